@@ -1,0 +1,54 @@
+export const JOB_STATUSES = [
+  'queued',
+  'running',
+  'paused',
+  'completed',
+  'blocked',
+  'failed',
+  'cancelled',
+] as const
+export const OUTCOMES = ['pending', 'fetched', 'skipped', 'failed'] as const
+export const CHANGES = ['new', 'changed', 'unchanged', 'gone'] as const
+
+export const SKIP_CODES = [
+  'robots_disallowed',
+  'robots_unreachable',
+  'host_blocked',
+  'host_unavailable',
+  'do_not_crawl',
+  'rights_reserved',
+  'private_address',
+  'out_of_scope',
+  'login_required',
+  'capped',
+  'cancelled',
+  'no_snapshot',
+] as const
+
+export const FAILURE_CODES = [
+  'wall',
+  'http_error',
+  'timeout',
+  'network_error',
+  'too_large',
+  'too_complex',
+  'too_many_redirects',
+  'bad_response',
+  'render_failed',
+] as const
+
+export type JobStatus = (typeof JOB_STATUSES)[number]
+export type Outcome = (typeof OUTCOMES)[number]
+export type Change = (typeof CHANGES)[number]
+export type SkipCode = (typeof SKIP_CODES)[number]
+export type FailureCode = (typeof FAILURE_CODES)[number]
+
+export interface Reason<Code extends string = SkipCode | FailureCode> {
+  code: Code
+  /** A plain sentence. */
+  message: string
+}
+
+export function hasEnded(status: string): boolean {
+  return status !== 'queued' && status !== 'running' && status !== 'paused'
+}

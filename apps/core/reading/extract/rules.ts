@@ -1,0 +1,30 @@
+export interface FieldSource {
+  css?: string
+  attr?: string
+  schema?: string
+  meta?: string
+  json?: string
+  or?: string | FieldRule
+}
+
+export interface FieldRule extends FieldSource {
+  type?: 'text' | 'number' | 'date' | 'url' | 'markdown'
+  all?: boolean
+  min?: number
+  max?: number
+}
+
+export interface ExtractRules {
+  /** A string is a CSS selector. */
+  fields?: Record<string, string | FieldRule>
+  preset?: 'product' | 'jobPosting'
+  each?: string
+  key?: string
+  include?: string[]
+  locale?: string
+}
+
+export type FieldValue = string | number | null | (string | number)[]
+
+/** One record: a value for each field, in the order of the rules. */
+export type FieldRecord = Record<string, FieldValue>

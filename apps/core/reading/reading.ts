@@ -1,0 +1,88 @@
+import type { ExtractRules, FieldRecord } from './extract/rules.ts'
+
+/** Everything in a job that bears on how a body is read. */
+export interface ReadingRules {
+  follow: boolean | string[]
+  /** The job's `include`: a link to an asset or document is kept only if this or a selector asks for it. */
+  include: string[]
+  extract?: ExtractRules
+  redact: boolean
+  redactSelectors: string[]
+  /** Our name in `<meta name>` and `X-Robots-Tag`. */
+  productToken: string
+}
+
+/** A response as it came, after content codings. */
+export interface ReceivedPage {
+  url: string
+  status: number
+  /** By lower-case name, with repeated headers joined by ", ". */
+  headers: Record<string, string>
+  bytes: Uint8Array
+}
+
+/** What is known of a body, whether or not its bytes are stored. */
+export interface BodyFacts {
+  /** SHA-256 of the bytes after redaction and before compression, in hex. */
+  hash: string
+  size: number
+  /** The encoding of those bytes; null where they are not text. */
+  charset: string | null
+  /** The response headers that bear on reading it. */
+  headers: Record<string, string>
+  /** The version of the redaction applied; null for an original. */
+  redaction: number | null
+  removed: RedactionCounts
+}
+
+export interface PackedBody {
+  codec: 'br' | 'identity'
+  bytes: Uint8Array
+}
+
+export interface RedactionCounts {
+  emails: number
+  phones: number
+  persons: number
+  selected: number
+}
+
+/** What a page's markup says about its own use. */
+export interface PageSignals {
+  /** From robots meta tags and `X-Robots-Tag`, for all crawlers or for ours. */
+  noindex: boolean
+  noarchive: boolean
+  /** `<meta name="tdm-reservation">`: true for 1, false for 0, null without one. */
+  tdmReservation: boolean | null
+  /** The page is little else than a sign-in form. */
+  signInForm: boolean
+  /** Its structured data says `isAccessibleForFree: false`. */
+  paywalled: boolean
+}
+
+/** What one set of rules finds in one body. Plain JSON, stored so that a 304 needs no second read. */
+export interface Reading {
+  /** Null where `extract` does not apply to the URL. */
+  records: FieldRecord[] | null
+  /** Absolute, tidy and distinct, in the page's order. Empty for a `nofollow` page. */
+  links: string[]
+  signals: PageSignals
+  /** Where `records` is null: a digest of the body without its nonces and anti-forgery tokens. */
+  fingerprint: string | null
+}
+
+export type ReadFailure = { kind: 'failed'; code: 'too_complex' | 'bad_response'; message: string }
+
+export type ReadOutcome =
+  | { kind: 'read'; facts: BodyFacts; packed: PackedBody | null; reading: Reading }
+  | { kind: 'wall'; evidence: string }
+  /** Not a 2xx and no wall: nothing more was read. */
+  | { kind: 'error_page' }
+  | ReadFailure
+
+export interface StoredPage {
+  url: string
+  packed: PackedBody
+  charset: string | null
+  headers: Record<string, string>
+}
