@@ -1,0 +1,54 @@
+import { type AnyNode, type Document, type Element, isTag, type ParentNode } from 'domhandler'
+
+interface Index {
+  all: Element[]
+  byName: Map<string, Element[]>
+}
+
+const indexes = new WeakMap<Document, Index>()
+
+/** The node after this one in document order, without leaving `root`. */
+export function nextNode(node: AnyNode, root: ParentNode, enter: boolean): AnyNode | null {
+  const child = enter && isTag(node) ? node.children[0] : undefined
+  if (child) return child
+  for (let at: AnyNode | null = node; at && at !== root; at = at.parent) {
+    if (at.next) return at.next
+  }
+  return null
+}
+
+/** In document order. As in a browser, the content of a `<template>` is not among them. */
+export function descendants(root: ParentNode): Element[] {
+  const found: Element[] = []
+  for (let node: AnyNode | null = root.children[0] ?? null; node; node = nextNode(node, root, true)) {
+    if (isTag(node)) found.push(node)
+  }
+  return found
+}
+
+/** Lets a parser that already has the list spare the walk. */
+export function rememberElements(document: Document, all: Element[]): Index {
+  const byName = new Map<string, Element[]>()
+  for (const element of all) {
+    const named = byName.get(element.name)
+    if (named) named.push(element)
+    else byName.set(element.name, [element])
+  }
+  const index = { all, byName }
+  indexes.set(document, index)
+  return index
+}
+
+function indexOf(document: Document): Index {
+  return indexes.get(document) ?? rememberElements(document, descendants(document))
+}
+
+/** Every element in document order. The list is made once, so the tree must not be changed. */
+export function allElements(document: Document): readonly Element[] {
+  return indexOf(document).all
+}
+
+/** The elements with this lower-case name, in document order. The list is shared: do not change it. */
+export function elementsNamed(document: Document, name: string): Element[] {
+  return indexOf(document).byName.get(name) ?? []
+}
