@@ -1,0 +1,132 @@
+import { readThinPage, type ThinPage } from './thin-page.ts'
+import { VENDOR_HEADERS, VENDOR_MARKUP } from './wall-vendors.ts'
+import {
+  CHECK_LABEL,
+  DENIAL_LABEL,
+  EXPLANATION,
+  ORDINARY_DENIAL,
+  SALE,
+  STATEMENTS,
+  WEAK_LABEL,
+} from './wall-wording.ts'
+
+// Evidence is made of our own words only: a wall's text often shows an address or a reference number.
+
+/** Characters of text past which a page is not thin. A refusal gets the benefit of less doubt. */
+const MOST_TEXT_SERVED = 2000
+const MOST_TEXT_REFUSED = 5000
+/** Room for a logo's name and a footer beside the wall's own words. */
+const OTHER_TEXT_BESIDE_STATEMENT = 250
+const OTHER_TEXT_BESIDE_LABEL = 20
+const LONGEST_LABEL = 80
+
+const REFUSALS = new Set([403, 405, 406, 418, 429, 503])
+const NOT_A_PAGE = /^\s*(?:image|audio|video|font)\/|script|css|csv|pdf|zip/i
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{"\]\d])/
+const FIRST_ELEMENT = /<(?:[a-z][\w-]{0,30}:)?([a-z][\w-]{0,30})/i
+const DATA_ROOTS = /^(?:urlset|sitemapindex|rss|feed|rdf|error|errorresponse|envelope)$/i
+const ROBOTS_OR_URL_LIST =
+  /^(?:# |#$|https?:\/\/\S+$)|\b(?:disallow|allow|sitemap) ?: ?(?:[/*]|https?:|$)|^user-agent ?:/
+const CONTENT_MARKUP =
+  /"@type"\s{0,9}:\s{0,9}"(?:Product|Book|JobPosting|\w{0,12}Article|BlogPosting)"|schema\.org\/(?:Product|Book|JobPosting|\w{0,12}Article)\b|og:type["'] content=["'](?:product|article|book)|<time[ >]/i
+const CAPTCHA_WIDGET =
+  /(?:class|id)=["']?[\w -]{0,60}(?:g-recaptcha|h-captcha|cf-turnstile|smart-captcha|geetest_|frc-captcha)|<(?:img|iframe)\b[^<>]{0,300}captcha/i
+const CAPTCHA_FORM = /^<form\b.{0,300}\baction=["']?[^\s"'>?]{0,200}captcha/is
+const NOT_FOR_TYPING =
+  /type=["']?(?:hidden|submit|button|checkbox|radio|image|search)|captcha|name=["']?(?:q|s|search)["'\s>]/i
+const PERSONAL_FIELD = /^<textarea|password|e-?mail|type=["']?tel/i
+
+export function wallInHeaders(status: number, headers: Record<string, string>): string | null {
+  for (const { vendor, name, value, statuses } of VENDOR_HEADERS) {
+    const sent = headers[name]
+    if (sent === undefined || !value.test(sent) || statuses?.includes(status) === false) continue
+    return `The response's ${name} header marks a challenge or block by ${vendor}.`
+  }
+  return null
+}
+
+function wallInMarkup(source: string, visibleText: string): string | null {
+  for (const [vendor, pattern] of Object.entries(VENDOR_MARKUP)) {
+    // Markup that a reader can see is being written about, not run.
+    if (pattern.test(source) && !pattern.test(visibleText))
+      return `The page is a challenge or block by ${vendor}.`
+  }
+  return null
+}
+
+function isXmlData(head: string): boolean {
+  const root = FIRST_ELEMENT.exec(head)?.[1] ?? ''
+  return DATA_ROOTS.test(root) || (head.trimStart().startsWith('<?xml') && root.toLowerCase() !== 'html')
+}
+
+/** A contact, sign-in or sign-up form has a purpose of its own, whatever guards it. */
+function hasOwnForm(page: ThinPage): boolean {
+  const fields = page.formTags.filter((tag) => !/^<form/i.test(tag) && !NOT_FOR_TYPING.test(tag))
+  return fields.length > 1 || fields.some((tag) => PERSONAL_FIELD.test(tag))
+}
+
+function isWallText(block: string): boolean {
+  if (
+    block.length <= LONGEST_LABEL &&
+    [CHECK_LABEL, DENIAL_LABEL, WEAK_LABEL].some((label) => label.test(block))
+  )
+    return true
+  return EXPLANATION.test(block) || STATEMENTS.some(({ pattern }) => pattern.test(block))
+}
+
+function lengthOf(blocks: string[]): number {
+  return blocks.reduce((sum, block) => sum + block.length, 0)
+}
+
+/** The label is a headline of its own, or one part of a title such as "Access denied | Shop". */
+function isHeadline(label: RegExp, lines: string[]): boolean {
+  return lines.some((line) =>
+    line.split(/ [|–—-] |[.!?。] /).some((part) => {
+      const found = label.exec(part)
+      return found !== null && part.length - found[0].length <= 14
+    }),
+  )
+}
+
+function wallInWording(status: number, html: string, page: ThinPage): string | null {
+  const blocks = page.blocks.map((block) => block.toLowerCase())
+  const lines = [page.title.toLowerCase(), ...blocks]
+  const text = lines.join(' ')
+  const refused = REFUSALS.has(status)
+  if (hasOwnForm(page) || ROBOTS_OR_URL_LIST.test(blocks[0] ?? '')) return null
+  if (!refused && (SALE.test(text) || CONTENT_MARKUP.test(html))) return null
+
+  const otherText = lengthOf(blocks.filter((block) => !isWallText(block)))
+  const wallText = lengthOf(blocks) - otherText
+  const littleElse = refused || otherText <= Math.max(OTHER_TEXT_BESIDE_STATEMENT, wallText / 2)
+  if (!littleElse) return null
+  const statement = STATEMENTS.find(({ pattern }) => pattern.test(text))
+  if (statement) return statement.evidence
+
+  if (page.formTags.some((tag) => CAPTCHA_FORM.test(tag))) return 'a captcha'
+  const asksForCaptcha = refused || isHeadline(WEAK_LABEL, lines) || CHECK_LABEL.test(text)
+  if (asksForCaptcha && CAPTCHA_WIDGET.test(html)) return 'a captcha'
+
+  const nothingElse = refused || otherText <= Math.max(OTHER_TEXT_BESIDE_LABEL, wallText / 4)
+  if (!nothingElse || status === 401 || status === 404 || status === 410) return null
+  if (isHeadline(CHECK_LABEL, lines)) return 'a check that the visitor is human'
+  return isHeadline(DENIAL_LABEL, lines) && !ORDINARY_DENIAL.test(text) ? 'an "access denied" notice' : null
+}
+
+/** A sentence of evidence if the response is a wall, whatever its status; otherwise null. */
+export function findWall(status: number, headers: Record<string, string>, text: string): string | null {
+  const inHeaders = wallInHeaders(status, headers)
+  if (inHeaders !== null) return inHeaders
+  if (NOT_A_PAGE.test(headers['content-type']?.split(';', 1)[0] ?? '')) return null
+
+  const head = text.slice(0, 1024)
+  if (JSON_START.test(head)) return status >= 400 ? wallInMarkup(text.slice(0, MOST_TEXT_REFUSED), '') : null
+  if (isXmlData(head)) return null
+
+  const page = readThinPage(text, status >= 400 ? MOST_TEXT_REFUSED : MOST_TEXT_SERVED)
+  if (page === null) return null
+  const inMarkup = wallInMarkup(text, page.blocks.join(' '))
+  if (inMarkup !== null) return inMarkup
+  const found = wallInWording(status, text, page)
+  return found === null ? null : `The page has little on it but ${found}.`
+}
