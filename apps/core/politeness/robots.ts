@@ -17,7 +17,9 @@ interface Rule extends RobotsLine {
 
 export interface UsageLine extends RobotsLine {
   field: 'content-signal' | 'content-usage'
-  value: string
+  /** A line without a path covers the whole site. */
+  pattern: Pattern
+  preferences: string
 }
 
 /** What one robots.txt says to one crawler. Plain JSON. */
@@ -140,7 +142,11 @@ function crawlDelayOf(records: RobotsRecord[]): number | null {
 }
 
 function usageOf(records: RobotsRecord[]): UsageLine[] {
-  return records.filter((record): record is UsageLine => record.field.startsWith('content-'))
+  return records.flatMap(({ line, text, field, value }) => {
+    if (field !== 'content-signal' && field !== 'content-usage') return []
+    const path = /^\/\S*/.exec(value)?.[0] ?? ''
+    return { line, text, field, pattern: compilePattern(path), preferences: value.slice(path.length).trim() }
+  })
 }
 
 export function parseRobots(text: string, productToken: string): Robots {
