@@ -1,0 +1,115 @@
+import { knownLocale } from './locale.ts'
+import type { ExtractRules, FieldRule } from './rules.ts'
+
+/** Raise a preset's version when it would read the same page differently, so that no false change is reported. */
+export const PRESETS = {
+  product: { version: 1, fields: ['name', 'price', 'currency', 'sku', 'gtin', 'brand', 'availability'] },
+  jobPosting: {
+    version: 1,
+    fields: [
+      'title',
+      'company',
+      'location',
+      'remote',
+      'employmentType',
+      'datePosted',
+      'validThrough',
+      'salaryMin',
+      'salaryMax',
+      'salaryCurrency',
+      'salaryPeriod',
+      'description',
+    ],
+  },
+} as const
+
+const LOCALISED_PRESET_FIELDS = new Set([
+  'price',
+  'currency',
+  'datePosted',
+  'validThrough',
+  'salaryMin',
+  'salaryMax',
+  'salaryCurrency',
+])
+
+export type FieldType = NonNullable<FieldRule['type']>
+
+/** One place to look for a field, with the keys that it shares filled in. */
+export interface Attempt {
+  css?: string
+  attr?: string
+  schema?: string
+  meta?: string
+  json?: string
+  type: FieldType
+  all: boolean
+}
+
+export function asRule(rule: string | FieldRule): FieldRule {
+  return typeof rule === 'string' ? { css: rule } : rule
+}
+
+/** A rule and its chain of `or`, in the order in which they are tried. */
+export function attemptsOf(field: string | FieldRule): Attempt[] {
+  const attempts: Attempt[] = []
+  let sharedAttr: string | undefined
+  for (let next: FieldRule['or'] = field; next !== undefined; next = asRule(next).or) {
+    const { css, attr, schema, meta, json, type, all }: FieldRule = asRule(next)
+    const previous = attempts.at(-1)
+    const readsElement = schema === undefined && meta === undefined && json === undefined
+    sharedAttr = attr ?? sharedAttr
+    attempts.push({
+      css: readsElement ? (css?.trim() ?? ':scope') : undefined,
+      // An empty `attr` lets an `or` go back to the element's text.
+      attr: (readsElement && sharedAttr?.trim()) || undefined,
+      schema,
+      meta,
+      json,
+      type: type ?? previous?.type ?? 'text',
+      all: all ?? previous?.all ?? false,
+    })
+  }
+  return attempts
+}
+
+/** The names of a record's fields, in its order. */
+export function fieldNames(rules: ExtractRules): string[] {
+  const preset = rules.preset ? PRESETS[rules.preset].fields : []
+  return Object.keys(
+    Object.fromEntries([...preset, ...Object.keys(rules.fields ?? {})].map((name) => [name, null])),
+  )
+}
+
+/** For each field, a text that is the same for two jobs when they read that field in the same way. */
+export function fieldSignatures(rules: ExtractRules): Record<string, string> {
+  const each = rules.each?.trim() ?? null
+  const locale = knownLocale(rules.locale)
+  const own = new Map(Object.entries(rules.fields ?? {}))
+  const signature = (name: string): unknown => {
+    const rule = own.get(name)
+    if (rule === undefined) {
+      return {
+        preset: rules.preset,
+        version: rules.preset && PRESETS[rules.preset].version,
+        each,
+        locale: LOCALISED_PRESET_FIELDS.has(name) ? locale : null,
+      }
+    }
+    const attempts = attemptsOf(rule)
+    const isLocalised = attempts.some(({ type }) => type === 'number' || type === 'date')
+    return { attempts, each, locale: isLocalised ? locale : null }
+  }
+  return Object.fromEntries(fieldNames(rules).map((name) => [name, JSON.stringify(signature(name))]))
+}
+
+/** The expected range of each field that has one. */
+export function fieldRanges(rules: ExtractRules): Record<string, { min?: number; max?: number }> {
+  const ranges: Record<string, { min?: number; max?: number }> = {}
+  for (const [name, field] of Object.entries(rules.fields ?? {})) {
+    const { min, max } = asRule(field)
+    if (min === undefined && max === undefined) continue
+    ranges[name] = { ...(min !== undefined && { min }), ...(max !== undefined && { max }) }
+  }
+  return ranges
+}
