@@ -1,0 +1,118 @@
+import type { Transform } from 'node:stream'
+import * as zlib from 'node:zlib'
+import { detailOf, HttpFailure } from './failure.ts'
+
+export const ACCEPT_ENCODING = 'gzip, deflate, br'
+
+interface Decoder {
+  atOnce(bytes: Uint8Array, options: { maxOutputLength: number }): Buffer
+  stream(options: { chunkSize: number; finishFlush?: number }): Transform
+  /** The flush mode that lets the input end early. */
+  partialFlush: number
+}
+
+export interface SizeLimit {
+  maxBytes: number
+  truncate?: boolean
+}
+
+const { Z_SYNC_FLUSH, BROTLI_OPERATION_FLUSH } = zlib.constants
+const GZIP: Decoder = { atOnce: zlib.gunzipSync, stream: zlib.createGunzip, partialFlush: Z_SYNC_FLUSH }
+const ZLIB: Decoder = { atOnce: zlib.inflateSync, stream: zlib.createInflate, partialFlush: Z_SYNC_FLUSH }
+const RAW: Decoder = {
+  atOnce: zlib.inflateRawSync,
+  stream: zlib.createInflateRaw,
+  partialFlush: Z_SYNC_FLUSH,
+}
+const BROTLI: Decoder = {
+  atOnce: zlib.brotliDecompressSync,
+  stream: zlib.createBrotliDecompress,
+  partialFlush: BROTLI_OPERATION_FLUSH,
+}
+
+const READABLE = new Set(['gzip', 'deflate', 'br'])
+const UNREADABLE = new Set(['zstd', 'compress', 'dcb', 'dcz', 'aes128gcm', 'exi'])
+const MOST_CODINGS = 4
+
+/** Up to this size, unpacking in place costs less than the trip to a thread and back. */
+const IN_PLACE_BYTES = 512 * 1024
+
+export function tooLarge(maxBytes: number): HttpFailure {
+  return new HttpFailure('too_large', `The body is larger than the limit of ${maxBytes} bytes.`)
+}
+
+/** The codings to undo, outermost first. Like browsers, it passes over words such as "none" and "utf-8". */
+export function codingsOf(header: string | undefined): string[] {
+  if (header === undefined) return []
+  return header
+    .split(',')
+    .map((name) => name.trim().toLowerCase().replace(/^x-/, ''))
+    .filter((name) => READABLE.has(name) || UNREADABLE.has(name))
+    .toReversed()
+}
+
+/** The most bytes that a body within the limit can take on the wire: packing may add a little. */
+export function packedLimit(maxBytes: number): number {
+  return Math.ceil(maxBytes * 1.01) + 1024
+}
+
+function decoderFor(coding: string, [first = 0, second = 0]: Uint8Array): Decoder {
+  if (coding === 'br') return BROTLI
+  if (coding === 'gzip') return GZIP
+  // RFC 9110 §8.4.1.2: some servers send "deflate" without its zlib wrapper.
+  if (coding === 'deflate') return (first & 0x0f) === 8 && (first * 256 + second) % 31 === 0 ? ZLIB : RAW
+  throw new HttpFailure('bad_response', `The body is packed with ${coding}, which was not asked for.`)
+}
+
+/** Stops soon after `limit` bytes have come out. */
+async function unpack(
+  decoder: Decoder,
+  bytes: Uint8Array,
+  limit: number,
+  isCut: boolean,
+): Promise<Uint8Array> {
+  if (!isCut && bytes.length < IN_PLACE_BYTES / 4) {
+    try {
+      return decoder.atOnce(bytes, { maxOutputLength: IN_PLACE_BYTES })
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error
+    }
+  }
+  const stream = decoder.stream({
+    chunkSize: 256 * 1024,
+    finishFlush: isCut ? decoder.partialFlush : undefined,
+  })
+  const chunks: Buffer[] = []
+  let size = 0
+  stream.end(bytes)
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    chunks.push(chunk)
+    size += chunk.length
+    if (size > limit) break
+  }
+  return Buffer.concat(chunks, size)
+}
+
+/** Undoes the codings, and applies the limit to what comes out. `wasCut`: the wire's end was not read. */
+export async function decodeBody(
+  wire: Uint8Array,
+  codings: string[],
+  { maxBytes, truncate }: SizeLimit,
+  wasCut: boolean,
+): Promise<Uint8Array> {
+  if (codings.length > MOST_CODINGS) {
+    throw new HttpFailure('bad_response', `The body is packed more than ${MOST_CODINGS} times over.`)
+  }
+  let bytes = wire
+  let isCut = wasCut
+  for (const [index, coding] of codings.entries()) {
+    if (bytes.length === 0) break
+    const limit = index === codings.length - 1 ? maxBytes : packedLimit(maxBytes)
+    bytes = await unpack(decoderFor(coding, bytes), bytes, limit, isCut).catch((error: unknown) => {
+      throw new HttpFailure('bad_response', `The body cannot be unpacked as ${coding}: ${detailOf(error)}.`)
+    })
+    isCut ||= bytes.length > limit
+    if (isCut && !truncate) throw tooLarge(maxBytes)
+  }
+  return bytes.length > maxBytes ? bytes.subarray(0, maxBytes) : bytes
+}

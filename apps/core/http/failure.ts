@@ -1,0 +1,51 @@
+export type FailureCode =
+  'timeout' | 'network_error' | 'too_large' | 'bad_response' | 'private_address' | 'aborted'
+
+/** Why no whole answer came, in a sentence for the user. */
+export class HttpFailure extends Error {
+  readonly code: FailureCode
+
+  constructor(code: FailureCode, message: string) {
+    super(message)
+    this.code = code
+  }
+}
+
+const SOCKET_TROUBLES: Record<string, string> = {
+  ECONNREFUSED: 'was refused',
+  ECONNRESET: 'was reset',
+  EPIPE: 'was reset',
+  ETIMEDOUT: 'got no answer',
+  EHOSTUNREACH: 'found no route',
+  ENETUNREACH: 'found no route',
+  UND_ERR_SOCKET: 'closed before the answer was complete',
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'closed before the answer was complete',
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}
+
+/** An error's cause in a few words. OpenSSL's messages are long, but carry a short reason. */
+export function detailOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error)
+  const detail = 'reason' in error && typeof error.reason === 'string' ? error.reason : error.message
+  return detail.trim().slice(0, 200)
+}
+
+export function explain(error: unknown, host: string): HttpFailure {
+  if (error instanceof HttpFailure) return error
+  const code = codeOf(error)
+  if (code === 'UND_ERR_HEADERS_OVERFLOW') {
+    return new HttpFailure('bad_response', `The headers that ${host} sent are too large.`)
+  }
+  const isMalformed = error instanceof Error && error.name === 'HTTPParserError'
+  if (isMalformed || /^bad (response|upgrade)$/.test(detailOf(error))) {
+    return new HttpFailure('bad_response', `The answer from ${host} is not valid HTTP: ${detailOf(error)}.`)
+  }
+  if (code === 'UND_ERR_INVALID_ARG') {
+    return new HttpFailure('network_error', `The request to ${host} cannot be sent: ${detailOf(error)}.`)
+  }
+  const trouble = SOCKET_TROUBLES[code] ?? `failed: ${detailOf(error)}`
+  return new HttpFailure('network_error', `The connection to ${host} ${trouble}.`)
+}

@@ -1,0 +1,43 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { cookieHeader, rememberCookies } from '../../../apps/core/http/cookies.ts'
+
+const NOW = Date.UTC(2030, 0, 1)
+const SOURCE = 'https://www.shop.example/a/start'
+
+test.each([
+  ['k=1', 'https://www.shop.example/a/next', 'k=1'],
+  ['k=1', 'https://www.shop.example/b', undefined],
+  ['k=1; Path=/', 'https://shop.example/', undefined],
+  ['k=1; Path=/; Domain=.Shop.example', 'http://cdn.shop.example/', 'k=1'],
+  ['k=1; Path=/; Domain=example', 'https://other.example/', undefined],
+  ['k=1; Path=/; Domain=other.example', 'https://other.example/', undefined],
+  ['k=1; Path=/; Secure', 'http://www.shop.example/', undefined],
+  ['k=1; Max-Age=5', SOURCE, undefined],
+  ['k=1; Max-Age=60', SOURCE, 'k=1'],
+  ['k=1; Expires=Mon, 01 Jan 2029 00:00:00 GMT', SOURCE, undefined],
+  ['bare', SOURCE, 'bare'],
+])('%s, ten seconds later at %s', (header, url, expected) => {
+  const stored = JSON.stringify(rememberCookies(undefined, SOURCE, [header], NOW) ?? [])
+  expect(cookieHeader(JSON.parse(stored), url, NOW + 10_000)).toBe(expected)
+})
+
+test('a later hop replaces and deletes cookies, and leaves the earlier jar alone', () => {
+  const url = 'http://127.0.0.1:8000/'
+  const first = rememberCookies(undefined, url, ['a=1', 'b=1; Domain=127.0.0.1'], NOW)
+  const second = rememberCookies(first, url, ['a=2', 'b=; Max-Age=0'], NOW)
+  expect([first, second].map((jar) => cookieHeader(jar, url, NOW))).toEqual(['a=1; b=1', 'a=2'])
+})
+
+test('a public suffix gets no cookie', () => {
+  expect(rememberCookies(undefined, 'https://example.co.uk/', ['k=1; Domain=co.uk'], NOW)).toBeUndefined()
+})
+
+test('whatever is set, the header stays short and fit to send', () => {
+  const flood = Array.from({ length: 80 }, (_, index) => `k${index}=${'v'.repeat(500)}`)
+  const property = fc.property(fc.array(fc.oneof(fc.string(), fc.string({ unit: 'binary' }))), (headers) => {
+    const jar = rememberCookies(undefined, SOURCE, [...flood, ...headers], NOW)
+    expect(cookieHeader(jar, SOURCE, NOW)).toMatch(/^[\t\x20-\xff]{1,8000}$/)
+  })
+  fc.assert(property, { seed: 7, numRuns: 50 })
+})
