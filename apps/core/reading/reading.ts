@@ -86,3 +86,31 @@ export interface StoredPage {
   charset: string | null
   headers: Record<string, string>
 }
+
+/** What one page advertises, for a look before a first job. */
+export interface Survey {
+  feeds: string[]
+  apis: string[]
+  sitemaps: string[]
+  termsUrl: string | null
+  /** schema.org types. */
+  structuredData: string[]
+  /** What a job that redacts would remove. */
+  personalData: RedactionCounts
+  signals: PageSignals
+  /** The page has scripts and next to no text of its own. */
+  needsScripts: boolean
+}
+
+export type SurveyOutcome = { kind: 'surveyed'; survey: Survey } | Exclude<ReadOutcome, { kind: 'read' }>
+
+export type RereadOutcome = { kind: 'read'; reading: Reading } | ReadFailure
+
+export interface ExtractInput {
+  /** HTML or JSON. */
+  html: string
+  url: string
+  extract: ExtractRules
+}
+
+export type ExtractOutcome = { kind: 'read'; records: FieldRecord[] } | ReadFailure

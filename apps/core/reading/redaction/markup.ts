@@ -1,0 +1,134 @@
+import { type AnyNode, type Document, type Element, hasChildren, isDocument, isTag } from 'domhandler'
+import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
+import { parseFully } from '../html/full-parser.ts'
+import { parseHtml } from '../html/parse.ts'
+import { selectAll } from '../html/select.ts'
+import { parseXml } from '../html/xml.ts'
+import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
+import { PERSON_TYPE, WARES } from './json-persons.ts'
+
+const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{1,200}?(?:person|patient)\b/i
+/** Attributes that hold what an element says, rather than what it is. */
+const TELLING_ATTRIBUTE =
+  /^(?:content|href|src|srcset|alt|title|value|datetime|aria-label|about|resource|itemid|data(?:-.*)?)$/
+const WHOLE_PAGE = new Set(['html', 'body', 'main'])
+
+export interface MarkupRemoval {
+  text: string
+  persons: number
+  selected: number
+  /** The tree of `text`, if one was made on the way. */
+  document: Document | null
+}
+
+/** A template's content is stored with the page, though no selector reaches it from outside. */
+function withTemplates(document: Document): Document[] {
+  const roots = [document]
+  for (const root of roots) {
+    for (const template of elementsNamed(root, 'template'))
+      roots.push(...template.children.filter(isDocument))
+  }
+  return roots
+}
+
+function words(value: string | undefined): string[] {
+  return value?.trim().split(/\s+/) ?? []
+}
+
+function personsIn(document: Document): Element[] {
+  const isPerson = ({ attribs }: Element): boolean =>
+    words(attribs.itemtype ?? attribs.typeof).some((type) => PERSON_TYPE.test(type))
+  return withTemplates(document).flatMap((root) => allElements(root).filter(isPerson))
+}
+
+function selectedIn(document: Document, selectors: string[]): Element[] {
+  const roots = withTemplates(document)
+  return [...new Set(selectors.flatMap((selector) => roots.flatMap((root) => selectAll(selector, root))))]
+}
+
+function attributeEdits(element: Element): Edit[] {
+  const location = element.sourceCodeLocation
+  const places: Record<string, { startOffset: number; endOffset: number }> =
+    location && 'attrs' in location ? Object(location.attrs) : {}
+  return Object.entries(places)
+    .filter(([name]) => TELLING_ATTRIBUTE.test(name))
+    .map(([, place]) => ({ start: place.startOffset, end: place.endOffset, text: '' }))
+}
+
+/** Measured by the nodes inside, since the element's own tags may be implied or misplaced. */
+function contentEdits(element: Element, text: string, emptied: Set<AnyNode>): Edit[] {
+  let start = Infinity
+  let end = 0
+  const pending: AnyNode[] = [...element.children]
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    emptied.add(node)
+    if (hasChildren(node)) for (const child of node.children) pending.push(child)
+    const location = node.sourceCodeLocation
+    if (!location) continue
+    start = Math.min(start, location.startOffset)
+    // Without an end tag, an element is said to reach over the tag that closed it.
+    end = Math.max(
+      end,
+      isTag(node)
+        ? (node.sourceCodeLocation?.endTag ?? node.sourceCodeLocation?.startTag ?? location).endOffset
+        : location.endOffset,
+    )
+  }
+  start = element.sourceCodeLocation?.startTag?.endOffset ?? start
+  return start < end ? [{ start, end, text }] : []
+}
+
+function personEdits(person: Element, byId: Map<string | undefined, Element>, emptied: Set<AnyNode>): Edit[] {
+  const edits: Edit[][] = [attributeEdits(person)]
+  let details = 0
+  const referenced = words(person.attribs.itemref).flatMap((id) => byId.get(id) ?? [])
+  for (const root of [person, ...referenced]) {
+    let node: AnyNode | null = root === person ? nextNode(root, root, true) : root
+    while (node) {
+      const names: string[] = isTag(node) ? words(node.attribs.itemprop ?? node.attribs.property) : []
+      const isWares = names.some((name) => WARES.has(name.replace(/^.*[/:]/, '')))
+      if (isTag(node) && !isWares && !emptied.has(node)) {
+        // A portrait or a link to a profile names the person too, without being marked as a property.
+        if (names.length > 0 || !WHOLE_PAGE.has(person.name)) edits.push(attributeEdits(node))
+        if (names.length > 0) edits.push(contentEdits(node, PERSON_MARK, emptied))
+      }
+      details += names.length
+      node = nextNode(node, root, names.length === 0)
+    }
+  }
+  if (details === 0 && !WHOLE_PAGE.has(person.name)) edits.push(contentEdits(person, PERSON_MARK, emptied))
+  return edits.flat()
+}
+
+/** Empties the selected elements, and the properties of each `Person` in microdata or RDFa. */
+export function redactHtmlElements(text: string, selectors: string[]): MarkupRemoval {
+  const unchanged = { text, persons: 0, selected: 0, document: null }
+  if (selectors.length === 0 && !MAY_HAVE_PERSON.test(text)) return unchanged
+  const plain = parseHtml(text)
+  if (selectedIn(plain, selectors).length + personsIn(plain).length === 0)
+    return { ...unchanged, document: plain }
+
+  // Positions make parsing several times slower, so only a page with something to remove pays for them.
+  const document = parseFully(text, { positions: true })
+  const byId = new Map(allElements(document).map((element) => [element.attribs.id, element]))
+  const emptied = new Set<AnyNode>()
+  const editsOf = (elements: Element[], edit: (element: Element) => Edit[]): Edit[][] =>
+    elements.map((element) => (emptied.has(element) ? [] : edit(element))).filter((edits) => edits.length > 0)
+
+  const selected = editsOf(selectedIn(document, selectors), (element) => [
+    ...attributeEdits(element),
+    ...contentEdits(element, '', emptied),
+  ])
+  const persons = editsOf(personsIn(document), (person) => personEdits(person, byId, emptied))
+  const edited = applyEdits(text, [...selected, ...persons].flat())
+  return { text: edited, persons: persons.length, selected: selected.length, document: null }
+}
+
+export function redactXmlElements(text: string, selectors: string[]): MarkupRemoval {
+  const document = selectors.length > 0 ? parseXml(text) : null
+  if (!document) return redactHtmlElements(text, selectors)
+  const edits = selectedIn(document, selectors)
+    .map((element) => ({ start: element.startIndex!, end: element.endIndex!, text: '' }))
+    .filter(({ start, end }) => start < end)
+  return { text: applyEdits(text, edits), persons: 0, selected: edits.length, document: null }
+}

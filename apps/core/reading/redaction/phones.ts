@@ -1,0 +1,127 @@
+import { createRequire } from 'node:module'
+import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
+import { glyphAt, glyphsBetween, markupIn } from './escapes.ts'
+
+const PLUS_SIGN =
+  /(?:[+＋]|&(?:amp;)?(?:#0{0,5}43;|#x0{0,4}2b;|plus;)|%2b|\\u002b)(?=[ (]?[1-9]|&[#n]|\u00a0|<)/gi
+/** Places where the text itself says that a phone number follows, so that a national one is known too. */
+const ANNOUNCEMENT =
+  /\b(?:tel|callto|sms|fax)(?:\.?:(?:\/\/)?|%3a)|wa\.me\\?\/|send\/?\?phone=|(?:phone|(?:phone|fax)_?number)\\?"\s?:\s?\\?"|"(?:telephone|faxNumber)"(?: content="|>)/gi
+const SEPARATOR = /^[ \u00a0\u2009\u202f.()/\u2010-\u2013-]$/
+/** The digits before this are an amount or a time of day. */
+const AMOUNT_TAIL = /^(?:[,:]\d\d?(?!\d)|(?:\s|&nbsp;)?(?:[€$£¥₹]|%(?![\da-f]{2})|&euro;|(?:EUR|USD|GBP)\b))/
+const SHOWN_NUMBER = /\(?\d(?:[\d ()./\u00a0-]|&nbsp;){4,40}\d/g
+/** ITU-T E.164 allows 15; a written number may add a trunk prefix, as in +44 (0)20. */
+const MAX_DIGITS = 17
+const MIN_DIGITS = 7
+
+/** A number as far as the end of one of its groups of digits. */
+interface Candidate {
+  written: string
+  digits: string
+  end: number
+}
+
+let library: typeof import('libphonenumber-js') | undefined
+
+function candidatesFrom(text: string, from: number): Candidate[] {
+  const candidates: Candidate[] = []
+  let written = ''
+  let digits = ''
+  let end = from
+  for (let at = from, gap = 0; gap <= 4 && digits.length <= MAX_DIGITS;) {
+    const glyph = glyphAt(text, at)
+    const char = text.startsWith('\\/', at) ? '/' : glyph.char
+    at = glyph.end
+    if (/^\d$/.test(char)) {
+      digits += char
+      end = at
+      gap = 0
+    } else {
+      if (gap === 0 && digits !== '') candidates.push({ written, digits, end })
+      if (char !== '' && !SEPARATOR.test(char) && !(char === '+' && digits === '')) break
+      gap++
+    }
+    written += char
+  }
+  return candidates.filter((candidate) => !AMOUNT_TAIL.test(text.slice(candidate.end, candidate.end + 12)))
+}
+
+function isInternational({ written, digits }: Candidate): boolean {
+  // A single dot makes it a decimal, such as a latitude, unless a whole national number follows.
+  if (digits.length < MIN_DIGITS || /^\d+\.\d{1,8}$/.test(written)) return false
+  const phones: typeof import('libphonenumber-js') = (library ??= createRequire(import.meta.url)(
+    'libphonenumber-js/min',
+  ))
+  const number = phones.parsePhoneNumberFromString(`+${digits}`, { extract: false })
+  // Nobody parts a country code, whereas "+4 930 123 456" is how amounts are grouped.
+  return number?.isValid() === true && /\d+/.exec(written)![0].startsWith(number.countryCallingCode)
+}
+
+function internationalEnd(text: string, start: number, after: number): number | null {
+  const candidates = candidatesFrom(text, after)
+  if ((candidates.at(-1)?.digits.length ?? 0) < MIN_DIGITS) return null
+  const before = glyphsBetween(text, Math.max(0, start - 12), start)
+    .map((glyph) => glyph.char || ' ')
+    .join('')
+  // A time-zone offset, a sum, a build number or an exponent.
+  if (/\d[eE]?$/.test(before)) return null
+  const found = candidates.findLast(isInternational)
+  if (!found) return null
+  // In base64 and in a search query, a plus and a run of digits are part of a longer word.
+  const inWord = /[a-z]$/i.test(before) || /[a-z]/i.test(text[found.end] ?? '')
+  return inWord && found.written === found.digits ? null : found.end
+}
+
+/** The number that a `tel:` link shows, which is often its national form. */
+function shownInLink(text: string, number: Candidate): Edit[] {
+  const link =
+    /^["']?[^<>]{0,300}>.{0,1000}?<\/a/is.exec(text.slice(number.end, number.end + 1300))?.[0] ?? ''
+  return [...link.matchAll(SHOWN_NUMBER)]
+    .filter(([shown]) => shown.replace(/\D/g, '').endsWith(number.digits.slice(-6)))
+    .map(({ 0: shown, index }) => {
+      const start = number.end + index
+      return {
+        start: text[start - 1] === '+' ? start - 1 : start,
+        end: start + shown.length,
+        text: PHONE_MARK,
+      }
+    })
+}
+
+function mark(text: string, start: number, end: number): Edit {
+  return { start, end, text: PHONE_MARK + markupIn(text.slice(start, end)) }
+}
+
+function redactAnnounced(source: string): Removal {
+  const edits: Edit[] = []
+  let count = 0
+  for (const announcement of source.matchAll(ANNOUNCEMENT)) {
+    const after = announcement.index + announcement[0].length
+    const start = source[after] === ' ' ? after + 1 : after
+    const isLink =
+      start === after && /["'=]/.test(source[announcement.index - 1] ?? '') && source[after - 1] === ':'
+    const candidates = candidatesFrom(source, start)
+    const number = candidates.at(-1)
+    if (!number || number.digits.length < (isLink ? 3 : MIN_DIGITS)) continue
+    // Only the library can tell where an international number ends and the next figure begins.
+    const valid = !isLink && number.written.includes('+') ? candidates.findLast(isInternational) : undefined
+    edits.push(mark(source, start, (valid ?? number).end), ...(isLink ? shownInLink(source, number) : []))
+    count++
+  }
+  return { text: applyEdits(source, edits), count }
+}
+
+export function redactPhones(source: string): Removal {
+  const { text, count } = redactAnnounced(source)
+  const edits: Edit[] = []
+  for (const plus of text.matchAll(PLUS_SIGN)) {
+    let start = plus.index
+    while (text[start] === '\\' && text[start - 1] === '\\') start--
+    const end = internationalEnd(text, start, plus.index + plus[0].length)
+    if (end === null) continue
+    const bracketed = text[start - 1] === '(' && text.slice(start, end).includes(')')
+    edits.push(mark(text, bracketed ? start - 1 : start, end))
+  }
+  return { text: applyEdits(text, edits), count: count + edits.length }
+}

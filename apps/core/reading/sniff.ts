@@ -1,0 +1,66 @@
+import { asBuffer, headerCharset, markedCharset } from './charset.ts'
+
+export type TextFormat = 'html' | 'json' | 'xml' | 'text'
+
+const SIGNATURES = [
+  '%PDF-',
+  '\x89PNG',
+  '\xff\xd8\xff',
+  'GIF87a',
+  'GIF89a',
+  'PK\x03\x04',
+  '\x1f\x8b',
+  '\xd0\xcf\x11\xe0',
+]
+const TEXT_TYPE = /^text\/|html|json|[/+]xml$|javascript/
+/** The MIME Sniffing Standard's binary data bytes are the controls other than these. */
+const TEXT_CONTROLS = new Set([0x09, 0x0a, 0x0c, 0x0d, 0x1b])
+const SAMPLE = 1024
+
+const HTML_DOCUMENT = /<(?:!doctype\s+html|html|head|body)[\s>]/i
+const HTML_FRAGMENT =
+  /^<(?:!--|(?:a|article|b|br|div|font|form|h[1-6]|header|iframe|img|li|link|main|meta|nav|ol|p|script|section|span|style|table|title|ul)[\s/>])/i
+
+function mediaType(contentType: string | undefined): string {
+  return (contentType ?? '').split(/[;,]/, 1)[0]!.trim().toLowerCase()
+}
+
+/** By the bytes first: text under a binary type must still be redacted, and a PDF called HTML left alone. */
+export function isBinary(bytes: Uint8Array, contentType: string | undefined): boolean {
+  const start = asBuffer(bytes).toString('latin1', 0, 64).trimStart()
+  if (SIGNATURES.some((signature) => start.startsWith(signature))) return true
+  if (markedCharset(bytes) !== null || headerCharset(contentType)?.startsWith('utf-16')) return false
+  if (/^<[!?a-z][a-z -]/i.test(start)) return false
+
+  let controls = 0
+  for (const byte of bytes.subarray(0, SAMPLE)) {
+    if (byte < 0x20 && !TEXT_CONTROLS.has(byte)) controls++
+  }
+  if (!TEXT_TYPE.test(mediaType(contentType))) return controls > 0
+  return controls > 4 && controls > Math.min(bytes.length, SAMPLE) / 20 && !start.startsWith('<')
+}
+
+export function parseStrictJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+export function sniffFormat(text: string, contentType: string | undefined): TextFormat {
+  const type = mediaType(contentType)
+  const start = text.trimStart().slice(0, SAMPLE)
+  if (!start.startsWith('<')) {
+    if (type.includes('json')) return 'json'
+    if (/^[{[]/.test(start) && parseStrictJson(text) !== undefined) return 'json'
+    return type.includes('html') || (type !== 'text/plain' && HTML_DOCUMENT.test(start)) ? 'html' : 'text'
+  }
+
+  const root = /<([a-z][^\s/>]*)/i.exec(start)?.[1]?.toLowerCase()
+  if (root === 'html') return 'html'
+  if (start.startsWith('<?xml') && /^(?:rss|feed|rdf:rdf|urlset|sitemapindex)$/.test(root ?? '')) return 'xml'
+  if (type.includes('html') || /^<!doctype\s+html/i.test(start)) return 'html'
+  if (type.endsWith('xml') || start.startsWith('<?xml')) return 'xml'
+  return HTML_DOCUMENT.test(start) || HTML_FRAGMENT.test(start) ? 'html' : 'xml'
+}

@@ -1,0 +1,158 @@
+import { parentPort, Worker } from 'node:worker_threads'
+
+type Operations<Self> = { [Name in keyof Self]: (...parameters: never[]) => unknown }
+
+export type CallOutcome<Value> = { kind: 'done'; value: Value } | { kind: 'out_of_time' | 'out_of_memory' }
+
+export interface ThreadPool<Served extends Operations<Served>> {
+  /** The parameters are copied. Rejects if the operation throws, a thread cannot start or the pool is closed. */
+  call<Name extends keyof Served>(
+    name: Name,
+    parameters: Parameters<Served[Name]>,
+    timeLimitMs: number,
+  ): Promise<CallOutcome<Awaited<ReturnType<Served[Name]>>>>
+  close(): Promise<void>
+}
+
+type Reply = { kind: 'ready' } | { kind: 'done'; value: never } | { kind: 'threw'; error: unknown }
+
+interface Call {
+  message: { name: PropertyKey; parameters: unknown[] }
+  timeLeftMs: number
+  resolve(outcome: CallOutcome<never>): void
+  reject(error: unknown): void
+}
+
+interface Thread {
+  worker: Worker
+  ready: boolean
+  /** In the order sent, which is the order answered: the first is the one that is running. */
+  calls: Call[]
+}
+
+/** A thread has its next calls at hand, so that it never waits for a busy main thread. */
+const CALLS_PER_THREAD = 4
+/** Time is counted in ticks, so that a process that was frozen or blocked does not blame the running call. */
+const TICK_MS = 100
+const YOUNG_GENERATION_MB = 24
+
+/** Answers a pool's calls, one at a time. For the file that its threads run. */
+export function serveCalls<Served extends Operations<Served>>(operations: Served): void {
+  const port = parentPort
+  if (!port) throw new Error('This file is for worker threads.')
+  let last = Promise.resolve()
+  port.on('message', ({ name, parameters }: { name: keyof Served; parameters: never[] }) => {
+    last = last.then(async () => {
+      try {
+        port.postMessage({ kind: 'done', value: await operations[name](...parameters) })
+      } catch (error) {
+        port.postMessage({ kind: 'threw', error })
+      }
+    })
+  })
+  port.postMessage({ kind: 'ready' })
+}
+
+/** Threads start when they are needed. A call that overruns its time or memory ends its thread, and fails alone. */
+export function createThreadPool<Served extends Operations<Served>>(options: {
+  file: string
+  threads: number
+  memoryLimitMb: number
+}): ThreadPool<Served> {
+  const threads = new Set<Thread>()
+  const waiting: Call[] = []
+  let ticker: NodeJS.Timeout | undefined
+  let closed = false
+
+  function start(): Thread {
+    const resourceLimits = {
+      maxOldGenerationSizeMb: options.memoryLimitMb,
+      maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
+    }
+    const worker = new Worker(options.file, { resourceLimits, execArgv: [] })
+    const thread: Thread = { worker, ready: false, calls: [] }
+    let cause = new Error('A reading thread ended unexpectedly.')
+    worker.on('message', (reply: Reply) => receive(thread, reply))
+    worker.on('error', (error) => (cause = error))
+    // Replies that were sent before the error have all arrived by the exit.
+    worker.on('exit', () => {
+      const outOfMemory = thread.ready && 'code' in cause && cause.code === 'ERR_WORKER_OUT_OF_MEMORY'
+      retire(thread, (call) => (outOfMemory ? call.resolve({ kind: 'out_of_memory' }) : call.reject(cause)))
+    })
+    threads.add(thread)
+    return thread
+  }
+
+  function receive(thread: Thread, reply: Reply): void {
+    thread.ready = true
+    if (reply.kind === 'done') thread.calls.shift()?.resolve(reply)
+    if (reply.kind === 'threw') thread.calls.shift()?.reject(reply.error)
+    dispatch()
+    if (thread.calls.length === 0 && threads.has(thread)) thread.worker.unref()
+  }
+
+  function retire(thread: Thread, failRunning: (call: Call) => void): void {
+    if (!threads.delete(thread)) return
+    const [running, ...behind] = thread.calls.splice(0)
+    if (running) failRunning(running)
+    waiting.unshift(...behind)
+    void thread.worker.terminate()
+    dispatch()
+  }
+
+  function tick(): void {
+    const busy = [...threads].filter((thread) => thread.calls.length > 0)
+    for (const thread of busy.filter(({ ready }) => ready)) {
+      const running = thread.calls[0]!
+      running.timeLeftMs -= TICK_MS
+      if (running.timeLeftMs < 0) retire(thread, (call) => call.resolve({ kind: 'out_of_time' }))
+    }
+    if (busy.length > 0) return
+    clearInterval(ticker)
+    ticker = undefined
+  }
+
+  function threadWithRoom(): Thread | undefined {
+    let best: Thread | undefined
+    for (const thread of threads) {
+      if (thread.calls.length < (best?.calls.length ?? CALLS_PER_THREAD)) best = thread
+    }
+    return best?.calls.length !== 0 && threads.size < options.threads ? start() : best
+  }
+
+  function dispatch(): void {
+    while (waiting.length > 0) {
+      const thread = threadWithRoom()
+      if (!thread) return
+      const call = waiting.shift()!
+      try {
+        thread.worker.postMessage(call.message)
+      } catch (error) {
+        call.reject(error)
+        continue
+      }
+      if (thread.calls.push(call) === 1) thread.worker.ref()
+      ticker ??= setInterval(tick, TICK_MS).unref()
+    }
+  }
+
+  return {
+    call(name, parameters, timeLimitMs) {
+      if (closed) return Promise.reject(new Error('The reader is closed.'))
+      return new Promise((resolve, reject) => {
+        waiting.push({ message: { name, parameters }, timeLeftMs: timeLimitMs, resolve, reject })
+        dispatch()
+      })
+    },
+
+    async close() {
+      closed = true
+      clearInterval(ticker)
+      const ending = [...threads]
+      threads.clear()
+      const unanswered = [...ending.flatMap((thread) => thread.calls.splice(0)), ...waiting.splice(0)]
+      for (const call of unanswered) call.reject(new Error('The reader is closed.'))
+      await Promise.all(ending.map((thread) => thread.worker.terminate()))
+    },
+  }
+}
