@@ -126,12 +126,11 @@ function graphOf(elements: Element[], syntax: Syntax, elementsById: Map<string, 
 }
 
 /** A page's microdata, then its RDFa. */
-export function inlineGraphs(document: Document): Graph[] {
+export function inlineGraphs(root: Document | Element): Graph[] {
   const microdata: Element[] = []
   const rdfa: Element[] = []
   const elementsById = new Map<string, Element>()
-  const stack: Element[] = []
-  pushChildren(document, stack)
+  const stack = isTag(root) ? [root] : root.children.filter(isTag)
   for (let element = stack.pop(); element; element = stack.pop()) {
     if (MICRODATA.opensItem(element)) microdata.push(element)
     if (RDFA.opensItem(element)) rdfa.push(element)

@@ -1,6 +1,7 @@
-import { isText, type Document } from 'domhandler'
+import { isDocument, isText, type Document, type Element } from 'domhandler'
 import { decodeHTMLStrict } from 'entities'
 import { elementsNamed } from '../html/parse.ts'
+import { selectAll } from '../html/select.ts'
 import { addValue, localName, newItem, termKey, type Graph, type Item, type Value } from './item.ts'
 import { readLeniently } from './sloppy-json.ts'
 
@@ -33,8 +34,9 @@ export function parseSloppyJson(text: string): unknown {
 }
 
 /** The text of each JSON-LD block of a page. */
-export function jsonLdTexts(document: Document): string[] {
-  return elementsNamed(document, 'script')
+export function jsonLdTexts(root: Document | Element): string[] {
+  const scripts = isDocument(root) ? elementsNamed(root, 'script') : selectAll('script', root)
+  return scripts
     .filter((script) => /ld\+json|json\+ld/i.test(script.attribs.type ?? ''))
     .map((script) => script.children.map((child) => (isText(child) ? child.data : '')).join(''))
 }

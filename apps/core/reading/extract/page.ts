@@ -1,5 +1,7 @@
 import { isTag, type Document, type Element } from 'domhandler'
 import { elementsNamed } from '../html/parse.ts'
+import { selectOne } from '../html/select.ts'
+import { visibleText } from '../html/text.ts'
 import { knownLocale } from './locale.ts'
 import { once } from './once.ts'
 import { structuredDataOf, structuredDataOfJson, type StructuredData } from './structured-data.ts'
@@ -9,14 +11,22 @@ export type ExtractSource =
   | { kind: 'html'; document: Document; url: string; baseUrl: string; language: string | null }
   | { kind: 'json'; value: unknown; url: string; language: string | null }
 
+/** Where a record's `css` and `json` rules are read. */
+export type Scope = { kind: 'html'; root: Document | Element } | { kind: 'json'; root: unknown }
+
 /** What the fields of one page share. Each part is worked out once, when a field first needs it. */
 export interface Page {
-  document: Document | null
+  /** Null for JSON. */
+  root: Document | Element | null
   url: string
   baseUrl: string
+  /** It is one entry of a listing, which the page's address does not identify. */
+  isEntry: boolean
   structuredData: StructuredData
   locale: () => string | null
   heading: () => Element | null
+  /** The text of `<title>`. */
+  title: () => string
   /** The contents of the `<meta>` tags of that name. */
   meta: (name: string) => string[]
 }
@@ -55,13 +65,27 @@ export function openPage(source: ExtractSource, jobLocale: string | undefined): 
     )
   })
   return {
-    document,
+    root: document,
     url: source.url,
+    isEntry: false,
     baseUrl: source.kind === 'html' ? source.baseUrl : source.url,
     structuredData:
       source.kind === 'html' ? structuredDataOf(source.document) : structuredDataOfJson(source.value),
     locale,
     heading: once(() => (document && elementsNamed(document, 'h1')[0]) ?? null),
+    title: () => {
+      const title = document && elementsNamed(document, 'title')[0]
+      return title ? visibleText(title) : ''
+    },
     meta,
   }
+}
+
+/** One match of `each`, seen as a page of its own, so that a preset reads that entry and not its neighbours. */
+export function entryPage(page: Page, scope: Scope): Page {
+  const entry = { ...page, isEntry: true, title: () => '', meta: () => [] }
+  if (scope.kind === 'json') return { ...entry, structuredData: structuredDataOfJson(scope.root) }
+  const { root } = scope
+  const heading = once(() => selectOne('h1, h2, h3, h4, h5, h6, [class*=title i], [class*=name i]', root))
+  return { ...entry, root, structuredData: structuredDataOf(root), heading }
 }

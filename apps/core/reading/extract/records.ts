@@ -1,10 +1,9 @@
-import type { Document, Element } from 'domhandler'
-import { isTag } from 'domhandler'
+import { isTag, type Document, type Element } from 'domhandler'
 import { selectAll, selectOne, selectorProblem } from '../html/select.ts'
 import { attemptsOf, PRESETS, type Attempt } from './fields.ts'
 import { flattened, jsonValues } from './json-path.ts'
 import { once } from './once.ts'
-import { openPage, type ExtractSource, type Page } from './page.ts'
+import { entryPage, openPage, type ExtractSource, type Page, type Scope } from './page.ts'
 import { readJobPosting } from './presets/job-posting.ts'
 import { readProduct } from './presets/product.ts'
 import type { ExtractRules, FieldRecord, FieldValue } from './rules.ts'
@@ -12,9 +11,6 @@ import { schemaValues } from './schema-path.ts'
 import { firstOf, fromAttribute, fromDeclared, fromElement, fromSchemaValue, type Scalar } from './values.ts'
 
 export type { ExtractSource }
-
-/** Where a record's `css` and `json` rules are read. */
-type Scope = { kind: 'html'; root: Document | Element } | { kind: 'json'; root: unknown }
 
 type Reader = (scope: Scope) => Scalar[]
 
@@ -96,12 +92,12 @@ function scopesOf(source: ExtractSource, each: string | undefined): Scope[] {
 /** The records of one page, for rules that `extractProblem` has passed. Without `each` there is exactly one. */
 export function extractRecords(source: ExtractSource, rules: ExtractRules): FieldRecord[] {
   const page = openPage(source, rules.locale)
-  const preset = once(() => (rules.preset ? PRESET_READERS[rules.preset](page) : {}))
+  const readPreset = rules.preset && PRESET_READERS[rules.preset]
   const fields = Object.entries(rules.fields ?? {}).map(
     ([name, rule]) => [name, fieldReader(attemptsOf(rule), page)] as const,
   )
   return scopesOf(source, rules.each).map((scope) => {
-    const record: FieldRecord = { ...preset() }
+    const record: FieldRecord = readPreset?.(rules.each === undefined ? page : entryPage(page, scope)) ?? {}
     for (const [name, read] of fields) record[name] = read(scope)
     return record
   })

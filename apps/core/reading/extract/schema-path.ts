@@ -106,7 +106,7 @@ function subjectTest(page: Page): (item: Item) => boolean {
   }
 }
 
-function centralItems(ranked: RankedItems, type: string, page: Page): Item[] {
+export function centralItems(ranked: RankedItems, type: string, page: Page): Item[] {
   const items = ranked.central.filter((item) => isA(item, type))
   if (items.length < 2) return items
   const isSubject = subjectTest(page)

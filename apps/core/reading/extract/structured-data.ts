@@ -1,4 +1,5 @@
-import { isTag, type Document, type ParentNode } from 'domhandler'
+import { type Document, type Element } from 'domhandler'
+import { allElements } from '../html/parse.ts'
 import { visibleText } from '../html/text.ts'
 import { inlineGraphs } from './inline-data.ts'
 import { isItem, termKey, type Item, type Value } from './item.ts'
@@ -14,11 +15,10 @@ export interface StructuredData {
   inline: () => RankedItems[]
 }
 
-/** Not kept between calls, since redaction may change a document after it was first looked at. */
-export function structuredDataOf(document: Document): StructuredData {
+export function structuredDataOf(root: Document | Element): StructuredData {
   return {
-    jsonLd: once(() => rankItems(jsonLdGraph(jsonLdTexts(document).map(parseJsonLdBlock)))),
-    inline: once(() => inlineGraphs(document).map(rankItems)),
+    jsonLd: once(() => rankItems(jsonLdGraph(jsonLdTexts(root).map(parseJsonLdBlock)))),
+    inline: once(() => inlineGraphs(root).map(rankItems)),
   }
 }
 
@@ -37,16 +37,10 @@ export function schemaTypes(document: Document): string[] {
 const FREE_ACCESS = /isAccessibleForFree/i
 
 function hasInlineAccessProperty(document: Document): boolean {
-  const stack: ParentNode[] = [document]
-  for (let parent = stack.pop(); parent; parent = stack.pop()) {
-    for (const child of parent.children) {
-      if (!isTag(child)) continue
-      const names = child.attribs.itemprop ?? child.attribs.property
-      if (names !== undefined && FREE_ACCESS.test(names)) return true
-      if (child.children.length > 0) stack.push(child)
-    }
-  }
-  return false
+  return allElements(document).some(({ attribs }) => {
+    const names = attribs.itemprop ?? attribs.property
+    return names !== undefined && FREE_ACCESS.test(names)
+  })
 }
 
 function isFalse(value: Value): boolean {

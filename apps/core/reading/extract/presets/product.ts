@@ -1,20 +1,154 @@
-import type { FieldType } from '../fields.ts'
-import { localName } from '../item.ts'
+import { currencyCode } from '../currency.ts'
+import type { Item, Value } from '../item.ts'
+import { decimalMark } from '../locale.ts'
+import { once } from '../once.ts'
 import type { Page } from '../page.ts'
 import type { FieldRecord } from '../rules.ts'
-import { schemaValues } from '../schema-path.ts'
-import { firstOf, type Scalar } from '../values.ts'
+import { valuesAt } from '../schema-path.ts'
+import { fromSchemaValue } from '../values.ts'
+import { declaredAvailability, shownAvailability } from './availability.ts'
+import { declaredProduct, type DeclaredProduct } from './declared-product.ts'
+import { labelledBrand, labelledGtin, makerCode, sellerCode } from './labelled.ts'
+import { mainContentOf, type MainContent } from './main-content.ts'
+import { regionsOf } from './regions.ts'
+import { shownPrice } from './shown-price.ts'
+import { codeInUrl } from './url-code.ts'
 
+const PRICE_TAGS = [
+  'product:sale_price:amount',
+  'product:price:amount',
+  'og:price:amount',
+  'product:price',
+  'og:price',
+]
+const CURRENCY_TAGS = [
+  'product:sale_price:currency',
+  'product:price:currency',
+  'og:price:currency',
+  'pricecurrency',
+]
+const AVAILABILITY_TAGS = ['product:availability', 'og:availability']
+const SKU_TAGS = ['product:retailer_item_id', 'product:retailer_part_no', 'product:sku', 'og:sku']
+const GTIN_TAGS = [
+  'product:gtin',
+  'product:ean',
+  'product:upc',
+  'product:isbn',
+  'og:ean',
+  'og:upc',
+  'book:isbn',
+]
+const GTIN_KEYS = ['gtin', 'gtin13', 'gtin12', 'gtin14', 'gtin8', 'ean', 'isbn']
+/** What templates print for a value that they do not have. */
+const PLACEHOLDER = /^(?:null|undefined|none|n\/?a|does not apply|0+|-+|\{\{.*)$/i
+
+interface Evidence extends DeclaredProduct {
+  page: Page
+  content: () => MainContent
+}
+
+function textsOf(values: Value[], page: Page): string[] {
+  return values
+    .map((value) => String(fromSchemaValue(value, 'text', page) ?? ''))
+    .filter((text) => text && !PLACEHOLDER.test(text))
+}
+
+function valuesOf(items: Item[], keys: string[]): Value[] {
+  return keys.flatMap((key) => valuesAt(items, [key]))
+}
+
+function declaredPrice(value: Value, { page, content }: Evidence): number | null {
+  const price = fromSchemaValue(value, 'number', page)
+  if (typeof price !== 'number') return null
+  if (typeof value !== 'string' || !/^[1-9]\d{0,2}\.\d{3}$/.test(value)) return price
+  // "1.299" is a fraction by the standard, unless the page shows that a template copied it from the display.
+  const locale = page.locale()
+  const isCopied =
+    locale !== null && decimalMark(locale) === ',' && content().lines.some(({ text }) => text.includes(value))
+  return isCopied ? Number(value.replace('.', '')) : price
+}
+
+function priceOf(evidence: Evidence): { price: number | null; currency: string | null } {
+  const { page, products, offers, content } = evidence
+  const shown = once(() => shownPrice(content(), page.locale()))
+  const currencyOf = (owners: Item[]): string | null => {
+    const values = [...valuesOf(owners, ['pricecurrency']), ...CURRENCY_TAGS.flatMap(page.meta)]
+    const sign = textsOf(values, page)[0] ?? shown()?.sign
+    return sign ? currencyCode(sign, regionsOf(page)) : null
+  }
+  let isZero = false
+  for (const owner of [...offers, ...products, null]) {
+    for (const value of owner ? valuesAt([owner], ['price']) : PRICE_TAGS.flatMap(page.meta)) {
+      const price = declaredPrice(value, evidence)
+      if (price !== null && price > 0)
+        return { price, currency: currencyOf(owner ? [owner, ...offers] : offers) }
+      // Zero often stands for a price that the template did not have.
+      isZero ||= price === 0
+    }
+  }
+  const price = shown()?.value ?? (isZero ? 0 : null)
+  return { price, currency: price === null ? null : currencyOf(offers) }
+}
+
+function skuOf({ page, products, offers, content }: Evidence, isForSale: boolean): string | null {
+  const first = (values: Value[]): string | undefined =>
+    textsOf(values, page)[0]?.replace(/^(?:sku|mpn) ?: ?/i, '')
+  return (
+    first([...valuesOf(products, ['sku']), ...valuesOf(offers, ['sku'])]) ??
+    sellerCode(content()) ??
+    first([...SKU_TAGS.flatMap(page.meta), ...valuesOf(products, ['productid', 'productgroupid'])]) ??
+    (isForSale ? codeInUrl(page) : null) ??
+    first(valuesOf(products, ['mpn'])) ??
+    (isForSale ? makerCode(content()) : null)
+  )
+}
+
+function gtinOf({ page, products, offers, content }: Evidence): string | null {
+  const written = textsOf(
+    [...valuesOf([...products, ...offers], GTIN_KEYS), ...GTIN_TAGS.flatMap(page.meta)],
+    page,
+  )
+  return (
+    written.map((text) => text.replace(/[ -]/g, '')).find((text) => /^\d{8,14}$/.test(text)) ??
+    labelledGtin(content())
+  )
+}
+
+function shownName({ page, content }: Evidence): string | null {
+  const { lines, titleAt } = content()
+  let context = lines[titleAt]?.context
+  while (context?.outer?.headingLevel) context = context.outer
+  const heading = context?.headingLevel ? context.element : page.isEntry ? page.heading() : null
+  const [name] = textsOf(
+    [...(heading ? [heading] : []), ...page.meta('og:title'), lines[titleAt]?.text ?? '', page.title()],
+    page,
+  )
+  return name ?? null
+}
+
+/** Each field comes from structured data if it is there, then from `<meta>` tags, then from what the page shows. */
 export function readProduct(page: Page): FieldRecord {
-  const read = (path: string, type: FieldType = 'text'): Scalar | null =>
-    firstOf([...schemaValues(page, `Product.${path}`, false)].flat(), type, page)
+  const declared = declaredProduct(page)
+  const { products, offers } = declared
+  const name = textsOf(valuesOf(products, ['name']), page)[0] ?? null
+  const content = once(() => mainContentOf(page, name))
+  const evidence = { ...declared, page, content }
+  const { price, currency } = priceOf(evidence)
+  const availability =
+    declaredAvailability(textsOf(valuesOf([...offers, ...products], ['availability']), page)) ??
+    declaredAvailability(AVAILABILITY_TAGS.flatMap(page.meta)) ??
+    shownAvailability(content())
+  const brands = [
+    ...valuesOf(products, ['brand', 'manufacturer']),
+    ...['product:brand', 'og:brand'].flatMap(page.meta),
+  ]
   return {
-    name: read('name'),
-    price: read('offers.price', 'number'),
-    currency: read('offers.priceCurrency'),
-    sku: read('sku'),
-    gtin: read('gtin') ?? read('gtin13'),
-    brand: read('brand'),
-    availability: localName(String(read('offers.availability') ?? '')) || null,
+    name: name ?? shownName(evidence),
+    price,
+    currency,
+    sku: skuOf(evidence, price !== null || availability !== null),
+    gtin: gtinOf(evidence),
+    brand: textsOf(brands, page).find((text) => !/^https?:/.test(text)) ?? labelledBrand(content()),
+    availability,
   }
 }

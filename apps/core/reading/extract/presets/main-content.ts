@@ -1,0 +1,100 @@
+import type { ParentNode } from 'domhandler'
+import type { Page } from '../page.ts'
+import { linesOf, type Context, type Line } from './outline.ts'
+import { RECOMMENDATION_HEADING } from './shop-words.ts'
+
+/** The lines of a page that may be about its subject, without navigation and recommendations. */
+export interface MainContent {
+  lines: Line[]
+  /** The index of the line that names the subject; -1 if none does. */
+  titleAt: number
+  isShown: (context: Context) => boolean
+  isAside: (context: Context) => boolean
+}
+
+function wordsOf(text: string): Set<string> {
+  // Scripts without spaces are compared by character.
+  return new Set(
+    text
+      .toLowerCase()
+      .match(
+        /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{P}\p{S}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu,
+      ),
+  )
+}
+
+/** From 0 to 1. A title usually adds the shop's name, so words that the line lacks count for less. */
+function likeness(line: Set<string>, title: Set<string>): number {
+  let shared = 0
+  for (const word of line) if (title.has(word)) shared++
+  return shared === 0 ? 0 : (shared / line.size) * Math.sqrt(shared / title.size)
+}
+
+function titleIndex(lines: Line[], names: string[]): number {
+  const titles = names.map((name) => wordsOf(name.slice(0, 300)))
+  let best = { index: -1, score: 0.45 }
+  for (const [index, { text, context }] of lines.entries()) {
+    if (text.length > 300) continue
+    const words = wordsOf(text)
+    let score = Math.max(0, ...titles.map((title) => likeness(words, title)))
+    score += [0, 0.55, 0.15, 0.1][context.headingLevel] ?? 0
+    if (/\b(?:product|item) (?:title|name)\b/.test(context.hints)) score += 0.15
+    if (context.isLink) score -= 0.2
+    if (context.aside) score -= 0.05
+    if (context.hidden) score -= 0.2
+    if (score > best.score) best = { index, score }
+  }
+  return best.index
+}
+
+function ancestorsOf(line: Line | undefined): Set<ParentNode> {
+  const ancestors = new Set<ParentNode>()
+  for (let node: ParentNode | null = line?.context.element ?? null; node; node = node.parent)
+    ancestors.add(node)
+  return ancestors
+}
+
+/** Where the section under the heading at `start` ends: with the element that holds it and what follows, or at a peer. */
+function sectionEnd(lines: Line[], start: number): number {
+  const around = ancestorsOf(lines[start])
+  let section: Context | null = lines[start + 1]?.context ?? null
+  while (section?.element && !around.has(section.element)) section = section.outer
+  const level = lines[start]?.context.headingLevel ?? 0
+  let end = start + 1
+  for (let line = lines[end]; line; line = lines[++end]) {
+    let context: Context | null = line.context
+    while (context && context !== section) context = context.outer
+    const { headingLevel, isLink } = line.context
+    if (!context || (headingLevel > 0 && !isLink && headingLevel <= (level || 2))) break
+  }
+  return end
+}
+
+function withoutRecommendations(lines: Line[], title: Line | undefined): Line[] {
+  const kept: Line[] = []
+  let skipTo = 0
+  for (const [index, line] of lines.entries()) {
+    if (line === title) skipTo = 0
+    else if (index < skipTo) continue
+    const opensSection =
+      line !== title &&
+      line.context.headingLevel > 0 &&
+      line.text.length < 80 &&
+      RECOMMENDATION_HEADING.test(line.text)
+    if (opensSection) skipTo = sectionEnd(lines, index)
+    else kept.push(line)
+  }
+  return kept
+}
+
+export function mainContentOf(page: Page, knownName: string | null): MainContent {
+  const all = page.root ? linesOf(page.root) : []
+  const title = all[titleIndex(all, [knownName ?? '', page.meta('og:title')[0] ?? '', page.title()])]
+  // A wrapper around the title is no side matter, whatever its class says.
+  const aroundTitle = ancestorsOf(title)
+  const isAside = ({ aside }: Context): boolean =>
+    aside !== null && !aroundTitle.has(aside) && !['body', 'html'].includes(aside.name)
+  const isShown = ({ hidden }: Context): boolean => hidden === null || aroundTitle.has(hidden)
+  const lines = withoutRecommendations(all, title)
+  return { lines, titleAt: title ? lines.indexOf(title) : -1, isShown, isAside }
+}

@@ -1,0 +1,117 @@
+/** What shops write, in the languages most used on the web. Each list is `|`-separated regular expression source. */
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`
+/** `\b` knows only ASCII, and some scripts put no space between words. */
+const WORD_START = String.raw`(?:(?<![\p{L}\p{M}])|(?=[${UNSPACED}]))`
+const WORD_END = String.raw`(?:(?![\p{L}\p{M}])|(?<=[${UNSPACED}]))`
+
+function anyOf(...lists: string[]): RegExp {
+  return new RegExp(`${WORD_START}(?:${lists.join('|')})${WORD_END}`, 'iu')
+}
+
+export const RECOMMENDATION_HEADING = anyOf(
+  'related|similar|recommend(?:ed|ations?)|also (?:like|love|bought|viewed|need)|recently viewed|bought together|sponsored',
+  'best ?sellers|more from|goes well with|complete the look|other products|you (?:may|might)',
+  'relacionados|similares|recomendados|también|também|similaires|associés|aussi|également|correlati|simili|anche',
+  'ähnliche|kauften auch|auch gefallen|empfehlungen|zuletzt angesehen|gerelateerde|vergelijkbare|anderen bekeken',
+  'podobne|podobné|polecane|související|relaterade|liknande|hasonló|similare|benzer|похожие|рекомендуем|схожі',
+  '関連商品|おすすめ|相關商品|相关商品|推薦|推荐|추천 ?상품|관련 ?상품',
+)
+
+/** Before a figure: it is the price that was, or that others ask. */
+export const FORMER_PRICE = anyOf(
+  'was|rrp|msrp|srp|list price|retail price|regular(?: price)?|original(?:ly| price)?|old price|compare at|previous(?:ly| price)',
+  'uvp|statt|vorher|bisher|antes|pvpr|precio (?:anterior|habitual|normal|recomendado)|ancien prix|prix conseillé|au lieu de|avant',
+  'prezzo (?:consigliato|di listino|precedente)|anziché|adviesprijs|ord\\.? pris|førpris|běžná cena|bežná cena|původní cena',
+  'cena regularna|stara cena|najniższa cena|preț vechi|prp|старая цена|原價|原价|定價|定价|定価|市價|市场价|建議售價|참고가|정가|정상가|소비자가',
+)
+
+/** Before a figure: it is a charge, a saving or a threshold. */
+export const OTHER_AMOUNT_BEFORE = anyOf(
+  'save|savings?|shipping|delivery|postage|over|above|spend|coupon|voucher|deposit|subtotal|total|cart|basket|fee|payments? of|instal+ments? of',
+  'sparen|ersparnis|versand(?:kosten)?|lieferung|pfand|warenkorb|ahorr[ao]s?|envío|cuotas(?: de)?|économisez|livraison|dont|panier',
+  'risparmi[ao]?|spedizione|consegna|frete|portes|poupe|economize|bespaar|verzend\\p{L}*|dostawa|doprava|ušetříte|ušetríte|livrare',
+  'доставка|скидка|экономия|выгода|кредит|рассрочк\\p{L}|運費|运费|送料|滿|满|省|배송비|적립|\\d+ ?x(?: de)?',
+)
+
+/** After a figure: it is an instalment, a price per unit or a saving. */
+export const OTHER_AMOUNT_AFTER = new RegExp(
+  String.raw`^\S{0,4} ?(?:(?:/|per |a |al |par |pro |por |в )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|mês|мес|месяц|week|kg|g|l|ml|litre|liter|oz|ounce|count)|off|mtl|monthly|shipping|delivery|postage|discount|rabatt|de (?:descuento|réduction)|以上|이상)(?!\p{L})`,
+  'iu',
+)
+
+export const PRICE_LABEL = anyOf(
+  'price|now|sale|only|preis|jetzt|nur|precio|ahora|prix|prezzo|preço|por|prijs|pris|hinta|hind|cena|cijena|ár|preț|pret|fiyat|цена|ціна|τιμή|giá|harga',
+  '価格|售價|售价|特價|特价|優惠價|網路價|价格|價格|판매가|할인가|السعر',
+)
+
+export const NET_OF_TAX = anyOf(
+  'ex(?:cl?)?\\.? (?:vat|tax|gst|btw)|exkl\\.?|netto|ht|sin iva|bez (?:dph|ddv|pdv|vat)|iva esclusa|без ндс|税抜',
+)
+
+export const BUY_BUTTON = anyOf(
+  'add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier',
+  '(?:añadir|agregar) (?:al carrito|a la cesta)|comprar|aggiungi al carrello|adicionar ao carrinho|in winkelwagen|do koszyka|do košíku|do košíka',
+  'lägg i (?:varu|kund)\\p{L}+|læg i kurv|lisää ostoskoriin|kosárba|adaug[aă] [iî]n co[sș]|sepete ekle|v košarico|в корзину|купить|купити',
+  'カートに入れる|加入購物車|加入购物车|立即購買|立即购买|장바구니 ?담기|구매하기',
+)
+
+export const OUT_OF_STOCK = anyOf(
+  'out[ -]of[ -]stock|sold[ -]?out|(?:currently|temporarily|product|item)(?: is)? (?:unavailable|not available)|^unavailable$|^not available$|no longer available|not in stock|no stock',
+  'ausverkauft|vergriffen|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|agotad[oa]|sin (?:stock|existencias)|no (?:está )?disponible',
+  'rupture de stock|épuisée?|indisponible|plus disponible|esaurito|non (?:è )?disponibile|esgotado|indisponível|fora de estoque|sem (?:stock|estoque)',
+  'uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|ej i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|ei varastossa|läbi müüdud',
+  'niedostępny|brak w magazynie|vyprodáno|vypredané|není skladem|nie je (?:skladom|na sklade)|nedostupn[éý]|ni na zalogi|razprodano|rasprodano|elfogyott|nincs (?:raktáron|készleten)',
+  'stoc epuizat|indisponibil|tükendi|stokta yok|εξαντλήθηκε|нет в наличии|не в наличии|распродано|немає в наявності|изчерпан|stok habis|hết hàng',
+  '在庫切れ|在庫なし|売り切れ|完売|缺貨|缺货|售完|售罄|无货|품절|غير متوفر|نفذت الكمية|אזל מהמלאי|สินค้าหมด',
+)
+
+export const IN_STOCK = anyOf(
+  '(?<!back |when |again )in[ -]stock|^available(?: now| online)?\\.?$|ready to ship|auf lager|sofort lieferbar|^(?:lieferbar|verfügbar|vorrätig)|en stock|en existencias|^disponible\\.?$',
+  'disponibilità immediata|^disponibile\\.?$|em (?:stock|estoque)|op voorraad|i lager|på lager|varastossa|laos|w magazynie|^dostępny|skladem|skladom|na sklade|na zalogi',
+  'raktáron|készleten|[iî]n stoc|stokta|в наличии|в наявності|còn hàng|在庫あり|有货|有貨|現貨|现货|재고 ?있음',
+)
+
+export const PRE_ORDER = anyOf(
+  'pre-?order(?: now)?|vorbestell(?:en|bar|ung)|précommande[rz]?|preventa|preordina|pré-venda|предзаказ|予約受付中|預購',
+)
+
+/** The sentence speaks of what may happen, or of other sizes and shops. */
+export const CONDITIONAL = anyOf(
+  'if|when|until|once|some|other|sizes?|colou?rs?|stores?|wenn|falls|filialen?|si|se|magasins?|tiendas?|если',
+)
+
+const NUMBER = '(?:number|no\\.?|nr\\.?|num\\.?|id|code|#)'
+
+/** Labels of the seller's own code for a product. ASIN is listed as the trade's name for a marketplace code. */
+export const SELLER_CODE = anyOf(
+  `sku(?: ${NUMBER})?|asin|(?:product|item|article|stock|catalog(?:ue)?|style|order|listing|ad|web|art\\.?|cat\\.?)[ -]?${NUMBER}`,
+  '(?:artikel|art\\.?|bestell|produkt|anzeigen|vare|varu|best\\.)[ -]{0,2}(?:nummer|nr\\.?|code|id|kod)|productcode|tuote(?:numero|koodi|nro)|tootekood',
+  "réf(?:érence)?\\.?(?: (?:du )?(?:produit|article))?|code (?:du )?(?:produit|article)|(?:numéro|n°) d(?:e l)?'(?:article|objet|annonce)",
+  'c[oó]d(?:igo|ice|\\.)? (?:d[eo]l? )?(?:producto|produto|prodotto|artículo|articolo|produs)|n[uú]mero (?:de artículo|oggetto|articolo)|refer[eê]ncia|riferimento',
+  '(?:k[oó]d|numer|nr|číslo|šifra) (?:produktu|towaru|zboží|tovaru|artykułu|katalogowy|artikla|izdelka|proizvoda)|(?:obj\\.|objednací|objednávací|katal[oó]gové|kat\\.) (?:číslo|kód)',
+  'cikkszám|termékkód|(?:ürün|stok) kodu|prekės kodas|preces kods|κωδικός(?: προϊόντος)?|артикул|арт\\.|код (?:товар[ау]|продукта)|mã (?:sản phẩm|sp)|kode produk',
+  '商品(?:編號|编号|番号|コード|貨號)|產品編號|产品编号|货号|貨號|品番|상품 ?(?:번호|코드)|รหัสสินค้า|رمز المنتج|מק"ט',
+)
+
+/** Words that label a product's code, and other things too. They count only with a colon. */
+export const LOOSE_CODE = anyOf(
+  'ref(?:erence)?\\.?|code|item|c[oó]d(?:igo|ice|\\.)?|k[oó]d|kood|kodas|код|šifra|indeks|symbol|id|anzeige|編號|编号|번호',
+)
+
+export const MAKER_CODE = anyOf(
+  `mpn|(?:model|part|mfr\\.?)(?: ${NUMBER})?|modell(?:nummer)?|modèle|modelo|modello|herstellernummer|модель|型番|型號|型号`,
+)
+
+/** Before a loose label: the code is no product's. */
+export const OTHER_CODE = anyOf(
+  'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|mit|dem|con|el|avec|le|gutschein|rabatt',
+)
+
+export const GTIN_LABEL = anyOf(
+  '(?:gtin|ean|upc|isbn|jan)(?:[ -]?(?:8|12|13|14)(?!\\d))?(?:[ -]code)?|bar ?code|código de barras|code[ -]barres?|штрих-?код',
+)
+
+export const BRAND_LABEL = anyOf(
+  'brand(?: name)?|manufacturer|marke|hersteller|marca|fabricante|marque|fabricant|merk|märke|varumärke|mærke|marka|producent|značka|výrobce|výrobca|proizvajalec|márka|бренд|производитель|виробник|品牌|ブランド|メーカー|브랜드',
+)
