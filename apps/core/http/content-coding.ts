@@ -93,6 +93,29 @@ async function unpack(
   return Buffer.concat(chunks, size)
 }
 
+/** Where the packed data starts, after a gzip header's optional fields (RFC 1952 §2.3). */
+function gzipHeaderLength(bytes: Uint8Array): number {
+  const flags = bytes[3] ?? 0
+  let length = 10
+  if (flags & 4) length += 2 + (bytes[10] ?? 0) + 256 * (bytes[11] ?? 0)
+  if (flags & 8) length = bytes.indexOf(0, length) + 1
+  if (flags & 16) length = bytes.indexOf(0, length) + 1
+  return flags & 2 ? length + 2 : length
+}
+
+async function undo(coding: string, bytes: Uint8Array, limit: number, isCut: boolean): Promise<Uint8Array> {
+  try {
+    return await unpack(decoderFor(coding, bytes), bytes, limit, isCut)
+  } catch (error) {
+    if (error instanceof HttpFailure) throw error
+    // Caches append comments to a finished gzip stream. zlib takes them for a second one; browsers drop them.
+    const hasTail = bytes[0] === 0x1f && bytes[1] === 0x8b && detailOf(error) === 'incorrect header check'
+    if (coding === 'gzip' && hasTail)
+      return unpack(RAW, bytes.subarray(gzipHeaderLength(bytes)), limit, isCut)
+    throw new HttpFailure('bad_response', `The body cannot be unpacked as ${coding}: ${detailOf(error)}.`)
+  }
+}
+
 /** Undoes the codings, and applies the limit to what comes out. `wasCut`: the wire's end was not read. */
 export async function decodeBody(
   wire: Uint8Array,
@@ -108,9 +131,7 @@ export async function decodeBody(
   for (const [index, coding] of codings.entries()) {
     if (bytes.length === 0) break
     const limit = index === codings.length - 1 ? maxBytes : packedLimit(maxBytes)
-    bytes = await unpack(decoderFor(coding, bytes), bytes, limit, isCut).catch((error: unknown) => {
-      throw new HttpFailure('bad_response', `The body cannot be unpacked as ${coding}: ${detailOf(error)}.`)
-    })
+    bytes = await undo(coding, bytes, limit, isCut)
     isCut ||= bytes.length > limit
     if (isCut && !truncate) throw tooLarge(maxBytes)
   }
