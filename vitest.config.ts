@@ -1,5 +1,13 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 120_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    // Tests spend much of their time waiting for servers, but each may hold a database in memory.
+    maxWorkers: Math.min(Math.max(availableParallelism(), 2), 6),
+    env: { NODE_ENV: 'test' },
+  },
 })
