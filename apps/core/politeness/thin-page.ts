@@ -15,6 +15,7 @@ const FORM_PARTS = new Set(['form', 'input', 'textarea'])
 /** A wall keeps a visitor from the site, so it does not carry the site's menus. */
 const MOST_LINKS = 40
 const LONGEST_TAG_NAME = 12
+const BANG = 33
 const SLASH = 47
 
 function tagNameAt(html: string, start: number): string {
@@ -69,13 +70,15 @@ export function readThinPage(html: string, mostText: number): ThinPage | null {
       if (textLength > mostText) return null
       if (seen > 0 || block !== '') block += text
     }
-    if (html.startsWith('!--', open + 1)) {
+    const first = html.charCodeAt(open + 1)
+    if (first === BANG && html.startsWith('--', open + 2)) {
       at = after(html, '-->', open + 2)
       continue
     }
-    const isEnd = html.charCodeAt(open + 1) === SLASH
-    const name = tagNameAt(html, open + (isEnd ? 2 : 1))
+    const isEnd = first === SLASH
     at = after(html, '>', open)
+    if (isEnd && block === '') continue
+    const name = tagNameAt(html, open + (isEnd ? 2 : 1))
     if (block !== '' && !INLINE.has(name)) {
       blocks.push(block)
       block = ''

@@ -86,6 +86,16 @@ export const EXPLANATION = anyOf(
   '验证|驗證|网络|重试|权限|確認|権限|확인|권한',
 )
 
+/** An explanation speaks to the visitor or quotes a reference. An article on the same subject does neither. */
+export const TO_THE_VISITOR = anyOf(
+  '\\b(?:you|your|please|we|our|sie|ihre?|bitte|vous|votre|veuillez|usted|su|tu|você|sua|seu|tuo|uw)\\b',
+  '\\b(?:ip|id|reference|incident|error|403|administrator)\\b|https?://|ваш|вы |пожалуйста|[请請您你]|ください|세요',
+)
+
+/** "How to prove you are human" is about a wall. */
+export const ABOUT_A_WALL =
+  /^[¿"“]?(?:why|how|what|when|warum|wie|pourquoi|comment|por qu[eé]|c[oó]mo|perché) /
+
 /** "Access denied" for another reason than who is asking: a login, a web server's stock page, a fault. */
 export const ORDINARY_DENIAL = anyOf(
   '\\b(?:log|sign)(?:ged|ed)?[ -]?in\\b|members|subscri|credentials|not authori[sz]ed to (?:access|view) this page',

@@ -1,23 +1,27 @@
 import { readThinPage, type ThinPage } from './thin-page.ts'
 import { VENDOR_HEADERS, VENDOR_MARKUP } from './wall-vendors.ts'
 import {
+  ABOUT_A_WALL,
   CHECK_LABEL,
   DENIAL_LABEL,
   EXPLANATION,
   ORDINARY_DENIAL,
   SALE,
   STATEMENTS,
+  TO_THE_VISITOR,
   WEAK_LABEL,
 } from './wall-wording.ts'
 
 // Evidence is made of our own words only: a wall's text often shows an address or a reference number.
 
-/** Characters of text past which a page is not thin. A refusal gets the benefit of less doubt. */
+/** Characters of text past which a page is not thin. Challenges hide their puzzles in text nobody sees. */
 const MOST_TEXT_SERVED = 2000
-const MOST_TEXT_REFUSED = 5000
+const MOST_TEXT_REFUSED = 20_000
 /** Room for a logo's name and a footer beside the wall's own words. */
-const OTHER_TEXT_BESIDE_STATEMENT = 250
+const OTHER_TEXT_BESIDE_CHALLENGE = 400
+const OTHER_TEXT_BESIDE_STATEMENT = 120
 const OTHER_TEXT_BESIDE_LABEL = 20
+const OTHER_TEXT_IN_REFUSAL = 1500
 const LONGEST_LABEL = 80
 
 const REFUSALS = new Set([403, 405, 406, 418, 429, 503])
@@ -25,8 +29,7 @@ const NOT_A_PAGE = /^\s*(?:image|audio|video|font)\/|script|css|csv|pdf|zip/i
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{"\]\d])/
 const FIRST_ELEMENT = /<(?:[a-z][\w-]{0,30}:)?([a-z][\w-]{0,30})/i
 const DATA_ROOTS = /^(?:urlset|sitemapindex|rss|feed|rdf|error|errorresponse|envelope)$/i
-const ROBOTS_OR_URL_LIST =
-  /^(?:# |#$|https?:\/\/\S+$)|\b(?:disallow|allow|sitemap) ?: ?(?:[/*]|https?:|$)|^user-agent ?:/
+const ROBOTS_OR_URL_LINE = /^(?:#|https?:\/\/\S+$|(?:user-agent|disallow|allow|sitemap) ?:)/i
 const CONTENT_MARKUP =
   /"@type"\s{0,9}:\s{0,9}"(?:Product|Book|JobPosting|\w{0,12}Article|BlogPosting)"|schema\.org\/(?:Product|Book|JobPosting|\w{0,12}Article)\b|og:type["'] content=["'](?:product|article|book)|<time[ >]/i
 const CAPTCHA_WIDGET =
@@ -71,7 +74,8 @@ function isWallText(block: string): boolean {
     [CHECK_LABEL, DENIAL_LABEL, WEAK_LABEL].some((label) => label.test(block))
   )
     return true
-  return EXPLANATION.test(block) || STATEMENTS.some(({ pattern }) => pattern.test(block))
+  if (EXPLANATION.test(block) && TO_THE_VISITOR.test(block)) return true
+  return STATEMENTS.some(({ pattern }) => pattern.test(block))
 }
 
 function lengthOf(blocks: string[]): number {
@@ -91,21 +95,23 @@ function isHeadline(label: RegExp, lines: string[]): boolean {
 function wallInWording(status: number, html: string, page: ThinPage): string | null {
   const blocks = page.blocks.map((block) => block.toLowerCase())
   const lines = [page.title.toLowerCase(), ...blocks]
-  const text = lines.join(' ')
+  const text = lines.filter((line) => !ABOUT_A_WALL.test(line)).join(' ')
   const refused = REFUSALS.has(status)
-  if (hasOwnForm(page) || ROBOTS_OR_URL_LIST.test(blocks[0] ?? '')) return null
+  if (hasOwnForm(page) || ROBOTS_OR_URL_LINE.test(blocks[0] ?? '')) return null
   if (!refused && (SALE.test(text) || CONTENT_MARKUP.test(html))) return null
 
   const otherText = lengthOf(blocks.filter((block) => !isWallText(block)))
   const wallText = lengthOf(blocks) - otherText
-  const littleElse = refused || otherText <= Math.max(OTHER_TEXT_BESIDE_STATEMENT, wallText / 2)
-  if (!littleElse) return null
+  const hasCaptchaForm = page.formTags.some((tag) => CAPTCHA_FORM.test(tag))
+  const hasWidget = CAPTCHA_WIDGET.test(html)
+  const leastRoom = hasCaptchaForm || hasWidget ? OTHER_TEXT_BESIDE_CHALLENGE : OTHER_TEXT_BESIDE_STATEMENT
+  const room = refused ? OTHER_TEXT_IN_REFUSAL : Math.max(leastRoom, wallText / 2)
+  if (otherText > room) return null
   const statement = STATEMENTS.find(({ pattern }) => pattern.test(text))
   if (statement) return statement.evidence
 
-  if (page.formTags.some((tag) => CAPTCHA_FORM.test(tag))) return 'a captcha'
   const asksForCaptcha = refused || isHeadline(WEAK_LABEL, lines) || CHECK_LABEL.test(text)
-  if (asksForCaptcha && CAPTCHA_WIDGET.test(html)) return 'a captcha'
+  if (hasCaptchaForm || (asksForCaptcha && hasWidget)) return 'a captcha'
 
   const nothingElse = refused || otherText <= Math.max(OTHER_TEXT_BESIDE_LABEL, wallText / 4)
   if (!nothingElse || status === 401 || status === 404 || status === 410) return null
@@ -121,7 +127,7 @@ export function findWall(status: number, headers: Record<string, string>, text: 
 
   const head = text.slice(0, 1024)
   if (JSON_START.test(head)) return status >= 400 ? wallInMarkup(text.slice(0, MOST_TEXT_REFUSED), '') : null
-  if (isXmlData(head)) return null
+  if (isXmlData(head) || ROBOTS_OR_URL_LINE.test(head.trimStart().split(/[\r\n]/, 1)[0] ?? '')) return null
 
   const page = readThinPage(text, status >= 400 ? MOST_TEXT_REFUSED : MOST_TEXT_SERVED)
   if (page === null) return null

@@ -43,6 +43,8 @@ function xmlReader(onEntry: OnEntry): FormatReader {
   let entry: { name: string; prefix: string; kind: SitemapEntry['kind']; link: string; guid: string } | null =
     null
   let aside: string | null = null
+  /** The text of an entry that has no elements in it so far: some generators leave `loc` out. */
+  let bareText: string | null = null
   let reading: { name: string; text: string } | null = null
 
   function openEntry(name: string, local: string): void {
@@ -60,12 +62,17 @@ function xmlReader(onEntry: OnEntry): FormatReader {
   }
 
   function openInSitemap(name: string, local: string): void {
-    if (local === 'url' || local === 'sitemap') return openEntry(name, local)
-    if (name === 'loc' || name === `${entry?.prefix}loc`) reading = { name, text: '' }
+    if (local === 'url' || local === 'sitemap') {
+      openEntry(name, local)
+      bareText = ''
+    } else if (name === 'loc' || name === `${entry?.prefix}loc`) {
+      reading = { name, text: '' }
+    }
   }
 
   function open(name: string, attributes: string): void {
     const local = localName(name)
+    bareText = null
     if (root === null || rootClosed) {
       if (!ROOTS.has(local)) return
       root = local
@@ -94,7 +101,8 @@ function xmlReader(onEntry: OnEntry): FormatReader {
     if (reading) finishReading(reading.name, reading.text)
     if (name === aside) aside = null
     if (name === entry?.name) {
-      if (entry.link || entry.guid) onEntry({ kind: 'pages', address: entry.link || entry.guid, inXml: true })
+      const address = entry.link || entry.guid || bareText
+      if (address?.trim()) onEntry({ kind: entry.kind, address, inXml: true })
       entry = null
       aside = null
     }
@@ -103,11 +111,17 @@ function xmlReader(onEntry: OnEntry): FormatReader {
 
   function text(escaped: string): void {
     if (reading && reading.text.length <= LONGEST_ADDRESS) reading.text += escaped
+    if (bareText !== null && bareText.length <= LONGEST_ADDRESS) bareText += escaped
   }
 
+  const write = tagScanner({ open, close, text })
   return {
-    write: tagScanner({ open, close, text }),
-    end: () => (rootClosed ? null : 'The sitemap ends before its closing tag, so entries may be missing.'),
+    write,
+    end() {
+      // An address whose end tag is cut in half is itself whole.
+      write('>')
+      return rootClosed ? null : 'The sitemap ends before its closing tag, so entries may be missing.'
+    },
   }
 }
 

@@ -1,6 +1,7 @@
 import { decodeXML } from 'entities'
 import { CHUNK_BYTES, decoderFor, feedChunks, type SitemapDecoder } from './sitemap-bytes.ts'
 import { formatReader, LONGEST_ADDRESS, type FormatReader, type SitemapEntry } from './sitemap-formats.ts'
+import { tidyFoundUrl } from './urls.ts'
 
 /** The limits of sitemaps.org, for one file once inflated. */
 export const SITEMAP_MAX_BYTES = 50 * 1024 * 1024
@@ -17,7 +18,7 @@ export interface SitemapFile {
 }
 
 export interface Sitemap {
-  /** Absolute http(s) URLs, distinct and in the file's order. */
+  /** Absolute http(s) URLs, tidy, distinct and in the file's order. */
   pages: string[]
   sitemaps: string[]
   /** Why the lists may be short of what the file was meant to hold. */
@@ -29,9 +30,7 @@ function absoluteUrl(written: string, inXml: boolean, base: string): string | nu
   const address = (inXml ? decodeXML(written) : written).trim()
   const isRelative = inXml && /^\.{0,2}\//.test(address)
   if (!isRelative && !/^https?:\/\//i.test(address)) return null
-  const url = isRelative ? URL.parse(address, base) : URL.parse(address)
-  if (url === null || !url.protocol.startsWith('http') || url.username || url.password) return null
-  return url.href.split('#', 1)[0] ?? null
+  return tidyFoundUrl(address, base)
 }
 
 /** Reads a sitemap, an index, a list of URLs or a feed. Never rejects: it keeps what it could read. */
@@ -91,7 +90,7 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
   if (size === 0) stop(damage ?? 'The sitemap is empty.')
   stop(
     unfinished ??
-      (unusable > 0 ? `The sitemap has entries that are not http(s) URLs: ${unusable} were left.` : null),
+      (unusable > 0 ? `The sitemap has entries that are not usable URLs: ${unusable} were left.` : null),
   )
   return { pages: [...found.pages], sitemaps: [...found.sitemaps], problem }
 }

@@ -1,0 +1,179 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { findWall, wallInHeaders } from '../../../apps/core/politeness/walls.ts'
+
+const page = (title, body) =>
+  `<!doctype html><html><head><title>${title}</title></head><body>${body}</body></html>`
+const prose = '<p>The ferry leaves the north quay at seven and calls at three islands before noon.</p>'
+const widget = '<div class="g-recaptcha" data-sitekey="k"></div>'
+
+test.each([
+  [403, { 'cf-mitigated': 'challenge' }, true],
+  [202, { 'x-amzn-waf-action': 'challenge' }, true],
+  [429, { 'x-kpsdk-ct': 'abc' }, true],
+  [302, { location: 'https://validate.perfdrive.com/?x=1' }, true],
+  [200, { 'x-kpsdk-ct': 'abc' }, false],
+  [403, { server: 'cloudflare', 'cf-ray': '1', 'x-datadome': 'protected' }, false],
+])('%i with %j: %s', (status, headers, isWall) => {
+  expect(wallInHeaders(status, headers) !== null).toBe(isWall)
+  expect(findWall(status, headers, prose.repeat(500))).toBe(wallInHeaders(status, headers))
+})
+
+test.each([
+  ['a human check', 200, page('Shop', '<p>Please confirm that you&rsquo;re <b>not a robot</b>.</p>')],
+  ['one in capitals', 200, '<HTML><SCRIPT>let a = "</p>"</SCRIPT><H1>VERIFY YOU ARE\r\nHUMAN</H1>'],
+  [
+    'one behind a large script',
+    200,
+    page('', `<script>${'let a = 1;'.repeat(30_000)}</script><h1>Are you a robot?</h1>`),
+  ],
+  ['a security check with a widget', 200, page('Security check', `<form>${widget}</form>`)],
+  ['a refusal with only a widget', 429, page('Shop', widget)],
+  [
+    'a form that posts to a captcha',
+    200,
+    page('Shop', '<form action="/guard/captcha"><button>Go on</button></form>'),
+  ],
+  [
+    'access denied with a reference',
+    200,
+    page('Access Denied', '<h1>Access Denied</h1><p>Reference 18.4f2a</p>'),
+  ],
+  ['access denied as plain text', 403, 'Access denied'],
+  ['unusual traffic', 503, page('Sorry', '<p>Our systems noticed unusual activity from your network.</p>')],
+  ['a banned address', 403, page('Shop', '<p>Your IP address 192.0.2.7 has been blocked.</p>')],
+  ['German', 200, page('Shop', '<p>Bitte bestätigen Sie, dass Sie kein Roboter sind.</p>')],
+  ['French', 405, page('Boutique', '<p>Confirmez que vous n’êtes pas un robot.</p>')],
+  ['Spanish', 403, page('Acceso denegado', '<h1>Acceso denegado</h1>')],
+  ['Russian', 200, page('Магазин', '<p>Подтвердите, что вы не робот</p>')],
+  ['Chinese', 200, page('商店', '<p>请完成下方验证后继续</p>')],
+  ['Japanese', 200, page('店', '<p>人間であることを確認してください</p>')],
+  ["a vendor's challenge", 200, page('', '<script>window._cf_chl_opt = {}</script>')],
+  [
+    'one with a long hidden puzzle',
+    503,
+    page('', `<div id="px-captcha"></div><div hidden>${'1+'.repeat(4000)}</div>`),
+  ],
+  ["a vendor's challenge as JSON", 403, '{"url":"https://geo.captcha-delivery.com/captcha/?cid=1"}'],
+  ['XHTML', 200, '<?xml version="1.0"?><html><body><p>Prove you are human.</p></body></html>'],
+])('a wall: %s', (_, status, text) => {
+  expect(findWall(status, {}, text)).toMatch(/^The page [^\d@]+\.$/)
+})
+
+test.each([
+  [
+    'a stock 403',
+    403,
+    page('403 Forbidden', "<h1>Forbidden</h1><p>You don't have permission to access this resource.</p>"),
+  ],
+  ["IIS's 403", 403, page('403 - Verboten: Zugriff verweigert.', '<h2>Zugriff verweigert</h2>')],
+  ['a stock 429', 429, page('Too Many Requests', '<h1>Too Many Requests</h1>')],
+  ['a rate limit', 429, page('Access denied', '<p>You are being rate limited.</p>')],
+  ['maintenance', 503, page('Just a moment', '<p>We will be back soon.</p>')],
+  ["a members' page", 403, page('Access denied', '<p>Please log in to see this page.</p>')],
+  ['a database fault', 500, "Access denied for user 'shop'@'localhost'"],
+  [
+    'a bucket',
+    403,
+    '<?xml version="1.0"?><Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>',
+  ],
+  ['an API', 403, '{"message":"Access denied"}'],
+  [
+    'a contact form',
+    200,
+    page('Contact', `<form><textarea name="m"></textarea><p>Verify you are human</p>${widget}</form>`),
+  ],
+  ['a sign-in form', 200, page('Security check', `<form><input type="password">${widget}</form>`)],
+  ['a lone widget', 200, page('Vote', `<form>${widget}<button>Vote</button></form>`)],
+  [
+    'passive scripts',
+    200,
+    page(
+      'Shop',
+      '<p>Hello</p><script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script><script src="/_Incapsula_Resource?SWJIYLWA=1"></script><script src="https://js.datadome.co/tags.js"></script>',
+    ),
+  ],
+  [
+    'an app shell',
+    200,
+    page(
+      'Just a moment...',
+      '<div id="app"></div><noscript>Enable JavaScript to continue.</noscript><script>t = "Verify you are human"</script>',
+    ),
+  ],
+  ['a comment', 200, page('Shop', '<!-- <p>Verify you are human</p> --><p>Open</p>')],
+  ['a product', 200, page('Prove You Are Human', '<h1>Prove You Are Human</h1><p>12,90 €</p>')],
+  [
+    'a book without a price',
+    200,
+    page('Access Denied', '<h1>Access Denied</h1><p>A novel in three parts. Paperback, 320 pages.</p>'),
+  ],
+  [
+    'a book on the subject',
+    200,
+    page('Access Denied', '<h1>Access Denied</h1><p>A history of firewalls and network security.</p>'),
+  ],
+  ['a guide', 200, page('How to prove you are human', '<h1>How to prove you are human</h1><p>Smile.</p>')],
+  ['a job', 200, page('Security check officer', '<h1>Security check officer</h1><p>Full time</p>')],
+  [
+    'a short article',
+    200,
+    page('Unusual traffic on the ring road', '<h1>Unusual traffic on the ring road</h1><p>Sheep.</p>'),
+  ],
+  [
+    'an article that quotes one',
+    200,
+    page('Notes', `<p>Sites ask you to verify you are human.</p>${prose.repeat(5)}`),
+  ],
+  ["an article on a vendor's markup", 200, page('Notes', '<p>Look for <code>_cf_chl_opt</code>.</p>')],
+  ['a long page', 200, page('Shop', `${prose.repeat(40)}<div id="px-captcha"></div>`)],
+  ['robots.txt', 200, 'User-agent: *\nDisallow: /_sec/cp_challenge/\nDisallow: /verify you are human'],
+  [
+    'robots.txt with a warning',
+    200,
+    '#Bots that ignore this: you have been blocked.\nUser-agent: *\nAllow: /',
+  ],
+  [
+    'robots.txt with a stray bracket',
+    200,
+    '# <webmaster\nUser-agent: *\nDisallow: /.well-known/sgcaptcha/\n',
+  ],
+  [
+    'a sitemap',
+    200,
+    '<urlset><url><loc>https://a.example/_sec/cp_challenge/</loc><title>Access denied</title></url></urlset>',
+  ],
+  ['a list of URLs', 200, 'https://a.example/.well-known/sgcaptcha/\nhttps://a.example/access-denied'],
+  ['nothing', 403, ''],
+])('no wall: %s', (_, status, text) => {
+  expect(findWall(status, {}, text)).toBeNull()
+})
+
+test('a script that holds the words is no wall', () => {
+  expect(findWall(200, { 'content-type': 'text/javascript' }, 'say("Verify you are human")')).toBeNull()
+})
+
+test('broken markup alone is never a wall', () => {
+  const unit = fc.constantFrom(
+    '<',
+    '>',
+    '</',
+    '<!--',
+    '-->',
+    '<script',
+    '<svg/>',
+    '<title>',
+    '<form ',
+    '&#x',
+    'a ',
+    '\0',
+  )
+  const property = fc.property(
+    fc.string({ unit, maxLength: 60, size: 'max' }),
+    fc.constantFrom(200, 403),
+    (text, status) => {
+      expect(findWall(status, {}, text)).toBeNull()
+    },
+  )
+  fc.assert(property, { seed: 8, numRuns: 1000 })
+})
