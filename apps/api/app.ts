@@ -1,0 +1,77 @@
+import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import { Type } from 'typebox'
+import { packagePath } from '../core/package-root.ts'
+import { guardAccess } from './access.ts'
+import { acceptJsonBodies, MEBIBYTE } from './bodies.ts'
+import type { Api, ApiDependencies, RouteContext } from './context.ts'
+import { describeRoutes } from './openapi.ts'
+import { answerWithProblems, MAX_HEAD_BYTES, sendProblem, sendSocketProblem } from './problems.ts'
+import { dashboardRoutes } from './routes/dashboard.ts'
+import { exportRoutes } from './routes/exports.ts'
+import { historyRoutes } from './routes/history.ts'
+import { hostRoutes } from './routes/hosts.ts'
+import { jobRoutes } from './routes/jobs.ts'
+import { resultRoutes } from './routes/results.ts'
+import { robotsRoutes } from './routes/robots.ts'
+import { scheduleRoutes } from './routes/schedules.ts'
+import { serviceRoutes } from './routes/service.ts'
+import { trialRoutes } from './routes/trials.ts'
+import { CLOSED } from './schemas/common.ts'
+import { closeGracefully } from './shutdown.ts'
+import { compileValidator } from './validation.ts'
+
+const ROUTES = [
+  jobRoutes,
+  resultRoutes,
+  exportRoutes,
+  historyRoutes,
+  scheduleRoutes,
+  hostRoutes,
+  robotsRoutes,
+  trialRoutes,
+  serviceRoutes,
+]
+
+const NO_QUERY = Type.Object({}, CLOSED)
+
+function createServer(loggerInstance: FastifyBaseLogger): Api {
+  const api = Fastify({
+    loggerInstance,
+    // Polling would fill the log, and a query can hold a URL that is being erased.
+    disableRequestLogging: true,
+    bodyLimit: MEBIBYTE,
+    requestTimeout: 300_000,
+    return503OnClosing: false,
+    http: { maxHeaderSize: MAX_HEAD_BYTES },
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: MAX_HEAD_BYTES },
+    frameworkErrors: sendProblem,
+    clientErrorHandler: sendSocketProblem,
+  }).withTypeProvider<TypeBoxTypeProvider>()
+
+  api.setValidatorCompiler(compileValidator)
+  // Records are unions of values, for which a serializer compiled from the schema is the slower one.
+  api.setSerializerCompiler(() => (data) => JSON.stringify(data))
+  api.addHook('onRoute', ({ schema }) => {
+    if (schema?.operationId) schema.querystring ??= NO_QUERY
+  })
+  api.addHook('onRequest', async (_request, reply) => {
+    reply.header('x-content-type-options', 'nosniff')
+  })
+  return api
+}
+
+/** The whole API, ready to listen. Closing it leaves `deps` open. */
+export async function buildApi(deps: ApiDependencies): Promise<FastifyInstance> {
+  const api = createServer(deps.log)
+  const interruption = closeGracefully(api)
+  answerWithProblems(api)
+  guardAccess(api, deps.settings)
+  acceptJsonBodies(api)
+  await describeRoutes(api)
+
+  const context: RouteContext = { ...deps, sql: deps.store.database.pool, interruption }
+  for (const addRoutes of ROUTES) addRoutes(api, context)
+  await dashboardRoutes(api, deps.dashboardFolder ?? packagePath('dist/dashboard'))
+  return api
+}

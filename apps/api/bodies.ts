@@ -1,0 +1,55 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify'
+import { Refusal } from '../core/refusal.ts'
+import { isObject, shortened } from './explain.ts'
+import { HttpProblem } from './problems.ts'
+
+export const MEBIBYTE = 1024 * 1024
+
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i
+
+/** Windows PowerShell saves files as UTF-16 with a mark. TextDecoder drops the mark of each encoding. */
+function decode(bytes: Buffer): string {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8'
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes)
+  } catch {
+    throw new Refusal('invalid', 'The body is not valid UTF-8. Save the JSON as UTF-8 and send it again.')
+  }
+}
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json)
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error)
+    throw new Refusal('invalid', `The body is not valid JSON: ${cause}.`)
+  }
+}
+
+function checkLabels({ headers }: FastifyRequest): void {
+  const { 'content-type': type = 'missing', 'content-encoding': coding = 'identity' } = headers
+  if (coding !== 'identity') {
+    throw new HttpProblem(415, `Content-Encoding is ${shortened(coding)}. Send the JSON uncompressed.`)
+  }
+  if (JSON_TYPE.test(type)) return
+  const isForm = type.startsWith('application/x-www-form-urlencoded')
+  const mend = isForm ? " With curl, add -H 'Content-Type: application/json', or use --json for -d." : ''
+  throw new HttpProblem(415, `Content-Type is ${shortened(type)}, but must be application/json.${mend}`)
+}
+
+function readBody(request: FastifyRequest, bytes: Buffer): unknown {
+  // Many clients label even an empty POST as JSON or as a form.
+  if (bytes.length === 0 || request.is404) return undefined
+  checkLabels(request)
+  const body = parseJson(decode(bytes))
+  const stray = !request.routeOptions.schema?.body && isObject(body) ? Object.keys(body)[0] : undefined
+  if (stray === undefined) return body
+  throw new Refusal('invalid', `${shortened(stray)} is not a known field. This call takes no body.`)
+}
+
+export function acceptJsonBodies(app: FastifyInstance): void {
+  app.removeAllContentTypeParsers()
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    readBody(request, bytes),
+  )
+}

@@ -1,0 +1,35 @@
+import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
+import type { FastifyBaseLogger, FastifyInstance } from 'fastify'
+import type { Logger } from 'pino'
+import type { Preflight } from '../core/jobs/preflight.ts'
+import type { Reader } from '../core/reading/reader.ts'
+import type { Settings } from '../core/settings.ts'
+import type { Store } from '../core/store/context.ts'
+import type { Sql } from '../core/store/database.ts'
+import type { Interruption } from './shutdown.ts'
+
+export interface ApiDependencies {
+  store: Store
+  settings: Settings
+  reader: Reader
+  log: Logger
+  preflight: (url: string) => Promise<Preflight>
+  /** The built dashboard, where it is not the package's own. */
+  dashboardFolder?: string
+}
+
+/** What each file of routes is given. */
+export interface RouteContext extends ApiDependencies {
+  sql: Sql
+  interruption: Interruption
+}
+
+/** Fastify, with each route's types derived from its schema. */
+export type Api = FastifyInstance<
+  Server,
+  IncomingMessage,
+  ServerResponse,
+  FastifyBaseLogger,
+  TypeBoxTypeProvider
+>

@@ -1,0 +1,52 @@
+const POLL_MS = 100
+
+interface Waiter {
+  jobId: string
+  release(): void
+}
+
+/** Resolves when the job has ended or is gone, when the time is up, or when `signal` aborts. */
+export type WaitForJob = (jobId: string, ms: number, signal: AbortSignal) => Promise<void>
+
+/**
+ * Workers may be other processes, so the end of a job is found by polling. All waiters share one
+ * query, and nothing is polled while nobody waits.
+ */
+export function jobWaiters(unfinishedAmong: (ids: string[]) => Promise<string[]>): WaitForJob {
+  const waiters = new Set<Waiter>()
+  let isPolling = false
+
+  function pollSoon(): void {
+    if (isPolling || waiters.size === 0) return
+    isPolling = true
+    setTimeout(() => void poll(), POLL_MS).unref()
+  }
+
+  async function poll(): Promise<void> {
+    const asked = [...waiters]
+    const ids = [...new Set(asked.map((waiter) => waiter.jobId))]
+    // After a failure everyone is released, to meet the error in their own call.
+    const unfinished = new Set(ids.length > 0 ? await unfinishedAmong(ids).catch(() => []) : [])
+    for (const waiter of asked) if (!unfinished.has(waiter.jobId)) waiter.release()
+    isPolling = false
+    pollSoon()
+  }
+
+  return (jobId, ms, signal) =>
+    new Promise((resolve) => {
+      const waiter = { jobId, release }
+      const timer = setTimeout(release, ms)
+
+      function release(): void {
+        clearTimeout(timer)
+        signal.removeEventListener('abort', release)
+        waiters.delete(waiter)
+        resolve()
+      }
+
+      waiters.add(waiter)
+      signal.addEventListener('abort', release)
+      if (signal.aborted) release()
+      pollSoon()
+    })
+}

@@ -1,0 +1,67 @@
+import { addAbortSignal } from 'node:stream'
+import { Type } from 'typebox'
+import { EXPORT_FILES, EXPORT_FORMATS, exportJob } from '../../core/exports/export.ts'
+import { REPORT_POLICY, reportPage } from '../../core/exports/report-page.ts'
+import { conductReport } from '../../core/exports/report.ts'
+import { getJob } from '../../core/store/views/jobs.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { CLOSED, described, fileOf, idOf, oneOf } from '../schemas/common.ts'
+import { ConductReport } from '../schemas/report.ts'
+import { Change } from '../schemas/results.ts'
+
+const ofJob = { tags: ['Results'], params: idOf('job') }
+
+const ReportInEitherFormat = Type.Unsafe<Type.Static<typeof ConductReport> | string>({
+  description: 'The report.',
+  content: { 'application/json': { schema: ConductReport }, 'text/html': { schema: Type.String() } },
+})
+
+export function exportRoutes(api: Api, { store, sql, settings, interruption }: RouteContext): void {
+  api.get('/jobs/:id/export', {
+    // Fastify answers HEAD by reading the whole stream and throwing it away.
+    exposeHeadRoute: false,
+    schema: {
+      ...ofJob,
+      operationId: 'exportJob',
+      summary: "Download a job's records or snapshots",
+      description:
+        'JSONL and CSV have a row for each record: `pageUrl`, `fetchedAt`, the fields, then `meta` if any. ' +
+        'WARC is version 1.1, gzipped, with a response record for each snapshot.',
+      querystring: Type.Object(
+        {
+          format: Type.Optional(oneOf(EXPORT_FORMATS, 'Default: `jsonl`.')),
+          change: Type.Optional(described(Change, 'Only pages with this change.')),
+        },
+        CLOSED,
+      ),
+      response: { 200: fileOf('A stream.', 'application/x-ndjson', 'text/csv', 'application/gzip') },
+    },
+    async handler({ params, query: { format = 'jsonl', change } }, reply) {
+      const job = await getJob(sql, params.id)
+      const { mediaType, extension } = EXPORT_FILES[format]
+      reply.type(mediaType).header('content-disposition', `attachment; filename="job-${job.id}.${extension}"`)
+      return reply.send(addAbortSignal(interruption(reply), exportJob(sql, job, format, change)))
+    },
+  })
+
+  api.get('/jobs/:id/report', {
+    schema: {
+      ...ofJob,
+      operationId: 'getReport',
+      summary: 'See how a job behaved at each host',
+      description: 'Computed from the request log, for a compliance review.',
+      querystring: Type.Object(
+        { format: Type.Optional(oneOf(['json', 'html'], '`html` gives a page to print. Default: `json`.')) },
+        CLOSED,
+      ),
+      response: { 200: ReportInEitherFormat },
+    },
+    async handler({ params, query }, reply) {
+      const job = await getJob(sql, params.id)
+      const report = await conductReport(sql, job, { userAgent: settings.userAgent, now: store.clock.now() })
+      if (query.format !== 'html') return report
+      reply.type('text/html; charset=utf-8').header('content-security-policy', REPORT_POLICY)
+      return reportPage(report)
+    },
+  })
+}

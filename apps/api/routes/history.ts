@@ -1,0 +1,98 @@
+import { DateTime } from 'luxon'
+import { Type } from 'typebox'
+import { checkedUrl } from '../../core/jobs/order.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { eraseHost, eraseUrl } from '../../core/store/erasure.ts'
+import { listHistory } from '../../core/store/views/history.ts'
+import { getSnapshotBody, listSnapshots } from '../../core/store/views/snapshots.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { CLOSED, fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
+import { SnapshotList, StateList } from '../schemas/history.ts'
+import { checkedHost } from '../typed-host.ts'
+
+const tags = ['History']
+
+/** A stored page may run no script, and may load nothing from its site, which would be a request outside the gate. */
+const SNAPSHOT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+function momentOf(typed: string): Date {
+  // The + of an offset arrives as a space unless it was percent-encoded.
+  const iso = typed
+    .trim()
+    .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
+    .replace(' ', '+')
+  const moment = DateTime.fromISO(iso, { zone: 'utc' })
+  if (!/^\d{4}-\d\d-\d\d/.test(iso) || !moment.isValid) {
+    throw new Refusal('invalid', 'at must be an ISO 8601 time or date, such as 2026-03-01T09:30:00Z.')
+  }
+  return (iso.length === 10 ? moment.endOf('day') : moment).toJSDate()
+}
+
+export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
+  api.get('/series/:series/history', {
+    schema: {
+      operationId: 'listHistory',
+      summary: "List the states that a URL's records went through",
+      description: 'Newest first. The history outlives deleted jobs.',
+      tags,
+      params: Type.Object({ series: text('The name of the series, percent-encoded.') }),
+      querystring: listQuery({ url: text("The page's URL, percent-encoded.") }),
+      response: { 200: StateList },
+    },
+    handler: async ({ params, query }) =>
+      listHistory(sql, params.series, checkedUrl('url', query.url), query),
+  })
+
+  api.get('/snapshots', {
+    schema: {
+      operationId: 'listSnapshots',
+      summary: "List a URL's stored versions",
+      description: 'Newest first. A page that changes and changes back has three.',
+      tags,
+      querystring: listQuery({
+        url: text("The page's URL, or one that redirected to it, percent-encoded."),
+        at: optionalText(50, 'Only the version known at this time. A date alone means its end, in UTC.'),
+      }),
+      response: { 200: SnapshotList },
+    },
+    async handler({ query }) {
+      const at = query.at === undefined ? undefined : momentOf(query.at)
+      return listSnapshots(sql, { ...query, url: checkedUrl('url', query.url), at })
+    },
+  })
+
+  api.get('/snapshots/:id/body', {
+    schema: {
+      operationId: 'getSnapshotBody',
+      summary: "Read a snapshot's bytes",
+      tags,
+      params: idOf('snapshot'),
+      response: { 200: fileOf('The stored bytes, with their own type and charset, sandboxed.', '*/*') },
+    },
+    async handler({ params }, reply) {
+      const { contentType, bytes } = await getSnapshotBody(sql, params.id)
+      return reply.header('content-security-policy', SNAPSHOT_POLICY).type(contentType).send(bytes)
+    },
+  })
+
+  api.delete('/snapshots', {
+    config: { access: 'admin' },
+    schema: {
+      operationId: 'eraseSnapshots',
+      summary: 'Erase what is stored of a URL or a host',
+      description: 'Erases the bodies and every record made from them. It cannot be undone.',
+      tags,
+      querystring: Type.Object(
+        { url: optionalText(16_000, 'The URL to erase.'), host: optionalText(300, 'The host to erase.') },
+        CLOSED,
+      ),
+      response: { 204: noContent('Nothing of it is left.') },
+    },
+    async handler({ query: { url, host } }, reply) {
+      if (url && !host) await eraseUrl(store, checkedUrl('url', url))
+      else if (host && !url) await eraseHost(store, checkedHost(host))
+      else throw new Refusal('invalid', 'Give either url or host, to say what to erase.')
+      return reply.code(204).send(null)
+    },
+  })
+}

@@ -1,0 +1,109 @@
+import { Type } from 'typebox'
+import { describeLatency } from '../../core/politeness/latency.ts'
+import { setHostPolicy, unblockHost } from '../../core/store/host-control.ts'
+import type { HostStatus } from '../../core/store/views/host-status.ts'
+import { getHost, getHostLatency, listHosts } from '../../core/store/views/hosts.ts'
+import { listHostRequests } from '../../core/store/views/requests.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { checkedPolicy } from '../host-policy.ts'
+import { described, listQuery, text } from '../schemas/common.ts'
+import { Host, HostLatency, HostList, HostPolicy, HostState } from '../schemas/host.ts'
+import { RequestList } from '../schemas/results.ts'
+import { checkedHost } from '../typed-host.ts'
+
+const tags = ['Hosts']
+const ofHost = {
+  tags,
+  params: Type.Object({ host: text('The host name. Case, a port and a leading `www.` make no difference.') }),
+}
+
+export function hostRoutes(api: Api, { store, sql, settings }: RouteContext): void {
+  function knownHost(params: { host: string }): Promise<HostStatus> {
+    return getHost(store, checkedHost(params.host, 'not_found'), settings.minDelayMs)
+  }
+
+  api.get('/hosts', {
+    schema: {
+      operationId: 'listHosts',
+      summary: 'List hosts by name',
+      tags,
+      querystring: listQuery({
+        state: Type.Optional(described(HostState, 'Only hosts in this state.')),
+        name: Type.Optional(text('Only hosts with this text in their name.')),
+      }),
+      response: { 200: HostList },
+    },
+    handler: async ({ query }) => listHosts(store, query, settings.minDelayMs),
+  })
+
+  api.get('/hosts/:host', {
+    schema: {
+      ...ofHost,
+      operationId: 'getHost',
+      summary: 'See what a host is doing, and why it waits',
+      response: { 200: Host },
+    },
+    handler: async ({ params }) => knownHost(params),
+  })
+
+  api.post('/hosts/:host/unblock', {
+    config: { access: 'admin' },
+    schema: {
+      ...ofHost,
+      operationId: 'unblockHost',
+      summary: 'Lift the block that a wall caused',
+      description: 'Jobs that it stopped stay ended: retry them.',
+      response: { 200: Host },
+    },
+    async handler({ params }) {
+      await unblockHost(store, (await knownHost(params)).host)
+      return knownHost(params)
+    },
+  })
+
+  api.put('/hosts/:host/policy', {
+    config: { access: 'admin' },
+    schema: {
+      ...ofHost,
+      operationId: 'setHostPolicy',
+      summary: "Replace a host's policy",
+      description: 'It applies at once to waiting work. The host need not have been met yet.',
+      body: HostPolicy,
+      response: { 200: Host },
+    },
+    async handler({ params, body }) {
+      await setHostPolicy(store, checkedHost(params.host), checkedPolicy(body))
+      return knownHost(params)
+    },
+  })
+
+  api.get('/hosts/:host/latency', {
+    schema: {
+      ...ofHost,
+      operationId: 'getHostLatency',
+      summary: "See a host's response times against their baseline",
+      response: { 200: HostLatency },
+    },
+    async handler({ params }) {
+      const { latency, policy } = await getHostLatency(sql, checkedHost(params.host, 'not_found'))
+      const description = describeLatency(latency, policy.latency)
+      const categories = description.categories.map(({ samples, baseline, ...figures }) => ({
+        ...figures,
+        baseline: baseline && { meanMs: baseline.meanMs, deviationMs: baseline.deviationMs },
+        samples: samples.map(({ at, ms }) => ({ at: new Date(at), ms })),
+      }))
+      return { ...description, categories }
+    },
+  })
+
+  api.get('/hosts/:host/requests', {
+    schema: {
+      ...ofHost,
+      operationId: 'listHostRequests',
+      summary: "List every job's requests to a host, newest first",
+      querystring: listQuery({}),
+      response: { 200: RequestList },
+    },
+    handler: async ({ params, query }) => listHostRequests(sql, (await knownHost(params)).host, query),
+  })
+}

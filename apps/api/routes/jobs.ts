@@ -1,0 +1,188 @@
+import { hash } from 'node:crypto'
+import type { FastifyReply } from 'fastify'
+import { Type } from 'typebox'
+import { checkedExtract, orderOf } from '../../core/jobs/order.ts'
+import { hasEnded } from '../../core/jobs/outcomes.ts'
+import { canonicalJson } from '../../core/keys.ts'
+import { createJob } from '../../core/store/create-job.ts'
+import type { Sql } from '../../core/store/database.ts'
+import { reextractJob, retryJob } from '../../core/store/derive-job.ts'
+import { cancelJob, deleteJob, pauseJob, resumeJob } from '../../core/store/job-control.ts'
+import { getJob, listJobs, unfinishedAmong, type JobView } from '../../core/store/views/jobs.ts'
+import { MEBIBYTE } from '../bodies.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { jobWaiters } from '../job-waiters.ts'
+import {
+  CLOSED,
+  described,
+  idOf,
+  listQuery,
+  named,
+  noContent,
+  optionalText,
+  text,
+} from '../schemas/common.ts'
+import { ExtractRules } from '../schemas/extract.ts'
+import { JobRequest } from '../schemas/job-request.ts'
+import { Job, JobList, JobStatus } from '../schemas/job.ts'
+
+export const JOB_BODY_LIMIT = 64 * MEBIBYTE
+export const ACCEPTED = { 202: described(Job, 'The new job. `Location` gives its address.') }
+
+const tags = ['Jobs']
+const params = idOf('job')
+
+const CONTROLS = [
+  { verb: 'pause', act: pauseJob, description: 'Requests stop until it is resumed.' },
+  { verb: 'resume', act: resumeJob, description: 'A paused job goes on from where it stopped.' },
+  { verb: 'cancel', act: cancelJob, description: 'Pending pages are skipped. What was fetched stays.' },
+]
+
+const ReextractRequest = named(
+  'ReextractRequest',
+  Type.Object({ extract: ExtractRules }, { ...CLOSED, description: 'New rules for stored pages.' }),
+)
+
+export function accept(reply: FastifyReply, sql: Sql, jobId: string): Promise<JobView> {
+  reply.code(202).header('location', `/jobs/${jobId}`)
+  return getJob(sql, jobId)
+}
+
+/** RFC 9110 §13.1.2: a list, compared weakly, since a proxy that compresses makes a tag weak. */
+function isAmong(etag: string, ifNoneMatch = ''): boolean {
+  return ifNoneMatch.split(',').some((sent) => [etag, `W/${etag}`, '*'].includes(sent.trim()))
+}
+
+export function jobRoutes(api: Api, { store, sql, settings, interruption }: RouteContext): void {
+  const waitForJob = jobWaiters((ids) => unfinishedAmong(sql, ids))
+
+  api.post('/jobs', {
+    bodyLimit: JOB_BODY_LIMIT,
+    schema: {
+      operationId: 'createJob',
+      summary: 'Start a job',
+      tags,
+      headers: Type.Object({
+        'idempotency-key': optionalText(
+          255,
+          'The same key gives the same job, also to calls made at once. With another body the answer is 422.',
+        ),
+      }),
+      body: JobRequest,
+      response: ACCEPTED,
+    },
+    async handler({ body, headers }, reply) {
+      const order = orderOf(body, settings)
+      const key = headers['idempotency-key']
+      const idempotency = key ? { key, requestHash: hash('sha256', canonicalJson(body)) } : undefined
+      return accept(reply, sql, await createJob(store, order, { idempotency }))
+    },
+  })
+
+  api.get('/jobs', {
+    schema: {
+      operationId: 'listJobs',
+      summary: 'List jobs, newest first',
+      tags,
+      querystring: listQuery({
+        status: Type.Optional(described(JobStatus, 'Only jobs with this status.')),
+        scheduleId: Type.Optional(text("Only this schedule's runs.")),
+        series: Type.Optional(text('Only jobs of this series.')),
+      }),
+      response: { 200: JobList },
+    },
+    handler: async ({ query }) => listJobs(sql, query),
+  })
+
+  api.get('/jobs/:id', {
+    schema: {
+      operationId: 'getJob',
+      summary: 'Read a job, or wait for its end',
+      tags,
+      params,
+      querystring: Type.Object(
+        {
+          wait: Type.Optional(
+            Type.Number({
+              minimum: 0,
+              maximum: 60,
+              description: 'Hold the answer until the job ends, for up to this many seconds.',
+            }),
+          ),
+        },
+        CLOSED,
+      ),
+      headers: Type.Object({ 'if-none-match': Type.Optional(text('The `ETag` of an earlier answer.')) }),
+      response: { 200: Job, 304: noContent('The job has not changed.') },
+    },
+    async handler({ params: { id }, query: { wait }, headers }, reply) {
+      let job = await getJob(sql, id)
+      if (wait && !hasEnded(job.status)) {
+        await waitForJob(job.id, wait * 1000, interruption(reply))
+        job = await getJob(sql, id)
+      }
+      const etag = `"${hash('sha1', JSON.stringify(job), 'base64url')}"`
+      reply.header('etag', etag).header('cache-control', 'private, no-cache')
+      return isAmong(etag, headers['if-none-match']) ? reply.code(304).send(null) : job
+    },
+  })
+
+  for (const { verb, act, description } of CONTROLS) {
+    const summary = `${verb.replace(/^./, (first) => first.toUpperCase())} a job`
+    api.post(`/jobs/:id/${verb}`, {
+      schema: { operationId: `${verb}Job`, summary, description, tags, params, response: { 200: Job } },
+      async handler(request) {
+        const { id } = await getJob(sql, request.params.id)
+        await act(store, id)
+        return getJob(sql, id)
+      },
+    })
+  }
+
+  api.post('/jobs/:id/retry', {
+    schema: {
+      operationId: 'retryJob',
+      summary: 'Try again what failed or was blocked',
+      description: 'Starts a new job in the same series.',
+      tags,
+      params,
+      response: ACCEPTED,
+    },
+    async handler(request, reply) {
+      const { id } = await getJob(sql, request.params.id)
+      return accept(reply, sql, await retryJob(store, id))
+    },
+  })
+
+  api.post('/jobs/:id/reextract', {
+    schema: {
+      operationId: 'reextractJob',
+      summary: "Read a job's snapshots with new rules",
+      description: 'Starts a new job that sends no request.',
+      tags,
+      params,
+      body: ReextractRequest,
+      response: ACCEPTED,
+    },
+    async handler(request, reply) {
+      const { id } = await getJob(sql, request.params.id)
+      return accept(reply, sql, await reextractJob(store, id, checkedExtract(request.body.extract)))
+    },
+  })
+
+  api.delete('/jobs/:id', {
+    schema: {
+      operationId: 'deleteJob',
+      summary: 'Delete a job',
+      description: "Its series' history stays, as do snapshots that something else needs.",
+      tags,
+      params,
+      response: { 204: noContent('The job is deleted.') },
+    },
+    async handler(request, reply) {
+      const { id } = await getJob(sql, request.params.id)
+      await deleteJob(store, id)
+      return reply.code(204).send(null)
+    },
+  })
+}

@@ -1,0 +1,120 @@
+import { Type } from 'typebox'
+import { checkedUrl } from '../../core/jobs/order.ts'
+import { listDeliveries } from '../../core/store/views/deliveries.ts'
+import { jobHealth } from '../../core/store/views/health.ts'
+import { getJob, getJobTallies, listJobHosts, listSitemaps } from '../../core/store/views/jobs.ts'
+import { listMissing } from '../../core/store/views/missing.ts'
+import { listPages } from '../../core/store/views/pages.ts'
+import { listJobRequests } from '../../core/store/views/requests.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { described, idOf, listQuery, optionalText } from '../schemas/common.ts'
+import { JobHostList } from '../schemas/job.ts'
+import {
+  Change,
+  DeliveryList,
+  DeliveryStatus,
+  JobHealth,
+  MissingPageList,
+  Outcome,
+  PageList,
+  RequestList,
+  SitemapList,
+} from '../schemas/results.ts'
+import { checkedHost } from '../typed-host.ts'
+
+const ofJob = { tags: ['Results'], params: idOf('job') }
+const listOfJob = { ...ofJob, querystring: listQuery({}) }
+
+export function resultRoutes(api: Api, { sql }: RouteContext): void {
+  async function knownId(params: { id: string }): Promise<string> {
+    return (await getJob(sql, params.id)).id
+  }
+
+  api.get('/jobs/:id/pages', {
+    schema: {
+      ...ofJob,
+      operationId: 'listPages',
+      summary: "List a job's pages with their records",
+      description: 'One item for each URL taken up, in the order in which they were met.',
+      querystring: listQuery({
+        outcome: Type.Optional(described(Outcome, 'Only pages with this outcome.')),
+        change: Type.Optional(described(Change, 'Only pages with this change.')),
+        host: optionalText(300, 'Only pages of this host.'),
+        url: optionalText(16_000, 'Only the page with this URL.'),
+      }),
+      response: { 200: PageList },
+    },
+    async handler({ params, query }) {
+      const host = query.host && checkedHost(query.host)
+      const url = query.url && checkedUrl('url', query.url)
+      return listPages(sql, await getJob(sql, params.id), { ...query, host, url })
+    },
+  })
+
+  api.get('/jobs/:id/hosts', {
+    schema: {
+      ...listOfJob,
+      operationId: 'listJobHosts',
+      summary: "List a job's counts for each host",
+      response: { 200: JobHostList },
+    },
+    handler: async ({ params, query }) => listJobHosts(sql, await knownId(params), query),
+  })
+
+  api.get('/jobs/:id/requests', {
+    schema: {
+      ...listOfJob,
+      operationId: 'listJobRequests',
+      summary: 'List every request sent for a job',
+      description: 'Oldest first, with robots.txt, redirects and retries.',
+      response: { 200: RequestList },
+    },
+    handler: async ({ params, query }) => listJobRequests(sql, await knownId(params), query),
+  })
+
+  api.get('/jobs/:id/missing', {
+    schema: {
+      ...listOfJob,
+      operationId: 'listMissingPages',
+      summary: "List what the series' last run fetched and this one did not come across",
+      description:
+        'Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have ' +
+        'hidden links. Answers 409 until the job has ended.',
+      response: { 200: MissingPageList },
+    },
+    handler: async ({ params, query }) => listMissing(sql, await getJob(sql, params.id), query),
+  })
+
+  api.get('/jobs/:id/sitemaps', {
+    schema: {
+      ...listOfJob,
+      operationId: 'listSitemaps',
+      summary: 'List the sitemap files that a job came across',
+      response: { 200: SitemapList },
+    },
+    handler: async ({ params, query }) => listSitemaps(sql, await knownId(params), query),
+  })
+
+  api.get('/jobs/:id/deliveries', {
+    schema: {
+      ...ofJob,
+      operationId: 'listDeliveries',
+      summary: "List a job's webhook events and their attempts",
+      querystring: listQuery({
+        status: Type.Optional(described(DeliveryStatus, 'Only deliveries with this status.')),
+      }),
+      response: { 200: DeliveryList },
+    },
+    handler: async ({ params, query }) => listDeliveries(sql, await knownId(params), query),
+  })
+
+  api.get('/jobs/:id/health', {
+    schema: {
+      ...ofJob,
+      operationId: 'getJobHealth',
+      summary: 'See how often each field was found',
+      response: { 200: JobHealth },
+    },
+    handler: async ({ params }) => jobHealth(sql, await getJobTallies(sql, params.id)),
+  })
+}

@@ -1,0 +1,107 @@
+import { orderOf } from '../../core/jobs/order.ts'
+import { createSchedule, deleteSchedule, runSchedule, updateSchedule } from '../../core/store/schedules.ts'
+import { getSchedule, getScheduleSeries, listRuns, listSchedules } from '../../core/store/views/schedules.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { idOf, listQuery, noContent } from '../schemas/common.ts'
+import {
+  Schedule,
+  ScheduleChanges,
+  ScheduleList,
+  ScheduleRequest,
+  ScheduleRunList,
+} from '../schemas/schedule.ts'
+import { ACCEPTED, JOB_BODY_LIMIT, accept } from './jobs.ts'
+
+const tags = ['Schedules']
+const ofSchedule = { tags, params: idOf('schedule') }
+
+export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext): void {
+  async function knownId(params: { id: string }): Promise<string> {
+    return (await getScheduleSeries(sql, params.id)).id
+  }
+
+  api.post('/schedules', {
+    bodyLimit: JOB_BODY_LIMIT,
+    schema: {
+      operationId: 'createSchedule',
+      summary: 'Run a job again and again',
+      tags,
+      body: ScheduleRequest,
+      response: { 201: Schedule },
+    },
+    async handler({ body }, reply) {
+      const id = await createSchedule(store, { ...body, job: orderOf(body.job, settings) })
+      reply.code(201).header('location', `/schedules/${id}`)
+      return getSchedule(sql, id)
+    },
+  })
+
+  api.get('/schedules', {
+    schema: {
+      operationId: 'listSchedules',
+      summary: 'List schedules, newest first',
+      tags,
+      querystring: listQuery({}),
+      response: { 200: ScheduleList },
+    },
+    handler: async ({ query }) => listSchedules(sql, query),
+  })
+
+  api.get('/schedules/:id', {
+    schema: {
+      ...ofSchedule,
+      operationId: 'getSchedule',
+      summary: 'Read a schedule',
+      response: { 200: Schedule },
+    },
+    handler: async ({ params }) => getSchedule(sql, params.id),
+  })
+
+  api.patch('/schedules/:id', {
+    bodyLimit: JOB_BODY_LIMIT,
+    schema: {
+      ...ofSchedule,
+      operationId: 'updateSchedule',
+      summary: 'Change, pause or resume a schedule',
+      body: ScheduleChanges,
+      response: { 200: Schedule },
+    },
+    async handler({ params, body: { job, ...timing } }) {
+      const { id, series } = await getScheduleSeries(sql, params.id)
+      // Adding a URL or renaming the job must not cut its runs off from their history.
+      const changes = job ? { ...timing, job: orderOf({ series, ...job }, settings) } : timing
+      await updateSchedule(store, id, changes)
+      return getSchedule(sql, id)
+    },
+  })
+
+  api.delete('/schedules/:id', {
+    schema: {
+      ...ofSchedule,
+      operationId: 'deleteSchedule',
+      summary: 'Delete a schedule',
+      description: 'Its jobs stay.',
+      response: { 204: noContent('The schedule is deleted.') },
+    },
+    async handler({ params }, reply) {
+      await deleteSchedule(store, await knownId(params))
+      return reply.code(204).send(null)
+    },
+  })
+
+  api.post('/schedules/:id/run', {
+    schema: { ...ofSchedule, operationId: 'runSchedule', summary: 'Run a schedule now', response: ACCEPTED },
+    handler: async ({ params }, reply) => accept(reply, sql, await runSchedule(store, await knownId(params))),
+  })
+
+  api.get('/schedules/:id/runs', {
+    schema: {
+      ...ofSchedule,
+      operationId: 'listScheduleRuns',
+      summary: "List a schedule's past runs and skips, newest first",
+      querystring: listQuery({}),
+      response: { 200: ScheduleRunList },
+    },
+    handler: async ({ params, query }) => listRuns(sql, await knownId(params), query),
+  })
+}

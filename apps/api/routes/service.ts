@@ -1,0 +1,79 @@
+import { Type } from 'typebox'
+import { VERSION } from '../../core/package-root.ts'
+import { withinLimit } from '../../core/queue/time-limit.ts'
+import { Refusal } from '../../core/refusal.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { METRICS_TYPE, metricsText } from '../metrics.ts'
+import { fileOf, named, oneOf, text } from '../schemas/common.ts'
+
+const tags = ['Service']
+
+const DATABASE_PATIENCE_MS = 3000
+const QUEUE_PATIENCE_MS = 1000
+
+const ServiceHealth = named(
+  'ServiceHealth',
+  Type.Object(
+    {
+      status: oneOf(['ok', 'degraded'], '`degraded` accepts jobs, but they wait until the queue is back.'),
+      queue: oneOf(['up', 'away'], 'Whether the queue answers.'),
+      version: text("Treadlight's version."),
+    },
+    { description: 'The database answers, so work can be accepted.' },
+  ),
+)
+
+/** Null if `work` fails or takes too long: a probe must answer although what it probes hangs. */
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
+  return withinLimit(work, ms).catch(() => null)
+}
+
+export function serviceRoutes(api: Api, { store, sql }: RouteContext): void {
+  const waitingTurns = (): Promise<number | null> => within(QUEUE_PATIENCE_MS, store.queue.waiting())
+
+  api.get('/healthz', {
+    config: { access: 'public' },
+    schema: {
+      operationId: 'getHealth',
+      summary: 'See whether work can be accepted',
+      description: 'Answers 503 while the database is out of reach.',
+      tags,
+      response: { 200: ServiceHealth },
+    },
+    async handler() {
+      const [answer, turns] = await Promise.all([
+        within(DATABASE_PATIENCE_MS, sql.query('select 1')),
+        waitingTurns(),
+      ])
+      if (!answer)
+        throw new Refusal('unavailable', 'The database does not answer, so no work can be accepted.')
+      if (turns === null) return { status: 'degraded', queue: 'away', version: VERSION } as const
+      return { status: 'ok', queue: 'up', version: VERSION } as const
+    },
+  })
+
+  api.get('/metrics', {
+    schema: {
+      operationId: 'getMetrics',
+      summary: 'Read metrics for Prometheus',
+      description: 'They come from the database, so one API process reports on all workers.',
+      tags,
+      response: { 200: fileOf("Gauges in Prometheus's text format.", 'text/plain') },
+    },
+    async handler(_request, reply) {
+      const metrics = await metricsText(sql, store.clock.now(), await waitingTurns())
+      return reply.type(METRICS_TYPE).send(metrics)
+    },
+  })
+
+  api.get('/openapi.json', {
+    config: { access: 'public' },
+    schema: {
+      operationId: 'getOpenApi',
+      summary: 'Read this description of the API',
+      tags,
+      response: { 200: Type.Unsafe<object>({ type: 'object', description: 'An OpenAPI 3.1 document.' }) },
+    },
+    handler: async () => api.swagger(),
+  })
+}

@@ -1,0 +1,74 @@
+import { Type } from 'typebox'
+import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
+import type { FieldRule as Rule, FieldValue as Value } from '../../core/reading/extract/rules.ts'
+import { CLOSED, amount, flag, mapOf, named, oneOf, optionalText } from './common.ts'
+
+export const Selector = Type.String({ maxLength: 2000 })
+export const Pattern = Type.String({ minLength: 1, maxLength: 2000 })
+
+export const FieldRule = named(
+  'FieldRule',
+  Type.Object(
+    {
+      css: optionalText(2000, "A CSS selector. Gives the first match's text as a reader sees it."),
+      attr: optionalText(200, 'With `css`: the attribute to read instead of the text.'),
+      schema: optionalText(500, 'A schema.org type and path, such as `Product.offers.price`.'),
+      meta: optionalText(200, 'The name or property of a `<meta>` element.'),
+      json: optionalText(500, 'A dotted path into a JSON response.'),
+      or: Type.Optional(
+        Type.Union([Selector, Type.Unsafe<Rule>({ $ref: 'FieldRule' })], {
+          description: "A source to try when this one gives nothing. It shares the rule's other keys.",
+        }),
+      ),
+      type: Type.Optional(
+        oneOf(['text', 'number', 'date', 'url', 'markdown'], 'How the value is read. Default: `text`.'),
+      ),
+      all: Type.Optional(flag('Give every match, as a list.')),
+      min: Type.Optional(amount("A lower value is kept, and counted in the job's health.")),
+      max: Type.Optional(amount("A higher value is kept, and counted in the job's health.")),
+    },
+    { ...CLOSED, description: 'Where a field is found, and how it is read.' },
+  ),
+)
+
+export const ExtractRules = named(
+  'ExtractRules',
+  Type.Object(
+    {
+      fields: Type.Optional(
+        mapOf(Type.Union([Selector, FieldRule]), {
+          maxProperties: EXTRACT_LIMITS.fields,
+          description: 'A CSS selector or a rule for each field. A field that is not found is null.',
+        }),
+      ),
+      preset: Type.Optional(
+        oneOf(['product', 'jobPosting'], 'A ready set of fields, which `fields` adds to.'),
+      ),
+      each: optionalText(2000, 'One record for each match of this selector, or each item at this JSON path.'),
+      key: optionalText(200, 'The field that identifies a record from one run to the next.'),
+      include: Type.Optional(
+        Type.Array(Pattern, {
+          maxItems: EXTRACT_LIMITS.includePatterns,
+          description: 'Read only pages whose path matches a pattern.',
+        }),
+      ),
+      locale: optionalText(50, 'How to read ambiguous numbers and dates, such as `es-ES`.'),
+    },
+    { ...CLOSED, description: 'The fields to read from each page. Nothing else is kept as data.' },
+  ),
+)
+
+export const FieldValue = named(
+  'FieldValue',
+  Type.Unsafe<Value>(
+    Type.Union(
+      [Type.String(), Type.Number(), Type.Null(), Type.Array(Type.Union([Type.String(), Type.Number()]))],
+      { description: 'Text, a number, null where nothing was found, or a list for a rule with `all`.' },
+    ),
+  ),
+)
+
+export const FieldRecord = named(
+  'FieldRecord',
+  mapOf(FieldValue, { description: 'One record: a value for each field, in the order of the rules.' }),
+)

@@ -1,0 +1,75 @@
+import { Type } from 'typebox'
+import { JOB_STATUSES } from '../../core/jobs/outcomes.ts'
+import { Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
+import { JobSpec } from './job-request.ts'
+
+export const JobStatus = named(
+  'JobStatus',
+  oneOf(
+    JOB_STATUSES,
+    'A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), ' +
+      '`failed` (no page could be fetched) or `cancelled`.',
+  ),
+)
+
+const outcomes = {
+  pending: count('Pages still to do.'),
+  fetched: count('Pages answered with 2xx or 304.'),
+  skipped: count('Pages left alone, each with a reason.'),
+  failed: count('Pages that were tried without success.'),
+}
+
+const JobCounts = named(
+  'JobCounts',
+  Type.Object(
+    {
+      ...outcomes,
+      new: count('Pages that the series had not fetched before.'),
+      changed: count('Pages that differ from the last time.'),
+      unchanged: count('Pages that are as they were.'),
+      gone: count('Pages that were there before, and now answer 404 or 410.'),
+    },
+    { description: "The first four add up to the job's pages." },
+  ),
+)
+
+export const Job = named(
+  'Job',
+  Type.Object(
+    {
+      id: text('A UUID.'),
+      name: nullable(text('The label that it was given.')),
+      series: text('What its changes are measured against.'),
+      kind: oneOf(['crawl', 'retry', 'reextract'], 'How it was made.'),
+      sourceJobId: nullable(text('The job that it retries or re-extracts.')),
+      scheduleId: nullable(text('The schedule that started it.')),
+      status: JobStatus,
+      reason: nullable(Reason, 'Why it is not whole, with a code such as `wall`, `capped` or `partial`.'),
+      counts: JobCounts,
+      createdAt: time('When it was accepted.'),
+      startedAt: nullable(time('When work on it began.')),
+      finishedAt: nullable(time('When it ended.')),
+      spec: JobSpec,
+    },
+    { description: 'A job.' },
+  ),
+)
+
+export const JobList = listOf('JobList', Job)
+
+export const JobHostList = listOf(
+  'JobHostList',
+  named(
+    'JobHost',
+    Type.Object(
+      {
+        host: text('The host name, without port or leading `www.`.'),
+        counts: Type.Object(outcomes, { description: 'A page counts under the host of its own URL.' }),
+        capped: flag('A page or time cap left URLs out.'),
+        blocked: flag('A wall stopped the job here.'),
+        trouble: nullable(Reason, 'The latest failure.'),
+      },
+      { description: "A job's progress at one host." },
+    ),
+  ),
+)

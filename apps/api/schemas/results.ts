@@ -1,0 +1,166 @@
+import { Type } from 'typebox'
+import { CHANGES, FAILURE_CODES, OUTCOMES, SKIP_CODES } from '../../core/jobs/outcomes.ts'
+import {
+  Reason,
+  amount,
+  count,
+  described,
+  listOf,
+  mapOf,
+  named,
+  nullable,
+  oneOf,
+  text,
+  time,
+} from './common.ts'
+import { FieldRecord, FieldValue } from './extract.ts'
+import { WebhookType } from './job-request.ts'
+
+export const Outcome = named('Outcome', oneOf(OUTCOMES, 'What became of a page.'))
+
+export const Change = named(
+  'Change',
+  oneOf(CHANGES, 'How a page compares with the last time that its series fetched it.'),
+)
+
+const DiffEntry = named(
+  'DiffEntry',
+  Type.Object(
+    {
+      record: described(FieldValue, 'The value of the `extract.key` field, or else an index into `records`.'),
+      field: text('The name of the field.'),
+      before: described(FieldValue, 'Null for a record that is new.'),
+      after: described(FieldValue, 'Null for a record that went.'),
+    },
+    { description: 'One field that changed.' },
+  ),
+)
+
+const Page = named(
+  'Page',
+  Type.Object(
+    {
+      url: text('The URL as it was given or found.'),
+      finalUrl: nullable(text('Where the fetch ended, after redirects. Null without an answer.')),
+      depth: count('Links between a start URL and this page.'),
+      meta: Type.Unknown({ description: 'What the caller sent with the URL, or null.' }),
+      outcome: Outcome,
+      reason: nullable(
+        Reason,
+        `Why it was skipped (${SKIP_CODES.join(', ')}) or failed (${FAILURE_CODES.join(', ')}).`,
+      ),
+      httpStatus: nullable(count('The status of the last answer.')),
+      change: nullable(Change),
+      diff: Type.Array(DiffEntry, { description: 'The fields that changed.' }),
+      records: Type.Array(FieldRecord, { description: 'Empty where `extract` does not apply.' }),
+      snapshotId: nullable(text('The stored body, if there is one.')),
+      fetchedAt: nullable(time('When it was answered.')),
+    },
+    { description: 'One URL that a job took up.' },
+  ),
+)
+
+export const PageList = listOf('PageList', Page)
+
+const LoggedRequest = named(
+  'LoggedRequest',
+  Type.Object(
+    {
+      jobId: nullable(text('The job that it was sent for. Null for a preflight.')),
+      host: text('The host that it was paced under.'),
+      kind: text('`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'),
+      url: text('What was asked for.'),
+      startedAt: time('When it was sent.'),
+      durationMs: amount('Until the end of the answer.'),
+      httpStatus: nullable(count('Null without an answer.')),
+      error: nullable(text('`wall`, or why no whole answer came, such as `timeout`.')),
+      bytes: count('The size of the body received.'),
+      waitedMs: nullable(amount("The pause since the lane's previous answer. Null for its first request.")),
+      waitReason: text('What decided the length of that pause.'),
+      requiredMs: count('The shortest pause allowed before it.'),
+      holdMs: nullable(amount('The hold that its answer put on the lane.')),
+      robotsId: nullable(text('The version of robots.txt that allowed it.')),
+    },
+    { description: 'One request that the service sent.' },
+  ),
+)
+
+export const RequestList = listOf('RequestList', LoggedRequest)
+
+export const MissingPageList = listOf(
+  'MissingPageList',
+  named(
+    'MissingPage',
+    Type.Object({ url: text('Its URL.') }, { description: 'A page that the last run fetched.' }),
+  ),
+)
+
+export const SitemapList = listOf(
+  'SitemapList',
+  named(
+    'Sitemap',
+    Type.Object(
+      {
+        url: text('Its URL.'),
+        entries: nullable(count('The URLs or sitemaps in it. Null until it is read.')),
+        problem: nullable(text('Why it was not read, or not to its end.')),
+      },
+      { description: 'A sitemap file that a job came across.' },
+    ),
+  ),
+)
+
+export const DeliveryStatus = named(
+  'DeliveryStatus',
+  oneOf(['pending', 'delivered', 'failed'], 'A delivery is `failed` once it will not be tried again.'),
+)
+
+const Attempt = Type.Object({
+  at: Type.String({ format: 'date-time', description: 'When the call was made.' }),
+  httpStatus: nullable(count('Null without an answer.')),
+  error: nullable(text('What went wrong.')),
+})
+
+export const DeliveryList = listOf(
+  'DeliveryList',
+  named(
+    'Delivery',
+    Type.Object(
+      {
+        id: text('The same for every attempt.'),
+        type: WebhookType,
+        status: DeliveryStatus,
+        payload: Type.Unknown({ description: 'The body sent: `{ type, timestamp, data }`.' }),
+        attempts: Type.Array(Attempt, { description: 'The calls made so far.' }),
+        nextAttemptAt: nullable(time('When it is tried next.')),
+        createdAt: time('When the event happened.'),
+      },
+      { description: 'One webhook event.' },
+    ),
+  ),
+)
+
+const FieldTally = named(
+  'FieldTally',
+  Type.Object(
+    {
+      filled: count('Records with a value, in range or not.'),
+      empty: count('Records without one.'),
+      outOfRange: count("Values outside the rule's `min` and `max`."),
+    },
+    { description: 'How often one field was found.' },
+  ),
+)
+
+export const JobHealth = named(
+  'JobHealth',
+  Type.Object(
+    {
+      fields: mapOf(FieldTally, { description: 'By the name of the field.' }),
+      warnings: Type.Array(Type.Object({ field: text('Its name.'), message: text('What is amiss.') }), {
+        description: "Fields that fill markedly less often than in the series' last run.",
+      }),
+    },
+    { description: 'Whether the rules still find their fields.' },
+  ),
+)

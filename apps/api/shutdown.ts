@@ -1,0 +1,34 @@
+import type { FastifyInstance, FastifyReply } from 'fastify'
+import { HttpProblem } from './problems.ts'
+
+/** Gives a long call a signal that aborts when its caller leaves or the service stops. */
+export type Interruption = (reply: FastifyReply) => AbortSignal
+
+/** Closing waits for every open call, so long polls and exports must be told to end. */
+export function closeGracefully(app: FastifyInstance): Interruption {
+  const longCalls = new Set<AbortController>()
+  let isClosing = false
+
+  app.addHook('preClose', async () => {
+    isClosing = true
+    for (const call of longCalls) call.abort()
+  })
+  app.addHook('onRequest', async () => {
+    if (isClosing) throw new HttpProblem(503, 'The service is shutting down. Try again shortly.')
+  })
+  app.addHook('onSend', async (_request, reply) => {
+    // A connection kept alive after its last answer would hold the close up until it timed out.
+    if (isClosing) reply.header('connection', 'close')
+  })
+
+  return (reply) => {
+    const call = new AbortController()
+    if (isClosing || reply.raw.destroyed) return AbortSignal.abort()
+    longCalls.add(call)
+    reply.raw.once('close', () => {
+      longCalls.delete(call)
+      call.abort()
+    })
+    return call.signal
+  }
+}

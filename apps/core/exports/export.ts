@@ -1,0 +1,36 @@
+import { Readable } from 'node:stream'
+import type { Change } from '../jobs/outcomes.ts'
+import { fieldNames } from '../reading/extract/fields.ts'
+import type { Sql } from '../store/database.ts'
+import { exportedPages, hasMeta } from '../store/views/exported-pages.ts'
+import type { JobView } from '../store/views/jobs.ts'
+import { csvLines, jsonLines } from './rows.ts'
+import { warcRecords } from './warc.ts'
+
+export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc'] as const
+
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export const EXPORT_FILES: Record<ExportFormat, { mediaType: string; extension: string }> = {
+  jsonl: { mediaType: 'application/x-ndjson; charset=utf-8', extension: 'jsonl' },
+  csv: { mediaType: 'text/csv; charset=utf-8', extension: 'csv' },
+  warc: { mediaType: 'application/gzip', extension: 'warc.gz' },
+}
+
+async function* chunksOf(
+  sql: Sql,
+  job: JobView,
+  format: ExportFormat,
+  change?: Change,
+): AsyncGenerator<string | Buffer> {
+  const batches = exportedPages(sql, job.id, change)
+  if (format === 'jsonl') return yield* jsonLines(batches)
+  if (format === 'warc') return yield* warcRecords(sql, job, batches)
+  const fields = job.spec.extract ? fieldNames(job.spec.extract) : []
+  yield* csvLines(batches, (await hasMeta(sql, job.id)) ? [...fields, 'meta'] : fields)
+}
+
+/** The next batch is read only once the last has been taken, so a slow reader costs no memory. */
+export function exportJob(sql: Sql, job: JobView, format: ExportFormat, change?: Change): Readable {
+  return Readable.from(chunksOf(sql, job, format, change), { objectMode: false })
+}

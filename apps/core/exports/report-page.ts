@@ -1,0 +1,173 @@
+import { hash } from 'node:crypto'
+import { escapeUTF8 as escaped } from 'entities'
+import { TOLERANCE_MS, type Setback } from './audit.ts'
+import type { ConductReport, HostConduct, RobotsInForce } from './report.ts'
+
+/** A label and its lines of plain text. Only `table` and the headings turn text into HTML. */
+type Fact = [label: string, ...lines: string[]]
+
+const STYLE = `
+body { font: 10.5pt/1.45 system-ui, sans-serif; color: #1c2420; background: #fff; }
+main { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; }
+h1 { margin-bottom: 0.5rem; }
+h2 { margin: 2rem 0 0.5rem; break-after: avoid; }
+h1, h2, td { overflow-wrap: anywhere; }
+table { width: 100%; border-collapse: collapse; }
+tr { break-inside: avoid; }
+th, td { padding: 0.35rem 0.5rem 0.35rem 0; border-top: 1px solid #d3d9d5; text-align: left; vertical-align: top; }
+th { width: 28%; font-weight: 600; }
+.clean, .breached { padding: 0.6rem 0.9rem; border-left: 4px solid; font-weight: 600; }
+.clean { color: #17603a; background: #edf7f0; }
+.breached { color: #a01c1c; background: #fcefee; }
+footer { margin-top: 2rem; color: #4d5853; font-size: 9pt; }
+@page { margin: 18mm; }
+@media print { main { margin: 0; padding: 0; max-width: none; } }
+`
+
+export const REPORT_POLICY = `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'`
+
+const METHOD =
+  'Figures come from the request log. A pause runs from the end of the previous request to the host, by any ' +
+  'job, to the start of the next. A breach is an overlap, a pause shorter than was required for that request, ' +
+  "a request during a hold, pages closer than the job's delay, or a URL that the robots.txt in force closed. " +
+  `Times are in UTC, and are compared with a tolerance of ${TOLERANCE_MS} ms.`
+
+function figure(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+function counted(count: number, one: string, many = `${one}s`): string {
+  return `${figure(count)} ${count === 1 ? one : many}`
+}
+
+function moment(date: Date | null): string {
+  return date?.toISOString().slice(0, 19).replace('T', ' ') ?? ''
+}
+
+function orElse(lines: string[], otherwise: string): string[] {
+  return lines.length > 0 ? lines : [otherwise]
+}
+
+function andMore(lines: string[], total: number): string[] {
+  return total > lines.length ? [...lines, `… and ${figure(total - lines.length)} more`] : lines
+}
+
+function table(facts: Fact[]): string {
+  const rows = facts.map(
+    ([label, ...lines]) =>
+      `<tr><th scope="row">${label}</th><td>${lines.map(escaped).join('<br>')}</td></tr>`,
+  )
+  return `<table>\n${rows.join('\n')}\n</table>`
+}
+
+function robotsLines(robots: RobotsInForce): string[] {
+  const seen = `seen from ${moment(robots.firstSeenAt)} to ${moment(robots.lastSeenAt)}`
+  return [
+    `${robots.origin}/robots.txt: status ${robots.httpStatus ?? 'unknown'}, ${seen}`,
+    `Kept at /robots/versions/${robots.id}`,
+    ...(robots.sha256 ? [`SHA-256 ${robots.sha256}`] : []),
+    ...(robots.crawlDelayMs === null ? [] : [`Crawl-delay: ${robots.crawlDelayMs / 1000} s`]),
+    ...andMore(robots.disallows, robots.disallowCount),
+  ]
+}
+
+function refusalLine({ at, httpStatus, error, url, holdMs, waitedMs }: Setback): string {
+  const hold = holdMs ? `held for ${figure(holdMs)} ms, ` : ''
+  const wait = waitedMs === null ? 'the job sent nothing more' : `waited ${figure(waitedMs)} ms`
+  return `${moment(at)}, ${error ?? httpStatus} at ${url}: ${hold}${wait}`
+}
+
+function pauseLines({ shortestPauseMs, requiredPauseMs, pageSpacingMs }: HostConduct): string[] {
+  if (requiredPauseMs === null) return ['No request was sent']
+  const shortest = shortestPauseMs === null ? 'no pause to measure' : `shortest ${figure(shortestPauseMs)} ms`
+  const scope = pageSpacingMs === null ? '' : " between the job's own pages"
+  return [`Up to ${figure(requiredPauseMs)} ms required${scope}; ${shortest}`]
+}
+
+function termsLines({ terms }: HostConduct): string[] {
+  if (!terms) return ['No review recorded']
+  const verdict = `Read as: ${terms.verdict} crawling${terms.reviewedAt ? ` (${terms.reviewedAt})` : ''}`
+  return [verdict, terms.url ?? '', terms.note ?? ''].filter((line) => line !== '')
+}
+
+function hostFacts(host: HostConduct): Fact[] {
+  const { emails, phones, persons, selected } = host.personalDataRemoved
+  const span =
+    host.requests > 0 ? `, from ${moment(host.firstRequestAt)} to ${moment(host.lastRequestAt)}` : ''
+  const breaches = host.breaches.map(({ at, url, message }) => `${moment(at)}, ${url}: ${message}`)
+  const omissions = host.omissions.map(
+    (each) =>
+      `${each.code}: ${counted(each.pages, 'page')}, such as ${each.exampleUrl} (${each.exampleMessage})`,
+  )
+  return [
+    ['Breaches', ...orElse(andMore(breaches, host.breachCount), 'None')],
+    ['Identified as', ...orElse(host.userAgents, 'No request was sent')],
+    ['Requests', `${figure(host.requests)}${span}`],
+    ['Pause', ...pauseLines(host)],
+    ['Overlapping requests', figure(host.overlaps)],
+    ['robots.txt in force', ...orElse(host.robots.flatMap(robotsLines), 'None was read')],
+    [
+      'Closed by robots.txt',
+      `${counted(host.closedByRobots, 'page')} left alone`,
+      `${counted(host.checkedRequests, 'request')} checked again for this report`,
+      ...(host.uncheckedRequests > 0 ? [`${figure(host.uncheckedRequests)} with no kept file to check`] : []),
+    ],
+    ['Refusals and waits', ...orElse(andMore(host.refusals.map(refusalLine), host.refusalCount), 'None')],
+    [
+      'Walls and logins met',
+      `${counted(host.walls, 'wall')}, ${counted(host.logins, 'page')} behind a login`,
+    ],
+    ['Rights reserved', `${counted(host.rightsReserved, 'page')} left alone`],
+    ['Licence', host.licence ?? 'None recorded'],
+    ['Terms', ...termsLines(host)],
+    ['Pages not fetched', ...orElse(omissions, 'None')],
+    [
+      'Personal data removed',
+      `${counted(emails, 'email address', 'email addresses')}, ${counted(phones, 'phone number')}`,
+      `${counted(persons, 'person')} in structured data, ${counted(selected, 'selected element')}`,
+    ],
+    [
+      'Traffic',
+      `${counted(host.bytes, 'byte')} received`,
+      `${counted(host.savedBytes, 'byte')} saved by ${counted(host.notModified, 'answer')} of 304 Not Modified`,
+    ],
+  ]
+}
+
+function jobFacts(report: ConductReport): Fact[] {
+  const keptBodies = report.originalsKept ? 'Kept as originals' : 'Kept after redaction; no originals'
+  return [
+    ['Job', ...(report.name ? [report.name] : []), `${report.jobId} (${report.status})`],
+    ['Report made', `${moment(report.generatedAt)} UTC`],
+    ['Identified as', report.userAgent],
+    ['Purpose', report.purpose],
+    ['Personal data', report.personalData === 'keep' ? 'Kept' : 'Removed before storage, where recognised'],
+    ['Legal basis', report.legalBasis ?? 'None recorded'],
+    ['Elements emptied', ...orElse(report.redactSelectors, 'None')],
+    ['Page bodies', report.snapshotsKept ? keptBodies : 'Not kept'],
+  ]
+}
+
+export function reportPage(report: ConductReport): string {
+  const scope = `in ${counted(report.requests, 'request')} to ${counted(report.hosts.length, 'host')}.`
+  const verdict =
+    report.breachCount === 0
+      ? `<p class="clean">No breach ${scope}</p>`
+      : `<p class="breached">${counted(report.breachCount, 'breach', 'breaches')} ${scope}</p>`
+  const hosts = report.hosts.map((host) => `<h2>${escaped(host.host)}</h2>\n${table(hostFacts(host))}`)
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Conduct report: ${escaped(report.name ?? report.jobId)}</title>
+<style>${STYLE}</style>
+<main>
+<h1>Conduct report</h1>
+${verdict}
+${table(jobFacts(report))}
+${hosts.join('\n')}
+<footer>${METHOD}</footer>
+</main>
+</html>
+`
+}

@@ -1,0 +1,126 @@
+import { hash } from 'node:crypto'
+import { once } from 'node:events'
+import { text } from 'node:stream/consumers'
+import { parse } from 'csv-parse/sync'
+import { expect, test } from 'vitest'
+import { WARCParser } from 'warcio'
+import { exportJob } from '../../apps/core/exports/export.ts'
+import { useApi } from './harness.ts'
+import { at, seedJob, seedPage, seedSnapshot } from './seeds.ts'
+
+const api = useApi()
+const extract = { fields: { name: 'h1', price: { css: 'b', type: 'number' } } }
+const exported = (id, query) => api.send('GET', `/jobs/${id}/export?${query}`)
+const fetchedAt = at(0).toISOString()
+
+async function largeJob(pages) {
+  const id = await seedJob(api, { extract })
+  await api.query(
+    `insert into pages (job_id, url, url_key, host, depth, outcome, fetched_at, records)
+     select $1, 'https://shop.example/' || n, gen_random_uuid(), 'shop.example', 0, 'fetched', now(),
+       json_build_array(json_build_object('name', repeat('x', 200), 'price', n))
+     from generate_series(1, $2::int) n`,
+    [id, pages],
+  )
+  return api.get(`/jobs/${id}`)
+}
+
+test('JSONL has a row for each record, with meta last', async () => {
+  const id = await seedJob(api, { extract })
+  const records = [
+    { name: 'a', price: 1 },
+    { name: 'b', price: null },
+  ]
+  await seedPage(api, id, 'https://shop.example/1', { records, meta: { row: 4 }, change: 'changed' })
+  await seedPage(api, id, 'https://shop.example/2', { records: [records[0]], change: 'unchanged' })
+  await seedPage(api, id, 'https://shop.example/3')
+  const rows = [
+    ...records.map((record) => ({
+      pageUrl: 'https://shop.example/1',
+      fetchedAt,
+      ...record,
+      meta: { row: 4 },
+    })),
+    { pageUrl: 'https://shop.example/2', fetchedAt, ...records[0] },
+  ].map((row) => `${JSON.stringify(row)}\n`)
+  expect((await exported(id, 'format=jsonl')).body).toBe(rows.join(''))
+  expect((await exported(id, 'change=unchanged')).body).toBe(rows[2])
+  expect((await exported(id, 'change=new')).body).toBe('')
+})
+
+test('CSV keeps text as text and numbers as numbers', async () => {
+  const id = await seedJob(api, { extract })
+  const cells = [
+    ['=SUM(A1)', "'=SUM(A1)"],
+    ['-5', "'-5"],
+    [' +1', "' +1"],
+    ['\t@x', "'\t@x"],
+    ['Crème, "fine"', 'Crème, "fine"'],
+    ['two\nlines\rhere', 'two\nlines\rhere'],
+    [['p', 2], '["p",2]'],
+    [null, ''],
+  ]
+  const records = cells.map(([name]) => ({ name, price: -2.5 }))
+  await seedPage(api, id, 'https://shop.example/1', { records, meta: '"=1"' })
+  const { body, headers } = await exported(id, 'format=csv')
+  expect(headers['content-disposition']).toBe(`attachment; filename="job-${id}.csv"`)
+  expect(body.startsWith('\uFEFFpageUrl,fetchedAt,name,price,meta\r\n')).toBe(true)
+  expect(parse(body, { from: 2, bom: true, record_delimiter: ['\r\n', '\n', '\r'] })).toEqual(
+    cells.map(([, cell]) => ['https://shop.example/1', fetchedAt, cell, '-2.5', "'=1"]),
+  )
+})
+
+test('a WARC is read back by warcio, with redacted bodies marked', async () => {
+  const id = await seedJob(api)
+  const bodies = [Buffer.from('<p>año\r\n\r\n'.repeat(50)), Buffer.from([0, 255, 13, 10])]
+  const headers = { 'content-type': 'text/html', 'content-encoding': 'gzip', link: 'a\r\nb' }
+  const redacted = await seedSnapshot(api, 'https://shop.example/a', bodies[0], { redaction: 1, headers })
+  const original = await seedSnapshot(api, 'https://shop.example/b', bodies[1], {
+    charset: null,
+    headers: {},
+  })
+  await seedPage(api, id, 'https://shop.example/a', { snapshot_id: redacted })
+  await seedPage(api, id, 'https://shop.example/old', { snapshot_id: original })
+  await seedPage(api, id, 'https://shop.example/unstored')
+
+  const read = []
+  for await (const record of new WARCParser([(await exported(id, 'format=warc')).rawPayload])) {
+    read.push({ record, body: Buffer.from(await record.readFully(true)) })
+  }
+  const [info, ...responses] = read
+  expect([info.record.warcType, info.record.warcHeaders.statusline]).toEqual(['warcinfo', 'WARC/1.1'])
+  expect(responses.map(({ body }) => body)).toEqual(bodies)
+  const [first, second] = responses.map(({ record }) => record)
+  expect([first.warcTargetURI, second.warcTargetURI]).toEqual([
+    'https://shop.example/a',
+    'https://shop.example/b',
+  ])
+  expect([first, second].map((record) => record.warcHeader('Treadlight-Redacted') ?? null)).toEqual([
+    'true',
+    null,
+  ])
+  expect(first.warcPayloadDigest).toBe(`sha256:${hash('sha256', bodies[0])}`)
+  expect(first.httpHeaders.headers.get('content-type')).toBe('text/html; charset=utf-8')
+})
+
+test('an export reads no further than its reader, and loses no row between batches', async () => {
+  const job = await largeJob(5000)
+  let queries = 0
+  const counting = { query: (...args) => (queries++, api.query(...args)) }
+  const stream = exportJob(counting, job, 'jsonl')
+  await once(stream, 'readable')
+  // The embedded database has one session, so these calls also show that the export holds none.
+  for (let call = 0; call < 20; call++) await api.get('/healthz')
+  expect(queries).toBeLessThan(6)
+  const lines = (await text(stream)).trimEnd().split('\n')
+  expect(lines.map((line) => JSON.parse(line).price)).toEqual(Array.from(lines, (_, index) => index + 1))
+  expect(lines).toHaveLength(5000)
+})
+
+test('an export breaks off if its job is deleted meanwhile', async () => {
+  const job = await largeJob(2000)
+  const stream = exportJob(api.store.database.pool, job, 'csv')
+  await once(stream, 'readable')
+  await api.call('DELETE', `/jobs/${job.id}`)
+  await expect(text(stream)).rejects.toThrow(/no job/)
+})

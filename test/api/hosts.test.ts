@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest'
+import { observeLatency } from '../../apps/core/politeness/latency.ts'
+import { problem, useApi } from './harness.ts'
+import { NOON, at } from './seeds.ts'
+
+const api = useApi()
+const atNoon = () => api.variant({ store: { clock: { now: () => NOON } } })
+const seedHost = (host, columns) => api.insert('hosts', { host, lane: host, ...columns })
+
+test('a host says why it waits, and until when', async () => {
+  const noon = await atNoon()
+  await seedHost('held.example', { hold_until: at(90_000), hold_reason: 'retry_after' })
+  expect(await noon.get('/hosts/held.example')).toMatchObject({
+    state: 'waiting',
+    reason: { code: 'retry_after' },
+    nextRequestAt: at(90_000).toISOString(),
+    delayMs: 1000,
+  })
+
+  await noon.post('/jobs', { urls: ['slow.example', 'night.example', 'ready.example'] })
+  const paced = "update hosts set pause_ms = 30000, pause_reason = 'crawl_delay', last_response_at = $1"
+  await api.query(`${paced} where host = 'slow.example'`, [at(-10_000)])
+  expect(await noon.get('/hosts/slow.example')).toMatchObject({
+    reason: { code: 'crawl_delay' },
+    nextRequestAt: at(20_000).toISOString(),
+    delayMs: 30_000,
+  })
+
+  const window = { from: '23:00', to: '6:00', timezone: 'Europe/Madrid' }
+  expect(await noon.call('PUT', '/hosts/night.example/policy', { window })).toMatchObject({
+    state: 'waiting',
+    reason: { code: 'window' },
+    nextRequestAt: '2026-03-01T22:00:00.000Z',
+  })
+  expect(await noon.get('/hosts/ready.example')).toMatchObject({
+    state: 'waiting',
+    reason: { code: 'queued' },
+  })
+})
+
+test('hosts are filtered by state and name, and a block is lifted', async () => {
+  const wall = { url: 'https://c.filter.example/', httpStatus: 403, evidence: 'a human check' }
+  await seedHost('a.filter.example', {})
+  await seedHost('b.filter.example', { lease_until: new Date(Date.now() + 600_000) })
+  await seedHost('c.filter.example', { blocked_at: at(0), wall })
+  const states = async (query) => (await api.list(`/hosts?${query}`)).map((host) => host.state)
+  expect(await states('name=FILTER')).toEqual(['idle', 'active', 'blocked'])
+  expect(await states('name=%25')).toEqual([])
+  const [blocked] = await api.list('/hosts?state=blocked')
+  expect(blocked).toMatchObject({
+    wall,
+    reason: { code: 'wall', message: expect.stringContaining('a human check') },
+  })
+  expect(await api.post('/hosts/c.filter.example/unblock')).toMatchObject({ state: 'idle', wall: null })
+  problem(await api.send('POST', '/hosts/never-met.example/unblock'), 404)
+})
+
+test('a policy is replaced whole, under any spelling of the host', async () => {
+  await api.call('PUT', `/hosts/${encodeURIComponent('WWW.Bücher.example:8443')}/policy`, {
+    doNotCrawl: true,
+  })
+  expect((await api.get('/hosts/xn--bcher-kva.example')).reason.code).toBe('do_not_crawl')
+  const host = await api.call('PUT', '/hosts/xn--bcher-kva.example/policy', { delayMs: 4000, lane: 'books' })
+  expect(host).toMatchObject({ reason: null, delayMs: 4000, lane: 'books' })
+  expect(host.policy).toEqual({ delayMs: 4000, lane: 'books' })
+})
+
+test.each([
+  [{ window: { from: '1am', to: '06:00' } }, /^window.from/],
+  [{ window: { from: '01:00', to: '06:00', timezone: 'Europe/Madird' } }, /Did you mean "Europe\/Madrid"/],
+  [{ latency: { categories: { search: 'search' } } }, /^latency.categories.search/],
+  [{ latency: { window: 0 } }, /^latency.window/],
+  [{ terms: { url: 'https://shop.example/terms' } }, /^terms.verdict is required/],
+  [{ terms: { verdict: 'allows', reviewedAt: 'last week' } }, /^terms.reviewedAt/],
+  [{ licence: ' ' }, /^licence is blank/],
+  [{ license: 'Agreement' }, /Did you mean "licence"/],
+])('the policy %j is refused', async (policy, detail) => {
+  expect(problem(await api.send('PUT', '/hosts/shop.example/policy', policy), 400)).toMatch(detail)
+})
+
+test('latency shows samples against their baseline', async () => {
+  const policy = { latency: { burnIn: 4, window: 2 } }
+  let latency = null
+  for (let second = 0; second < 6; second++) {
+    const sample = { url: 'https://timed.example/', status: 200, durationMs: 50, ownLagMs: 0 }
+    latency = observeLatency(latency, { ...sample, now: NOON + second * 1000 }, policy.latency)
+  }
+  await seedHost('timed.example', { policy, latency })
+  const [category] = (await api.get('/hosts/timed.example/latency')).categories
+  expect(category).toMatchObject({ baseline: { meanMs: 50 }, thresholdMs: 150, medianMs: 50 })
+  expect(category.samples[0]).toEqual({ at: at(0).toISOString(), ms: 50 })
+})

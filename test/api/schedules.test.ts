@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest'
+import { problem, useApi } from './harness.ts'
+import { at } from './seeds.ts'
+
+const api = useApi()
+const job = { urls: ['shop.example/a', { url: 'shop.example/b', meta: 7 }] }
+
+test('a schedule is made, read, edited and deleted', async () => {
+  const secret = `whsec_${Buffer.from('twenty-four secret bytes').toString('base64')}`
+  const request = { job: { ...job, webhook: { url: 'tool.example/hook', secret } }, cron: '0 6 * * *' }
+  const reply = await api.send('POST', '/schedules', request)
+  const { id, series } = reply.json()
+  expect([reply.statusCode, reply.headers.location]).toEqual([201, `/schedules/${id}`])
+  expect(reply.json()).toMatchObject({ timezone: 'UTC', urlCount: 2, job: { urls: [{}, { meta: 7 }] } })
+  expect(reply.body).not.toContain(secret)
+
+  const [listed] = await api.list('/schedules')
+  expect(listed).toMatchObject({ id, urlCount: 2, nextRunAt: expect.stringContaining('T06:00:00') })
+  expect(listed.job).toBeUndefined()
+
+  const changes = { job: { name: 'renamed', urls: ['shop.example/c'] }, everySeconds: 60, paused: true }
+  const edited = await api.call('PATCH', `/schedules/${id}`, changes)
+  expect(edited).toMatchObject({
+    series,
+    name: 'renamed',
+    urlCount: 1,
+    cron: null,
+    everySeconds: 60,
+    paused: true,
+  })
+
+  await api.call('DELETE', `/schedules/${id}`)
+  problem(await api.send('GET', `/schedules/${id}`), 404)
+})
+
+test("a schedule's job can be posted again as it is", async () => {
+  const made = await api.post('/schedules', {
+    job: { ...job, extract: { preset: 'product' } },
+    everySeconds: 60,
+  })
+  expect((await api.call('PATCH', `/schedules/${made.id}`, { job: made.job })).job).toEqual(made.job)
+})
+
+test('runs and skips are listed, newest first', async () => {
+  const { id, series } = await api.post('/schedules', { job, everySeconds: 3600 })
+  const run = await api.post(`/schedules/${id}/run`)
+  expect(run).toMatchObject({ scheduleId: id, series })
+  expect(await api.list(`/jobs?scheduleId=${id}`)).toMatchObject([{ id: run.id }])
+
+  await api.query('delete from schedule_runs')
+  await api.insert('schedule_runs', { schedule_id: id, slot: at(0), outcome: 'started', job_id: run.id })
+  for (const ms of [1, 2])
+    await api.insert('schedule_runs', { schedule_id: id, slot: at(ms), outcome: 'skipped' })
+  const runs = await api.list(`/schedules/${id}/runs`)
+  expect(runs.map((each) => each.jobStatus ?? each.outcome)).toEqual(['skipped', 'skipped', 'queued'])
+  expect(await api.get(`/schedules/${id}`)).toMatchObject({ skippedRuns: 2, lastRun: runs[0] })
+})
+
+test.each([
+  [{ job }, /cron.*everySeconds/],
+  [{ job, cron: '0 25 * * *' }, /cron/],
+  [{ job, cron: '0 6 * * *', timezone: 'Moon/Crater' }, /timezone/],
+  [{ job, everySeconds: 0 }, /^everySeconds/],
+  [{ job: { ...job, maxPage: 1 }, everySeconds: 5 }, /^job.maxPage/],
+])('the schedule %j is refused', async (body, detail) => {
+  expect(problem(await api.send('POST', '/schedules', body), 400)).toMatch(detail)
+})
