@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises'
 import { Worker, type WorkerOptions } from 'bullmq'
 import type { Redis } from 'ioredis'
 import { withinLimit } from './time-limit.ts'
@@ -38,8 +39,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
   let stopping: Promise<void> | undefined
 
   async function run(lane: string): Promise<void> {
-    if (stopping) return options.giveBack(lane)
-    const turn = options.turn(lane)
+    const turn = stopping ? options.giveBack(lane) : options.turn(lane)
     turns.add(turn)
     await turn.finally(() => turns.delete(turn))
   }
@@ -50,11 +50,16 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
   })
   connection.on('error', onError)
 
+  // BullMQ's own ways of waiting for jobs also wait for Redis, for ever if it is away.
   async function stop(): Promise<void> {
-    const pausing = Promise.allSettled(workers.map((worker) => worker.pause()))
-    await Promise.allSettled(turns)
-    // Pausing ends when Redis has heard that the turns are over. If it has not, their locks lapse.
-    await withinLimit(pausing).catch(onError)
+    await Promise.all(workers.map((worker) => worker.pause(true)))
+    do {
+      await Promise.allSettled(turns)
+      await yieldToEventLoop()
+      // Redis answers in order, so it has then heard that the turns are over. If not, their locks lapse.
+      await withinLimit(connection.ping()).catch(onError)
+      await yieldToEventLoop()
+    } while (turns.size > 0)
     await withinLimit(Promise.all(workers.map((worker) => worker.close(true)))).catch(onError)
     connection.disconnect()
   }
