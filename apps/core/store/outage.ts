@@ -8,17 +8,16 @@ const PRISMA_CODES = /^P(1001|1002|1008|1017|2024|2037)$/
 
 const ADAPTER_KINDS = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections)$/
 
-/** pg gives its own errors no code, and Prisma passes them on, or wraps them, as text. */
-const MESSAGES = new RegExp(
-  [
-    'Connection terminated',
-    'timeout exceeded when trying to connect',
-    'timeout expired',
-    'Query read timeout',
-    'is not queryable',
-    'Unable to start a transaction in the given time',
-  ].join('|'),
-)
+/** pg's own errors have no code. Only the start is matched, since other errors quote crawled text. */
+const MESSAGE_STARTS = [
+  'Connection terminated',
+  'timeout exceeded when trying to connect',
+  'timeout expired',
+  'Query read timeout',
+  'Client has encountered a connection error',
+  'Client was closed and is not queryable',
+  'Transaction API error: Unable to start a transaction',
+]
 
 const CODES = [SOCKET_CODES, SERVER_CODES, PRISMA_CODES, ADAPTER_KINDS]
 const DEEPEST_CAUSE = 6
@@ -28,13 +27,9 @@ function showsOutage(error: unknown, depth: number): boolean {
   const field = (name: string): unknown => Reflect.get(error, name)
   const codes = ['code', 'originalCode', 'kind'].map(field).filter((code) => typeof code === 'string')
   if (codes.some((code) => CODES.some((pattern) => pattern.test(code)))) return true
-  // The server's own messages quote the values in a statement, which may be crawled text.
-  if (field('severity') !== undefined || field('originalCode') !== undefined) return false
-  const inner = ['cause', 'meta', 'driverAdapterError', 'errors'].flatMap(field).filter(Boolean)
-  if (inner.some((cause) => showsOutage(cause, depth + 1))) return true
-  return field('meta') === undefined || field('code') === 'P2028'
-    ? MESSAGES.test(String(field('message')))
-    : false
+  if (MESSAGE_STARTS.some((start) => String(field('message')).startsWith(start))) return true
+  const inner = ['cause', 'meta', 'driverAdapterError', 'errors'].flatMap(field)
+  return inner.some((cause) => showsOutage(cause, depth + 1))
 }
 
 /** Whether an error from pg or Prisma means that the database is out of reach, so that a later try may work. */

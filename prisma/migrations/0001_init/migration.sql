@@ -33,6 +33,7 @@ CREATE TABLE "jobs" (
     "deadline_at" TIMESTAMPTZ(3),
     "finished_at" TIMESTAMPTZ(3),
     "deleted_at" TIMESTAMPTZ(3),
+    "expired" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "jobs_pkey" PRIMARY KEY ("id")
 );
