@@ -1,7 +1,7 @@
 import type { Document } from 'domhandler'
 import { declaringUtf8, decode, sniffCharset } from './charset.ts'
-import type { ReceivedPage, RedactionCounts } from './reading.ts'
-import { redactBody } from './redaction/body.ts'
+import type { ReadingRules, ReceivedPage, RedactionCounts } from './reading.ts'
+import { redactBody, redactSelected } from './redaction/body.ts'
 import { redactText } from './redaction/text.ts'
 import { isBinary, sniffFormat, type TextFormat } from './sniff.ts'
 
@@ -19,7 +19,7 @@ const KEPT_HEADERS = [
 ]
 const FREE_TEXT_HEADERS = ['link', 'tdm-policy']
 
-export const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
+const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
 
 /** A body's bytes and what they say. */
 export interface Body {
@@ -57,15 +57,19 @@ export function receiveBody({ bytes, headers }: ReceivedPage): Body {
 /** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */
 export function withoutPersonalData(
   body: Body,
-  selectors: string[],
+  { redact, redactSelectors }: Pick<ReadingRules, 'redact' | 'redactSelectors'> = {
+    redact: true,
+    redactSelectors: [],
+  },
 ): { body: Body; removed: RedactionCounts } {
   const headers = { ...body.headers }
   for (const name of FREE_TEXT_HEADERS) {
-    if (headers[name] !== undefined) headers[name] = redactText(headers[name])
+    if (redact && headers[name] !== undefined) headers[name] = redactText(headers[name])
   }
   if (body.format === 'binary') return { body: { ...body, headers }, removed: NOTHING_REMOVED }
 
-  const { text, removed, document } = redactBody(body.text, body.format, selectors)
+  const remove = redact ? redactBody : redactSelected
+  const { text, removed, document } = remove(body.text, body.format, redactSelectors)
   if (text === body.text) return { body: { ...body, headers, document }, removed }
 
   const type = headers['content-type']

@@ -68,6 +68,12 @@ function selectedLinks(document: Document, selectors: string[]): Map<Element, bo
   return links
 }
 
+/** In document order. Most pages have only anchors, and are spared a look at every element. */
+function possibleLinks(document: Document): readonly Element[] {
+  const hasOthers = elementsNamed(document, 'area').length > 0 || elementsNamed(document, 'link').some(isLink)
+  return hasOthers ? allElements(document) : elementsNamed(document, 'a')
+}
+
 export function findLinks(
   document: Document,
   base: string,
@@ -76,7 +82,7 @@ export function findLinks(
   if (rules.follow === false) return []
   const selected = rules.follow === true ? null : selectedLinks(document, rules.follow)
   const urls = new Set<string>()
-  for (const element of allElements(document)) {
+  for (const element of selected ? allElements(document) : possibleLinks(document)) {
     if (!(selected ? selected.has(element) : isLink(element))) continue
     const url = linkTarget(element.attribs.href, base)
     if (url === null) continue

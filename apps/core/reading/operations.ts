@@ -1,5 +1,5 @@
 import { findWall } from '../politeness/walls.ts'
-import { type Body, decodeBody, NOTHING_REMOVED, receiveBody, storable, withoutPersonalData } from './body.ts'
+import { type Body, decodeBody, receiveBody, storable, withoutPersonalData } from './body.ts'
 import { sha256 } from './fingerprint.ts'
 import { TooComplex } from './html/limits.ts'
 import { packBody, unpackBody } from './packing.ts'
@@ -46,9 +46,7 @@ export function readPage(
     const received = receiveBody(page)
     const refused = refusal(page, received)
     if (refused) return refused
-    const { body, removed } = rules.redact
-      ? withoutPersonalData(received, rules.redactSelectors)
-      : { body: received, removed: NOTHING_REMOVED }
+    const { body, removed } = withoutPersonalData(received, rules)
     const reading = readBody(body, page.url, rules)
     const facts = {
       hash: sha256(body.bytes),
@@ -76,7 +74,7 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
 export function extractFromText({ html, url, extract }: ExtractInput): ExtractOutcome {
   try {
     const type = /^\s*<\?xml/.test(html) ? 'application/xml' : 'text/html'
-    const { body } = withoutPersonalData(decodeBody(Buffer.from(html), 'utf-8', { 'content-type': type }), [])
+    const { body } = withoutPersonalData(decodeBody(Buffer.from(html), 'utf-8', { 'content-type': type }))
     return { kind: 'read', records: recordsOf(body, url, extract) }
   } catch (error) {
     return failure(error)
@@ -88,7 +86,7 @@ export function surveyPage(page: ReceivedPage, productToken: string): SurveyOutc
     const received = receiveBody(page)
     const refused = refusal(page, received)
     if (refused) return refused
-    const { body, removed } = withoutPersonalData(received, [])
+    const { body, removed } = withoutPersonalData(received)
     return { kind: 'surveyed', survey: surveyBody(body, page.url, productToken, removed) }
   } catch (error) {
     return failure(error)

@@ -7,7 +7,7 @@ const decompress = promisify(brotliDecompress)
 /** Blocks its thread, so it belongs in the reading pool. Quality 1 takes a fraction of the time of a parse. */
 export function packBody(bytes: Uint8Array): PackedBody {
   const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length }
-  const compressed = brotliCompressSync(bytes, { params })
+  const compressed = brotliCompressSync(bytes, { params, chunkSize: 65_536 })
   // A copy of the exact size: a view would take the whole buffer behind it to the other thread.
   return compressed.length < bytes.length
     ? { codec: 'br', bytes: new Uint8Array(compressed) }

@@ -13,9 +13,6 @@ import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 import { parseStrictJson } from './sniff.ts'
 
-/** The body says that it is JSON, fields are wanted from it, and no repair makes it JSON. */
-export class BrokenJson extends Error {}
-
 /** Made once and kept on the body. Plain text is shown in a `<pre>`, as browsers do. */
 export function documentOf(body: Body): Document {
   body.document ??=
@@ -38,7 +35,7 @@ function rawRecords(body: Body, url: string, rules: ExtractRules): FieldRecord[]
   }
   const strict = parseStrictJson(body.text)
   const value = strict === undefined ? parseSloppyJson(body.text) : strict
-  if (value === undefined) throw new BrokenJson('The response is labelled as JSON, but is not JSON.')
+  if (value === undefined) throw new Error('it is labelled as JSON, but is not JSON.')
   return extractRecords({ kind: 'json', value, url, language }, rules)
 }
 

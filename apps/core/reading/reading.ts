@@ -7,6 +7,7 @@ export interface ReadingRules {
   include: string[]
   extract?: ExtractRules
   redact: boolean
+  /** Emptied whether or not `redact` is set. */
   redactSelectors: string[]
   /** Our name in `<meta name>` and `X-Robots-Tag`. */
   productToken: string
@@ -30,7 +31,7 @@ export interface BodyFacts {
   charset: string | null
   /** The response headers that bear on reading it. */
   headers: Record<string, string>
-  /** The version of the redaction applied; null for an original. */
+  /** The version of the redaction applied; null where personal data was kept. */
   redaction: number | null
   removed: RedactionCounts
 }

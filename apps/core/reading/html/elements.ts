@@ -5,7 +5,10 @@ interface Index {
   byName: Map<string, Element[]>
 }
 
-const indexes = new WeakMap<Document, Index>()
+/** Not a WeakMap: its entries outlive minor collections, and would carry every tree into the old generation. */
+const INDEX = Symbol('elements')
+
+type IndexedDocument = Document & { [INDEX]?: Index }
 
 /** The node after this one in document order, without leaving `root`. */
 export function nextNode(node: AnyNode, root: ParentNode, enter: boolean): AnyNode | null {
@@ -27,7 +30,7 @@ export function descendants(root: ParentNode): Element[] {
 }
 
 /** Lets a parser that already has the list spare the walk. */
-export function rememberElements(document: Document, all: Element[]): Index {
+export function rememberElements(document: IndexedDocument, all: Element[]): Index {
   const byName = new Map<string, Element[]>()
   for (const element of all) {
     const named = byName.get(element.name)
@@ -35,12 +38,12 @@ export function rememberElements(document: Document, all: Element[]): Index {
     else byName.set(element.name, [element])
   }
   const index = { all, byName }
-  indexes.set(document, index)
+  document[INDEX] = index
   return index
 }
 
-function indexOf(document: Document): Index {
-  return indexes.get(document) ?? rememberElements(document, descendants(document))
+function indexOf(document: IndexedDocument): Index {
+  return document[INDEX] ?? rememberElements(document, descendants(document))
 }
 
 /** Every element in document order. The list is made once, so the tree must not be changed. */

@@ -10,7 +10,9 @@ type Root = Document | Element
 type Query = (root: Root, limit: number) => Element[]
 
 const MAX_SELECTOR_LENGTH = 5000
-const SCOPE: Selector = { type: SelectorType.Pseudo, name: 'scope', data: null }
+/** Stands in for `:scope`, which the engine needs for itself inside `:has`. */
+const ROOT = 'search-root'
+const SCOPE: Selector = { type: SelectorType.Pseudo, name: ROOT, data: null }
 /** jQuery's filters on the list of matches, which only cheerio itself can run. */
 const POSITIONAL = new Set(['first', 'last', 'eq', 'nth', 'gt', 'lt', 'even', 'odd'])
 
@@ -23,6 +25,15 @@ function usesPseudo(list: Selector[][], wanted: (name: string) => boolean): bool
   })
 }
 
+function withOwnScope(list: Selector[][]): Selector[][] {
+  const rename = (token: Selector): Selector => {
+    if (token.type !== SelectorType.Pseudo || token.name === 'has') return token
+    if (token.name === 'scope') return SCOPE
+    return Array.isArray(token.data) ? { ...token, data: withOwnScope(token.data) } : token
+  }
+  return list.map((tokens) => tokens.map(rename))
+}
+
 /** The name that every match must have, if the selector gives one. */
 function subjectName(list: Selector[][]): string | null {
   const [tokens] = list
@@ -32,7 +43,7 @@ function subjectName(list: Selector[][]): string | null {
 }
 
 function leadsToSiblings([first, second]: Selector[]): boolean {
-  if (first?.type !== SelectorType.Pseudo || first.name !== 'scope') return false
+  if (first?.type !== SelectorType.Pseudo || first.name !== ROOT) return false
   return second?.type === SelectorType.Adjacent || second?.type === SelectorType.Sibling
 }
 
@@ -62,7 +73,7 @@ function positionalQuery(selector: string): Query {
 }
 
 function compileQuery(selector: string): Query {
-  const list = parse(selector).map((tokens) =>
+  const list = withOwnScope(parse(selector)).map((tokens) =>
     tokens[0] && isTraversal(tokens[0]) ? [SCOPE, ...tokens] : tokens,
   )
   if (usesPseudo(list, (name) => POSITIONAL.has(name))) return positionalQuery(selector)
@@ -73,9 +84,9 @@ function compileQuery(selector: string): Query {
   const test = compile<AnyNode, Element>(list, {
     adapter: selectorAdapter,
     relativeSelector: false,
-    pseudos: { scope: (element) => element === scope },
+    pseudos: { [ROOT]: (element) => element === scope },
     // What the engine remembers of an ancestor holds for one scope only.
-    cacheResults: usesPseudo(list, (pseudo) => pseudo === 'scope' || pseudo === 'has') ? false : undefined,
+    cacheResults: usesPseudo(list, (pseudo) => pseudo === ROOT || pseudo === 'has') ? false : undefined,
   })
 
   return (root, limit) => {

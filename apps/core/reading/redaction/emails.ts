@@ -8,6 +8,7 @@ const SPELLED_DOT = / ?[[({] ?(?:dot|punkt|punto|point|\.) ?[\])}] ?| dot /iy
 const SPELLED_DOT_BEFORE = new RegExp(`(?:${SPELLED_DOT.source})$`, 'i')
 const SPACE_BEFORE = /(?:\s|&nbsp;)$/
 const MARKUP_BEFORE = new RegExp(`(?:${INLINE_MARKUP}){1,3}$`, 'i')
+/** Cloudflare writes an address as hex, XORed with its first byte. */
 const CLOUDFLARE = /(data-cfemail=\\{0,3}["']?|\/email-protection#)[\da-f]{8,}/gi
 
 const LOCAL_CHAR = /^[\p{L}\p{M}\p{N}._+'-]$/u
@@ -104,13 +105,13 @@ function localStart(text: string, floor: number, sign: number, spelled: boolean)
 
   let start = wordStart(text, floor, end)
   if (start === end || (spelled && SCRIPT_KEYWORD.test(text.slice(start, sign + 1)))) return null
-  while (spelled) {
+  if (!spelled) return start
+  for (;;) {
     const dot = start - lengthBefore(SPELLED_DOT_BEFORE, text, floor, start, 12)
     const earlier = dot < start ? wordStart(text, floor, dot) : dot
-    if (earlier === dot) break
+    if (earlier === dot) return start
     start = earlier
   }
-  return start
 }
 
 /** Works outwards from each at-sign, never back past the one before, so the time is linear in the text. */
@@ -132,7 +133,9 @@ export function redactEmails(source: string): Removal {
   }
 
   let count = edits.length
-  const text = applyEdits(source, edits).replace(CLOUDFLARE, (_, lead: string) => {
+  const edited = applyEdits(source, edits)
+  if (!edited.includes('-cfemail') && !edited.includes('-protection#')) return { text: edited, count }
+  const text = edited.replace(CLOUDFLARE, (_, lead: string) => {
     count++
     return lead + EMAIL_MARK
   })

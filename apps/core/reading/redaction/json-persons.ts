@@ -3,12 +3,12 @@ import { parseStrictJson } from '../sniff.ts'
 import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
 import { type JsonToken, jsonTokens } from './json-tokens.ts'
 
-export const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
+const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
 /** What a person sells is no detail of theirs. */
 export const WARES = new Set(['makesOffer', 'hasOfferCatalog'])
 
-const MAY_HAVE_PERSON = /(?:@|\\u0040|&#(?:64|x40);)type\b[^{}]{1,200}?(?:person|patient)\b/i
-const KEPT_KEYS = new Set(['@type', '@context'])
+const MAY_HAVE_PERSON = /type\\*["'&][^{}<>]{1,200}?(?:person|patient)\b/i
+const KEPT_KEYS = new Set(['@type', 'type', '@context'])
 const SCRIPT_EDGE = /<(\/?)script\b[^<>]*>/gi
 const JSON_ATTRIBUTE = /=(?:"[{[][^"]*"|'[{[][^']*')/g
 const MAX_STRING_NESTING = 3
@@ -21,6 +21,7 @@ interface Container {
   under: string
   key: string
   id: string | null
+  typed: boolean
   /** The `Person` that it is, or is a detail of. */
   person: Container | null
 }
@@ -29,6 +30,11 @@ interface Value {
   token: JsonToken
   container: Container | null
   key: string
+}
+
+/** For a list of types, as `itemtype` and `typeof` hold. */
+export function namesPerson(types: string): boolean {
+  return types.split(/[\s,]+/).some((type) => PERSON_TYPE.test(type))
 }
 
 function contentOf(text: string, { kind, start, end }: JsonToken): string {
@@ -49,7 +55,15 @@ function outline(text: string): { containers: Container[]; values: Value[] } {
     const key = open?.key ?? ''
     if (token.kind === '{' || token.kind === '[') {
       const isList = token.kind === '['
-      const opened = { parent: open, isList, under: key, key: isList ? key : '', id: null, person: null }
+      const opened = {
+        parent: open,
+        isList,
+        under: key,
+        key: isList ? key : '',
+        id: null,
+        typed: false,
+        person: null,
+      }
       containers.push(opened)
       stack.push(opened)
     } else if (token.kind === '}' || token.kind === ']') {
@@ -67,11 +81,15 @@ function outline(text: string): { containers: Container[]; values: Value[] } {
 
 /** `@type` may come after the details, and other objects may share a person's `@id`: hence two passes. */
 function markPersons(text: string, containers: Container[], values: Value[]): void {
+  // schema.org's context lets `type` stand for `@type`. Elsewhere it may be a price's unit, as in per person.
+  const aliased = text.includes('schema.org')
   for (const { token, container, key } of values) {
     const owner = container?.isList ? container.parent : container
     if (!owner) continue
     if (key === '@id') owner.id = contentOf(text, token)
-    if (key === '@type' && PERSON_TYPE.test(contentOf(text, token))) owner.person = owner
+    if (key !== '@type' && !(key === 'type' && aliased)) continue
+    owner.typed = true
+    if (namesPerson(contentOf(text, token))) owner.person = owner
   }
   const byId = new Map(
     containers.filter(({ id, person }) => id && person).map((person) => [person.id, person]),
@@ -79,7 +97,8 @@ function markPersons(text: string, containers: Container[], values: Value[]): vo
   for (const container of containers) {
     const inherited =
       WARES.has(container.under) || KEPT_KEYS.has(container.under) ? null : container.parent?.person
-    container.person ??= byId.get(container.id) ?? inherited ?? null
+    // Templates give one `@id` to different things, so a type of its own outranks the `@id`.
+    container.person ??= (container.typed ? null : byId.get(container.id)) ?? inherited ?? null
   }
 }
 

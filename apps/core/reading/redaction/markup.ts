@@ -5,13 +5,18 @@ import { parseHtml } from '../html/parse.ts'
 import { selectAll } from '../html/select.ts'
 import { parseXml } from '../html/xml.ts'
 import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
-import { PERSON_TYPE, WARES } from './json-persons.ts'
+import { namesPerson, WARES } from './json-persons.ts'
 
-const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{1,200}?(?:person|patient)\b/i
+const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i
 /** Attributes that hold what an element says, rather than what it is. */
 const TELLING_ATTRIBUTE =
   /^(?:content|href|src|srcset|alt|title|value|datetime|aria-label|about|resource|itemid|data(?:-.*)?)$/
 const WHOLE_PAGE = new Set(['html', 'body', 'main'])
+
+export interface Targets {
+  selectors: string[]
+  persons: boolean
+}
 
 export interface MarkupRemoval {
   text: string
@@ -36,8 +41,7 @@ function words(value: string | undefined): string[] {
 }
 
 function personsIn(document: Document): Element[] {
-  const isPerson = ({ attribs }: Element): boolean =>
-    words(attribs.itemtype ?? attribs.typeof).some((type) => PERSON_TYPE.test(type))
+  const isPerson = ({ attribs }: Element): boolean => namesPerson(attribs.itemtype ?? attribs.typeof ?? '')
   return withTemplates(document).flatMap((root) => allElements(root).filter(isPerson))
 }
 
@@ -67,12 +71,10 @@ function contentEdits(element: Element, text: string, emptied: Set<AnyNode>): Ed
     if (!location) continue
     start = Math.min(start, location.startOffset)
     // Without an end tag, an element is said to reach over the tag that closed it.
-    end = Math.max(
-      end,
-      isTag(node)
-        ? (node.sourceCodeLocation?.endTag ?? node.sourceCodeLocation?.startTag ?? location).endOffset
-        : location.endOffset,
-    )
+    const lastTag = isTag(node)
+      ? (node.sourceCodeLocation?.endTag ?? node.sourceCodeLocation?.startTag)
+      : null
+    end = Math.max(end, (lastTag ?? location).endOffset)
   }
   start = element.sourceCodeLocation?.startTag?.endOffset ?? start
   return start < end ? [{ start, end, text }] : []
@@ -101,11 +103,13 @@ function personEdits(person: Element, byId: Map<string | undefined, Element>, em
 }
 
 /** Empties the selected elements, and the properties of each `Person` in microdata or RDFa. */
-export function redactHtmlElements(text: string, selectors: string[]): MarkupRemoval {
+export function redactHtmlElements(text: string, targets: Targets): MarkupRemoval {
+  const { selectors } = targets
+  const seeksPersons = targets.persons && MAY_HAVE_PERSON.test(text)
   const unchanged = { text, persons: 0, selected: 0, document: null }
-  if (selectors.length === 0 && !MAY_HAVE_PERSON.test(text)) return unchanged
+  if (selectors.length === 0 && !seeksPersons) return unchanged
   const plain = parseHtml(text)
-  if (selectedIn(plain, selectors).length + personsIn(plain).length === 0)
+  if (!(seeksPersons && personsIn(plain).length > 0) && selectedIn(plain, selectors).length === 0)
     return { ...unchanged, document: plain }
 
   // Positions make parsing several times slower, so only a page with something to remove pays for them.
@@ -119,14 +123,17 @@ export function redactHtmlElements(text: string, selectors: string[]): MarkupRem
     ...attributeEdits(element),
     ...contentEdits(element, '', emptied),
   ])
-  const persons = editsOf(personsIn(document), (person) => personEdits(person, byId, emptied))
+  const persons = editsOf(seeksPersons ? personsIn(document) : [], (person) =>
+    personEdits(person, byId, emptied),
+  )
   const edited = applyEdits(text, [...selected, ...persons].flat())
   return { text: edited, persons: persons.length, selected: selected.length, document: null }
 }
 
-export function redactXmlElements(text: string, selectors: string[]): MarkupRemoval {
+export function redactXmlElements(text: string, targets: Targets): MarkupRemoval {
+  const { selectors } = targets
   const document = selectors.length > 0 ? parseXml(text) : null
-  if (!document) return redactHtmlElements(text, selectors)
+  if (!document) return redactHtmlElements(text, targets)
   const edits = selectedIn(document, selectors)
     .map((element) => ({ start: element.startIndex!, end: element.endIndex!, text: '' }))
     .filter(({ start, end }) => start < end)

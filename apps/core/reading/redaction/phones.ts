@@ -4,12 +4,21 @@ import { glyphAt, glyphsBetween, markupIn } from './escapes.ts'
 
 const PLUS_SIGN =
   /(?:[+＋]|&(?:amp;)?(?:#0{0,5}43;|#x0{0,4}2b;|plus;)|%2b|\\u002b)(?=[ (]?[1-9]|&[#n]|\u00a0|<)/gi
-/** Places where the text itself says that a phone number follows, so that a national one is known too. */
-const ANNOUNCEMENT =
-  /\b(?:tel|callto|sms|fax)(?:\.?:(?:\/\/)?|%3a)|wa\.me\\?\/|send\/?\?phone=|(?:phone|(?:phone|fax)_?number)\\?"\s?:\s?\\?"|"(?:telephone|faxNumber)"(?: content="|>)/gi
+/**
+ * Places where the text itself says that a phone number follows, so that a national one is known too. Apart, and
+ * each led by something rare, they are searched for several times faster than as one pattern.
+ */
+const ANNOUNCEMENTS = [
+  /:(?<=\b(?:tel|callto|sms|fax)\.?:)(?:\/\/)?/gi,
+  /hone(?<=(?:["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"(?:\s?:\s?\\?"|(?<=prop="telephone")(?: content="|>))/g,
+  /\?phone=/g,
+  /faxNumber\\?"(?:\s?:\s?\\?"| content="|>)/g,
+  /wa\.me\\?\//g,
+]
+const PHONE_LINK = /["'=](?:tel|callto|sms|fax):(?:\/\/)?$/i
 const SEPARATOR = /^[ \u00a0\u2009\u202f.()/\u2010-\u2013-]$/
 /** The digits before this are an amount or a time of day. */
-const AMOUNT_TAIL = /^(?:[,:]\d\d?(?!\d)|(?:\s|&nbsp;)?(?:[€$£¥₹]|%(?![\da-f]{2})|&euro;|(?:EUR|USD|GBP)\b))/
+const AMOUNT_TAIL = /^(?:[,:]\d\d?(?!\d)|(?:[ \u00a0]|&nbsp;)?(?:[€$£¥₹%]|&euro;|(?:EUR|USD|GBP)\b)(?! ?\d))/
 const SHOWN_NUMBER = /\(?\d(?:[\d ()./\u00a0-]|&nbsp;){4,40}\d/g
 /** ITU-T E.164 allows 15; a written number may add a trunk prefix, as in +44 (0)20. */
 const MAX_DIGITS = 17
@@ -23,6 +32,10 @@ interface Candidate {
 }
 
 let library: typeof import('libphonenumber-js') | undefined
+
+function endsInAmount(text: string, { written, end }: Candidate): boolean {
+  return /\D\d{1,3}$/.test(written) && AMOUNT_TAIL.test(text.slice(end, end + 12))
+}
 
 function candidatesFrom(text: string, from: number): Candidate[] {
   const candidates: Candidate[] = []
@@ -44,7 +57,7 @@ function candidatesFrom(text: string, from: number): Candidate[] {
     }
     written += char
   }
-  return candidates.filter((candidate) => !AMOUNT_TAIL.test(text.slice(candidate.end, candidate.end + 12)))
+  return candidates.filter((candidate) => !endsInAmount(text, candidate))
 }
 
 function isInternational({ written, digits }: Candidate): boolean {
@@ -96,11 +109,10 @@ function mark(text: string, start: number, end: number): Edit {
 function redactAnnounced(source: string): Removal {
   const edits: Edit[] = []
   let count = 0
-  for (const announcement of source.matchAll(ANNOUNCEMENT)) {
+  for (const announcement of ANNOUNCEMENTS.flatMap((pattern) => [...source.matchAll(pattern)])) {
     const after = announcement.index + announcement[0].length
     const start = source[after] === ' ' ? after + 1 : after
-    const isLink =
-      start === after && /["'=]/.test(source[announcement.index - 1] ?? '') && source[after - 1] === ':'
+    const isLink = start === after && PHONE_LINK.test(source.slice(Math.max(0, after - 10), after))
     const candidates = candidatesFrom(source, start)
     const number = candidates.at(-1)
     if (!number || number.digits.length < (isLink ? 3 : MIN_DIGITS)) continue
