@@ -111,6 +111,7 @@ components:
               - type: string
                 maxLength: 2000
               - $ref: '#/components/schemas/FieldRule'
+                description: Where a field is found, and how it is read.
           maxProperties: 200
           description: A CSS selector or a rule for each field. A field that is not found is null.
         preset:
@@ -161,6 +162,7 @@ components:
       type: object
       additionalProperties:
         $ref: '#/components/schemas/FieldValue'
+        description: Text, a number, null where nothing was found, or a list for a rule with `all`.
       description: 'One record: a value for each field, in the order of the rules.'
       title: FieldRecord
     LatencyPolicy:
@@ -284,6 +286,7 @@ components:
           description: The shortest pause for this host. The operator's floor still holds.
         latency:
           $ref: '#/components/schemas/LatencyPolicy'
+          description: How the pause grows when the host answers more slowly than usual.
         lane:
           type: string
           minLength: 1
@@ -297,11 +300,13 @@ components:
           description: 'What a robots.txt that answers 401 or 403 means. Default: `disallow`.'
         window:
           $ref: '#/components/schemas/CrawlWindow'
+          description: The hours outside which nothing is sent, not even for robots.txt.
         doNotCrawl:
           type: boolean
           description: Nothing is sent, ever.
         terms:
           $ref: '#/components/schemas/TermsReview'
+          description: A person's reading of the site's terms.
         licence:
           type: string
           minLength: 1
@@ -361,6 +366,7 @@ components:
           description: The lane that paces it.
         state:
           $ref: '#/components/schemas/HostState'
+          description: '`active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall.'
         reason:
           description: 'Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover.'
           anyOf:
@@ -394,6 +400,7 @@ components:
             - type: 'null'
         policy:
           $ref: '#/components/schemas/HostPolicy'
+          description: What an operator has decided about a host.
       description: A host.
       title: Host
     HostList:
@@ -406,6 +413,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Host'
+            description: A host.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -510,6 +518,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/LatencyCategory'
+            description: The response times of one kind of page.
           description: Those with samples.
       description: A host's response times.
       title: HostLatency
@@ -554,6 +563,7 @@ components:
             anyOf:
               - type: string
               - $ref: '#/components/schemas/StartUrl'
+                description: A URL with the caller's own data.
           minItems: 1
           description: A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https.
         name:
@@ -646,6 +656,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -685,6 +696,7 @@ components:
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
         extract:
           $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
         legalBasis:
           type: string
           minLength: 1
@@ -707,6 +719,7 @@ components:
               type: array
               items:
                 $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
               minItems: 1
               maxItems: 10
               description: 'Which to send. Default: all.'
@@ -812,6 +825,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -851,6 +865,7 @@ components:
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
         extract:
           $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
         legalBasis:
           type: string
           minLength: 1
@@ -869,6 +884,7 @@ components:
               type: array
               items:
                 $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
               minItems: 1
               maxItems: 10
               description: 'Which to send. Default: all.'
@@ -972,6 +988,7 @@ components:
             - type: 'null'
         status:
           $ref: '#/components/schemas/JobStatus'
+          description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
         reason:
           description: Why it is not whole, with a code such as `wall`, `capped` or `partial`.
           anyOf:
@@ -979,6 +996,7 @@ components:
             - type: 'null'
         counts:
           $ref: '#/components/schemas/JobCounts'
+          description: The first four add up to the job's pages.
         createdAt:
           type: string
           format: date-time
@@ -997,6 +1015,7 @@ components:
             - type: 'null'
         spec:
           $ref: '#/components/schemas/JobSpec'
+          description: A job's options, with their defaults filled in.
       description: A job.
       title: Job
     JobList:
@@ -1009,6 +1028,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Job'
+            description: A job.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1073,6 +1093,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/JobHost'
+            description: A job's progress at one host.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1435,11 +1456,13 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Breach'
+            description: A request that should not have been sent, or not yet.
           description: The first 20 of them.
         robots:
           type: array
           items:
             $ref: '#/components/schemas/RobotsInForce'
+            description: A version of robots.txt that a job went by.
           description: The versions of robots.txt in force.
         closedByRobots:
           type: integer
@@ -1460,6 +1483,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Setback'
+            description: A 403, 429 or 5xx, or anything else that put the lane on hold.
           description: The first 20 of them.
         walls:
           type: integer
@@ -1474,6 +1498,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Omission'
+            description: Pages that were skipped or failed for one reason.
           description: All pages that were not fetched, by reason.
         licence:
           description: The agreement that the host's policy named at the time.
@@ -1487,6 +1512,7 @@ components:
             - type: 'null'
         personalDataRemoved:
           $ref: '#/components/schemas/RedactionCounts'
+          description: Personal data, counted by kind.
         bytes:
           type: integer
           description: Bytes of bodies received.
@@ -1526,6 +1552,7 @@ components:
             - type: 'null'
         status:
           $ref: '#/components/schemas/JobStatus'
+          description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
         generatedAt:
           type: string
           format: date-time
@@ -1535,6 +1562,7 @@ components:
           description: The User-Agent in the log.
         purpose:
           $ref: '#/components/schemas/Purpose'
+          description: What the data is for. Sites may reserve some uses.
         personalData:
           type: string
           enum:
@@ -1567,6 +1595,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/HostConduct'
+            description: How a job behaved at one host.
           description: By name.
       description: How a job behaved, computed from the request log.
       title: ConductReport
@@ -1598,13 +1627,16 @@ components:
       properties:
         record:
           $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field, or else an index into `records`.
         field:
           type: string
           description: The name of the field.
         before:
           $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that is new.
         after:
           $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that went.
       description: One field that changed.
       title: DiffEntry
     Page:
@@ -1638,6 +1670,7 @@ components:
           description: What the caller sent with the URL, or null.
         outcome:
           $ref: '#/components/schemas/Outcome'
+          description: What became of a page.
         reason:
           description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted).
           anyOf:
@@ -1657,11 +1690,13 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/DiffEntry'
+            description: One field that changed.
           description: The fields that changed.
         records:
           type: array
           items:
             $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
           description: Empty where `extract` does not apply.
         snapshotId:
           description: The stored body, if there is one.
@@ -1686,6 +1721,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Page'
+            description: One URL that a job took up.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1779,6 +1815,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/LoggedRequest'
+            description: One request that the service sent.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1807,6 +1844,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/MissingPage'
+            description: A page that the last run fetched.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1847,6 +1885,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Sitemap'
+            description: A sitemap file that a job came across.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1879,8 +1918,10 @@ components:
           description: The same for every attempt.
         type:
           $ref: '#/components/schemas/WebhookType'
+          description: What a webhook announces.
         status:
           $ref: '#/components/schemas/DeliveryStatus'
+          description: A delivery is `failed` once it will not be tried again.
         payload:
           description: 'The body sent: `{ type, timestamp, data }`.'
         attempts:
@@ -1929,6 +1970,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Delivery'
+            description: One webhook event.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1965,6 +2007,7 @@ components:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/FieldTally'
+            description: How often one field was found.
           description: By the name of the field.
         warnings:
           type: array
@@ -1995,6 +2038,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
           description: The records as they were then.
         firstSeenAt:
           type: string
@@ -2064,6 +2108,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/State'
+            description: One state of a URL's records in a series.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2082,6 +2127,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Snapshot'
+            description: One stored version of a page.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2097,6 +2143,7 @@ components:
       properties:
         extract:
           $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
       additionalProperties: false
       description: New rules for stored pages.
       title: ReextractRequest
@@ -2107,6 +2154,7 @@ components:
       properties:
         job:
           $ref: '#/components/schemas/JobRequest'
+          description: What to crawl, and what to keep.
         cron:
           type: string
           minLength: 1
@@ -2140,6 +2188,7 @@ components:
       properties:
         job:
           $ref: '#/components/schemas/JobRequest'
+          description: What to crawl, and what to keep.
         cron:
           type: string
           minLength: 1
@@ -2234,6 +2283,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StartUrl'
+            description: A URL with the caller's own data.
           description: The start URLs.
         follow:
           anyOf:
@@ -2314,6 +2364,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -2353,6 +2404,7 @@ components:
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
         extract:
           $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
         legalBasis:
           type: string
           minLength: 1
@@ -2371,6 +2423,7 @@ components:
               type: array
               items:
                 $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
               minItems: 1
               maxItems: 10
               description: 'Which to send. Default: all.'
@@ -2450,6 +2503,7 @@ components:
             - type: 'null'
         job:
           $ref: '#/components/schemas/ScheduledJob'
+          description: The job of each run. With its webhook's secret added, it can be posted again.
       description: A schedule.
       title: Schedule
     ScheduleSummary:
@@ -2534,6 +2588,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ScheduleSummary'
+            description: A schedule without its job.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2552,6 +2607,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ScheduleRun'
+            description: One time that a schedule was due.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2600,6 +2656,7 @@ components:
           description: The page's URL, for relative links and `extract.include`.
         extract:
           $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
       additionalProperties: false
       description: A page, and rules to try on it.
       title: ExtractRequest
@@ -2612,6 +2669,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
           description: What a job would keep of the page.
       description: What rules found on a page.
       title: Extraction
@@ -2729,6 +2787,7 @@ components:
             properties:
               purpose:
                 $ref: '#/components/schemas/Purpose'
+                description: What the data is for. Sites may reserve some uses.
               message:
                 type: string
                 description: Where the site says so.
@@ -2776,6 +2835,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/JobRequest'
+              description: What to crawl, and what to keep.
+        description: What to crawl, and what to keep.
       parameters:
         - schema:
             type: string
@@ -2793,12 +2854,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     get:
       operationId: listJobs
       summary: List jobs, newest first
@@ -2810,6 +2873,7 @@ paths:
           in: query
           name: status
           required: false
+          description: Only jobs with this status.
         - schema:
             type: string
           in: query
@@ -2844,12 +2908,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}:
     get:
       operationId: getJob
@@ -2885,6 +2951,7 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: A job.
         '304':
           description: The job has not changed.
         default:
@@ -2893,6 +2960,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     delete:
       operationId: deleteJob
       summary: Delete a job
@@ -2916,6 +2984,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/pause:
     post:
       operationId: pauseJob
@@ -2938,12 +3007,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: A job.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/resume:
     post:
       operationId: resumeJob
@@ -2966,12 +3037,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: A job.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/cancel:
     post:
       operationId: cancelJob
@@ -2994,12 +3067,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: A job.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/retry:
     post:
       operationId: retryJob
@@ -3022,12 +3097,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/reextract:
     post:
       operationId: reextractJob
@@ -3041,6 +3118,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ReextractRequest'
+              description: New rules for stored pages.
+        description: New rules for stored pages.
       parameters:
         - schema:
             type: string
@@ -3056,12 +3135,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/pages:
     get:
       operationId: listPages
@@ -3075,11 +3156,13 @@ paths:
           in: query
           name: outcome
           required: false
+          description: Only pages with this outcome.
         - schema:
             $ref: '#/components/schemas/Change'
           in: query
           name: change
           required: false
+          description: Only pages with this change.
         - schema:
             type: string
             minLength: 1
@@ -3124,12 +3207,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PageList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/hosts:
     get:
       operationId: listJobHosts
@@ -3165,12 +3250,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobHostList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/requests:
     get:
       operationId: listJobRequests
@@ -3207,12 +3294,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RequestList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/missing:
     get:
       operationId: listMissingPages
@@ -3249,12 +3338,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MissingPageList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/sitemaps:
     get:
       operationId: listSitemaps
@@ -3290,12 +3381,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SitemapList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/deliveries:
     get:
       operationId: listDeliveries
@@ -3308,6 +3401,7 @@ paths:
           in: query
           name: status
           required: false
+          description: Only deliveries with this status.
         - schema:
             type: integer
             minimum: 1
@@ -3336,12 +3430,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/DeliveryList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/health:
     get:
       operationId: getJobHealth
@@ -3363,12 +3459,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobHealth'
+                description: Whether the rules still find their fields.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/export:
     get:
       operationId: exportJob
@@ -3392,6 +3490,7 @@ paths:
           in: query
           name: change
           required: false
+          description: Only pages with this change.
         - schema:
             type: string
           in: path
@@ -3418,6 +3517,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/report:
     get:
       operationId: getReport
@@ -3449,6 +3549,7 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConductReport'
+                description: How a job behaved, computed from the request log.
             text/html:
               schema:
                 type: string
@@ -3458,6 +3559,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /series/{series}/history:
     get:
       operationId: listHistory
@@ -3500,12 +3602,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/StateList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /snapshots:
     get:
       operationId: listSnapshots
@@ -3550,12 +3654,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SnapshotList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     delete:
       operationId: eraseSnapshots
       summary: Erase what is stored of a URL or a host
@@ -3589,6 +3695,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /snapshots/{id}/body:
     get:
       operationId: getSnapshotBody
@@ -3616,6 +3723,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /schedules:
     post:
       operationId: createSchedule
@@ -3628,6 +3736,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ScheduleRequest'
+              description: A job, and when to run it.
+        description: A job, and when to run it.
       x-access: write
       responses:
         '201':
@@ -3636,12 +3746,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
+                description: A schedule.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     get:
       operationId: listSchedules
       summary: List schedules, newest first
@@ -3670,12 +3782,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ScheduleList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /schedules/{id}:
     get:
       operationId: getSchedule
@@ -3697,12 +3811,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
+                description: A schedule.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     patch:
       operationId: updateSchedule
       summary: Change, pause or resume a schedule
@@ -3714,6 +3830,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ScheduleChanges'
+              description: What to change. A `job` replaces the whole job, but keeps its series.
+        description: What to change. A `job` replaces the whole job, but keeps its series.
       parameters:
         - schema:
             type: string
@@ -3729,12 +3847,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
+                description: A schedule.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     delete:
       operationId: deleteSchedule
       summary: Delete a schedule
@@ -3758,6 +3878,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /schedules/{id}/run:
     post:
       operationId: runSchedule
@@ -3779,12 +3900,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /schedules/{id}/runs:
     get:
       operationId: listScheduleRuns
@@ -3820,12 +3943,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ScheduleRunList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts:
     get:
       operationId: listHosts
@@ -3838,6 +3963,7 @@ paths:
           in: query
           name: state
           required: false
+          description: Only hosts in this state.
         - schema:
             type: string
           in: query
@@ -3866,12 +3992,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/HostList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts/{host}:
     get:
       operationId: getHost
@@ -3893,12 +4021,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Host'
+                description: A host.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts/{host}/unblock:
     post:
       operationId: unblockHost
@@ -3921,12 +4051,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Host'
+                description: A host.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts/{host}/policy:
     put:
       operationId: setHostPolicy
@@ -3940,6 +4072,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/HostPolicy'
+              description: What an operator has decided about a host.
+        description: What an operator has decided about a host.
       parameters:
         - schema:
             type: string
@@ -3955,12 +4089,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Host'
+                description: A host.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts/{host}/latency:
     get:
       operationId: getHostLatency
@@ -3982,12 +4118,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/HostLatency'
+                description: A host's response times.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts/{host}/requests:
     get:
       operationId: listHostRequests
@@ -4023,12 +4161,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RequestList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /robots/check:
     post:
       operationId: checkRobots
@@ -4042,6 +4182,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/RobotsCheckRequest'
+              description: A robots.txt and a URL to hold against it.
+        description: A robots.txt and a URL to hold against it.
       x-access: read
       responses:
         '200':
@@ -4050,12 +4192,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RobotsCheck'
+                description: What a robots.txt says of a URL.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /robots/versions/{id}:
     get:
       operationId: getRobotsVersion
@@ -4078,12 +4222,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RobotsVersion'
+                description: One version of a robots.txt, kept as evidence.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /extract:
     post:
       operationId: extract
@@ -4097,6 +4243,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ExtractRequest'
+              description: A page, and rules to try on it.
+        description: A page, and rules to try on it.
       x-access: read
       responses:
         '200':
@@ -4105,12 +4253,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Extraction'
+                description: What rules found on a page.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /preflight:
     post:
       operationId: preflight
@@ -4124,6 +4274,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/PreflightRequest'
+              description: A URL to look at.
+        description: A URL to look at.
       x-access: write
       responses:
         '200':
@@ -4132,12 +4284,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Preflight'
+                description: What a polite look at one URL shows.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /healthz:
     get:
       operationId: getHealth
@@ -4154,12 +4308,14 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ServiceHealth'
+                description: The database answers, so work can be accepted.
         default:
           description: An error.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /metrics:
     get:
       operationId: getMetrics
@@ -4181,6 +4337,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /openapi.json:
     get:
       operationId: getOpenApi
@@ -4203,6 +4360,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
 security:
   - key: []
   - {}

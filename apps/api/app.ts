@@ -1,5 +1,5 @@
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
-import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import Fastify, { LogController, type FastifyBaseLogger, type FastifyInstance } from 'fastify'
 import { Type } from 'typebox'
 import { packagePath } from '../core/package-root.ts'
 import { guardAccess } from './access.ts'
@@ -39,7 +39,7 @@ function createServer(loggerInstance: FastifyBaseLogger): Api {
   const api = Fastify({
     loggerInstance,
     // Polling would fill the log, and a query can hold a URL that is being erased.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MEBIBYTE,
     requestTimeout: 300_000,
     return503OnClosing: false,

@@ -22,18 +22,29 @@ const TAGS = {
   Service: 'Health, metrics and this description.',
 }
 
-/** A copy of `node` in which each named schema inside it is a reference to its component. */
-function withReferences(node: unknown, isComponent = false): any {
-  if (Array.isArray(node)) return node.map((inner) => withReferences(inner))
-  if (!isObject(node)) return node
-  const name = node.$ref ?? (isComponent ? undefined : node.title)
-  if (typeof name === 'string') return { $ref: `${name}#`, description: node.description }
-  return Object.fromEntries(Object.entries(node).map(([key, inner]) => [key, withReferences(inner)]))
+/** Stands in for `$ref` until the plugin is done, since it drops the description beside a reference. */
+const MARK = 'x-component'
+
+/** A copy in which each named schema below the top is a mark with the name of its component. */
+function marked(top: object): object {
+  const json = JSON.stringify(top, (key, node: unknown) => {
+    if (key === '' || !isObject(node)) return node
+    const name = node.$ref ?? node.title
+    return typeof name === 'string' ? { [MARK]: name, description: node.description } : node
+  })
+  return JSON.parse(json)
+}
+
+function withComponents(document: { components?: object }): object {
+  const schemas = Object.entries(COMPONENTS).map(([name, schema]) => [name, marked(schema)])
+  const components = { ...document.components, schemas: Object.fromEntries(schemas) }
+  const json = JSON.stringify({ ...document, components })
+  return JSON.parse(json.replaceAll(`"${MARK}":"`, '"$ref":"#/components/schemas/'))
 }
 
 function operationOf(schema: FastifySchema, access: Access): FastifySchema {
   const problem = { description: 'An error.', content: { 'application/problem+json': { schema: Problem } } }
-  return withReferences({
+  return marked({
     ...schema,
     response: Object.assign({ default: problem }, schema.response),
     security: access === 'public' ? [] : undefined,
@@ -43,9 +54,6 @@ function operationOf(schema: FastifySchema, access: Access): FastifySchema {
 
 /** Call it before any route is added. */
 export async function describeRoutes(app: FastifyInstance): Promise<void> {
-  for (const [name, schema] of Object.entries(COMPONENTS)) {
-    app.addSchema({ $id: name, ...withReferences(schema, true) })
-  }
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -54,7 +62,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
       components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
       security: [{ key: [] }, {}],
     },
-    refResolver: { buildLocalReference: ({ $id }) => (typeof $id === 'string' ? $id : 'Unnamed') },
+    transformObject: (built) => withComponents('openapiObject' in built ? built.openapiObject : {}),
     transform: ({ schema, url, route }) => ({
       url,
       schema: operationOf(schema, accessNeeded(String(route.method), route.config?.access)),

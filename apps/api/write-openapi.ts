@@ -5,7 +5,7 @@ import { buildApi } from './app.ts'
 import { openApiYaml } from './openapi.ts'
 
 // No handler runs here, so nothing behind the routes is opened.
-const unused: any = { database: {}, apiKeys: [], readKeys: [], adminKeys: [] }
+const unused = { database: {}, apiKeys: [], readKeys: [], adminKeys: [] } as never
 const log = pino({ level: 'silent' })
 
 const api = await buildApi({ store: unused, settings: unused, reader: unused, preflight: unused, log })

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { connect } from 'node:net'
+import { connect, createServer } from 'node:net'
 import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { Pool } from 'pg'
+import { expect, onTestFinished, test } from 'vitest'
 import { JobRequest } from '../../apps/api/schemas/job-request.ts'
-import { openTestDatabase } from '../support/database.ts'
 import { problem, useApi } from './harness.ts'
 
 const api = useApi()
@@ -129,9 +129,11 @@ test('broken HTTP gets a problem too', async () => {
 })
 
 test('while the database is away, calls answer 503', async () => {
-  const database = await openTestDatabase()
-  const orphan = await api.variant({ store: { database } })
-  await database.close()
+  const hangsUp = createServer((socket) => socket.destroy())
+  await once(hangsUp.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void hangsUp.close())
+  const pool = new Pool({ host: '127.0.0.1', port: hangsUp.address().port, user: 'treadlight' })
+  const orphan = await api.variant({ store: { database: { pool } } })
   for (const url of ['/healthz', '/jobs']) {
     const reply = await orphan.send('GET', url)
     expect(problem(reply, 503)).toContain('database')

@@ -105,7 +105,7 @@ test('deliveries show their attempts', async () => {
 
 test('health warns of a field that has stopped filling', async () => {
   const request = { series: 'health', extract: { fields: { price: 'b' } } }
-  await seedJob(api, request, { health: { price: { filled: 9, empty: 1, outOfRange: 0 } } })
+  await seedJob(api, request, { fetched: 10, health: { price: { filled: 9, empty: 1, outOfRange: 0 } } })
   const price = { filled: 1, empty: 9, outOfRange: 0 }
   const id = await seedJob(api, request, { health: { price } })
   expect(await api.get(`/jobs/${id}/health`)).toMatchObject({

@@ -29,6 +29,9 @@ test('a schedule is made, read, edited and deleted', async () => {
     paused: true,
   })
 
+  const moved = await api.send('PATCH', `/schedules/${id}`, { job: { ...job, series: 'another' } })
+  expect(problem(moved, 400)).toMatch(/^job.series/)
+
   await api.call('DELETE', `/schedules/${id}`)
   problem(await api.send('GET', `/schedules/${id}`), 404)
 })

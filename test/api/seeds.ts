@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../apps/core/host-name.ts'
 import { orderOf } from '../../apps/core/jobs/order.ts'
+import { hasEnded } from '../../apps/core/jobs/outcomes.ts'
 import { keyOf } from '../../apps/core/keys.ts'
 import { packBody } from '../../apps/core/reading/packing.ts'
 import { SETTINGS } from './harness.ts'
@@ -13,7 +14,7 @@ export const at = (ms) => new Date(NOON + ms)
 export async function seedJob(api, request = {}, columns = {}) {
   const { name, series, spec } = orderOf({ urls: ['https://shop.example/'], ...request }, SETTINGS)
   const row = { id: uuid(), name, series, spec, status: 'completed', created_at: at(0), ...columns }
-  return (await api.insert('jobs', row)).id
+  return (await api.insert('jobs', { ...row, finished_at: hasEnded(row.status) ? at(0) : null })).id
 }
 
 export async function seedPage(api, jobId, url, columns = {}) {

@@ -1,4 +1,5 @@
 import { orderOf } from '../../core/jobs/order.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { createSchedule, deleteSchedule, runSchedule, updateSchedule } from '../../core/store/schedules.ts'
 import { getSchedule, getScheduleSeries, listRuns, listSchedules } from '../../core/store/views/schedules.ts'
 import type { Api, RouteContext } from '../context.ts'
@@ -68,8 +69,10 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
     },
     async handler({ params, body: { job, ...timing } }) {
       const { id, series } = await getScheduleSeries(sql, params.id)
-      // Adding a URL or renaming the job must not cut its runs off from their history.
-      const changes = job ? { ...timing, job: orderOf({ series, ...job }, settings) } : timing
+      if (job?.series !== undefined && job.series.trim() !== series) {
+        throw new Refusal('invalid', `job.series stays "${series}". For another series, make a new schedule.`)
+      }
+      const changes = job ? { ...timing, job: orderOf({ ...job, series }, settings) } : timing
       await updateSchedule(store, id, changes)
       return getSchedule(sql, id)
     },

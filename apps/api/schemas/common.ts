@@ -1,7 +1,5 @@
 import { Type, type TSchema } from 'typebox'
-import { DEFAULT_LIMIT } from '../../core/store/views/listing.ts'
-
-// The builders here leave their return types to inference: TypeBox derives each route's types from them.
+import { DEFAULT_LIMIT, type Listing, type Slice } from '../../core/store/views/listing.ts'
 
 /** The schemas that OpenAPI lists as components, by name. */
 export const COMPONENTS: Record<string, TSchema> = {}
@@ -16,11 +14,17 @@ export function named<Schema extends TSchema>(title: string, schema: Schema): Sc
 }
 
 /** The same schema, with a description for one place where it is used. */
-export function described<Schema extends TSchema>(schema: Schema, description: string) {
+export function described<Schema extends TSchema>(
+  schema: Schema,
+  description: string,
+): Type.TUnsafe<Type.Static<Schema>> {
   return Type.Unsafe<Type.Static<Schema>>({ ...schema, description })
 }
 
-export function nullable<Schema extends TSchema>(schema: Schema, description?: string) {
+export function nullable<Schema extends TSchema>(
+  schema: Schema,
+  description?: string,
+): Type.TUnsafe<Type.Static<Schema> | null> {
   const { description: own, ...bare }: { description?: string } = schema
   return Type.Unsafe<Type.Static<Schema> | null>({
     description: description ?? own,
@@ -28,12 +32,18 @@ export function nullable<Schema extends TSchema>(schema: Schema, description?: s
   })
 }
 
-export function oneOf<const Values extends readonly string[]>(values: Values, description: string) {
+export function oneOf<const Values extends readonly string[]>(
+  values: Values,
+  description: string,
+): Type.TUnsafe<Values[number]> {
   return Type.Unsafe<Values[number]>({ type: 'string', enum: values, description })
 }
 
 /** An object with keys of the caller's choosing. */
-export function mapOf<Schema extends TSchema>(values: Schema, options: Type.TObjectOptions) {
+export function mapOf<Schema extends TSchema>(
+  values: Schema,
+  options: Type.TObjectOptions,
+): Type.TUnsafe<Record<string, Type.Static<Schema>>> {
   return Type.Unsafe<Record<string, Type.Static<Schema>>>({
     type: 'object',
     additionalProperties: values,
@@ -62,34 +72,46 @@ export function time(description: string): Type.TUnsafe<Date> {
   return Type.Unsafe<Date>({ type: 'string', format: 'date-time', description })
 }
 
-export function optionalInteger(minimum: number, maximum: number, description: string) {
+export function optionalInteger(
+  minimum: number,
+  maximum: number,
+  description: string,
+): Type.TOptional<Type.TInteger> {
   return Type.Optional(Type.Integer({ minimum, maximum, description }))
 }
 
-export function optionalText(maxLength: number, description: string) {
+export function optionalText(maxLength: number, description: string): Type.TOptional<Type.TString> {
   return Type.Optional(Type.String({ minLength: 1, maxLength, description }))
 }
 
-export function listOf<Item extends TSchema>(title: string, item: Item) {
+export function listOf<Item extends TSchema>(
+  title: string,
+  item: Item,
+): Type.TUnsafe<Listing<Type.Static<Item>>> {
   const properties = {
     items: Type.Array(item, { description: 'This slice of the list.' }),
     nextCursor: nullable(text('Send it as `cursor` for the next slice. Null at the end.')),
   }
-  return named(title, Type.Object(properties, { description: 'One slice of a list.' }))
+  return named(
+    title,
+    Type.Unsafe<Listing<Type.Static<Item>>>(Type.Object(properties, { description: 'One slice of a list.' })),
+  )
 }
 
 /** The query of a list: its own filters, then `limit` and `cursor`. */
-export function listQuery<Filters extends Type.TProperties>(filters: Filters) {
+export function listQuery<Filters extends Type.TProperties>(
+  filters: Filters,
+): Type.TUnsafe<Type.Static<Type.TObject<Filters>> & Slice> {
   const slice = Type.Object({
     limit: optionalInteger(1, 1000, `The most items to give. Default: ${DEFAULT_LIMIT}.`),
     cursor: Type.Optional(text('The `nextCursor` of the previous slice.')),
   })
-  return Type.Unsafe<Type.Static<Type.TObject<Filters>> & Type.Static<typeof slice>>(
+  return Type.Unsafe<Type.Static<Type.TObject<Filters>> & Slice>(
     Type.Object({ ...filters, ...slice.properties }, CLOSED),
   )
 }
 
-export function idOf(thing: string) {
+export function idOf(thing: string): Type.TObject<{ id: Type.TString }> {
   return Type.Object({ id: text(`The id of the ${thing}.`) })
 }
 
@@ -98,7 +120,7 @@ export function noContent(description: string): Type.TNull {
 }
 
 /** An answer that is not JSON, in any of these media types. */
-export function fileOf(description: string, ...mediaTypes: string[]): Type.TUnsafe<unknown> {
+export function fileOf(description: string, ...mediaTypes: string[]): Type.TUnsafe {
   const content = Object.fromEntries(mediaTypes.map((type) => [type, { schema: { type: 'string' } }]))
   return Type.Unsafe<unknown>({ description, content })
 }

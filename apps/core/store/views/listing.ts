@@ -46,6 +46,11 @@ function positionOf(cursor: string | undefined, form: RegExp): string | null {
   )
 }
 
+function withoutPosition<Row extends { position: string }>(row: Row): Omit<Row, 'position'> {
+  const { position: _, ...item } = row
+  return item
+}
+
 /** Reads one row more than was asked for, so that the last slice of a list has no cursor. */
 export async function listed<Row extends { position: string }>(
   slice: Slice,
@@ -56,7 +61,7 @@ export async function listed<Row extends { position: string }>(
   const rows = await read(positionOf(slice.cursor, form), limit + 1)
   const last = rows.length > limit ? rows[limit - 1] : undefined
   return {
-    items: rows.slice(0, limit).map(({ position: _, ...item }) => item),
+    items: rows.slice(0, limit).map(withoutPosition),
     nextCursor: last ? Buffer.from(last.position).toString('base64url') : null,
   }
 }
