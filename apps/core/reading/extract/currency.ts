@@ -42,6 +42,17 @@ const SIGNS: Record<string, string> = {
   rp: 'IDR',
   rm: 'MYR',
   kd: 'KWD',
+  тг: 'KZT',
+  rur: 'RUB',
+  rmb: 'CNY',
+  ntd: 'TWD',
+  din: 'RSD',
+  дин: 'RSD',
+  'ر.س': 'SAR',
+  'د.إ': 'AED',
+  'ج.م': 'EGP',
+  'د.ك': 'KWD',
+  'ر.ق': 'QAR',
 }
 
 /** Signs that several currencies share: the currency by region, and under '' where the region says nothing. */
@@ -70,6 +81,8 @@ const SHARED_SIGNS: Record<string, Record<string, string>> = {
   fr: { CH: 'CHF' },
   kn: { HR: 'HRK' },
   تومان: {},
+  ريال: { SA: 'SAR', QA: 'QAR', OM: 'OMR' },
+  درهم: { AE: 'AED', MA: 'MAD' },
 }
 
 /** ISO 4217 codes that are not also ordinary words in capitals. */
@@ -81,9 +94,10 @@ const CODES = new Set(
   ).split(' '),
 )
 
-const SIGN = String.raw`[A-Z]{0,3}\p{Sc}|[円元원]|\p{L}{1,5}`
+const SIGN = String.raw`[A-Z]{0,3}\p{Sc}|[円元원]|\p{sc=Arabic}\.\p{sc=Arabic}|\p{L}{1,5}`
 const SIGN_BEFORE = new RegExp(String.raw`(?:(?<!\p{L})(${SIGN})|(\p{Sc}))\.? ?-?$`, 'u')
-const SIGN_AFTER = /^(?:[.,:] ?[-–—]{1,2})? ?(\p{Sc}|[円元원]|\p{L}{1,5}(?!\p{L}))/u
+const SIGN_AFTER =
+  /^(?:[.,:] ?[-–—]{1,2})? ?(\p{Sc}|[円元원]|\p{sc=Arabic}\.\p{sc=Arabic}|\p{L}{1,5}(?!\p{L}))/u
 
 function isSign(word: string | undefined): word is string {
   if (!word) return false

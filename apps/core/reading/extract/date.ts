@@ -17,6 +17,7 @@ const FORMS = [
   String.raw`(?:(?<era>令和|平成|昭和|民國|民国) ?|(?<!\d))(?<year>\d{1,4}|元) ?[年년] ?(?<month>\d{1,2}) ?[月월] ?(?<day>\d{1,2})(?: ?[日일号號])?`,
   String.raw`(?<!\d)${DAY} (?:tháng|thg) (?<month>\d{1,2}),? (?:năm )?${YEAR}`,
   String.raw`(?<!\d[./-]?)(?<first>\d{1,2})(?<mark> ?[-/.]) ?(?<second>\d{1,2})\k<mark> ?(?<third>\d{4}|\d\d)(?!\d|[./]\d)`,
+  String.raw`(?<![\d.])(?<year>\d\d)\. (?<month>\d{1,2})\. (?<day>\d)\.`,
   String.raw`(?<![\d:])${DAY}[-./ ]{0,2}(?:(?:de|of|day of) |d')?${NAME}[-.,/ ]{0,3}(?:(?:del?|of) |ค\.ศ\. |พ\.ศ\. )?'?${YEAR}`,
   String.raw`(?<![\p{L}\p{M}])${NAME}[-./ ]{1,2}(?:the )?${DAY}[-.,/ ]{1,2}(?<clock>\d\d:\d\d:\d\d (?:\S{1,9} )?)?'?${YEAR}`,
   String.raw`(?<!\d)(?<year>\d{4})(?: m)?[-./ ]{1,2}${NAME}[-./ ]{1,2}${DAY}(?![\d:])`,
@@ -92,7 +93,8 @@ function firstDate(
  * otherwise the time as written, with no offset.
  */
 export function parseDate(written: string, locale: string | null): string | null {
-  const text = withPlainDigits(written.slice(0, LONGEST_TEXT))
+  // Hindi and Hebrew have their own marks for an abbreviation.
+  const text = withPlainDigits(written.slice(0, LONGEST_TEXT)).replace(/[॰׳]/g, '.')
   const found = firstDate(text, locale)
   if (!found || found.day === null) return null
   const { match, day } = found

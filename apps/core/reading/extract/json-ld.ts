@@ -16,7 +16,8 @@ function parseStrictly(text: string): unknown {
 }
 
 function repair(text: string): unknown {
-  let bare = text.replace(/<!\[CDATA\[|\]\]>/g, '')
+  // The brackets that close a CDATA section close nothing, and are passed over.
+  let bare = text.replace(/^[^{]*?<!\[CDATA\[/, '')
   // The first key shows whether a template escaped the whole block, as HTML or as a string.
   const opening = /\{(?:\s|\\[nrt])*(&(?:amp;)?(?:quot|#0*34|#x22);|\\"|["'\w])/.exec(bare)?.[1] ?? ''
   if (opening.startsWith('&amp;')) bare = decodeHTMLStrict(bare)
@@ -83,9 +84,11 @@ function itemFor(node: JsonObject, types: string[], { items, byId }: Builder): I
 
 /** Links `#offer` with `https://shop.example/kettle#offer`, since one page may use both spellings. */
 function linkRelativeIds(byId: Map<string, Item>): void {
+  const linked = new Set<Item>()
   for (const [id, absolute] of byId) {
     const relative = id.indexOf('#') > 0 ? byId.get(id.slice(id.indexOf('#'))) : undefined
-    if (!relative) continue
+    if (!relative || linked.has(relative)) continue
+    linked.add(relative)
     const [reference, target] = relative.properties.size === 0 ? [relative, absolute] : [absolute, relative]
     if (reference.properties.size === 0) reference.properties = target.properties
   }

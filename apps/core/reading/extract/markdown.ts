@@ -23,10 +23,17 @@ const BLOCKS = new Set(
 )
 const VOID = new Set(['br', 'hr', 'img'])
 
-interface TableNode {
-  nodeName: string
+/** As much of turndown's DOM as the rules here use. */
+interface ConvertedNode {
   childNodes: { length: number }
-  previousSibling: TableNode | null
+  previousSibling: ConvertedNode | null
+  getAttribute: (name: string) => string | null
+}
+
+function listEntry(content: string, node: ConvertedNode): string {
+  const value = node.getAttribute('value')
+  const marker = value ? `${value}. ` : '- '
+  return `${marker}${content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`
 }
 
 /** Loaded on first use, since turndown brings a whole DOM of its own. */
@@ -42,18 +49,28 @@ const converter = once((): TurndownService => {
   // Text that looks like a tag must not become one when the Markdown is rendered.
   service.escape = (text) => escape(text).replace(/<(?=[a-z/!?])/gi, '\\<')
   const cell = (content: string): string => ` ${content.trim().replace(/\s+/g, ' ').replaceAll('|', '\\|')} |`
-  const row = (content: string, node: TableNode): string =>
+  const row = (content: string, node: ConvertedNode): string =>
     `|${content}\n${node.previousSibling ? '' : `|${' --- |'.repeat(node.childNodes.length)}\n`}`
+  // Turndown's own rule pads the marker, and counts an entry's siblings to number it.
+  service.addRule('entry', { filter: 'li', replacement: listEntry })
   service.addRule('struck', { filter: ['del', 's'], replacement: (content) => `~~${content}~~` })
   service.addRule('cell', { filter: ['td', 'th'], replacement: cell })
   service.addRule('row', { filter: 'tr', replacement: row })
   return service
 })
 
-function openingTag({ name, attribs }: Element, baseUrl: string): string | null {
+function openingTag(
+  { name, attribs, parent }: Element,
+  baseUrl: string,
+  nextNumbers: Map<Element, number>,
+): string | null {
   if (BLOCKS.has(name)) return '<div>'
   if (!MEANINGFUL.has(name)) return null
-  if (name === 'ol' && /^\d{1,9}$/.test(attribs.start ?? '')) return `<ol start="${attribs.start}">`
+  if (name === 'li' && parent && isTag(parent) && parent.name === 'ol') {
+    const number = nextNumbers.get(parent) ?? Number(/^\d{1,9}$/.exec(parent.attribs.start ?? '') ?? 1)
+    nextNumbers.set(parent, number + 1)
+    return `<li value="${number}">`
+  }
   if (name === 'code') return `<code class="${/language-[\w+-]+/.exec(attribs.class ?? '')?.[0] ?? ''}">`
   if (name !== 'a' && name !== 'img') return `<${name}>`
   const url = webUrl((name === 'a' ? attribs.href : attribs.src) ?? '', baseUrl)
@@ -63,14 +80,15 @@ function openingTag({ name, attribs }: Element, baseUrl: string): string | null 
     : `<img src="${escapeAttribute(url)}" alt="${escapeAttribute(attribs.alt ?? '')}">`
 }
 
-/** Only what a reader sees and Markdown can say, with absolute addresses. */
+/** Only what a reader sees and Markdown can say, with absolute addresses and no endless runs of spaces. */
 function simplifiedHtml(root: Element | Document, baseUrl: string): string {
   const html: string[] = []
   const closers: string[] = []
+  const nextNumbers = new Map<Element, number>()
   let depth = 0
   let count = 0
   const enter = (element: Element): boolean => {
-    const tag = openingTag(element, baseUrl)
+    const tag = openingTag(element, baseUrl, nextNumbers)
     const fits = tag !== null && depth < DEEPEST && count++ < MOST_ELEMENTS
     const closer =
       fits && !VOID.has(element.name) ? `</${BLOCKS.has(element.name) ? 'div' : element.name}>` : ''
@@ -92,7 +110,7 @@ function simplifiedHtml(root: Element | Document, baseUrl: string): string {
     text: (data) => html.push(escapeText(data)),
   })
   leave()
-  return html.join('')
+  return html.join('').replace(/\s{100,}/g, (spaces) => spaces.slice(0, 100))
 }
 
 export function toMarkdown(root: Element | Document, baseUrl: string): string {

@@ -7,7 +7,7 @@ function folded(word: string): string {
   return word
     .toLowerCase()
     .normalize('NFD')
-    .replace(/[\u0300-\u036f.]/g, '')
+    .replace(/[\u0300-\u036f.॰׳]/g, '')
     .replace(/^d(?:e |['’])/, '')
 }
 

@@ -28,6 +28,7 @@ const LOOSE_CENTS = /^(?: ?[.,] | [.,])(\d\d)(?!\d|[.,] ?\d| ?%| (?:and|or|&) \d
 const CENTS_AFTER_SIGN = /^ ?€ ?(\d\d)(?![\d.,]\d|\d| ?[%€]| ?(?!TTC|HT)\p{L})/u
 const MINUS_BEFORE = /(?:^|[\s(:=\p{Sc}])[-–](?:[A-Z]{0,2}\p{Sc} ?)?$/u
 const RANGE = /^ ?(?:[-–—~〜]|to|bis|à|a|até|tot|till?|do|до) ?\S{0,3} ?$/iu
+const PRICE_AND_DASH = /\p{Sc} ?[\d.,]+k? ?[-–] ?$/iu
 const SCALE = /^(?:(k|m|bn)| ?(thousand|million|billion|mio|mln|lakh|crore)s?\.?)(?!\p{L})/iu
 const SCALE_ZEROS: Record<string, number> = {
   k: 3,
@@ -94,8 +95,9 @@ function amountAt(text: string, start: number, written: string, locale: string |
   // Without a currency, "5m" and "4K" are more often metres and pixels.
   const scale = cents ? null : SCALE.exec(tail)
   if (scale) sign ??= signBeside(text, start, end + scale[0].length)
+  const closesRange = scale !== null && PRICE_AND_DASH.test(text.slice(Math.max(0, start - 12), start))
   let zeros = 0
-  if (scale && (sign || scale[2])) {
+  if (scale && (sign || closesRange || scale[2])) {
     zeros = SCALE_ZEROS[(scale[1] ?? scale[2] ?? '').toLowerCase()] ?? 0
     end += scale[0].length
   }

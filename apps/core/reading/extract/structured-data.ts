@@ -60,6 +60,7 @@ function isClosed(item: Item): boolean {
 const DESCRIBED_WORKS = ['course', 'dataset', 'softwareapplication', 'movie', 'game']
 
 function isPageContent(item: Item): boolean {
+  if (item.types.length === 0) return true
   return isA(item, 'creativework') && !DESCRIBED_WORKS.some((type) => isA(item, type))
 }
 

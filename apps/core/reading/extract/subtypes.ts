@@ -11,6 +11,7 @@ const CHILDREN: Record<string, string> = {
   creativework:
     'article blog book chapter clip comment course creativeworkseries dataset digitaldocument episode game guide ' +
     'howto legislation map mediaobject menu movie musiccomposition musicplaylist musicrecording photograph ' +
+    'conversation drawing learningresource manuscript message play poster quotation sheetmusic shortstory ' +
     'publicationissue publicationvolume review softwareapplication thesis visualartwork webpage webpageelement website',
   article: 'report socialmediaposting',
   socialmediaposting: 'blogposting discussionforumposting',

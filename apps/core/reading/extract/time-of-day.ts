@@ -41,8 +41,8 @@ const ZONE_HOURS = new Map(
 )
 
 const CLOCK = new RegExp(
-  String.raw`(?<half>午前|午後|上午|下午|晚上|오전|오후)? ?(?<![\d:.])(?<hour>\d{1,2})` +
-    String.raw`(?:(?::| ?h ?|[時时点시] ?|(?<=(?:klo|kl\.?) \d\d?)\.|\.(?=\d\d ?(?:Uhr|uur|[ap]\.?m)))(?<minute>\d\d)分?` +
+  String.raw`(?<half>午前|午後|上午|下午|晚上|오전|오후|\b[AP]M)? ?(?<![\d:.])(?<hour>\d{1,2})` +
+    String.raw`(?:(?::| ?h ?|[時时点시] ?|(?<=(?:pukul|klo|kl\.?) \d\d?)\.|\.(?=\d\d ?(?:Uhr|uur|[ap]\.?m)))(?<minute>\d\d)分?` +
     String.raw`(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?|(?= ?(?:[ap]\.? ?m\b|Uhr|[時时시])))` +
     String.raw`(?: ?(?<meridiem>[ap])\.? ?m\b\.?| Uhr)?`,
   'i',

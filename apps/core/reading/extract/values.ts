@@ -10,11 +10,13 @@ import { toMarkdown } from './markdown.ts'
 import { parseDeclaredNumber, parseNumber } from './number.ts'
 import type { Page } from './page.ts'
 import { numberIn } from './price-text.ts'
-import { valuesAt } from './schema-path.ts'
+
 import { webUrl } from './web-url.ts'
 
 export type Scalar = string | number
 
+/** Nested elements hold each other's text, so trying them all would cost depth times size. */
+const MOST_TRIED = 50
 const MARKUP = /<\/[a-z][a-z\d]*>|<(?:br|p|li|hr|img)\b[^<>]*>/i
 /** Attributes that hold words for people; the rest hold values for machines. */
 const WORDED_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'placeholder', 'label'])
@@ -50,7 +52,7 @@ function addressOf(element: Element): string {
 }
 
 export function fromElement(element: Element, type: FieldType, page: Page): Scalar | null {
-  if (element.name === 'meta') return fromDeclared(element.attribs.content ?? '', type, page)
+  if (element.name === 'meta') return fromAttribute(element, 'content', type, page)
   switch (type) {
     case 'text':
       return cleaned(visibleText(element))
@@ -112,13 +114,14 @@ function fromSchemaText(written: string, type: FieldType, page: Page): Scalar | 
 
 function fromItem(item: Item, type: FieldType, page: Page): Scalar | null {
   for (const key of STAND_INS[type]) {
-    const value = valuesAt([item], [key]).find((found) => !isItem(found))
+    const value = key === '@id' ? (item.id ?? undefined) : item.properties.get(key)?.[0]
+    if (isItem(value)) continue
     // The id of a node that is described, or of none in the page, is no text of the page's.
     const isInternal = key === '@id' && typeof value === 'string' && /^_:|#/.test(value)
     const scalar = value === undefined || isInternal ? null : fromSchemaValue(value, type, page)
     if (scalar !== null) return scalar
   }
-  return item.element ? fromElement(item.element, type, page) : null
+  return item.element && item.properties.size === 0 ? fromElement(item.element, type, page) : null
 }
 
 export function fromSchemaValue(value: Value, type: FieldType, page: Page): Scalar | null {
@@ -128,8 +131,8 @@ export function fromSchemaValue(value: Value, type: FieldType, page: Page): Scal
 }
 
 /** The first of the values that can be read as the type. */
-export function firstOf(values: Iterable<Value>, type: FieldType, page: Page): Scalar | null {
-  for (const value of values) {
+export function firstOf(values: Value[], type: FieldType, page: Page): Scalar | null {
+  for (const value of values.slice(0, MOST_TRIED)) {
     const scalar = fromSchemaValue(value, type, page)
     if (scalar !== null) return scalar
   }

@@ -1,6 +1,6 @@
 import { termKey } from '../item.ts'
 import type { MainContent } from './main-content.ts'
-import { spacedText } from './outline.ts'
+import { spacedText, type Line } from './outline.ts'
 import { BUY_BUTTON, CONDITIONAL, IN_STOCK, OUT_OF_STOCK, PRE_ORDER } from './shop-words.ts'
 
 /** schema.org's ItemAvailability, from the easiest to buy to the hardest. */
@@ -26,7 +26,9 @@ const BY_KEY = new Map([
 ])
 
 /** How far from the title, in lines, stock wording is taken to be about the product. */
-const REACH = { before: 3, after: 60 }
+const REACH = { before: 30, after: 60 }
+
+const CONTROLS = new Set(['a', 'button'])
 
 function stateInWords(text: string): string | null {
   if (OUT_OF_STOCK.test(text)) return 'OutOfStock'
@@ -44,24 +46,35 @@ export function declaredAvailability(written: string[]): string | null {
   return STATES.find((state) => states.has(state)) ?? null
 }
 
+/** One size or colour that is gone says nothing of the others, and a style sheet may hide a spare message. */
+const OTHER_STATE_HINT =
+  /\b(?:sizes|size (?:selector|picker|list|item|button)|swatch|variants?|option|hidden|hide)\b|^ size ?$/
+
+function linesNearTitle({ lines, titleAt, isShown, isAside }: MainContent): Line[] {
+  const isOwn = ({ context }: Line): boolean => isShown(context) && !isAside(context)
+  const after = lines.slice(titleAt + 1).filter(isOwn)
+  const before = lines.slice(0, Math.max(0, titleAt)).filter(isOwn)
+  return [...after.slice(0, REACH.after), ...before.slice(-REACH.before)]
+}
+
 export function shownAvailability(content: MainContent): string | null {
-  const start = Math.max(0, content.titleAt - REACH.before)
-  const near = content.lines
-    .slice(start)
-    .filter(({ context }) => content.isShown(context) && !content.isAside(context))
-    .slice(0, REACH.before + REACH.after)
-  let canBuy = false
-  for (const line of near) {
+  let button: Line | undefined
+  for (const line of linesNearTitle(content)) {
     const { context } = line
-    if (line.text.length > 100 || line === content.lines[content.titleAt]) continue
-    // One size or colour that is gone says nothing of the others.
-    if (/\b(?:sizes?|swatch|variants?|option|hidden|hide)\b/.test(`${context.hints} ${context.outer?.hints}`))
+    if (
+      line.text.length > 120 ||
+      [context, context.outer].some((at) => OTHER_STATE_HINT.test(at?.hints ?? ''))
+    )
       continue
     const text = spacedText(line).replace(/^[^:]{1,20}: ?/, '')
-    const state = context.isLink || CONDITIONAL.test(text) ? null : stateInWords(text)
+    // A button may hold a label for each of its states, of which a style sheet shows the first.
+    const isSpareLabel = button?.runs.some(
+      (run) => run.context.outer === context.outer && CONTROLS.has(context.outer?.element?.name ?? ''),
+    )
+    const state = context.isLink || isSpareLabel || CONDITIONAL.test(text) ? null : stateInWords(text)
     if (state) return state
-    const button = [context, context.outer].find((at) => at?.element?.attribs.disabled !== undefined)
-    canBuy ||= !button && BUY_BUTTON.test(text)
+    const isDisabled = [context, context.outer].some((at) => at?.element?.attribs.disabled !== undefined)
+    if (!isDisabled && BUY_BUTTON.test(text)) button = line
   }
-  return canBuy ? 'InStock' : null
+  return button ? 'InStock' : null
 }

@@ -1,3 +1,4 @@
+import { visibleText } from '../../html/text.ts'
 import { isItem, type Item } from '../item.ts'
 import type { Page } from '../page.ts'
 import { centralItems, valuesAt } from '../schema-path.ts'
@@ -10,42 +11,76 @@ export interface DeclaredProduct {
   offers: Item[]
 }
 
+const MOST_PRODUCTS = 200
+const MOST_OFFERS = 1000
+
 function nameOf(item: Item, page: Page): string {
   return String(firstOf(valuesAt([item], ['name']), 'text', page) ?? '').toLowerCase()
 }
 
+/** Whether one of the names holds the other, as a title holds the product's name beside the shop's. */
+function isAlike(name: string, other: string): boolean {
+  return name !== '' && other !== '' && (name.includes(other) || other.includes(name))
+}
+
+function holdsHeading(item: Item, page: Page): boolean {
+  for (let node = page.heading()?.parent; node; node = node.parent) if (node === item.element) return true
+  return false
+}
+
 function productsOf(page: Page): Item[] {
-  const graphs = [page.structuredData.jsonLd(), ...page.structuredData.inline()]
+  const heading = page.heading()
+  const titles = [heading ? visibleText(heading) : '', page.meta('og:title')[0] ?? '', page.title()].map(
+    (title) => title.slice(0, 300).toLowerCase(),
+  )
   const products: Item[] = []
-  for (const ranked of graphs) {
-    const [first, ...others] = centralItems(ranked, 'product', page)
+  for (const ranked of [page.structuredData.jsonLd(), ...page.structuredData.inline()]) {
+    let items = centralItems(ranked, 'product', page).slice(0, MOST_PRODUCTS)
     // Books, tickets and software are sold too, under their own types.
-    const lead = first ?? ranked.central.find((item) => item.properties.has('offers') && !isA(item, 'offer'))
+    if (items.length === 0)
+      items = ranked.central
+        .filter((item) => item.properties.has('offers') && !isA(item, 'offer'))
+        .slice(0, 1)
+    const named = items.map((item) => ({ item, name: nameOf(item, page) }))
+    const known = products[0] ? [nameOf(products[0], page)] : titles
+    const certain =
+      named.find(({ item }) => ranked.main.has(item) || holdsHeading(item, page)) ??
+      named.find(({ name }) => known.includes(name) && name !== '') ??
+      named.find(({ name }) => known.some((title) => isAlike(name, title)))
+    const lead = certain ?? named[0]
     if (!lead) continue
-    const name = nameOf(lead, page)
-    const heading = page.heading()
-    let holdsHeading = false
-    for (let node = heading?.parent; node; node = node.parent) holdsHeading ||= node === lead.element
-    // Several products marked up in the body, none of them around the heading, are a shelf of other ones.
-    const rivals = others.filter(
-      (item) => ranked.top.includes(item) && ![name, ''].includes(nameOf(item, page)),
+    // Several products of which none is the page's, or one beside the page's own, are a shelf of other things.
+    const topNames = new Set(
+      named.filter(({ item, name }) => name && ranked.top.includes(item)).map(({ name }) => name),
     )
-    const known = products[0]
-      ? nameOf(products[0], page)
-      : String(firstOf(heading ? [heading] : [], 'text', page) ?? '').toLowerCase()
-    const isNamed = name !== '' && known !== '' && (known.includes(name) || name.includes(known))
-    if (!holdsHeading && !isNamed && (rivals.length > 0 ? known !== '' : products.length > 0 && name !== ''))
-      continue
-    products.push(lead, ...others.filter((item) => [name, ''].includes(nameOf(item, page))).slice(0, 100))
+    const isShelf =
+      products.length > 0 ? lead.name !== '' : topNames.size > (lead.item.element ? 1 : 2) && heading !== null
+    if (!certain && isShelf) continue
+    products.push(
+      lead.item,
+      ...named
+        .filter(({ item, name }) => item !== lead.item && [lead.name, ''].includes(name))
+        .map(({ item }) => item),
+    )
   }
-  return products
+  // A page whose only product stands in a list of one is still about it.
+  const listed =
+    products.length === 0 ? page.structuredData.jsonLd().aside.filter((item) => isA(item, 'product')) : []
+  return listed.length === 1 &&
+    titles.some((title) => listed.some((item) => isAlike(nameOf(item, page), title)))
+    ? listed
+    : products
+}
+
+function offersOf(products: Item[]): Item[] {
+  return valuesAt(products, ['offers']).filter(isItem).slice(0, MOST_OFFERS)
 }
 
 export function declaredProduct(page: Page): DeclaredProduct {
   const products = productsOf(page)
   const isAddressed = (item: Item): boolean =>
     page.url.includes('?') && firstOf(valuesAt([item], ['url']), 'url', page) === page.url
-  let offers = valuesAt(products, ['offers']).filter(isItem)
+  let offers = offersOf(products)
   if (offers.length === 0) {
     const loose = [page.structuredData.jsonLd(), ...page.structuredData.inline()].flatMap(({ top }) =>
       top.filter((item) => isA(item, 'offer')),
@@ -53,6 +88,10 @@ export function declaredProduct(page: Page): DeclaredProduct {
     if (loose.length === 1) offers = loose
   }
   // An address that picks one variant is about that variant alone.
+  const variant = valuesAt(products, ['hasvariant'])
+    .filter(isItem)
+    .find((item) => [item, ...offersOf([item])].some(isAddressed))
+  if (variant) return { products: [variant, ...products], offers: offersOf([variant]) }
   const addressed = offers.filter(isAddressed)
   return { products, offers: addressed.length > 0 ? addressed : offers }
 }

@@ -1,4 +1,4 @@
-import { signBeside, currencyCode } from '../currency.ts'
+import { currencyCode } from '../currency.ts'
 import { withPlainDigits } from '../digits.ts'
 import type { FieldType } from '../fields.ts'
 import { isItem, localName, type Item, type Value } from '../item.ts'
@@ -74,9 +74,12 @@ function salaryOf(posting: Item[], page: Page): Salary {
   // The figure may be words, such as "£30,000 - £35,000 a year".
   const words = withPlainDigits(String(stated ?? '').slice(0, 200))
   const [low, high] = /^\d+(?:\.\d+)?$/.test(words) ? [] : amountsIn(words, page.locale())
-  const single = low?.value ?? firstOf(stated === null ? [] : [stated], 'number', page)
+
   const upper = low && high && high.start - low.end <= 10 && high.value >= low.value ? high : undefined
-  const sign = low && (signBeside(words, low.start, low.end) ?? upper?.sign)
+  // In "40-50k" the thousands are written once.
+  const scale = low && upper && low.value < 1000 && /k/i.test(words.charAt(upper.end - 1)) ? 1000 : 1
+  const single = low ? low.value * scale : firstOf(stated === null ? [] : [stated], 'number', page)
+  const sign = low?.sign ?? upper?.sign
   const currency =
     read(amount, ['currency', 'pricecurrency', 'value.currency'], 'text', page) ??
     read(posting, ['salarycurrency'], 'text', page) ??

@@ -3,6 +3,9 @@ import { spacedText } from './outline.ts'
 import { BRAND_LABEL, GTIN_LABEL, LOOSE_CODE, MAKER_CODE, OTHER_CODE, SELLER_CODE } from './shop-words.ts'
 
 interface Labelled {
+  label: string
+  /** In lines from the title. */
+  distance: number
   before: string
   /** What follows the label on its line, or else the next line. */
   value: string
@@ -10,6 +13,9 @@ interface Labelled {
   isSetOff: boolean
 }
 
+/** A loose label further than this from the title, in lines, is more often the shop's own registration or the like. */
+const LOOSE_REACH = 60
+const CODE_HINT = /\b(?:sku|(?:product|article|item) (?:code|number))\b/
 const CODE = /^[A-Za-z\d](?:[\w./-]{0,38}[A-Za-z\d])?(?![\p{L}\d@%]|,\d)/u
 
 /** What stands after each use of a label, from the title down and then from the title up. */
@@ -29,27 +35,63 @@ function* labelledValues(content: MainContent, label: RegExp): Generator<Labelle
     const isAlone = gap.length === rest.length
     const before = text.slice(0, match.index)
     const value = isAlone ? (lines[index + 1]?.text ?? '').replace(/^[: #]+/, '') : rest.slice(gap.length)
-    yield { before, value, isSetOff: /[:#№]/.test(gap) || (isAlone && before === '') }
+    yield {
+      label: match[0] + gap,
+      distance: Math.abs(index - start),
+      before,
+      value,
+      isSetOff: /[:#№]/.test(gap) || (isAlone && before === ''),
+    }
   }
 }
 
-function codeAfter(content: MainContent, label: RegExp, isLoose: boolean): string | null {
-  for (const { before, value, isSetOff } of labelledValues(content, label)) {
+export interface LabelledCode {
+  label: string
+  code: string
+}
+
+function codeAfter(
+  content: MainContent,
+  labels: RegExp,
+  isLoose: boolean,
+  reach: number,
+): LabelledCode | null {
+  for (const { label, distance, before, value, isSetOff } of labelledValues(content, labels)) {
     const code = CODE.exec(value)?.[0]
-    if (!code || code.length < 3 || OTHER_CODE.test(before.slice(-14))) continue
+    if (!code || code.length < 3 || distance > reach) continue
+    if (OTHER_CODE.test(before.slice(-14) + label) || GTIN_LABEL.test(before.slice(-6) + label)) continue
+    const hasDigit = /\d/.test(code)
     const isMarked = isSetOff || (before === '' && code === value)
-    if (isLoose ? isMarked && /\d/.test(code) : /\d/.test(code) || (isSetOff && /^[A-Z_-]+$/.test(code)))
-      return code
+    const isCode = isLoose
+      ? isMarked && hasDigit
+      : hasDigit || (isSetOff && code === value && /^[A-Z_-]+$/.test(code))
+    if (isCode) return { label, code }
   }
   return null
 }
 
-export function sellerCode(content: MainContent): string | null {
-  return codeAfter(content, SELLER_CODE, false) ?? codeAfter(content, LOOSE_CODE, true)
+/** A code under a label that can mean nothing but the seller's code for the product. */
+export function sellerCode(content: MainContent): LabelledCode | null {
+  return codeAfter(content, SELLER_CODE, false, Infinity)
+}
+
+/** A code under a vaguer label, or one that only its element's class calls a code. */
+export function likelyCode(content: MainContent): string | null {
+  const start = Math.max(0, content.titleAt - LOOSE_REACH)
+  const classed = content.lines
+    .slice(start, start + 2 * LOOSE_REACH)
+    .find(
+      ({ text, context }) =>
+        CODE_HINT.test(context.hints) &&
+        !content.isAside(context) &&
+        /\d/.test(text) &&
+        CODE.exec(text)?.[0] === text,
+    )
+  return codeAfter(content, LOOSE_CODE, true, LOOSE_REACH)?.code ?? classed?.text ?? null
 }
 
 export function makerCode(content: MainContent): string | null {
-  return codeAfter(content, MAKER_CODE, true)
+  return codeAfter(content, MAKER_CODE, true, Infinity)?.code ?? null
 }
 
 /** GS1's check digit, which keeps other numbers of the same length out. */

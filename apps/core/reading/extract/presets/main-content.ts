@@ -1,4 +1,5 @@
 import type { ParentNode } from 'domhandler'
+import { visibleText } from '../../html/text.ts'
 import type { Page } from '../page.ts'
 import { linesOf, type Context, type Line } from './outline.ts'
 import { RECOMMENDATION_HEADING } from './shop-words.ts'
@@ -55,17 +56,15 @@ function ancestorsOf(line: Line | undefined): Set<ParentNode> {
 }
 
 /** Where the section under the heading at `start` ends: with the element that holds it and what follows, or at a peer. */
-function sectionEnd(lines: Line[], start: number): number {
-  const around = ancestorsOf(lines[start])
-  let section: Context | null = lines[start + 1]?.context ?? null
-  while (section?.element && !around.has(section.element)) section = section.outer
-  const level = lines[start]?.context.headingLevel ?? 0
+function sectionEnd(lines: Line[], start: number, heading: Context): number {
+  const next = lines[start + 1]?.context.first ?? 0
+  let section = heading
+  while (section.outer && (next < section.first || next > section.last)) section = section.outer
   let end = start + 1
   for (let line = lines[end]; line; line = lines[++end]) {
-    let context: Context | null = line.context
-    while (context && context !== section) context = context.outer
-    const { headingLevel, isLink } = line.context
-    if (!context || (headingLevel > 0 && !isLink && headingLevel <= (level || 2))) break
+    const { first, headingLevel, isLink } = line.context
+    const isOutside = first < section.first || first > section.last
+    if (isOutside || (headingLevel > 0 && !isLink && headingLevel <= heading.headingLevel)) break
   }
   return end
 }
@@ -81,7 +80,7 @@ function withoutRecommendations(lines: Line[], title: Line | undefined): Line[] 
       line.context.headingLevel > 0 &&
       line.text.length < 80 &&
       RECOMMENDATION_HEADING.test(line.text)
-    if (opensSection) skipTo = sectionEnd(lines, index)
+    if (opensSection) skipTo = sectionEnd(lines, index, line.context)
     else kept.push(line)
   }
   return kept
@@ -89,7 +88,13 @@ function withoutRecommendations(lines: Line[], title: Line | undefined): Line[] 
 
 export function mainContentOf(page: Page, knownName: string | null): MainContent {
   const all = page.root ? linesOf(page.root) : []
-  const title = all[titleIndex(all, [knownName ?? '', page.meta('og:title')[0] ?? '', page.title()])]
+  const entryHeading = page.isEntry ? page.heading() : null
+  const names = [
+    knownName ?? '',
+    page.meta('og:title')[0] ?? '',
+    entryHeading ? visibleText(entryHeading) : page.title(),
+  ]
+  const title = all[titleIndex(all, names)]
   // A wrapper around the title is no side matter, whatever its class says.
   const aroundTitle = ancestorsOf(title)
   const isAside = ({ aside }: Context): boolean =>

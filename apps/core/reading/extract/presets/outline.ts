@@ -7,6 +7,9 @@ import { walk } from '../walk.ts'
 export interface Context {
   element: Element | null
   outer: Context | null
+  /** Its place among the page's elements, and that of the last element inside it. */
+  first: number
+  last: number
   /** The words of the element's class, id and test hooks, in lower case and apart. */
   hints: string
   /** The nearest elements around it that hold side matter, and that are hidden. */
@@ -28,7 +31,7 @@ export interface Line {
 }
 
 /** Bounds the work on any page; what a page is about comes long before this. */
-const MOST_LINES = 10_000
+const MOST_LINES = 50_000
 const LONGEST_LINE = 1000
 
 const UNREAD = new Set('script style template noscript head title svg iframe select textarea'.split(' '))
@@ -37,33 +40,38 @@ const INLINE = new Set(
 )
 const ASIDE_ELEMENTS = new Set(['nav', 'footer', 'aside', 'dialog'])
 const ASIDE_HINTS =
-  /\b(?:related|recommend\w*|recos?|similar|up ?sells?|cross ?sells?|also|recently|viewed|suggest\w*|sponsored|carousel|bestsellers?|accessories|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:total|summary|drawer|dropdown|preview)|footer|nav|navbar|navigation|menu|megamenu|cookies?|newsletter|modal|popup|comparison)\b/
+  /\b(?:related|recommend\w*|recos?|similar|up ?sells?|cross ?sells?|also|recently|viewed|suggest\w*|sponsored|carousel|bestsellers?|accessories|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:total|drawer|dropdown|preview)|footer|nav|navbar|navigation|menu|megamenu|cookies?|newsletter|modal|popup|comparison)\b/
 
-function hintsOf({ attribs }: Element): string {
-  const written = [
-    attribs.class,
-    attribs.id,
-    attribs.itemprop,
-    attribs['data-testid'],
-    attribs['data-test'],
-    attribs['data-price-type'],
-  ]
-  return written
-    .join(' ')
-    .slice(0, 300)
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[^a-zA-Z]+/g, ' ')
-    .toLowerCase()
+const HINT_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-price-type']
+
+type Hints = { words: string; isAside: boolean }
+
+/** A page repeats the same few class lists, so each is split once. */
+function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
+  let written = ''
+  for (const name of HINT_ATTRIBUTES) if (attribs[name]) written += ` ${attribs[name]}`
+  let hints = known.get(written)
+  if (!hints) {
+    const words = written
+      .slice(0, 300)
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .replace(/[^a-zA-Z]+/g, ' ')
+      .toLowerCase()
+    hints = { words, isAside: ASIDE_HINTS.test(words) }
+    known.set(written, hints)
+  }
+  return hints
 }
 
-function contextOf(element: Element, outer: Context): Context {
-  const hints = hintsOf(element)
+function contextOf(element: Element, outer: Context, hints: Hints, first: number): Context {
   const { name, attribs } = element
   return {
     element,
     outer,
-    hints,
-    aside: ASIDE_ELEMENTS.has(name) || ASIDE_HINTS.test(hints) ? element : outer.aside,
+    first,
+    last: Infinity,
+    hints: hints.words,
+    aside: ASIDE_ELEMENTS.has(name) || hints.isAside ? element : outer.aside,
     hidden: isHidden(element) ? element : outer.hidden,
     isStruck: outer.isStruck || isStruck(element),
     isLink: outer.isLink || (name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '')),
@@ -74,9 +82,12 @@ function contextOf(element: Element, outer: Context): Context {
 /** A page's text as lines, in order. Hidden text is included and marked, since tabs and folds hide real details. */
 export function linesOf(root: Document | Element): Line[] {
   const lines: Line[] = []
+  const knownHints = new Map<string, Hints>()
   let context: Context = {
     element: null,
     outer: null,
+    first: 0,
+    last: Infinity,
     hints: '',
     aside: null,
     hidden: null,
@@ -84,6 +95,7 @@ export function linesOf(root: Document | Element): Line[] {
     isLink: false,
     headingLevel: 0,
   }
+  let count = 0
   let current = new PriceLine()
   let runs: Line['runs'] = []
   const endLine = (): void => {
@@ -105,7 +117,7 @@ export function linesOf(root: Document | Element): Line[] {
   walk(root, {
     enter(element) {
       if (UNREAD.has(element.name) || lines.length >= MOST_LINES) return false
-      context = contextOf(element, context)
+      context = contextOf(element, context, hintsOf(element, knownHints), ++count)
       cross(element)
       if (element.name === 'input' && /^(?:submit|button)$/.test(element.attribs.type ?? ''))
         text(element.attribs.value ?? '', element)
@@ -113,6 +125,7 @@ export function linesOf(root: Document | Element): Line[] {
     },
     leave(element) {
       cross(element)
+      context.last = count
       context = context.outer ?? context
     },
     text,

@@ -8,7 +8,7 @@ import { valuesAt } from '../schema-path.ts'
 import { fromSchemaValue } from '../values.ts'
 import { declaredAvailability, shownAvailability } from './availability.ts'
 import { declaredProduct, type DeclaredProduct } from './declared-product.ts'
-import { labelledBrand, labelledGtin, makerCode, sellerCode } from './labelled.ts'
+import { labelledBrand, labelledGtin, likelyCode, makerCode, sellerCode } from './labelled.ts'
 import { mainContentOf, type MainContent } from './main-content.ts'
 import { regionsOf } from './regions.ts'
 import { shownPrice } from './shown-price.ts'
@@ -39,6 +39,8 @@ const GTIN_TAGS = [
   'book:isbn',
 ]
 const GTIN_KEYS = ['gtin', 'gtin13', 'gtin12', 'gtin14', 'gtin8', 'ean', 'isbn']
+const MOST_VALUES = 200
+const MOST_PRICES = 20
 /** What templates print for a value that they do not have. */
 const PLACEHOLDER = /^(?:null|undefined|none|n\/?a|does not apply|0+|-+|\{\{.*)$/i
 
@@ -49,6 +51,7 @@ interface Evidence extends DeclaredProduct {
 
 function textsOf(values: Value[], page: Page): string[] {
   return values
+    .slice(0, MOST_VALUES)
     .map((value) => String(fromSchemaValue(value, 'text', page) ?? ''))
     .filter((text) => text && !PLACEHOLDER.test(text))
 }
@@ -77,8 +80,9 @@ function priceOf(evidence: Evidence): { price: number | null; currency: string |
     return sign ? currencyCode(sign, regionsOf(page)) : null
   }
   let isZero = false
-  for (const owner of [...offers, ...products, null]) {
-    for (const value of owner ? valuesAt([owner], ['price']) : PRICE_TAGS.flatMap(page.meta)) {
+  for (const owner of [...offers.slice(0, MOST_PRICES), ...products.slice(0, MOST_PRICES), null]) {
+    const values = owner ? valuesAt([owner], ['price']) : PRICE_TAGS.flatMap(page.meta)
+    for (const value of values.slice(0, MOST_PRICES)) {
       const price = declaredPrice(value, evidence)
       if (price !== null && price > 0)
         return { price, currency: currencyOf(owner ? [owner, ...offers] : offers) }
@@ -93,11 +97,22 @@ function priceOf(evidence: Evidence): { price: number | null; currency: string |
 function skuOf({ page, products, offers, content }: Evidence, isForSale: boolean): string | null {
   const first = (values: Value[]): string | undefined =>
     textsOf(values, page)[0]?.replace(/^(?:sku|mpn) ?: ?/i, '')
+  const isShown = (code: string): boolean =>
+    content().lines.some(({ text, context }) => text.includes(code) && !context.hidden)
+  const declared = first([...valuesOf(products, ['sku']), ...valuesOf(offers, ['sku'])])
+  if (declared && page.url.includes(declared)) return declared
+  const labelled = sellerCode(content())
+  if (declared) {
+    // Some shops declare a database key that no buyer sees, and show another code to order by.
+    const isInternal = labelled && !/sku/i.test(labelled.label) && !isShown(declared)
+    return isInternal ? labelled.code : declared
+  }
+  const addressed = codeInUrl(page)
+  if (addressed && isShown(addressed) && !/sku/i.test(labelled?.label ?? '')) return addressed
   return (
-    first([...valuesOf(products, ['sku']), ...valuesOf(offers, ['sku'])]) ??
-    sellerCode(content()) ??
+    labelled?.code ??
     first([...SKU_TAGS.flatMap(page.meta), ...valuesOf(products, ['productid', 'productgroupid'])]) ??
-    (isForSale ? codeInUrl(page) : null) ??
+    (isForSale ? (likelyCode(content()) ?? addressed) : null) ??
     first(valuesOf(products, ['mpn'])) ??
     (isForSale ? makerCode(content()) : null)
   )
@@ -134,8 +149,11 @@ export function readProduct(page: Page): FieldRecord {
   const content = once(() => mainContentOf(page, name))
   const evidence = { ...declared, page, content }
   const { price, currency } = priceOf(evidence)
+  const statedBy = (items: Item[]): string | null =>
+    declaredAvailability(textsOf(valuesOf(items, ['availability']), page))
   const availability =
-    declaredAvailability(textsOf(valuesOf([...offers, ...products], ['availability']), page)) ??
+    statedBy(offers) ??
+    statedBy(products) ??
     declaredAvailability(AVAILABILITY_TAGS.flatMap(page.meta)) ??
     shownAvailability(content())
   const brands = [

@@ -60,7 +60,7 @@ export const OUT_OF_STOCK = anyOf(
   'out[ -]of[ -]stock|sold[ -]?out|(?:currently|temporarily|product|item)(?: is)? (?:unavailable|not available)|^unavailable$|^not available$|no longer available|not in stock|no stock',
   'ausverkauft|vergriffen|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|agotad[oa]|sin (?:stock|existencias)|no (?:está )?disponible',
   'rupture de stock|épuisée?|indisponible|plus disponible|esaurito|non (?:è )?disponibile|esgotado|indisponível|fora de estoque|sem (?:stock|estoque)',
-  'uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|ej i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|ei varastossa|läbi müüdud',
+  'uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|ej i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|ei varastossa|ei saatavilla|läbi müüdud|pole (?:hetkel )?saadaval',
   'niedostępny|brak w magazynie|vyprodáno|vypredané|není skladem|nie je (?:skladom|na sklade)|nedostupn[éý]|ni na zalogi|razprodano|rasprodano|elfogyott|nincs (?:raktáron|készleten)',
   'stoc epuizat|indisponibil|tükendi|stokta yok|εξαντλήθηκε|нет в наличии|не в наличии|распродано|немає в наявності|изчерпан|stok habis|hết hàng',
   '在庫切れ|在庫なし|売り切れ|完売|缺貨|缺货|售完|售罄|无货|품절|غير متوفر|نفذت الكمية|אזל מהמלאי|สินค้าหมด',
@@ -83,13 +83,13 @@ export const CONDITIONAL = anyOf(
 
 const NUMBER = '(?:number|no\\.?|nr\\.?|num\\.?|id|code|#)'
 
-/** Labels of the seller's own code for a product. ASIN is listed as the trade's name for a marketplace code. */
+/** Labels of the seller's own code for a product. */
 export const SELLER_CODE = anyOf(
-  `sku(?: ${NUMBER})?|asin|(?:product|item|article|stock|catalog(?:ue)?|style|order|listing|ad|web|art\\.?|cat\\.?)[ -]?${NUMBER}`,
+  `sku(?: ${NUMBER})?|(?:product|item|article|stock|catalog(?:ue)?|style|order|listing|ad|web|art\\.?|cat\\.?)[ -]?${NUMBER}`,
   '(?:artikel|art\\.?|bestell|produkt|anzeigen|vare|varu|best\\.)[ -]{0,2}(?:nummer|nr\\.?|code|id|kod)|productcode|tuote(?:numero|koodi|nro)|tootekood',
   "réf(?:érence)?\\.?(?: (?:du )?(?:produit|article))?|code (?:du )?(?:produit|article)|(?:numéro|n°) d(?:e l)?'(?:article|objet|annonce)",
   'c[oó]d(?:igo|ice|\\.)? (?:d[eo]l? )?(?:producto|produto|prodotto|artículo|articolo|produs)|n[uú]mero (?:de artículo|oggetto|articolo)|refer[eê]ncia|riferimento',
-  '(?:k[oó]d|numer|nr|číslo|šifra) (?:produktu|towaru|zboží|tovaru|artykułu|katalogowy|artikla|izdelka|proizvoda)|(?:obj\\.|objednací|objednávací|katal[oó]gové|kat\\.) (?:číslo|kód)',
+  '(?:k[oó]d|numer|nr|číslo|šifra) (?:produktu|ref\\.|referencyjny|towaru|zboží|tovaru|artykułu|katalogowy|artikla|izdelka|proizvoda)|(?:obj\\.|objednací|objednávací|katal[oó]gové|kat\\.) (?:číslo|kód)',
   'cikkszám|termékkód|(?:ürün|stok) kodu|prekės kodas|preces kods|κωδικός(?: προϊόντος)?|артикул|арт\\.|код (?:товар[ау]|продукта)|mã (?:sản phẩm|sp)|kode produk',
   '商品(?:編號|编号|番号|コード|貨號)|產品編號|产品编号|货号|貨號|品番|상품 ?(?:번호|코드)|รหัสสินค้า|رمز المنتج|מק"ט',
 )
@@ -105,7 +105,7 @@ export const MAKER_CODE = anyOf(
 
 /** Before a loose label: the code is no product's. */
 export const OTHER_CODE = anyOf(
-  'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|mit|dem|con|el|avec|le|gutschein|rabatt',
+  'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|mit|dem|con|avec|gutschein|rabatt|descuento|sconto',
 )
 
 export const GTIN_LABEL = anyOf(

@@ -10,9 +10,13 @@ import {
   PRICE_LABEL,
 } from './shop-words.ts'
 
-export interface ShownPrice {
+interface Candidate {
   amount: Amount
   score: number
+  /** The index of its line. */
+  at: number
+  /** Its class calls it the old price, which many themes do even when there is no new one. */
+  isMarkedFormer: boolean
 }
 
 /** Below this, the likeliest figure is still more often something else. */
@@ -31,7 +35,7 @@ function hintScore(context: Context): number {
   const hints = hintsAround(context, 4)
   const near = hints.slice(0, 3).join(' ')
   let score = hints.some((words) => PRICE_HINT.test(words)) ? 2 : 0
-  if (FORMER_HINT.test(near)) score -= 3.5
+  if (FORMER_HINT.test(near)) score -= 1
   else if (score > 0 && CURRENT_HINT.test(near)) score += 1
   // The regular price is the one to pay unless another stands beside it.
   else if (/\bregular\b/.test(near)) score -= 0.5
@@ -52,15 +56,18 @@ function wordScore(before: string, after: string): number {
 
 /** A price is mostly a few lines under the title, sometimes just over it, and seldom far off. */
 function placeScore(distance: number): number {
-  return distance >= 0 ? 3 - Math.log2(1 + distance / 5) : 2 - 1.5 * Math.log2(1 - distance / 3)
+  return distance >= 0
+    ? Math.max(-1.5, 3 - Math.log2(1 + distance / 5))
+    : 2 - 1.5 * Math.log2(1 - distance / 3)
 }
 
-function* candidates(content: MainContent, locale: string | null): Generator<ShownPrice> {
+function* candidates(content: MainContent, locale: string | null): Generator<Candidate> {
   const lines = content.lines.filter(
     (line, index) =>
       index === content.titleAt || (content.isShown(line.context) && !content.isAside(line.context)),
   )
-  const titleAt = lines.findIndex((line) => line === content.lines[content.titleAt])
+  const title = content.lines[content.titleAt]
+  const titleAt = title ? lines.indexOf(title) : -1
   for (const [index, line] of lines.entries()) {
     const { text } = line
     if (text.length > 300 || !/\d/.test(text)) continue
@@ -77,7 +84,7 @@ function* candidates(content: MainContent, locale: string | null): Generator<Sho
       const before = (
         (readTo === 0 && amount.start < 6 ? label : '') + text.slice(readTo, amount.start)
       ).slice(-32)
-      const isBare = text.length - (amount.end - amount.start) < 4
+      const isBare = text.length - (amount.end - amount.start) < 7
       if (!amount.sign && !(isBare && hintsAround(context, 3).some((words) => PRICE_HINT.test(words))))
         continue
       readTo = amount.end
@@ -85,21 +92,34 @@ function* candidates(content: MainContent, locale: string | null): Generator<Sho
       let score = hintScore(context) + wordScore(before, text.slice(amount.end, amount.end + 30))
       score += titleAt < 0 ? 1.5 - index / 200 : placeScore(index - titleAt)
       if (!amount.sign) score -= amount.hasCents ? 0.5 : 1.5
-      if (context.isLink) score -= 2
+      // A price in a link is another product's, unless the title is in one too, as in a listing.
+      if (context.isLink && !title?.context.isLink) score -= 2
       if (text.length > 60) score -= 1.5
       if (
         lines.slice(index + 1, index + 12).some((next) => next.text.length < 40 && BUY_BUTTON.test(next.text))
       )
         score += 0.75
-      yield { amount, score }
+      yield { amount, score, at: index, isMarkedFormer: FORMER_HINT.test(hintsAround(context, 3).join(' ')) }
     }
   }
 }
 
 /** The figure that the page offers its subject for now. */
 export function shownPrice(content: MainContent, locale: string | null): Amount | null {
-  let best: ShownPrice | null = null
-  for (const candidate of candidates(content, locale))
-    if (candidate.score > (best?.score ?? LEAST_SCORE)) best = candidate
-  return best?.amount ?? null
+  const all = [...candidates(content, locale)]
+  let best: Candidate | undefined
+  for (const candidate of all) if (candidate.score > (best?.score ?? LEAST_SCORE)) best = candidate
+  if (!best) return null
+  const { amount, score, at, isMarkedFormer } = best
+  // Style sheets are not read, so of two like prices side by side the higher is taken to be struck through.
+  const reduced = all.find(
+    (other) =>
+      Math.abs(other.at - at) <= 2 &&
+      !other.isMarkedFormer &&
+      other.score > score - (isMarkedFormer ? 2.5 : 0.8) &&
+      other.amount.sign === amount.sign &&
+      other.amount.value < amount.value &&
+      other.amount.value > amount.value / 4,
+  )
+  return reduced?.amount ?? amount
 }
