@@ -87,7 +87,9 @@ function contract() {
 }
 
 describe('embedded', () => {
-  beforeAll(async () => void (database = await openTestDatabase()))
+  beforeAll(async () => {
+    database = await openTestDatabase()
+  })
   afterAll(() => database.close())
   contract()
 
@@ -135,7 +137,7 @@ describe.skipIf(!hasPostgres)('Postgres', () => {
     await database.pool.query('CREATE DATABASE together')
     await database.pool.query("ALTER DATABASE together SET timezone = 'Asia/Tokyo'")
     const all = await Promise.all([1, 2, 3, 4].map(() => open(server.url.replace(/postgres$/, 'together'))))
-    onTestFinished(async () => void (await Promise.all(all.map((one) => one.close()))))
+    for (const one of all) onTestFinished(() => one.close())
     const { rows } = await all[0]!.pool.query(`
       SELECT count(*)::int, current_setting('jit') AS jit, current_setting('timezone') AS zone,
         current_setting('idle_in_transaction_session_timeout') AS idle FROM _prisma_migrations`)
