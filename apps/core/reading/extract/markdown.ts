@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { isTag, type Document, type Element } from 'domhandler'
-import { escapeAttribute, escapeText } from 'entities'
+import { escapeAttribute, escapeUTF8 } from 'entities'
 import type TurndownService from 'turndown'
 import { isHidden } from '../html/text.ts'
 import { once } from './once.ts'
@@ -107,7 +107,7 @@ function simplifiedHtml(root: Element | Document, baseUrl: string): string {
   walk(root, {
     enter: (element) => !isHidden(element) && enter(element),
     leave,
-    text: (data) => html.push(escapeText(data)),
+    text: (data) => html.push(escapeUTF8(data)),
   })
   leave()
   return html.join('').replace(/\s{100,}/g, (spaces) => spaces.slice(0, 100))

@@ -63,10 +63,9 @@ test('wrapping and trailing commas change no value', () => {
 test('throws on no text', () => {
   const unit = fc.constantFrom(...Array.from('{}[]"\':,\\/*\n a1'), '&quot;', '\\u00')
   fc.assert(
-    fc.property(
-      fc.string({ unit, maxLength: 60 }),
-      (text) => void expect(() => parseSloppyJson(text)).not.toThrow(),
-    ),
+    fc.property(fc.string({ unit, maxLength: 60 }), (text) => {
+      expect(() => parseSloppyJson(text)).not.toThrow()
+    }),
     { seed: 32, numRuns: 3000 },
   )
 })

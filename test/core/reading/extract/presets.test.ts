@@ -66,6 +66,7 @@ describe('product', () => {
     '<p>$20.42 excl. VAT</p><p>$24.50 incl. VAT</p>',
     '<p class="price">$24<sup>50</sup></p>',
     '<p class="price">24.50</p>',
+    '<meta itemprop="price" content="24.50">',
     '<p class="price-old">$24.50</p>',
     '<p hidden class="price">$19</p><p>$24.50</p>',
     '<div class="related-products"><p class="price">$19</p></div><p>$24.50</p>',
@@ -102,6 +103,20 @@ describe('product', () => {
     expect(read(kettle({ offers }), { url: 'https://shop.example/k?size=l' })).toMatchObject({
       price: 7,
       availability: 'OutOfStock',
+    })
+  })
+
+  test("an address that picks a variant of a group gives that variant's codes", () => {
+    const variant = (sku, price) => ({ '@type': 'Product', sku, offers: { price, url: `/k?v=${sku}` } })
+    const html = block({
+      '@type': 'ProductGroup',
+      name: 'Kettle',
+      hasVariant: [variant('S1', 5), variant('L2', 7)],
+    })
+    expect(read(html, { url: 'https://shop.example/k?v=L2' })).toMatchObject({
+      name: 'Kettle',
+      price: 7,
+      sku: 'L2',
     })
   })
 

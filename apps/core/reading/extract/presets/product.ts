@@ -5,6 +5,7 @@ import { once } from '../once.ts'
 import type { Page } from '../page.ts'
 import type { FieldRecord } from '../rules.ts'
 import { valuesAt } from '../schema-path.ts'
+import { isA } from '../subtypes.ts'
 import { fromSchemaValue } from '../values.ts'
 import { declaredAvailability, shownAvailability } from './availability.ts'
 import { declaredProduct, type DeclaredProduct } from './declared-product.ts'
@@ -60,6 +61,13 @@ function valuesOf(items: Item[], keys: string[]): Value[] {
   return keys.flatMap((key) => valuesAt(items, [key]))
 }
 
+/** A `<meta itemprop>` that belongs to no product is taken for the page's if the page has just that one value. */
+function strayValues(name: string, page: Page): string[] {
+  const values = [...new Set(page.meta(name))]
+  const items = page.structuredData.inline().flatMap(({ central, aside }) => [...central, ...aside])
+  return values.length === 1 && !items.some((item) => isA(item, 'product')) ? values : []
+}
+
 function declaredPrice(value: Value, { page, content }: Evidence): number | null {
   const price = fromSchemaValue(value, 'number', page)
   if (typeof price !== 'number') return null
@@ -81,7 +89,9 @@ function priceOf(evidence: Evidence): { price: number | null; currency: string |
   }
   let isZero = false
   for (const owner of [...offers.slice(0, MOST_PRICES), ...products.slice(0, MOST_PRICES), null]) {
-    const values = owner ? valuesAt([owner], ['price']) : PRICE_TAGS.flatMap(page.meta)
+    const values = owner
+      ? valuesAt([owner], ['price'])
+      : [...PRICE_TAGS.flatMap(page.meta), ...strayValues('price', page)]
     for (const value of values.slice(0, MOST_PRICES)) {
       const price = declaredPrice(value, evidence)
       if (price !== null && price > 0)
@@ -154,7 +164,7 @@ export function readProduct(page: Page): FieldRecord {
   const availability =
     statedBy(offers) ??
     statedBy(products) ??
-    declaredAvailability(AVAILABILITY_TAGS.flatMap(page.meta)) ??
+    declaredAvailability([...AVAILABILITY_TAGS.flatMap(page.meta), ...strayValues('availability', page)]) ??
     shownAvailability(content())
   const brands = [
     ...valuesOf(products, ['brand', 'manufacturer']),
