@@ -1,7 +1,8 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import whatwg from 'whatwg-encoding'
 
-/** The standard asks for 1,024 bytes, but browsers also heed a declaration that comes later. */
+const PRESCAN_WINDOW = 1024
+/** The standard asks only for the prescan, but browsers also heed a declaration that comes later. */
 const DECLARATION_WINDOW = 65_536
 
 const XML_DECLARATION = /^(\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["'])([^"'>]{1,40})/
@@ -60,12 +61,12 @@ function metaDeclaration(tag: string, offset: number): Declaration | null {
   return parameter && declaration(captured(parameter, 1, content.start))
 }
 
-function* metaDeclarations(head: string): Generator<Declaration> {
+function* metaDeclarations(head: string, skipped: Set<string>): Generator<Declaration> {
   if (!/charset/i.test(head)) return
   const markup = new RegExp(MARKUP)
   for (let match = markup.exec(head); match; match = markup.exec(head)) {
     const name = match[1]?.toLowerCase()
-    if (name === undefined || RAW_TEXT.has(name)) {
+    if (name === undefined || skipped.has(name)) {
       const closer = new RegExp(name === undefined ? '-->' : `</${name}`, 'gi')
       closer.lastIndex = match.index + 2
       if (!closer.test(head)) return
@@ -79,7 +80,7 @@ function* metaDeclarations(head: string): Generator<Declaration> {
 
 function* declarationsIn(head: string): Generator<Declaration> {
   if (/^\s*[{[]/.test(head)) return
-  yield* metaDeclarations(head)
+  yield* metaDeclarations(head, RAW_TEXT)
   const xml = XML_DECLARATION.exec(head)
   const found = xml && declaration({ value: xml[2]!, start: xml[1]!.length })
   if (found) yield found
@@ -103,8 +104,13 @@ export function headerCharset(contentType: string | undefined): string | null {
 export function sniffCharset(bytes: Uint8Array, contentType: string | undefined): string {
   const outer = markedCharset(bytes) ?? headerCharset(contentType)
   if (outer) return outer
-  const [declared] = declarationsIn(asBuffer(bytes).toString('latin1', 0, DECLARATION_WINDOW))
-  return declared?.charset ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+  const head = asBuffer(bytes).toString('latin1', 0, DECLARATION_WINDOW)
+  const [declared] = declarationsIn(head)
+  if (declared) return declared.charset
+  if (isUtf8(bytes) && !isAscii(bytes)) return 'utf-8'
+  // The standard's prescan also takes a <meta> that stands in a script, which is better than no hint.
+  const [quoted] = metaDeclarations(head.slice(0, PRESCAN_WINDOW), new Set())
+  return quoted?.charset ?? (isAscii(bytes) ? 'utf-8' : 'windows-1252')
 }
 
 /** Drops a byte-order mark. */

@@ -12,6 +12,7 @@ const TRACKING_PARAMETER = new RegExp(
 )
 
 const WRAPPED = /^(?:"(.*)"|'(.*)'|<(.*)>|`(.*)`|“(.*)”|‘(.*)’|«(.*)»)[,;]?$/s
+const MAX_WRAPPINGS = 3
 const SCHEME = /^([a-z][a-z\d+.-]*):/i
 const HOST_AND_PORT = /^[^/?#:@]+:\d+(?:[/?#]|$)/
 const HOST_NAME = /^(?:\[[\da-f:.]+\]|[a-z\d_-]{1,63}(?:\.[a-z\d_-]{1,63})*\.?)$/
@@ -32,8 +33,8 @@ function withoutFragment(url: string): string {
 
 function unwrap(text: string): string {
   let bare = text.replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/g, '').trim()
-  for (let match = WRAPPED.exec(bare); match; match = WRAPPED.exec(bare))
-    bare = match.slice(1).join('').trim()
+  for (let layer = 0; layer < MAX_WRAPPINGS; layer++)
+    bare = WRAPPED.exec(bare)?.slice(1).join('').trim() ?? bare
   return bare
 }
 
@@ -53,7 +54,7 @@ export function tidyStartUrl(text: string): { url: string } | { problem: string 
 
   let bare = unwrap(text)
   if (bare === '') return { problem: 'it is empty' }
-  if (/[\s,;]\s*https?:\/\//i.test(bare) && /\s/.test(bare)) {
+  if (/[\t\r\n]|\shttps?:\/\//i.test(bare)) {
     return { problem: 'it holds other text or several URLs; give each URL as an entry of its own' }
   }
   if (/^https?\/\//i.test(bare)) return { problem: 'its scheme lacks the colon' }

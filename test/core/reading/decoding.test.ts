@@ -19,6 +19,12 @@ test.each([
     bytesOf('<?xml version="1.0" encoding="cp1251"?><h1>', CYRILLIC, '</h1>'),
     'Да',
   ],
+  [
+    'a meta in a script, failing all else',
+    'text/html',
+    bytesOf('<script>"<meta charset=cp1251>"</script><h1>', CYRILLIC),
+    'Да',
+  ],
   ['a meta that claims UTF-16', 'text/html', bytesOf('<meta charset=utf-16><h1>niño'), 'niño'],
   ['windows-1252 last', 'text/html', bytesOf('<h1>5 ', [0x80, 0x20, 0x93, 0xf1, 0x94]), '5 € “ñ”'],
   ['UTF-16BE', undefined, Buffer.from('\ufeff<h1>niño', 'utf16le').swap16(), 'niño'],

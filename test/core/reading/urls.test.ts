@@ -36,6 +36,7 @@ test.each([
   ['https://shop.example:99999', /port/],
   ['https://https://shop.example', /two schemes/],
   ['https://a.example https://b.example', /several/],
+  ['a.example\nb.example', /several/],
   [`https://shop.example/${'é'.repeat(2000)}`, /8000/],
 ])('refuses start URL %#', (text, problem) => {
   expect(tidyStartUrl(text).problem).toMatch(problem)

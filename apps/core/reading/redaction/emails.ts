@@ -6,7 +6,7 @@ const AT_SIGN =
   /[@＠]|&(?:amp;){0,2}(?:#0{0,5}64(?!\d);?|#x0{0,4}40;?|commat;)|%(?:25)?40|\\(?:u00|x)40|[[({] ?(?:at|ät|arroba|@) ?[\])}]/gi
 const SPELLED_DOT = / ?[[({] ?(?:dot|punkt|punto|point|\.) ?[\])}] ?| dot /iy
 const SPELLED_DOT_BEFORE = new RegExp(`(?:${SPELLED_DOT.source})$`, 'i')
-const SPACE_BEFORE = /(?:\s|&nbsp;)$/
+const SPACE_BEFORE = /(?:[ \u00a0]|&nbsp;)$/
 const MARKUP_BEFORE = new RegExp(`(?:${INLINE_MARKUP}){1,3}$`, 'i')
 /** Cloudflare writes an address as hex, XORed with its first byte. */
 const CLOUDFLARE = /(data-cfemail=\\{0,3}["']?|\/email-protection#)[\da-f]{8,}/gi

@@ -19,7 +19,7 @@ const PHONE_LINK = /["'=](?:tel|callto|sms|fax):(?:\/\/)?$/i
 const SEPARATOR = /^[ \u00a0\u2009\u202f.()/\u2010-\u2013-]$/
 /** The digits before this are an amount or a time of day. */
 const AMOUNT_TAIL = /^(?:[,:]\d\d?(?!\d)|(?:[ \u00a0]|&nbsp;)?(?:[€$£¥₹%]|&euro;|(?:EUR|USD|GBP)\b)(?! ?\d))/
-const SHOWN_NUMBER = /\(?\d(?:[\d ()./\u00a0-]|&nbsp;){4,40}\d/g
+const SHOWN_NUMBER = /(?:\((?=\d+\)))?\d(?:[\d ()./\u00a0-]|&nbsp;){4,40}\d/g
 /** ITU-T E.164 allows 15; a written number may add a trunk prefix, as in +44 (0)20. */
 const MAX_DIGITS = 17
 const MIN_DIGITS = 7
