@@ -35,6 +35,7 @@ export const FAILURE_CODES = [
   'too_many_redirects',
   'bad_response',
   'render_failed',
+  'interrupted',
 ] as const
 
 export type JobStatus = (typeof JOB_STATUSES)[number]
@@ -51,4 +52,8 @@ export interface Reason<Code extends string = SkipCode | FailureCode> {
 
 export function hasEnded(status: string): boolean {
   return status !== 'queued' && status !== 'running' && status !== 'paused'
+}
+
+export function isSkipCode(code: string): code is SkipCode {
+  return SKIP_CODES.some((skipCode) => skipCode === code)
 }

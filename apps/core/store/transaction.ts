@@ -5,6 +5,10 @@ import { isOutage } from './outage.ts'
 const DEADLOCK = '40P01'
 const MOST_TRIES = 5
 
+export function isDeadlock(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.code === DEADLOCK
+}
+
 async function rollsBack(client: pg.PoolClient): Promise<boolean> {
   try {
     await client.query('ROLLBACK')
@@ -45,8 +49,7 @@ export async function inTransaction<Result>(
     try {
       return await runOnce(pool, work)
     } catch (error) {
-      const isDeadlock = error instanceof pg.DatabaseError && error.code === DEADLOCK
-      if (!isDeadlock || tries === MOST_TRIES) throw error
+      if (!isDeadlock(error) || tries === MOST_TRIES) throw error
       await wait(Math.random() * 20 * tries)
     }
   }

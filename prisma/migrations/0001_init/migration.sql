@@ -291,6 +291,9 @@ CREATE INDEX "jobs_schedule_id_id_idx" ON "jobs"("schedule_id", "id");
 CREATE INDEX "jobs_status_id_idx" ON "jobs"("status", "id");
 
 -- CreateIndex
+CREATE INDEX "jobs_finished_at_idx" ON "jobs"("finished_at");
+
+-- CreateIndex
 CREATE INDEX "jobs_deleted_at_idx" ON "jobs"("deleted_at");
 
 -- CreateIndex

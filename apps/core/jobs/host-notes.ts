@@ -1,0 +1,27 @@
+import type { TermsReview } from '../politeness/policy.ts'
+import type { RedactionCounts } from '../reading/reading.ts'
+
+/** What a job keeps for its conduct report about one host, beside the request log. */
+export interface HostNotes {
+  /** The versions of robots.txt that decided for the job's URLs. */
+  robotsIds?: string[]
+  removed?: RedactionCounts
+  licence?: string
+  terms?: TermsReview
+}
+
+export function mergeNotes(kept: HostNotes, added: HostNotes): HostNotes {
+  const merged = { ...kept, ...added }
+  if (kept.robotsIds && added.robotsIds) {
+    merged.robotsIds = [...new Set([...kept.robotsIds, ...added.robotsIds])]
+  }
+  if (kept.removed && added.removed) {
+    merged.removed = {
+      emails: kept.removed.emails + added.removed.emails,
+      phones: kept.removed.phones + added.removed.phones,
+      persons: kept.removed.persons + added.removed.persons,
+      selected: kept.removed.selected + added.removed.selected,
+    }
+  }
+  return merged
+}

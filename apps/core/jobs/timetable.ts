@@ -1,0 +1,62 @@
+import { CronExpressionParser } from 'cron-parser'
+import { IANAZone } from 'luxon'
+
+export interface Timetable {
+  cron: string | null
+  timezone: string
+  everySeconds: number | null
+}
+
+const DAY_MS = 86_400_000
+
+/** Cron on a clock that never changes: local times, written as if they were UTC. */
+function nextLocalSlot(cron: string, local: number): number {
+  // A fixed seed, so that an `H` means the same minute in every process.
+  return CronExpressionParser.parse(cron, { currentDate: local, tz: 'UTC', hashSeed: cron }).next().getTime()
+}
+
+/** The first instant at which the zone's clocks show `local`. A time that they skip comes as much later. */
+function instantOf(local: number, zone: IANAZone): number {
+  const instants = [local - DAY_MS, local + DAY_MS].map((near) => local - zone.offset(near) * 60_000)
+  const shown = instants.filter((instant) => instant + zone.offset(instant) * 60_000 === local)
+  return shown.length > 0 ? Math.min(...shown) : Math.max(...instants)
+}
+
+/** Each local slot runs once: an hour that the clocks repeat is not run again, and one that they skip is made up. */
+function nextCronSlot(cron: string, timezone: string, after: number): number {
+  const zone = IANAZone.create(timezone)
+  // Just after a skipped hour, its slots are still to come, although the clocks are past them.
+  let local = after + Math.min(zone.offset(after), zone.offset(after - DAY_MS)) * 60_000
+  for (;;) {
+    local = nextLocalSlot(cron, local)
+    const instant = instantOf(local, zone)
+    if (instant > after) return instant
+  }
+}
+
+/** The first slot after `after`. An interval keeps in step with `lastSlot`, however late that one ran. */
+export function nextSlot(timetable: Timetable, after: number, lastSlot: number = after): number {
+  const { cron, timezone, everySeconds } = timetable
+  if (cron !== null) return nextCronSlot(cron, timezone, Math.floor(after))
+  const everyMs = (everySeconds ?? 1) * 1000
+  return Math.round(lastSlot + (Math.floor((after - lastSlot) / everyMs) + 1) * everyMs)
+}
+
+/** A sentence that names the field at fault, or null. */
+export function timetableProblem({ cron, timezone, everySeconds }: Timetable, now: number): string | null {
+  if ((cron === null) === (everySeconds === null)) return 'Give either cron or everySeconds, and not both.'
+  if (!IANAZone.isValidZone(timezone)) {
+    return `timezone: "${timezone}" is not a time zone. Give an IANA name, such as Europe/Madrid or UTC.`
+  }
+  if (cron === null) return null
+  const mend = 'Give minute, hour, day, month and weekday, such as "30 2 * * *" for 02:30 every day.'
+  // The parser would fill missing fields in, and run "30 2" at times that nobody meant.
+  if (!cron.trim().startsWith('@') && cron.trim().split(/\s+/).length < 5)
+    return `cron: it has too few fields. ${mend}`
+  try {
+    nextCronSlot(cron, timezone, Math.floor(now))
+    return null
+  } catch (error) {
+    return `cron: ${error instanceof Error ? error.message : 'it cannot be read'}. ${mend}`
+  }
+}

@@ -1,0 +1,50 @@
+import type { JobStatus, Reason } from './outcomes.ts'
+
+export interface HostEnding {
+  host: string
+  blocked: boolean
+  capped: boolean
+  trouble: Reason | null
+}
+
+export interface Verdict {
+  status: JobStatus
+  reason: Reason<string> | null
+}
+
+const HOSTS_NAMED = 3
+
+function nameHosts(hosts: HostEnding[]): string {
+  const names = hosts.slice(0, HOSTS_NAMED).map(({ host }) => host)
+  const more = hosts.length - names.length
+  return names.join(', ') + (more > 0 ? ` and ${more} more` : '')
+}
+
+/** The final state of a job that has nothing left to do. */
+export function verdictOf(counts: { fetched: number; failed: number }, hosts: HostEnding[]): Verdict {
+  const blocked = hosts.filter((host) => host.blocked)
+  if (blocked[0]) {
+    const message =
+      `${nameHosts(blocked)} put up a wall against automated visits, so we stopped there. ` +
+      `Ask the site for permission, then lift the block with POST /hosts/${blocked[0].host}/unblock and retry the job.`
+    return { status: 'blocked', reason: { code: 'wall', message } }
+  }
+
+  const troubled = hosts.filter((host) => host.trouble)
+  const trouble = troubled[0]?.trouble
+  const mend = `${trouble?.message} The job's pages give each reason; retry the job when the cause is mended.`
+  if (trouble && counts.fetched === 0) {
+    const message = `No page was fetched from ${nameHosts(troubled)}. ${mend}`
+    return { status: 'failed', reason: { code: trouble.code, message } }
+  }
+
+  const missing = trouble ? `Some pages of ${nameHosts(troubled)} could not be fetched. ${mend}` : ''
+  const capped = hosts.filter((host) => host.capped)
+  if (capped.length > 0) {
+    const message =
+      `A cap left out URLs of ${nameHosts(capped)}. ` +
+      `Raise maxPages, maxPagesPerHost or maxDurationSeconds to get them. ${missing}`
+    return { status: 'completed', reason: { code: 'capped', message: message.trim() } }
+  }
+  return { status: 'completed', reason: trouble ? { code: 'partial', message: missing } : null }
+}

@@ -1,0 +1,160 @@
+import { hostOf } from '../../host-name.ts'
+import { effectsOf, type Step } from '../../jobs/step.ts'
+import { sitemapTask } from '../../jobs/task.ts'
+import { keyOf } from '../../keys.ts'
+import type { Sql } from '../database.ts'
+import { toJson } from '../rows.ts'
+import {
+  accountOf,
+  addPage,
+  addTask,
+  count,
+  countWaitingPage,
+  hasPlace,
+  type Ledger,
+  type NewPage,
+} from './ledger.ts'
+import { loadAccounts } from './load-ledgers.ts'
+
+/** A step whose result counts, with its job's ledger. */
+export interface Entry {
+  step: Step
+  ledger: Ledger
+}
+
+/** The host whose turn will go on after the step, and so needs no nudge. */
+export function ownHostOf(step: Step): string | null {
+  return step.fence === null ? null : step.host
+}
+
+/** The keys that the job has a page for. A retry also leaves alone what the jobs before it fetched. */
+async function knownKeys(sql: Sql, { job }: Ledger, keys: string[]): Promise<Set<string>> {
+  const own =
+    'SELECT url_key AS key FROM unnest($2::uuid[]) k, LATERAL (SELECT url_key FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p'
+  const earlier = `
+    WITH RECURSIVE chain AS (
+      SELECT source_job_id AS id FROM jobs WHERE id = $1
+      UNION SELECT j.source_job_id FROM jobs j JOIN chain USING (id)
+    )
+    SELECT url_key FROM chain, unnest($2::uuid[]) k,
+    LATERAL (SELECT url_key, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p
+    WHERE p.outcome = 'fetched'`
+  const query = job.kind === 'retry' ? `${own} UNION (${earlier})` : own
+  const { rows } = await sql.query<{ key: string }>(query, [job.id, keys])
+  return new Set(rows.map((row) => row.key))
+}
+
+/** Gives found URLs their rows, in the order found, for as long as the caps have a place. */
+export async function admitPages(sql: Sql, ledger: Ledger, steps: Step[]): Promise<void> {
+  const found = new Map<string, { page: NewPage; ownHost: string | null }>()
+  for (const step of steps) {
+    for (const { urls, depth, scope } of effectsOf([step], 'add_pages')) {
+      for (const { url, closed } of urls) {
+        if (found.has(url)) continue
+        const page = {
+          url,
+          urlKey: keyOf(url),
+          host: hostOf(url),
+          depth,
+          reason: closed ?? undefined,
+          state: { depth, scope },
+        }
+        found.set(url, { page, ownHost: ownHostOf(step) })
+      }
+    }
+  }
+  if (found.size === 0) return
+  const known = await knownKeys(
+    sql,
+    ledger,
+    Array.from(found.values(), ({ page }) => page.urlKey),
+  )
+  const fresh = [...found.values()].filter(({ page }) => !known.has(page.urlKey))
+  await loadAccounts(sql, [[ledger, fresh.map(({ page }) => page.host)]])
+  for (const { page, ownHost } of fresh) {
+    if (hasPlace(ledger, page.host)) addPage(ledger, page, ownHost)
+    else if (!page.reason) accountOf(ledger, page.host).capped = true
+  }
+}
+
+export interface FoundSitemap {
+  url: string
+  scope: string[]
+  home: string
+  ownHost: string | null
+}
+
+/** No honest site needs more, and an endless chain of indexes must not make an endless job. */
+const SITEMAPS_PER_JOB = 100_000
+
+export async function admitSitemaps(sql: Sql, ledger: Ledger, sitemaps: FoundSitemap[]): Promise<void> {
+  if (sitemaps.length === 0) return
+  const { rows } = await sql.query<{ url: string }>(
+    `INSERT INTO job_sitemaps (job_id, url_key, url)
+     SELECT $1, key, url FROM json_to_recordset($2) AS s(key uuid, url text)
+     WHERE (SELECT count(*) FROM job_sitemaps WHERE job_id = $1) < $3
+     ON CONFLICT DO NOTHING RETURNING url`,
+    [ledger.job.id, toJson(sitemaps.map(({ url }) => ({ key: keyOf(url), url }))), SITEMAPS_PER_JOB],
+  )
+  const fresh = new Set(rows.map((row) => row.url))
+  await loadAccounts(sql, [[ledger, Array.from(fresh, hostOf)]])
+  for (const { url, scope, home, ownHost } of sitemaps) {
+    if (fresh.delete(url)) addTask(ledger, sitemapTask(url, scope, home), ownHost)
+  }
+}
+
+/** Adds the steps' follow-up tasks, but never a second one for a site file that the job is waiting for. */
+export async function admitTasks(sql: Sql, entries: Entry[]): Promise<void> {
+  const added = entries.flatMap((entry) =>
+    effectsOf([entry.step], 'add_task').map(({ task }) => ({ ...entry, task })),
+  )
+  const files = added.flatMap(({ task }) => task.file ?? [])
+  const underWay = new Set<string>()
+  if (files.length > 0) {
+    const { rows } = await sql.query<{ file: string }>('SELECT file FROM tasks WHERE file = ANY($1)', [files])
+    for (const { file } of rows) underWay.add(file)
+  }
+  // A redirect or retry goes before a fresh wish for the same file, which would start its chain again.
+  for (const { step, ledger, task } of added.toSorted(
+    (a, b) => Number(!a.step.consumes) - Number(!b.step.consumes),
+  )) {
+    if (task.file !== null && underWay.has(task.file)) continue
+    if (task.file !== null) underWay.add(task.file)
+    addTask(ledger, task, ownHostOf(step))
+  }
+}
+
+/** A URL skipped without a request is no page, so its place goes to a start URL that had none. */
+export async function callUpReserves(sql: Sql, ledger: Ledger): Promise<void> {
+  const { job } = ledger
+  if (job.reserves === 0 || ledger.freedPlaces === 0) return
+  const full = [...ledger.hosts.values()].filter((account) => account.admitted >= account.cap)
+  const { rows } = await sql.query<{ id: string; host: string }>(
+    `SELECT id, host FROM pages
+     WHERE job_id = $1 AND reason_code = 'capped' AND host <> ALL($2)
+       AND (host = ANY($3) OR (SELECT admitted < cap FROM job_hosts w WHERE w.job_id = $1 AND w.host = pages.host))
+     ORDER BY id LIMIT $4`,
+    [job.id, full.map(({ host }) => host), [...ledger.hosts.keys()], ledger.freedPlaces],
+  )
+  await loadAccounts(sql, [[ledger, rows.map(({ host }) => host)]])
+  const called: string[] = []
+  for (const { id, host } of rows) {
+    if (!hasPlace(ledger, host)) continue
+    count(ledger, host, 'skipped', -1)
+    countWaitingPage(ledger, host)
+    ledger.nudges.add(host)
+    called.push(id)
+  }
+  job.reserves -= called.length
+  await sql.query(
+    `WITH called AS (
+       UPDATE pages SET outcome = 'pending', reason_code = NULL, reason_message = NULL WHERE id = ANY($1) RETURNING *
+     )
+     INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
+     SELECT job_id, host, 'page', id, url, id, json_build_object('depth', depth) FROM called`,
+    [called],
+  )
+  // Some were passed over because their host filled up meanwhile; another host's may fit.
+  ledger.freedPlaces -= called.length
+  if (called.length > 0 && called.length < rows.length) await callUpReserves(sql, ledger)
+}

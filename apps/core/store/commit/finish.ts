@@ -1,0 +1,48 @@
+import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
+import type { Sql } from '../database.ts'
+import { jobHealth } from '../views/health.ts'
+import { announce, type Ledger } from './ledger.ts'
+
+async function hostEndings(sql: Sql, { job }: Ledger): Promise<HostEnding[]> {
+  // Only now is it sure that no place will come free for the start URLs in reserve.
+  if (job.reserves > 0) {
+    await sql.query(
+      `UPDATE job_hosts SET capped = true
+       WHERE job_id = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM pages WHERE job_id = $1 AND reason_code = 'capped'))`,
+      [job.id],
+    )
+  }
+  const { rows } = await sql.query<HostEnding>(
+    `SELECT host, blocked, capped, trouble FROM job_hosts
+     WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL) ORDER BY host`,
+    [job.id],
+  )
+  return rows
+}
+
+function isoTime(time: number | null): string | null {
+  return time === null ? null : new Date(Math.round(time)).toISOString()
+}
+
+/** Gives a job with no task left its final state. The hosts' accounts must have been saved. */
+export async function finishJob(sql: Sql, ledger: Ledger, now: number): Promise<void> {
+  const { job } = ledger
+  const endings = await hostEndings(sql, ledger)
+  if (job.status !== 'cancelled') Object.assign(job, verdictOf(job, endings))
+  job.finishedAt = now
+  job.pausedAt = null
+  if (!job.spec.webhook) return
+  const { pending, fetched, skipped, failed, changed, unchanged, gone } = job
+  announce(ledger, 'job.finished', {
+    id: job.id,
+    name: job.name,
+    status: job.status,
+    reason: job.reason,
+    counts: { pending, fetched, skipped, failed, new: job.new, changed, unchanged, gone },
+    scheduleId: job.scheduleId,
+    createdAt: isoTime(job.createdAt),
+    startedAt: isoTime(job.startedAt),
+    finishedAt: isoTime(now),
+    health: await jobHealth(sql, job),
+  })
+}

@@ -1,0 +1,131 @@
+import { hostOf } from '../../host-name.ts'
+import { tallyRecords } from '../../jobs/health.ts'
+import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/step.ts'
+import { sourceOf, wasRequested, type Task } from '../../jobs/task.ts'
+import type { Sql } from '../database.ts'
+import { timestamp, toJson } from '../rows.ts'
+import type { Entry } from './admit.ts'
+import { accountOf, announce, count, noteReason, type Ledger } from './ledger.ts'
+import { keepSnapshots } from './snapshots.ts'
+import { recordSightings, type Finding, type Sighting } from './states.ts'
+
+interface EndedPage {
+  ledger: Ledger
+  task: Task
+  ending: PageEnding
+  url: string
+  finalUrl: string | null
+  at: number
+}
+
+function sightingOf({ ledger, ending, url, finalUrl, at }: EndedPage): Sighting | null {
+  const where = { series: ledger.job.series, url, finalUrl, at }
+  if (ending.kind === 'fetched')
+    return { ...where, seen: { records: ending.records ?? [], basis: ending.basis } }
+  const isGone =
+    ending.kind === 'failed' &&
+    ending.reason.code === 'http_error' &&
+    [404, 410].includes(ending.httpStatus ?? 0)
+  return isGone ? { ...where, seen: null } : null
+}
+
+function countEnding({ ledger, task, ending, url }: EndedPage): void {
+  const host = hostOf(url)
+  count(ledger, host, 'pending', -1)
+  if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
+    count(ledger, host, 'fetched', 1)
+    const { spec, health } = ledger.job
+    if (spec.extract && ending.records) tallyRecords(health, spec.extract, ending.records)
+    return
+  }
+  count(ledger, host, ending.kind, 1)
+  const { reason } = ending
+  const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
+  noteReason(ledger, isWall ? hostOf(task.url) : host, reason)
+  if (ending.kind === 'failed' && !isWall) accountOf(ledger, host).trouble = reason
+  if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
+    count(ledger, host, 'admitted', -1)
+}
+
+function pageRow(
+  page: EndedPage,
+  finding: Finding | undefined,
+  snapshotIds: Map<NewSnapshot, string>,
+): object {
+  const { task, ending, finalUrl, at } = page
+  const row = { id: task.pageId, finalUrl, change: finding?.change, stateId: finding?.stateId }
+  switch (ending.kind) {
+    case 'fetched': {
+      const snapshotId = ending.snapshot && snapshotIds.get(ending.snapshot)
+      const diff = finding?.diff.length ? finding.diff : null
+      return { ...row, outcome: 'fetched', httpStatus: ending.httpStatus, snapshotId, diff, at }
+    }
+    case 'reextracted':
+      return { ...row, outcome: 'fetched', records: ending.records, snapshotId: ending.snapshotId }
+    default:
+      return {
+        ...row,
+        outcome: ending.kind,
+        ...ending.reason,
+        httpStatus: ending.httpStatus,
+        at: ending.httpStatus && at,
+      }
+  }
+}
+
+/** Writes the pages that the steps ended, with their snapshots, their series' states and their events. */
+export async function settlePages(sql: Sql, entries: Entry[]): Promise<void> {
+  const pages = entries.flatMap(({ step, ledger }): EndedPage[] => {
+    const task = step.consumes
+    const ending = step.effects.find(endsPage)
+    if (!task || !ending) return []
+    const url = sourceOf(task)
+    return [{ ledger, task, ending, url, finalUrl: task.url === url ? null : task.url, at: step.at }]
+  })
+  if (pages.length === 0) return
+
+  const snapshotIds = await keepSnapshots(
+    sql,
+    pages.flatMap(({ ending, at }) =>
+      ending.kind === 'fetched' && ending.snapshot ? { snapshot: ending.snapshot, at } : [],
+    ),
+  )
+  const sighted = pages.flatMap((page) => {
+    const sighting = sightingOf(page)
+    return sighting ? { page, sighting } : []
+  })
+  const found = await recordSightings(
+    sql,
+    sighted.map(({ sighting }) => sighting),
+  )
+  const findings = new Map(sighted.map(({ page }, index) => [page, found[index]]))
+
+  for (const page of pages) {
+    countEnding(page)
+    const finding = findings.get(page)
+    if (finding?.change) page.ledger.job[finding.change]++
+    if (!finding?.isNews) continue
+    const { ledger, task, ending, url, at } = page
+    const records = (ending.kind === 'fetched' && ending.records) || []
+    const { change, diff } = finding
+    const fetchedAt = new Date(Math.round(at)).toISOString()
+    announce(
+      ledger,
+      'page.changed',
+      { url, finalUrl: task.url, change, diff, records, fetchedAt },
+      task.pageId,
+    )
+  }
+
+  // A re-extracted page keeps the status and time of the fetch that it was read from.
+  await sql.query(
+    `UPDATE pages p
+     SET outcome = e.outcome, reason_code = e.code, reason_message = e.message, final_url = e."finalUrl",
+         change = e.change, diff = e.diff, state_id = e."stateId", records = e.records, snapshot_id = e."snapshotId",
+         http_status = coalesce(e."httpStatus", p.http_status), fetched_at = coalesce(${timestamp('e.at')}, p.fetched_at)
+     FROM json_to_recordset($1) AS e(id bigint, outcome text, code text, message text, "finalUrl" text, change text,
+       diff json, "stateId" uuid, records json, "snapshotId" uuid, "httpStatus" int, at float8)
+     WHERE p.id = e.id`,
+    [toJson(pages.map((page) => pageRow(page, findings.get(page), snapshotIds)))],
+  )
+}
