@@ -1,0 +1,68 @@
+import type { Logger } from 'pino'
+import { createFetcher, type Fetcher } from '../core/http/fetcher.ts'
+import type { Reader } from '../core/reading/reader.ts'
+import { repeat } from '../core/repeat.ts'
+import type { Settings } from '../core/settings.ts'
+import type { Store } from '../core/store/context.ts'
+import { createLagMeter, type LagMeter } from './lag-meter.ts'
+import { createLeaseKeeper, type LeaseKeeper } from './lease-keeper.ts'
+import { createLookups, type Lookups } from './lookups.ts'
+import { createRecorder, type Recorder } from './recorder.ts'
+import { createSiteFiles, type SiteFiles } from './site-files.ts'
+
+export interface CrawlerParts {
+  store: Store
+  settings: Settings
+  reader: Reader
+  log: Logger
+  /** For tests, which name their own hosts. */
+  fetcher?: Fetcher
+}
+
+/** All that a process needs to send requests politely, shared by its turns and its visits. */
+export interface Crawler extends Required<CrawlerParts> {
+  leases: LeaseKeeper
+  lookups: Lookups
+  siteFiles: SiteFiles
+  record: Recorder
+  measureLag: LagMeter
+  /** Stops the requests under way, and stops waiting for a database that is away. */
+  halt(): void
+  close(): Promise<void>
+}
+
+const TEND_EVERY_MS = 250
+
+export function createCrawler(parts: CrawlerParts): Crawler {
+  const { store, settings, log, fetcher = createFetcher(settings) } = parts
+  const { pool } = store.database
+  const halted = new AbortController()
+  const closed = new AbortController()
+  const leases = createLeaseKeeper(store)
+  const warn = (error: unknown): void => log.debug({ err: error }, 'Leases could not be renewed.')
+  const tending = [
+    repeat(TEND_EVERY_MS, closed.signal, () => leases.tend(), warn),
+    repeat(TEND_EVERY_MS, closed.signal, () => leases.expire(), warn),
+  ]
+
+  function halt(): void {
+    halted.abort()
+    leases.loseAll()
+  }
+
+  return {
+    ...parts,
+    fetcher,
+    leases,
+    lookups: createLookups(pool, settings.productToken),
+    siteFiles: createSiteFiles(pool, store.clock, settings.productToken),
+    record: createRecorder(store, halted.signal),
+    measureLag: createLagMeter(),
+    halt,
+    async close(): Promise<void> {
+      halt()
+      closed.abort()
+      await Promise.all([...tending, fetcher.close()])
+    },
+  }
+}

@@ -1,0 +1,38 @@
+import { LRUCache } from 'lru-cache'
+import { batched } from '../core/batcher.ts'
+import type { Task } from '../core/jobs/task.ts'
+import { loadCopies, type KeptCopy } from '../core/store/copies.ts'
+import type { Sql } from '../core/store/database.ts'
+import { loadOpenWork, loadSpec, loadTasks, type OpenWork, type TaskWindow } from '../core/store/work.ts'
+import { planOf, type Plan } from './plan.ts'
+
+/** What turns read from the database. Turns that ask at the same time share one query. */
+export interface Lookups {
+  openWork(hosts: string[]): Promise<OpenWork[]>
+  tasks(window: TaskWindow): Promise<Task[]>
+  copy(key: { url: string; variant: string }): Promise<KeptCopy | null>
+  /** Undefined once the job has been deleted. */
+  plan(jobId: string): Promise<Plan | undefined>
+}
+
+export const LOOKUP_LIMITS = { size: 256, everyMs: 10 }
+
+export function createLookups(sql: Sql, productToken: string): Lookups {
+  const plans = new LRUCache<string, Plan>({
+    max: 2000,
+    ignoreFetchAbort: true,
+    async fetchMethod(jobId): Promise<Plan | undefined> {
+      const spec = await loadSpec(sql, jobId)
+      return spec ? planOf(jobId, spec, productToken) : undefined
+    },
+  })
+  return {
+    openWork: batched(async (lanes) => {
+      const work = await loadOpenWork(sql, lanes.flat())
+      return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
+    }, LOOKUP_LIMITS),
+    tasks: batched((windows) => loadTasks(sql, windows), LOOKUP_LIMITS),
+    copy: batched((keys) => loadCopies(sql, keys), LOOKUP_LIMITS),
+    plan: (jobId) => plans.fetch(jobId),
+  }
+}

@@ -1,0 +1,21 @@
+import type { JobSpec } from '../../core/jobs/spec.ts'
+import type { Task } from '../../core/jobs/task.ts'
+import type { ReceivedPage } from '../../core/reading/reading.ts'
+import type { Assignment } from '../errands/errand.ts'
+
+/** A page whose document a turn has fetched, and that has yet to run in the browser. */
+export interface Rendering {
+  assignment: Assignment
+  task: Task
+  page: ReceivedPage
+}
+
+/** Each of a page's requests waits for its host's pause, so a render is given far longer than one response. */
+export function renderDeadlineMs(spec: JobSpec): number {
+  return Math.max(4 * spec.timeoutMs, 20_000)
+}
+
+/** After this long without a result, the worker is taken for dead and the page is fetched again. */
+export function renderLimitMs(spec: JobSpec): number {
+  return renderDeadlineMs(spec) + spec.timeoutMs + 30_000
+}

@@ -1,0 +1,89 @@
+import { setMaxListeners } from 'node:events'
+import { repeat } from '../core/repeat.ts'
+import { stopOverdueJobs } from '../core/store/job-control.ts'
+import { expireAllLeases } from '../core/store/leases.ts'
+import { isOutage } from '../core/store/outage.ts'
+import { applyRetention, purgeDeletedJobs } from '../core/store/retention.ts'
+import { fireSchedules } from '../core/store/schedules.ts'
+import { reextract } from './chores/reextract.ts'
+import { sweep } from './chores/sweep.ts'
+import { createCourier } from './chores/webhooks.ts'
+import type { Crawler } from './crawler.ts'
+import { createRenderer } from './render/renderer.ts'
+import { runTurn } from './turn.ts'
+
+export interface Worker {
+  /** Lets the requests under way end and commit, and hands every lane back. */
+  stop(): Promise<void>
+}
+
+/** How long a request under way may take to end once the worker is told to stop. */
+const GRACE_MS = 8000
+const HOUR_MS = 3_600_000
+
+/** Runs turns as the queue hands them out, and the chores that any worker may do. `tickMs` paces the chores. */
+export async function startWorker(crawler: Crawler, tickMs: number = 1000): Promise<Worker> {
+  const { store, settings, log } = crawler
+  if (store.database.isEmbedded) await expireAllLeases(store.database.pool, store.clock.now())
+  const stopping = new AbortController()
+  const { signal } = stopping
+  setMaxListeners(0, signal)
+  const courier = createCourier(store, settings, log)
+  const renderer = createRenderer(crawler)
+
+  function chore(name: string, everyMs: number, work: () => Promise<void>): Promise<void> {
+    let isFailing = false
+    const attempt = async (): Promise<void> => {
+      await work()
+      if (isFailing) log.info({ chore: name }, 'A chore works again.')
+      isFailing = false
+    }
+    // An outage is logged when it starts, not once a second.
+    return repeat(everyMs, signal, attempt, (error) => {
+      if (!isFailing)
+        log[isOutage(error) ? 'warn' : 'error'](
+          { err: error, chore: name },
+          'A chore failed, and will be tried again.',
+        )
+      isFailing = true
+    })
+  }
+
+  const { retainDays } = settings
+  const chores = [
+    chore('sweep', tickMs, () => sweep(store)),
+    chore('schedules', tickMs, () => fireSchedules(store)),
+    chore('webhooks', tickMs, () => courier.dispatch()),
+    chore('deadlines', tickMs, () => stopOverdueJobs(store)),
+    chore('reextract', tickMs, () => reextract(crawler, signal)),
+    chore('purge', 2 * tickMs, () => purgeDeletedJobs(store, signal)),
+    retainDays !== undefined && chore('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
+  ]
+
+  const stopTurns = store.queue.consume(settings.concurrency, async (lane) => {
+    try {
+      const rendering = await runTurn(crawler, lane)
+      // Not awaited: the lane's next turn must not wait behind the browser.
+      if (rendering) renderer.start(rendering)
+    } catch (error) {
+      log[isOutage(error) ? 'debug' : 'error'](
+        { err: error, lane },
+        'A lease could not be taken or released.',
+      )
+    }
+  })
+
+  return {
+    async stop(): Promise<void> {
+      stopping.abort()
+      crawler.leases.recallAll()
+      const overdue = setTimeout(() => crawler.halt(), GRACE_MS)
+      await Promise.all([
+        stopTurns().then(() => renderer.close()),
+        ...chores.filter((running) => running !== false),
+      ])
+      await courier.close()
+      clearTimeout(overdue)
+    },
+  }
+}
