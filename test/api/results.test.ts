@@ -90,6 +90,9 @@ test('missing leaves out hosts where links may have been hidden', async () => {
   expect(await api.list(`/jobs/${last}/missing`)).toEqual([])
   expect(await api.list(`/jobs/${id}/sitemaps`)).toEqual([{ ...sitemap, entries: null }])
   problem(await api.send('GET', `/jobs/${running}/missing`), 409)
+
+  await api.query("update job_sitemaps set url = 'https://files.example/map.xml' where job_id = $1", [id])
+  expect(await api.list(`/jobs/${id}/missing`)).toEqual([])
 })
 
 test('deliveries show their attempts', async () => {

@@ -32,10 +32,11 @@ export async function seedPage(api, jobId, url, columns = {}) {
   for (const counter of [page.outcome, page.change].filter(Boolean)) {
     await api.query(`update jobs set "${counter}" = "${counter}" + 1 where id = $1`, [jobId])
   }
-  await api.query('insert into job_hosts (job_id, host, cap) values ($1, $2, 1000) on conflict do nothing', [
-    jobId,
-    page.host,
-  ])
+  await api.query(
+    `insert into job_hosts (job_id, host, cap, ${page.outcome}) values ($1, $2, 1000, 1)
+     on conflict (job_id, host) do update set ${page.outcome} = job_hosts.${page.outcome} + 1`,
+    [jobId, page.host],
+  )
 }
 
 export async function seedSnapshot(api, url, body, columns = {}) {

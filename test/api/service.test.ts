@@ -13,7 +13,7 @@ const api = useApi()
 
 test('openapi.yaml is current and valid', async () => {
   const document = await api.get('/openapi.json')
-  const mend = 'Build, then run node dist/apps/api/write-openapi.js'
+  const mend = 'Run npm run openapi'
   expect(readFileSync(packagePath('openapi.yaml'), 'utf8') === openApiYaml(api.app), mend).toBe(true)
   const validator = new Validator()
   expect(await validator.validate(document)).toEqual({ valid: true })

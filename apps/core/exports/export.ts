@@ -27,7 +27,7 @@ async function* chunksOf(
   if (format === 'jsonl') return yield* jsonLines(batches)
   if (format === 'warc') return yield* warcRecords(sql, job, batches)
   const fields = job.spec.extract ? fieldNames(job.spec.extract) : []
-  yield* csvLines(batches, (await hasMeta(sql, job.id)) ? [...fields, 'meta'] : fields)
+  yield* csvLines(batches, fields, await hasMeta(sql, job.id))
 }
 
 /** The next batch is read only once the last has been taken, so a slow reader costs no memory. */

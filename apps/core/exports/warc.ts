@@ -73,7 +73,7 @@ async function responseRecord(page: ExportedPage, body: ArchivedBody): Promise<B
     ...(body.redaction !== null && { 'Treadlight-Redacted': 'true' }),
   }
   const block = Buffer.concat([Buffer.from(`HTTP/1.1 200 OK\r\n${headers}\r\n`), payload])
-  return record('response', page.fetchedAt ?? body.firstSeenAt, fields, block)
+  return record('response', new Date(page.fetchedAt ?? body.firstSeenAt), fields, block)
 }
 
 /** One body is in memory at a time. */

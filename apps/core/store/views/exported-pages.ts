@@ -8,7 +8,8 @@ import type { StoredBody } from './snapshots.ts'
 export interface ExportedPage {
   id: string
   url: string
-  fetchedAt: Date | null
+  /** ISO 8601. */
+  fetchedAt: string | null
   snapshotId: string | null
   /** As JSON text, which also tells a `meta` of null from none. */
   meta: string | null
@@ -21,8 +22,9 @@ export interface ArchivedBody extends StoredBody {
   firstSeenAt: Date
 }
 
-const MOST_PAGES = 500
-const BATCH_CHARACTERS = 250_000
+// A batch this small is garbage before the collector promotes it, which keeps the heap from growing.
+const MOST_PAGES = 250
+const BATCH_CHARACTERS = 40_000
 
 /**
  * A job's fetched pages in batches. Each is a query of its own, so that a slow reader holds no
@@ -37,7 +39,8 @@ export async function* exportedPages(
   let take = 10
   for (;;) {
     const { rows } = await sql.query<ExportedPage>(
-      `select p.id::text, p.url, p.fetched_at as "fetchedAt", p.snapshot_id as "snapshotId",
+      `select p.id::text, p.url, p.snapshot_id as "snapshotId",
+         to_char(p.fetched_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "fetchedAt",
          p.meta::text, ${RECORDS_OF_PAGE}::text as records
        from pages p
        where ${ofJobAfter('p')} and p.outcome = 'fetched' and ($3::text is null or p.change = $3)

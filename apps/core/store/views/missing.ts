@@ -19,23 +19,36 @@ async function lastRunBefore(sql: Sql, job: JobView): Promise<string | undefined
   return rows[0]?.id
 }
 
+/** A sitemap that is absent, or closed by robots.txt, hides no page that the job could have had. */
+const HARMLESS_PROBLEM = String.raw`(^|\s)(404|410)\M|robots\.txt closes`
+
+async function hostsOfUnreadSitemaps(sql: Sql, jobId: string): Promise<string[]> {
+  const { rows } = await sql.query<{ url: string }>(
+    `select url from job_sitemaps
+     where job_id = $1 and case when problem is null then entries is null else problem !~ $2 end`,
+    [jobId, HARMLESS_PROBLEM],
+  )
+  return [...new Set(rows.map((row) => hostOf(row.url)))]
+}
+
 /** Hosts where the job may have missed links, so that a URL's absence says nothing. */
 async function doubtfulHosts(sql: Sql, jobId: string): Promise<string[]> {
   const { rows } = await sql.query<{ host: string }>(
-    `select host from job_hosts where job_id = $1 and (capped or blocked)
+    `with visited as (select * from job_hosts where job_id = $1 and pending + fetched + skipped + failed > 0)
+     select host from job_hosts
+     where job_id = $1 and (
+       capped or blocked or host = any($3)
+       -- A sitemap served from a host with no pages of its own could have listed any host's.
+       or exists (select unnest($3::text[]) except select host from visited)
+     )
      union
      select host from pages
-     where job_id = $1 and (
+     where job_id = $1 and exists (select from visited where skipped + failed > 0) and (
        reason_code = any($2) or (outcome = 'failed' and coalesce(http_status, 0) not in (404, 410))
      )`,
-    [jobId, HIDING_SKIPS],
+    [jobId, HIDING_SKIPS, await hostsOfUnreadSitemaps(sql, jobId)],
   )
-  const sitemaps = await sql.query<{ url: string }>(
-    `select url from job_sitemaps
-     where job_id = $1 and case when problem is null then entries is null else problem !~ '\\m(404|410)\\M' end`,
-    [jobId],
-  )
-  return [...rows.map((row) => row.host), ...sitemaps.rows.map((row) => hostOf(row.url))]
+  return rows.map((row) => row.host)
 }
 
 export async function listMissing(sql: Sql, job: JobView, slice: Slice): Promise<Listing<{ url: string }>> {

@@ -53,7 +53,7 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
          (select n.id from snapshots n where n.id = p.snapshot_id) as "snapshotId", p.fetched_at as "fetchedAt"
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
-         and ($5::text is null or p.host = $5) and ($6::uuid is null or (p.job_id = $1 and p.url_key = $6))
+         and ($5::text is null or p.host = $5) and ($6::uuid is null or p.id = (select id from pages where job_id = $1 and url_key = $6))
        order by p.job_id, p.id limit $7`,
       [job.id, after ?? 0, outcome, change, host, url && keyOf(url), take],
     )
