@@ -1,1 +1,4381 @@
-# Generated from the route schemas by 
+# Generated from the route schemas by: npm run openapi
+openapi: 3.1.0
+info:
+  title: Treadlight
+  version: 0.1.0
+  description: 'A self-hosted crawl service. Bodies are JSON, and times are ISO 8601 in UTC. Unknown fields and query parameters are refused. Answers may gain fields, and lists of codes may grow. `x-access` is the least key that a call needs once keys are set: public, read, write or admin.'
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+  schemas:
+    Reason:
+      type: object
+      required:
+        - code
+        - message
+      properties:
+        code:
+          type: string
+          description: For programs. The list of codes may grow.
+        message:
+          type: string
+          description: A plain sentence for people.
+      description: Why something is as it is.
+      title: Reason
+    Problem:
+      type: object
+      required:
+        - type
+        - title
+        - status
+        - detail
+      properties:
+        type:
+          type: string
+          description: 'Always `about:blank`: the status says what kind of problem it is.'
+        title:
+          type: string
+          description: The name of the status.
+        status:
+          type: integer
+          description: The HTTP status.
+        detail:
+          type: string
+          description: What is wrong, naming the field, and how to mend it.
+      description: An error, as RFC 9457 describes.
+      title: Problem
+    FieldRule:
+      type: object
+      properties:
+        css:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector. Gives the first match's text as a reader sees it.
+        attr:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'With `css`: the attribute to read instead of the text.'
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: A schema.org type and path, such as `Product.offers.price`.
+        meta:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: The name or property of a `<meta>` element.
+        json:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: A dotted path into a JSON response.
+        or:
+          anyOf:
+            - type: string
+              maxLength: 2000
+            - $ref: '#/components/schemas/FieldRule'
+          description: A source to try when this one gives nothing. It shares the rule's other keys.
+        type:
+          type: string
+          enum:
+            - text
+            - number
+            - date
+            - url
+            - markdown
+          description: 'How the value is read. Default: `text`.'
+        all:
+          type: boolean
+          description: Give every match, as a list.
+        min:
+          type: number
+          description: A lower value is kept, and counted in the job's health.
+        max:
+          type: number
+          description: A higher value is kept, and counted in the job's health.
+      additionalProperties: false
+      description: Where a field is found, and how it is read.
+      title: FieldRule
+    ExtractRules:
+      type: object
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                maxLength: 2000
+              - $ref: '#/components/schemas/FieldRule'
+                description: Where a field is found, and how it is read.
+          maxProperties: 200
+          description: A CSS selector or a rule for each field. A field that is not found is null.
+        preset:
+          type: string
+          enum:
+            - product
+            - jobPosting
+          description: A ready set of fields, which `fields` adds to.
+        each:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: One record for each match of this selector, or each item at this JSON path.
+        key:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: The field that identifies a record from one run to the next.
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 100
+          description: Read only pages whose path matches a pattern.
+        locale:
+          type: string
+          minLength: 1
+          maxLength: 50
+          description: How to read ambiguous numbers and dates, such as `es-ES`.
+      additionalProperties: false
+      description: The fields to read from each page. Nothing else is kept as data.
+      title: ExtractRules
+    FieldValue:
+      anyOf:
+        - type: string
+        - type: number
+        - type: 'null'
+        - type: array
+          items:
+            anyOf:
+              - type: string
+              - type: number
+      description: Text, a number, null where nothing was found, or a list for a rule with `all`.
+      title: FieldValue
+    FieldRecord:
+      type: object
+      additionalProperties:
+        $ref: '#/components/schemas/FieldValue'
+        description: Text, a number, null where nothing was found, or a list for a rule with `all`.
+      description: 'One record: a value for each field, in the order of the rules.'
+      title: FieldRecord
+    LatencyPolicy:
+      type: object
+      properties:
+        enabled:
+          type: boolean
+          description: 'Default: true.'
+        burnIn:
+          type: integer
+          minimum: 2
+          maximum: 10000
+          description: 'Good responses that make a baseline. Default: 100.'
+        burnInDelayMs:
+          type: integer
+          minimum: 0
+          maximum: 3600000
+          description: 'The pause until there is one. Default: the ordinary pause.'
+        window:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          description: 'Responses in the running mean. Default: 25.'
+        chokePoint:
+          type: number
+          minimum: 0
+          maximum: 100
+          description: 'Standard deviations from baseline to threshold. Default: 2.'
+        slowDownAfter:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: 'Times over the threshold that add a step. Default: 20.'
+        speedUpAfter:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: 'Times in a row under it that take one off. Default: 20.'
+        stepMs:
+          type: integer
+          minimum: 1
+          maximum: 3600000
+          description: 'The size of a step. Default: 5000.'
+        maxMs:
+          type: integer
+          minimum: 0
+          maximum: 3600000
+          description: 'The most that steps add up to. Default: 30000.'
+        minRiseMs:
+          type: integer
+          minimum: 0
+          maximum: 3600000
+          description: 'The least distance from baseline to threshold. Default: 100.'
+        categories:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxProperties: 20
+          description: Path patterns with a baseline of their own, by name.
+      additionalProperties: false
+      description: How the pause grows when the host answers more slowly than usual.
+      title: LatencyPolicy
+    CrawlWindow:
+      type: object
+      required:
+        - from
+        - to
+      properties:
+        from:
+          type: string
+          description: When it opens, such as `01:00`.
+        to:
+          type: string
+          description: When it closes, such as `06:00`. It may cross midnight.
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: "The site's IANA time zone. Default: UTC."
+      additionalProperties: false
+      description: The hours outside which nothing is sent, not even for robots.txt.
+      title: CrawlWindow
+    TermsReview:
+      type: object
+      required:
+        - verdict
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 8000
+          description: Where the terms are.
+        reviewedAt:
+          type: string
+          minLength: 1
+          maxLength: 50
+          description: When they were read, as an ISO 8601 date or time.
+        verdict:
+          type: string
+          enum:
+            - allows
+            - forbids
+          description: '`allows` or `forbids`, which works as `doNotCrawl`.'
+        note:
+          type: string
+          minLength: 1
+          maxLength: 5000
+          description: What was found.
+      additionalProperties: false
+      description: A person's reading of the site's terms.
+      title: TermsReview
+    HostPolicy:
+      type: object
+      properties:
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: The shortest pause for this host. The operator's floor still holds.
+        latency:
+          $ref: '#/components/schemas/LatencyPolicy'
+          description: How the pause grows when the host answers more slowly than usual.
+        lane:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: Hosts with the same lane share one request at a time, and one pause.
+        robotsForbidden:
+          type: string
+          enum:
+            - allow
+            - disallow
+          description: 'What a robots.txt that answers 401 or 403 means. Default: `disallow`.'
+        window:
+          $ref: '#/components/schemas/CrawlWindow'
+          description: The hours outside which nothing is sent, not even for robots.txt.
+        doNotCrawl:
+          type: boolean
+          description: Nothing is sent, ever.
+        terms:
+          $ref: '#/components/schemas/TermsReview'
+          description: A person's reading of the site's terms.
+        licence:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: The agreement that lifts the site's reservation of rights.
+      additionalProperties: false
+      description: What an operator has decided about a host.
+      title: HostPolicy
+    HostState:
+      type: string
+      enum:
+        - idle
+        - active
+        - waiting
+        - blocked
+      description: '`active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall.'
+      title: HostState
+    Wall:
+      type: object
+      required:
+        - url
+        - httpStatus
+        - evidence
+      properties:
+        url:
+          type: string
+          description: Where it was met.
+        httpStatus:
+          description: The status that it came with.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        evidence:
+          type: string
+          description: What showed it to be a wall.
+      description: A challenge or refusal that blocked a host.
+      title: Wall
+    Host:
+      type: object
+      required:
+        - host
+        - lane
+        - state
+        - reason
+        - nextRequestAt
+        - delayMs
+        - lastResponseAt
+        - blockedAt
+        - wall
+        - policy
+      properties:
+        host:
+          type: string
+          description: 'Its name: lower case, without port or leading `www.`.'
+        lane:
+          type: string
+          description: The lane that paces it.
+        state:
+          $ref: '#/components/schemas/HostState'
+          description: '`active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall.'
+        reason:
+          description: 'Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover.'
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        nextRequestAt:
+          description: The earliest time of the next request. Null while none is coming.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        delayMs:
+          type: integer
+          description: The pause in force, apart from holds.
+        lastResponseAt:
+          description: When its last answer ended.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        blockedAt:
+          description: When it was blocked.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        wall:
+          description: What blocked it.
+          anyOf:
+            - $ref: '#/components/schemas/Wall'
+            - type: 'null'
+        policy:
+          $ref: '#/components/schemas/HostPolicy'
+          description: What an operator has decided about a host.
+      description: A host.
+      title: Host
+    HostList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Host'
+            description: A host.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: HostList
+    LatencyCategory:
+      type: object
+      required:
+        - name
+        - phase
+        - samples
+        - baseline
+        - thresholdMs
+        - windowMeanMs
+        - minMs
+        - medianMs
+        - p95Ms
+        - maxMs
+      properties:
+        name:
+          type: string
+          description: '`default`, or a name from the policy. Answers of 304 have a category of their own.'
+        phase:
+          type: string
+          enum:
+            - burn_in
+            - steady
+            - strained
+          description: '`strained` is over the threshold.'
+        samples:
+          type: array
+          items:
+            type: object
+            required:
+              - at
+              - ms
+            properties:
+              at:
+                type: string
+                format: date-time
+                description: When it ended.
+              ms:
+                type: number
+                description: How long it took.
+          description: The latest responses, oldest first.
+        baseline:
+          description: The usual response time. Null during burn-in.
+          anyOf:
+            - type: object
+              required:
+                - meanMs
+                - deviationMs
+              properties:
+                meanMs:
+                  type: number
+                  description: The mean.
+                deviationMs:
+                  type: number
+                  description: The standard deviation.
+            - type: 'null'
+        thresholdMs:
+          description: A running mean over this slows the crawl.
+          anyOf:
+            - type: number
+            - type: 'null'
+        windowMeanMs:
+          description: The running mean.
+          anyOf:
+            - type: number
+            - type: 'null'
+        minMs:
+          type: number
+          description: The quickest sample.
+        medianMs:
+          type: number
+          description: The middle sample.
+        p95Ms:
+          type: number
+          description: The 95th percentile of the samples.
+        maxMs:
+          type: number
+          description: The slowest sample.
+      description: The response times of one kind of page.
+      title: LatencyCategory
+    HostLatency:
+      type: object
+      required:
+        - enabled
+        - delayMs
+        - categories
+      properties:
+        enabled:
+          type: boolean
+          description: Whether response times bear on the pause.
+        delayMs:
+          type: number
+          description: The pause that they call for now.
+        categories:
+          type: array
+          items:
+            $ref: '#/components/schemas/LatencyCategory'
+            description: The response times of one kind of page.
+          description: Those with samples.
+      description: A host's response times.
+      title: HostLatency
+    StartUrl:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: The URL.
+        meta:
+          description: Any JSON, returned with the page and in exports.
+      additionalProperties: false
+      description: A URL with the caller's own data.
+      title: StartUrl
+    WebhookType:
+      type: string
+      enum:
+        - job.finished
+        - page.changed
+        - host.blocked
+      description: What a webhook announces.
+      title: WebhookType
+    Purpose:
+      type: string
+      enum:
+        - analysis
+        - search
+        - ai-input
+        - ai-train
+      description: What the data is for. Sites may reserve some uses.
+      title: Purpose
+    JobRequest:
+      type: object
+      required:
+        - urls
+      properties:
+        urls:
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - $ref: '#/components/schemas/StartUrl'
+                description: A URL with the caller's own data.
+          minItems: 1
+          description: A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https.
+        name:
+          description: A label.
+          anyOf:
+            - type: string
+              maxLength: 500
+            - type: 'null'
+        series:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`.'
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+                maxLength: 2000
+              maxItems: 100
+          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        webhook:
+          type: object
+          required:
+            - url
+            - secret
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            secret:
+              type: string
+              maxLength: 200
+              description: '`whsec_` and 16 or more random bytes in base64. It is never shown again.'
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          additionalProperties: false
+          description: Signed calls, as Standard Webhooks describes, when things happen.
+      additionalProperties: false
+      description: What to crawl, and what to keep.
+      title: JobRequest
+    JobSpec:
+      type: object
+      required:
+        - follow
+        - sitemaps
+        - scope
+        - include
+        - exclude
+        - timeoutMs
+        - maxAttempts
+        - maxBodyBytes
+        - headers
+        - personalData
+        - redactSelectors
+        - snapshots
+        - purpose
+        - render
+      properties:
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+                maxLength: 2000
+              maxItems: 100
+          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        webhook:
+          type: object
+          required:
+            - url
+            - events
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          description: The webhook, without its secret.
+      description: A job's options, with their defaults filled in.
+      title: JobSpec
+    JobStatus:
+      type: string
+      enum:
+        - queued
+        - running
+        - paused
+        - completed
+        - blocked
+        - failed
+        - cancelled
+      description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+      title: JobStatus
+    JobCounts:
+      type: object
+      required:
+        - pending
+        - fetched
+        - skipped
+        - failed
+        - new
+        - changed
+        - unchanged
+        - gone
+      properties:
+        pending:
+          type: integer
+          description: Pages still to do.
+        fetched:
+          type: integer
+          description: Pages answered with 2xx or 304.
+        skipped:
+          type: integer
+          description: Pages left alone, each with a reason.
+        failed:
+          type: integer
+          description: Pages that were tried without success.
+        new:
+          type: integer
+          description: Pages that the series had not fetched before.
+        changed:
+          type: integer
+          description: Pages that differ from the last time.
+        unchanged:
+          type: integer
+          description: Pages that are as they were.
+        gone:
+          type: integer
+          description: Pages that were there before, and now answer 404 or 410.
+      description: The first four add up to the job's pages.
+      title: JobCounts
+    Job:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - kind
+        - sourceJobId
+        - scheduleId
+        - status
+        - reason
+        - counts
+        - createdAt
+        - startedAt
+        - finishedAt
+        - spec
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        name:
+          description: The label that it was given.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: What its changes are measured against.
+        kind:
+          type: string
+          enum:
+            - crawl
+            - retry
+            - reextract
+          description: How it was made.
+        sourceJobId:
+          description: The job that it retries or re-extracts.
+          anyOf:
+            - type: string
+            - type: 'null'
+        scheduleId:
+          description: The schedule that started it.
+          anyOf:
+            - type: string
+            - type: 'null'
+        status:
+          $ref: '#/components/schemas/JobStatus'
+          description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+        reason:
+          description: Why it is not whole, with a code such as `wall`, `capped` or `partial`.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        counts:
+          $ref: '#/components/schemas/JobCounts'
+          description: The first four add up to the job's pages.
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was accepted.
+        startedAt:
+          description: When work on it began.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        finishedAt:
+          description: When it ended.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        spec:
+          $ref: '#/components/schemas/JobSpec'
+          description: A job's options, with their defaults filled in.
+      description: A job.
+      title: Job
+    JobList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Job'
+            description: A job.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: JobList
+    JobHost:
+      type: object
+      required:
+        - host
+        - counts
+        - capped
+        - blocked
+        - trouble
+      properties:
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        counts:
+          type: object
+          required:
+            - pending
+            - fetched
+            - skipped
+            - failed
+          properties:
+            pending:
+              type: integer
+              description: Pages still to do.
+            fetched:
+              type: integer
+              description: Pages answered with 2xx or 304.
+            skipped:
+              type: integer
+              description: Pages left alone, each with a reason.
+            failed:
+              type: integer
+              description: Pages that were tried without success.
+          description: A page counts under the host of its own URL.
+        capped:
+          type: boolean
+          description: A page or time cap left URLs out.
+        blocked:
+          type: boolean
+          description: A wall stopped the job here.
+        trouble:
+          description: The latest failure.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+      description: A job's progress at one host.
+      title: JobHost
+    JobHostList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobHost'
+            description: A job's progress at one host.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: JobHostList
+    RobotsLine:
+      type: object
+      required:
+        - line
+        - text
+      properties:
+        line:
+          type: integer
+          description: Its number, from 1.
+        text:
+          type: string
+          description: As written, without its comment.
+      description: A line of robots.txt.
+      title: RobotsLine
+    RobotsCheckRequest:
+      type: object
+      required:
+        - robotsTxt
+        - url
+      properties:
+        robotsTxt:
+          type: string
+          description: The text of the file. As in a crawl, only its first 500 KiB count.
+        url:
+          type: string
+          description: The URL to check, or only its path.
+        agent:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: "A crawler's name or whole User-Agent. Default: this service's own."
+      additionalProperties: false
+      description: A robots.txt and a URL to hold against it.
+      title: RobotsCheckRequest
+    RobotsCheck:
+      type: object
+      required:
+        - allowed
+        - rule
+        - crawlDelay
+        - sitemaps
+      properties:
+        allowed:
+          type: boolean
+          description: Whether the agent may fetch the URL.
+        rule:
+          description: The line that decided. Null where none matches.
+          anyOf:
+            - $ref: '#/components/schemas/RobotsLine'
+            - type: 'null'
+        crawlDelay:
+          description: The agent's Crawl-delay, in seconds.
+          anyOf:
+            - type: number
+            - type: 'null'
+        sitemaps:
+          type: array
+          items:
+            type: string
+          description: The sitemaps that the file names.
+      description: What a robots.txt says of a URL.
+      title: RobotsCheck
+    RobotsVersion:
+      type: object
+      required:
+        - id
+        - origin
+        - httpStatus
+        - verdict
+        - sha256
+        - firstSeenAt
+        - lastSeenAt
+        - text
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        origin:
+          type: string
+          description: The scheme, host and port that it applies to.
+        httpStatus:
+          description: The status that it came with.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        verdict:
+          type: string
+          description: '`rules`, `absent` (everything is open) or `forbidden` (it answered 401 or 403).'
+        sha256:
+          description: The digest of the bytes received, in hex.
+          anyOf:
+            - type: string
+            - type: 'null'
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        text:
+          type: string
+          description: The text of the file.
+      description: One version of a robots.txt, kept as evidence.
+      title: RobotsVersion
+    Breach:
+      type: object
+      required:
+        - kind
+        - url
+        - at
+        - message
+      properties:
+        kind:
+          type: string
+          enum:
+            - overlap
+            - pause
+            - hold
+            - spacing
+            - robots
+          description: The rule that was broken.
+        url:
+          type: string
+          description: What was asked for.
+        at:
+          type: string
+          format: date-time
+          description: When the request began.
+        message:
+          type: string
+          description: What happened.
+      description: A request that should not have been sent, or not yet.
+      title: Breach
+    Setback:
+      type: object
+      required:
+        - url
+        - at
+        - httpStatus
+        - error
+        - holdMs
+        - waitedMs
+      properties:
+        url:
+          type: string
+          description: What was asked for.
+        at:
+          type: string
+          format: date-time
+          description: When the request began.
+        httpStatus:
+          description: Null without an answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        error:
+          description: '`wall`, or why no whole answer came.'
+          anyOf:
+            - type: string
+            - type: 'null'
+        holdMs:
+          description: The hold that it put on the lane.
+          anyOf:
+            - type: number
+            - type: 'null'
+        waitedMs:
+          description: Until the next request by any job. Null if this job sent no more.
+          anyOf:
+            - type: number
+            - type: 'null'
+      description: A 403, 429 or 5xx, or anything else that put the lane on hold.
+      title: Setback
+    RobotsInForce:
+      type: object
+      required:
+        - id
+        - origin
+        - httpStatus
+        - verdict
+        - sha256
+        - firstSeenAt
+        - lastSeenAt
+        - crawlDelayMs
+        - disallowCount
+        - disallows
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        origin:
+          type: string
+          description: The scheme, host and port that it applies to.
+        httpStatus:
+          description: The status that it came with.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        verdict:
+          type: string
+          description: '`rules`, `absent` (everything is open) or `forbidden` (it answered 401 or 403).'
+        sha256:
+          description: The digest of the bytes received, in hex.
+          anyOf:
+            - type: string
+            - type: 'null'
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        crawlDelayMs:
+          description: The Crawl-delay that it gave us.
+          anyOf:
+            - type: number
+            - type: 'null'
+        disallowCount:
+          type: integer
+          description: The Disallow lines that applied to us.
+        disallows:
+          type: array
+          items:
+            type: string
+          description: The first 20 of them.
+      description: A version of robots.txt that a job went by.
+      title: RobotsInForce
+    Omission:
+      type: object
+      required:
+        - code
+        - pages
+        - exampleUrl
+        - exampleMessage
+      properties:
+        code:
+          type: string
+          description: The pages' `reason.code`.
+        pages:
+          type: integer
+          description: How many there are.
+        exampleUrl:
+          type: string
+          description: The first of them.
+        exampleMessage:
+          type: string
+          description: Its `reason.message`.
+      description: Pages that were skipped or failed for one reason.
+      title: Omission
+    RedactionCounts:
+      type: object
+      required:
+        - emails
+        - phones
+        - persons
+        - selected
+      properties:
+        emails:
+          type: integer
+          description: Email addresses.
+        phones:
+          type: integer
+          description: Phone numbers.
+        persons:
+          type: integer
+          description: schema.org Person items.
+        selected:
+          type: integer
+          description: Elements matched by `redactSelectors`.
+      description: Personal data, counted by kind.
+      title: RedactionCounts
+    HostConduct:
+      type: object
+      required:
+        - host
+        - userAgents
+        - requests
+        - firstRequestAt
+        - lastRequestAt
+        - shortestPauseMs
+        - requiredPauseMs
+        - pageSpacingMs
+        - overlaps
+        - breachCount
+        - breaches
+        - robots
+        - closedByRobots
+        - checkedRequests
+        - uncheckedRequests
+        - refusalCount
+        - waitedAfterRefusalsMs
+        - refusals
+        - walls
+        - logins
+        - rightsReserved
+        - omissions
+        - licence
+        - terms
+        - personalDataRemoved
+        - bytes
+        - notModified
+        - savedBytes
+      properties:
+        host:
+          type: string
+          description: The host name.
+        userAgents:
+          type: array
+          items:
+            type: string
+          description: How we identified ourselves.
+        requests:
+          type: integer
+          description: Requests sent, of every kind.
+        firstRequestAt:
+          description: When the first began.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        lastRequestAt:
+          description: When the last began.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        shortestPauseMs:
+          description: From the end of any job's request to the start of this job's next.
+          anyOf:
+            - type: number
+            - type: 'null'
+        requiredPauseMs:
+          description: The greatest of the floor, policy, `delayMs` and Crawl-delay that applied to any request.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        pageSpacingMs:
+          description: A `delayMs` over 10 s, which holds only between the job's own pages.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        overlaps:
+          type: integer
+          description: Requests that began before another had ended.
+        breachCount:
+          type: integer
+          description: Breaches of any kind. Each request is held to the pause required at its time.
+        breaches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Breach'
+            description: A request that should not have been sent, or not yet.
+          description: The first 20 of them.
+        robots:
+          type: array
+          items:
+            $ref: '#/components/schemas/RobotsInForce'
+            description: A version of robots.txt that a job went by.
+          description: The versions of robots.txt in force.
+        closedByRobots:
+          type: integer
+          description: Pages left alone because of them.
+        checkedRequests:
+          type: integer
+          description: Requests checked again, for this report, against the version that allowed them.
+        uncheckedRequests:
+          type: integer
+          description: Requests, other than for robots.txt, with no kept version to check against.
+        refusalCount:
+          type: integer
+          description: Refusals and other setbacks.
+        waitedAfterRefusalsMs:
+          type: integer
+          description: The waits that followed them, added up.
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Setback'
+            description: A 403, 429 or 5xx, or anything else that put the lane on hold.
+          description: The first 20 of them.
+        walls:
+          type: integer
+          description: Requests answered with a wall.
+        logins:
+          type: integer
+          description: Pages left alone behind a login or paywall.
+        rightsReserved:
+          type: integer
+          description: Pages left alone because the site reserves them from the job's purpose.
+        omissions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Omission'
+            description: Pages that were skipped or failed for one reason.
+          description: All pages that were not fetched, by reason.
+        licence:
+          description: The agreement that the host's policy named at the time.
+          anyOf:
+            - type: string
+            - type: 'null'
+        terms:
+          description: The review of terms in the host's policy at the time.
+          anyOf:
+            - $ref: '#/components/schemas/TermsReview'
+            - type: 'null'
+        personalDataRemoved:
+          $ref: '#/components/schemas/RedactionCounts'
+          description: Personal data, counted by kind.
+        bytes:
+          type: integer
+          description: Bytes of bodies received.
+        notModified:
+          type: integer
+          description: Answers of 304.
+        savedBytes:
+          type: integer
+          description: Bytes that the host did not have to send, thanks to them.
+      description: How a job behaved at one host.
+      title: HostConduct
+    ConductReport:
+      type: object
+      required:
+        - jobId
+        - name
+        - status
+        - generatedAt
+        - userAgent
+        - purpose
+        - personalData
+        - legalBasis
+        - redactSelectors
+        - snapshotsKept
+        - originalsKept
+        - requests
+        - breachCount
+        - hosts
+      properties:
+        jobId:
+          type: string
+          description: The job.
+        name:
+          description: Its label.
+          anyOf:
+            - type: string
+            - type: 'null'
+        status:
+          $ref: '#/components/schemas/JobStatus'
+          description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+        generatedAt:
+          type: string
+          format: date-time
+          description: When this report was computed.
+        userAgent:
+          type: string
+          description: The User-Agent in the log.
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: What the data is for. Sites may reserve some uses.
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: The job's treatment of personal data.
+        legalBasis:
+          description: The basis recorded for keeping it.
+          anyOf:
+            - type: string
+            - type: 'null'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+          description: Elements emptied before storage.
+        snapshotsKept:
+          type: boolean
+          description: Whether page bodies are kept.
+        originalsKept:
+          type: boolean
+          description: Whether they are kept with nothing removed.
+        requests:
+          type: integer
+          description: Requests to all hosts.
+        breachCount:
+          type: integer
+          description: Breaches at all hosts.
+        hosts:
+          type: array
+          items:
+            $ref: '#/components/schemas/HostConduct'
+            description: How a job behaved at one host.
+          description: By name.
+      description: How a job behaved, computed from the request log.
+      title: ConductReport
+    Outcome:
+      type: string
+      enum:
+        - pending
+        - fetched
+        - skipped
+        - failed
+      description: What became of a page.
+      title: Outcome
+    Change:
+      type: string
+      enum:
+        - new
+        - changed
+        - unchanged
+        - gone
+      description: How a page compares with the last time that its series fetched it.
+      title: Change
+    DiffEntry:
+      type: object
+      required:
+        - record
+        - field
+        - before
+        - after
+      properties:
+        record:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field, or else an index into `records`.
+        field:
+          type: string
+          description: The name of the field.
+        before:
+          $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that is new.
+        after:
+          $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that went.
+      description: One field that changed.
+      title: DiffEntry
+    Page:
+      type: object
+      required:
+        - url
+        - finalUrl
+        - depth
+        - meta
+        - outcome
+        - reason
+        - httpStatus
+        - change
+        - diff
+        - records
+        - snapshotId
+        - fetchedAt
+      properties:
+        url:
+          type: string
+          description: The URL as it was given or found.
+        finalUrl:
+          description: Where the fetch ended, after redirects. Null without an answer.
+          anyOf:
+            - type: string
+            - type: 'null'
+        depth:
+          type: integer
+          description: Links between a start URL and this page.
+        meta:
+          description: What the caller sent with the URL, or null.
+        outcome:
+          $ref: '#/components/schemas/Outcome'
+          description: What became of a page.
+        reason:
+          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted).
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        httpStatus:
+          description: The status of the last answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        change:
+          description: How a page compares with the last time that its series fetched it.
+          anyOf:
+            - $ref: '#/components/schemas/Change'
+            - type: 'null'
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/DiffEntry'
+            description: One field that changed.
+          description: The fields that changed.
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: Empty where `extract` does not apply.
+        snapshotId:
+          description: The stored body, if there is one.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fetchedAt:
+          description: When it was answered.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One URL that a job took up.
+      title: Page
+    PageList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Page'
+            description: One URL that a job took up.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: PageList
+    LoggedRequest:
+      type: object
+      required:
+        - jobId
+        - host
+        - kind
+        - url
+        - startedAt
+        - durationMs
+        - httpStatus
+        - error
+        - bytes
+        - waitedMs
+        - waitReason
+        - requiredMs
+        - holdMs
+        - robotsId
+      properties:
+        jobId:
+          description: The job that it was sent for. Null for a preflight.
+          anyOf:
+            - type: string
+            - type: 'null'
+        host:
+          type: string
+          description: The host that it was paced under.
+        kind:
+          type: string
+          description: '`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'
+        url:
+          type: string
+          description: What was asked for.
+        startedAt:
+          type: string
+          format: date-time
+          description: When it was sent.
+        durationMs:
+          type: number
+          description: Until the end of the answer.
+        httpStatus:
+          description: Null without an answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        error:
+          description: '`wall`, or why no whole answer came, such as `timeout`.'
+          anyOf:
+            - type: string
+            - type: 'null'
+        bytes:
+          type: integer
+          description: The size of the body received.
+        waitedMs:
+          description: The pause since the lane's previous answer. Null for its first request.
+          anyOf:
+            - type: number
+            - type: 'null'
+        waitReason:
+          type: string
+          description: What decided the length of that pause.
+        requiredMs:
+          type: integer
+          description: The shortest pause allowed before it.
+        holdMs:
+          description: The hold that its answer put on the lane.
+          anyOf:
+            - type: number
+            - type: 'null'
+        robotsId:
+          description: The version of robots.txt that allowed it.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One request that the service sent.
+      title: LoggedRequest
+    RequestList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LoggedRequest'
+            description: One request that the service sent.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RequestList
+    MissingPage:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: Its URL.
+      description: A page that the last run fetched.
+      title: MissingPage
+    MissingPageList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/MissingPage'
+            description: A page that the last run fetched.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: MissingPageList
+    Sitemap:
+      type: object
+      required:
+        - url
+        - entries
+        - problem
+      properties:
+        url:
+          type: string
+          description: Its URL.
+        entries:
+          description: The URLs or sitemaps in it. Null until it is read.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        problem:
+          description: Why it was not read, or not to its end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A sitemap file that a job came across.
+      title: Sitemap
+    SitemapList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sitemap'
+            description: A sitemap file that a job came across.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SitemapList
+    DeliveryStatus:
+      type: string
+      enum:
+        - pending
+        - delivered
+        - failed
+      description: A delivery is `failed` once it will not be tried again.
+      title: DeliveryStatus
+    Delivery:
+      type: object
+      required:
+        - id
+        - type
+        - status
+        - payload
+        - attempts
+        - nextAttemptAt
+        - createdAt
+      properties:
+        id:
+          type: string
+          description: The same for every attempt.
+        type:
+          $ref: '#/components/schemas/WebhookType'
+          description: What a webhook announces.
+        status:
+          $ref: '#/components/schemas/DeliveryStatus'
+          description: A delivery is `failed` once it will not be tried again.
+        payload:
+          description: 'The body sent: `{ type, timestamp, data }`.'
+        attempts:
+          type: array
+          items:
+            type: object
+            required:
+              - at
+              - httpStatus
+              - error
+            properties:
+              at:
+                type: string
+                format: date-time
+                description: When the call was made.
+              httpStatus:
+                description: Null without an answer.
+                anyOf:
+                  - type: integer
+                  - type: 'null'
+              error:
+                description: What went wrong.
+                anyOf:
+                  - type: string
+                  - type: 'null'
+          description: The calls made so far.
+        nextAttemptAt:
+          description: When it is tried next.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When the event happened.
+      description: One webhook event.
+      title: Delivery
+    DeliveryList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+            description: One webhook event.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: DeliveryList
+    FieldTally:
+      type: object
+      required:
+        - filled
+        - empty
+        - outOfRange
+      properties:
+        filled:
+          type: integer
+          description: Records with a value, in range or not.
+        empty:
+          type: integer
+          description: Records without one.
+        outOfRange:
+          type: integer
+          description: Values outside the rule's `min` and `max`.
+      description: How often one field was found.
+      title: FieldTally
+    JobHealth:
+      type: object
+      required:
+        - fields
+        - warnings
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/FieldTally'
+            description: How often one field was found.
+          description: By the name of the field.
+        warnings:
+          type: array
+          items:
+            type: object
+            required:
+              - field
+              - message
+            properties:
+              field:
+                type: string
+                description: Its name.
+              message:
+                type: string
+                description: What is amiss.
+          description: Fields that fill markedly less often than in the series' last run.
+      description: Whether the rules still find their fields.
+      title: JobHealth
+    State:
+      type: object
+      required:
+        - records
+        - firstSeenAt
+        - lastSeenAt
+        - goneAt
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: The records as they were then.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        goneAt:
+          description: Since when the URL answered 404 or 410.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One state of a URL's records in a series.
+      title: State
+    Snapshot:
+      type: object
+      required:
+        - id
+        - url
+        - firstSeenAt
+        - lastSeenAt
+        - redacted
+        - contentType
+        - size
+        - sha256
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        url:
+          type: string
+          description: The URL that served it, after redirects.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        redacted:
+          type: boolean
+          description: Whether it went through the removal of personal data.
+        contentType:
+          description: The `Content-Type` that the site sent.
+          anyOf:
+            - type: string
+            - type: 'null'
+        size:
+          type: integer
+          description: The length of its body in bytes.
+        sha256:
+          type: string
+          description: The digest of its body, in hex.
+      description: One stored version of a page.
+      title: Snapshot
+    StateList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/State'
+            description: One state of a URL's records in a series.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: StateList
+    SnapshotList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Snapshot'
+            description: One stored version of a page.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SnapshotList
+    ReextractRequest:
+      type: object
+      required:
+        - extract
+      properties:
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+      additionalProperties: false
+      description: New rules for stored pages.
+      title: ReextractRequest
+    ScheduleRequest:
+      type: object
+      required:
+        - job
+      properties:
+        job:
+          $ref: '#/components/schemas/JobRequest'
+          description: What to crawl, and what to keep.
+        cron:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`.
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: 'The IANA time zone of `cron`. Default: UTC.'
+        everySeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The interval between runs.
+        spreadSeconds:
+          description: Pace each run so that it takes about this long.
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 31622400
+            - type: 'null'
+        paused:
+          type: boolean
+          description: A paused schedule runs only on demand.
+      additionalProperties: false
+      description: A job, and when to run it.
+      title: ScheduleRequest
+    ScheduleChanges:
+      type: object
+      properties:
+        job:
+          $ref: '#/components/schemas/JobRequest'
+          description: What to crawl, and what to keep.
+        cron:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`.
+        timezone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: 'The IANA time zone of `cron`. Default: UTC.'
+        everySeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The interval between runs.
+        spreadSeconds:
+          description: Pace each run so that it takes about this long.
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 31622400
+            - type: 'null'
+        paused:
+          type: boolean
+          description: A paused schedule runs only on demand.
+      additionalProperties: false
+      description: What to change. A `job` replaces the whole job, but keeps its series.
+      title: ScheduleChanges
+    ScheduleRun:
+      type: object
+      required:
+        - slot
+        - outcome
+        - jobId
+        - jobStatus
+        - message
+      properties:
+        slot:
+          type: string
+          format: date-time
+          description: When it was due.
+        outcome:
+          type: string
+          enum:
+            - started
+            - skipped
+            - failed
+          description: It is skipped while the last run is still going.
+        jobId:
+          description: The job that it started, unless that has been deleted.
+          anyOf:
+            - type: string
+            - type: 'null'
+        jobStatus:
+          description: The status of that job now.
+          anyOf:
+            - $ref: '#/components/schemas/JobStatus'
+            - type: 'null'
+        message:
+          description: Why no job was started.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One time that a schedule was due.
+      title: ScheduleRun
+    ScheduledJob:
+      type: object
+      required:
+        - name
+        - urls
+        - follow
+        - sitemaps
+        - scope
+        - include
+        - exclude
+        - timeoutMs
+        - maxAttempts
+        - maxBodyBytes
+        - headers
+        - personalData
+        - redactSelectors
+        - snapshots
+        - purpose
+        - render
+      properties:
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        urls:
+          type: array
+          items:
+            $ref: '#/components/schemas/StartUrl'
+            description: A URL with the caller's own data.
+          description: The start URLs.
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+                maxLength: 2000
+              maxItems: 100
+          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Held against what each site reserves. Default: `analysis`.'
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        webhook:
+          type: object
+          required:
+            - url
+            - events
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          description: The webhook, without its secret.
+      description: The job of each run. With its webhook's secret added, it can be posted again.
+      title: ScheduledJob
+    Schedule:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - urlCount
+        - cron
+        - timezone
+        - everySeconds
+        - spreadSeconds
+        - paused
+        - nextRunAt
+        - createdAt
+        - skippedRuns
+        - lastRun
+        - job
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: The series of its runs.
+        urlCount:
+          type: integer
+          description: The number of start URLs.
+        cron:
+          description: When it runs, unless it has an interval.
+          anyOf:
+            - type: string
+            - type: 'null'
+        timezone:
+          type: string
+          description: The time zone of `cron`.
+        everySeconds:
+          description: The interval between runs.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        spreadSeconds:
+          description: About how long a run is made to take.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        paused:
+          type: boolean
+          description: Whether it runs only on demand.
+        nextRunAt:
+          description: When it is next due.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was made.
+        skippedRuns:
+          type: integer
+          description: How often it was due while its last run was still going.
+        lastRun:
+          description: The last time that it was due.
+          anyOf:
+            - $ref: '#/components/schemas/ScheduleRun'
+            - type: 'null'
+        job:
+          $ref: '#/components/schemas/ScheduledJob'
+          description: The job of each run. With its webhook's secret added, it can be posted again.
+      description: A schedule.
+      title: Schedule
+    ScheduleSummary:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - urlCount
+        - cron
+        - timezone
+        - everySeconds
+        - spreadSeconds
+        - paused
+        - nextRunAt
+        - createdAt
+        - skippedRuns
+        - lastRun
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: The series of its runs.
+        urlCount:
+          type: integer
+          description: The number of start URLs.
+        cron:
+          description: When it runs, unless it has an interval.
+          anyOf:
+            - type: string
+            - type: 'null'
+        timezone:
+          type: string
+          description: The time zone of `cron`.
+        everySeconds:
+          description: The interval between runs.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        spreadSeconds:
+          description: About how long a run is made to take.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        paused:
+          type: boolean
+          description: Whether it runs only on demand.
+        nextRunAt:
+          description: When it is next due.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was made.
+        skippedRuns:
+          type: integer
+          description: How often it was due while its last run was still going.
+        lastRun:
+          description: The last time that it was due.
+          anyOf:
+            - $ref: '#/components/schemas/ScheduleRun'
+            - type: 'null'
+      description: A schedule without its job.
+      title: ScheduleSummary
+    ScheduleList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ScheduleSummary'
+            description: A schedule without its job.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ScheduleList
+    ScheduleRunList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ScheduleRun'
+            description: One time that a schedule was due.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ScheduleRunList
+    ServiceHealth:
+      type: object
+      required:
+        - status
+        - queue
+        - version
+      properties:
+        status:
+          type: string
+          enum:
+            - ok
+            - degraded
+          description: '`degraded` accepts jobs, but they wait until the queue is back.'
+        queue:
+          type: string
+          enum:
+            - up
+            - away
+          description: Whether the queue answers.
+        version:
+          type: string
+          description: Treadlight's version.
+      description: The database answers, so work can be accepted.
+      title: ServiceHealth
+    ExtractRequest:
+      type: object
+      required:
+        - html
+        - extract
+      properties:
+        html:
+          type: string
+          description: 'The text of the page: HTML, or JSON for `json` rules.'
+        url:
+          type: string
+          minLength: 1
+          maxLength: 16000
+          description: The page's URL, for relative links and `extract.include`.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+      additionalProperties: false
+      description: A page, and rules to try on it.
+      title: ExtractRequest
+    Extraction:
+      type: object
+      required:
+        - records
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: What a job would keep of the page.
+      description: What rules found on a page.
+      title: Extraction
+    PreflightRequest:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: A typical page of the site.
+      additionalProperties: false
+      description: A URL to look at.
+      title: PreflightRequest
+    Preflight:
+      type: object
+      required:
+        - url
+        - finalUrl
+        - httpStatus
+        - obstacle
+        - robots
+        - pauseMs
+        - secondsPer1000Pages
+        - sitemaps
+        - feeds
+        - apis
+        - termsUrl
+        - reservedRights
+        - structuredData
+        - personalData
+        - validators
+        - needsScripts
+      properties:
+        url:
+          type: string
+          description: The URL, tidied.
+        finalUrl:
+          description: Where redirects led. Null if no page was asked for.
+          anyOf:
+            - type: string
+            - type: 'null'
+        httpStatus:
+          description: The status of the page.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        obstacle:
+          description: Why a job would not get this page, such as a closed path, a login or a wall.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        robots:
+          description: What robots.txt says. Null where it could not be read.
+          anyOf:
+            - type: object
+              required:
+                - httpStatus
+                - allowed
+                - rule
+                - crawlDelayMs
+              properties:
+                httpStatus:
+                  description: The status of robots.txt.
+                  anyOf:
+                    - type: integer
+                    - type: 'null'
+                allowed:
+                  type: boolean
+                  description: Whether it allows the URL.
+                rule:
+                  description: The line that decided.
+                  anyOf:
+                    - $ref: '#/components/schemas/RobotsLine'
+                    - type: 'null'
+                crawlDelayMs:
+                  description: Its Crawl-delay for us.
+                  anyOf:
+                    - type: number
+                    - type: 'null'
+            - type: 'null'
+        pauseMs:
+          type: number
+          description: The pause that a job would keep on this host.
+        secondsPer1000Pages:
+          type: number
+          description: How long 1,000 pages would take.
+        sitemaps:
+          type: array
+          items:
+            type: string
+          description: Sitemaps that the site advertises.
+        feeds:
+          type: array
+          items:
+            type: string
+          description: Feeds that the page links to.
+        apis:
+          type: array
+          items:
+            type: string
+          description: APIs that it links to, which may serve better than a crawl.
+        termsUrl:
+          description: A link to the site's terms.
+          anyOf:
+            - type: string
+            - type: 'null'
+        reservedRights:
+          type: array
+          items:
+            type: object
+            required:
+              - purpose
+              - message
+            properties:
+              purpose:
+                $ref: '#/components/schemas/Purpose'
+                description: What the data is for. Sites may reserve some uses.
+              message:
+                type: string
+                description: Where the site says so.
+          description: The purposes that the site refuses for this URL.
+        structuredData:
+          type: array
+          items:
+            type: string
+          description: The schema.org types on the page.
+        personalData:
+          description: Personal data seen on the page.
+          anyOf:
+            - $ref: '#/components/schemas/RedactionCounts'
+            - type: 'null'
+        validators:
+          description: With either, a recrawl of an unchanged page costs the site no body.
+          anyOf:
+            - type: object
+              required:
+                - etag
+                - lastModified
+              properties:
+                etag:
+                  type: boolean
+                  description: It sends `ETag`.
+                lastModified:
+                  type: boolean
+                  description: It sends `Last-Modified`.
+            - type: 'null'
+        needsScripts:
+          type: boolean
+          description: The page looks empty without its scripts, so a job may need `render`.
+      description: What a polite look at one URL shows.
+      title: Preflight
+paths:
+  /jobs:
+    post:
+      operationId: createJob
+      summary: Start a job
+      tags:
+        - Jobs
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JobRequest'
+              description: What to crawl, and what to keep.
+        description: What to crawl, and what to keep.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same job, also to calls made at once. With another body the answer is 422.
+      x-access: write
+      responses:
+        '202':
+          description: The new job. `Location` gives its address.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            $ref: '#/components/schemas/JobStatus'
+          in: query
+          name: status
+          required: false
+          description: Only jobs with this status.
+        - schema:
+            type: string
+          in: query
+          name: scheduleId
+          required: false
+          description: Only this schedule's runs.
+        - schema:
+            type: string
+          in: query
+          name: series
+          required: false
+          description: Only jobs of this series.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}:
+    get:
+      operationId: getJob
+      summary: Read a job, or wait for its end
+      tags:
+        - Jobs
+      parameters:
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 60
+          in: query
+          name: wait
+          required: false
+          description: Hold the answer until the job ends, for up to this many seconds.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: The `ETag` of an earlier answer.
+      x-access: read
+      responses:
+        '200':
+          description: A job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: A job.
+        '304':
+          description: The job has not changed.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    delete:
+      operationId: deleteJob
+      summary: Delete a job
+      tags:
+        - Jobs
+      description: Its series' history stays, as do snapshots that something else needs.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '204':
+          description: The job is deleted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/pause:
+    post:
+      operationId: pauseJob
+      summary: Pause a job
+      tags:
+        - Jobs
+      description: Requests stop until it is resumed.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '200':
+          description: A job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: A job.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/resume:
+    post:
+      operationId: resumeJob
+      summary: Resume a job
+      tags:
+        - Jobs
+      description: A paused job goes on from where it stopped.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '200':
+          description: A job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: A job.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/cancel:
+    post:
+      operationId: cancelJob
+      summary: Cancel a job
+      tags:
+        - Jobs
+      description: Pending pages are skipped. What was fetched stays.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '200':
+          description: A job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: A job.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/retry:
+    post:
+      operationId: retryJob
+      summary: Try again what failed or was blocked
+      tags:
+        - Jobs
+      description: Starts a new job in the same series.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '202':
+          description: The new job. `Location` gives its address.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/reextract:
+    post:
+      operationId: reextractJob
+      summary: Read a job's snapshots with new rules
+      tags:
+        - Jobs
+      description: Starts a new job that sends no request.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReextractRequest'
+              description: New rules for stored pages.
+        description: New rules for stored pages.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: write
+      responses:
+        '202':
+          description: The new job. `Location` gives its address.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/pages:
+    get:
+      operationId: listPages
+      summary: List a job's pages with their records
+      tags:
+        - Results
+      description: One item for each URL taken up, in the order in which they were met.
+      parameters:
+        - schema:
+            $ref: '#/components/schemas/Outcome'
+          in: query
+          name: outcome
+          required: false
+          description: Only pages with this outcome.
+        - schema:
+            $ref: '#/components/schemas/Change'
+          in: query
+          name: change
+          required: false
+          description: Only pages with this change.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: Only pages of this host.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 16000
+          in: query
+          name: url
+          required: false
+          description: Only the page with this URL.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PageList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/hosts:
+    get:
+      operationId: listJobHosts
+      summary: List a job's counts for each host
+      tags:
+        - Results
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobHostList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/requests:
+    get:
+      operationId: listJobRequests
+      summary: List every request sent for a job
+      tags:
+        - Results
+      description: Oldest first, with robots.txt, redirects and retries.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RequestList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/missing:
+    get:
+      operationId: listMissingPages
+      summary: List what the series' last run fetched and this one did not come across
+      tags:
+        - Results
+      description: Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have hidden links. Answers 409 until the job has ended.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MissingPageList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/sitemaps:
+    get:
+      operationId: listSitemaps
+      summary: List the sitemap files that a job came across
+      tags:
+        - Results
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SitemapList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/deliveries:
+    get:
+      operationId: listDeliveries
+      summary: List a job's webhook events and their attempts
+      tags:
+        - Results
+      parameters:
+        - schema:
+            $ref: '#/components/schemas/DeliveryStatus'
+          in: query
+          name: status
+          required: false
+          description: Only deliveries with this status.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/health:
+    get:
+      operationId: getJobHealth
+      summary: See how often each field was found
+      tags:
+        - Results
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: Whether the rules still find their fields.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobHealth'
+                description: Whether the rules still find their fields.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/export:
+    get:
+      operationId: exportJob
+      summary: Download a job's records or snapshots
+      tags:
+        - Results
+      description: 'JSONL and CSV have a row for each record: `pageUrl`, `fetchedAt`, the fields, then `meta` if any. WARC is version 1.1, gzipped, with a response record for each snapshot.'
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - jsonl
+              - csv
+              - warc
+          in: query
+          name: format
+          required: false
+          description: 'Default: `jsonl`.'
+        - schema:
+            $ref: '#/components/schemas/Change'
+          in: query
+          name: change
+          required: false
+          description: Only pages with this change.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: A stream.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            application/gzip:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/report:
+    get:
+      operationId: getReport
+      summary: See how a job behaved at each host
+      tags:
+        - Results
+      description: Computed from the request log, for a compliance review.
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - json
+              - html
+          in: query
+          name: format
+          required: false
+          description: '`html` gives a page to print. Default: `json`.'
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: The report.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConductReport'
+                description: How a job behaved, computed from the request log.
+            text/html:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/history:
+    get:
+      operationId: listHistory
+      summary: List the states that a URL's records went through
+      tags:
+        - History
+      description: Newest first. The history outlives deleted jobs.
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: url
+          required: true
+          description: The page's URL, percent-encoded.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StateList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /snapshots:
+    get:
+      operationId: listSnapshots
+      summary: List a URL's stored versions
+      tags:
+        - History
+      description: Newest first. A page that changes and changes back has three.
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: url
+          required: true
+          description: The page's URL, or one that redirected to it, percent-encoded.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: at
+          required: false
+          description: Only the version known at this time. A date alone means its end, in UTC.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SnapshotList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    delete:
+      operationId: eraseSnapshots
+      summary: Erase what is stored of a URL or a host
+      tags:
+        - History
+      description: Erases the bodies and every record made from them. It cannot be undone.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 16000
+          in: query
+          name: url
+          required: false
+          description: The URL to erase.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: The host to erase.
+      x-access: admin
+      responses:
+        '204':
+          description: Nothing of it is left.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /snapshots/{id}/body:
+    get:
+      operationId: getSnapshotBody
+      summary: Read a snapshot's bytes
+      tags:
+        - History
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the snapshot.
+      x-access: read
+      responses:
+        '200':
+          description: The stored bytes, with their own type and charset, sandboxed.
+          content:
+            '*/*':
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules:
+    post:
+      operationId: createSchedule
+      summary: Run a job again and again
+      tags:
+        - Schedules
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScheduleRequest'
+              description: A job, and when to run it.
+        description: A job, and when to run it.
+      x-access: write
+      responses:
+        '201':
+          description: A schedule.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+                description: A schedule.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    get:
+      operationId: listSchedules
+      summary: List schedules, newest first
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules/{id}:
+    get:
+      operationId: getSchedule
+      summary: Read a schedule
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: read
+      responses:
+        '200':
+          description: A schedule.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+                description: A schedule.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    patch:
+      operationId: updateSchedule
+      summary: Change, pause or resume a schedule
+      tags:
+        - Schedules
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScheduleChanges'
+              description: What to change. A `job` replaces the whole job, but keeps its series.
+        description: What to change. A `job` replaces the whole job, but keeps its series.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: write
+      responses:
+        '200':
+          description: A schedule.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+                description: A schedule.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    delete:
+      operationId: deleteSchedule
+      summary: Delete a schedule
+      tags:
+        - Schedules
+      description: Its jobs stay.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: write
+      responses:
+        '204':
+          description: The schedule is deleted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules/{id}/run:
+    post:
+      operationId: runSchedule
+      summary: Run a schedule now
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: write
+      responses:
+        '202':
+          description: The new job. `Location` gives its address.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: The new job. `Location` gives its address.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules/{id}/runs:
+    get:
+      operationId: listScheduleRuns
+      summary: List a schedule's past runs and skips, newest first
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleRunList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts:
+    get:
+      operationId: listHosts
+      summary: List hosts by name
+      tags:
+        - Hosts
+      parameters:
+        - schema:
+            $ref: '#/components/schemas/HostState'
+          in: query
+          name: state
+          required: false
+          description: Only hosts in this state.
+        - schema:
+            type: string
+          in: query
+          name: name
+          required: false
+          description: Only hosts with this text in their name.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HostList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts/{host}:
+    get:
+      operationId: getHost
+      summary: See what a host is doing, and why it waits
+      tags:
+        - Hosts
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: host
+          required: true
+          description: The host name. Case, a port and a leading `www.` make no difference.
+      x-access: read
+      responses:
+        '200':
+          description: A host.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Host'
+                description: A host.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts/{host}/unblock:
+    post:
+      operationId: unblockHost
+      summary: Lift the block that a wall caused
+      tags:
+        - Hosts
+      description: 'Jobs that it stopped stay ended: retry them.'
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: host
+          required: true
+          description: The host name. Case, a port and a leading `www.` make no difference.
+      x-access: admin
+      responses:
+        '200':
+          description: A host.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Host'
+                description: A host.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts/{host}/policy:
+    put:
+      operationId: setHostPolicy
+      summary: Replace a host's policy
+      tags:
+        - Hosts
+      description: It applies at once to waiting work. The host need not have been met yet.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/HostPolicy'
+              description: What an operator has decided about a host.
+        description: What an operator has decided about a host.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: host
+          required: true
+          description: The host name. Case, a port and a leading `www.` make no difference.
+      x-access: admin
+      responses:
+        '200':
+          description: A host.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Host'
+                description: A host.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts/{host}/latency:
+    get:
+      operationId: getHostLatency
+      summary: See a host's response times against their baseline
+      tags:
+        - Hosts
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: host
+          required: true
+          description: The host name. Case, a port and a leading `www.` make no difference.
+      x-access: read
+      responses:
+        '200':
+          description: A host's response times.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HostLatency'
+                description: A host's response times.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /hosts/{host}/requests:
+    get:
+      operationId: listHostRequests
+      summary: List every job's requests to a host, newest first
+      tags:
+        - Hosts
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: host
+          required: true
+          description: The host name. Case, a port and a leading `www.` make no difference.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RequestList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /robots/check:
+    post:
+      operationId: checkRobots
+      summary: Check a URL against a robots.txt
+      tags:
+        - Trials
+      description: Fetches and stores nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RobotsCheckRequest'
+              description: A robots.txt and a URL to hold against it.
+        description: A robots.txt and a URL to hold against it.
+      x-access: read
+      responses:
+        '200':
+          description: What a robots.txt says of a URL.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RobotsCheck'
+                description: What a robots.txt says of a URL.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /robots/versions/{id}:
+    get:
+      operationId: getRobotsVersion
+      summary: Read a kept version of a robots.txt
+      tags:
+        - Hosts
+      description: The request log and the conduct report name these.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the version.
+      x-access: read
+      responses:
+        '200':
+          description: One version of a robots.txt, kept as evidence.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RobotsVersion'
+                description: One version of a robots.txt, kept as evidence.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /extract:
+    post:
+      operationId: extract
+      summary: Try rules on a page
+      tags:
+        - Trials
+      description: Fetches and stores nothing. Personal data is removed first, as a job does by default.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExtractRequest'
+              description: A page, and rules to try on it.
+        description: A page, and rules to try on it.
+      x-access: read
+      responses:
+        '200':
+          description: What rules found on a page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Extraction'
+                description: What rules found on a page.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /preflight:
+    post:
+      operationId: preflight
+      summary: Look at a site before a first job
+      tags:
+        - Trials
+      description: Fetches the site's rules and one page, at the host's own pace. Stores no page.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PreflightRequest'
+              description: A URL to look at.
+        description: A URL to look at.
+      x-access: write
+      responses:
+        '200':
+          description: What a polite look at one URL shows.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preflight'
+                description: What a polite look at one URL shows.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: See whether work can be accepted
+      tags:
+        - Service
+      description: Answers 503 while the database is out of reach.
+      security: []
+      x-access: public
+      responses:
+        '200':
+          description: The database answers, so work can be accepted.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ServiceHealth'
+                description: The database answers, so work can be accepted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Read metrics for Prometheus
+      tags:
+        - Service
+      description: They come from the database, so one API process reports on all workers.
+      x-access: read
+      responses:
+        '200':
+          description: Gauges in Prometheus's text format.
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /openapi.json:
+    get:
+      operationId: getOpenApi
+      summary: Read this description of the API
+      tags:
+        - Service
+      security: []
+      x-access: public
+      responses:
+        '200':
+          description: An OpenAPI 3.1 document.
+          content:
+            application/json:
+              schema:
+                type: object
+                description: An OpenAPI 3.1 document.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+security:
+  - key: []
+  - {}
+tags:
+  - name: Jobs
+    description: Start, watch and steer crawls.
+  - name: Results
+    description: What a job found, and how it behaved.
+  - name: History
+    description: Records and page bodies over time, and their erasure.
+  - name: Schedules
+    description: Jobs that repeat.
+  - name: Hosts
+    description: The state, pace and policy of each host.
+  - name: Trials
+    description: Try rules and sites out before a job.
+  - name: Service
+    description: Health, metrics and this description.

@@ -72,5 +72,5 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
 
 export function openApiYaml(app: FastifyInstance): string {
   const yaml = stringify(app.swagger(), { aliasDuplicateObjects: false, lineWidth: 0, singleQuote: true })
-  return `# Generated from the route schemas by `npm run openapi`.\n${yaml}`
+  return `# Generated from the route schemas by: npm run openapi\n${yaml}`
 }
