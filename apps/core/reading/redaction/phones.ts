@@ -9,7 +9,7 @@ const PLUS_SIGN =
  * each led by something rare, they are searched for several times faster than as one pattern.
  */
 const ANNOUNCEMENTS = [
-  /:(?<=\b(?:tel|callto|sms|fax)\.?:)(?:\/\/)?/gi,
+  /:(?=[ /]{0,2}[\d+(%&\\])(?<=\b(?:tel|callto|sms|fax)\.?:)(?:\/\/)?/gi,
   /hone(?<=(?:["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"(?:\s?:\s?\\?"|(?<=prop="telephone")(?: content="|>))/g,
   /\?phone=/g,
   /faxNumber\\?"(?:\s?:\s?\\?"| content="|>)/g,

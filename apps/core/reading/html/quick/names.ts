@@ -9,7 +9,7 @@ const SLOTS = 4096
 const MAX_CACHED_LENGTH = 64
 const cache = Array.from<Entry | undefined>({ length: SLOTS })
 
-function spells(text: string, start: number, spelling: string): boolean {
+export function spells(text: string, start: number, spelling: string): boolean {
   for (let index = 0; index < spelling.length; index++) {
     if (text.charCodeAt(start + index) !== spelling.charCodeAt(index)) return false
   }

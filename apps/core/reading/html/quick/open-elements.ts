@@ -70,7 +70,8 @@ export class OpenElements {
   }
 
   enter(node: ParentNode, tag: Tag): void {
-    if (this.nodes.push(node) > MAX_DEPTH) giveUp()
+    if (this.nodes.length >= MAX_DEPTH) giveUp()
+    this.nodes.push(node)
     this.tags.push(tag)
     this.current = node
     this.tag = tag

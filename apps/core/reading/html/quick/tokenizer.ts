@@ -2,7 +2,7 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities'
 import { MAX_ATTRIBUTES } from '../limits.ts'
 import type { TreeBuilder } from './builder.ts'
 import { giveUp } from './give-up.ts'
-import { nameAt } from './names.ts'
+import { nameAt, spells } from './names.ts'
 import { type Attributes, newAttributes, NO_ATTRIBUTES } from './open-elements.ts'
 import { rawTextEnd } from './raw-text.ts'
 import type { Tag } from './tags.ts'
@@ -88,14 +88,30 @@ export class Tokenizer {
       const attributes = this.attributes()
       if (this.builder.startTag(tag, attributes, this.selfClosing)) this.rawText(tag)
     } else if (next === SLASH && isLetter(this.codeAt(start + 2))) {
-      const tag = this.name(start + 2, GREATER_THAN)
-      this.attributes()
-      this.builder.endTag(tag)
+      this.builder.endTag(this.endTag(start + 2))
     } else if (this.text.startsWith('!--', start + 1)) {
       this.comment(start + 4)
     } else {
       this.declaration(start)
     }
+  }
+
+  private endTag(start: number): Tag {
+    // Nearly every end tag is the open element's, which spares looking its name up.
+    const open = this.builder.stack.tag
+    const end = start + open.name.length
+    if (
+      open.kind !== 'svg' &&
+      end < this.text.length &&
+      this.codeAt(end) === GREATER_THAN &&
+      spells(this.text, start, open.name)
+    ) {
+      this.at = end + 1
+      return open
+    }
+    const tag = this.name(start, GREATER_THAN)
+    this.attributes()
+    return tag
   }
 
   private name(start: number, alsoEndsAt: number): Tag {
