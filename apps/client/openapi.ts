@@ -1,0 +1,1737 @@
+// Generated from openapi.yaml by `npm run openapi`.
+
+/** Why something is as it is. */
+export interface Reason {
+  /** For programs. The list of codes may grow. */
+  code: string
+  /** A plain sentence for people. */
+  message: string
+}
+
+/** An error, as RFC 9457 describes. */
+export interface Problem {
+  /** Always `about:blank`: the status says what kind of problem it is. */
+  type: string
+  /** The name of the status. */
+  title: string
+  /** The HTTP status. */
+  status: number
+  /** What is wrong, naming the field, and how to mend it. */
+  detail: string
+}
+
+/** Where a field is found, and how it is read. */
+export interface FieldRule {
+  /** A CSS selector. Gives the first match's text as a reader sees it. */
+  css?: string
+  /** With `css`: the attribute to read instead of the text. */
+  attr?: string
+  /** A schema.org type and path, such as `Product.offers.price`. */
+  schema?: string
+  /** The name or property of a `<meta>` element. */
+  meta?: string
+  /** A dotted path into a JSON response. */
+  json?: string
+  /** A source to try when this one gives nothing. It shares the rule's other keys. */
+  or?: string | FieldRule
+  /** How the value is read. Default: `text`. */
+  type?: 'text' | 'number' | 'date' | 'url' | 'markdown'
+  /** Give every match, as a list. */
+  all?: boolean
+  /** A lower value is kept, and counted in the job's health. */
+  min?: number
+  /** A higher value is kept, and counted in the job's health. */
+  max?: number
+}
+
+/** The fields to read from each page. Nothing else is kept as data. */
+export interface ExtractRules {
+  /** A CSS selector or a rule for each field. A field that is not found is null. */
+  fields?: { [key: string]: string | FieldRule }
+  /** A ready set of fields, which `fields` adds to. */
+  preset?: 'product' | 'jobPosting'
+  /** One record for each match of this selector, or each item at this JSON path. */
+  each?: string
+  /** The field that identifies a record from one run to the next. */
+  key?: string
+  /** Read only pages whose path matches a pattern. */
+  include?: string[]
+  /** How to read ambiguous numbers and dates, such as `es-ES`. */
+  locale?: string
+}
+
+/** Text, a number, null where nothing was found, or a list for a rule with `all`. */
+export type FieldValue = string | number | null | (string | number)[]
+
+/** One record: a value for each field, in the order of the rules. */
+export type FieldRecord = { [key: string]: FieldValue }
+
+/** How the pause grows when the host answers more slowly than usual. */
+export interface LatencyPolicy {
+  /** Default: true. */
+  enabled?: boolean
+  /** Good responses that make a baseline. Default: 100. */
+  burnIn?: number
+  /** The pause until there is one. Default: the ordinary pause. */
+  burnInDelayMs?: number
+  /** Responses in the running mean. Default: 25. */
+  window?: number
+  /** Standard deviations from baseline to threshold. Default: 2. */
+  chokePoint?: number
+  /** Times over the threshold that add a step. Default: 20. */
+  slowDownAfter?: number
+  /** Times in a row under it that take one off. Default: 20. */
+  speedUpAfter?: number
+  /** The size of a step. Default: 5000. */
+  stepMs?: number
+  /** The most that steps add up to. Default: 30000. */
+  maxMs?: number
+  /** The least distance from baseline to threshold. Default: 100. */
+  minRiseMs?: number
+  /** Path patterns with a baseline of their own, by name. */
+  categories?: { [key: string]: string }
+}
+
+/** The hours outside which nothing is sent, not even for robots.txt. */
+export interface CrawlWindow {
+  /** When it opens, such as `01:00`. */
+  from: string
+  /** When it closes, such as `06:00`. It may cross midnight. */
+  to: string
+  /** The site's IANA time zone. Default: UTC. */
+  timezone?: string
+}
+
+/** A person's reading of the site's terms. */
+export interface TermsReview {
+  /** Where the terms are. */
+  url?: string
+  /** When they were read, as an ISO 8601 date or time. */
+  reviewedAt?: string
+  /** `allows` or `forbids`, which works as `doNotCrawl`. */
+  verdict: 'allows' | 'forbids'
+  /** What was found. */
+  note?: string
+}
+
+/** What an operator has decided about a host. */
+export interface HostPolicy {
+  /** The shortest pause for this host. The operator's floor still holds. */
+  delayMs?: number
+  /** How the pause grows when the host answers more slowly than usual. */
+  latency?: LatencyPolicy
+  /** Hosts with the same lane share one request at a time, and one pause. */
+  lane?: string
+  /** What a robots.txt that answers 401 or 403 means. Default: `disallow`. */
+  robotsForbidden?: 'allow' | 'disallow'
+  /** The hours outside which nothing is sent, not even for robots.txt. */
+  window?: CrawlWindow
+  /** Nothing is sent, ever. */
+  doNotCrawl?: boolean
+  /** A person's reading of the site's terms. */
+  terms?: TermsReview
+  /** The agreement that lifts the site's reservation of rights. */
+  licence?: string
+}
+
+/** `active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall. */
+export type HostState = 'idle' | 'active' | 'waiting' | 'blocked'
+
+/** A challenge or refusal that blocked a host. */
+export interface Wall {
+  /** Where it was met. */
+  url: string
+  /** The status that it came with. */
+  httpStatus: number | null
+  /** What showed it to be a wall. */
+  evidence: string
+}
+
+/** A host. */
+export interface Host {
+  /** Its name: lower case, without port or leading `www.`. */
+  host: string
+  /** The lane that paces it. */
+  lane: string
+  /** `active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall. */
+  state: HostState
+  /** Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover. */
+  reason: Reason | null
+  /** The earliest time of the next request. Null while none is coming. */
+  nextRequestAt: string | null
+  /** The pause in force, apart from holds. */
+  delayMs: number
+  /** When its last answer ended. */
+  lastResponseAt: string | null
+  /** When it was blocked. */
+  blockedAt: string | null
+  /** What blocked it. */
+  wall: Wall | null
+  /** What an operator has decided about a host. */
+  policy: HostPolicy
+}
+
+/** One slice of a list. */
+export interface HostList {
+  /** This slice of the list. */
+  items: Host[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** The response times of one kind of page. */
+export interface LatencyCategory {
+  /** `default`, or a name from the policy. Answers of 304 have a category of their own. */
+  name: string
+  /** `strained` is over the threshold. */
+  phase: 'burn_in' | 'steady' | 'strained'
+  /** The latest responses, oldest first. */
+  samples: {
+    /** When it ended. */
+    at: string
+    /** How long it took. */
+    ms: number
+  }[]
+  /** The usual response time. Null during burn-in. */
+  baseline: {
+    /** The mean. */
+    meanMs: number
+    /** The standard deviation. */
+    deviationMs: number
+  } | null
+  /** A running mean over this slows the crawl. */
+  thresholdMs: number | null
+  /** The running mean. */
+  windowMeanMs: number | null
+  /** The quickest sample. */
+  minMs: number
+  /** The middle sample. */
+  medianMs: number
+  /** The 95th percentile of the samples. */
+  p95Ms: number
+  /** The slowest sample. */
+  maxMs: number
+}
+
+/** A host's response times. */
+export interface HostLatency {
+  /** Whether response times bear on the pause. */
+  enabled: boolean
+  /** The pause that they call for now. */
+  delayMs: number
+  /** Those with samples. */
+  categories: LatencyCategory[]
+}
+
+/** A URL with the caller's own data. */
+export interface StartUrl {
+  /** The URL. */
+  url: string
+  /** Any JSON, returned with the page and in exports. */
+  meta?: unknown
+}
+
+/** What a webhook announces. */
+export type WebhookType = 'job.finished' | 'page.changed' | 'host.blocked'
+
+/** What the data is for. Sites may reserve some uses. */
+export type Purpose = 'analysis' | 'search' | 'ai-input' | 'ai-train'
+
+/** What to crawl, and what to keep. */
+export interface JobRequest {
+  /** A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. */
+  urls: (string | StartUrl)[]
+  /** A label. */
+  name?: string | null
+  /** What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`. */
+  series?: string
+  /** True for every link, or CSS selectors of the links to follow. Default: false. */
+  follow?: boolean | string[]
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps?: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope?: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude?: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs?: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts?: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes?: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers?: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Whether page bodies are kept. Default: true. */
+  snapshots?: boolean
+  /** Held against what each site reserves. Default: `analysis`. */
+  purpose?: Purpose
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+      }
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** Signed calls, as Standard Webhooks describes, when things happen. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** `whsec_` and 16 or more random bytes in base64. It is never shown again. */
+    secret: string
+    /** Which to send. Default: all. */
+    events?: WebhookType[]
+  }
+}
+
+/** A job's options, with their defaults filled in. */
+export interface JobSpec {
+  /** True for every link, or CSS selectors of the links to follow. Default: false. */
+  follow: boolean | string[]
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData: 'redact' | 'keep'
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors: string[]
+  /** Whether page bodies are kept. Default: true. */
+  snapshots: boolean
+  /** Held against what each site reserves. Default: `analysis`. */
+  purpose: Purpose
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+      }
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** The webhook, without its secret. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** Which to send. Default: all. */
+    events: WebhookType[]
+  }
+}
+
+/** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+export type JobStatus = 'queued' | 'running' | 'paused' | 'completed' | 'blocked' | 'failed' | 'cancelled'
+
+/** The first four add up to the job's pages. */
+export interface JobCounts {
+  /** Pages still to do. */
+  pending: number
+  /** Pages answered with 2xx or 304. */
+  fetched: number
+  /** Pages left alone, each with a reason. */
+  skipped: number
+  /** Pages that were tried without success. */
+  failed: number
+  /** Pages that the series had not fetched before. */
+  new: number
+  /** Pages that differ from the last time. */
+  changed: number
+  /** Pages that are as they were. */
+  unchanged: number
+  /** Pages that were there before, and now answer 404 or 410. */
+  gone: number
+}
+
+/** A job. */
+export interface Job {
+  /** A UUID. */
+  id: string
+  /** The label that it was given. */
+  name: string | null
+  /** What its changes are measured against. */
+  series: string
+  /** How it was made. */
+  kind: 'crawl' | 'retry' | 'reextract'
+  /** The job that it retries or re-extracts. */
+  sourceJobId: string | null
+  /** The schedule that started it. */
+  scheduleId: string | null
+  /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+  status: JobStatus
+  /** Why it is not whole, with a code such as `wall`, `capped` or `partial`. */
+  reason: Reason | null
+  /** The first four add up to the job's pages. */
+  counts: JobCounts
+  /** When it was accepted. */
+  createdAt: string
+  /** When work on it began. */
+  startedAt: string | null
+  /** When it ended. */
+  finishedAt: string | null
+  /** A job's options, with their defaults filled in. */
+  spec: JobSpec
+}
+
+/** One slice of a list. */
+export interface JobList {
+  /** This slice of the list. */
+  items: Job[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A job's progress at one host. */
+export interface JobHost {
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** A page counts under the host of its own URL. */
+  counts: {
+    /** Pages still to do. */
+    pending: number
+    /** Pages answered with 2xx or 304. */
+    fetched: number
+    /** Pages left alone, each with a reason. */
+    skipped: number
+    /** Pages that were tried without success. */
+    failed: number
+  }
+  /** A page or time cap left URLs out. */
+  capped: boolean
+  /** A wall stopped the job here. */
+  blocked: boolean
+  /** The latest failure. */
+  trouble: Reason | null
+}
+
+/** One slice of a list. */
+export interface JobHostList {
+  /** This slice of the list. */
+  items: JobHost[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A line of robots.txt. */
+export interface RobotsLine {
+  /** Its number, from 1. */
+  line: number
+  /** As written, without its comment. */
+  text: string
+}
+
+/** A robots.txt and a URL to hold against it. */
+export interface RobotsCheckRequest {
+  /** The text of the file. As in a crawl, only its first 500 KiB count. */
+  robotsTxt: string
+  /** The URL to check, or only its path. */
+  url: string
+  /** A crawler's name or whole User-Agent. Default: this service's own. */
+  agent?: string
+}
+
+/** What a robots.txt says of a URL. */
+export interface RobotsCheck {
+  /** Whether the agent may fetch the URL. */
+  allowed: boolean
+  /** The line that decided. Null where none matches. */
+  rule: RobotsLine | null
+  /** The agent's Crawl-delay, in seconds. */
+  crawlDelay: number | null
+  /** The sitemaps that the file names. */
+  sitemaps: string[]
+}
+
+/** One version of a robots.txt, kept as evidence. */
+export interface RobotsVersion {
+  /** A UUID. */
+  id: string
+  /** The scheme, host and port that it applies to. */
+  origin: string
+  /** The status that it came with. */
+  httpStatus: number | null
+  /** `rules`, `absent` (everything is open) or `forbidden` (it answered 401 or 403). */
+  verdict: string
+  /** The digest of the bytes received, in hex. */
+  sha256: string | null
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** The text of the file. */
+  text: string
+}
+
+/** A request that should not have been sent, or not yet. */
+export interface Breach {
+  /** The rule that was broken. */
+  kind: 'overlap' | 'pause' | 'hold' | 'spacing' | 'robots'
+  /** What was asked for. */
+  url: string
+  /** When the request began. */
+  at: string
+  /** What happened. */
+  message: string
+}
+
+/** A 403, 429 or 5xx, or anything else that put the lane on hold. */
+export interface Setback {
+  /** What was asked for. */
+  url: string
+  /** When the request began. */
+  at: string
+  /** Null without an answer. */
+  httpStatus: number | null
+  /** `wall`, or why no whole answer came. */
+  error: string | null
+  /** The hold that it put on the lane. */
+  holdMs: number | null
+  /** Until the next request by any job. Null if this job sent no more. */
+  waitedMs: number | null
+}
+
+/** A version of robots.txt that a job went by. */
+export interface RobotsInForce {
+  /** A UUID. */
+  id: string
+  /** The scheme, host and port that it applies to. */
+  origin: string
+  /** The status that it came with. */
+  httpStatus: number | null
+  /** `rules`, `absent` (everything is open) or `forbidden` (it answered 401 or 403). */
+  verdict: string
+  /** The digest of the bytes received, in hex. */
+  sha256: string | null
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** The Crawl-delay that it gave us. */
+  crawlDelayMs: number | null
+  /** The Disallow lines that applied to us. */
+  disallowCount: number
+  /** The first 20 of them. */
+  disallows: string[]
+}
+
+/** Pages that were skipped or failed for one reason. */
+export interface Omission {
+  /** The pages' `reason.code`. */
+  code: string
+  /** How many there are. */
+  pages: number
+  /** The first of them. */
+  exampleUrl: string
+  /** Its `reason.message`. */
+  exampleMessage: string
+}
+
+/** Personal data, counted by kind. */
+export interface RedactionCounts {
+  /** Email addresses. */
+  emails: number
+  /** Phone numbers. */
+  phones: number
+  /** schema.org Person items. */
+  persons: number
+  /** Elements matched by `redactSelectors`. */
+  selected: number
+}
+
+/** How a job behaved at one host. */
+export interface HostConduct {
+  /** The host name. */
+  host: string
+  /** How we identified ourselves. */
+  userAgents: string[]
+  /** Requests sent, of every kind. */
+  requests: number
+  /** When the first began. */
+  firstRequestAt: string | null
+  /** When the last began. */
+  lastRequestAt: string | null
+  /** From the end of any job's request to the start of this job's next. */
+  shortestPauseMs: number | null
+  /** The greatest of the floor, policy, `delayMs` and Crawl-delay that applied to any request. */
+  requiredPauseMs: number | null
+  /** A `delayMs` over 10 s, which holds only between the job's own pages. */
+  pageSpacingMs: number | null
+  /** Requests that began before another had ended. */
+  overlaps: number
+  /** Breaches of any kind. Each request is held to the pause required at its time. */
+  breachCount: number
+  /** The first 20 of them. */
+  breaches: Breach[]
+  /** The versions of robots.txt in force. */
+  robots: RobotsInForce[]
+  /** Pages left alone because of them. */
+  closedByRobots: number
+  /** Requests checked again, for this report, against the version that allowed them. */
+  checkedRequests: number
+  /** Requests, other than for robots.txt, with no kept version to check against. */
+  uncheckedRequests: number
+  /** Refusals and other setbacks. */
+  refusalCount: number
+  /** The waits that followed them, added up. */
+  waitedAfterRefusalsMs: number
+  /** The first 20 of them. */
+  refusals: Setback[]
+  /** Requests answered with a wall. */
+  walls: number
+  /** Pages left alone behind a login or paywall. */
+  logins: number
+  /** Pages left alone because the site reserves them from the job's purpose. */
+  rightsReserved: number
+  /** All pages that were not fetched, by reason. */
+  omissions: Omission[]
+  /** The agreement that the host's policy named at the time. */
+  licence: string | null
+  /** The review of terms in the host's policy at the time. */
+  terms: TermsReview | null
+  /** Personal data, counted by kind. */
+  personalDataRemoved: RedactionCounts
+  /** Bytes of bodies received. */
+  bytes: number
+  /** Answers of 304. */
+  notModified: number
+  /** Bytes that the host did not have to send, thanks to them. */
+  savedBytes: number
+}
+
+/** How a job behaved, computed from the request log. */
+export interface ConductReport {
+  /** The job. */
+  jobId: string
+  /** Its label. */
+  name: string | null
+  /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+  status: JobStatus
+  /** When this report was computed. */
+  generatedAt: string
+  /** The User-Agent in the log. */
+  userAgent: string
+  /** What the data is for. Sites may reserve some uses. */
+  purpose: Purpose
+  /** The job's treatment of personal data. */
+  personalData: 'redact' | 'keep'
+  /** The basis recorded for keeping it. */
+  legalBasis: string | null
+  /** Elements emptied before storage. */
+  redactSelectors: string[]
+  /** Whether page bodies are kept. */
+  snapshotsKept: boolean
+  /** Whether they are kept with nothing removed. */
+  originalsKept: boolean
+  /** Requests to all hosts. */
+  requests: number
+  /** Breaches at all hosts. */
+  breachCount: number
+  /** By name. */
+  hosts: HostConduct[]
+}
+
+/** What became of a page. */
+export type Outcome = 'pending' | 'fetched' | 'skipped' | 'failed'
+
+/** How a page compares with the last time that its series fetched it. */
+export type Change = 'new' | 'changed' | 'unchanged' | 'gone'
+
+/** One field that changed. */
+export interface DiffEntry {
+  /** The value of the `extract.key` field, or else an index into `records`. */
+  record: FieldValue
+  /** The name of the field. */
+  field: string
+  /** Null for a record that is new. */
+  before: FieldValue
+  /** Null for a record that went. */
+  after: FieldValue
+}
+
+/** One URL that a job took up. */
+export interface Page {
+  /** The URL as it was given or found. */
+  url: string
+  /** Where the fetch ended, after redirects. Null without an answer. */
+  finalUrl: string | null
+  /** Links between a start URL and this page. */
+  depth: number
+  /** What the caller sent with the URL, or null. */
+  meta: unknown
+  /** What became of a page. */
+  outcome: Outcome
+  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted). */
+  reason: Reason | null
+  /** The status of the last answer. */
+  httpStatus: number | null
+  /** How a page compares with the last time that its series fetched it. */
+  change: Change | null
+  /** The fields that changed. */
+  diff: DiffEntry[]
+  /** Empty where `extract` does not apply. */
+  records: FieldRecord[]
+  /** The stored body, if there is one. */
+  snapshotId: string | null
+  /** When it was answered. */
+  fetchedAt: string | null
+}
+
+/** One slice of a list. */
+export interface PageList {
+  /** This slice of the list. */
+  items: Page[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One request that the service sent. */
+export interface LoggedRequest {
+  /** The job that it was sent for. Null for a preflight. */
+  jobId: string | null
+  /** The host that it was paced under. */
+  host: string
+  /** `page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`. */
+  kind: string
+  /** What was asked for. */
+  url: string
+  /** When it was sent. */
+  startedAt: string
+  /** Until the end of the answer. */
+  durationMs: number
+  /** Null without an answer. */
+  httpStatus: number | null
+  /** `wall`, or why no whole answer came, such as `timeout`. */
+  error: string | null
+  /** The size of the body received. */
+  bytes: number
+  /** The pause since the lane's previous answer. Null for its first request. */
+  waitedMs: number | null
+  /** What decided the length of that pause. */
+  waitReason: string
+  /** The shortest pause allowed before it. */
+  requiredMs: number
+  /** The hold that its answer put on the lane. */
+  holdMs: number | null
+  /** The version of robots.txt that allowed it. */
+  robotsId: string | null
+}
+
+/** One slice of a list. */
+export interface RequestList {
+  /** This slice of the list. */
+  items: LoggedRequest[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A page that the last run fetched. */
+export interface MissingPage {
+  /** Its URL. */
+  url: string
+}
+
+/** One slice of a list. */
+export interface MissingPageList {
+  /** This slice of the list. */
+  items: MissingPage[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A sitemap file that a job came across. */
+export interface Sitemap {
+  /** Its URL. */
+  url: string
+  /** The URLs or sitemaps in it. Null until it is read. */
+  entries: number | null
+  /** Why it was not read, or not to its end. */
+  problem: string | null
+}
+
+/** One slice of a list. */
+export interface SitemapList {
+  /** This slice of the list. */
+  items: Sitemap[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A delivery is `failed` once it will not be tried again. */
+export type DeliveryStatus = 'pending' | 'delivered' | 'failed'
+
+/** One webhook event. */
+export interface Delivery {
+  /** The same for every attempt. */
+  id: string
+  /** What a webhook announces. */
+  type: WebhookType
+  /** A delivery is `failed` once it will not be tried again. */
+  status: DeliveryStatus
+  /** The body sent: `{ type, timestamp, data }`. */
+  payload: unknown
+  /** The calls made so far. */
+  attempts: {
+    /** When the call was made. */
+    at: string
+    /** Null without an answer. */
+    httpStatus: number | null
+    /** What went wrong. */
+    error: string | null
+  }[]
+  /** When it is tried next. */
+  nextAttemptAt: string | null
+  /** When the event happened. */
+  createdAt: string
+}
+
+/** One slice of a list. */
+export interface DeliveryList {
+  /** This slice of the list. */
+  items: Delivery[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** How often one field was found. */
+export interface FieldTally {
+  /** Records with a value, in range or not. */
+  filled: number
+  /** Records without one. */
+  empty: number
+  /** Values outside the rule's `min` and `max`. */
+  outOfRange: number
+}
+
+/** Whether the rules still find their fields. */
+export interface JobHealth {
+  /** By the name of the field. */
+  fields: { [key: string]: FieldTally }
+  /** Fields that fill markedly less often than in the series' last run. */
+  warnings: {
+    /** Its name. */
+    field: string
+    /** What is amiss. */
+    message: string
+  }[]
+}
+
+/** One state of a URL's records in a series. */
+export interface State {
+  /** The records as they were then. */
+  records: FieldRecord[]
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** Since when the URL answered 404 or 410. */
+  goneAt: string | null
+}
+
+/** One stored version of a page. */
+export interface Snapshot {
+  /** A UUID. */
+  id: string
+  /** The URL that served it, after redirects. */
+  url: string
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** Whether it went through the removal of personal data. */
+  redacted: boolean
+  /** The `Content-Type` that the site sent. */
+  contentType: string | null
+  /** The length of its body in bytes. */
+  size: number
+  /** The digest of its body, in hex. */
+  sha256: string
+}
+
+/** One slice of a list. */
+export interface StateList {
+  /** This slice of the list. */
+  items: State[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One slice of a list. */
+export interface SnapshotList {
+  /** This slice of the list. */
+  items: Snapshot[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** New rules for stored pages. */
+export interface ReextractRequest {
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract: ExtractRules
+}
+
+/** A job, and when to run it. */
+export interface ScheduleRequest {
+  /** What to crawl, and what to keep. */
+  job: JobRequest
+  /** When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`. */
+  cron?: string
+  /** The IANA time zone of `cron`. Default: UTC. */
+  timezone?: string
+  /** The interval between runs. */
+  everySeconds?: number
+  /** Pace each run so that it takes about this long. */
+  spreadSeconds?: number | null
+  /** A paused schedule runs only on demand. */
+  paused?: boolean
+}
+
+/** What to change. A `job` replaces the whole job, but keeps its series. */
+export interface ScheduleChanges {
+  /** What to crawl, and what to keep. */
+  job?: JobRequest
+  /** When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`. */
+  cron?: string
+  /** The IANA time zone of `cron`. Default: UTC. */
+  timezone?: string
+  /** The interval between runs. */
+  everySeconds?: number
+  /** Pace each run so that it takes about this long. */
+  spreadSeconds?: number | null
+  /** A paused schedule runs only on demand. */
+  paused?: boolean
+}
+
+/** One time that a schedule was due. */
+export interface ScheduleRun {
+  /** When it was due. */
+  slot: string
+  /** It is skipped while the last run is still going. */
+  outcome: 'started' | 'skipped' | 'failed'
+  /** The job that it started, unless that has been deleted. */
+  jobId: string | null
+  /** The status of that job now. */
+  jobStatus: JobStatus | null
+  /** Why no job was started. */
+  message: string | null
+}
+
+/** The job of each run. With its webhook's secret added, it can be posted again. */
+export interface ScheduledJob {
+  /** The name of its job. */
+  name: string | null
+  /** The start URLs. */
+  urls: StartUrl[]
+  /** True for every link, or CSS selectors of the links to follow. Default: false. */
+  follow: boolean | string[]
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData: 'redact' | 'keep'
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors: string[]
+  /** Whether page bodies are kept. Default: true. */
+  snapshots: boolean
+  /** Held against what each site reserves. Default: `analysis`. */
+  purpose: Purpose
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+      }
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** The webhook, without its secret. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** Which to send. Default: all. */
+    events: WebhookType[]
+  }
+}
+
+/** A schedule. */
+export interface Schedule {
+  /** A UUID. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** The series of its runs. */
+  series: string
+  /** The number of start URLs. */
+  urlCount: number
+  /** When it runs, unless it has an interval. */
+  cron: string | null
+  /** The time zone of `cron`. */
+  timezone: string
+  /** The interval between runs. */
+  everySeconds: number | null
+  /** About how long a run is made to take. */
+  spreadSeconds: number | null
+  /** Whether it runs only on demand. */
+  paused: boolean
+  /** When it is next due. */
+  nextRunAt: string | null
+  /** When it was made. */
+  createdAt: string
+  /** How often it was due while its last run was still going. */
+  skippedRuns: number
+  /** The last time that it was due. */
+  lastRun: ScheduleRun | null
+  /** The job of each run. With its webhook's secret added, it can be posted again. */
+  job: ScheduledJob
+}
+
+/** A schedule without its job. */
+export interface ScheduleSummary {
+  /** A UUID. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** The series of its runs. */
+  series: string
+  /** The number of start URLs. */
+  urlCount: number
+  /** When it runs, unless it has an interval. */
+  cron: string | null
+  /** The time zone of `cron`. */
+  timezone: string
+  /** The interval between runs. */
+  everySeconds: number | null
+  /** About how long a run is made to take. */
+  spreadSeconds: number | null
+  /** Whether it runs only on demand. */
+  paused: boolean
+  /** When it is next due. */
+  nextRunAt: string | null
+  /** When it was made. */
+  createdAt: string
+  /** How often it was due while its last run was still going. */
+  skippedRuns: number
+  /** The last time that it was due. */
+  lastRun: ScheduleRun | null
+}
+
+/** One slice of a list. */
+export interface ScheduleList {
+  /** This slice of the list. */
+  items: ScheduleSummary[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One slice of a list. */
+export interface ScheduleRunList {
+  /** This slice of the list. */
+  items: ScheduleRun[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** The database answers, so work can be accepted. */
+export interface ServiceHealth {
+  /** `degraded` accepts jobs, but they wait until the queue is back. */
+  status: 'ok' | 'degraded'
+  /** Whether the queue answers. */
+  queue: 'up' | 'away'
+  /** Treadlight's version. */
+  version: string
+}
+
+/** A page, and rules to try on it. */
+export interface ExtractRequest {
+  /** The text of the page: HTML, or JSON for `json` rules. */
+  html: string
+  /** The page's URL, for relative links and `extract.include`. */
+  url?: string
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract: ExtractRules
+}
+
+/** What rules found on a page. */
+export interface Extraction {
+  /** What a job would keep of the page. */
+  records: FieldRecord[]
+}
+
+/** A URL to look at. */
+export interface PreflightRequest {
+  /** A typical page of the site. */
+  url: string
+}
+
+/** What a polite look at one URL shows. */
+export interface Preflight {
+  /** The URL, tidied. */
+  url: string
+  /** Where redirects led. Null if no page was asked for. */
+  finalUrl: string | null
+  /** The status of the page. */
+  httpStatus: number | null
+  /** Why a job would not get this page, such as a closed path, a login or a wall. */
+  obstacle: Reason | null
+  /** What robots.txt says. Null where it could not be read. */
+  robots: {
+    /** The status of robots.txt. */
+    httpStatus: number | null
+    /** Whether it allows the URL. */
+    allowed: boolean
+    /** The line that decided. */
+    rule: RobotsLine | null
+    /** Its Crawl-delay for us. */
+    crawlDelayMs: number | null
+  } | null
+  /** The pause that a job would keep on this host. */
+  pauseMs: number
+  /** How long 1,000 pages would take. */
+  secondsPer1000Pages: number
+  /** Sitemaps that the site advertises. */
+  sitemaps: string[]
+  /** Feeds that the page links to. */
+  feeds: string[]
+  /** APIs that it links to, which may serve better than a crawl. */
+  apis: string[]
+  /** A link to the site's terms. */
+  termsUrl: string | null
+  /** The purposes that the site refuses for this URL. */
+  reservedRights: {
+    /** What the data is for. Sites may reserve some uses. */
+    purpose: Purpose
+    /** Where the site says so. */
+    message: string
+  }[]
+  /** The schema.org types on the page. */
+  structuredData: string[]
+  /** Personal data seen on the page. */
+  personalData: RedactionCounts | null
+  /** With either, a recrawl of an unchanged page costs the site no body. */
+  validators: {
+    /** It sends `ETag`. */
+    etag: boolean
+    /** It sends `Last-Modified`. */
+    lastModified: boolean
+  } | null
+  /** The page looks empty without its scripts, so a job may need `render`. */
+  needsScripts: boolean
+}
+
+export interface Operations {
+  /** Start a job */
+  createJob: {
+    input: {
+      headers?: {
+        /** The same key gives the same job, also to calls made at once. With another body the answer is 422. */
+        'idempotency-key'?: string
+      }
+      body: JobRequest
+    }
+    output: Job
+  }
+  /** List jobs, newest first */
+  listJobs: {
+    input: {
+      query?: {
+        /** Only jobs with this status. */
+        status?: JobStatus
+        /** Only this schedule's runs. */
+        scheduleId?: string
+        /** Only jobs of this series. */
+        series?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: JobList
+  }
+  /** Read a job, or wait for its end */
+  getJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Hold the answer until the job ends, for up to this many seconds. */
+        wait?: number
+      }
+      headers?: {
+        /** The `ETag` of an earlier answer. */
+        'if-none-match'?: string
+      }
+    }
+    output: Job
+  }
+  /** Delete a job */
+  deleteJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: undefined
+  }
+  /** Pause a job */
+  pauseJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: Job
+  }
+  /** Resume a job */
+  resumeJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: Job
+  }
+  /** Cancel a job */
+  cancelJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: Job
+  }
+  /** Try again what failed or was blocked */
+  retryJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: Job
+  }
+  /** Read a job's snapshots with new rules */
+  reextractJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      body: ReextractRequest
+    }
+    output: Job
+  }
+  /** List a job's pages with their records */
+  listPages: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Only pages with this outcome. */
+        outcome?: Outcome
+        /** Only pages with this change. */
+        change?: Change
+        /** Only pages of this host. */
+        host?: string
+        /** Only the page with this URL. */
+        url?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: PageList
+  }
+  /** List a job's counts for each host */
+  listJobHosts: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: JobHostList
+  }
+  /** List every request sent for a job */
+  listJobRequests: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: RequestList
+  }
+  /** List what the series' last run fetched and this one did not come across */
+  listMissingPages: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: MissingPageList
+  }
+  /** List the sitemap files that a job came across */
+  listSitemaps: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: SitemapList
+  }
+  /** List a job's webhook events and their attempts */
+  listDeliveries: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Only deliveries with this status. */
+        status?: DeliveryStatus
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: DeliveryList
+  }
+  /** See how often each field was found */
+  getJobHealth: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: JobHealth
+  }
+  /** Download a job's records or snapshots */
+  exportJob: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Default: `jsonl`. */
+        format?: 'jsonl' | 'csv' | 'warc'
+        /** Only pages with this change. */
+        change?: Change
+      }
+    }
+    output: string
+  }
+  /** See how a job behaved at each host */
+  getReport: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** `html` gives a page to print. Default: `json`. */
+        format?: 'json' | 'html'
+      }
+    }
+    output: ConductReport
+  }
+  /** List the states that a URL's records went through */
+  listHistory: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query: {
+        /** The page's URL, percent-encoded. */
+        url: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: StateList
+  }
+  /** List a URL's stored versions */
+  listSnapshots: {
+    input: {
+      query: {
+        /** The page's URL, or one that redirected to it, percent-encoded. */
+        url: string
+        /** Only the version known at this time. A date alone means its end, in UTC. */
+        at?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: SnapshotList
+  }
+  /** Erase what is stored of a URL or a host */
+  eraseSnapshots: {
+    input: {
+      query?: {
+        /** The URL to erase. */
+        url?: string
+        /** The host to erase. */
+        host?: string
+      }
+    }
+    output: undefined
+  }
+  /** Read a snapshot's bytes */
+  getSnapshotBody: {
+    input: {
+      path: {
+        /** The id of the snapshot. */
+        id: string
+      }
+    }
+    output: string
+  }
+  /** Run a job again and again */
+  createSchedule: {
+    input: {
+      body: ScheduleRequest
+    }
+    output: Schedule
+  }
+  /** List schedules, newest first */
+  listSchedules: {
+    input: {
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ScheduleList
+  }
+  /** Read a schedule */
+  getSchedule: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+    }
+    output: Schedule
+  }
+  /** Change, pause or resume a schedule */
+  updateSchedule: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+      body: ScheduleChanges
+    }
+    output: Schedule
+  }
+  /** Delete a schedule */
+  deleteSchedule: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+    }
+    output: undefined
+  }
+  /** Run a schedule now */
+  runSchedule: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+    }
+    output: Job
+  }
+  /** List a schedule's past runs and skips, newest first */
+  listScheduleRuns: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ScheduleRunList
+  }
+  /** List hosts by name */
+  listHosts: {
+    input: {
+      query?: {
+        /** Only hosts in this state. */
+        state?: HostState
+        /** Only hosts with this text in their name. */
+        name?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: HostList
+  }
+  /** See what a host is doing, and why it waits */
+  getHost: {
+    input: {
+      path: {
+        /** The host name. Case, a port and a leading `www.` make no difference. */
+        host: string
+      }
+    }
+    output: Host
+  }
+  /** Lift the block that a wall caused */
+  unblockHost: {
+    input: {
+      path: {
+        /** The host name. Case, a port and a leading `www.` make no difference. */
+        host: string
+      }
+    }
+    output: Host
+  }
+  /** Replace a host's policy */
+  setHostPolicy: {
+    input: {
+      path: {
+        /** The host name. Case, a port and a leading `www.` make no difference. */
+        host: string
+      }
+      body: HostPolicy
+    }
+    output: Host
+  }
+  /** See a host's response times against their baseline */
+  getHostLatency: {
+    input: {
+      path: {
+        /** The host name. Case, a port and a leading `www.` make no difference. */
+        host: string
+      }
+    }
+    output: HostLatency
+  }
+  /** List every job's requests to a host, newest first */
+  listHostRequests: {
+    input: {
+      path: {
+        /** The host name. Case, a port and a leading `www.` make no difference. */
+        host: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: RequestList
+  }
+  /** Check a URL against a robots.txt */
+  checkRobots: {
+    input: {
+      body: RobotsCheckRequest
+    }
+    output: RobotsCheck
+  }
+  /** Read a kept version of a robots.txt */
+  getRobotsVersion: {
+    input: {
+      path: {
+        /** The id of the version. */
+        id: string
+      }
+    }
+    output: RobotsVersion
+  }
+  /** Try rules on a page */
+  extract: {
+    input: {
+      body: ExtractRequest
+    }
+    output: Extraction
+  }
+  /** Look at a site before a first job */
+  preflight: {
+    input: {
+      body: PreflightRequest
+    }
+    output: Preflight
+  }
+  /** See whether work can be accepted */
+  getHealth: {
+    input: object
+    output: ServiceHealth
+  }
+  /** Read metrics for Prometheus */
+  getMetrics: {
+    input: object
+    output: string
+  }
+  /** Read this description of the API */
+  getOpenApi: {
+    input: object
+    output: { [key: string]: unknown }
+  }
+}
+
+export const ROUTES = {
+  createJob: { method: 'POST', path: '/jobs', answer: 'json' },
+  listJobs: { method: 'GET', path: '/jobs', answer: 'json' },
+  getJob: { method: 'GET', path: '/jobs/{id}', answer: 'json' },
+  deleteJob: { method: 'DELETE', path: '/jobs/{id}', answer: 'nothing' },
+  pauseJob: { method: 'POST', path: '/jobs/{id}/pause', answer: 'json' },
+  resumeJob: { method: 'POST', path: '/jobs/{id}/resume', answer: 'json' },
+  cancelJob: { method: 'POST', path: '/jobs/{id}/cancel', answer: 'json' },
+  retryJob: { method: 'POST', path: '/jobs/{id}/retry', answer: 'json' },
+  reextractJob: { method: 'POST', path: '/jobs/{id}/reextract', answer: 'json' },
+  listPages: { method: 'GET', path: '/jobs/{id}/pages', answer: 'json' },
+  listJobHosts: { method: 'GET', path: '/jobs/{id}/hosts', answer: 'json' },
+  listJobRequests: { method: 'GET', path: '/jobs/{id}/requests', answer: 'json' },
+  listMissingPages: { method: 'GET', path: '/jobs/{id}/missing', answer: 'json' },
+  listSitemaps: { method: 'GET', path: '/jobs/{id}/sitemaps', answer: 'json' },
+  listDeliveries: { method: 'GET', path: '/jobs/{id}/deliveries', answer: 'json' },
+  getJobHealth: { method: 'GET', path: '/jobs/{id}/health', answer: 'json' },
+  exportJob: { method: 'GET', path: '/jobs/{id}/export', answer: 'text' },
+  getReport: { method: 'GET', path: '/jobs/{id}/report', answer: 'json' },
+  listHistory: { method: 'GET', path: '/series/{series}/history', answer: 'json' },
+  listSnapshots: { method: 'GET', path: '/snapshots', answer: 'json' },
+  eraseSnapshots: { method: 'DELETE', path: '/snapshots', answer: 'nothing' },
+  getSnapshotBody: { method: 'GET', path: '/snapshots/{id}/body', answer: 'text' },
+  createSchedule: { method: 'POST', path: '/schedules', answer: 'json' },
+  listSchedules: { method: 'GET', path: '/schedules', answer: 'json' },
+  getSchedule: { method: 'GET', path: '/schedules/{id}', answer: 'json' },
+  updateSchedule: { method: 'PATCH', path: '/schedules/{id}', answer: 'json' },
+  deleteSchedule: { method: 'DELETE', path: '/schedules/{id}', answer: 'nothing' },
+  runSchedule: { method: 'POST', path: '/schedules/{id}/run', answer: 'json' },
+  listScheduleRuns: { method: 'GET', path: '/schedules/{id}/runs', answer: 'json' },
+  listHosts: { method: 'GET', path: '/hosts', answer: 'json' },
+  getHost: { method: 'GET', path: '/hosts/{host}', answer: 'json' },
+  unblockHost: { method: 'POST', path: '/hosts/{host}/unblock', answer: 'json' },
+  setHostPolicy: { method: 'PUT', path: '/hosts/{host}/policy', answer: 'json' },
+  getHostLatency: { method: 'GET', path: '/hosts/{host}/latency', answer: 'json' },
+  listHostRequests: { method: 'GET', path: '/hosts/{host}/requests', answer: 'json' },
+  checkRobots: { method: 'POST', path: '/robots/check', answer: 'json' },
+  getRobotsVersion: { method: 'GET', path: '/robots/versions/{id}', answer: 'json' },
+  extract: { method: 'POST', path: '/extract', answer: 'json' },
+  preflight: { method: 'POST', path: '/preflight', answer: 'json' },
+  getHealth: { method: 'GET', path: '/healthz', answer: 'json' },
+  getMetrics: { method: 'GET', path: '/metrics', answer: 'text' },
+  getOpenApi: { method: 'GET', path: '/openapi.json', answer: 'json' },
+} as const
