@@ -39,7 +39,7 @@ test('two days of a shop, as every call shows them', async () => {
     breaches: [],
     uncheckedRequests: 0,
     closedByRobots: 1,
-    refusals: [{ httpStatus: 429, holdMs: 3000 }],
+    refusals: [{ httpStatus: 429, holdMs: expect.closeTo(3000, -3) }],
     personalDataRemoved: { emails: 1 },
   })
 

@@ -124,3 +124,13 @@ test('an export breaks off if its job is deleted meanwhile', async () => {
   await api.call('DELETE', `/jobs/${job.id}`)
   await expect(text(stream)).rejects.toThrow(/no job/)
 })
+
+test('a reader that has stalled does not hold up shutdown', async () => {
+  const job = await largeJob(10)
+  const records = JSON.stringify([{ name: 'x'.repeat(3_000_000), price: 1 }])
+  await api.query('update pages set records = $2 where job_id = $1', [job.id, records])
+  const { app } = await api.variant()
+  const response = await fetch(`${await app.listen({ host: '127.0.0.1', port: 0 })}/jobs/${job.id}/export`)
+  await app.close()
+  await expect(response.text()).rejects.toThrow('terminated')
+}, 30_000)

@@ -22,13 +22,13 @@ export interface ArchivedBody extends StoredBody {
   firstSeenAt: Date
 }
 
-// A batch this small is garbage before the collector promotes it, which keeps the heap from growing.
 const MOST_PAGES = 250
 const BATCH_CHARACTERS = 40_000
 
 /**
  * A job's fetched pages in batches. Each is a query of its own, so that a slow reader holds no
  * connection, and is sized by the last, since a page may have one record or thousands.
+ * A batch is emptied when the next is asked for.
  */
 export async function* exportedPages(
   sql: Sql,
@@ -53,6 +53,8 @@ export async function* exportedPages(
     const size = rows.reduce((sum, page) => sum + page.records.length + (page.meta?.length ?? 0), 0)
     take = Math.min(Math.ceil((rows.length * BATCH_CHARACTERS) / size), take * 4, MOST_PAGES)
     after = last.id
+    // Left in the driver's spent result, the rows survive until a full collection and treble the peak.
+    rows.length = 0
   }
   // A job deleted meanwhile loses its rows. The export must then break off rather than look whole.
   await getJob(sql, jobId)

@@ -19,20 +19,23 @@ async function lastRunBefore(sql: Sql, job: JobView): Promise<string | undefined
   return rows[0]?.id
 }
 
-/** A sitemap that is absent, or closed by robots.txt, hides no page that the job could have had. */
-const HARMLESS_PROBLEM = String.raw`(^|\s)(404|410)\M|robots\.txt closes`
+const ANSWERED_AS_GONE = String.raw`\s(404|410)\M`
 
-async function hostsOfUnreadSitemaps(sql: Sql, jobId: string): Promise<string[]> {
+/** A sitemap that is gone hides nothing, nor does one that gave the last run nothing either. */
+async function hostsOfUnreadSitemaps(sql: Sql, jobId: string, lastRun: string): Promise<string[]> {
   const { rows } = await sql.query<{ url: string }>(
-    `select url from job_sitemaps
-     where job_id = $1 and case when problem is null then entries is null else problem !~ $2 end`,
-    [jobId, HARMLESS_PROBLEM],
+    `select url from job_sitemaps s
+     where job_id = $1 and case when problem is null then entries is null else problem !~ $3 end
+       and not exists (
+         select from job_sitemaps where job_id = $2 and url_key = s.url_key and coalesce(entries, 0) = 0
+       )`,
+    [jobId, lastRun, ANSWERED_AS_GONE],
   )
   return [...new Set(rows.map((row) => hostOf(row.url)))]
 }
 
 /** Hosts where the job may have missed links, so that a URL's absence says nothing. */
-async function doubtfulHosts(sql: Sql, jobId: string): Promise<string[]> {
+async function doubtfulHosts(sql: Sql, jobId: string, lastRun: string): Promise<string[]> {
   const { rows } = await sql.query<{ host: string }>(
     `with visited as (select * from job_hosts where job_id = $1 and pending + fetched + skipped + failed > 0)
      select host from job_hosts
@@ -46,7 +49,7 @@ async function doubtfulHosts(sql: Sql, jobId: string): Promise<string[]> {
      where job_id = $1 and exists (select from visited where skipped + failed > 0) and (
        reason_code = any($2) or (outcome = 'failed' and coalesce(http_status, 0) not in (404, 410))
      )`,
-    [jobId, HIDING_SKIPS, await hostsOfUnreadSitemaps(sql, jobId)],
+    [jobId, HIDING_SKIPS, await hostsOfUnreadSitemaps(sql, jobId, lastRun)],
   )
   return rows.map((row) => row.host)
 }
@@ -59,7 +62,7 @@ export async function listMissing(sql: Sql, job: JobView, slice: Slice): Promise
     // A retry or a re-extraction never set out to cover the series.
     const lastRun = job.kind === 'crawl' ? await lastRunBefore(sql, job) : undefined
     if (lastRun === undefined) return []
-    const doubtful = await doubtfulHosts(sql, job.id)
+    const doubtful = await doubtfulHosts(sql, job.id, lastRun)
     const { rows } = await sql.query<Placed<{ url: string }>>(
       `select p.url, p.id::text as position from pages p
        where ${ofJobAfter('p')} and p.outcome = 'fetched' and p.host <> all($4::text[])
