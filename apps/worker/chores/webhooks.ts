@@ -49,14 +49,11 @@ function nextAfter(
   return { status: 'pending', at: now + Math.max(waitMs, askedMs) }
 }
 
-function errorOf(outcome: HttpOutcome): string | null {
-  if (outcome.kind === 'response') return null
-  // Webhooks have an allow-list of their own.
-  return outcome.message.replace('TREADLIGHT_ALLOW_NETWORKS', 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS')
-}
-
 export function createCourier({ database, clock }: Store, settings: Settings, log: Logger): Courier {
-  const fetcher = createFetcher({ allowNetworks: settings.webhookAllowNetworks })
+  const fetcher = createFetcher({
+    allowNetworks: settings.webhookAllowNetworks,
+    allowSetting: 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS',
+  })
   const calls = new Set<Promise<void>>()
   const closed = new AbortController()
 
@@ -78,7 +75,7 @@ export function createCourier({ database, clock }: Store, settings: Settings, lo
     const attempt = {
       at: new Date(sentAt).toISOString(),
       httpStatus: outcome.status,
-      error: errorOf(outcome),
+      error: outcome.kind === 'failed' ? outcome.message : null,
     }
     await recordAttempt(database.pool, delivery, attempt, nextAfter(delivery, outcome, clock.now()))
   }
