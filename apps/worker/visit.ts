@@ -1,33 +1,32 @@
 import { hostOf } from '../core/host-name.ts'
 import type { HttpOutcome, HttpResponse } from '../core/http/fetcher.ts'
 import type { Reason } from '../core/jobs/outcomes.ts'
-import { effectsOf, type Step } from '../core/jobs/step.ts'
-import { siteFileTask, type NewTask } from '../core/jobs/task.ts'
-import { wantHost, type LeasedHost } from '../core/store/leases.ts'
+import { effectsOf } from '../core/jobs/step.ts'
+import { siteFileTask, type NewTask, type TaskState } from '../core/jobs/task.ts'
+import { LONGEST_LANE_DELAY_MS } from '../core/politeness/pace.ts'
+import type { LeasedHost } from '../core/store/leases.ts'
 import type { Crawler } from './crawler.ts'
 import { sortAnswer, type Answer } from './errands/answer.ts'
 import { endWithout, errandFor } from './errands/by-kind.ts'
 import type { Assignment, Errand, Result } from './errands/errand.ts'
 import { askGate, type Permission } from './gate.ts'
-import type { Lease } from './lease-keeper.ts'
+import { WAKE_AHEAD_MS, type Lease } from './lease-keeper.ts'
 import type { Plan } from './plan.ts'
 import { send, type Sent } from './send.ts'
 import { nextSlot } from './slot.ts'
+import { withVisitLease, type Visitor } from './visit-lease.ts'
 
 /**
  * A visit is a request that someone is waiting for, a browser or a preflight, and that is therefore no task.
  * It passes the same gate, and takes the lane's lease for each single request.
  */
-export interface Visit {
-  crawler: Crawler
+export interface Visit extends Visitor {
   plan: Plan
   url: string
   /** A page is also held against the rights that its site reserves. */
   kind: 'page' | 'resource'
   headers: Record<string, string>
-  /** No request starts after this time. */
-  deadline: number
-  signal?: AbortSignal
+  isHead?: boolean
   /** Looks for a wall in a 2xx, and gives its evidence. */
   findWall(response: HttpResponse, url: string): Promise<string | null> | string | null
 }
@@ -40,76 +39,16 @@ export type Visited = { host?: LeasedHost } &
     | { kind: 'refused'; reason: Reason; url: string; httpStatus: number | null }
   )
 
+type Needs = Extract<Permission, { kind: 'needs' }>
+
 type Turned = { host?: LeasedHost } & (
-  | Exclude<Permission, { kind: 'open' }>
-  | { kind: 'late' }
-  | { kind: 'done'; result: Result; durationMs: number }
+  Needs | { kind: 'unsent'; reason: Reason } | { kind: 'done'; result: Result; durationMs: number }
 )
 
-/** Turns stand back this long for a visitor, who asks again well before. */
-const WANTED_MS = 1500
-const ASK_AGAIN_MS = 50
+type Early = { kind: 'early'; at: number }
 
 const UNREADABLE: Reason = { code: 'bad_response', message: 'The answer could not be read.' }
-
-async function awaitLease({ crawler, deadline, signal }: Visit, host: string): Promise<Lease | null> {
-  const { database, clock } = crawler.store
-  while (clock.now() < deadline && !signal?.aborted) {
-    const lane = await wantHost(database.pool, host, clock.now() + WANTED_MS)
-    const lease = await crawler.leases.take({ lane, use: 'visit' })
-    if (lease?.hosts.has(host)) return lease
-    await lease?.release(null)
-    await clock.sleep(ASK_AGAIN_MS, signal)
-  }
-  return null
-}
-
-/** Takes the lease, passes the gate, sends at most one request and records it. */
-async function oneRequest(
-  visit: Visit,
-  task: NewTask,
-  errandOf: (assignment: Assignment) => Promise<Errand | Result> | Errand,
-): Promise<Turned> {
-  const { crawler, plan } = visit
-  const { clock } = crawler.store
-  const lease = await awaitLease(visit, hostOf(task.url))
-  const host = lease?.hosts.get(hostOf(task.url))
-  if (!lease || !host) return { kind: 'late' }
-  try {
-    const permission = await askGate(crawler, host, plan, {
-      url: task.url,
-      kind: task.kind === 'page' ? visit.kind : task.kind,
-    })
-    if (permission.kind === 'needs' || (permission.kind !== 'open' && task.kind === 'page'))
-      return { ...permission, host }
-    const assignment = { crawler, plan, task, host, robots: permission.robots }
-    const errand =
-      permission.kind === 'open'
-        ? await errandOf(assignment)
-        : { effects: await endWithout(assignment, permission.reason) }
-    const demands = { floorMs: crawler.settings.minDelayMs, jobMs: plan.spec.delayMs ?? 0, own: null }
-    const slot = nextSlot(lease, host, demands, clock.now())
-    if (!('effects' in errand) && slot.at > visit.deadline) return { kind: 'late', host }
-    const sent: Sent | null =
-      'effects' in errand ? { result: errand } : await send(lease, assignment, errand, slot, visit.signal)
-    if (!sent) return { kind: 'late' }
-    const effects = sent.result?.effects.filter(({ kind }) => kind === 'keep_site_file') ?? []
-    const step: Step = {
-      jobId: plan.jobId,
-      host: host.host,
-      fence: lease.fence,
-      at: clock.now(),
-      consumes: null,
-      effects,
-    }
-    await crawler.record({ ...step, contact: sent.contact })
-    return sent.result
-      ? { kind: 'done', result: sent.result, durationMs: sent.contact?.request.durationMs ?? 0, host }
-      : { kind: 'late' }
-  } finally {
-    await lease.release(null)
-  }
-}
+const INTERRUPTED: Reason = { code: 'interrupted', message: 'The service broke the request off.' }
 
 function tooLate(url: string): Reason {
   return {
@@ -118,16 +57,83 @@ function tooLate(url: string): Reason {
   }
 }
 
-/** Reads a site file to its end. Gives the reason if that leaves its origin closed. */
-async function readSiteFile(
+type ErrandOf = (assignment: Assignment) => Promise<Errand | Result> | Errand
+
+/** Passes the gate, sends at most one request and records it. */
+async function underLease(
   visit: Visit,
-  needed: Extract<Permission, { kind: 'needs' }>,
-): Promise<Reason | null> {
+  lease: Lease,
+  task: NewTask,
+  errandOf: ErrandOf,
+): Promise<Turned | Early> {
+  const { crawler, plan, signal, deadline } = visit
+  const { clock } = crawler.store
+  const host = lease.hosts.get(hostOf(task.url))
+  if (!host) return { kind: 'unsent', reason: INTERRUPTED }
+  const isSiteFile = task.kind !== 'page'
+  const permission = await askGate(crawler, host, plan, {
+    url: task.url,
+    kind: isSiteFile ? task.kind : visit.kind,
+  })
+  if (permission.kind === 'needs') return { ...permission, host }
+  if (permission.kind !== 'open' && !isSiteFile) return { kind: 'unsent', reason: permission.reason, host }
+
+  const assignment = { crawler, plan, task, host, robots: permission.robots }
+  const errand =
+    permission.kind === 'open'
+      ? await errandOf(assignment)
+      : { effects: await endWithout(assignment, permission.reason) }
+  let sent: Sent | null
+  if ('effects' in errand) {
+    sent = { result: errand }
+  } else {
+    const demands = { floorMs: crawler.settings.minDelayMs, jobMs: plan.spec.delayMs ?? 0, own: null }
+    const slot = nextSlot(lease, host, demands, clock.now())
+    if (slot.at > deadline) return { kind: 'unsent', reason: tooLate(task.url), host }
+    if (slot.at - clock.now() > LONGEST_LANE_DELAY_MS) return { kind: 'early', at: slot.at }
+    const sender = visit.isHead && !isSiteFile ? { ...assignment, crawler: sendingHead(crawler) } : assignment
+    sent = await send(lease, sender, errand, slot, signal)
+  }
+
+  const { result, contact } = sent ?? {}
+  const effects = effectsOf(result ? [result] : [], 'keep_site_file')
+  if (contact || effects.length > 0) {
+    const step = { jobId: plan.jobId, host: host.host, fence: lease.fence, at: clock.now(), consumes: null }
+    await crawler.record({ ...step, effects, contact })
+  }
+  if (!result) return { kind: 'unsent', reason: INTERRUPTED, host }
+  return { kind: 'done', result, durationMs: contact?.request.durationMs ?? 0, host }
+}
+
+function sendingHead(crawler: Crawler): Crawler {
+  const { fetcher } = crawler
+  return {
+    ...crawler,
+    fetcher: { ...fetcher, send: (request) => fetcher.send({ ...request, method: 'HEAD' }) },
+  }
+}
+
+/** A long wait is spent without the lease, and the gate is asked again after it. */
+async function oneRequest(visit: Visit, task: NewTask, errandOf: ErrandOf): Promise<Turned> {
+  const { clock } = visit.crawler.store
+  for (;;) {
+    const turned = await withVisitLease(visit, hostOf(task.url), (lease) =>
+      underLease(visit, lease, task, errandOf),
+    )
+    if (!turned) return { kind: 'unsent', reason: visit.signal?.aborted ? INTERRUPTED : tooLate(task.url) }
+    if (turned.kind !== 'early') return turned
+    await clock.sleep(turned.at - WAKE_AHEAD_MS - clock.now(), visit.signal)
+  }
+}
+
+/** Reads a site file to its end. Gives the reason if that leaves its origin closed. */
+async function readSiteFile(visit: Visit, needed: Needs): Promise<Reason | null> {
   let task: NewTask | undefined = siteFileTask(visit.plan.jobId ?? '', needed.file, needed.origin)
   while (task) {
     const turned = await oneRequest(visit, task, errandFor)
-    // What the gate needs or refuses now, it will say again for the request that is waiting.
-    if (turned.kind !== 'done') return turned.kind === 'late' ? tooLate(task.url) : null
+    if (turned.kind === 'unsent') return turned.reason
+    // The gate will say so again for the request that is waiting.
+    if (turned.kind === 'needs') return null
     const [closed] = effectsOf([turned.result], 'abandon')
     if (closed) return closed.reason
     task = effectsOf([turned.result], 'add_task')[0]?.task
@@ -171,26 +177,43 @@ function conclude({ answer, outcome, assignment }: Heard, durationMs: number): V
   return { ...refusal, reason: reason ?? UNREADABLE }
 }
 
-/** Gets one URL through the gate, with the site files, redirects and retries that it takes. */
-export async function visitUrl(visit: Visit): Promise<Visited> {
-  let task: NewTask = { kind: 'page', url: visit.url, rank: '0', pageId: null, file: null, state: {} }
+export interface Redirected {
+  kind: 'redirected'
+  response: HttpResponse
+  url: string
+  /** The chain's hops and cookies, for the next hop. */
+  chain: TaskState
+}
+
+/** One hop of a chain, with the site files and retries that it takes. */
+export async function visitHop(visit: Visit, chain: TaskState = {}): Promise<Visited | Redirected> {
+  let task: NewTask = { kind: 'page', url: visit.url, rank: '0', pageId: null, file: null, state: chain }
   for (;;) {
     const heard: Heard[] = []
     const turned = await oneRequest(visit, task, (assignment) =>
       errandOfVisit(visit, assignment, (one) => heard.push(one)),
     )
     const refusal = { kind: 'refused' as const, url: task.url, httpStatus: null, host: turned.host }
-    if (turned.kind === 'late') return { ...refusal, reason: tooLate(task.url) }
+    if (turned.kind === 'unsent') return { ...refusal, reason: turned.reason }
     if (turned.kind === 'needs') {
       const reason = await readSiteFile(visit, turned)
       if (reason) return { ...refusal, reason }
-    } else if (turned.kind === 'done') {
-      const [last] = heard
-      if (!last) return { ...refusal, reason: UNREADABLE }
-      if (!('next' in last.answer)) return conclude(last, turned.durationMs)
-      task = last.answer.next
-    } else {
-      return { ...refusal, reason: turned.reason }
+      continue
     }
+    const [last] = heard
+    if (!last) return { ...refusal, reason: UNREADABLE }
+    const { answer, outcome } = last
+    if (answer.kind === 'redirect' && outcome.kind === 'response') {
+      return { kind: 'redirected', response: outcome, url: answer.next.url, chain: answer.next.state }
+    }
+    if (answer.kind !== 'retry') return conclude(last, turned.durationMs)
+    task = answer.next
   }
+}
+
+/** Gets one URL through the gate, and follows its redirects. */
+export async function visitUrl(visit: Visit): Promise<Visited> {
+  let hop = await visitHop(visit)
+  while (hop.kind === 'redirected') hop = await visitHop({ ...visit, url: hop.url }, hop.chain)
+  return hop
 }

@@ -48,7 +48,8 @@ export interface Wall {
 
 /** A request that was sent, and what it taught us of the host. It is kept even when its result is not. */
 export interface Contact {
-  request: LoggedRequest
+  /** Only a time where a wall came to light in the browser, since that page's request is logged already. */
+  request: LoggedRequest | Pick<LoggedRequest, 'startedAt' | 'durationMs'>
   hold: { until: number; reason: WaitReason } | null
   wall: Wall | null
   memory: HostMemory

@@ -11,11 +11,11 @@ export interface Rendering {
 }
 
 /** Each of a page's requests waits for its host's pause, so a render is given far longer than one response. */
-export function renderDeadlineMs(spec: JobSpec): number {
-  return Math.max(4 * spec.timeoutMs, 20_000)
+export function renderDeadlineMs(spec: JobSpec, pauseMs: number): number {
+  return Math.max(4 * spec.timeoutMs, 20_000) + 20 * pauseMs
 }
 
-/** After this long without a result, the worker is taken for dead and the page is fetched again. */
+/** After this long without a sign of life, the worker is taken for dead and the page is fetched again. */
 export function renderLimitMs(spec: JobSpec): number {
-  return renderDeadlineMs(spec) + spec.timeoutMs + 30_000
+  return spec.timeoutMs + 30_000
 }

@@ -6,7 +6,7 @@ import { timestamp, toJson } from '../rows.ts'
 /** A step that is sent again, because the answer to its commit was lost, is logged once. */
 export async function logRequests(sql: Sql, steps: Step[]): Promise<void> {
   const requests = steps.flatMap(({ contact, jobId, host }) =>
-    contact ? { ...contact.request, jobId, host } : [],
+    contact && 'id' in contact.request ? { ...contact.request, jobId, host } : [],
   )
   if (requests.length === 0) return
   await sql.query(

@@ -1,0 +1,98 @@
+import { isSkipCode, type Reason } from '../../core/jobs/outcomes.ts'
+import type { Contact } from '../../core/jobs/step.ts'
+import { scopeName, scopeOf } from '../../core/jobs/task.ts'
+import type { Pause } from '../../core/politeness/pace.ts'
+import { matchesAny } from '../../core/politeness/patterns.ts'
+import { isOutage } from '../../core/store/outage.ts'
+import { sortAnswer } from '../errands/answer.ts'
+import type { Assignment, Result } from '../errands/errand.ts'
+import { isStartUrl } from '../errands/found-urls.ts'
+import { pageFailed, pageSkipped, readContent } from '../errands/page-content.ts'
+import { pauseAt } from '../slot.ts'
+import { mediaTypeOf } from './intercept.ts'
+import type { Rendering } from './rendering.ts'
+import type { Run } from './run-page.ts'
+
+/** Leaves the task to be done again. */
+export const UNDONE: Result = { effects: [], keepsTask: true }
+
+const FAULT = "Chromium could not be started or could not run the page. The worker's log has the error."
+
+function pageEnded({ code, message }: Reason, httpStatus: number | null): Result {
+  return isSkipCode(code)
+    ? pageSkipped({ code, message }, httpStatus)
+    : pageFailed({ code, message }, httpStatus)
+}
+
+/** A page that goes elsewhere has redirected. Its next hop is a task like any other, under the same limits. */
+async function followNavigation({ assignment, page }: Rendering, location: string): Promise<Result> {
+  const { spec } = assignment.plan
+  const head = { status: 302, headers: {}, setCookies: [], location }
+  const answer = await sortAnswer(assignment, {
+    kind: 'response',
+    ...head,
+    bytes: new Uint8Array(),
+    wireBytes: 0,
+  })
+  if ('reason' in answer) return pageEnded(answer.reason, page.status)
+  if (answer.kind !== 'redirect') throw new Error(`A navigation was taken for ${answer.kind}.`)
+  const { next } = answer
+  const isWanted =
+    scopeOf(next, spec).includes(scopeName(next.url, spec)) && !matchesAny(spec.exclude, next.url)
+  if (isWanted || isStartUrl(assignment)) return { effects: [{ kind: 'add_task', task: next }] }
+  const message = `In the browser it went on to a URL at ${new URL(next.url).host} that the job leaves out.`
+  return pageSkipped({ code: 'out_of_scope', message }, page.status)
+}
+
+function readMarkup({ assignment, page }: Rendering, markup: string): Promise<Result> {
+  const headers = { ...page.headers, 'content-type': `${mediaTypeOf(page)}; charset=utf-8` }
+  return readContent(
+    assignment,
+    { ...page, headers, bytes: new TextEncoder().encode(markup) },
+    null,
+    'rendered',
+  )
+}
+
+/** What a page's time in the browser comes to. */
+export async function conclude(rendering: Rendering, run: Run): Promise<Result> {
+  const { assignment, page } = rendering
+  const read = run.markup === undefined ? null : await readMarkup(rendering, run.markup)
+  if (read && (read.wall || run.kind === 'ready')) return read
+  switch (run.kind) {
+    case 'navigated':
+      return followNavigation(rendering, run.url)
+    case 'failed':
+      return pageEnded(run.reason, run.httpStatus ?? page.status)
+    case 'interrupted':
+      return UNDONE
+    case 'fault':
+      if (isOutage(run.error)) return UNDONE
+      assignment.crawler.log.error(
+        { err: run.error, jobId: assignment.plan.jobId },
+        'A page could not be rendered.',
+      )
+      return pageFailed({ code: 'render_failed', message: FAULT }, page.status)
+    default:
+      return pageFailed(
+        { code: 'render_failed', message: 'Chromium crashed twice with this page open.' },
+        page.status,
+      )
+  }
+}
+
+/** Blocks the host for a wall that showed only once the page had run. */
+export function wallContact({ assignment, page }: Rendering, evidence: string): Contact {
+  return {
+    request: { startedAt: assignment.crawler.store.clock.now(), durationMs: 0 },
+    hold: null,
+    wall: { url: page.url, httpStatus: page.status, evidence },
+    memory: assignment.host.memory,
+    pause: pauseOf(assignment),
+  }
+}
+
+export function pauseOf({ crawler, plan, host }: Assignment): Pause {
+  const demands = { floorMs: crawler.settings.minDelayMs, jobMs: plan.spec.delayMs ?? 0 }
+  return pauseAt(host, demands, crawler.store.clock.now())
+}

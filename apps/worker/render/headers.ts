@@ -1,0 +1,38 @@
+import { getDomain } from 'tldts'
+import { hostOf } from '../../core/host-name.ts'
+
+/** Whether two URLs share a registrable domain, as a shop and its API do. */
+export function isSameSite(first: string, second: string): boolean {
+  const siteOf = (url: string): string => getDomain(hostOf(url), { allowPrivateDomains: true }) ?? hostOf(url)
+  return siteOf(first) === siteOf(second)
+}
+
+/** Credentials, client hints, what would disguise the request or change its method, and validators of no copy of ours. */
+const NEVER_SENT =
+  /^(cookie2?|(proxy-)?authorization|user-agent|accept-language|sec-.*|(viewport-)?width|dpr|device-memory|rtt|downlink|ect|save-data|if-.*|forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|upgrade-insecure-requests)$/
+
+/** What a browser sends to another origin without first asking its leave (Fetch standard, §2.2.2). */
+const SENT_TO_ANY_SITE = /^(accept|origin|referer|range)$/
+
+/** Which of the browser's headers go out with a request of the page at `pageUrl`. */
+export function headersForSite(
+  given: Record<string, string>,
+  url: string,
+  pageUrl: string,
+): Record<string, string> {
+  const isOwn = isSameSite(url, pageUrl)
+  return Object.fromEntries(
+    Object.entries(given)
+      .map(([name, value]) => [name.toLowerCase(), value] as const)
+      .filter(([name]) => !NEVER_SENT.test(name) && (isOwn || SENT_TO_ANY_SITE.test(name))),
+  )
+}
+
+/** The framing of a body that is decoded by now, and whatever would have the browser connect, report or log in. */
+const NEVER_SHOWN =
+  /^(content-(encoding|length|disposition)|transfer-encoding|connection|keep-alive|set-cookie2?|link|alt-svc|nel|report-to|reporting-endpoints|speculation-rules|(accept|critical)-ch|(www|proxy)-authenticate|strict-transport-security)$/
+
+/** Which of a site's headers the browser gets. Those of CORS are among them, and the browser enforces them. */
+export function headersForBrowser(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !NEVER_SHOWN.test(name)))
+}

@@ -1,0 +1,44 @@
+/** A few places, given out in the order asked for. */
+export interface Places {
+  /** Runs `work` in a place. Null if `signal` aborts before one is free. */
+  take<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | null>
+}
+
+export function createPlaces(count: number): Places {
+  const waiting = new Set<() => void>()
+  let free = count
+
+  function awaitPlace(signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      const enter = (): void => resolve(true)
+      waiting.add(enter)
+      signal.addEventListener('abort', () => {
+        waiting.delete(enter)
+        resolve(false)
+      })
+    })
+  }
+
+  function leave(): void {
+    const [next] = waiting
+    if (next) {
+      waiting.delete(next)
+      next()
+    } else {
+      free++
+    }
+  }
+
+  return {
+    async take(signal, work) {
+      if (signal.aborted) return null
+      if (free > 0) free--
+      else if (!(await awaitPlace(signal))) return null
+      try {
+        return await work()
+      } finally {
+        leave()
+      }
+    },
+  }
+}

@@ -1,0 +1,110 @@
+import { hostOf } from '../../core/host-name.ts'
+import type { Reason } from '../../core/jobs/outcomes.ts'
+import type { TaskState } from '../../core/jobs/task.ts'
+import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { wallIn } from '../errands/answer.ts'
+import type { Assignment } from '../errands/errand.ts'
+import { inLine } from '../visit-lease.ts'
+import { visitHop, type Visit } from '../visit.ts'
+import { headersForSite, isSameSite } from './headers.ts'
+import type { Reply, ScriptCache } from './script-cache.ts'
+
+/** A GET or HEAD that a page has made. */
+export interface ResourceRequest {
+  url: string
+  isHead: boolean
+  /** A script or a stylesheet. Anything else is data, which is asked for afresh each time. */
+  isCode: boolean
+  headers: Record<string, string>
+  /** The redirects that led here. */
+  chain?: TaskState
+}
+
+export type Resource =
+  | { kind: 'reply'; reply: Reply; chain?: TaskState }
+  | { kind: 'refused'; reason: Reason; httpStatus: number | null }
+
+/** One page's requests, sent through the gate in the order that it made them, one at a time to each host. */
+export interface Resources {
+  get(request: ResourceRequest): Promise<Resource>
+  /** Resolves when no request is left at `host`, or at any host. */
+  drained(host?: string): Promise<unknown>
+}
+
+export const MOST_REQUESTS = 150
+
+export const TOO_MANY: Reason = {
+  code: 'render_failed',
+  message: `A page may make ${MOST_REQUESTS} requests at most.`,
+}
+
+/** What is said of a host rather than of one URL. */
+const HOST_IS_DOWN = new Set(['timeout', 'network_error', 'robots_unreachable', 'host_unavailable'])
+
+export function saysHostIsDown({ code }: Reason): boolean {
+  return HOST_IS_DOWN.has(code)
+}
+
+export function createResources(
+  { crawler, plan, task, host: home }: Assignment,
+  cache: ScriptCache,
+  { deadline, signal }: { deadline: number; signal: AbortSignal },
+): Resources {
+  const lines = new Map<string, Promise<unknown>>()
+  const downHosts = new Map<string, Resource>()
+  let sent = 0
+
+  /** Another site gets one attempt and one response's time, so that a dead tracker costs a page little. */
+  function patienceFor(url: string): Pick<Visit, 'plan' | 'deadline'> {
+    if (isSameSite(url, task.url)) return { plan, deadline }
+    return {
+      plan: { ...plan, spec: { ...plan.spec, maxAttempts: 1 } },
+      deadline: Math.min(deadline, crawler.store.clock.now() + Math.max(plan.spec.timeoutMs, 15_000)),
+    }
+  }
+
+  async function fetchResource({
+    url,
+    isHead,
+    isCode,
+    headers: given,
+    chain,
+  }: ResourceRequest): Promise<Resource> {
+    const host = hostOf(url)
+    const headers = { ...headersForSite(given, url, task.url), ...(host === home.host && plan.spec.headers) }
+    const asked = { plan, url, headers }
+    const cached = isCode ? cache.get(asked) : undefined
+    if (cached) return { kind: 'reply', reply: cached }
+    const down = downHosts.get(host)
+    if (down) return down
+    if (++sent > MOST_REQUESTS) return { kind: 'refused', reason: TOO_MANY, httpStatus: null }
+
+    const visit = { crawler, url, headers, isHead, signal, findWall: wallIn, ...patienceFor(url) }
+    const visited = await visitHop({ ...visit, kind: 'resource' }, chain)
+    if (visited.kind === 'refused') {
+      if (saysHostIsDown(visited.reason) && !isSameSite(url, task.url)) downHosts.set(host, visited)
+      return visited
+    }
+    const { status, headers: received, bytes } = visited.response
+    const reply = { status, headers: received, bytes }
+    if (visited.kind === 'redirected') {
+      // The browser follows it, so that it knows which origin an answer is from.
+      const hop = { status, headers: { ...received, location: visited.url }, bytes: new Uint8Array() }
+      return { kind: 'reply', reply: hop, chain: visited.chain }
+    }
+    if (isCode && !chain) cache.keep(asked, reply)
+    return { kind: 'reply', reply }
+  }
+
+  return {
+    async get(request) {
+      const tidy = tidyStartUrl(request.url)
+      if ('problem' in tidy) {
+        const message = `The URL cannot be requested: ${tidy.problem}.`
+        return { kind: 'refused', reason: { code: 'bad_response', message }, httpStatus: null }
+      }
+      return inLine(lines, hostOf(request.url), () => fetchResource(request))
+    },
+    drained: (host) => (host === undefined ? Promise.all(lines.values()) : Promise.resolve(lines.get(host))),
+  }
+}
