@@ -173,3 +173,16 @@ test('a re-extraction reads the snapshots, sends nothing and moves no baseline',
   expect(site.log).toHaveLength(requests)
   expect((await service.crawl(request)).job.counts.unchanged).toBe(2)
 })
+
+test('a binary document is asked for conditionally, and is not called redacted', async () => {
+  const headers = { etag: '"1"', 'content-type': 'application/pdf' }
+  const site = await service.site({
+    '/': (visit) =>
+      visit.headers['if-none-match'] ? { status: 304 } : { headers, body: Buffer.from('%PDF-1.7\n\0\x01') },
+  })
+  for (const httpStatus of [200, 304])
+    expect((await service.crawl({ urls: [site.url()] })).pages[0]).toMatchObject({ httpStatus })
+  expect(await service.list(`/snapshots?url=${encodeURIComponent(site.url())}`)).toMatchObject([
+    { redacted: false },
+  ])
+})

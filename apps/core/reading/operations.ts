@@ -53,7 +53,8 @@ export function readPage(
       size: body.bytes.length,
       charset: body.charset,
       headers: body.headers,
-      redaction: rules.redact ? REDACTION_VERSION : null,
+      // Nothing is taken out of a binary body, so it must not pass for a redacted one.
+      redaction: rules.redact && body.format !== 'binary' ? REDACTION_VERSION : null,
       removed,
     }
     return { kind: 'read', facts, packed: options.keepBody ? packBody(body.bytes) : null, reading }

@@ -42,7 +42,8 @@ function wantsSnapshot({ plan, host }: Assignment, reading: Reading): boolean {
 /** Whether a 304 could be served in full: only then are validators sent. */
 export function canStandIn(assignment: Assignment, copy: KeptCopy): boolean {
   const { plan } = assignment
-  if (plan.rules.redact && copy.body.redaction !== REDACTION_VERSION) return false
+  const isText = copy.body.charset !== null
+  if (plan.rules.redact && isText && copy.body.redaction !== REDACTION_VERSION) return false
   const reading = copy.readings.pages?.[plan.rulesKey]
   return copy.hasBody || (reading !== undefined && !wantsSnapshot(assignment, reading))
 }
