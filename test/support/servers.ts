@@ -115,7 +115,7 @@ function idOfNobody(flag: string) {
   return Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }))
 }
 
-export async function startPostgres() {
+export async function startPostgres({ isDurable = false } = {}) {
   if (!postgresFolder) throw new Error('Postgres is not installed.')
   // Postgres refuses to run as root, whose own temporary folder may be closed to others.
   const user = process.getuid?.() === 0 ? { uid: idOfNobody('-u'), gid: idOfNobody('-g') } : undefined
@@ -125,7 +125,12 @@ export async function startPostgres() {
   const setup = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync']
   await promisify(execFile)(join(postgresFolder, 'initdb'), setup, options)
   const port = await freePort()
-  const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=off']
+  const settings = [
+    `port=${port}`,
+    'listen_addresses=127.0.0.1',
+    'unix_socket_directories=',
+    `fsync=${isDurable}`,
+  ]
   const parameters = ['-D', folder, ...settings.flatMap((setting) => ['-c', setting])]
   return supervise(`postgres://postgres@127.0.0.1:${port}/postgres`, folder, () =>
     spawn(join(postgresFolder, 'postgres'), parameters, options),

@@ -1,0 +1,97 @@
+import { once } from 'node:events'
+import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer, type AddressInfo, type Server } from 'node:net'
+import { listingPage, productPage } from './shop-pages.ts'
+
+export interface SiteShape {
+  hosts: number
+  /** Product pages on each host. */
+  pages: number
+  /** The pause that the crawler is to keep. */
+  delayMs: number
+}
+
+/** What the site saw since it was last reset. */
+export interface Seen {
+  firstRequestAt: number | null
+  pages: number
+  notModified: number
+  overlaps: number
+  tooSoon: number
+  closed: number
+}
+
+export interface LoadSite {
+  origins: string[]
+  seen: Seen
+  reset(): void
+  close(): void
+}
+
+export const LATENCY_MS = 20
+const ROBOTS = 'User-agent: *\nDisallow: /basket\n'
+
+function unseen(): Seen {
+  return { firstRequestAt: null, pages: 0, notModified: 0, overlaps: 0, tooSoon: 0, closed: 0 }
+}
+
+function addressOf(host: number): string {
+  return `127.77.${Math.floor(host / 250)}.${(host % 250) + 1}`
+}
+
+/** Many shops, each on a loopback address of its own, which takes Linux. They judge the crawler's manners. */
+export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promise<LoadSite> {
+  const seen = unseen()
+  const shops = new Map<string | undefined, { host: number; freeAt: number }>()
+
+  function reply(host: number, request: IncomingMessage, response: ServerResponse): void {
+    const [, kind, id] = request.url?.split('/') ?? []
+    if (kind === 'basket') seen.closed++
+    if (kind !== 'product' && kind !== 'listing') {
+      response.writeHead(kind === 'robots.txt' ? 200 : 404, { 'content-type': 'text/plain' })
+      response.end(kind === 'robots.txt' ? ROBOTS : '')
+      return
+    }
+    seen.pages++
+    const etag = `"${host}-${id}"`
+    if (request.headers['if-none-match'] === etag) {
+      seen.notModified++
+      response.writeHead(304, { etag }).end()
+      return
+    }
+    const body = kind === 'product' ? productPage(host, Number(id), pages) : listingPage(host, Number(id))
+    response
+      .writeHead(200, { etag, 'content-type': 'text/html; charset=utf-8', 'content-length': body.length })
+      .end(body)
+  }
+
+  const http = createHttpServer((request, response) => {
+    const shop = shops.get(request.socket.localAddress)
+    if (!shop) return
+    const now = performance.now()
+    seen.firstRequestAt ??= now
+    if (shop.freeAt === Infinity) seen.overlaps++
+    else if (now - shop.freeAt < delayMs) seen.tooSoon++
+    shop.freeAt = Infinity
+    setTimeout(() => {
+      shop.freeAt = performance.now()
+      reply(shop.host, request, response)
+    }, LATENCY_MS)
+  })
+
+  const listeners: Server[] = []
+  const origins: string[] = []
+  for (let host = 0; host < hosts; host++) {
+    const listener = createServer({ noDelay: true }, (socket) => http.emit('connection', socket))
+    await once(listener.listen(0, addressOf(host)), 'listening')
+    shops.set(addressOf(host), { host, freeAt: -Infinity })
+    listeners.push(listener)
+    origins.push(`http://${addressOf(host)}:${(listener.address() as AddressInfo).port}`)
+  }
+  return {
+    origins,
+    seen,
+    reset: () => Object.assign(seen, unseen()),
+    close: () => listeners.forEach((listener) => listener.close()),
+  }
+}

@@ -1,0 +1,66 @@
+import { cpus, totalmem } from 'node:os'
+import { parseArgs } from 'node:util'
+import { hasPostgres, hasRedis } from '../test/support/servers.ts'
+import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
+import { answerDuringCrawl, crawlBacklog, exportRecords, idle } from './scale.ts'
+import { percentile } from './usage.ts'
+
+const BENCHMARKS: Record<string, () => Promise<Figures>> = {
+  crawl: () => crawlTwice('serve'),
+  embedded: () => crawlTwice('embedded'),
+  scrapy: crawlWithScrapy,
+  paced: crawlPaced,
+  'hosts-1000': () => crawlBacklog(1000),
+  'hosts-10000': () => crawlBacklog(10_000),
+  api: answerDuringCrawl,
+  idle: () => idle('serve'),
+  'idle-embedded': () => idle('embedded'),
+  export: exportRecords,
+}
+
+function refuse(message: string): never {
+  console.error(message)
+  process.exit(2)
+}
+
+function medians(runs: Figures[]): string {
+  return Object.keys(runs[0] ?? {})
+    .map((name) => ({
+      name,
+      median: percentile(
+        runs.map((run) => run[name] ?? NaN),
+        0.5,
+      ),
+    }))
+    .filter(({ median }) => !Number.isNaN(median))
+    .map(({ name, median }) => `${name} ${median.toFixed(median < 100 ? 1 : 0)}`)
+    .join(', ')
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '1' } },
+})
+const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
+const unknown = names.find((name) => !(name in BENCHMARKS))
+if (unknown)
+  refuse(`There is no benchmark "${unknown}". Choose among: ${Object.keys(BENCHMARKS).join(', ')}.`)
+if (!/^[1-9]\d*$/.test(values.runs)) refuse('--runs takes a whole number from 1.')
+if (process.platform !== 'linux')
+  refuse('The benchmarks need Linux, for its many loopback addresses and /proc.')
+if (!hasPostgres || !hasRedis)
+  refuse('The benchmarks need Postgres and Redis installed. They start their own servers.')
+
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
+)
+for (const name of names) {
+  const benchmark = BENCHMARKS[name]
+  if (!benchmark || (name === 'scrapy' && !hasScrapy())) {
+    console.log(`${name}: left out, since Scrapy is not on PATH`)
+    continue
+  }
+  const runs: Figures[] = []
+  while (runs.length < Number(values.runs)) runs.push(await benchmark())
+  console.log(`${name}: ${medians(runs)}`)
+}
