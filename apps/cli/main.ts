@@ -1,27 +1,34 @@
 #!/usr/bin/env node
-import { Command } from 'commander'
-import { VERSION } from '../core/package-root.ts'
+import { CommanderError } from 'commander'
+import { TreadlightError } from '../client/error.ts'
 import { Refusal } from '../core/refusal.ts'
+import { printable } from './columns.ts'
+import { EXIT, UsageError } from './exit-codes.ts'
+import { buildProgram } from './program.ts'
 
-const ROLES = [
-  ['serve', 'Run the API, the dashboard and a worker in one process.'],
-  ['api', 'Run the API and the dashboard, on Postgres and Redis.'],
-  ['worker', 'Run a worker, on Postgres and Redis.'],
-] as const
+const CALLERS_FAULT = new Set([400, 404, 413, 422])
 
-const program = new Command('treadlight').version(VERSION)
-
-for (const [role, description] of ROLES) {
-  program
-    .command(role)
-    .description(description)
-    .action(async () => (await import('./run-role.ts')).runRole(role))
+function fail(message: string, exitCode: number): number {
+  console.error(`treadlight: ${printable(message)}`)
+  return exitCode
 }
 
+function reported(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.completed : EXIT.usage
+  if (error instanceof UsageError) return fail(error.message, EXIT.usage)
+  if (error instanceof Refusal) return fail(error.message, EXIT.error)
+  if (!(error instanceof TreadlightError)) throw error
+  if (error.status === 401)
+    return fail('The service needs a key that it knows in TREADLIGHT_API_KEY.', EXIT.error)
+  return fail(error.detail, CALLERS_FAULT.has(error.status) ? EXIT.usage : EXIT.error)
+}
+
+// A closed pipe would otherwise end the process with a stack trace. Data is written with its own check.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
 try {
-  await program.parseAsync()
+  await buildProgram().parseAsync()
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error
-  console.error(`treadlight: ${error.message}`)
-  process.exitCode = 1
+  process.exitCode = reported(error)
 }

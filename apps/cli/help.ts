@@ -1,0 +1,42 @@
+export const PROGRAM_HELP = `
+Examples:
+  treadlight serve
+  treadlight crawl https://shop.example/kettle --preset product
+  treadlight jobs --service http://127.0.0.1:3000
+
+Commands use the service at --service or TREADLIGHT_URL, with the key in TREADLIGHT_API_KEY.
+Without one they start their own, on the data folder TREADLIGHT_DATA_DIR (./data).
+"treadlight COMMAND --help" lists a command's options.`
+
+export const CRAWL_HELP = `
+Examples:
+  treadlight crawl https://shop.example/kettle --preset product
+  treadlight crawl https://shop.example --follow 'li.product a' --follow 'a[rel=next]' \\
+    --field name=h1 --field price:number=.price --extract-from /products/
+  treadlight crawl --urls watchlist.csv --preset product --name prices --out prices.csv
+
+A field is NAME[:TYPE][:all]=SOURCE. The types are text, number, date, url and markdown.
+  title=h1                                   the text of the first match
+  images:url:all='.gallery img@src'          an attribute of every match
+  price:number=schema:Product.offers.price   structured data; also meta:NAME and json:PATH
+
+Exit codes: 0 completed, 1 error, 2 bad usage, 3 blocked, 4 failed, 5 cancelled, 130 Ctrl-C.`
+
+export const EXPORT_HELP = `
+Examples:
+  treadlight export prices --change changed
+  treadlight export 01936c8e-5f00-7a4b-9c1d-2e3f4a5b6c7d --out pages.warc.gz`
+
+export const ROBOTS_HELP = `
+Examples:
+  treadlight robots https://shop.example/basket
+  treadlight robots --file robots.txt --agent PriceWatch /basket /products/kettle
+
+Without --file it runs a preflight, which also requests the page if robots.txt allows it.
+It exits with 0 if every URL is allowed, and with 3 if one is closed.`
+
+export const MOVE_HELP = `
+Stop the service first. The data folder is left as it was.
+
+Example:
+  DATABASE_URL=postgres://treadlight@db.example/treadlight treadlight move-to-postgres`

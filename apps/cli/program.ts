@@ -1,0 +1,174 @@
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { VERSION } from '../core/package-root.ts'
+import { CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
+
+const ROLES = [
+  ['serve', 'Run the API, the dashboard and a worker in one process.'],
+  ['api', 'Run the API and the dashboard, on Postgres and Redis.'],
+  ['worker', 'Run a worker, on Postgres and Redis.'],
+] as const
+
+const SECONDS_IN: Record<string, number> = { '': 1, s: 1, m: 60, min: 60, h: 3600, d: 86_400 }
+
+function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,10}$/.test(text) && Number(text) >= least) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number of ${least} or more, in digits only.`)
+  }
+}
+
+function seconds(text: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(s|m|min|h|d)?$/i.exec(text) ?? []
+  const total = Math.ceil(Number(amount) * (SECONDS_IN[unit.toLowerCase()] ?? 1))
+  if (total >= 1) return total
+  throw new InvalidArgumentError('Give a time such as 90s, 15m or 2h.')
+}
+
+function collect(value: string, earlier: unknown): string[] {
+  return Array.isArray(earlier) ? [...earlier, value] : [value]
+}
+
+function folded(word: string): string {
+  return word.toLowerCase().replaceAll(/[-_ ]/g, '')
+}
+
+/** Takes `job-posting` for `jobPosting`, and `CSV` for `csv`. */
+function choice(flags: string, description: string, values: string[]): Option {
+  return new Option(flags, description).choices(values).argParser((text) => {
+    const value = values.find((known) => folded(known) === folded(text))
+    if (value === undefined) throw new InvalidArgumentError(`Give one of ${values.join(', ')}.`)
+    return value
+  })
+}
+
+function serviceOption(): Option {
+  return new Option('--service <url>', 'a running service to use (default: TREADLIGHT_URL)')
+}
+
+function withOutput(command: Command): Command {
+  return command
+    .option('-o, --out <file>', 'write to a .jsonl, .csv or .warc.gz file instead of stdout')
+    .addOption(
+      choice('--format <format>', 'default: by the name of --out, else jsonl', ['jsonl', 'csv', 'warc']),
+    )
+    .addOption(serviceOption())
+}
+
+/** Each command is imported when it runs, so that --help and --version load nothing else. */
+function action<Inputs extends unknown[]>(
+  load: () => Promise<(...inputs: Inputs) => Promise<number>>,
+): (...inputs: Inputs) => Promise<void> {
+  return async (...inputs) => {
+    const run = await load()
+    process.exitCode = await run(...inputs)
+  }
+}
+
+function addCrawl(program: Command): void {
+  const command = program
+    .command('crawl')
+    .description('Crawl URLs, and print their records as JSON lines.')
+    .argument('[url...]', 'where to start')
+    .optionsGroup('What to crawl:')
+    .option('--urls <file>', 'a text or CSV file of URLs, or - for stdin', collect)
+    .option('--url-column <name>', "the file's column of URLs, by name or number, if it has several")
+    .option('--follow [selector]', 'follow every link, or those that match; repeatable', collect)
+    .option('--sitemaps', "also take URLs from the site's sitemaps")
+    .option('--include <pattern>', 'found URLs must match, as in /products/; repeatable', collect)
+    .option('--exclude <pattern>', 'found URLs must not match; repeatable', collect)
+    .option('--render', 'run each page in Chromium')
+    .option('--wait-for <selector>', 'render, and wait for this element')
+    .addOption(
+      choice('--purpose <purpose>', 'what the data is for', ['analysis', 'search', 'ai-input', 'ai-train']),
+    )
+    .optionsGroup('What to keep:')
+    .addOption(choice('--preset <name>', 'a ready set of fields', ['product', 'jobPosting']))
+    .option('--field <name=selector>', 'a field to read; repeatable', collect)
+    .option('--each <selector>', 'one record for each match, as on a listing')
+    .option('--key <field>', 'the field that identifies a record between runs')
+    .option('--extract-from <pattern>', 'read fields only from matching paths; repeatable', collect)
+    .option('--locale <tag>', 'how to read numbers and dates, such as de-DE')
+    .option('--name <name>', 'a label; runs with one name are compared with each other')
+    .optionsGroup('Caps and pace:')
+    .option('--max-pages <n>', 'the most pages to request', wholeNumber(1))
+    .option('--max-pages-per-host <n>', 'default: --max-pages, else 1,000', wholeNumber(1))
+    .option('--max-depth <n>', 'the most links from a start URL', wholeNumber(0))
+    .option('--max-duration <time>', 'such as 90s, 15m or 2h', seconds)
+    .option('--delay-ms <n>', "a longer pause than the service's floor", wholeNumber(0))
+    .optionsGroup('Options:')
+  withOutput(command)
+    .addHelpText('after', CRAWL_HELP)
+    .action(action(async () => (await import('./crawl.ts')).crawl))
+}
+
+function addJobs(program: Command): void {
+  const statuses = ['queued', 'running', 'paused', 'completed', 'blocked', 'failed', 'cancelled']
+  program
+    .command('jobs')
+    .description('List jobs, newest first.')
+    .addOption(choice('--status <status>', 'only jobs with this status', statuses))
+    .option('--series <name>', 'only jobs of this series')
+    .option('--limit <n>', 'the most to list', wholeNumber(1), 20)
+    .option('--json', 'print JSON lines instead of a table')
+    .addOption(serviceOption())
+    .action(action(async () => (await import('./jobs.ts')).listJobs))
+}
+
+function addExport(program: Command): void {
+  const command = program
+    .command('export')
+    .description("Print a job's records, or save them as CSV or WARC.")
+    .argument('<job>', "a job's id, or the name of a series for its last job")
+    .addOption(choice('--change <change>', 'only pages with this change', ['new', 'changed', 'unchanged']))
+  withOutput(command)
+    .addHelpText('after', EXPORT_HELP)
+    .action(action(async () => (await import('./export.ts')).exportJob))
+}
+
+function addRobots(program: Command): void {
+  program
+    .command('robots')
+    .description('Say whether robots.txt allows URLs, and by which line.')
+    .argument('<url...>', 'URLs, or with --file also paths')
+    .option('--file <file>', 'a saved robots.txt, or - for stdin; nothing is fetched')
+    .option('--agent <name>', 'with --file: the crawler to check for (default: this one)')
+    .option('--json', 'print JSON lines')
+    .addOption(serviceOption())
+    .addHelpText('after', ROBOTS_HELP)
+    .action(action(async () => (await import('./robots.ts')).robots))
+}
+
+function addOperations(program: Command): void {
+  for (const [role, description] of ROLES) {
+    program
+      .command(role)
+      .description(description)
+      .addHelpText('after', '\nSettings are environment variables, listed in docs/configuration.md.')
+      .action(async () => (await import('./run-role.ts')).runRole(role))
+  }
+  program
+    .command('health')
+    .description('Exit with 0 if DATABASE_URL and REDIS_URL answer.')
+    .addOption(serviceOption())
+    .action(action(async () => (await import('./health.ts')).health))
+  program
+    .command('move-to-postgres')
+    .description('Copy the embedded database to DATABASE_URL.')
+    .addHelpText('after', MOVE_HELP)
+    .action(action(async () => (await import('./move-to-postgres.ts')).moveToPostgres))
+}
+
+export function buildProgram(): Command {
+  const program = new Command('treadlight')
+    .description("A crawl service that a site's owner would not mind.")
+    .version(VERSION)
+    .addHelpText('after', PROGRAM_HELP)
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'treadlight:')) })
+    .exitOverride()
+  addCrawl(program)
+  addJobs(program)
+  addExport(program)
+  addRobots(program)
+  addOperations(program)
+  return program
+}

@@ -1,0 +1,49 @@
+import { parse as parseHost } from 'tldts'
+import { tidyStartUrl } from '../../core/reading/urls.ts'
+
+/** What should be a URL, with the line that it stands on. */
+export interface Entry {
+  line: number
+  text: string
+  meta?: Record<string, string>
+  /** A title, a total or a row without a URL: it is left out, with a note. */
+  isAside?: boolean
+}
+
+export class LineError extends Error {
+  readonly line: number
+
+  constructor(line: number, message: string) {
+    super(message)
+    this.line = line
+  }
+}
+
+const HEADING = /(?:^|[^a-z])(?:ur[li]|link|href|web ?site|web ?page|address)(?:e?s)?(?:$|[^a-z])/i
+const PRIVATE_SUFFIX = /^(?:example|test|localhost|local|internal|lan|invalid)$/
+
+export function hasScheme(text: string): boolean {
+  return /^\W{0,3}https?:\/\//i.test(text)
+}
+
+/** Stricter than a job, which takes "prices.csv" and "Mr.Smith" for hosts. */
+export function isUrl(text: string): boolean {
+  const tidied = tidyStartUrl(text)
+  if ('problem' in tidied) return false
+  if (hasScheme(text)) return true
+  const { isIcann, isIp, publicSuffix } = parseHost(tidied.url)
+  return (
+    Boolean(isIcann) || Boolean(isIp) || PRIVATE_SUFFIX.test(publicSuffix ?? '') || /[a-z]:\d+\//i.test(text)
+  )
+}
+
+/** A mistyped URL has to stop the crawl, whereas a title or a total can be left out. */
+export function isMeantAsUrl(text: string): boolean {
+  return /:\/\/|\bwww\.|^https?[:/;]|^\/\S|^[\w-]+[.,][a-z][\w.-]*\/|^mailto:/i.test(text)
+}
+
+/** "URL", "Product link", "productUrl". */
+export function namesUrls(text: string): boolean {
+  const words = text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ')
+  return text.length <= 60 && HEADING.test(words) && !isMeantAsUrl(text) && !isUrl(text)
+}
