@@ -35,6 +35,17 @@ export function closureOf(
   return null
 }
 
+/** A hold is the whole lane's, so one that no job waits for also closes the lane's other hosts. */
+export function laneClosure(hosts: Iterable<LeasedHost>, now: number): Reason<SkipCode> | null {
+  for (const { host, lane, holdUntil } of hosts) {
+    if (holdUntil === null || holdUntil - now <= GIVE_UP_MS) continue
+    const until = new Date(holdUntil).toISOString()
+    const message = `${host}, which shares the lane ${lane}, asked to be left alone until ${until}.`
+    return { code: 'host_unavailable', message }
+  }
+  return null
+}
+
 export function blockedReason(host: string, evidence: string): Reason<'host_blocked'> {
   return {
     code: 'host_blocked',

@@ -3,7 +3,7 @@ import { siteFileTask, type Task } from '../core/jobs/task.ts'
 import type { Crawler } from './crawler.ts'
 import { endWithout, errandFor } from './errands/by-kind.ts'
 import type { Assignment, Result } from './errands/errand.ts'
-import { askGate, type Permission } from './gate.ts'
+import { askGate, closureOf, laneClosure, type Permission } from './gate.ts'
 import type { Lease } from './lease-keeper.ts'
 import { renderLimitMs, type Rendering } from './render/rendering.ts'
 import { ownLimit, type Share } from './rota.ts'
@@ -123,8 +123,11 @@ function standingAfter({ share, task }: Mover, result: Result, endedAt: number):
   return standing
 }
 
-function askPermission({ crawler, share, task }: Mover): Promise<Permission> | Permission {
+function askPermission({ crawler, lease, share, task }: Mover): Promise<Permission> | Permission {
   const { host, plan, work } = share
+  const now = crawler.store.clock.now()
+  const reason = closureOf(host, now) ?? laneClosure(lease.hosts.values(), now)
+  if (reason) return { kind: 'host_closed', reason, robots: null }
   if (work.failuresInRow < FAILURES_BEFORE_GIVING_UP) return askGate(crawler, host, plan, task)
   const message = `${work.failuresInRow} URLs in a row failed at ${host.host}, so the job gave up on it.`
   return { kind: 'host_closed', reason: { code: 'host_unavailable', message }, robots: null }
