@@ -7,6 +7,7 @@ import type { Effect } from '../../core/jobs/step.ts'
 import { sourceOf, type SiteFileKind } from '../../core/jobs/task.ts'
 import { ROBOTS_MAX_BYTES, robotsText } from '../../core/politeness/robots.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
+import { isOutage } from '../../core/store/outage.ts'
 import type { SiteFile } from '../../core/store/site-files.ts'
 import { blockedReason } from '../gate.ts'
 import { sortAnswer, wallIn, type Answer } from './answer.ts'
@@ -95,10 +96,16 @@ export async function siteFileRefused(assignment: Assignment, reason: Reason): P
 }
 
 async function readRobots(assignment: Assignment, answer: Answer): Promise<Result> {
-  const wall = async (evidence: string): Promise<Result> => ({
-    effects: await siteFileRefused(assignment, blockedReason(assignment.host.host, evidence)),
-    wall: evidence,
-  })
+  const wall = async (evidence: string): Promise<Result> => {
+    try {
+      const reason = blockedReason(assignment.host.host, evidence)
+      return { effects: await siteFileRefused(assignment, reason), wall: evidence }
+    } catch (error) {
+      if (!isOutage(error)) throw error
+      // The wall must outlast the outage. The gate then ends the task without a request.
+      return { effects: [], keepsTask: true, wall: evidence }
+    }
+  }
   switch (answer.kind) {
     case 'content': {
       const evidence = wallIn(answer.response)
