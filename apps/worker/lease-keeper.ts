@@ -1,3 +1,4 @@
+import { setTimeout as wait } from 'node:timers/promises'
 import { batched } from '../core/batcher.ts'
 import type { Store } from '../core/store/context.ts'
 import {
@@ -10,7 +11,9 @@ import {
   type LeaseWish,
   type Release,
 } from '../core/store/leases.ts'
+import { isOutage } from '../core/store/outage.ts'
 import { LOOKUP_LIMITS } from './lookups.ts'
+import { OUTAGE_RETRY_MS } from './recorder.ts'
 
 export interface Lease {
   fence: number
@@ -59,6 +62,11 @@ function lose(holding: Holding): void {
   holding.recalled.abort()
 }
 
+function releaseOf(leased: LeasedHost, dueAt: number | null): Release {
+  const { host, fence, latency, lastResponseAt, holdUntil, holdReason } = leased
+  return { host, fence, latency, lastResponseAt, holdUntil, holdReason, dueAt }
+}
+
 export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeeper {
   const { pool } = database
   const holdings = new Set<Holding>()
@@ -83,6 +91,20 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
     )
   }
 
+  /** A turn waits out an outage: a lease left to run out would idle its lane, and count against a blameless URL. */
+  async function release(holding: Holding, dueAt: number | null): Promise<void> {
+    holdings.delete(holding)
+    lose(holding)
+    for (;;) {
+      try {
+        return await releaseMany(holding.hosts.map((host) => releaseOf(host, dueAt)))
+      } catch (error) {
+        if (!isOutage(error) || isClosing || holding.wish.use === 'visit') throw error
+        await wait(OUTAGE_RETRY_MS)
+      }
+    }
+  }
+
   async function take(wish: LeaseWish): Promise<Lease | null> {
     const taken = await takeMany(wish)
     if (!taken) return null
@@ -95,11 +117,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
       holds: () => holds(holding),
       lost: holding.lost.signal,
       recalled: holding.recalled.signal,
-      async release(dueAt): Promise<void> {
-        holdings.delete(holding)
-        lose(holding)
-        await releaseMany(taken.hosts.map(({ host, fence, latency }) => ({ host, fence, latency, dueAt })))
-      },
+      release: (dueAt) => release(holding, dueAt),
     }
   }
 
@@ -137,6 +155,9 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
       isClosing = true
       for (const { recalled } of holdings) recalled.abort()
     },
-    loseAll: () => holdings.forEach(lose),
+    loseAll() {
+      isClosing = true
+      holdings.forEach(lose)
+    },
   }
 }

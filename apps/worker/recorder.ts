@@ -15,7 +15,7 @@ export type Recorder = (step: Step) => Promise<boolean>
 type Committed = { counted: boolean } | { error: unknown }
 
 const COMMIT_LIMITS = { size: 200, everyMs: 25 }
-const OUTAGE_RETRY_MS = 500
+export const OUTAGE_RETRY_MS = 500
 
 export function createRecorder(store: Store, halted: AbortSignal): Recorder {
   async function commit(steps: Step[]): Promise<Committed[]> {

@@ -12,6 +12,12 @@ import { epochMs, timestamp, toJson } from './rows.ts'
  */
 export const LEASE_MS = 20_000
 
+/**
+ * After an outage, the last holder may still be waiting to store a hold or a wall.
+ * Whoever takes over leaves it this long, on top of the pause.
+ */
+const LATE_REPORT_MS = 2000
+
 export interface LeasedHost {
   host: string
   lane: string
@@ -58,14 +64,14 @@ export async function takeLeases(
      UPDATE hosts h
      SET fence = l.fence, lease_until = ${timestamp('$4')}, woken_at = NULL, wanted_until = NULL,
          due_at = CASE WHEN NOT l.is_visit THEN NULL WHEN l.ran_out THEN ${at} ELSE h.due_at END,
-         last_response_at = CASE WHEN l.ran_out THEN greatest(h.last_response_at, ${at}) ELSE h.last_response_at END
+         last_response_at = greatest(h.last_response_at, CASE WHEN l.ran_out THEN ${timestamp('$5')} END)
      FROM lanes l
      WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = l.host
        AND coalesce(l.lease_until < ${at}, true) AND (l.is_visit OR coalesce(l.wanted_until < ${at}, true))
      RETURNING h.host, h.lane, h.fence, h.policy, h.memory, h.latency, h.hold_reason AS "holdReason",
                CASE WHEN h.blocked_at IS NOT NULL THEN h.wall END AS wall, l.ran_out AS "isTakenOver",
                ${epochMs('h.last_response_at')} AS "lastResponseAt", ${epochMs('h.hold_until')} AS "holdUntil"`,
-    [[...granted.keys()], visited, now, now + LEASE_MS],
+    [[...granted.keys()], visited, now, now + LEASE_MS, now + LATE_REPORT_MS],
   )
   const lanes = new Map<string, LeasedHost[]>()
   for (const row of rows) lanes.set(row.lane, [...(lanes.get(row.lane) ?? []), row])
@@ -86,7 +92,8 @@ export async function renewLeases(sql: Sql, held: HeldHost[], now: number): Prom
   return rows
 }
 
-export interface Release extends HeldHost {
+/** It repeats the last response's end and the hold, which must be kept even if their commit was given up. */
+export interface Release extends HeldHost, Pick<LeasedHost, 'lastResponseAt' | 'holdUntil' | 'holdReason'> {
   /** When the host next needs a turn; null if it has no work. */
   dueAt: number | null
   /** Null to leave what is stored. */
@@ -101,12 +108,17 @@ export async function releaseLeases(
   wakeBefore: number,
 ): Promise<string[]> {
   const dueAt = `least(h.due_at, ${timestamp('r."dueAt"')})`
+  const holdUntil = timestamp('r."holdUntil"')
   const { rows } = await sql.query<{ lane: string; isDue: boolean }>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})
      UPDATE hosts h
      SET lease_until = NULL, due_at = ${dueAt}, latency = coalesce(r.latency, h.latency),
+         last_response_at = greatest(h.last_response_at, ${timestamp('r."lastResponseAt"')}),
+         hold_until = greatest(h.hold_until, ${holdUntil}),
+         hold_reason = CASE WHEN ${holdUntil} > coalesce(h.hold_until, '-infinity') THEN r."holdReason" ELSE h.hold_reason END,
          woken_at = CASE WHEN ${dueAt} <= ${timestamp('$4')} THEN ${timestamp('$3')} END
-     FROM json_to_recordset($2) AS r(host text, fence int, "dueAt" float8, latency json)
+     FROM json_to_recordset($2) AS r(host text, fence int, "dueAt" float8, latency json,
+                                     "lastResponseAt" float8, "holdUntil" float8, "holdReason" text)
      WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = r.host AND h.fence = r.fence
      RETURNING h.lane, h.woken_at IS NOT NULL AS "isDue"`,
     [releases.map(({ host }) => host), toJson(releases), now, wakeBefore],
