@@ -1,0 +1,53 @@
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import type { Database } from '../../apps/core/store/database.ts'
+import type { Lease } from '../../apps/worker/lease-keeper.ts'
+import { openTestDatabase } from '../support/database.ts'
+import { simulate, type Scenario } from './simulation/simulate.ts'
+
+vi.mock('node:timers/promises', async (real) =>
+  (await import('./simulation/timeline.ts')).virtualTimers(await real()),
+)
+vi.setConfig({ testTimeout: 180_000 })
+
+/** SIMULATION_SEEDS=17 replays one run, and SIMULATION_SEEDS=1-500 searches more widely. */
+function seedsIn(range: string) {
+  const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(range.trim()) ?? []
+  const count = Number(last) - Number(first) + 1
+  if (!(count > 0)) throw new Error(`SIMULATION_SEEDS must look like 17 or 1-500, not "${range}".`)
+  return Array.from({ length: count }, (_, index) => Number(first) + index)
+}
+
+let database: Database
+beforeAll(async () => void (database = await openTestDatabase()))
+afterAll(() => database.close())
+
+async function expectSound(scenario: Scenario) {
+  const { faults, trace, requests } = await simulate(database, scenario)
+  expect(faults, `${trace.join('\n')}\n`).toEqual([])
+  expect(requests).toBeGreaterThan(0)
+  return trace
+}
+
+test.each(seedsIn(process.env.SIMULATION_SEEDS || '3-7'))('the promises hold with seed %i', async (seed) => {
+  await expectSound({ seed })
+})
+
+test('a wall or a hold that meets an outage is kept, and a seed replays the same run', async () => {
+  const scenario: Scenario = { seed: 3, mishaps: ['outage'], moments: ['refusal'] }
+  const trace = await expectSound(scenario)
+  expect(trace.join()).toContain('sees the database go away at its refusal')
+  expect(await expectSound(scenario)).toEqual(trace)
+})
+
+test('the sites notice when the lease is not checked before a request', async () => {
+  const wrapLease = (lease: Lease) => ({ ...lease, holds: () => true })
+  // Not every freeze ends while the next holder is at work, so several seeds may be needed.
+  for (const seed of seedsIn('1-30')) {
+    const scenario: Scenario = { seed, mishaps: ['freeze'], moments: ['pause'] }
+    const { faults } = await simulate(database, { ...scenario, wrapLease })
+    if (!faults.some((fault) => /^(overlap|short pause)/.test(fault))) continue
+    await expectSound(scenario)
+    return
+  }
+  expect.fail('No run showed a request sent under a lost lease.')
+})

@@ -1,0 +1,80 @@
+import type { Database } from '../../../apps/core/store/database.ts'
+import { carelessQueue, databaseOver } from './links.ts'
+import { addJob, MISHAPS, resume, type MishapName } from './mishaps.ts'
+import { describeRequest, siteFaults } from './site-checks.ts'
+import { storeFaults } from './store-checks.ts'
+import { EPOCH } from './timeline.ts'
+import { MOMENTS, startWorker } from './worker.ts'
+import { createWorld, type Conditions, type World } from './world.ts'
+
+export interface Scenario extends Partial<Conditions> {
+  seed: number
+  mishaps?: MishapName[]
+}
+
+const WORKERS = 3
+const STORM_MS = 100_000
+/** Far more than the sites' pauses and holds come to. */
+const PATIENCE_MS = 3_600_000
+/** Several times what a sound run needs. */
+const MOST_STATEMENTS_A_SECOND = 60
+
+async function isAtRest({ database, timeline, workers }: World) {
+  const { rowCount } = await timeline.standStill(
+    database.pool.query(
+      'SELECT 1 FROM jobs WHERE finished_at IS NULL UNION SELECT 1 FROM hosts WHERE lease_until IS NOT NULL',
+    ),
+  )
+  // A worker that is still frozen or cut off has yet to show what it does afterwards.
+  const isBack = workers.every(
+    ({ isDead, spells }) => isDead || spells.every(({ until }) => until + 5000 < timeline.clock.now()),
+  )
+  return rowCount === 0 && isBack
+}
+
+function isSpinning({ tally, timeline }: World) {
+  return tally.statements > (MOST_STATEMENTS_A_SECOND * (timeline.clock.now() - EPOCH)) / 1000
+}
+
+async function story(world: World, mishaps: MishapName[]) {
+  const { dice, timeline } = world
+  const { clock } = timeline
+  const line = { isDown: () => false, losesAnswer: () => false }
+  const operator = { database: databaseOver(line, world), queue: carelessQueue(world), clock }
+  for (let count = 0; count < WORKERS; count++) startWorker(world)
+  await addJob(world, operator)
+  while (clock.now() < EPOCH + STORM_MS) {
+    await clock.sleep(dice.between(500, 9000))
+    if (world.jobs.length < 3 && dice.chance(0.2)) await addJob(world, operator)
+    await MISHAPS[dice.pick(mishaps)](world, operator)
+  }
+  world.traps.length = 0
+  for (const job of world.jobs) await resume(world, operator, job)
+  do await clock.sleep(5000)
+  while (!(await isAtRest(world)) && clock.now() < EPOCH + PATIENCE_MS && !isSpinning(world))
+}
+
+async function empty({ pool }: Database) {
+  const { rows } = await pool.query<{ name: string }>(
+    "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_prisma_migrations'",
+  )
+  await pool.query(`TRUNCATE ${rows.map(({ name }) => name).join(', ')} RESTART IDENTITY`)
+}
+
+/** Crawls through a storm of mishaps, waits for the jobs to end, and gives every promise that was broken. */
+export async function simulate(database: Database, scenario: Scenario) {
+  const { mishaps = Object.keys(MISHAPS) as MishapName[] } = scenario
+  await empty(database)
+  const world = createWorld(database, { moments: MOMENTS, wrapLease: (lease) => lease, ...scenario })
+  await world.timeline.play(() => story(world, mishaps))
+  const faults = [...siteFaults(world), ...(await storeFaults(world)), ...world.errors]
+  if (isSpinning(world)) faults.push(`a busy loop: ${world.tally.statements} statements`)
+  const lines = [...world.diary, ...world.web.log.map(describeRequest)]
+  return {
+    faults,
+    trace: lines.toSorted((a, b) => parseInt(a) - parseInt(b)),
+    requests: world.web.log.length,
+    seconds: (world.timeline.clock.now() - EPOCH) / 1000,
+    ...world.tally,
+  }
+}

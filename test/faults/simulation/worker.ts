@@ -1,0 +1,140 @@
+import { pino } from 'pino'
+import { readPage } from '../../../apps/core/reading/operations.ts'
+import type { Reader } from '../../../apps/core/reading/reader.ts'
+import { repeat } from '../../../apps/core/repeat.ts'
+import { stopOverdueJobs } from '../../../apps/core/store/job-control.ts'
+import { isOutage } from '../../../apps/core/store/outage.ts'
+import { sweep } from '../../../apps/worker/chores/sweep.ts'
+import { createCrawler, type Crawler } from '../../../apps/worker/crawler.ts'
+import type { LeaseKeeper } from '../../../apps/worker/lease-keeper.ts'
+import { planOf } from '../../../apps/worker/plan.ts'
+import { runTurn } from '../../../apps/worker/turn.ts'
+import { visitUrl } from '../../../apps/worker/visit.ts'
+import { carelessQueue, databaseOver } from './links.ts'
+import { actorNamed, type Actor } from './timeline.ts'
+import { orderFor, SETTINGS, type World } from './world.ts'
+
+/** Where a fault can be aimed: a turn's sleep, a request just sent, its answer, and either side of a commit. */
+export const MOMENTS = ['pause', 'request', 'answer', 'refusal', 'commit', 'committed'] as const
+export type Moment = (typeof MOMENTS)[number]
+
+export interface Spell {
+  kind: 'dead' | 'frozen' | 'cut off' | 'outage'
+  from: number
+  until: number
+}
+
+export interface SimulatedWorker extends Actor {
+  isStopping: boolean
+  /** The times in which it could not reach the database. */
+  spells: Spell[]
+  /** Makes it miss the answer to its next statement or transaction. */
+  losesAnswerTo?: 'statement' | 'transaction'
+  reach(moment: Moment): void
+  leaseOn(host: string): { leasedAt: number; isVisit: boolean }
+  startTurn(lane: string): void
+  startVisit(url: string): void
+  /** Ends as it would on SIGTERM. */
+  stop(): void
+}
+
+/** Chores run less often than in the service, since idle queries are most of a run's cost. */
+const SWEEP_EVERY_MS = [2000, 6000] as const
+const DEADLINES_EVERY_MS = 30_000
+const GRACE_MS = 8000
+
+/** The real crawler, turns and sweeper of one process, on the simulated web, queue and database line. */
+export function startWorker(world: World): SimulatedWorker {
+  const { timeline, dice, web, workers, traps, errors } = world
+  const leases = new Map<string, ReturnType<SimulatedWorker['leaseOn']>>()
+  const underWay = new Set<Promise<unknown>>()
+  const stopped = new AbortController()
+  let crawler: Crawler
+
+  function report(error: unknown) {
+    if (!isOutage(error)) errors.push(String(error))
+  }
+
+  function track(work: Promise<unknown>) {
+    const tracked = work.catch(report).finally(() => underWay.delete(tracked))
+    underWay.add(tracked)
+  }
+
+  const worker: SimulatedWorker = {
+    ...actorNamed(`worker ${workers.length + 1}`),
+    isStopping: false,
+    spells: [...world.outages],
+    reach(moment) {
+      const index = traps.findIndex((trap) => trap.moment === moment)
+      if (index >= 0) traps.splice(index, 1)[0]!.spring(worker)
+    },
+    leaseOn: (host) => leases.get(host)!,
+    startTurn(lane) {
+      if (!worker.isStopping) track(runTurn(crawler, lane))
+    },
+    startVisit(url) {
+      const plan = planOf(null, orderFor({ urls: [url], maxAttempts: 1 }).spec, SETTINGS.productToken)
+      const deadline = timeline.clock.now() + 10_000
+      track(visitUrl({ crawler, plan, url, kind: 'page', headers: {}, deadline, findWall: () => null }))
+    },
+    stop() {
+      worker.isStopping = true
+      stopped.abort()
+      crawler.leases.recallAll()
+      timeline.after(GRACE_MS, worker, () => crawler.halt())
+      void Promise.all(underWay).then(() => (worker.isDead = true))
+    },
+  }
+
+  const database = databaseOver(
+    {
+      isDown: () =>
+        worker.spells.some(({ kind, until }) => kind !== 'frozen' && until > timeline.clock.now()),
+      losesAnswer(isTransaction) {
+        if (worker.losesAnswerTo !== (isTransaction ? 'transaction' : 'statement')) return false
+        worker.losesAnswerTo = undefined
+        return true
+      },
+      onTransaction: (stage) => worker.reach(stage),
+    },
+    world,
+  )
+
+  function watched(keeper: LeaseKeeper): LeaseKeeper {
+    return {
+      ...keeper,
+      async take(wish) {
+        const leasedAt = timeline.clock.now()
+        const lease = await keeper.take(wish)
+        for (const [name, host] of lease?.hosts ?? []) {
+          leases.set(name, { leasedAt, isVisit: wish.use === 'visit' })
+          if (host.isTakenOver) world.tally.takeovers++
+        }
+        return lease && world.wrapLease(lease)
+      },
+    }
+  }
+
+  function boot() {
+    const clock = {
+      now: timeline.clock.now,
+      sleep(ms: number, signal?: AbortSignal) {
+        worker.reach('pause')
+        return timeline.clock.sleep(ms, signal)
+      },
+    }
+    const store = { database, queue: carelessQueue(world), clock }
+    const read: Reader['read'] = (...parameters) =>
+      timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(...parameters))
+    const log = pino({ level: 'error' }, { write: (line) => void errors.push(line) })
+    const fetcher = web.fetcherOf(worker)
+    const real = createCrawler({ store, settings: SETTINGS, reader: { read } as Reader, log, fetcher })
+    crawler = { ...real, leases: watched(real.leases), measureLag: () => () => 0 }
+    void repeat(dice.between(...SWEEP_EVERY_MS), stopped.signal, () => sweep(store), report)
+    void repeat(DEADLINES_EVERY_MS, stopped.signal, () => stopOverdueJobs(store), report)
+  }
+
+  workers.push(worker)
+  timeline.after(0, worker, boot)
+  return worker
+}

@@ -1,0 +1,64 @@
+import { readSettings } from '../../../apps/cli/read-settings.ts'
+import { orderOf, type JobRequest } from '../../../apps/core/jobs/order.ts'
+import type { Database } from '../../../apps/core/store/database.ts'
+import type { Lease } from '../../../apps/worker/lease-keeper.ts'
+import { diceOf } from './dice.ts'
+import { createTimeline, EPOCH } from './timeline.ts'
+import { createWeb, drawSites } from './web.ts'
+import type { Moment, SimulatedWorker, Spell } from './worker.ts'
+
+export const SETTINGS = readSettings({ TREADLIGHT_MIN_DELAY_MS: '500' }, 'serve').settings
+
+export const orderFor = (request: JobRequest) => orderOf(request, SETTINGS)
+
+export interface SimulatedJob {
+  id: string
+  name: string
+  request: JobRequest
+  /** The times in which it was paused or cancelled. */
+  halts: { from: number; until: number }[]
+  isCancelled: boolean
+}
+
+/** A time in which a host was surely in a named lane. */
+export interface Membership {
+  host: string
+  from: number
+  until: number
+}
+
+export interface Conditions {
+  seed: number
+  /** Where faults are aimed. */
+  moments: readonly Moment[]
+  wrapLease: (lease: Lease) => Lease
+}
+
+/** Everything in one run, and all that the checks later go by. */
+export function createWorld(database: Database, { seed, moments, wrapLease }: Conditions) {
+  const dice = diceOf(seed)
+  const timeline = createTimeline(dice)
+  const diary: string[] = []
+  return {
+    database,
+    dice,
+    timeline,
+    moments,
+    wrapLease,
+    web: createWeb(drawSites(dice), timeline, dice),
+    weather: { lostWakeUps: dice.pick([0, 0.2, 0.6]) },
+    workers: [] as SimulatedWorker[],
+    jobs: [] as SimulatedJob[],
+    sharedLane: [] as Membership[],
+    outages: [] as Spell[],
+    /** Faults that wait for some worker to reach a moment. */
+    traps: [] as { moment: Moment; spring: (worker: SimulatedWorker) => void }[],
+    /** What the workers logged or threw, outages aside. */
+    errors: [] as string[],
+    tally: { statements: 0, takeovers: 0 },
+    diary,
+    note: (what: string) => void diary.push(`${timeline.clock.now() - EPOCH} ${what}`),
+  }
+}
+
+export type World = ReturnType<typeof createWorld>
