@@ -10,7 +10,7 @@ import { PAGE_ACCEPT } from './errands/errand.ts'
 import { withheld } from './errands/page-content.ts'
 import { planOf } from './plan.ts'
 import { pauseAt } from './slot.ts'
-import { visitUrl, type Visited } from './visit.ts'
+import { TOO_LATE, visitUrl, type Visited } from './visit.ts'
 
 /** A default job, but for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {
@@ -34,7 +34,11 @@ const DEADLINE_MS = 40_000
 const PURPOSES: Purpose[] = ['analysis', 'search', 'ai-input', 'ai-train']
 
 function obstacleOf(visited: Visited, outcome: SurveyOutcome | undefined): Reason | null {
-  if (visited.kind === 'refused') return visited.reason
+  if (visited.kind === 'refused') {
+    if (visited.reason !== TOO_LATE) return visited.reason
+    const advice = `A preflight waits ${DEADLINE_MS / 1000} s at most, so it has not seen the page. A job waits longer.`
+    return { ...visited.reason, message: `${visited.reason.message} ${advice}` }
+  }
   const { assignment, response } = visited
   const answered = `${assignment.host.host} answered ${response.status}.`
   if (response.status === 401 || response.status === 402) {

@@ -50,11 +50,9 @@ type Early = { kind: 'early'; at: number }
 const UNREADABLE: Reason = { code: 'bad_response', message: 'The answer could not be read.' }
 const INTERRUPTED: Reason = { code: 'interrupted', message: 'The service broke the request off.' }
 
-function tooLate(url: string): Reason {
-  return {
-    code: 'timeout',
-    message: `${hostOf(url)} could not be asked in time: its pause, a hold or its window is longer than the wait.`,
-  }
+export const TOO_LATE: Reason = {
+  code: 'timeout',
+  message: 'The host could not be asked in time: its pause, a hold or its window is longer than the wait.',
 }
 
 type ErrandOf = (assignment: Assignment) => Promise<Errand | Result> | Errand
@@ -89,7 +87,7 @@ async function underLease(
   } else {
     const demands = { floorMs: crawler.settings.minDelayMs, jobMs: plan.spec.delayMs ?? 0, own: null }
     const slot = nextSlot(lease, host, demands, clock.now())
-    if (slot.at > deadline) return { kind: 'unsent', reason: tooLate(task.url), host }
+    if (slot.at > deadline) return { kind: 'unsent', reason: TOO_LATE, host }
     if (slot.at - clock.now() > LONGEST_LANE_DELAY_MS) return { kind: 'early', at: slot.at }
     const sender = visit.isHead && !isSiteFile ? { ...assignment, crawler: sendingHead(crawler) } : assignment
     sent = await send(lease, sender, errand, slot, signal)
@@ -120,7 +118,7 @@ async function oneRequest(visit: Visit, task: NewTask, errandOf: ErrandOf): Prom
     const turned = await withVisitLease(visit, hostOf(task.url), (lease) =>
       underLease(visit, lease, task, errandOf),
     )
-    if (!turned) return { kind: 'unsent', reason: visit.signal?.aborted ? INTERRUPTED : tooLate(task.url) }
+    if (!turned) return { kind: 'unsent', reason: visit.signal?.aborted ? INTERRUPTED : TOO_LATE }
     if (turned.kind !== 'early') return turned
     await clock.sleep(turned.at - WAKE_AHEAD_MS - clock.now(), visit.signal)
   }

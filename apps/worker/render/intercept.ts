@@ -34,12 +34,15 @@ export interface Traffic {
 interface Paused {
   requestId: string
   redirectedRequestId?: string
+  /** A download has none. */
+  networkId?: string
   frameId: string
   resourceType: string
   request: { url: string; method: string; headers: Record<string, string> }
 }
 
-const CODE = new Set(['Script', 'Stylesheet'])
+/** A worker's script comes as "Other". */
+const CODE = new Set(['Script', 'Stylesheet', 'Other'])
 const DATA = new Set(['XHR', 'Fetch'])
 /** Of all kinds, refused ones included: a page that makes more is in a loop. */
 const MOST_INTERCEPTED = 5000
@@ -64,6 +67,16 @@ export function mediaTypeOf({ headers }: ReceivedPage): string {
 function documentOf(page: ReceivedPage): Reply {
   const type = `${mediaTypeOf(page)}; charset=${sniffCharset(page.bytes, page.headers['content-type'])}`
   return { status: 200, headers: { ...page.headers, 'content-type': type }, bytes: page.bytes }
+}
+
+/** Prefetches, service workers, icons and event streams, which the resource type does not tell apart. */
+function isUnwanted(headers: Headers): boolean {
+  const accept = headers.get('accept') ?? ''
+  return (
+    headers.has('sec-purpose') ||
+    headers.has('service-worker') ||
+    /^(image\/|text\/event-stream$)/.test(accept)
+  )
 }
 
 /** OPTIONS is never sent. The answer to the request itself must still pass CORS. */
@@ -99,6 +112,7 @@ export async function intercept(
 
   function answerNavigation(paused: Paused): Reply | null {
     const { url, method } = paused.request
+    if (paused.networkId === undefined) return null
     if (paused.frameId !== frameId) return refuse(paused, NO_FRAMES)
     if (!hasDocument) {
       hasDocument = true
@@ -143,8 +157,7 @@ export async function intercept(
     const headers = new Headers(request.headers)
     if (request.method === 'OPTIONS' && headers.has('access-control-request-method'))
       return preflightAnswer(headers)
-    const isUnwanted = headers.has('sec-purpose') || headers.get('accept') === 'text/event-stream'
-    if (isUnwanted || !(CODE.has(resourceType) || DATA.has(resourceType))) return null
+    if (isUnwanted(headers) || !(CODE.has(resourceType) || DATA.has(resourceType))) return null
     return request.method === 'GET' || request.method === 'HEAD'
       ? answerResource(paused)
       : refuse(paused, READS_ONLY)
