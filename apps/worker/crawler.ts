@@ -56,7 +56,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     leases,
     lookups: createLookups(pool, settings.productToken),
     siteFiles: createSiteFiles(pool, store.clock, settings.productToken),
-    record: createRecorder(store, halted.signal),
+    record: createRecorder(store, halted.signal, log),
     measureLag: createLagMeter(),
     halt,
     async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { setTimeout as wait } from 'node:timers/promises'
+import type { Logger } from 'pino'
 import { batched } from '../core/batcher.ts'
 import type { Step } from '../core/jobs/step.ts'
 import { commitSteps } from '../core/store/commit/commit.ts'
@@ -17,14 +18,15 @@ type Committed = { counted: boolean } | { error: unknown }
 const COMMIT_LIMITS = { size: 200, everyMs: 25 }
 export const OUTAGE_RETRY_MS = 500
 
-export function createRecorder(store: Store, halted: AbortSignal): Recorder {
+export function createRecorder(store: Store, halted: AbortSignal, log: Logger): Recorder {
   async function commit(steps: Step[]): Promise<Committed[]> {
-    for (;;) {
+    for (let tries = 1; ; tries++) {
       try {
         return (await commitSteps(store, steps)).map((counted) => ({ counted }))
       } catch (error) {
         if (!isOutage(error) && !isDeadlock(error)) return isolate(steps, error)
         if (halted.aborted) throw error
+        if (tries === 1) log.warn({ err: error }, 'A commit failed. Its lanes wait until it can be stored.')
         await wait(OUTAGE_RETRY_MS)
       }
     }

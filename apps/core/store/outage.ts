@@ -1,8 +1,11 @@
 const SOCKET_CODES =
   /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)(UNREACH|DOWN))$/
 
-/** SQLSTATEs: a broken connection, a server going down or coming up, no free slot, an ended session. */
-const SERVER_CODES = /^(0800[0-7]|57P0[1235]|53300|25P03)$/
+/**
+ * SQLSTATEs: a broken connection, a server going down or coming up, no free slot, an ended session,
+ * a full disk, and a server that is read-only, as during a failover.
+ */
+const SERVER_CODES = /^(0800[0-7]|57P0[1235]|53300|25P03|53100|25006)$/
 
 const PRISMA_CODES = /^P(1001|1002|1008|1017|2024|2037)$/
 
