@@ -1,0 +1,60 @@
+import { useMutation } from '@tanstack/react-query'
+import { useMemo, useState, type ReactNode } from 'react'
+import type { TimingDraft } from '../schedules/timing.ts'
+import { go } from '../shell/route.ts'
+import { Card } from '../ui/card.tsx'
+import { Failure } from '../ui/failure.tsx'
+import { Checkbox, TextInput } from '../ui/fields.tsx'
+import { Form } from '../ui/form.tsx'
+import { useDraft } from '../ui/use-draft.ts'
+import { CurlBox } from './curl-box.tsx'
+import { suggestedName, urlsIn, type JobDraft } from './job-draft.ts'
+import { MoreOptions } from './more-options.tsx'
+import { PagesStep } from './pages-step.tsx'
+import { RulesStep } from './rules-step.tsx'
+import { submissionOf, submit, type Submission } from './submission.ts'
+import { TimingInputs } from './timing-inputs.tsx'
+
+interface Props {
+  job: () => JobDraft
+  timing: () => TimingDraft
+  /** The schedule that is being edited. */
+  scheduleId?: string
+}
+
+export function Composer({ scheduleId, ...initial }: Props): ReactNode {
+  const job = useDraft(initial.job)
+  const timing = useDraft(initial.timing)
+  const [runsNow, setRunsNow] = useState(true)
+  const urls = useMemo(() => urlsIn(job.draft.urls), [job.draft.urls])
+  const submission = (): Submission => submissionOf(job.draft, timing.draft, scheduleId)
+  const sending = useMutation({ mutationFn: async () => submit(submission(), runsNow), onSuccess: go })
+  const isNewSchedule = timing.draft.repeat !== 'once' && !scheduleId
+  const verb = scheduleId ? 'Save changes' : isNewSchedule ? 'Create schedule' : 'Start job'
+  return (
+    <Form onSubmit={sending.mutate} ignoresEnter>
+      <PagesStep editor={job} urls={urls} />
+      <RulesStep editor={job} url={urls[0]} />
+      <Card title="3. When">
+        <TimingInputs editor={timing} mustRepeat={scheduleId !== undefined} />
+        {isNewSchedule && <Checkbox label="Also run it now" checked={runsNow} onChange={setRunsNow} />}
+        <div className="columns">
+          <TextInput
+            label="Name"
+            hint={!scheduleId && 'Runs with the same name are compared with each other.'}
+            placeholder={suggestedName(job.draft)}
+            {...job.bind('name')}
+          />
+          <div />
+        </div>
+        <MoreOptions editor={job} />
+      </Card>
+      <Failure error={sending.error} />
+      <CurlBox submission={submission}>
+        <button className="button primary" disabled={sending.isPending}>
+          {verb}
+        </button>
+      </CurlBox>
+    </Form>
+  )
+}

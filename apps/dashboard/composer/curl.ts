@@ -1,0 +1,25 @@
+/** In single quotes a POSIX shell reads nothing but the closing quote. */
+export function shellQuoted(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`
+}
+
+interface Call {
+  method: 'POST' | 'PATCH'
+  url: string
+  body: unknown
+  needsKey: boolean
+}
+
+/**
+ * The body goes in on stdin, since one argument cannot hold a long list of URLs. The quoted marker stops
+ * all expansion, and no line of JSON can equal it. The key stays out of the clipboard and the shell's history.
+ */
+export function curlCommand({ method, url, body, needsKey }: Call): string {
+  const parts = [
+    `curl -X ${method} ${shellQuoted(url)}`,
+    ...(needsKey ? ['-H "Authorization: Bearer $TREADLIGHT_API_KEY"'] : []),
+    "-H 'Content-Type: application/json'",
+    "--data-binary @- <<'JSON'",
+  ]
+  return `${parts.join(' \\\n  ')}\n${JSON.stringify(body, null, 2)}\nJSON\n`
+}

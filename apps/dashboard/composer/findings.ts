@@ -1,0 +1,46 @@
+import type { Preflight, Purpose } from '../../client/index.ts'
+import { duration } from '../words/numbers.ts'
+import { personalDataWords } from '../words/personal-data.ts'
+import { reasonTitle, withoutCalls } from '../words/reasons.ts'
+
+export interface Finding {
+  tone: 'good' | 'neutral' | 'warn' | 'bad'
+  words: string
+  link?: string
+}
+
+/** A preflight as sentences, with what stands in the way first. */
+export function findingsOf(preflight: Preflight, purpose: Purpose): Finding[] {
+  const { obstacle, robots, structuredData, validators, termsUrl, apis, feeds, sitemaps } = preflight
+  const findings: Finding[] = []
+  const add = (tone: Finding['tone'], words: string, link?: string): unknown =>
+    findings.push({ tone, words, link })
+  const personalData = preflight.personalData && personalDataWords(preflight.personalData)
+
+  if (obstacle) add('bad', `${reasonTitle(obstacle.code)}. ${withoutCalls(obstacle.message)}`)
+  for (const right of preflight.reservedRights) {
+    add(
+      right.purpose === purpose ? 'bad' : 'neutral',
+      `Not to be used for ${right.purpose}. ${right.message}`,
+    )
+  }
+  if (preflight.needsScripts)
+    add('warn', 'It looks empty without its scripts. Under “More options”, choose to run them.')
+  if (robots?.allowed) add('good', 'robots.txt allows this page.')
+  if (!obstacle) {
+    add(
+      'good',
+      `With a pause of ${duration(preflight.pauseMs)}, 1,000 pages take about ${duration(preflight.secondsPer1000Pages * 1000)}.`,
+    )
+  }
+  if (structuredData.length > 0)
+    add('good', `It has structured data: ${structuredData.slice(0, 8).join(', ')}.`)
+  if (validators?.etag || validators?.lastModified)
+    add('good', 'An unchanged page need not be downloaded again.')
+  if (personalData) add('warn', `It shows personal data (${personalData}), which is removed before storage.`)
+  if (apis[0]) add('neutral', 'An API may serve you better than a crawl:', apis[0])
+  if (feeds[0]) add('neutral', 'It has a feed:', feeds[0])
+  if (sitemaps[0]) add('neutral', 'It has a sitemap:', sitemaps[0])
+  if (termsUrl) add('neutral', 'Read its terms first:', termsUrl)
+  return findings
+}

@@ -1,0 +1,103 @@
+import type { ExtractRules, FieldRule } from '../../client/index.ts'
+
+export const SOURCES = { css: 'CSS selector', schema: 'schema.org path', meta: 'Meta tag', json: 'JSON path' }
+
+export interface FieldDraft {
+  id: number
+  name: string
+  source: keyof typeof SOURCES
+  path: string
+  attr: string
+  type: NonNullable<FieldRule['type']>
+  all: boolean
+  /** Keys of a stored rule that the form has no control for, such as `or`. */
+  rest: FieldRule
+}
+
+export interface RulesDraft {
+  reads: 'product' | 'jobPosting' | 'fields' | 'pages'
+  fields: FieldDraft[]
+  each: string
+  key: string
+  include: string
+  locale: string
+}
+
+let fieldsMade = 0
+
+export function fieldDraftOf(name = '', given: string | FieldRule = {}): FieldDraft {
+  const rule: FieldRule = typeof given === 'string' ? { css: given } : given
+  const { css, schema, meta, json, attr = '', type = 'text', all = false, ...rest } = rule
+  const source = (schema && 'schema') || (meta && 'meta') || (json && 'json') || 'css'
+  return { id: ++fieldsMade, name, source, path: css ?? schema ?? meta ?? json ?? '', attr, type, all, rest }
+}
+
+export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
+  const { preset, fields = {}, each = '', key = '', include = [], locale = '' } = extract ?? {}
+  const drafts = Object.entries(fields).map(([name, rule]) => fieldDraftOf(name, rule))
+  return {
+    reads: preset ?? (extract ? 'fields' : 'pages'),
+    fields: drafts,
+    each,
+    key,
+    include: include.join(' '),
+    locale,
+  }
+}
+
+export function wordsIn(text: string): string[] | undefined {
+  const words = text.split(/,?\s+/).filter(Boolean)
+  return words.length > 0 ? words : undefined
+}
+
+function hasSource({ source, path, attr }: FieldDraft): boolean {
+  return Boolean(path.trim() || (source === 'css' && attr.trim()))
+}
+
+function ruleOf({ source, path, attr, type, all, rest }: FieldDraft): string | FieldRule {
+  const rule: FieldRule = { ...(path.trim() && { [source]: path.trim() }), ...rest }
+  if (source === 'css' && attr.trim()) rule.attr = attr.trim()
+  if (type !== 'text') rule.type = type
+  if (all) rule.all = true
+  return rule.css && Object.keys(rule).length === 1 ? rule.css : rule
+}
+
+/** A sentence about what would be lost or refused, or null. */
+export function rulesProblem({ reads, fields }: RulesDraft): string | null {
+  if (reads === 'pages') return null
+  const names = fields.map(({ name }) => name.trim()).filter(Boolean)
+  const twice = names.find((name, index) => names.indexOf(name) !== index)
+  if (twice) return `Two fields are named “${twice}”. Rename one.`
+  const halfDone = fields.find((field) => Boolean(field.name.trim()) !== hasSource(field))
+  if (halfDone)
+    return halfDone.name.trim()
+      ? `Say where the field “${halfDone.name.trim()}” is found.`
+      : `Give the field at “${halfDone.path}” a name.`
+  return reads === 'fields' && names.length === 0
+    ? 'Add at least one field, or choose another way to read the pages.'
+    : null
+}
+
+/** Fields that are still being written are left out. */
+export function extractOf({
+  reads,
+  fields,
+  each,
+  key,
+  include,
+  locale,
+}: RulesDraft): ExtractRules | undefined {
+  const done = fields.filter((field) => field.name.trim() && hasSource(field))
+  if (reads === 'pages' || (reads === 'fields' && done.length === 0)) return undefined
+  return {
+    preset: reads === 'fields' ? undefined : reads,
+    fields:
+      done.length > 0
+        ? Object.fromEntries(done.map((field) => [field.name.trim(), ruleOf(field)]))
+        : undefined,
+    each: each.trim() || undefined,
+    key: key.trim() || undefined,
+    include: wordsIn(include),
+    locale: locale.trim() || undefined,
+  }
+}

@@ -1,0 +1,67 @@
+import { useState, type ReactNode } from 'react'
+import type { Job, Outcome, Page } from '../../client/index.ts'
+import { StateBadge } from '../ui/badge.tsx'
+import { Card } from '../ui/card.tsx'
+import { Chips } from '../ui/chips.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { PagedList } from '../ui/paged-list.tsx'
+import { SearchBox } from '../ui/search-box.tsx'
+import { Table, type Column } from '../ui/table.tsx'
+import { Time } from '../ui/time.tsx'
+import { useSettled } from '../ui/use-settled.ts'
+import { reasonTitle } from '../words/reasons.ts'
+import { Exports } from './exports.tsx'
+import { usePages } from './job-queries.ts'
+import { PageLink } from './page-link.tsx'
+
+const OUTCOMES = { all: 'All', fetched: 'Fetched', pending: 'Pending', skipped: 'Skipped', failed: 'Failed' }
+
+function columnsOf(jobId: string): Column<Page>[] {
+  return [
+    { title: 'Page', kind: 'wide', cell: ({ url }) => <PageLink url={url} jobId={jobId} /> },
+    {
+      title: 'Outcome',
+      cell: ({ outcome, reason }) => (
+        <div className="row">
+          <StateBadge state={outcome} />
+          {reason && <span className="quiet small">{reasonTitle(reason.code)}</span>}
+        </div>
+      ),
+    },
+    {
+      title: 'Change',
+      cell: ({ change }) =>
+        change && (
+          <div>
+            <StateBadge state={change} />
+          </div>
+        ),
+    },
+    { title: 'Status', kind: 'end', cell: ({ httpStatus }) => httpStatus },
+    { title: 'Fetched', kind: 'end', cell: ({ fetchedAt }) => fetchedAt && <Time at={fetchedAt} /> },
+  ]
+}
+
+export function PagesTab({ job }: { job: Job }): ReactNode {
+  const [outcome, setOutcome] = useState<Outcome | 'all'>('all')
+  const [typed, setTyped] = useState('')
+  const sought = useSettled(typed.trim())
+  const place = sought.includes('/') ? { url: sought } : { host: sought || undefined }
+  const paged = usePages(job, { outcome: outcome === 'all' ? undefined : outcome, ...place })
+  const tools = (
+    <>
+      <Chips label="Outcome" value={outcome} options={OUTCOMES} onChange={setOutcome} />
+      <div className="row">
+        <SearchBox label="Find a whole URL or host" value={typed} onChange={setTyped} />
+        {!job.spec.extract && <Exports job={job} />}
+      </div>
+    </>
+  )
+  return (
+    <Card isFlush tools={tools}>
+      <PagedList paged={paged} empty={<Empty title="No page matches" />}>
+        {(pages) => <Table label="Pages" columns={columnsOf(job.id)} rows={pages} />}
+      </PagedList>
+    </Card>
+  )
+}

@@ -1,0 +1,19 @@
+import type { Job } from '../../client/index.ts'
+import { linkTo } from '../shell/route.ts'
+
+export function jobTitle({ name, id }: Pick<Job, 'name' | 'id'>): string {
+  // The start of an id is a time, which jobs of one day share.
+  return name ?? `Job ${id.slice(-8)}`
+}
+
+export function jobLink({ id }: { id: string }, tab?: string): string {
+  return linkTo(tab ? ['jobs', id, tab] : ['jobs', id])
+}
+
+export function isMoving({ status }: Pick<Job, 'status'>): boolean {
+  return status === 'running' || status === 'queued'
+}
+
+export function pagesDone({ counts }: Pick<Job, 'counts'>): number {
+  return counts.fetched + counts.skipped + counts.failed
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react'
+import type { Job } from '../../client/index.ts'
+import { useJob } from '../job/job-queries.ts'
+import { jobLink, jobTitle } from '../jobs/job-facts.ts'
+import { Heading } from '../ui/heading.tsx'
+import { Loaded } from '../ui/loaded.tsx'
+import { OutsideLink } from '../ui/outside-link.tsx'
+import { clipped, withoutScheme } from '../words/urls.ts'
+import { History } from './history.tsx'
+import { Versions } from './versions.tsx'
+
+function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
+  return (
+    <>
+      <Heading
+        title={clipped(withoutScheme(url), 160)}
+        back={job && { label: jobTitle(job), link: jobLink(job) }}
+      >
+        <OutsideLink url={url}>Open the live page</OutsideLink>
+      </Heading>
+      {job?.spec.extract && <History url={url} series={job.series} keyField={job.spec.extract.key} />}
+      <Versions url={url} />
+    </>
+  )
+}
+
+function WithJob({ url, jobId }: { url: string; jobId: string }): ReactNode {
+  const query = useJob(jobId)
+  // Versions outlive the job that led here.
+  if (query.error) return <PageOfJob url={url} />
+  return <Loaded query={query}>{(job) => <PageOfJob url={url} job={job} />}</Loaded>
+}
+
+export function PageScreen({ url, jobId }: { url: string; jobId: string }): ReactNode {
+  return jobId ? <WithJob url={url} jobId={jobId} /> : <PageOfJob url={url} />
+}

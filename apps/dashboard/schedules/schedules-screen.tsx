@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react'
+import type { ScheduleSummary } from '../../client/index.ts'
+import { api } from '../service/client.ts'
+import { usePaged } from '../service/use-paged.ts'
+import { linkTo } from '../shell/route.ts'
+import { Card } from '../ui/card.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { Heading } from '../ui/heading.tsx'
+import { NewLink } from '../ui/new-link.tsx'
+import { PagedList } from '../ui/paged-list.tsx'
+import { Table, type Column } from '../ui/table.tsx'
+import { Time } from '../ui/time.tsx'
+import { counted } from '../words/numbers.ts'
+import { NextRun, pollOf, RunBadge, ScheduleActions, scheduleTitle } from './schedule-parts.tsx'
+import { timetableWords } from './timing.ts'
+
+const COLUMNS: Column<ScheduleSummary>[] = [
+  {
+    title: 'Schedule',
+    kind: 'wide',
+    cell: (schedule) => (
+      <div>
+        <a className="name" href={linkTo(['schedules', schedule.id])}>
+          {scheduleTitle(schedule)}
+        </a>
+        <p className="quiet small">{counted(schedule.urlCount, 'start URL')}</p>
+      </div>
+    ),
+  },
+  { title: 'When', cell: timetableWords },
+  { title: 'Next run', cell: (schedule) => <NextRun schedule={schedule} /> },
+  {
+    title: 'Last run',
+    cell: ({ lastRun }) =>
+      lastRun ? (
+        <div className="row">
+          <RunBadge run={lastRun} />
+          <Time at={lastRun.slot} />
+        </div>
+      ) : (
+        <span className="quiet">Not yet</span>
+      ),
+  },
+  {
+    title: 'Actions',
+    kind: 'actions',
+    cell: (schedule) => (
+      <div className="row">
+        <ScheduleActions schedule={schedule} />
+      </div>
+    ),
+  },
+]
+
+export function SchedulesScreen(): ReactNode {
+  const paged = usePaged(['schedules'], (query, signal) => api().call('listSchedules', { query, signal }), {
+    poll: ({ items }) => pollOf(items),
+  })
+  const action = (
+    <a className="button primary" href={linkTo(['new', 'schedule'])}>
+      Watch prices every day
+    </a>
+  )
+  const empty = (
+    <Empty icon="clock" title="No schedules yet" actions={action}>
+      Set a job up once, and each run shows only what has changed since the last.
+    </Empty>
+  )
+  return (
+    <>
+      <Heading title="Schedules" actions={<NewLink what="schedule" />}>
+        Jobs that repeat.
+      </Heading>
+      <Card isFlush>
+        <PagedList paged={paged} empty={empty}>
+          {(schedules) => (
+            <Table label="Schedules" columns={COLUMNS} rows={schedules} keyOf={({ id }) => id} />
+          )}
+        </PagedList>
+      </Card>
+    </>
+  )
+}

@@ -1,0 +1,43 @@
+import { useSyncExternalStore } from 'react'
+
+export interface Route {
+  segments: string[]
+  query: URLSearchParams
+}
+
+function subscribe(listener: () => void): () => void {
+  addEventListener('hashchange', listener)
+  return () => removeEventListener('hashchange', listener)
+}
+
+export function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment)
+  } catch {
+    return segment
+  }
+}
+
+export function useHash(): string {
+  return useSyncExternalStore(subscribe, () => location.hash.slice(1))
+}
+
+/** At /docs the hash names a place on the page. Elsewhere it names the screen. */
+export function useRoute(): Route {
+  const hash = useHash()
+  const [path = '', ...query] = location.pathname.startsWith('/docs') ? ['docs'] : hash.split('?')
+  return {
+    segments: path.split('/').filter(Boolean).map(decoded),
+    query: new URLSearchParams(query.join('?')),
+  }
+}
+
+export function linkTo(segments: string[], query: Record<string, string | undefined> = {}): string {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]))
+  const search = given.length > 0 ? `?${new URLSearchParams(given).toString()}` : ''
+  return `/#/${segments.map(encodeURIComponent).join('/')}${search}`
+}
+
+export function go(link: string): void {
+  location.assign(link)
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react'
+import { askForKey, useKey } from '../service/key.ts'
+import { queries } from '../service/queries.ts'
+import { Icon } from '../ui/icon.tsx'
+import { linkTo } from './route.ts'
+import { ThemeButton } from './theme-button.tsx'
+
+const SECTIONS = { jobs: 'Jobs', schedules: 'Schedules', hosts: 'Hosts', robots: 'robots.txt', docs: 'API' }
+
+function forgetKey(): void {
+  askForKey()
+  queries.clear()
+}
+
+export function TopBar({ section, onSkip }: { section: string; onSkip: () => void }): ReactNode {
+  const { key } = useKey()
+  return (
+    <header className="top">
+      <div>
+        <button type="button" className="button skip" onClick={onSkip}>
+          Skip to content
+        </button>
+        <a className="brand" href={linkTo(['jobs'])}>
+          <img src="/favicon.svg" alt="" width="26" height="26" />
+          Treadlight
+        </a>
+        <nav aria-label="Main">
+          {Object.entries(SECTIONS).map(([name, label]) => (
+            <a
+              key={name}
+              href={name === 'docs' ? '/docs' : linkTo([name])}
+              aria-current={name === section ? 'page' : undefined}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+        <div className="row">
+          {key && (
+            <button type="button" className="button plain" onClick={forgetKey}>
+              <Icon name="key" /> Forget key
+            </button>
+          )}
+          <ThemeButton />
+        </div>
+      </div>
+    </header>
+  )
+}

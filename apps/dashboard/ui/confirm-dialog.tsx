@@ -1,0 +1,38 @@
+import { useId, type ReactNode } from 'react'
+
+export interface Question {
+  title: string
+  consequence: string
+  confirm: string
+}
+
+interface Props {
+  question: Question
+  onAnswer: (isConfirmed: boolean) => void
+}
+
+function open(dialog: HTMLDialogElement | null): void {
+  if (dialog && !dialog.open) dialog.showModal()
+}
+
+export function ConfirmDialog({ question, onAnswer }: Props): ReactNode {
+  const id = useId()
+  return (
+    <dialog
+      ref={open}
+      aria-labelledby={id}
+      onClose={({ currentTarget }) => onAnswer(currentTarget.returnValue === 'yes')}
+    >
+      <form method="dialog" className="stack">
+        <h2 id={id}>{question.title}</h2>
+        <p className="quiet">{question.consequence}</p>
+        <div className="row">
+          <button className="button">Go back</button>
+          <button className="button primary" value="yes">
+            {question.confirm}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  )
+}

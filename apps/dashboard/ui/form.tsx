@@ -1,0 +1,27 @@
+import type { KeyboardEvent, ReactNode } from 'react'
+
+interface Props {
+  onSubmit: () => void
+  /** For a long form that starts something: Enter in a box must not send it half written. */
+  ignoresEnter?: boolean
+  children: ReactNode
+}
+
+function holdEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault()
+}
+
+export function Form({ onSubmit, ignoresEnter, children }: Props): ReactNode {
+  return (
+    <form
+      className="stack"
+      onKeyDown={ignoresEnter ? holdEnter : undefined}
+      onSubmit={(event) => {
+        event.preventDefault()
+        onSubmit()
+      }}
+    >
+      {children}
+    </form>
+  )
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react'
+import { linkTo } from '../shell/route.ts'
+import { Icon } from './icon.tsx'
+
+export function NewLink({ what }: { what: 'job' | 'schedule' }): ReactNode {
+  return (
+    <a className="button primary" href={linkTo(['new', what])}>
+      <Icon name="plus" />
+      New {what}
+    </a>
+  )
+}

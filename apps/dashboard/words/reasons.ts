@@ -1,0 +1,60 @@
+const TITLES: Record<string, string> = {
+  robots_disallowed: 'Closed by robots.txt',
+  robots_unreachable: 'robots.txt could not be read',
+  host_blocked: 'The host is blocked',
+  host_unavailable: 'The host is not answering',
+  do_not_crawl: 'Marked as do not crawl',
+  rights_reserved: 'The site reserves this use',
+  private_address: 'A private address',
+  out_of_scope: 'Leads off the site',
+  login_required: 'Behind a login or paywall',
+  capped: 'Stopped at a limit',
+  cancelled: 'Cancelled',
+  no_snapshot: 'No stored copy',
+  wall: 'The site put up a wall',
+  http_error: 'The site answered with an error',
+  timeout: 'No answer in time',
+  network_error: 'No connection',
+  too_large: 'Too large',
+  too_complex: 'Too complex to read',
+  too_many_redirects: 'Too many redirects',
+  bad_response: 'An unreadable answer',
+  render_failed: 'Its scripts could not be run',
+  interrupted: 'Interrupted',
+  partial: 'Some pages could not be fetched',
+}
+
+const WAITS: Record<string, string> = {
+  floor: 'shortest pause',
+  policy: 'host policy',
+  job: 'the job’s pause',
+  crawl_delay: 'Crawl-delay',
+  error_delay: 'recent errors',
+  latency: 'slow answers',
+  retry_after: 'Retry-After',
+  rate_limit: 'rate limit',
+  backoff: 'a failed request',
+  window: 'off-peak hours',
+  spread: 'spread run',
+  takeover: 'change of worker',
+}
+
+/** `ai-train` and `burn_in` as "Ai train" and "Burn in". Lists of codes may grow. */
+export function sentenceCase(code: string): string {
+  return code.replaceAll(/[_-]/g, ' ').replace(/^./, (first) => first.toUpperCase())
+}
+
+export function reasonTitle(code: string): string {
+  return TITLES[code] ?? sentenceCase(code)
+}
+
+export function waitWords(code: string): string {
+  return WAITS[code] ?? code.replaceAll('_', ' ')
+}
+
+/** The API's messages tell a program's author what to call. Here there are buttons for that. */
+export function withoutCalls(message: string): string {
+  return message
+    .replace(/ with POST \/hosts\/\S+\/unblock/, '')
+    .replace('maxPages, maxPagesPerHost or maxDurationSeconds', 'the limit on pages or time')
+}
