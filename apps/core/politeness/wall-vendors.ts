@@ -36,7 +36,7 @@ export const VENDOR_HEADERS: VendorHeader[] = [
 /** Each is looked for only in a page that has little text. No pattern may repeat without a bound. */
 export const VENDOR_MARKUP: Record<string, RegExp> = {
   Cloudflare:
-    /_cf_chl_opt|cf-browser-verification|__cf_chl_(?:jschl|captcha|f)_tk|\/cdn-cgi\/l\/chk_(?:jschl|captcha)|cf-error-code["']?>10(?:0[5-9]|1[02]|20)|data-translate=["']block_headline/,
+    /_cf_chl_opt|\/challenge-platform\/[\w/]{0,12}orchestrate\/(?:chl_page|jsch|managed|captcha)\/|cf-browser-verification|__cf_chl_(?:jschl|captcha|f)_tk|\/cdn-cgi\/l\/chk_(?:jschl|captcha)|cf-error-code["']?>10(?:0[5-9]|1[02]|20)|data-translate=["']block_headline/,
   'AWS WAF': /window\.gokuProps|AwsWafIntegration\.checkForceRefresh/,
   Akamai: /sec-if-cpt-container|\/_sec\/cp_challenge\/|[?&]bm-verify=/,
   DataDome:

@@ -58,7 +58,7 @@ export const STATEMENTS: Wording[] = [
 
 export const CHECK_LABEL = anyOf(
   "are you (?:a )?(?:human|robot|bot)\\b|robot or human|(?:i'm|i am) not a robot|(?:human|bot|robot) (?:verification|check)\\b",
-  'unusual traffic|pardon our interruption|(?:type|enter) the characters (?:you see|shown|below)',
+  'unusual traffic|pardon our interruption|please (?:complete|solve) (?:the|this) captcha|(?:type|enter) the characters (?:you see|shown|below)',
   'kein roboter|sind sie ein mensch|pas un robot|êtes-vous un (?:robot|humain)|no soy un robot|eres un robot',
   'não sou um robô|non sono un robot|geen robot|nie jestem robotem|robot değilim|не робот',
   '人机验证|人機驗證|安全验证|安全驗證|ロボットではありません|로봇이 아닙니다',

@@ -32,8 +32,9 @@ const DATA_ROOTS = /^(?:urlset|sitemapindex|rss|feed|rdf|error|errorresponse|env
 const ROBOTS_OR_URL_LINE = /^(?:#|https?:\/\/\S+$|(?:user-agent|disallow|allow|sitemap) ?:)/i
 const CONTENT_MARKUP =
   /"@type"\s{0,9}:\s{0,9}"(?:Product|Book|JobPosting|\w{0,12}Article|BlogPosting)"|schema\.org\/(?:Product|Book|JobPosting|\w{0,12}Article)\b|og:type["'] content=["'](?:product|article|book)|<time[ >]/i
-const CAPTCHA_WIDGET =
-  /(?:class|id)=["']?[\w -]{0,60}(?:g-recaptcha|h-captcha|cf-turnstile|smart-captcha|geetest_|frc-captcha)|<(?:img|iframe)\b[^<>]{0,300}captcha/i
+const CLICKED_WIDGET =
+  /(?:class|id)=["']?[\w -]{0,60}(?:g-recaptcha|h-captcha|cf-turnstile|smart-captcha|geetest_|frc-captcha)/i
+const PICTURED_CAPTCHA = /<(?:img|iframe)\b[^<>]{0,300}captcha/i
 const CAPTCHA_FORM = /^<form\b.{0,300}\baction=["']?[^\s"'>?]{0,200}captcha/is
 const NOT_FOR_TYPING =
   /type=["']?(?:hidden|submit|button|checkbox|radio|image|search)|captcha|name=["']?(?:q|s|search)["'\s>]/i
@@ -63,8 +64,10 @@ function isXmlData(head: string): boolean {
 }
 
 /** A contact, sign-in or sign-up form has a purpose of its own, whatever guards it. */
-function hasOwnForm(page: ThinPage): boolean {
+function hasOwnForm(page: ThinPage, html: string, refused: boolean): boolean {
   const fields = page.formTags.filter((tag) => !/^<form/i.test(tag) && !NOT_FOR_TYPING.test(tag))
+  // These widgets take no typed answer, so a single box beside one is a search, as in a public register.
+  if (fields.length === 1 && !refused && CLICKED_WIDGET.test(html)) return true
   return fields.length > 1 || fields.some((tag) => PERSONAL_FIELD.test(tag))
 }
 
@@ -97,13 +100,13 @@ function wallInWording(status: number, html: string, page: ThinPage): string | n
   const lines = [page.title.toLowerCase(), ...blocks]
   const text = lines.filter((line) => !ABOUT_A_WALL.test(line)).join(' ')
   const refused = REFUSALS.has(status)
-  if (hasOwnForm(page) || ROBOTS_OR_URL_LINE.test(blocks[0] ?? '')) return null
+  if (hasOwnForm(page, html, refused) || ROBOTS_OR_URL_LINE.test(blocks[0] ?? '')) return null
   if (!refused && (SALE.test(text) || CONTENT_MARKUP.test(html))) return null
 
   const otherText = lengthOf(blocks.filter((block) => !isWallText(block)))
   const wallText = lengthOf(blocks) - otherText
   const hasCaptchaForm = page.formTags.some((tag) => CAPTCHA_FORM.test(tag))
-  const hasWidget = CAPTCHA_WIDGET.test(html)
+  const hasWidget = CLICKED_WIDGET.test(html) || PICTURED_CAPTCHA.test(html)
   const leastRoom = hasCaptchaForm || hasWidget ? OTHER_TEXT_BESIDE_CHALLENGE : OTHER_TEXT_BESIDE_STATEMENT
   const room = refused ? OTHER_TEXT_IN_REFUSAL : Math.max(leastRoom, wallText / 2)
   if (otherText > room) return null

@@ -28,6 +28,12 @@ test.each([
     page('', `<script>${'let a = 1;'.repeat(30_000)}</script><h1>Are you a robot?</h1>`),
   ],
   ['a security check with a widget', 200, page('Security check', `<form>${widget}</form>`)],
+  ['a request to solve a captcha', 200, page('Shop', '<h1>Please solve the CAPTCHA</h1>')],
+  [
+    'a challenge script',
+    403,
+    page('', '<script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1"></script>'),
+  ],
   ['a refusal with only a widget', 429, page('Shop', widget)],
   [
     'a form that posts to a captcha',
@@ -126,6 +132,11 @@ test.each([
     page('Notes', `<p>Sites ask you to verify you are human.</p>${prose.repeat(5)}`),
   ],
   ["an article on a vendor's markup", 200, page('Notes', '<p>Look for <code>_cf_chl_opt</code>.</p>')],
+  [
+    "a register's search form",
+    200,
+    page('Register', `<form><input name=company>Confirm you are not a robot ${widget}</form>`),
+  ],
   ['a long page', 200, page('Shop', `${prose.repeat(40)}<div id="px-captcha"></div>`)],
   ['robots.txt', 200, 'User-agent: *\nDisallow: /_sec/cp_challenge/\nDisallow: /verify you are human'],
   [
