@@ -1,5 +1,6 @@
 import type { Document } from 'domhandler'
 import { declaringUtf8, decode, sniffCharset } from './charset.ts'
+import { closingEmptyElements } from './html/xhtml.ts'
 import type { ReadingRules, ReceivedPage, RedactionCounts } from './reading.ts'
 import { redactBody, redactSelected } from './redaction/body.ts'
 import { redactText } from './redaction/text.ts'
@@ -18,6 +19,7 @@ const KEPT_HEADERS = [
   'link',
 ]
 const FREE_TEXT_HEADERS = ['link', 'tdm-policy']
+const ORIGINAL_CHARSET = 'x-treadlight-original-charset'
 
 const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
 
@@ -40,8 +42,15 @@ export function storable(text: string): string {
 
 export function decodeBody(bytes: Uint8Array, charset: string | null, headers: Record<string, string>): Body {
   if (charset === null) return { bytes, headers, charset, format: 'binary', text: '', document: null }
-  const text = decode(bytes, charset)
-  return { bytes, headers, charset, format: sniffFormat(text, headers['content-type']), text, document: null }
+  const decoded = decode(bytes, charset)
+  const format = sniffFormat(decoded, headers['content-type'])
+  const text = format === 'html' ? closingEmptyElements(decoded, headers['content-type']) : decoded
+  return { bytes, headers, charset, format, text, document: null }
+}
+
+/** The charset that the site used, also where redaction has since made the body UTF-8. */
+export function sentCharset(body: Body): string {
+  return body.headers[ORIGINAL_CHARSET] ?? body.charset ?? 'utf-8'
 }
 
 export function receiveBody({ bytes, headers }: ReceivedPage): Body {
@@ -74,6 +83,7 @@ export function withoutPersonalData(
 
   const type = headers['content-type']
   if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`
+  if (body.charset !== null && body.charset !== 'utf-8') headers[ORIGINAL_CHARSET] = body.charset
   const hadMark = body.bytes[0] === 0xef && body.bytes[1] === 0xbb
   const isMarkup = body.format === 'html' || body.format === 'xml'
   const bytes = Buffer.from((hadMark ? '\ufeff' : '') + (isMarkup ? declaringUtf8(text) : text))

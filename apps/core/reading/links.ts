@@ -1,6 +1,8 @@
-import type { Document, Element } from 'domhandler'
+import { type Document, type Element, isText } from 'domhandler'
+import iconv from 'iconv-lite'
 import { matchesAny } from '../politeness/patterns.ts'
 import { allElements, descendants, elementsNamed } from './html/elements.ts'
+import { parseHtml } from './html/parse.ts'
 import { selectAll } from './html/select.ts'
 import type { ReadingRules } from './reading.ts'
 import { hasMark } from './redaction/edits.ts'
@@ -31,6 +33,18 @@ export function linkTarget(href: string | undefined, base: string): string | nul
   if (href === undefined || hasMark(href) || href.includes('/cdn-cgi/l/email-protection')) return null
   const url = tidyFoundUrl(href, base)
   return url === null || hasMark(url) ? null : url
+}
+
+/** A browser writes a link's query, but not its path, in the page's charset (URL Standard, query state). */
+function withQueryIn(charset: string, href: string | undefined): string | undefined {
+  if (href === undefined || charset.startsWith('utf-') || !iconv.encodingExists(charset)) return href
+  const query = href.indexOf('?')
+  if (query === -1) return href
+  const escaped = (char: string): string => {
+    const hex = iconv.encode(char, charset).toString('hex').toUpperCase()
+    return hex === '3F' ? `%26%23${char.codePointAt(0)}%3B` : hex.replace(/../g, '%$&')
+  }
+  return href.slice(0, query) + href.slice(query).replace(/\P{ASCII}/gu, escaped)
 }
 
 function isFile(url: string): boolean {
@@ -74,21 +88,32 @@ function possibleLinks(document: Document): readonly Element[] {
   return hasOthers ? allElements(document) : elementsNamed(document, 'a')
 }
 
+/** Where a list that loads as one scrolls keeps its plain link to the next page. The tree holds it as text. */
+function noscriptContent(document: Document): Document[] {
+  const markup = elementsNamed(document, 'noscript')
+    .map(({ children: [text] }) => (text && isText(text) ? text.data : ''))
+    .filter((text) => /<a\s/i.test(text))
+  return markup.length > 0 ? [parseHtml(markup.join(''))] : []
+}
+
 export function findLinks(
   document: Document,
   base: string,
   rules: Pick<ReadingRules, 'follow' | 'include'>,
+  charset: string,
 ): string[] {
   if (rules.follow === false) return []
-  const selected = rules.follow === true ? null : selectedLinks(document, rules.follow)
   const urls = new Set<string>()
-  for (const element of selected ? allElements(document) : possibleLinks(document)) {
-    if (!(selected ? selected.has(element) : isLink(element))) continue
-    const url = linkTarget(element.attribs.href, base)
-    if (url === null) continue
-    const askedFor = (): boolean =>
-      selected?.get(element) || (rules.include.length > 0 && matchesAny(rules.include, url))
-    if (!isFile(url) || askedFor()) urls.add(url)
+  for (const root of [document, ...noscriptContent(document)]) {
+    const selected = rules.follow === true ? null : selectedLinks(root, rules.follow)
+    for (const element of selected ? allElements(root) : possibleLinks(root)) {
+      if (!(selected ? selected.has(element) : isLink(element))) continue
+      const url = linkTarget(withQueryIn(charset, element.attribs.href), base)
+      if (url === null) continue
+      const askedFor = (): boolean =>
+        selected?.get(element) || (rules.include.length > 0 && matchesAny(rules.include, url))
+      if (!isFile(url) || askedFor()) urls.add(url)
+    }
   }
   return [...urls]
 }

@@ -28,11 +28,19 @@ function failure(error: unknown): ReadFailure {
   return { kind: 'failed', code, message: `The page could not be read: ${cause}` }
 }
 
+function isWholeRange(range = ''): boolean {
+  const [, last, size] = /^bytes 0-(\d+)\/(\d+)$/i.exec(range) ?? []
+  return range === '' || Number(last) + 1 === Number(size)
+}
+
 /** Why the response is no page to read, if it is not. Walls come with any status, so they are looked for first. */
 function refusal(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { kind: 'read' }> | null {
   const evidence = findWall(page.status, page.headers, body.text)
   if (evidence) return { kind: 'wall', evidence: storable(redactText(evidence)) }
   if (page.status < 200 || page.status > 299) return { kind: 'error_page' }
+  if (page.status === 206 && !isWholeRange(page.headers['content-range'])) {
+    return { kind: 'failed', code: 'bad_response', message: 'The response is only a part of the page (206).' }
+  }
   const isEmpty = body.format === 'binary' ? body.bytes.length === 0 : !/\S/.test(body.text)
   return isEmpty ? { kind: 'failed', code: 'bad_response', message: 'The response has an empty body.' } : null
 }

@@ -1,17 +1,16 @@
 import type { Document } from 'domhandler'
 import { escapeText } from 'entities'
 import { matchesAny } from '../politeness/patterns.ts'
-import { type Body, storable } from './body.ts'
-import { parseSloppyJson } from './extract/json-ld.ts'
+import { type Body, sentCharset, storable } from './body.ts'
 import { extractRecords } from './extract/records.ts'
 import type { ExtractRules, FieldRecord, FieldValue } from './extract/rules.ts'
 import { fingerprintHtml, sha256 } from './fingerprint.ts'
 import { parseHtml } from './html/parse.ts'
 import { parseXml } from './html/xml.ts'
+import { parseJsonBody } from './json-body.ts'
 import { baseUrlOf, findLinks } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
-import { parseStrictJson } from './sniff.ts'
 
 /** Made once and kept on the body. Plain text is shown in a `<pre>`, as browsers do. */
 export function documentOf(body: Body): Document {
@@ -33,10 +32,7 @@ function rawRecords(body: Body, url: string, rules: ExtractRules): FieldRecord[]
     const document = documentOf(body)
     return extractRecords({ kind: 'html', document, url, baseUrl: baseUrlOf(document, url), language }, rules)
   }
-  const strict = parseStrictJson(body.text)
-  const value = strict === undefined ? parseSloppyJson(body.text) : strict
-  if (value === undefined) throw new Error('it is labelled as JSON, but is not JSON.')
-  return extractRecords({ kind: 'json', value, url, language }, rules)
+  return extractRecords({ kind: 'json', value: parseJsonBody(body.text), url, language }, rules)
 }
 
 export function recordsOf(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
@@ -58,8 +54,10 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
   return {
     records,
     links:
-      document && !directives.has('nofollow') ? findLinks(document, baseUrlOf(document, url), rules) : [],
-    signals: pageSignals(document, directives),
+      document && !directives.has('nofollow')
+        ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
+        : [],
+    signals: pageSignals(document, url, directives),
     fingerprint: records ? null : document ? fingerprintHtml(body.text) : sha256(body.bytes),
   }
 }

@@ -1,15 +1,11 @@
-import type { Document, Element } from 'domhandler'
+import type { Document } from 'domhandler'
 import { isPaywalled } from './extract/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
-import { selectAll, selectOne } from './html/select.ts'
-import { isHidden, visibleText } from './html/text.ts'
 import type { PageSignals } from './reading.ts'
+import { isSignInForm } from './sign-in.ts'
 
 /** In `X-Robots-Tag`, any other word before a colon names a crawler. */
 const DIRECTIVES_WITH_VALUES = /^(?:unavailable_after|max-snippet|max-image-preview|max-video-preview)$/
-/** Characters of text beside the form and the site's header, menus and footer. */
-const SIGN_IN_PAGE_TEXT = 600
-const SITE_FRAME = new Set(['header', 'nav', 'footer', 'aside', 'dialog'])
 
 function metaContents(document: Document | null, names: string[]): string[] {
   const metas = document ? elementsNamed(document, 'meta') : []
@@ -48,38 +44,13 @@ export function robotsDirectives(
   return directives.has('none') ? directives.add('noindex').add('nofollow') : directives
 }
 
-function isOutOfTheWay(element: Element): boolean {
-  for (let at: Element['parent'] = element; at && 'attribs' in at; at = at.parent) {
-    if (SITE_FRAME.has(at.name) || isHidden(at) || at.attribs['aria-hidden'] === 'true') return true
-  }
-  return false
-}
-
-/** A password box in a shop's header, or under an article, does not make the page a sign-in form. */
-function isSignInForm(document: Document): boolean {
-  const passwords = elementsNamed(document, 'input').filter(
-    (input) => input.attribs.type?.toLowerCase() === 'password',
-  )
-  if (passwords.every(isOutOfTheWay)) return false
-  const content = selectOne('main', document) ?? selectOne('body', document)
-  if (!content) return false
-  const frame = selectAll([...SITE_FRAME, 'select'].join(), content).filter(
-    ({ parent }) => !(parent && 'attribs' in parent && isOutOfTheWay(parent)),
-  )
-  const frameLength = frame.reduce(
-    (sum, element) => sum + (isHidden(element) ? 0 : visibleText(element).length),
-    0,
-  )
-  return visibleText(content).length - frameLength < SIGN_IN_PAGE_TEXT
-}
-
-export function pageSignals(document: Document | null, directives: Set<string>): PageSignals {
+export function pageSignals(document: Document | null, url: string, directives: Set<string>): PageSignals {
   const reservations = metaContents(document, ['tdm-reservation']).map((content) => content.trim())
   return {
     noindex: directives.has('noindex'),
     noarchive: directives.has('noarchive'),
     tdmReservation: reservations.includes('1') ? true : reservations.includes('0') ? false : null,
-    signInForm: document !== null && isSignInForm(document),
+    signInForm: document !== null && isSignInForm(document, url),
     paywalled: document !== null && isPaywalled(document),
   }
 }

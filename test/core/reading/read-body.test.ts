@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { surveyPage } from '../../../apps/core/reading/operations.ts'
-import { page, read } from './pages.ts'
+import { readPage, rereadPage, surveyPage } from '../../../apps/core/reading/operations.ts'
+import { page, read, RULES } from './pages.ts'
 
 const paths = (...given) => read(...given).reading.links.map((url) => url.replace('https://shop.example', ''))
 const signals = (...given) => read(...given).reading.signals
@@ -65,6 +65,64 @@ test('a sign-in form counts only where it is what the page is for', () => {
   expect(signals(`<nav>${prose}</nav>${form}<footer>${prose}</footer>`).signInForm).toBe(true)
   expect(signals(`<p>${prose}</p>${form}`).signInForm).toBe(false)
   expect(signals(`<header>${form}</header><h1>Kettle</h1>`).signInForm).toBe(false)
+})
+
+test('a sign-in form is known by its heading or its URL, and a short page by its subject', () => {
+  const form = '<form><input name=user><input type=password></form>'
+  const menu = `<div>${'Kettles and pans. '.repeat(60)}</div>`
+  const at = (path, html) =>
+    readPage({ ...page(html), url: `https://shop.example${path}` }, RULES, {}).reading.signals.signInForm
+  expect(at('/account/login?next=1', menu + form)).toBe(true)
+  expect(at('/gate', `<title>Sign in | Shop</title>${menu}${form}`)).toBe(true)
+  expect(at('/gate', `<h1>Members only</h1>${form}`)).toBe(true)
+  expect(at('/users/sign_in', '<h1>Log in to Shop</h1><form><input type=email></form>')).toBe(true)
+  expect(at('/help/login', '<h1>Trouble with your account</h1><form><input name=q></form>')).toBe(false)
+  expect(at('/notice/17', `<div>${form}</div><h1>Notice 17</h1><p>The council meets on Monday.`)).toBe(false)
+  expect(at('/kettle', `<h1>Kettle</h1><p>19,99 €</p><div>${form}</div>`)).toBe(false)
+})
+
+test('follows the links in <noscript>', () => {
+  const html = '<a href=/1>x</a><noscript><a class=next href="?page=2&amp;n=9">More</a></noscript>'
+  expect(paths(html)).toEqual(['/1', '/list/one?page=2&n=9'])
+  expect(paths(html, { follow: ['a.next'] })).toEqual(['/list/one?page=2&n=9'])
+})
+
+test("a link's query is in the page's charset, also once redaction has made the page UTF-8", async () => {
+  const html = '<meta charset=iso-8859-1><a href="/bü?q=Müller&amp;c=&euro;&#x4e2d;">x</a>'
+  const links = ['https://shop.example/b%C3%BC?q=M%FCller&c=%80%26%2320013%3B']
+  expect(read(Buffer.from(html, 'latin1')).reading.links).toEqual(links)
+  const { reading, facts, packed } = read(Buffer.from(`${html} desk@shop.example`, 'latin1'))
+  expect([facts.charset, reading.links]).toEqual(['utf-8', links])
+  expect((await rereadPage({ ...facts, url: page('').url, packed }, RULES)).reading.links).toEqual(links)
+})
+
+test.each(['application/xhtml+xml', 'text/html'])(
+  'XHTML sent as %s loses nothing to an empty element',
+  (type) => {
+    const xhtml = `<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script src="a.js" />
+    <script>write("<script/>")</script></head><body><textarea/><h1>A<br/>B</h1><a href="/n">n</a></body></html>`
+    const { reading, facts } = read(xhtml, { extract: { fields: { name: 'h1' } } }, { 'content-type': type })
+    expect(reading).toMatchObject({ records: [{ name: 'A B' }], links: ['https://shop.example/n'] })
+    expect(facts.size).toBe(xhtml.length)
+  },
+)
+
+test('a long integer in JSON keeps its digits', () => {
+  const fields = { id: { json: 'id' }, note: { json: 'note' }, rate: { json: 'rate', type: 'number' } }
+  const json = '{"id":9007199254740993123,"note":"no. 9007199254740993123","rate":0.12345678901234566}'
+  expect(read(json, { extract: { fields } }).reading.records).toEqual([
+    { id: '9007199254740993123', note: 'no. 9007199254740993123', rate: 0.12345678901234566 },
+  ])
+})
+
+test('a part of a page is a bad response, and so is JSON that breaks off', () => {
+  const rules = { ...RULES, extract: { fields: { price: { json: 'price' } } } }
+  const code = (body, headers, status) =>
+    readPage(page(body, { 'content-type': 'application/json', ...headers }, status), rules, {}).code
+  expect(code('{"name":"Kettle","pri')).toBe('bad_response')
+  expect(code('show({price: 5,});')).toBeUndefined()
+  expect(code('{}', { 'content-range': 'bytes 0-1/900' }, 206)).toBe('bad_response')
+  expect(code('{}', { 'content-range': 'bytes 0-1/2' }, 206)).toBeUndefined()
 })
 
 test('the fingerprint ignores nonces and anti-forgery tokens, and nothing else', () => {
