@@ -38,7 +38,7 @@ function checkApart(inputs: string[] = [], output: string | undefined): void {
 
 async function runJob(client: Client, request: JobRequest, signal: AbortSignal): Promise<Job> {
   const { id } = await client.createJob(request)
-  const bar = progressBar(process.stderr)
+  const bar = progressBar(process.stderr, process.env.TERM)
   try {
     return await client
       .waitForJob(id, { signal, onProgress: (job) => bar.show(job) })

@@ -31,8 +31,8 @@ export function progressLine({ status, counts }: Pick<Job, 'status' | 'counts'>,
 }
 
 /** Draws only on a terminal, which keeps logs free of escape sequences. */
-export function progressBar(stream: NodeJS.WriteStream): Progress {
-  if (!stream.isTTY || process.env.TERM === 'dumb') return { show() {}, clear() {} }
+export function progressBar(stream: NodeJS.WriteStream, terminalType: string | undefined): Progress {
+  if (!stream.isTTY || terminalType === 'dumb') return { show() {}, clear() {} }
   const startedAt = performance.now()
   return {
     show(job) {

@@ -6,8 +6,8 @@ export interface Entry {
   line: number
   text: string
   meta?: Record<string, string>
-  /** A title, a total or a row without a URL: it is left out, with a note. */
-  isAside?: boolean
+  /** Why it is left out, as a title or a total is. */
+  aside?: string
 }
 
 export class LineError extends Error {
@@ -18,6 +18,8 @@ export class LineError extends Error {
     this.line = line
   }
 }
+
+export const NO_URL = 'it has no URL'
 
 const HEADING = /(?:^|[^a-z])(?:ur[li]|link|href|web ?site|web ?page|address)(?:e?s)?(?:$|[^a-z])/i
 const PRIVATE_SUFFIX = /^(?:example|test|localhost|local|internal|lan|invalid)$/

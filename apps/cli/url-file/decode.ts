@@ -20,6 +20,8 @@ const NOT_TEXT = [
   ['{\\rtf', 'rich text. Save it as plain text (in TextEdit: Format, Make Plain Text)'],
 ] as const
 
+const MOST_STRAY_CONTROLS = 8
+
 /** URLs are nearly all ASCII, so in UTF-16 every other byte is zero. */
 function unmarkedUtf16(bytes: Buffer): string | undefined {
   const head = bytes.subarray(0, 4096)
@@ -48,7 +50,10 @@ export function decodeText(bytes: Buffer, name: string): string {
   const text = encoding
     ? iconv.decode(bytes, encoding)
     : decodeBytes(bytes.subarray(start.startsWith('\xef\xbb\xbf') ? 3 : 0))
-  if (text.includes('\0')) throw new UsageError(`${name} is not a text file. Save it as CSV or plain text.`)
-  // Ctrl-Z ends a file that DOS tools have joined.
-  return text.replaceAll(/[\uFEFF\x1a]/g, '').replaceAll(/\r+\n|[\r\u0085\u2028]/g, '\n')
+  const controls = text.slice(0, 4096).match(/[\0-\x08]/g) ?? []
+  if (controls.length > MOST_STRAY_CONTROLS) {
+    throw new UsageError(`${name} is not a text file. Save it as CSV or plain text.`)
+  }
+  // Colour codes come from `grep --color`, and Ctrl-Z ends a file that DOS tools have joined.
+  return text.replaceAll(/\x1b\[[\d;]*[mK]|[\0\uFEFF\x1a]/g, '').replaceAll(/\r\r?\n|[\r\u0085\u2028]/g, '\n')
 }

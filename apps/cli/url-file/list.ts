@@ -1,4 +1,4 @@
-import { LineError, hasScheme, isMeantAsUrl, isUrl, namesUrls, type Entry } from './cells.ts'
+import { LineError, NO_URL, hasScheme, isMeantAsUrl, isUrl, namesUrls, type Entry } from './cells.ts'
 
 const COMMENT = /^#|^\/\/\s|^sep=.$|\s#(?:\s|[a-z]|$)/i
 const BULLET = /^(?:[-*•]|\d+[.)])\s+/
@@ -23,7 +23,7 @@ function unpadded(text: string): string {
 function entriesOn(text: string, line: number): Entry[] {
   const parts = hasScheme(text) && text.length < LONGEST_SPLIT ? text.split(BETWEEN_URLS) : [text]
   return parts.map(unpadded).map((part) => {
-    if (!isUrl(part)) return { line, text: part, isAside: !isMeantAsUrl(part) }
+    if (!isUrl(part)) return { line, text: part, aside: isMeantAsUrl(part) ? undefined : NO_URL }
     if (!/\s/.test(part)) return { line, text: part }
     throw new LineError(line, 'the URL has a space in it. Write a space as %20, or put # before a note')
   })
@@ -47,9 +47,9 @@ function checkNotColumns(urls: Entry[], lines: string[]): void {
 export function readList(text: string): Entry[] {
   const lines = text.split('\n').map(withoutComment)
   const entries = lines.flatMap((line, index) => (unpadded(line) === '' ? [] : entriesOn(line, index + 1)))
-  const firstUrl = entries.findIndex(({ isAside }) => !isAside)
+  const firstUrl = entries.findIndex(({ aside }) => !aside)
   const header = entries.slice(0, Math.max(firstUrl, 0)).findLast((entry) => namesUrls(entry.text))
-  const urls = entries.filter(({ isAside }) => !isAside)
+  const urls = entries.filter(({ aside }) => !aside)
   if (!header) checkNotColumns(urls, lines)
   return entries.filter((entry) => entry.text !== header?.text)
 }

@@ -10,7 +10,7 @@ import { readTable } from './table.ts'
 
 export interface UrlFile {
   urls: StartUrl[]
-  /** What was left out, for the user to see. */
+  /** What was left out or is in doubt, for the user to see. */
   notes: string[]
 }
 
@@ -37,11 +37,14 @@ function gather(entries: Entry[], name: string): UrlFile {
   const notes: string[] = []
   for (const entry of entries) {
     const at = `${name}, line ${entry.line}:`
-    if (entry.isAside) {
-      notes.push(`${at} ${excerpt(entry.text)} is left out, as it is not a URL of the list.`)
+    if (entry.aside) {
+      notes.push(`${at} ${excerpt(entry.text)} is left out, as ${entry.aside}.`)
       continue
     }
     const url = urlOf(entry)
+    if (entry.text !== entry.text.normalize()) {
+      notes.push(`${at} its accents are separate characters, and are requested so. If it fails, retype them.`)
+    }
     const earlier = byUrl.get(url)
     if (!earlier) byUrl.set(url, entry)
     else if (JSON.stringify(earlier.meta) !== JSON.stringify(entry.meta)) {
@@ -51,7 +54,7 @@ function gather(entries: Entry[], name: string): UrlFile {
   const more = notes.length - MOST_NOTES
   return {
     urls: [...byUrl].map(([url, { meta }]) => (meta ? { url, meta } : { url })),
-    notes: more > 0 ? [...notes.slice(0, MOST_NOTES), `${name}: ${more} more lines are left out.`] : notes,
+    notes: more > 0 ? [...notes.slice(0, MOST_NOTES), `${name}: ${more} more notes like these.`] : notes,
   }
 }
 

@@ -14,17 +14,20 @@ function plain(cell: string): string {
   return whole === undefined ? cell.trim() : (link ?? text ?? '')
 }
 
+/** Leaves lines inside quotes alone, and also "#,url" and "#1001,…", which may be rows. */
+function withoutComments(text: string, delimiter: string): string {
+  const quoted = `(?:^|[${delimiter}]) ?"[^"]*(?:""[^"]*)*"`
+  const comment = `^#(?: .*|[^${delimiter}\\n]*)$`
+  return text.replaceAll(new RegExp(`(${quoted})|${comment}`, 'gm'), '$1')
+}
+
 /** The rows that hold something, up to `most` of them. */
 export function rowsOf(text: string, delimiter: string, most?: number): Row[] {
-  // "#" alone or with a number, before a delimiter, is a column of row numbers and no comment.
-  const source = text.replaceAll(new RegExp(`^#\\d*(?=[${delimiter}])`, 'gm'), '"$&"')
   const rows: Row[] = []
   try {
-    parse(source, {
+    parse(withoutComments(text, delimiter), {
       delimiter,
       record_delimiter: '\n',
-      comment: '#',
-      comment_no_infix: true,
       ltrim: delimiter !== '\t',
       relax_quotes: true,
       relax_column_count: true,

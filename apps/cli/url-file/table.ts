@@ -1,4 +1,4 @@
-import { LineError, hasScheme, isMeantAsUrl, isUrl, type Entry } from './cells.ts'
+import { LineError, NO_URL, hasScheme, isMeantAsUrl, isUrl, type Entry } from './cells.ts'
 import type { Layout } from './layout.ts'
 import { rowsOf, type Row } from './rows.ts'
 
@@ -45,8 +45,12 @@ function urlColumn(names: string[], sample: Row[], line: number): number {
   )
 }
 
-function asAside({ line, cells }: Row): Entry {
-  return { line, text: cells.filter(Boolean).join(' '), isAside: true }
+function startsWithHash({ cells }: Row): boolean {
+  return cells[0]?.startsWith('#') ?? false
+}
+
+function asAside({ line, cells }: Row, aside: string): Entry {
+  return { line, text: cells.filter(Boolean).join(' '), aside }
 }
 
 /** Each row's URL, with its other cells as `meta`. */
@@ -64,18 +68,24 @@ export function readTable(text: string, { delimiter, header, sample }: Layout, w
     ([index]) => index !== column && (headings[index] || body.some(({ cells }) => cells[index])),
   )
 
+  // Order numbers such as #1001 fill their column, whereas a # that switches a row off is the exception.
+  const isNumbered = body.every(startsWithHash)
+
   function entryOf(row: Row): Entry {
+    if (!isNumbered && startsWithHash(row)) return asAside(row, 'it starts with #')
     const { line, cells } = row
     const url = cells[column] ?? ''
     if (cells.slice(width).some(Boolean) && cells.some(isMeantAsUrl)) {
       const mend = `Put quotes round any value that has ${JSON.stringify(delimiter)} in it`
       throw new LineError(line, `it has ${cells.length} values, and the header has ${width}. ${mend}`)
     }
-    if (!isUrl(url) && !isMeantAsUrl(url)) return asAside(row)
+    if (!isUrl(url) && !isMeantAsUrl(url)) return asAside(row, NO_URL)
     const meta = Object.fromEntries(kept.map(([index, name]) => [name, cells[index] ?? '']))
     return kept.length === 0 ? { line, text: url } : { line, text: url, meta }
   }
 
-  const titles = rows.filter(({ line }) => line < headerLine).map(asAside)
+  const titles = rows
+    .filter(({ line }) => line < headerLine)
+    .map((row) => asAside(row, 'it stands above the header'))
   return [...titles.filter((title) => isMeantAsUrl(title.text)), ...body.map(entryOf)]
 }

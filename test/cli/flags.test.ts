@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { requestOf } from '../../apps/cli/crawl-request.ts'
+import { fieldsOf } from '../../apps/cli/field-flags.ts'
+import { progressBar, progressLine } from '../../apps/cli/progress.ts'
+
+test.each([
+  ['f=h1', { css: 'h1' }],
+  [' f = a[href="mailto:x@y"] ', { css: 'a[href="mailto:x@y"]' }],
+  ['f:number=.price::text', { css: '.price', type: 'number' }],
+  ['f:url:all=img@data-src', { css: 'img', attr: 'data-src', type: 'url', all: true }],
+  ['f=a::attr(href)', { css: 'a', attr: 'href' }],
+  ['f=@data-id', { attr: 'data-id' }],
+  ['f=schema:Product.name', { schema: 'Product.name' }],
+  ['f=meta:og:title', { meta: 'og:title' }],
+  ['f=meta:last-child@content', { css: 'meta:last-child', attr: 'content' }],
+  ['f=json:data.@id', { json: 'data.@id' }],
+])('--field %s', (flag, rule) => {
+  expect(fieldsOf([flag])).toEqual({ f: rule })
+})
+
+test('a field given again is a fallback, which does not inherit the attribute', () => {
+  expect(fieldsOf(['f=a@title', 'f=h1', 'f=h2'])).toEqual({
+    f: { css: 'a', attr: 'title', or: { css: 'h1', attr: '', or: { css: 'h2' } } },
+  })
+})
+
+test.each(['h1', 'f=', '=h1', 'a[rel=next]', 'f:money=.price'])('--field %s is refused', (flag) => {
+  expect(() => fieldsOf([flag])).toThrow(`--field "${flag}"`)
+})
+
+test('a URL after --follow is a URL', async () => {
+  const request = await requestOf([], { follow: ['https://shop.example/'] })
+  expect(request).toMatchObject({ urls: ['https://shop.example/'], follow: true })
+})
+
+const job = { status: 'running', counts: { fetched: 9, skipped: 0, failed: 1, pending: 30 } } as any
+
+test('the progress line gives the share done and the time left', () => {
+  expect(progressLine(job, 10_000)).toBe('█████░░░░░░░░░░░░░░░ 10/40 pages, 1 failed, about 30 s left')
+})
+
+test('the bar stays within a narrow terminal, and is erased at the end', () => {
+  const written: string[] = []
+  const terminal = { isTTY: true, columns: 27, write: (text) => written.push(text) }
+  const bar = progressBar(terminal as any, 'xterm')
+  bar.show(job)
+  bar.clear()
+  expect(written).toEqual(['\r\x1b[K█████░░░░░░░░░░░░░░░ 10/40', '\r\x1b[K'])
+})
