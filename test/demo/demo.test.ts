@@ -1,0 +1,97 @@
+import { execFile } from 'node:child_process'
+import { readFileSync, readdirSync } from 'node:fs'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import { createClient } from '../../apps/client/index.ts'
+import { packagePath } from '../../apps/core/package-root.ts'
+import { startShop } from '../../apps/demo/shop.ts'
+import { takeTour } from '../../apps/demo/tour.ts'
+import { launch, scratchFolder } from '../cli/command.ts'
+import { chromiumPath, freePort } from '../support/servers.ts'
+import { startTestService, until } from '../support/service.ts'
+
+function blocksOf(markdown: string, language: string) {
+  return [...markdown.matchAll(/^```(\w+)\n(.*?)^```$/gms)]
+    .filter((block) => block[1] === language)
+    .map((block) => block[2]!)
+}
+
+/** Whatever the script leaves running ends with it. */
+async function shell(script: string) {
+  const guarded = `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n${script}`
+  const options = { cwd: scratchFolder(), env: { PATH: process.env.PATH }, timeout: 90_000 }
+  return (await promisify(execFile)('bash', ['-e', '-o', 'pipefail', '-c', guarded], options)).stdout
+}
+
+test('the demo shows both days, then serves the commands of the docs', { timeout: 240_000 }, async () => {
+  const temporary = scratchFolder()
+  // A database of the user's own must be left alone.
+  const env = { PORT: '0', SHOP_PORT: '0', TMPDIR: temporary, DATABASE_URL: 'postgres://127.0.0.1:1/real' }
+  const { child, output, ended } = launch('demo/main.js', [], {
+    ...env,
+    TREADLIGHT_CHROMIUM_PATH: chromiumPath,
+  })
+  await until(() => output.stdout.includes('Ctrl-C') || child.exitCode !== null, 150_000)
+
+  expect(output.stderr).toBe('')
+  for (const finding of [
+    /Espresso machine +1299.00 +EUR +InStock/,
+    /\/basket .*Disallow: \/basket/,
+    /Write to \[redacted-email\] or call \[redacted-phone\]/,
+    chromiumPath ? /rendered in Chromium\s+Mystery box +15.00/ : /JSON endpoint/,
+    /changed +Linen apron +price 22.00 → 18.50/,
+    /gone +\/products\/egg-timer/,
+    /4 of 10 pages answered 304/,
+  ]) {
+    expect.soft(output.stdout).toMatch(finding)
+  }
+  expect(Number(/Shortest pause +(\d+) ms/.exec(output.stdout)?.[1])).toBeGreaterThanOrEqual(100)
+  expect(Number(/After a 429 +(\d+) ms/.exec(output.stdout)?.[1])).toBeGreaterThanOrEqual(1000)
+
+  const [, api, shop] = /dashboard is at \S+:(\d+) and the shop at \S+:(\d+)/.exec(output.stdout)!
+  const ports = { 3000: api, 4100: shop, 4200: await freePort() }
+  const page = readFileSync(packagePath('docs/price-watch.md'), 'utf8').replaceAll(
+    /\b(?:3000|4100|4200)\b/g,
+    (port) => ports[port],
+  )
+  const printed = await shell(blocksOf(page, 'sh').join('\n'))
+  expect(blocksOf(page, 'text')).not.toEqual([])
+  for (const shown of blocksOf(page, 'text')) expect(printed).toContain(shown)
+
+  const curl = /curl .*\\\n.*/.exec(output.stdout)![0]
+  expect(JSON.parse(await shell(curl))).toMatchObject({
+    kind: 'crawl',
+    spec: { extract: { preset: 'product' } },
+  })
+
+  child.kill('SIGINT')
+  expect((await ended).code).toBe(0)
+  expect(readdirSync(temporary).filter((name) => name.startsWith('treadlight-demo'))).toEqual([])
+})
+
+test('without Chromium, the scripted price comes from its JSON', async () => {
+  const [shop, service] = await Promise.all([startShop({ busyEvery: Infinity }), startTestService()])
+  onTestFinished(() => shop.close())
+  onTestFinished(service.stop)
+  let printed = ''
+  await takeTour({
+    client: createClient({ baseUrl: service.base }),
+    shop,
+    hasChromium: false,
+    pauseMs: 100,
+    signal: new AbortController().signal,
+    print: (text) => (printed += text),
+  })
+  expect(printed).toMatch(/JSON endpoint \(no Chromium was found\)\s+Mystery box +15.00/)
+})
+
+test.each(['PORT', 'SHOP_PORT'])('a busy %s is named', async (variable) => {
+  const squatter = await startShop()
+  onTestFinished(() => squatter.close())
+  const { port } = new URL(squatter.url)
+  const { ended } = launch('demo/main.js', ['--exit'], { PORT: '0', SHOP_PORT: '0', [variable]: port })
+  expect(await ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(`Port ${port} is in use.* ${variable}=`),
+  })
+})
