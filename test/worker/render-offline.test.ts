@@ -13,7 +13,7 @@ const service = useTestService({ TREADLIGHT_CHROMIUM_PATH: chromiumPath })
 
 /** For a browser that may reach the listener and nothing else, not even by announcing itself over mDNS. */
 const LOOPBACK_ONLY = [
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
   '--disable-features=WebRtcHideLocalIpsWithMdns',
   '--allow-loopback-in-peer-connection',
 ]

@@ -13,7 +13,8 @@ const CLOSE_MS = 3000
 
 /** What keeps the browser off the network: no name or address resolves, and its proxy is no host. */
 export const OFFLINE_FLAGS = [
-  '--host-resolver-rules=MAP * ~NOTFOUND',
+  // The older spelling, ~NOTFOUND, is now taken for a name and reaches the resolver.
+  '--host-resolver-rules=MAP * ^NOTFOUND',
   '--proxy-server=http://dead-end.invalid:1',
   '--proxy-bypass-list=<-loopback>',
   '--disable-quic',
