@@ -7,7 +7,7 @@ const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
 /** What a person sells is no detail of theirs. */
 export const WARES = new Set(['makesOffer', 'hasOfferCatalog'])
 
-const MAY_HAVE_PERSON = /type\\*["'&][^{}<>]{1,200}?(?:person|patient)\b/i
+const MAY_HAVE_PERSON = /type\\*["'&”][^{}<>]{1,200}?(?:person|patient)\b/i
 const KEPT_KEYS = new Set(['@type', 'type', '@context'])
 const SCRIPT_EDGE = /<(\/?)script\b[^<>]*>/gi
 const JSON_ATTRIBUTE = /=(?:"[{[][^"]*"|'[{[][^']*')/g
@@ -143,7 +143,9 @@ function* embeddedJson(html: string): Generator<{ start: number; end: number }> 
 }
 
 function redactPossiblyEscaped(source: string): Removal {
-  const plain = redactJsonPersons(source)
+  // Structured data pasted from a word processor is read, so it must be redacted too.
+  const plain = redactJsonPersons(source.includes('“@type”') ? source.replace(/[“”]/g, '"') : source)
+  if (plain.count === 0) plain.text = source
   if (plain.count > 0 || !source.includes('&') || !MAY_HAVE_PERSON.test(source)) return plain
   const { text, count } = redactJsonPersons(decodeHTML(source))
   return count > 0 ? { text: escapeUTF8(text), count } : plain

@@ -3,6 +3,7 @@ import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
 import { parseFully } from '../html/full-parser.ts'
 import { parseHtml } from '../html/parse.ts'
 import { selectAll } from '../html/select.ts'
+import { visibleText } from '../html/text.ts'
 import { parseXml } from '../html/xml.ts'
 import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
 import { namesPerson, WARES } from './json-persons.ts'
@@ -12,6 +13,7 @@ const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i
 const TELLING_ATTRIBUTE =
   /^(?:content|href|src|srcset|alt|title|value|datetime|aria-label|about|resource|itemid|data(?:-.*)?)$/
 const WHOLE_PAGE = new Set(['html', 'body', 'main'])
+const LONGEST_BYLINE = 80
 
 export interface Targets {
   selectors: string[]
@@ -80,14 +82,25 @@ function contentEdits(element: Element, text: string, emptied: Set<AnyNode>): Ed
   return start < end ? [{ start, end, text }] : []
 }
 
+function isShort(text: string): boolean {
+  return text !== '' && text.length <= LONGEST_BYLINE
+}
+
 function personEdits(person: Element, byId: Map<string | undefined, Element>, emptied: Set<AnyNode>): Edit[] {
   const edits: Edit[][] = [attributeEdits(person)]
   let details = 0
+  let shown = 0
   const referenced = words(person.attribs.itemref).flatMap((id) => byId.get(id) ?? [])
   for (const root of [person, ...referenced]) {
     let node: AnyNode | null = root === person ? nextNode(root, root, true) : root
     while (node) {
       const names: string[] = isTag(node) ? words(node.attribs.itemprop ?? node.attribs.property) : []
+      // An item that is no property of the person only stands inside them, as on a seller's page.
+      if (isTag(node) && names.length === 0 && (node.attribs.itemtype ?? node.attribs.typeof) !== undefined) {
+        shown++
+        node = nextNode(node, root, false)
+        continue
+      }
       const isWares = names.some((name) => WARES.has(name.replace(/^.*[/:]/, '')))
       if (isTag(node) && !isWares && !emptied.has(node)) {
         // A portrait or a link to a profile names the person too, without being marked as a property.
@@ -95,10 +108,14 @@ function personEdits(person: Element, byId: Map<string | undefined, Element>, em
         if (names.length > 0) edits.push(contentEdits(node, PERSON_MARK, emptied))
       }
       details += names.length
+      if (isTag(node) && names.length > 0 && node.children.length > 0) shown++
       node = nextNode(node, root, names.length === 0)
     }
   }
-  if (details === 0 && !WHOLE_PAGE.has(person.name)) edits.push(contentEdits(person, PERSON_MARK, emptied))
+  // A byline may give the name in a <meta>, and show it beside that unmarked.
+  const isByline = (): boolean => details === 0 || isShort(visibleText(person))
+  if (shown === 0 && isByline() && !WHOLE_PAGE.has(person.name))
+    edits.push(contentEdits(person, PERSON_MARK, emptied))
   return edits.flat()
 }
 

@@ -10,11 +10,23 @@ const PLUS_SIGN =
  */
 const ANNOUNCEMENTS = [
   /:(?=[ /]{0,2}[\d+(%&\\])(?<=\b(?:tel|callto|sms|fax)\.?:)(?:\/\/)?/gi,
-  /hone(?<=(?:["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"(?:\s?:\s?\\?"|(?<=prop="telephone")(?: content="|>))/g,
-  /\?phone=/g,
-  /faxNumber\\?"(?:\s?:\s?\\?"| content="|>)/g,
+  /hone(?<=(?:["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"\s{0,40}:\s{0,40}(?:\[\s{0,80})?\\?"/g,
+  /(?:itemprop|property)=["']?(?:schema:)?(?:telephone|faxNumber)\b[^<>]{0,200}?(?:\scontent=["']|>\s{0,200})/gi,
+  /hone(?:=(?<=\?phone=)|>(?<=<(?:tele)?phone>))/g,
+  /faxNumber\\?"\s{0,40}:\s{0,40}\\?"/g,
   /wa\.me\\?\//g,
 ]
+/** A label for readers, and the markup up to its value. A shop may use the same word for its wares. */
+const LABEL = new RegExp(
+  String.raw`(?:\b(?:t[eé]l(?:f|[eé](?:phone|fon[oe]?|foon|fax))?|tlf|tfno|phone|fax|mobile?|m[oó]vil)|тел(?:ефон)?|電話(?:番号)?|电话)(?: (?:number|no))?` +
+    // It ends in a colon, is an abbreviation, or is all that its element says.
+    String.raw`(?:\.?(?:\s|&nbsp;)?[:：]|(?<=[lfл]|fno)\.|(?=<)(?<=>\s{0,40}[^\s<>]{2,12}(?: number)?))` +
+    String.raw`(?:\s|&nbsp;|<\/?(?:b|strong|span|label|d[td]|t[hd]|br)\b[^<>]{0,120}>){0,80}(?=[\d(])`,
+  'gi',
+)
+/** With its trunk prefix or area code in brackets, or else as long as those without one are. */
+const NATIONAL_NUMBER = /^(?!\d{12})(?:[0(](?:\D{0,3}\d){8,14}|\d(?:[ \u00a0.-]?\d){8,10})$/
+const LINE_BREAK = /[ \t]{0,8}(?:\r\n?|\n)[ \t]{0,200}/y
 const PHONE_LINK = /["'=](?:tel|callto|sms|fax):(?:\/\/)?$/i
 const SEPARATOR = /^[ \u00a0\u2009\u202f.()/\u2010-\u2013-]$/
 /** The digits before this are an amount or a time of day. */
@@ -29,6 +41,8 @@ interface Candidate {
   written: string
   digits: string
   end: number
+  /** Whether it runs over a line break, as in pretty-printed markup. */
+  wraps: boolean
 }
 
 let library: typeof import('libphonenumber-js') | undefined
@@ -42,8 +56,11 @@ function candidatesFrom(text: string, from: number): Candidate[] {
   let written = ''
   let digits = ''
   let end = from
+  let wraps = false
   for (let at = from, gap = 0; gap <= 4 && digits.length <= MAX_DIGITS;) {
-    const glyph = glyphAt(text, at)
+    LINE_BREAK.lastIndex = at
+    const breaks = digits !== '' && LINE_BREAK.test(text)
+    const glyph = breaks ? { char: ' ', end: LINE_BREAK.lastIndex } : glyphAt(text, at)
     const char = text.startsWith('\\/', at) ? '/' : glyph.char
     at = glyph.end
     if (/^\d$/.test(char)) {
@@ -51,13 +68,19 @@ function candidatesFrom(text: string, from: number): Candidate[] {
       end = at
       gap = 0
     } else {
-      if (gap === 0 && digits !== '') candidates.push({ written, digits, end })
+      if (gap === 0 && digits !== '') candidates.push({ written, digits, end, wraps })
+      wraps ||= breaks
       if (char !== '' && !SEPARATOR.test(char) && !(char === '+' && digits === '')) break
       gap++
     }
     written += char
   }
   return candidates.filter((candidate) => !endsInAmount(text, candidate))
+}
+
+/** The next line is taken in only where the number is not whole without it. */
+function longest(candidates: Candidate[], fits: (candidate: Candidate) => boolean): Candidate | undefined {
+  return candidates.findLast((candidate) => !candidate.wraps && fits(candidate)) ?? candidates.findLast(fits)
 }
 
 function isInternational({ written, digits }: Candidate): boolean {
@@ -79,7 +102,7 @@ function internationalEnd(text: string, start: number, after: number): number | 
     .join('')
   // A time-zone offset, a sum, a build number or an exponent.
   if (/\d[eE]?$/.test(before)) return null
-  const found = candidates.findLast(isInternational)
+  const found = longest(candidates, isInternational)
   if (!found) return null
   // In base64 and in a search query, a plus and a run of digits are part of a longer word.
   const inWord = /[a-z]$/i.test(before) || /[a-z]/i.test(text[found.end] ?? '')
@@ -112,20 +135,36 @@ function redactAnnounced(source: string): Removal {
   for (const announcement of ANNOUNCEMENTS.flatMap((pattern) => [...source.matchAll(pattern)])) {
     const after = announcement.index + announcement[0].length
     const start = source[after] === ' ' ? after + 1 : after
-    const isLink = start === after && PHONE_LINK.test(source.slice(Math.max(0, after - 10), after))
+    const isLink = PHONE_LINK.test(source.slice(Math.max(0, after - 10), after))
     const candidates = candidatesFrom(source, start)
-    const number = candidates.at(-1)
-    if (!number || number.digits.length < (isLink ? 3 : MIN_DIGITS)) continue
+    const number = longest(
+      candidates,
+      ({ digits }) => digits.length >= (isLink && start === after ? 3 : MIN_DIGITS),
+    )
+    if (!number) continue
     // Only the library can tell where an international number ends and the next figure begins.
-    const valid = !isLink && number.written.includes('+') ? candidates.findLast(isInternational) : undefined
+    const valid =
+      !(isLink && start === after) && number.written.includes('+')
+        ? longest(candidates, isInternational)
+        : undefined
     edits.push(mark(source, start, (valid ?? number).end), ...(isLink ? shownInLink(source, number) : []))
     count++
   }
   return { text: applyEdits(source, edits), count }
 }
 
+function redactLabelled({ text, count }: Removal): Removal {
+  const edits: Edit[] = []
+  for (const label of text.matchAll(LABEL)) {
+    const start = label.index + label[0].length
+    const number = longest(candidatesFrom(text, start), ({ written }) => NATIONAL_NUMBER.test(written))
+    if (number) edits.push(mark(text, start, number.end))
+  }
+  return { text: applyEdits(text, edits), count: count + edits.length }
+}
+
 export function redactPhones(source: string): Removal {
-  const { text, count } = redactAnnounced(source)
+  const { text, count } = redactLabelled(redactAnnounced(source))
   const edits: Edit[] = []
   for (const plus of text.matchAll(PLUS_SIGN)) {
     let start = plus.index

@@ -44,6 +44,7 @@ test.each([
     'sloppy JSON-LD',
     script(`/* it's */{name: "12" Fine", author: {'@type': 'person', name: 'Given\\'s Surname',},};`),
   ],
+  ['JSON-LD with curly quotes', script(review.replace(/"(.*?)"/g, '“$1”'))],
   ['HTML-escaped JSON-LD', script(review.replaceAll('"', '&quot;'))],
   ['backslash-escaped JSON-LD', script(review.replaceAll('"', '\\"'))],
   ['aliased keys', script(`{"@context":"https://schema.org",${review.slice(1).replaceAll('@', '')}`)],
@@ -58,6 +59,14 @@ test.each([
   [
     'microdata without properties',
     '<span itemscope itemtype=http://schema.org/Person>Given Surname</span>Fine',
+  ],
+  [
+    'a byline with the name in a <meta>',
+    '<span itemscope itemtype=//schema.org/Person><meta itemprop=name content=Given>Given</span>Fine',
+  ],
+  [
+    'around an item of its own',
+    '<div itemscope itemtype=//schema.org/Person><b itemprop=name>Given</b><p itemscope itemtype=//schema.org/Product><b itemprop=name>Fine</b></div>',
   ],
   ['RDFa', '<div typeof="schema:Person"><span property="schema:name">Given Surname</span> Fine</div>'],
   [

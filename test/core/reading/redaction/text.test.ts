@@ -52,6 +52,10 @@ test.each(
     Tel.: «020 7946 0958», Fax: «+44 20 7946 0959»
     {"telephone": "«(202) 555-0143»", "faxNumber":"«202 555 0144»"}
     <span itemprop="telephone">«020 7946 0958»</span> https://wa.me/«442079460958»
+    Phone: «(202) 555-0143», Teléfono: «912 345 678», Tel. «030 23125123», Tél. : «01 99 00 12 34»
+    <b>Telefon:</b> «030 / 23125-123» <dt>Phone</dt> <dd class="v">«020 7946 0958»</dd> TEL：«03-5550-0143»
+    <span ITEMPROP=telephone class=a> «912 345 678»</span><meta itemprop='telephone' content='«912345678»'>
+    {"telephone":  [ "«912 345 678»" ]} <phone>«912345678»</phone> <a href="tel: «912345678»">«912 345 678»</a>
   `),
 )('removes the numbers in %s', (marked) => expectRemoved(marked, '[redacted-phone]'))
 
@@ -63,8 +67,17 @@ test.each(
     5901234123457 0034612345678 +1.299,00 € +4 930 231 251 +34 612 345 678 € +15% +49.3023125
     ?q=item+442079460958 Zm9v+442079460958Zg== +999 123 456 789
     Hotel: 1234567 {tel:1} {"iphone":"5901234123457"} Smartphone: 5901234123457
+    Phone: 5901234123457 Mobile: 1.299.000 <td>Phone</td><td>128 256</td> Headphone: 123456789 Intel. 123456789
+    <b>Mobile</b> 129 000 000 € Automobile: 123456789 Phone: 2026-10-01
+    <td>Desk phone</td><td>123456789</td> A fine phone. 123456789 Phone: 0012345678905
   `),
 )('leaves %s', (text) => expect(redactText(text)).toBe(text))
+
+test('a number goes where a line break parts it, and the next line stays where none does', () => {
+  expect(redactText('Call +44 20\r\n      7946 0958 now')).toBe('Call [redacted-phone] now')
+  expect(redactText('+49 30 23125123\n12 items')).toBe('[redacted-phone]\n12 items')
+  expect(redactText('Tel: 030 23125123\n12 items')).toBe('Tel: [redacted-phone]\n12 items')
+})
 
 const PIECES =
   String.raw`@ . \ " a u0040 n %40 %2 &#64; & ; + 44 20 7946 0958 ( ) [at] [dot] tel: <b> </b> é 😀
@@ -119,6 +132,8 @@ test.each([
   '<script',
   '="{',
   'tel:1',
+  'phone:<b> ',
+  'itemprop=telephone ',
 ])('gets through a megabyte of %j', (piece) => {
   const filler = piece.repeat(1e6 / piece.length)
   const html = `<script>{"@type":"Person","name":"Given"};${filler}(at)</script>${filler} desk@shop.example`
