@@ -2,8 +2,6 @@ import { parseSloppyJson } from './extract/json-ld.ts'
 import { parseStrictJson } from './sniff.ts'
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g
-/** Room for the end of a JSONP call, and for a comment that a cache appends. */
-const CLOSED = /[}\]][\s);]*(?:<!--[^<>]*-->\s*)?$/
 
 /** Identifiers are often longer than a double holds, and two that differ would be rounded to one. */
 function quotingLongIntegers(text: string): string {
@@ -13,12 +11,16 @@ function quotingLongIntegers(text: string): string {
   )
 }
 
+function breaksOff(text: string): boolean {
+  return text.split(/[{[]/).length > text.split(/[}\]]/).length
+}
+
 /** Sloppy JSON is repaired, but not JSON that breaks off: its lost fields would pass for a change. */
 export function parseJsonBody(text: string): unknown {
   const strict = parseStrictJson(quotingLongIntegers(text))
   if (strict !== undefined) return strict
   const value = parseSloppyJson(text)
   if (value === undefined) throw new Error('it is labelled as JSON, but is not JSON.')
-  if (!CLOSED.test(text.trimEnd().slice(-500))) throw new Error('its JSON breaks off before the end.')
+  if (breaksOff(text)) throw new Error('its JSON breaks off before the end.')
   return value
 }

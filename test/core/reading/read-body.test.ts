@@ -120,6 +120,8 @@ test('a part of a page is a bad response, and so is JSON that breaks off', () =>
   const code = (body, headers, status) =>
     readPage(page(body, { 'content-type': 'application/json', ...headers }, status), rules, {}).code
   expect(code('{"name":"Kettle","pri')).toBe('bad_response')
+  expect(code('[{"price":5}')).toBe('bad_response')
+  expect(code('{"price":5}\nServed in 0.2 s')).toBeUndefined()
   expect(code('show({price: 5,});')).toBeUndefined()
   expect(code('{}', { 'content-range': 'bytes 0-1/900' }, 206)).toBe('bad_response')
   expect(code('{}', { 'content-range': 'bytes 0-1/2' }, 206)).toBeUndefined()

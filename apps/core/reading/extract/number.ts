@@ -42,6 +42,8 @@ const SCALE_ZEROS: Record<string, number> = {
   bn: 9,
   billion: 9,
 }
+/** "85p", but not "720p". */
+const PENCE = /^\d\d?(?:\.\d)?p(?!\p{L})/u
 const MYRIADS = /^(?:([\d.,]+)[億亿억] ?)?(?:([\d.,]+)[万萬만](\d[\d,]*)?)?/
 const THREE_DECIMAL_CURRENCIES = new Set(['BHD', 'JOD', 'KWD', 'OMR', 'TND'])
 
@@ -101,6 +103,8 @@ function amountAt(text: string, start: number, written: string, locale: string |
     zeros = SCALE_ZEROS[(scale[1] ?? scale[2] ?? '').toLowerCase()] ?? 0
     end += scale[0].length
   }
+  const isMinorUnit = /^ ?¢/.test(tail) || (locale === 'en-GB' && !sign && PENCE.test(written + tail))
+  if (isMinorUnit && !text.slice(Math.max(0, start - 2), start).includes('$')) zeros = -2
   const plain = plainFigure(figure, locale, sign)
   const size = Number(`${plain}e${zeros}`)
   if (plain === null || !Number.isFinite(size)) return null

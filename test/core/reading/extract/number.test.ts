@@ -134,3 +134,14 @@ test('gives a finite number or null for any text', () => {
   })
   fc.assert(property, { seed: 12, numRuns: 3000 })
 })
+
+test.each([
+  ['79¢', null, 0.79],
+  ['$0.79¢', null, 0.79],
+  ['85p each', 'en-GB', 0.85],
+  ['£1.85p', 'en-GB', 1.85],
+  ['720p', 'en-GB', 720],
+  ['85p', 'ru', 85],
+])('cents and pence: %s in %s is %d', (text, locale, value) => {
+  expect(parseNumber(text, locale)).toBe(value)
+})
