@@ -77,8 +77,10 @@ function originClosure(robots: RobotsFile, host: LeasedHost): Reason<SkipCode> |
 }
 
 /** The pause is the host's, so one origin's Crawl-delay also holds for its other schemes and ports. */
-function rememberCrawlDelay({ memory }: LeasedHost, robots: RobotsFile, now: number): void {
+export function rememberCrawlDelay({ memory }: LeasedHost, robots: RobotsFile, now: number): void {
   const ms = robots.rules.crawlDelayMs ?? 0
+  // No job waits that long, and it must not keep a later robots.txt from being read.
+  if (ms > GIVE_UP_MS) return
   const known = memory.crawlDelay
   if (known && known.origin !== robots.origin && known.until > now && known.ms >= ms) return
   memory.crawlDelay = ms > 0 ? { ms, origin: robots.origin, until: robots.expiresAt + GIVE_UP_MS } : undefined
@@ -99,7 +101,7 @@ export async function askGate(
   const { origin } = new URL(url)
   const robots = await siteFiles.robots(origin)
   const isFresh = robots !== null && robots.expiresAt > now
-  if (robots && (robots.rules.crawlDelayMs ?? 0) <= GIVE_UP_MS) rememberCrawlDelay(host, robots, now)
+  if (robots) rememberCrawlDelay(host, robots, now)
   // RFC 9309 §2.3.1.2: robots.txt's own redirects are followed, wherever they lead.
   if (kind === 'robots') return { kind: 'open', robots: null }
   if (!isFresh) return { kind: 'needs', file: 'robots', origin }

@@ -89,6 +89,26 @@ export async function noteInterruption(mover: Mover): Promise<Move> {
   )
 }
 
+type UrlClosed = Extract<Permission, { kind: 'url_closed' }>
+
+/** Closed URLs come in runs and need no pause, so all that are at hand go in one commit, as one go in the rotation. */
+async function skipClosedUrls(first: Mover, permission: UrlClosed): Promise<Move> {
+  const closed = new Map([[first, permission]])
+  for (const task of first.share.tasks.filter((other) => other !== first.task)) {
+    const mover = { ...first, task }
+    const other = await askPermission(mover)
+    if (other.kind === 'url_closed') closed.set(mover, other)
+  }
+  const standing = { lastRequestAt: first.crawler.store.clock.now() }
+  const moves = await Promise.all(
+    Array.from(closed, async ([mover, { robots, reason }]) => {
+      const assignment = assignmentOf(mover, robots)
+      return commit(mover, assignment, { effects: await endWithout(assignment, reason) }, { standing })
+    }),
+  )
+  return moves.find((move) => move.kind !== 'made') ?? { kind: 'made' }
+}
+
 async function turnedAway(mover: Mover, permission: Exclude<Permission, { kind: 'open' }>): Promise<Move> {
   const { share, task } = mover
   if (permission.kind === 'needs') {
@@ -100,8 +120,9 @@ async function turnedAway(mover: Mover, permission: Exclude<Permission, { kind: 
       keepsTask: true,
     })
   }
+  if (permission.kind === 'url_closed') return skipClosedUrls(mover, permission)
   const assignment = assignmentOf(mover, permission.robots)
-  if (permission.kind === 'url_closed' || task.kind === 'robots') {
+  if (task.kind === 'robots') {
     return commit(mover, assignment, { effects: await endWithout(assignment, permission.reason) })
   }
   const filter = { host: share.host.host, origin: permission.origin }

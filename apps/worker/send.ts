@@ -88,6 +88,7 @@ export async function send(
   const ownLag = crawler.measureLag()
   const outcome = await crawler.fetcher.send({
     url,
+    method: errand.method,
     headers: { ...errand.headers, ...(cookie && { cookie }), 'user-agent': userAgent },
     timeoutMs: plan.spec.timeoutMs,
     maxBytes: errand.maxBytes,

@@ -5,7 +5,6 @@ import { effectsOf } from '../core/jobs/step.ts'
 import { siteFileTask, type NewTask, type TaskState } from '../core/jobs/task.ts'
 import { LONGEST_LANE_DELAY_MS } from '../core/politeness/pace.ts'
 import type { LeasedHost } from '../core/store/leases.ts'
-import type { Crawler } from './crawler.ts'
 import { sortAnswer, type Answer } from './errands/answer.ts'
 import { endWithout, errandFor } from './errands/by-kind.ts'
 import type { Assignment, Errand, Result } from './errands/errand.ts'
@@ -89,8 +88,7 @@ async function underLease(
     const slot = nextSlot(lease, host, demands, clock.now())
     if (slot.at > deadline) return { kind: 'unsent', reason: TOO_LATE, host }
     if (slot.at - clock.now() > LONGEST_LANE_DELAY_MS) return { kind: 'early', at: slot.at }
-    const sender = visit.isHead && !isSiteFile ? { ...assignment, crawler: sendingHead(crawler) } : assignment
-    sent = await send(lease, sender, errand, slot, signal)
+    sent = await send(lease, assignment, errand, slot, signal)
   }
 
   const { result, contact } = sent ?? {}
@@ -101,14 +99,6 @@ async function underLease(
   }
   if (!result) return { kind: 'unsent', reason: INTERRUPTED, host }
   return { kind: 'done', result, durationMs: contact?.request.durationMs ?? 0, host }
-}
-
-function sendingHead(crawler: Crawler): Crawler {
-  const { fetcher } = crawler
-  return {
-    ...crawler,
-    fetcher: { ...fetcher, send: (request) => fetcher.send({ ...request, method: 'HEAD' }) },
-  }
 }
 
 /** A long wait is spent without the lease, and the gate is asked again after it. */
@@ -148,6 +138,7 @@ interface Heard {
 function errandOfVisit(visit: Visit, assignment: Assignment, hear: (heard: Heard) => void): Errand {
   return {
     kind: visit.kind,
+    method: visit.isHead ? 'HEAD' : 'GET',
     headers: visit.headers,
     maxBytes: visit.plan.spec.maxBodyBytes,
     async read(outcome): Promise<Result> {

@@ -39,6 +39,23 @@ describe('the pause', () => {
     expect(shortest([...slow.log, ...other.log])).toBeGreaterThanOrEqual(1_800_000)
   })
 
+  test('a Crawl-delay holds from the moment it is read, also for another job on another port', async () => {
+    const other = await service.site({ '*': plainPage })
+    const slow = await service.site(
+      { '/robots.txt': text('User-agent: *\nCrawl-delay: 60'), '*': plainPage },
+      other.host,
+    )
+    await setPolicy(other, { window: closedWindow() })
+    const jobs = [
+      await service.post('/jobs', { urls: [slow.url()] }),
+      await service.post('/jobs', { urls: [other.url()] }),
+    ]
+    for (const job of jobs) await service.result(job.id)
+    const since = [...slow.log, ...other.log].filter((visit) => visit.start >= slow.log[0]!.start)
+    expect(since.length).toBeGreaterThanOrEqual(5)
+    expect(shortest(since)).toBeGreaterThanOrEqual(60_000)
+  })
+
   test('a Crawl-delay of over an hour ends the job without a page', async () => {
     const site = await service.site({
       '/robots.txt': text('User-agent: *\nCrawl-delay: 4000'),

@@ -136,3 +136,11 @@ test('the copy that is kept has no address from its comments', async () => {
   expect(file.text).not.toContain('desk@')
   expect(file.text).toContain('Disallow: /@a.example')
 })
+
+test('a long list of closed URLs keeps no other job waiting', async () => {
+  const site = await service.site({ '/robots.txt': closes('/n'), '*': plainPage })
+  const closed = await service.post('/jobs', { urls: numbered(3000).map(site.url) })
+  await service.crawl({ urls: [site.url('/open')] })
+  expect((await service.post(`/jobs/${closed.id}/pause`)).counts.pending).toBeGreaterThan(0)
+  expect(site.paths()).toEqual(['/open'])
+})

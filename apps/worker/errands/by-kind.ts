@@ -1,7 +1,7 @@
-import { isSkipCode, type Reason } from '../../core/jobs/outcomes.ts'
+import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { Effect } from '../../core/jobs/step.ts'
 import type { Assignment, Errand, Result } from './errand.ts'
-import { pageFailed, pageSkipped } from './page-content.ts'
+import { pageEnded } from './page-content.ts'
 import { pageErrand } from './page.ts'
 import { probeErrand } from './probe.ts'
 import { siteFileErrand, siteFileRefused } from './site-file.ts'
@@ -34,11 +34,8 @@ export async function endWithout(assignment: Assignment, reason: Reason): Promis
       // A URL that may no longer be asked for proves nothing, so the next 403 has none to fall back on.
       assignment.host.memory.lastServedUrl = undefined
       return []
-    default: {
-      const { code, message } = reason
-      return (isSkipCode(code) ? pageSkipped({ code, message }, null) : pageFailed({ code, message }, null))
-        .effects
-    }
+    default:
+      return pageEnded(reason, null).effects
   }
 }
 

@@ -35,6 +35,7 @@ export interface Result {
 /** One request, and how to read its answer. */
 export interface Errand extends Pick<HttpRequest, 'headers' | 'maxBytes' | 'truncate'> {
   kind: RequestKind
+  method?: 'GET' | 'HEAD'
   read(outcome: HttpOutcome): Promise<Result>
 }
 

@@ -1,7 +1,8 @@
-import type { FailureCode, Reason, SkipCode } from '../../core/jobs/outcomes.ts'
+import { isSkipCode, type FailureCode, type Reason, type SkipCode } from '../../core/jobs/outcomes.ts'
 import type { Effect } from '../../core/jobs/step.ts'
 import { reservedByResponse } from '../../core/politeness/rights.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
+import { robotsDirectives } from '../../core/reading/signals.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadBody, type KeptCopy } from '../../core/store/copies.ts'
 import { basisOf } from '../plan.ts'
@@ -26,6 +27,12 @@ export function pageFailed(reason: Reason<FailureCode>, httpStatus: number | nul
 
 export function pageSkipped(reason: Reason<SkipCode>, httpStatus: number | null): Result {
   return { effects: [{ kind: 'skipped', reason, httpStatus }] }
+}
+
+export function pageEnded({ code, message }: Reason, httpStatus: number | null): Result {
+  return isSkipCode(code)
+    ? pageSkipped({ code, message }, httpStatus)
+    : pageFailed({ code, message }, httpStatus)
 }
 
 export function pageWalled({ host }: Assignment, evidence: string, httpStatus: number): Result {
@@ -134,6 +141,16 @@ export async function readContent(
   }
 }
 
+/** RFC 9111 §3.2: a 304's headers update the stored ones, so they may ask for more restraint than the page did. */
+function restrained({ plan }: Assignment, reading: Reading, headers: Record<string, string>): Reading {
+  if (headers['x-robots-tag'] === undefined) return reading
+  const asked = robotsDirectives(null, headers, plan.rules.productToken)
+  const noindex = reading.signals.noindex || asked.has('noindex')
+  const noarchive = reading.signals.noarchive || asked.has('noarchive')
+  const links = asked.has('nofollow') ? [] : reading.links
+  return { ...reading, links, signals: { ...reading.signals, noindex, noarchive } }
+}
+
 /** Serves a 304 from the reading kept for these rules, or else from the stored body. */
 export async function readUnmodified(
   assignment: Assignment,
@@ -160,7 +177,11 @@ export async function readUnmodified(
   const content = { status: 304, headers: { ...stored, ...sentHeaders }, facts, packed: null, reading }
   const hasNews = !known || hasNewValidators(copy, validatorsIn(sentHeaders, copy))
   return {
-    ...fetched(assignment, content, hasNews ? copyFor(assignment, content, copy) : []),
+    ...fetched(
+      assignment,
+      { ...content, reading: restrained(assignment, reading, sentHeaders) },
+      hasNews ? copyFor(assignment, content, copy) : [],
+    ),
     savedBytes: facts.size,
   }
 }

@@ -16,7 +16,7 @@ import {
 } from './page-content.ts'
 import { REFUSALS_BEFORE_PROBE } from './probe.ts'
 
-function followRedirect(assignment: Assignment, next: NewTask, status: number | null): Result {
+export function followRedirect(assignment: Assignment, next: NewTask, status: number | null): Result {
   const { spec } = assignment.plan
   const leaves = !scopeOf(next, spec).includes(scopeName(next.url, spec))
   if (isStartUrl(assignment) || !(leaves || matchesAny(spec.exclude, next.url))) {

@@ -5,11 +5,11 @@ import type { HttpOutcome } from '../../core/http/fetcher.ts'
 import type { Reason, SkipCode } from '../../core/jobs/outcomes.ts'
 import type { Effect } from '../../core/jobs/step.ts'
 import { sourceOf, type SiteFileKind } from '../../core/jobs/task.ts'
-import { ROBOTS_MAX_BYTES, robotsText } from '../../core/politeness/robots.ts'
+import { parseRobots, ROBOTS_MAX_BYTES, robotsText } from '../../core/politeness/robots.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
 import { isOutage } from '../../core/store/outage.ts'
 import type { SiteFile } from '../../core/store/site-files.ts'
-import { blockedReason } from '../gate.ts'
+import { blockedReason, rememberCrawlDelay } from '../gate.ts'
 import { sortAnswer, wallIn, type Answer } from './answer.ts'
 import type { Assignment, Errand, Result } from './errand.ts'
 
@@ -64,6 +64,11 @@ async function keep(
     text,
     lastSeenAt: now,
     expiresAt,
+  }
+  const { crawler, host } = assignment
+  // Stored with this very request, so that it holds for the next one whichever job and origin that is for.
+  if (kind === 'robots' && host.host === hostOf(file.origin)) {
+    rememberCrawlDelay(host, { ...file, rules: parseRobots(text, crawler.settings.productToken) }, now)
   }
   return [{ kind: 'keep_site_file', file }]
 }

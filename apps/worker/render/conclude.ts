@@ -1,13 +1,10 @@
-import { isSkipCode, type Reason } from '../../core/jobs/outcomes.ts'
 import type { Contact } from '../../core/jobs/step.ts'
-import { scopeName, scopeOf } from '../../core/jobs/task.ts'
 import type { Pause } from '../../core/politeness/pace.ts'
-import { matchesAny } from '../../core/politeness/patterns.ts'
 import { isOutage } from '../../core/store/outage.ts'
 import { sortAnswer } from '../errands/answer.ts'
 import type { Assignment, Result } from '../errands/errand.ts'
-import { isStartUrl } from '../errands/found-urls.ts'
-import { pageFailed, pageSkipped, readContent } from '../errands/page-content.ts'
+import { pageEnded, pageFailed, readContent } from '../errands/page-content.ts'
+import { followRedirect } from '../errands/page.ts'
 import { pauseAt } from '../slot.ts'
 import { mediaTypeOf } from './intercept.ts'
 import type { Rendering } from './rendering.ts'
@@ -18,15 +15,8 @@ export const UNDONE: Result = { effects: [], keepsTask: true }
 
 const FAULT = "Chromium could not be started or could not run the page. The worker's log has the error."
 
-function pageEnded({ code, message }: Reason, httpStatus: number | null): Result {
-  return isSkipCode(code)
-    ? pageSkipped({ code, message }, httpStatus)
-    : pageFailed({ code, message }, httpStatus)
-}
-
 /** A page that goes elsewhere has redirected. Its next hop is a task like any other, under the same limits. */
 async function followNavigation({ assignment, page }: Rendering, location: string): Promise<Result> {
-  const { spec } = assignment.plan
   const head = { status: 302, headers: {}, setCookies: [], location }
   const answer = await sortAnswer(assignment, {
     kind: 'response',
@@ -36,12 +26,7 @@ async function followNavigation({ assignment, page }: Rendering, location: strin
   })
   if ('reason' in answer) return pageEnded(answer.reason, page.status)
   if (answer.kind !== 'redirect') throw new Error(`A navigation was taken for ${answer.kind}.`)
-  const { next } = answer
-  const isWanted =
-    scopeOf(next, spec).includes(scopeName(next.url, spec)) && !matchesAny(spec.exclude, next.url)
-  if (isWanted || isStartUrl(assignment)) return { effects: [{ kind: 'add_task', task: next }] }
-  const message = `In the browser it went on to a URL at ${new URL(next.url).host} that the job leaves out.`
-  return pageSkipped({ code: 'out_of_scope', message }, page.status)
+  return followRedirect(assignment, answer.next, page.status)
 }
 
 function readMarkup({ assignment, page }: Rendering, markup: string): Promise<Result> {
