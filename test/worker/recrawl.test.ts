@@ -186,3 +186,11 @@ test('a binary document is asked for conditionally, and is not called redacted',
     { redacted: false },
   ])
 })
+
+test("a 304's own X-Robots-Tag holds for that visit", async () => {
+  const first = { body: item(14), headers: { etag: '"14"' } }
+  const restraining = { status: 304, headers: { 'x-robots-tag': 'noarchive, nofollow' } }
+  const { rows, site } = await days([first, restraining, { status: 304 }], { follow: true })
+  expect(rows.map((row) => row.snapshotId !== null)).toEqual([true, false, true])
+  expect(site.hits('/care')).toHaveLength(2)
+})
