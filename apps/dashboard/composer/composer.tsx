@@ -38,14 +38,13 @@ export function Composer({ scheduleId, ...initial }: Props): ReactNode {
       <Card title="3. When">
         <TimingInputs editor={timing} mustRepeat={scheduleId !== undefined} />
         {isNewSchedule && <Checkbox label="Also run it now" checked={runsNow} onChange={setRunsNow} />}
-        <div className="columns">
+        <div className="brief">
           <TextInput
             label="Name"
             hint={!scheduleId && 'Runs with the same name are compared with each other.'}
             placeholder={suggestedName(job.draft)}
             {...job.bind('name')}
           />
-          <div />
         </div>
         <MoreOptions editor={job} />
       </Card>

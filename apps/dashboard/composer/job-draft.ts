@@ -22,13 +22,11 @@ export interface JobDraft extends RulesDraft {
 
 /** One to a line, or as they come out of a spreadsheet's row or a list in code. A URL may hold a comma or a space. */
 export function urlsIn(text: string): string[] {
-  const pieces = text.split(/[\r\n\t]+|[ ,;]["']?(?<=[ "'])(?=https?:\/\/)/i)
-  const urls = pieces.map((piece) =>
-    piece
-      .trim()
-      .replace(/^["'<[]+/, '')
-      .replace(/["'>]\]?[,;]?$|[,;]$/, ''),
-  )
+  const pieces = text.split(/[\r\n\t]| (?=["']?https?:\/\/)|,(?=["']https?:\/\/)/i)
+  const urls = pieces.map((piece) => {
+    const bare = piece.trim().replace(/^\[(?=["']|$)|[,;]$/g, '')
+    return /^["'<](.*)["'>]\]?$/.exec(bare)?.[1] ?? bare
+  })
   return [...new Set(urls.filter((url) => url !== '' && url !== ']'))]
 }
 
@@ -115,12 +113,19 @@ export function optionsOf(draft: JobDraft): Partial<JobRequest> {
   }
 }
 
-/** The name also names the series, so the one offered says what is read, and from where. */
 export function suggestedName({ urls, reads }: JobDraft): string {
   const [first = ''] = urlsIn(urls.slice(0, 5000))
   const host = first.replace(/^\w+:\/\//, '').replace(/^([^/@]*@)?(www\.)?([^/?#]*).*/, '$3')
   const what = { product: 'Prices', jobPosting: 'Postings', fields: 'Fields', pages: 'Pages' }[reads]
   return host && `${what} at ${host}`
+}
+
+/** A name also names a series. Jobs that merely share a suggested one must not be compared with each other. */
+function seriesOf(draft: JobDraft): string {
+  const identity = JSON.stringify([urlsIn(draft.urls).toSorted(), draft.follow, extractOf(draft)])
+  let hash = 0
+  for (const character of identity) hash = (Math.imul(hash, 31) + character.codePointAt(0)!) >>> 0
+  return `${suggestedName(draft)} (${hash.toString(36)})`
 }
 
 /** Throws a sentence for the user where the draft cannot be a request. */
@@ -132,6 +137,7 @@ export function jobRequestOf(draft: JobDraft): JobRequest {
   if (problem) throw new Error(problem)
   return {
     name: draft.name.trim() || suggestedName(draft),
+    series: draft.name.trim() ? undefined : seriesOf(draft),
     urls,
     extract: extractOf(draft),
     ...optionsOf(draft),

@@ -1,18 +1,22 @@
 import type { ReactNode } from 'react'
 import { freshTiming } from '../schedules/timing.ts'
+import { api } from '../service/client.ts'
+import { useLoad } from '../service/queries.ts'
 import { linkTo } from '../shell/route.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Composer } from './composer.tsx'
 import { freshJob } from './job-draft.ts'
 
 export function NewScreen({ repeats }: { repeats: boolean }): ReactNode {
+  // If a key is needed, this has it asked for before anything is typed.
+  useLoad(['access'], (signal) => api().call('listJobs', { query: { limit: 1 }, signal }))
   const back = repeats
     ? { label: 'Schedules', link: linkTo(['schedules']) }
     : { label: 'Jobs', link: linkTo(['jobs']) }
   return (
     <>
       <Heading title={repeats ? 'New schedule' : 'New job'} back={back}>
-        Only the URLs are needed. robots.txt and the pause between requests are always kept to.
+        Only the URLs are needed. Every site’s robots.txt is obeyed, and each gets one request at a time.
       </Heading>
       <Composer job={freshJob} timing={() => freshTiming(repeats ? 'daily' : 'once')} />
     </>

@@ -18,7 +18,7 @@ export function submissionOf(draft: JobDraft, timing: TimingDraft, id?: string):
   if (timing.repeat === 'once') return { kind: 'job', method: 'POST', path: '/jobs', body: job }
   const body = { ...timetableOf(timing), job }
   if (!id) return { kind: 'schedule', method: 'POST', path: '/schedules', body }
-  const changes = { ...body, spreadSeconds: body.spreadSeconds ?? null }
+  const changes = { ...body, job: { ...job, series: undefined }, spreadSeconds: body.spreadSeconds ?? null }
   return { kind: 'edit', method: 'PATCH', path: `/schedules/${id}`, body: changes, id }
 }
 

@@ -10,6 +10,7 @@ import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { Time } from '../ui/time.tsx'
 import { duration } from '../words/numbers.ts'
+import { withoutCalls } from '../words/reasons.ts'
 import { moment } from '../words/times.ts'
 import { isDueSoon } from './host-pace.ts'
 import { HostRequests } from './host-requests.tsx'
@@ -32,7 +33,7 @@ function summaryOf(host: Host | null): string {
   if (host.state === 'blocked') return 'Nothing is sent until a person lifts the block.'
   if (!host.reason) return host.state === 'idle' ? 'No job is waiting for it.' : 'It is being crawled.'
   return (
-    host.reason.message +
+    withoutCalls(host.reason.message) +
     (host.nextRequestAt ? ` The next request is due at ${moment(host.nextRequestAt)}.` : '')
   )
 }

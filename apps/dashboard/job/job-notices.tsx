@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
-import { jobLink } from '../jobs/job-facts.ts'
+import { isMoving, jobLink } from '../jobs/job-facts.ts'
 import { Notice } from '../ui/notice.tsx'
 import { reasonTitle, withoutCalls } from '../words/reasons.ts'
 import { useHealth } from './fields-tab.tsx'
+import { LongWaits } from './long-waits.tsx'
 
 function Why({ job }: { job: Job }): ReactNode {
   if (!job.reason || job.status === 'cancelled') return null
@@ -32,6 +33,7 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
   return (
     <>
       <Why job={job} />
+      {isMoving(job) && <LongWaits job={job} />}
       {warning && (
         <Notice tone="warn" title="The site may have changed its layout" action={action}>
           {warning.message} {others.length > 0 && `See also: ${others.map(({ field }) => field).join(', ')}.`}

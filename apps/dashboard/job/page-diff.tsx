@@ -11,7 +11,7 @@ const LEAD_IN = 40
 
 /** Long texts are cut near their first difference, or both sides could look alike. */
 function excerpts({ before, after }: DiffEntry): string[] {
-  const [old, fresh] = [valueText(before), valueText(after)]
+  const [old, fresh] = [valueText(before, [after]), valueText(after, [before])]
   let shared = 0
   while (shared < old.length && old[shared] === fresh[shared]) shared++
   const from = shared > MOST_CHARACTERS - LEAD_IN ? shared - LEAD_IN : 0
@@ -41,7 +41,7 @@ function summaryOf({ change, httpStatus, records }: Page): string {
   if (change === 'gone') return `It now answers ${httpStatus}.`
   if (change === 'changed') return 'Its content changed. Open the page to compare its versions.'
   const values = Object.values(records[0] ?? {})
-    .map(valueText)
+    .map((value) => valueText(value, []))
     .filter(Boolean)
   return records.length > 1
     ? counted(records.length, 'record')

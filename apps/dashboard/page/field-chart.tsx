@@ -4,6 +4,7 @@ import { Chart, type Plot } from '../charts/chart.tsx'
 import { rangeOf } from '../charts/scale.ts'
 import { Chips } from '../ui/chips.tsx'
 import { Figures } from '../ui/facts.tsx'
+import { numberAmong } from '../words/numbers.ts'
 import { moment } from '../words/times.ts'
 
 export type Period = State & { record: FieldRecord }
@@ -43,7 +44,9 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
 
   const steps = stepsOf(periods, field)
   const values = rangeOf(steps.map(({ value }) => value))
-  const [latest, lowest, highest] = [steps.at(-1)!.value, ...values].map((value) => NUMBER.format(value))
+  const [latest, lowest, highest] = [steps.at(-1)!.value, ...values].map((value) =>
+    numberAmong(value, values),
+  )
   return (
     <>
       {fields.length > 1 && (
@@ -54,7 +57,7 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
           onChange={setChosen}
         />
       )}
-      <div className="inputs">
+      <div className="brief">
         <Figures
           figures={[
             [`Latest ${field}`, latest],

@@ -7,6 +7,8 @@ import { ThemeButton } from './theme-button.tsx'
 
 const SECTIONS = { jobs: 'Jobs', schedules: 'Schedules', hosts: 'Hosts', robots: 'robots.txt', docs: 'API' }
 
+const SECTION_OF: Record<string, string> = { pages: 'jobs' }
+
 function forgetKey(): void {
   askForKey()
   queries.clear()
@@ -29,7 +31,7 @@ export function TopBar({ section, onSkip }: { section: string; onSkip: () => voi
             <a
               key={name}
               href={name === 'docs' ? '/docs' : linkTo([name])}
-              aria-current={name === section ? 'page' : undefined}
+              aria-current={name === (SECTION_OF[section] ?? section) ? 'page' : undefined}
             >
               {label}
             </a>

@@ -14,6 +14,6 @@ export function recordColumns<Row extends { record: FieldRecord }>(rows: Row[]):
     const isNumber = values.some((value) => typeof value === 'number')
     const isLong = values.some((value) => valueText(value).length > LONG_TEXT)
     const kind = isLong ? 'wide' : isNumber ? 'end' : undefined
-    return { title: field, kind, cell: (row) => <Value value={valueOf(row)} /> }
+    return { title: field, kind, cell: (row) => <Value value={valueOf(row)} others={values} /> }
   })
 }

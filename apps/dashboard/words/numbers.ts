@@ -29,3 +29,9 @@ export function percentChange(before: unknown, after: unknown): string | null {
   if (typeof before !== 'number' || typeof after !== 'number' || before <= 0 || before === after) return null
   return `${after > before ? '+' : '−'}${BRIEF.format(Math.abs(after / before - 1) * 100)}%`
 }
+
+/** 44.9 is written 44.90 among numbers that look like money, so that they line up. Nothing is ever rounded. */
+export function numberAmong(value: number, others: unknown[]): string {
+  const hasCents = [value, ...others].some((other) => typeof other === 'number' && !Number.isInteger(other))
+  return hasCents && Number(value.toFixed(2)) === value ? value.toFixed(2) : String(value)
+}
