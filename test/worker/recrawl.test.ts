@@ -136,6 +136,19 @@ describe('changes', () => {
     expect((await run('h1')).diff.map((entry) => entry.field)).toEqual(['price'])
   })
 
+  test('a listing in a new order shows that order, and is no new state of its history', async () => {
+    const replies = [html('<li>a<li>b'), html('<li>b<li>a')]
+    const series = 'shuffled'
+    const { rows, site } = await days(replies, {
+      series,
+      extract: { each: 'li', key: 'sku', fields: { sku: ':scope' } },
+    })
+    expect(rows[1]).toMatchObject({ change: 'unchanged', records: [{ sku: 'b' }, { sku: 'a' }] })
+    expect(
+      await service.list(`/series/${series}/history?url=${encodeURIComponent(site.url())}`),
+    ).toHaveLength(1)
+  })
+
   test('a redacting job never sees what a keeping job in its series stored', async () => {
     const site = await service.site({ '/': (visit) => withEtag(visit, html('<p>desk@mail.example</p>')) })
     const request = { urls: [site.url()], series: site.host, extract: { fields: { contact: 'p' } } }

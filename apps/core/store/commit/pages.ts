@@ -58,7 +58,8 @@ function pageRow(
     case 'fetched': {
       const snapshotId = ending.snapshot && snapshotIds.get(ending.snapshot)
       const diff = finding?.diff.length ? finding.diff : null
-      return { ...row, outcome: 'fetched', httpStatus: ending.httpStatus, snapshotId, diff, at }
+      const records = finding?.isReordered ? ending.records : null
+      return { ...row, outcome: 'fetched', httpStatus: ending.httpStatus, snapshotId, diff, records, at }
     }
     case 'reextracted':
       return { ...row, outcome: 'fetched', records: ending.records, snapshotId: ending.snapshotId }

@@ -21,6 +21,8 @@ export interface Finding {
   stateId: string | null
   /** The change has not been announced before. */
   isNews: boolean
+  /** The state has the page's records in another order, so the page must keep its own. */
+  isReordered?: boolean
 }
 
 interface State extends Observation {
@@ -43,11 +45,14 @@ function follow(
     const finding: Finding = { change: 'gone', diff: [], stateId: null, isNews: baseline.goneAt === null }
     return { state: { ...baseline, goneAt: baseline.goneAt ?? at }, finding }
   }
-  const isSame = baseline && JSON.stringify(baseline.records) === JSON.stringify(seen.records)
-  const identity = isSame ? baseline : { id: uuid(), key, firstSeenAt: at }
-  const state = { ...identity, ...seen, finalUrl, lastSeenAt: at, goneAt: null }
   const { change, diff } = baseline ? compare(baseline, seen) : { change: 'new' as const, diff: [] }
-  return { state, finding: { change, diff, stateId: state.id, isNews: change === 'changed' } }
+  const before = baseline?.records.map((record) => JSON.stringify(record)) ?? []
+  const after = seen.records.map((record) => JSON.stringify(record))
+  const isSame = baseline && change === 'unchanged' && before.toSorted().join() === after.toSorted().join()
+  const kept = isSame ? baseline : { id: uuid(), key, firstSeenAt: at, records: seen.records }
+  const state = { ...kept, basis: seen.basis, finalUrl, lastSeenAt: at, goneAt: null }
+  const isReordered = isSame && before.join() !== after.join()
+  return { state, finding: { change, diff, stateId: state.id, isNews: change === 'changed', isReordered } }
 }
 
 /** Holds each sighting against its series' baseline, and moves the baseline on. */
