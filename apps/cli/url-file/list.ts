@@ -3,8 +3,7 @@ import { LineError, NO_URL, hasScheme, isMeantAsUrl, isUrl, namesUrls, type Entr
 const COMMENT = /^#|^\/\/\s|^sep=.$|\s#(?:\s|[a-z]|$)/i
 const BULLET = /^(?:[-*•]|\d+[.)])\s+/
 /** Not a bare comma in a query, where `?from=a,https://…` may be one URL. */
-const BETWEEN_URLS = /[,;]?\s+(?=\W?https?:\/\/)|(?<!\?\S*)[,;|](?=\W?https?:\/\/)/i
-const LONGEST_SPLIT = 100_000
+const BETWEEN_URLS = /(?<!\s)\s+(?=\W?https?:\/\/)|[,;|](?=\W?https?:\/\/)(?<!\?\S{0,500})/i
 
 function withoutComment(line: string): string {
   const text = line.trim()
@@ -13,7 +12,8 @@ function withoutComment(line: string): string {
 
 /** A spreadsheet pads its one column with delimiters, and quotes a URL that has one. */
 function unpadded(text: string): string {
-  const end = text.split('').findLastIndex((character) => !',; \t'.includes(character)) + 1
+  let end = text.length
+  while (end > 0 && ',; \t'.includes(text.charAt(end - 1))) end--
   return text
     .slice(0, end)
     .replace(/^"([^"]*)"$/, '$1')
@@ -21,7 +21,7 @@ function unpadded(text: string): string {
 }
 
 function entriesOn(text: string, line: number): Entry[] {
-  const parts = hasScheme(text) && text.length < LONGEST_SPLIT ? text.split(BETWEEN_URLS) : [text]
+  const parts = hasScheme(text) ? text.split(BETWEEN_URLS) : [text]
   return parts.map(unpadded).map((part) => {
     if (!isUrl(part)) return { line, text: part, aside: isMeantAsUrl(part) ? undefined : NO_URL }
     if (!/\s/.test(part)) return { line, text: part }

@@ -17,7 +17,8 @@ export interface UrlFile {
 /** Both as a job's own limits. */
 const MOST_BYTES = 64 * 1024 * 1024
 const MOST_URLS = 100_000
-const MOST_LINES = 10 * MOST_URLS
+/** Room for blank lines and repeats. A longer file is refused before it is parsed. */
+const MOST_LINES = 250_000
 const MOST_NOTES = 5
 
 /** Text with an "@" may hold a password. */
@@ -66,7 +67,7 @@ function entriesOf(text: string, name: string, column: string | undefined): Entr
 /** Reads a list or a table of URLs. `column` picks among several columns of URLs, by name or number. */
 export function parseUrlFile(bytes: Buffer, name: string, column?: string): UrlFile {
   const tooMany = new UsageError(
-    `${name} is too long for one job, which takes 100,000 URLs in 64 MiB. Split it.`,
+    `${name} is too long for one job, which takes 100,000 URLs in 250,000 lines and 64 MiB. Split it.`,
   )
   if (bytes.length > MOST_BYTES) throw tooMany
   const text = decodeText(bytes, name)
