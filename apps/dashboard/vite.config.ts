@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'vite'
 
-const SERVICE = 'http://localhost:3000'
+const SERVICE = 'http://127.0.0.1:3000'
 const API_PATHS = '^/(jobs|schedules|hosts|series|snapshots|robots|extract|preflight|healthz|openapi\\.json)'
 
 export default defineConfig({

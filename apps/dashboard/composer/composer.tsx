@@ -32,7 +32,7 @@ export function Composer({ scheduleId, ...initial }: Props): ReactNode {
   const isNewSchedule = timing.draft.repeat !== 'once' && !scheduleId
   const verb = scheduleId ? 'Save changes' : isNewSchedule ? 'Create schedule' : 'Start job'
   return (
-    <Form onSubmit={sending.mutate} ignoresEnter>
+    <Form onSubmit={() => sending.isPending || sending.mutate()} ignoresEnter>
       <PagesStep editor={job} urls={urls} />
       <RulesStep editor={job} url={urls[0]} />
       <Card title="3. When">
@@ -50,7 +50,7 @@ export function Composer({ scheduleId, ...initial }: Props): ReactNode {
       </Card>
       <Failure error={sending.error} />
       <CurlBox submission={submission}>
-        <button className="button primary" disabled={sending.isPending}>
+        <button className="button primary" aria-disabled={sending.isPending}>
           {verb}
         </button>
       </CurlBox>

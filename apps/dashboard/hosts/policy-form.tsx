@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { HostPolicy } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { queries } from '../service/queries.ts'
@@ -112,6 +112,12 @@ function Advanced({ editor: { draft, set, bind, tick } }: Part): ReactNode {
 
 export function PolicyForm({ host, policy }: { host: string; policy: HostPolicy }): ReactNode {
   const editor = useDraft(() => draftOf(policy))
+  // A save replaces the whole policy, so the form must not go on from one that is out of date.
+  const [shown, setShown] = useState(JSON.stringify(policy))
+  if (shown !== JSON.stringify(policy)) {
+    setShown(JSON.stringify(policy))
+    editor.set(draftOf(policy))
+  }
   const save = useMutation({
     mutationFn: async () => api().call('setHostPolicy', { path: { host }, body: policyOf(editor.draft) }),
     onSuccess() {
@@ -127,7 +133,7 @@ export function PolicyForm({ host, policy }: { host: string; policy: HostPolicy 
         <Advanced editor={editor} />
         <Failure error={save.error} />
         <div>
-          <button className="button primary" disabled={save.isPending}>
+          <button className="button primary" aria-disabled={save.isPending}>
             Save policy
           </button>
         </div>
