@@ -39,12 +39,20 @@ test('a wall or a hold that meets an outage is kept, and a seed replays the same
   expect(await expectSound(scenario)).toEqual(trace)
 })
 
+/** A lease that never tells its holder that it has run out. */
+function unchecked(lease: Lease): Lease {
+  const recall = new AbortController()
+  lease.recalled.addEventListener('abort', () => {
+    if (!lease.lost.aborted) recall.abort()
+  })
+  return { ...lease, holds: () => true, recalled: recall.signal, lost: new AbortController().signal }
+}
+
 test('the sites notice when the lease is not checked before a request', async () => {
-  const wrapLease = (lease: Lease) => ({ ...lease, holds: () => true })
   // Not every freeze ends while the next holder is at work, so several seeds may be needed.
   for (const seed of seedsIn('1-30')) {
     const scenario: Scenario = { seed, mishaps: ['freeze'], moments: ['pause'] }
-    const { faults } = await simulate(database, { ...scenario, wrapLease })
+    const { faults } = await simulate(database, { ...scenario, wrapLease: unchecked })
     if (!faults.some((fault) => /^(overlap|short pause)/.test(fault))) continue
     await expectSound(scenario)
     return
