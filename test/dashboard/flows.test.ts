@@ -39,6 +39,7 @@ describe.skipIf(!chromiumPath)('the dashboard', { timeout: 120_000 }, () => {
     expect(before).toMatchObject({ cron: '30 7 * * *', job: { extract: { preset: 'product' } } })
     await follow(page, 'Edit')
     await box(page, 'Run').selectOption('Every week')
+    expect(await barriersOn(page)).toEqual([])
     await press(page, 'Save changes')
     await see(page, 'Every Monday at 07:30')
     expect(await service.get(`/schedules/${id}`)).toMatchObject({ series: before.series, job: before.job })
