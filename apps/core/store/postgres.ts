@@ -2,12 +2,12 @@ import pg from 'pg'
 import type { Logger } from 'pino'
 import { Refusal } from '../refusal.ts'
 import { isOutage } from './outage.ts'
+import { watchForSilence } from './watchdog.ts'
 
 const CONNECTIONS = 10
 const CONNECT_TIMEOUT_MS = 3000
 /** Waiting behind other queries is no sign of an outage, so it is given longer than connecting. */
 const POOL_WAIT_MS = 10_000
-/** A frozen server still answers keep-alive probes, so only a limit on the query finds it. */
 const QUERY_TIMEOUT_MS = 30_000
 
 /**
@@ -66,6 +66,7 @@ export async function connectToPostgres(databaseUrl: string, log: Logger): Promi
     onConnect: (client) => client.query(SESSION_SETTINGS),
   })
   pool.on('error', (error) => log.warn({ reason: error.message }, 'A connection to Postgres was lost.'))
+  watchForSilence(pool, databaseUrl)
   try {
     await checkEncoding(pool)
     return pool

@@ -182,6 +182,14 @@ describe.skipIf(!hasPostgres)('Postgres', () => {
     expect(await database.prisma.job.count()).toBe(0)
   })
 
+  test('a query to a frozen server has its connection cut, while a slow one is left to finish', async () => {
+    expect((await database.pool.query('SELECT pg_sleep(3.5)')).rowCount).toBe(1)
+    server.signal('SIGSTOP')
+    const error = await errorOf(database.pool.query('SELECT 1')).finally(() => server.signal('SIGCONT'))
+    expect([isOutage(error), String(error)]).toEqual([true, expect.stringContaining('terminated')])
+    expect(await database.prisma.job.count()).toBe(0)
+  })
+
   test('a frozen server is given up on at start', async () => {
     server.signal('SIGSTOP')
     onTestFinished(() => server.signal('SIGCONT'))
