@@ -94,6 +94,7 @@ export async function send(
     maxBytes: errand.maxBytes,
     truncate: errand.truncate,
     signal: lease.lost,
+    mayStart: () => lease.holds(),
   })
   const endedAt = clock.now()
   const ownLagMs = ownLag()

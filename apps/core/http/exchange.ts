@@ -1,10 +1,12 @@
 import type { Dispatcher } from 'undici'
 import { codingsOf, packedLimit, tooLarge, type SizeLimit } from './content-coding.ts'
-import { HttpFailure } from './failure.ts'
+import { HttpFailure, stopped } from './failure.ts'
 import { readHead, type Head } from './head.ts'
 
 /** Only after `whole` is the socket fit for another request. */
 export type Ending = { kind: 'whole' | 'bodiless' | 'cut'; head: Head } | { kind: 'failed'; error: Error }
+
+type Terms = SizeLimit & { method?: string; mayStart?: () => boolean }
 
 /** Collects the answer to one request, as undici's parser hands it over. The first ending counts. */
 export class Exchange implements Dispatcher.DispatchHandler {
@@ -13,15 +15,15 @@ export class Exchange implements Dispatcher.DispatchHandler {
   wireBytes = 0
   readonly ending: Promise<Ending>
   readonly #url: URL
-  readonly #limit: SizeLimit & { method?: string }
+  readonly #terms: Terms
   readonly #chunks: Buffer[] = []
   #wireLimit = 0
   #wasSent = false
   #resolve: ((ending: Ending) => void) | undefined
 
-  constructor(url: URL, limit: SizeLimit & { method?: string }) {
+  constructor(url: URL, terms: Terms) {
     this.#url = url
-    this.#limit = limit
+    this.#terms = terms
     this.ending = new Promise((resolve) => (this.#resolve = resolve))
   }
 
@@ -46,6 +48,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     // undici may put a request back in its queue when a socket closes. Sending it again would break the pause.
     if (this.#wasSent || !this.#resolve) {
       controller.abort(new HttpFailure('network_error', `The connection to ${this.#url.host} closed early.`))
+    } else if (this.#terms.mayStart?.() === false) {
+      controller.abort(stopped())
     }
     this.#wasSent = true
   }
@@ -53,7 +57,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseStart({ rawHeaders }: Dispatcher.DispatchController, status: number): void {
     if (status < 200) return
     const head = readHead(status, Array.isArray(rawHeaders) ? rawHeaders : [], this.#url)
-    const { maxBytes, truncate, method } = this.#limit
+    const { maxBytes, truncate, method } = this.#terms
     const announced = Number(head.headers['content-length'] ?? 0)
     this.head = head
     this.codings = codingsOf(head.headers['content-encoding'])
@@ -72,8 +76,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#chunks.push(chunk)
     this.wireBytes += chunk.length
     if (this.wireBytes <= this.#wireLimit) return
-    if (this.#limit.truncate) this.#end({ kind: 'cut', head: this.head })
-    else this.fail(tooLarge(this.#limit.maxBytes))
+    if (this.#terms.truncate) this.#end({ kind: 'cut', head: this.head })
+    else this.fail(tooLarge(this.#terms.maxBytes))
   }
 
   onResponseEnd(): void {

@@ -49,3 +49,7 @@ export function explain(error: unknown, host: string): HttpFailure {
   const trouble = SOCKET_TROUBLES[code] ?? `failed: ${detailOf(error)}`
   return new HttpFailure('network_error', `The connection to ${host} ${trouble}.`)
 }
+
+export function stopped(): HttpFailure {
+  return new HttpFailure('aborted', 'The request was stopped before it ended.')
+}

@@ -2,7 +2,7 @@ import { createConnections, type Connections } from './connections.ts'
 import { createConnector, type ConnectorOptions } from './connector.ts'
 import { ACCEPT_ENCODING, decodeBody } from './content-coding.ts'
 import { Exchange } from './exchange.ts'
-import { explain, HttpFailure, type FailureCode } from './failure.ts'
+import { explain, HttpFailure, stopped, type FailureCode } from './failure.ts'
 import type { Head } from './head.ts'
 
 export type FetcherOptions = ConnectorOptions
@@ -19,6 +19,8 @@ export interface HttpRequest {
   /** Keep the first `maxBytes` of a longer body, instead of failing. */
   truncate?: boolean
   signal?: AbortSignal
+  /** Asked once the connection stands, just before the first byte goes out. */
+  mayStart?: () => boolean
 }
 
 export interface HttpResponse extends Head {
@@ -51,10 +53,6 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** These describe the connection and the body's framing, which are not the caller's to choose. */
 const OWN_HEADERS =
   /^(accept-encoding|host|connection|keep-alive|content-length|transfer-encoding|upgrade|expect)$/i
-
-function stopped(): HttpFailure {
-  return new HttpFailure('aborted', 'The request was stopped before it ended.')
-}
 
 function failed({ code, message }: HttpFailure, exchange?: Exchange): HttpFailed {
   const { status = null, headers = {} } = exchange?.head ?? {}

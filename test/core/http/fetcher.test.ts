@@ -32,6 +32,14 @@ describe('a request', () => {
     expect(sockets).toHaveLength(0)
   })
 
+  test('is not sent if the right to send it has gone by the time that the connection stands', async () => {
+    let requests = 0
+    const { url } = await site((_request, response) => response.end(String(++requests)))
+    const send = sender()
+    expect(await send(url, { mayStart: () => false })).toMatchObject({ code: 'aborted' })
+    expect(textOf(await send(url, { mayStart: () => true }))).toBe('1')
+  })
+
   test('is not sent again when a kept-alive socket closes under it', async () => {
     let count = 0
     const { url, sockets } = await site((request, response) =>
