@@ -57,7 +57,7 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
       document && !directives.has('nofollow')
         ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
         : [],
-    signals: pageSignals(document, url, directives),
+    signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : document ? fingerprintHtml(body.text) : sha256(body.bytes),
   }
 }

@@ -1,5 +1,5 @@
 import type { Document } from 'domhandler'
-import { isPaywalled } from './extract/structured-data.ts'
+import { FREE_ACCESS, isPaywalled } from './extract/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import type { PageSignals } from './reading.ts'
 import { isSignInForm } from './sign-in.ts'
@@ -44,13 +44,19 @@ export function robotsDirectives(
   return directives.has('none') ? directives.add('noindex').add('nofollow') : directives
 }
 
-export function pageSignals(document: Document | null, url: string, directives: Set<string>): PageSignals {
+/** `text` is the document's source, in which a word is ruled out far sooner than in its tree. */
+export function pageSignals(
+  document: Document | null,
+  text: string,
+  url: string,
+  directives: Set<string>,
+): PageSignals {
   const reservations = metaContents(document, ['tdm-reservation']).map((content) => content.trim())
   return {
     noindex: directives.has('noindex'),
     noarchive: directives.has('noarchive'),
     tdmReservation: reservations.includes('1') ? true : reservations.includes('0') ? false : null,
     signInForm: document !== null && isSignInForm(document, url),
-    paywalled: document !== null && isPaywalled(document),
+    paywalled: document !== null && FREE_ACCESS.test(text) && isPaywalled(document),
   }
 }

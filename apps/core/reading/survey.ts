@@ -119,7 +119,7 @@ export function surveyBody(
     termsUrl: termsUrl(pointers),
     structuredData: document ? schemaTypes(document).map(storable) : [],
     personalData,
-    signals: pageSignals(document, url, robotsDirectives(document, body.headers, productToken)),
+    signals: pageSignals(document, body.text, url, robotsDirectives(document, body.headers, productToken)),
     needsScripts: document !== null && needsScripts(document),
   }
 }

@@ -34,7 +34,7 @@ export function schemaTypes(document: Document): string[] {
   return [...new Set(items.flatMap((item) => item.types))].filter(Boolean)
 }
 
-const FREE_ACCESS = /isAccessibleForFree/i
+export const FREE_ACCESS = /isAccessibleForFree/i
 
 function hasInlineAccessProperty(document: Document): boolean {
   return allElements(document).some(({ attribs }) => {

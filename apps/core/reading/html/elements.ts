@@ -31,13 +31,7 @@ export function descendants(root: ParentNode): Element[] {
 
 /** Lets a parser that already has the list spare the walk. */
 export function rememberElements(document: IndexedDocument, all: Element[]): Index {
-  const byName = new Map<string, Element[]>()
-  for (const element of all) {
-    const named = byName.get(element.name)
-    if (named) named.push(element)
-    else byName.set(element.name, [element])
-  }
-  const index = { all, byName }
+  const index = { all, byName: new Map<string, Element[]>() }
   document[INDEX] = index
   return index
 }
@@ -53,5 +47,9 @@ export function allElements(document: Document): readonly Element[] {
 
 /** The elements with this lower-case name, in document order. The list is shared: do not change it. */
 export function elementsNamed(document: Document, name: string): Element[] {
-  return indexOf(document).byName.get(name) ?? []
+  const { all, byName } = indexOf(document)
+  // A page is asked for a handful of names, and a pass for each is cheaper than sorting every element by name.
+  const named = byName.get(name) ?? all.filter((element) => element.name === name)
+  byName.set(name, named)
+  return named
 }

@@ -2,8 +2,12 @@ import { Document, type Element } from 'domhandler'
 import { giveUp } from './give-up.ts'
 import { append, type Attributes, NO_ATTRIBUTES, type OpenElements } from './open-elements.ts'
 import { endTablePart, startTablePart } from './tables.ts'
-import { BUTTON_SCOPE, ITEM_SCOPE, LIST_SCOPE, MARKER, SCOPE, SPECIAL, type Tag } from './tags.ts'
+import { BUTTON_SCOPE, ITEM_SCOPE, LIST_SCOPE, MARKER, PLAIN_END, SCOPE, SPECIAL, type Tag } from './tags.ts'
 import { startSvgTag } from './svg.ts'
+
+const isListItem = (tag: Tag): boolean => tag.name === 'li'
+const isDescriptionItem = (tag: Tag): boolean => tag.name === 'dd' || tag.name === 'dt'
+const isHeading = (tag: Tag): boolean => tag.kind === 'heading'
 
 /** The rules of HTML §13.2.6.4.7, "in body", as far as they only add to the end of the tree. */
 export class BodyRules {
@@ -31,12 +35,7 @@ export class BodyRules {
       case 'select':
         return this.openInline(tag, attributes)
       case 'item':
-        this.close(
-          stack.findBy(
-            (open) => open.kind === 'item' && (open.name === 'li') === (tag.name === 'li'),
-            ITEM_SCOPE,
-          ),
-        )
+        this.close(stack.findBy(tag.name === 'li' ? isListItem : isDescriptionItem, ITEM_SCOPE))
         this.closeParagraph()
         return stack.open(tag, attributes)
       case 'inlineVoid':
@@ -78,6 +77,7 @@ export class BodyRules {
 
   endTag(tag: Tag): void {
     const { stack } = this
+    if (tag === stack.tag && tag.flags & PLAIN_END && stack.interrupted.length === 0) return stack.pop()
     switch (tag.kind) {
       case 'block':
       case 'preformatted':
@@ -92,7 +92,7 @@ export class BodyRules {
       case 'item':
         return this.close(stack.find(tag.name, tag.name === 'li' ? LIST_SCOPE : SCOPE))
       case 'heading':
-        return this.close(stack.findBy((open) => open.kind === 'heading', SCOPE))
+        return this.close(stack.findBy(isHeading, SCOPE))
       case 'table':
       case 'tablePart':
         return endTablePart(stack, tag)

@@ -40,6 +40,10 @@ export const MARKER = 64
 /** It can hold only other parts of a table. */
 export const TABLE_FRAME = 128
 export const FITS_HEAD = 256
+/** Where it is the open element, its end tag does nothing but close it. Most end tags are such. */
+export const PLAIN_END = 512
+
+const PLAIN_KINDS = new Set<Kind>(['block', 'paragraph', 'heading', 'item', 'formatting', 'inline'])
 
 export interface Tag {
   name: string
@@ -58,10 +62,17 @@ const FLAGS: [number, string][] = [
   [FITS_HEAD, 'base basefont bgsound link meta noframes noscript script style template title'],
 ]
 
-function plainTag(name: string, kind: Kind): Tag {
+function plainTag(spelling: string, kind: Kind): Tag {
+  // V8 interns a property key, and compares interned strings by address.
+  const [name = spelling] = Object.keys({ [spelling]: true })
   const isSpecial = html.SPECIAL_ELEMENTS[html.NS.HTML].has(html.getTagID(name))
   const stopsItems = isSpecial && !['address', 'div', 'p'].includes(name)
-  return { name, kind, flags: (isSpecial ? SPECIAL : 0) | (stopsItems ? ITEM_SCOPE : 0) }
+  return {
+    name,
+    kind,
+    flags:
+      (isSpecial ? SPECIAL : 0) | (stopsItems ? ITEM_SCOPE : 0) | (PLAIN_KINDS.has(kind) ? PLAIN_END : 0),
+  }
 }
 
 const KNOWN = new Map<string, Tag>()
