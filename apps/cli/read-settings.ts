@@ -47,7 +47,7 @@ function logLevelOf(env: Environment): string {
 }
 
 function readEach(env: Environment): Settings {
-  const spareCores = Math.min(Math.max(availableParallelism() - 1, 1), 8)
+  const cores = Math.min(availableParallelism(), 8)
   return {
     port: wholeNumberOf(env, 'PORT', 0, 65_535) ?? 3000,
     bind: bindOf(env),
@@ -74,7 +74,7 @@ function readEach(env: Environment): Settings {
     ),
     retainDays: wholeNumberOf(env, 'TREADLIGHT_RETAIN_DAYS', 1, 36_500),
     concurrency: wholeNumberOf(env, 'TREADLIGHT_CONCURRENCY', 1, 20_000) ?? 512,
-    readThreads: wholeNumberOf(env, 'TREADLIGHT_READ_THREADS', 1, 64) ?? spareCores,
+    readThreads: wholeNumberOf(env, 'TREADLIGHT_READ_THREADS', 1, 64) ?? cores,
     chromiumPath: chromiumOf(env),
     logLevel: logLevelOf(env),
   }

@@ -3,7 +3,7 @@ import { setImmediate as nextTick, setTimeout as wait } from 'node:timers/promis
 export interface BatchLimits {
   size: number
   /** The least time from one batch's start to the next one's, in which calls pile up under load. */
-  everyMs: number
+  everyMs(): number
 }
 
 interface Call<Input, Output> {
@@ -29,7 +29,7 @@ export function batched<Input, Output>(
     isDraining = true
     while (waiting.length > 0) {
       const isBusy = lastSize > 1 && waiting.length < limits.size
-      const early = startedAt + limits.everyMs - performance.now()
+      const early = startedAt + limits.everyMs() - performance.now()
       await (isBusy && early > 0 ? wait(early) : nextTick())
       startedAt = performance.now()
       const calls = waiting.splice(0, limits.size)

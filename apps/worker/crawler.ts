@@ -4,6 +4,7 @@ import type { Reader } from '../core/reading/reader.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/context.ts'
+import { commitLimits, lookupLimits } from './batch-limits.ts'
 import { createLagMeter, type LagMeter } from './lag-meter.ts'
 import { createLeaseKeeper, type LeaseKeeper } from './lease-keeper.ts'
 import { createLookups, type Lookups } from './lookups.ts'
@@ -39,6 +40,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
   const halted = new AbortController()
   const closed = new AbortController()
   const leases = createLeaseKeeper(store)
+  const lanes = (): number => leases.count()
   const warn = (error: unknown): void => log.debug({ err: error }, 'Leases could not be renewed.')
   const tending = [
     repeat(TEND_EVERY_MS, closed.signal, () => leases.tend(), warn),
@@ -54,9 +56,9 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     ...parts,
     fetcher,
     leases,
-    lookups: createLookups(pool, settings.productToken),
-    siteFiles: createSiteFiles(pool, store.clock, settings.productToken),
-    record: createRecorder(store, halted.signal, log),
+    lookups: createLookups(pool, settings.productToken, lookupLimits(lanes)),
+    siteFiles: createSiteFiles(pool, store.clock, settings.productToken, lookupLimits(lanes)),
+    record: createRecorder(store, halted.signal, log, commitLimits(lanes)),
     measureLag: createLagMeter(),
     halt,
     async close(): Promise<void> {

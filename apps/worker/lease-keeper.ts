@@ -12,7 +12,7 @@ import {
   type Release,
 } from '../core/store/leases.ts'
 import { isOutage } from '../core/store/outage.ts'
-import { LOOKUP_LIMITS } from './lookups.ts'
+import { lookupLimits } from './batch-limits.ts'
 import { OUTAGE_RETRY_MS } from './recorder.ts'
 
 export interface Lease {
@@ -31,6 +31,8 @@ export interface Lease {
 
 export interface LeaseKeeper {
   take(wish: LeaseWish): Promise<Lease | null>
+  /** The leases held now. */
+  count(): number
   /** Renews the leases, and recalls those that someone has nudged. Call it a few times a second. */
   tend(): Promise<void>
   /** Gives up the leases that have run out. It needs no database, so it works while `tend` hangs. */
@@ -70,19 +72,20 @@ function releaseOf(leased: LeasedHost, dueAt: number | null): Release {
 export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeeper {
   const { pool } = database
   const holdings = new Set<Holding>()
+  const limits = lookupLimits(() => holdings.size)
   let isClosing = false
 
   const takeMany = batched(async (wishes: LeaseWish[]) => {
     const taken = { since: clock.now(), sinceByWallClock: Date.now() }
     const lanes = await takeLeases(pool, wishes, taken.since)
     return lanes.map((hosts) => hosts && { hosts, ...taken })
-  }, LOOKUP_LIMITS)
+  }, limits)
 
   const releaseMany = batched(async (lanes: Release[][]) => {
     const now = clock.now()
     void queue.wake(await releaseLeases(pool, lanes.flat(), now, now + WAKE_AHEAD_MS))
     return lanes.map(() => undefined)
-  }, LOOKUP_LIMITS)
+  }, limits)
 
   function holds({ lost, since, sinceByWallClock }: Holding): boolean {
     // The monotonic clock stands still while a machine sleeps; the time of day does not.
@@ -149,6 +152,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
 
   return {
     take,
+    count: () => holdings.size,
     tend,
     expire: () => [...holdings].filter((holding) => !holds(holding)).forEach(lose),
     recallAll() {

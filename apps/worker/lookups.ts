@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import { batched } from '../core/batcher.ts'
+import { batched, type BatchLimits } from '../core/batcher.ts'
 import type { Task } from '../core/jobs/task.ts'
 import { loadCopies, type KeptCopy } from '../core/store/copies.ts'
 import type { Sql } from '../core/store/database.ts'
@@ -15,9 +15,7 @@ export interface Lookups {
   plan(jobId: string): Promise<Plan | undefined>
 }
 
-export const LOOKUP_LIMITS = { size: 256, everyMs: 10 }
-
-export function createLookups(sql: Sql, productToken: string): Lookups {
+export function createLookups(sql: Sql, productToken: string, limits: BatchLimits): Lookups {
   const plans = new LRUCache<string, Plan>({
     max: 2000,
     ignoreFetchAbort: true,
@@ -30,9 +28,9 @@ export function createLookups(sql: Sql, productToken: string): Lookups {
     openWork: batched(async (lanes) => {
       const work = await loadOpenWork(sql, lanes.flat())
       return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
-    }, LOOKUP_LIMITS),
-    tasks: batched((windows) => loadTasks(sql, windows), LOOKUP_LIMITS),
-    copy: batched((keys) => loadCopies(sql, keys), LOOKUP_LIMITS),
+    }, limits),
+    tasks: batched((windows) => loadTasks(sql, windows), limits),
+    copy: batched((keys) => loadCopies(sql, keys), limits),
     plan: (jobId) => plans.fetch(jobId),
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as wait } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { batched } from '../core/batcher.ts'
+import { batched, type BatchLimits } from '../core/batcher.ts'
 import type { Step } from '../core/jobs/step.ts'
 import { commitSteps } from '../core/store/commit/commit.ts'
 import type { Store } from '../core/store/context.ts'
@@ -15,10 +15,14 @@ export type Recorder = (step: Step) => Promise<boolean>
 
 type Committed = { counted: boolean } | { error: unknown }
 
-const COMMIT_LIMITS = { size: 200, everyMs: 25 }
 export const OUTAGE_RETRY_MS = 500
 
-export function createRecorder(store: Store, halted: AbortSignal, log: Logger): Recorder {
+export function createRecorder(
+  store: Store,
+  halted: AbortSignal,
+  log: Logger,
+  limits: BatchLimits,
+): Recorder {
   async function commit(steps: Step[]): Promise<Committed[]> {
     for (let tries = 1; ; tries++) {
       try {
@@ -39,7 +43,7 @@ export function createRecorder(store: Store, halted: AbortSignal, log: Logger): 
     return [...(await commit(steps.slice(0, middle))), ...(await commit(steps.slice(middle)))]
   }
 
-  const submit = batched(commit, COMMIT_LIMITS)
+  const submit = batched(commit, limits)
   return async (step) => {
     const committed = await submit(step)
     if ('error' in committed) throw committed.error

@@ -1,12 +1,11 @@
 import { LRUCache } from 'lru-cache'
-import { batched } from '../core/batcher.ts'
+import { batched, type BatchLimits } from '../core/batcher.ts'
 import type { Clock } from '../core/clock.ts'
 import type { SiteFileKind } from '../core/jobs/task.ts'
 import { parseTdmRep, type TdmRep } from '../core/politeness/rights.ts'
 import { parseRobots, type Robots } from '../core/politeness/robots.ts'
 import type { Sql } from '../core/store/database.ts'
 import { loadSiteFiles, type SiteFile } from '../core/store/site-files.ts'
-import { LOOKUP_LIMITS } from './lookups.ts'
 
 export interface Parsed<Rules> extends SiteFile {
   rules: Rules
@@ -21,11 +20,13 @@ export interface SiteFiles {
 const CACHE_BYTES = 16 * 1024 * 1024
 const ENTRY_BYTES = 600
 
-export function createSiteFiles(sql: Sql, clock: Clock, productToken: string): SiteFiles {
-  const load = batched(
-    (wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted),
-    LOOKUP_LIMITS,
-  )
+export function createSiteFiles(
+  sql: Sql,
+  clock: Clock,
+  productToken: string,
+  limits: BatchLimits,
+): SiteFiles {
+  const load = batched((wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted), limits)
 
   function cached<Rules>(
     kind: SiteFileKind,
