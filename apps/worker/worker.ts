@@ -54,9 +54,9 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     chore('sweep', tickMs, () => sweep(store)),
     chore('schedules', tickMs, () => fireSchedules(store)),
     chore('webhooks', tickMs, () => courier.dispatch()),
-    chore('deadlines', tickMs, () => stopOverdueJobs(store)),
+    chore('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
     chore('reextract', tickMs, () => reextract(crawler, signal)),
-    chore('purge', 2 * tickMs, () => purgeDeletedJobs(store, signal)),
+    chore('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
     retainDays !== undefined && chore('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
   ]
 
