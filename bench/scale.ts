@@ -67,7 +67,8 @@ export function answerDuringCrawl(): Promise<Figures> {
     const small = await client.createJob({ urls: [`${site.origins[0]}/product/0`] })
     await client.waitForJob(small.id)
     const { ids, postSeconds } = await postBacklog(deployment)
-    await wait(5000)
+    // Once unmeasured, so that neither job's figure includes the API's warming up.
+    await pollP99(deployment, small.id)
     const p99MsLargeJob = await pollP99(deployment, ids[0] ?? '')
     return { postSeconds, p99MsLargeJob, p99MsSmallJob: await pollP99(deployment, small.id) }
   })
