@@ -1,0 +1,31 @@
+import { hash } from 'node:crypto'
+import { expect, test } from 'vitest'
+import { orderOf } from '../../../apps/core/jobs/order.ts'
+import { keyOf } from '../../../apps/core/keys.ts'
+import { readMigrations } from '../../../apps/core/store/migrate.ts'
+import { planOf } from '../../../apps/worker/plan.ts'
+
+// Databases in use hold these values. If one of them has to change, a migration must carry the data over.
+
+test('a released migration is never edited', () => {
+  const sums = readMigrations().map(({ name, sql }) => [name, hash('sha256', sql.replaceAll('\r\n', '\n'))])
+  expect(Object.fromEntries(sums)).toMatchObject({
+    '0001_init': '7779d965120cdca199c52430ba7964e5711f2659f34357d21bc7a772ef1a2925',
+  })
+})
+
+test('the keys under which URLs, series, variants and fields are stored stay the same', () => {
+  const request = {
+    urls: ['shop.example/b', 'shop.example/a'],
+    follow: true,
+    extract: { fields: { name: 'h1' } },
+  }
+  const { series, spec } = orderOf(request, { chromiumPath: undefined, redisUrl: undefined })
+  const { variant, fieldKeys } = planOf(null, spec, 'Treadlight')
+  expect({ url: keyOf('https://shop.example/a'), series, variant, fieldKeys }).toEqual({
+    url: 'aadc17b7-d407-39d1-fce8-19ed4d21deb6',
+    series: 'd2bf7e16-d7b5-7eff-0d23-ae81f1aaf095',
+    variant: 'a3a91a1b-1240-ec68-7866-71151f79460d',
+    fieldKeys: { name: '67ef1c18' },
+  })
+})
