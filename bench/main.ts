@@ -2,6 +2,7 @@ import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
+import { worstGrowth } from './growth.ts'
 import { answerDuringCrawl, crawlBacklog, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
 
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   idle: () => idle('serve'),
   'idle-embedded': () => idle('embedded'),
   export: exportRecords,
+  growth: worstGrowth,
 }
 
 function refuse(message: string): never {

@@ -1,13 +1,10 @@
+import { randomFrom } from './random.ts'
+
 /** The load site's pages: about 58 KB and 1,600 elements each, like a plain shop's product page. */
 
 const TILES = 228
 const VARIANTS = 48
 export const ROWS_PER_LISTING = 100
-
-function randomFrom(seed: number): () => number {
-  let state = seed
-  return () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) >>> 8
-}
 
 const random = randomFrom(1)
 const WORDS = Array.from({ length: 2500 }, () =>
