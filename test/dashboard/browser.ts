@@ -9,6 +9,7 @@ const FLAGS = [
   '--disable-quic',
   '--disable-background-networking',
   '--disable-component-update',
+  '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
 ]
 
 /** Opens the dashboard in a fresh profile. The test fails on a script error, a CSP breach or a call elsewhere. */
