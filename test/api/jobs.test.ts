@@ -32,6 +32,14 @@ test('an Idempotency-Key gives one job for one body, however it is spelt', async
   expect(problem(await api.send('POST', '/jobs', { urls }, headers), 422)).toContain('Idempotency-Key')
 })
 
+test('a long list of URLs keeps its order, and each URL gets one task', async () => {
+  const many = Array.from({ length: 10_001 }, (_, index) => `https://shop${index % 7}.example/${index}`)
+  const { id } = await api.post('/jobs', { urls: many })
+  const { rows } = await api.query('SELECT url FROM tasks WHERE job_id = $1 ORDER BY rank', [id])
+  expect(rows.map(({ url }) => url)).toEqual(many)
+  expect((await api.list(`/jobs/${id}/pages`)).map(({ url }) => url)).toEqual(many)
+})
+
 test('pause, resume, cancel and delete', async () => {
   const { id } = await api.post('/jobs', { urls })
   expect((await api.post(`/jobs/${id}/pause`)).status).toBe('paused')

@@ -3,30 +3,42 @@ import { hostOfTask } from '../../jobs/task.ts'
 import type { Sql } from '../database.ts'
 import { timestamp, toJson } from '../rows.ts'
 import { finishJob } from './finish.ts'
-import type { Ledger } from './ledger.ts'
+import type { Ledger, NewPage } from './ledger.ts'
+
+/** Few enough that Postgres keeps a statement's rows in memory. */
+const PAGES_AT_ONCE = 5000
+
+const INSERT_PAGES = `
+  WITH added AS MATERIALIZED (
+    SELECT nextval('pages_id_seq') AS id, *
+    FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int,
+                                    meta text, reason json, state json)
+  ), queued AS (
+    INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
+    SELECT job, host, 'page', id, url, id, coalesce(state, '{}') FROM added WHERE reason IS NULL
+  )
+  INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, outcome, reason_code, reason_message)
+  SELECT id, job, url, "urlKey", host, depth, meta::json,
+         CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END, reason->>'code', reason->>'message'
+  FROM added`
+
+/** Each slice is put into JSON while Postgres writes the one before. */
+async function insertPages(sql: Sql, pages: (NewPage & { job: string })[]): Promise<void> {
+  let writing: Promise<unknown> | undefined
+  for (let from = 0; from < pages.length; from += PAGES_AT_ONCE) {
+    const rows = toJson(pages.slice(from, from + PAGES_AT_ONCE))
+    await writing
+    writing = sql.query(INSERT_PAGES, [rows])
+  }
+  await writing
+}
 
 /** Writes the pages and tasks that the ledgers have gathered. A page's task ranks by the page's id. */
 export async function insertNewWork(sql: Sql, ledgers: Ledger[]): Promise<void> {
   const pages = ledgers.flatMap(({ job, newPages }) =>
-    newPages.splice(0).map((page) => ({ ...page, job: job.id })),
+    newPages.splice(0).map((page) => ({ job: job.id, ...page })),
   )
-  if (pages.length > 0) {
-    await sql.query(
-      `WITH added AS MATERIALIZED (
-         SELECT nextval('pages_id_seq') AS id, *
-         FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int,
-                                         meta text, reason json, state json)
-       ), queued AS (
-         INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
-         SELECT job, host, 'page', id, url, id, coalesce(state, '{}') FROM added WHERE reason IS NULL
-       )
-       INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, outcome, reason_code, reason_message)
-       SELECT id, job, url, "urlKey", host, depth, meta::json,
-              CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END, reason->>'code', reason->>'message'
-       FROM added`,
-      [toJson(pages)],
-    )
-  }
+  await insertPages(sql, pages)
   const tasks = ledgers.flatMap(({ job, newTasks }) =>
     newTasks.splice(0).map((task) => ({ ...task, job: job.id, host: hostOfTask(task) })),
   )
