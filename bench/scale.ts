@@ -77,10 +77,11 @@ export function answerDuringCrawl(): Promise<Figures> {
 export function idle(layout: 'embedded' | 'serve'): Promise<Figures> {
   return withDeployment(layout, { hosts: 1, pages: 1, delayMs: 0 }, async ({ client, site, pids }) => {
     await client.waitForJob((await client.createJob({ urls: [`${site.origins[0]}/product/0`] })).id)
-    await wait(20_000)
+    // In the first minute V8 shrinks its heaps, once, which costs as much as half a minute of idling.
+    await wait(60_000)
     const before = cpuSeconds(pids)
-    await wait(30_000)
-    return { percentOfCore: ((cpuSeconds(pids) - before) / 30) * 100, residentMb: residentMb(pids) }
+    await wait(60_000)
+    return { percentOfCore: ((cpuSeconds(pids) - before) / 60) * 100, residentMb: residentMb(pids) }
   })
 }
 
