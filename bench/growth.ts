@@ -1,10 +1,10 @@
 import { checkRobots, parseRobots } from '../apps/core/politeness/robots.ts'
 import { findWall } from '../apps/core/politeness/walls.ts'
-import { parseSloppyJson } from '../apps/core/reading/extract/json-ld.ts'
-import { parseNumber } from '../apps/core/reading/extract/number.ts'
+import { parseSloppyJson } from '../apps/core/reading/extract/structured-data/json-ld.ts'
+import { parseNumber } from '../apps/core/reading/extract/values/number.ts'
 import { TooComplex } from '../apps/core/reading/html/limits.ts'
 import { redactBody } from '../apps/core/reading/redaction/body.ts'
-import { readSitemap } from '../apps/core/reading/sitemap.ts'
+import { readSitemap } from '../apps/core/reading/sitemap/sitemap.ts'
 import type { Figures } from './crawls.ts'
 import { randomFrom } from './random.ts'
 

@@ -7,7 +7,7 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-const CLIENT = 'apps/core/store/generated'
+const CLIENT = 'apps/core/store/db/generated'
 const DASHBOARD_CONFIG = 'apps/dashboard/vite.config.ts'
 const BIN = 'dist/apps/cli/main.js'
 const GENERATED = 'node_modules/.cache/treadlight/generated'

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pino } from 'pino'
-import { startEmbedded } from '../dist/apps/core/store/embedded/start.js'
+import { startEmbedded } from '../dist/apps/core/store/db/embedded/start.js'
 import { diffSchemas } from './schema-diff.js'
 
 const FOLDER = 'prisma/migrations'

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
-import { Refusal } from '../core/refusal.ts'
+import { Refusal } from '../core/request-error.ts'
 import { isObject, shortened } from './explain.ts'
 import { HttpProblem } from './problems.ts'
 

@@ -3,10 +3,10 @@ import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify'
 import type { Logger } from 'pino'
 import type { Preflight } from '../core/jobs/preflight.ts'
-import type { Reader } from '../core/reading/reader.ts'
+import type { Reader } from '../core/reading/threads/reader.ts'
 import type { Settings } from '../core/settings.ts'
-import type { Store } from '../core/store/context.ts'
-import type { Sql } from '../core/store/database.ts'
+import type { Store } from '../core/store/store.ts'
+import type { Sql } from '../core/store/db/database.ts'
 import type { Interruption } from './shutdown.ts'
 
 export interface ApiDependencies {

@@ -1,7 +1,7 @@
 import { DateTime, IANAZone } from 'luxon'
-import { checkedUrl, checkPattern } from '../core/jobs/order.ts'
+import { checkedUrl, checkPattern } from '../core/jobs/job-input.ts'
 import type { CrawlWindow, HostPolicy, TermsReview } from '../core/politeness/policy.ts'
-import { Refusal } from '../core/refusal.ts'
+import { Refusal } from '../core/request-error.ts'
 import { pathTo, shortened } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
 

@@ -1,12 +1,12 @@
 import { Gauge, Registry } from 'prom-client'
-import type { Sql } from '../core/store/database.ts'
+import type { Sql } from '../core/store/db/database.ts'
 import {
   RECENT_SECONDS,
   REQUEST_OUTCOMES,
   recentRequests,
   serviceFigures,
   type ServiceFigures,
-} from '../core/store/views/figures.ts'
+} from '../core/store/queries/figures.ts'
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE
 

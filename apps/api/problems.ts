@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http'
 import type { Socket } from 'node:net'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
-import { Refusal, type RefusalKind } from '../core/refusal.ts'
-import { isOutage } from '../core/store/outage.ts'
+import { Refusal, type RefusalKind } from '../core/request-error.ts'
+import { isOutage } from '../core/store/db/outage.ts'
 import { shortened } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
 

@@ -1,6 +1,6 @@
 import { hostOf } from '../core/host-name.ts'
 import { tidyStartUrl } from '../core/reading/urls.ts'
-import { Refusal, type RefusalKind } from '../core/refusal.ts'
+import { Refusal, type RefusalKind } from '../core/request-error.ts'
 import { shortened } from './explain.ts'
 
 /** The stored name of a host that was typed in any case, with accents, `www.` or a port, or as its home page. */

@@ -1,6 +1,6 @@
 import type { FastifySchemaCompiler } from 'fastify'
 import { Compile, type Validator } from 'typebox/compile'
-import { Refusal } from '../core/refusal.ts'
+import { Refusal } from '../core/request-error.ts'
 import { explain, isObject, pathTo, type Explainer, type Shape } from './explain.ts'
 import { COMPONENTS } from './schemas/common.ts'
 

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { createClient, type Client } from '../client/index.ts'
-import { Refusal } from '../core/refusal.ts'
+import { Refusal } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
-import { clusterFolder } from '../core/store/embedded/folder.ts'
+import { clusterFolder } from '../core/store/db/embedded/folder.ts'
 import { UsageError } from './exit-codes.ts'
-import { textOf } from './variables.ts'
+import { textOf } from '../service/variables.ts'
 
 export interface ServiceFlags {
   service?: string
@@ -46,7 +46,7 @@ function explained(error: unknown, { dataDir, port }: Settings): unknown {
 }
 
 async function startOwnService(need: Need): Promise<{ client: Client; stop: () => Promise<void> }> {
-  const { readSettings } = await import('./read-settings.ts')
+  const { readSettings } = await import('../service/read-settings.ts')
   // The API serves this command alone, so other users of the machine are kept out by a key.
   const apiKey = randomUUID()
   const keys = { TREADLIGHT_API_KEYS: apiKey, TREADLIGHT_READ_KEYS: '', TREADLIGHT_ADMIN_KEYS: '' }
@@ -62,7 +62,7 @@ async function startOwnService(need: Need): Promise<{ client: Client; stop: () =
   }
   if (need !== 'stored data') for (const warning of warnings) console.error(warning)
 
-  const [{ startService }, { pino }] = await Promise.all([import('./service.ts'), import('pino')])
+  const [{ startService }, { pino }] = await Promise.all([import('../service/start.ts'), import('pino')])
   const log = pino(
     { level: textOf(env, 'TREADLIGHT_LOG_LEVEL') ? settings.logLevel : 'error' },
     process.stderr,

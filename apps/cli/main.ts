@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander'
 import { TreadlightError } from '../client/error.ts'
-import { Refusal } from '../core/refusal.ts'
-import { printable } from './columns.ts'
+import { Refusal } from '../core/request-error.ts'
+import { printable } from './output/columns.ts'
 import { EXIT, UsageError } from './exit-codes.ts'
 import { buildProgram } from './program.ts'
 

@@ -98,7 +98,7 @@ function addCrawl(program: Command): void {
     .optionsGroup('Options:')
   withOutput(command)
     .addHelpText('after', CRAWL_HELP)
-    .action(action(async () => (await import('./crawl.ts')).crawl))
+    .action(action(async () => (await import('./commands/crawl.ts')).crawl))
 }
 
 function addJobs(program: Command): void {
@@ -111,7 +111,7 @@ function addJobs(program: Command): void {
     .option('--limit <n>', 'the most to list', wholeNumber(1), 20)
     .option('--json', 'print JSON lines instead of a table')
     .addOption(serviceOption())
-    .action(action(async () => (await import('./jobs.ts')).listJobs))
+    .action(action(async () => (await import('./commands/jobs.ts')).listJobs))
 }
 
 function addExport(program: Command): void {
@@ -122,7 +122,7 @@ function addExport(program: Command): void {
     .addOption(choice('--change <change>', 'only pages with this change', ['new', 'changed', 'unchanged']))
   withOutput(command)
     .addHelpText('after', EXPORT_HELP)
-    .action(action(async () => (await import('./export.ts')).exportJob))
+    .action(action(async () => (await import('./commands/export.ts')).exportJob))
 }
 
 function addRobots(program: Command): void {
@@ -135,7 +135,7 @@ function addRobots(program: Command): void {
     .option('--json', 'print JSON lines')
     .addOption(serviceOption())
     .addHelpText('after', ROBOTS_HELP)
-    .action(action(async () => (await import('./robots.ts')).robots))
+    .action(action(async () => (await import('./commands/robots.ts')).robots))
 }
 
 function addOperations(program: Command): void {
@@ -144,18 +144,18 @@ function addOperations(program: Command): void {
       .command(role)
       .description(description)
       .addHelpText('after', '\nSettings are environment variables, listed in docs/configuration.md.')
-      .action(async () => (await import('./run-role.ts')).runRole(role))
+      .action(async () => (await import('./commands/serve.ts')).runRole(role))
   }
   program
     .command('health')
     .description('Exit with 0 if DATABASE_URL and REDIS_URL answer.')
     .addOption(serviceOption())
-    .action(action(async () => (await import('./health.ts')).health))
+    .action(action(async () => (await import('./commands/health.ts')).health))
   program
     .command('move-to-postgres')
     .description('Copy the embedded database to DATABASE_URL.')
     .addHelpText('after', MOVE_HELP)
-    .action(action(async () => (await import('./move-to-postgres.ts')).moveToPostgres))
+    .action(action(async () => (await import('./commands/move-to-postgres.ts')).moveToPostgres))
 }
 
 export function buildProgram(): Command {

@@ -1,4 +1,4 @@
-import { inColumns } from '../cli/columns.ts'
+import { inColumns } from '../cli/output/columns.ts'
 import type { Client, FieldValue, Job, JobRequest, Page } from '../client/index.ts'
 import type { Shop, Visit } from './shop.ts'
 

@@ -1,15 +1,15 @@
 import type { Logger } from 'pino'
 import { createFetcher, type Fetcher } from '../core/http/fetcher.ts'
-import type { Reader } from '../core/reading/reader.ts'
+import type { Reader } from '../core/reading/threads/reader.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
-import type { Store } from '../core/store/context.ts'
-import { commitLimits, lookupLimits } from './batch-limits.ts'
-import { createLagMeter, type LagMeter } from './lag-meter.ts'
-import { createLeaseKeeper, type LeaseKeeper } from './lease-keeper.ts'
-import { createLookups, type Lookups } from './lookups.ts'
-import { createRecorder, type Recorder } from './recorder.ts'
-import { createSiteFiles, type SiteFiles } from './site-files.ts'
+import type { Store } from '../core/store/store.ts'
+import { commitLimits, lookupLimits } from './scheduling/batch-limits.ts'
+import { createLagMeter, type LagMeter } from './pipeline/lag-meter.ts'
+import { createLeaseKeeper, type LeaseKeeper } from './scheduling/lease-keeper.ts'
+import { createLookups, type Lookups } from './scheduling/lookups.ts'
+import { createRecorder, type Recorder } from './scheduling/committer.ts'
+import { createSiteFiles, type SiteFiles } from './pipeline/site-files.ts'
 
 export interface CrawlerParts {
   store: Store

@@ -6,11 +6,11 @@ import { checkRobots } from '../core/politeness/robots.ts'
 import type { SurveyOutcome } from '../core/reading/reading.ts'
 import { tidyFoundUrl } from '../core/reading/urls.ts'
 import type { Crawler } from './crawler.ts'
-import { PAGE_ACCEPT } from './errands/errand.ts'
-import { withheld } from './errands/page-content.ts'
-import { planOf } from './plan.ts'
-import { pauseAt } from './slot.ts'
-import { TOO_LATE, visitUrl, type Visited } from './visit.ts'
+import { PAGE_ACCEPT } from './handlers/handler.ts'
+import { withheld } from './handlers/page-content.ts'
+import { planOf } from './job-options.ts'
+import { pauseAt } from './pipeline/wait.ts'
+import { TOO_LATE, visitUrl, type Visited } from './scheduling/direct-fetch.ts'
 
 /** A default job, but for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {

@@ -3,7 +3,7 @@ import { buildApi } from '../../apps/api/app.ts'
 import { fits } from '../../apps/api/validation.ts'
 import { steadyClock } from '../../apps/core/clock.ts'
 import { localQueue } from '../../apps/core/queue/local-queue.ts'
-import { createReader } from '../../apps/core/reading/reader.ts'
+import { createReader } from '../../apps/core/reading/threads/reader.ts'
 import { openTestDatabase, silentLog } from '../support/database.ts'
 
 export const SETTINGS = {

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../apps/core/host-name.ts'
-import { orderOf } from '../../apps/core/jobs/order.ts'
+import { orderOf } from '../../apps/core/jobs/job-input.ts'
 import { hasEnded } from '../../apps/core/jobs/outcomes.ts'
 import { keyOf } from '../../apps/core/keys.ts'
 import { packBody } from '../../apps/core/reading/packing.ts'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { requestOf } from '../../apps/cli/crawl-request.ts'
-import { fieldsOf } from '../../apps/cli/field-flags.ts'
-import { progressBar, progressLine } from '../../apps/cli/progress.ts'
+import { requestOf } from '../../apps/cli/commands/crawl-request.ts'
+import { fieldsOf } from '../../apps/cli/commands/field-flags.ts'
+import { progressBar, progressLine } from '../../apps/cli/output/progress.ts'
 
 test.each([
   ['f=h1', { css: 'h1' }],

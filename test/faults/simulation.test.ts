@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import type { Database } from '../../apps/core/store/database.ts'
-import type { Lease } from '../../apps/worker/lease-keeper.ts'
+import type { Database } from '../../apps/core/store/db/database.ts'
+import type { Lease } from '../../apps/worker/scheduling/lease-keeper.ts'
 import { openTestDatabase } from '../support/database.ts'
 import { simulate, type Scenario } from './simulation/simulate.ts'
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { pino } from 'pino'
 import { packagePath } from '../../apps/core/package-root.ts'
-import { openDatabase } from '../../apps/core/store/open.ts'
+import { openDatabase } from '../../apps/core/store/db/open.ts'
 
 export const silentLog = pino({ level: 'silent' })
 

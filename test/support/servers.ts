@@ -5,7 +5,7 @@ import { createServer, type AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { findChromium, findOnPath } from '../../apps/cli/find-program.ts'
+import { findChromium, findOnPath } from '../../apps/service/find-program.ts'
 
 export interface TestServer {
   url: string

@@ -1,7 +1,17 @@
-import { orderOf } from '../../core/jobs/order.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { createSchedule, deleteSchedule, runSchedule, updateSchedule } from '../../core/store/schedules.ts'
-import { getSchedule, getScheduleSeries, listRuns, listSchedules } from '../../core/store/views/schedules.ts'
+import { orderOf } from '../../core/jobs/job-input.ts'
+import { Refusal } from '../../core/request-error.ts'
+import {
+  createSchedule,
+  deleteSchedule,
+  runSchedule,
+  updateSchedule,
+} from '../../core/store/schedules/schedules.ts'
+import {
+  getSchedule,
+  getScheduleSeries,
+  listRuns,
+  listSchedules,
+} from '../../core/store/queries/schedules.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { idOf, listQuery, noContent } from '../schemas/common.ts'
 import {

@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { VERSION } from '../../core/package-root.ts'
 import { withinLimit } from '../../core/queue/time-limit.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { Refusal } from '../../core/request-error.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { METRICS_TYPE, metricsText } from '../metrics.ts'
 import { fileOf, named, oneOf, text } from '../schemas/common.ts'

@@ -1,5 +1,5 @@
-import { checkedExtract, checkedUrl } from '../../core/jobs/order.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { checkedExtract, checkedUrl } from '../../core/jobs/job-input.ts'
+import { Refusal } from '../../core/request-error.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { ExtractRequest, Extraction, Preflight, PreflightRequest } from '../schemas/trials.ts'

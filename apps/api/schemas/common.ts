@@ -1,5 +1,5 @@
 import { Type, type TSchema } from 'typebox'
-import { DEFAULT_LIMIT, type Listing, type Slice } from '../../core/store/views/listing.ts'
+import { DEFAULT_LIMIT, type Listing, type Slice } from '../../core/store/queries/listing.ts'
 
 /** The schemas that OpenAPI lists as components, by name. */
 export const COMPONENTS: Record<string, TSchema> = {}

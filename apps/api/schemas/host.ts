@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { LATENCY_DEFAULTS as DEFAULTS } from '../../core/politeness/latency.ts'
 import { WAIT_REASONS } from '../../core/politeness/pace.ts'
-import { HOST_STATES } from '../../core/store/views/host-status.ts'
+import { HOST_STATES } from '../../core/store/queries/host-status.ts'
 import {
   CLOSED,
   Reason,

@@ -1,5 +1,5 @@
 import { Type } from 'typebox'
-import { JOB_DEFAULTS, WEBHOOK_TYPES } from '../../core/jobs/order.ts'
+import { JOB_DEFAULTS, WEBHOOK_TYPES } from '../../core/jobs/job-input.ts'
 import {
   CLOSED,
   described,

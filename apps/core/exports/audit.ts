@@ -1,5 +1,5 @@
 import type { RobotsLine } from '../politeness/robots.ts'
-import type { LogEntry } from '../store/views/conduct.ts'
+import type { LogEntry } from '../store/queries/conduct.ts'
 
 export const BREACH_KINDS = ['overlap', 'pause', 'hold', 'spacing', 'robots'] as const
 

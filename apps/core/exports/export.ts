@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream'
 import type { Change } from '../jobs/outcomes.ts'
 import { fieldNames } from '../reading/extract/fields.ts'
-import type { Sql } from '../store/database.ts'
-import { exportedPages, hasMeta } from '../store/views/exported-pages.ts'
-import type { JobView } from '../store/views/jobs.ts'
+import type { Sql } from '../store/db/database.ts'
+import { exportedPages, hasMeta } from '../store/queries/exported-pages.ts'
+import type { JobView } from '../store/queries/jobs.ts'
 import { csvLines, jsonLines } from './rows.ts'
 import { warcRecords } from './warc.ts'
 

@@ -3,16 +3,16 @@ import type { JobSpec } from '../jobs/spec.ts'
 import type { TermsReview } from '../politeness/policy.ts'
 import { checkRobots, parseRobots, productTokenOf, type Robots } from '../politeness/robots.ts'
 import type { RedactionCounts } from '../reading/reading.ts'
-import type { Sql } from '../store/database.ts'
+import type { Sql } from '../store/db/database.ts'
 import {
   hostVisits,
   logDuring,
   omissionsByHost,
   type HostVisit,
   type Omission,
-} from '../store/views/conduct.ts'
-import type { JobView } from '../store/views/jobs.ts'
-import { robotsVersions, type RobotsVersion } from '../store/views/robots-versions.ts'
+} from '../store/queries/conduct.ts'
+import type { JobView } from '../store/queries/jobs.ts'
+import { robotsVersions, type RobotsVersion } from '../store/queries/robots-versions.ts'
 import { auditLog, MOST_EXAMPLES, type Audit, type ClosingLine } from './audit.ts'
 
 export interface RobotsInForce extends Omit<RobotsVersion, 'text'> {

@@ -1,5 +1,5 @@
 import type { FieldRecord } from '../reading/extract/rules.ts'
-import type { ExportedPage } from '../store/views/exported-pages.ts'
+import type { ExportedPage } from '../store/queries/exported-pages.ts'
 
 type Batches = AsyncIterable<ExportedPage[]>
 

@@ -3,10 +3,10 @@ import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { VERSION } from '../package-root.ts'
 import { unpackBody } from '../reading/packing.ts'
-import type { Sql } from '../store/database.ts'
-import { archivedBody, type ArchivedBody, type ExportedPage } from '../store/views/exported-pages.ts'
-import type { JobView } from '../store/views/jobs.ts'
-import { contentTypeOf } from '../store/views/snapshots.ts'
+import type { Sql } from '../store/db/database.ts'
+import { archivedBody, type ArchivedBody, type ExportedPage } from '../store/queries/exported-pages.ts'
+import type { JobView } from '../store/queries/jobs.ts'
+import { contentTypeOf } from '../store/queries/snapshots.ts'
 
 type Fields = Record<string, string | number>
 

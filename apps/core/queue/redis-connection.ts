@@ -1,5 +1,5 @@
 import { Redis, type RedisOptions } from 'ioredis'
-import { Refusal } from '../refusal.ts'
+import { Refusal } from '../request-error.ts'
 import { withinLimit } from './time-limit.ts'
 
 const SHARED_OPTIONS = {

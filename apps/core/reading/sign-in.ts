@@ -1,6 +1,6 @@
 import type { Document, Element } from 'domhandler'
 import { SALE } from '../politeness/wall-wording.ts'
-import { schemaTypes } from './extract/structured-data.ts'
+import { schemaTypes } from './extract/structured-data/structured-data.ts'
 import { allElements, elementsNamed } from './html/elements.ts'
 import { selectAll, selectOne } from './html/select.ts'
 import { isHidden, visibleText } from './html/text.ts'

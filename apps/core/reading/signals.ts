@@ -1,5 +1,5 @@
 import type { Document } from 'domhandler'
-import { FREE_ACCESS, isPaywalled } from './extract/structured-data.ts'
+import { FREE_ACCESS, isPaywalled } from './extract/structured-data/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import type { PageSignals } from './reading.ts'
 import { isSignInForm } from './sign-in.ts'

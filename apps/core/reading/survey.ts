@@ -1,6 +1,6 @@
 import type { Document } from 'domhandler'
-import { type Body, storable } from './body.ts'
-import { schemaTypes } from './extract/structured-data.ts'
+import { type Body, storable } from './formats/body.ts'
+import { schemaTypes } from './extract/structured-data/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import { visibleText } from './html/text.ts'
 import { baseUrlOf, linkTarget, relations } from './links.ts'

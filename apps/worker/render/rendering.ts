@@ -1,7 +1,7 @@
 import type { JobSpec } from '../../core/jobs/spec.ts'
 import type { Task } from '../../core/jobs/task.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
-import type { Assignment } from '../errands/errand.ts'
+import type { Assignment } from '../handlers/handler.ts'
 
 /** A page whose document a turn has fetched, and that has yet to run in the browser. */
 export interface Rendering {

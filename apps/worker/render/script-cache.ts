@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../core/clock.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
-import type { Plan } from '../plan.ts'
+import type { Plan } from '../job-options.ts'
 
 export type Reply = Omit<ReceivedPage, 'url'>
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { sniffCharset } from '../../../apps/core/reading/charset.ts'
+import { sniffCharset } from '../../../apps/core/reading/formats/charset.ts'
 import { unpackBody } from '../../../apps/core/reading/packing.ts'
 import { bytesOf, read } from './pages.ts'
 

@@ -1,4 +1,4 @@
-import { readPage } from '../../../apps/core/reading/operations.ts'
+import { readPage } from '../../../apps/core/reading/threads/operations.ts'
 
 export const RULES = {
   follow: true,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readPage, rereadPage, surveyPage } from '../../../apps/core/reading/operations.ts'
+import { readPage, rereadPage, surveyPage } from '../../../apps/core/reading/threads/operations.ts'
 import { page, read, RULES } from './pages.ts'
 
 const paths = (...given) => read(...given).reading.links.map((url) => url.replace('https://shop.example', ''))

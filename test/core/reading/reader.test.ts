@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest'
-import { createReader } from '../../../apps/core/reading/reader.ts'
+import { createReader } from '../../../apps/core/reading/threads/reader.ts'
 import { bytesOf, page, RULES } from './pages.ts'
 
 const reader = createReader({ threads: 2 })

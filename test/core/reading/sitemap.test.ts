@@ -2,8 +2,12 @@ import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
-import { CHUNK_BYTES } from '../../../apps/core/reading/sitemap-bytes.ts'
-import { readSitemap, SITEMAP_MAX_BYTES, SITEMAP_MAX_URLS } from '../../../apps/core/reading/sitemap.ts'
+import { CHUNK_BYTES } from '../../../apps/core/reading/sitemap/bytes.ts'
+import {
+  readSitemap,
+  SITEMAP_MAX_BYTES,
+  SITEMAP_MAX_URLS,
+} from '../../../apps/core/reading/sitemap/sitemap.ts'
 
 const SITE = 'https://shop.example'
 const read = (body, limit) => readSitemap({ url: `${SITE}/map.xml.gz`, bytes: Buffer.from(body), limit })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toJson } from '../../../apps/core/store/rows.ts'
+import { toJson } from '../../../apps/core/store/db/rows.ts'
 import { until, useTestService } from '../../support/service.ts'
 import { html, numbered, plainPage } from '../../support/site.ts'
 

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
 import { expect, test } from 'vitest'
-import { orderOf } from '../../../apps/core/jobs/order.ts'
+import { orderOf } from '../../../apps/core/jobs/job-input.ts'
 import { keyOf } from '../../../apps/core/keys.ts'
-import { readMigrations } from '../../../apps/core/store/migrate.ts'
-import { planOf } from '../../../apps/worker/plan.ts'
+import { readMigrations } from '../../../apps/core/store/db/migrate.ts'
+import { planOf } from '../../../apps/worker/job-options.ts'
 
 // Databases in use hold these values. If one of them has to change, a migration must carry the data over.
 

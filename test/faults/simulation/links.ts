@@ -1,5 +1,5 @@
 import type { TurnQueue } from '../../../apps/core/queue/turn-queue.ts'
-import type { Database, Sql } from '../../../apps/core/store/database.ts'
+import type { Database, Sql } from '../../../apps/core/store/db/database.ts'
 import type { World } from './world.ts'
 
 /** One process's way to the database. */

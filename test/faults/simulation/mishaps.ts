@@ -1,8 +1,8 @@
-import { Refusal } from '../../../apps/core/refusal.ts'
-import type { Store } from '../../../apps/core/store/context.ts'
-import { createJob } from '../../../apps/core/store/create-job.ts'
-import { setHostPolicy } from '../../../apps/core/store/host-control.ts'
-import { cancelJob, pauseJob, resumeJob } from '../../../apps/core/store/job-control.ts'
+import { Refusal } from '../../../apps/core/request-error.ts'
+import type { Store } from '../../../apps/core/store/store.ts'
+import { createJob } from '../../../apps/core/store/jobs/create-job.ts'
+import { setHostPolicy } from '../../../apps/core/store/hosts/host-control.ts'
+import { cancelJob, pauseJob, resumeJob } from '../../../apps/core/store/jobs/job-control.ts'
 import { startWorker, type SimulatedWorker, type Spell } from './worker.ts'
 import { orderFor, type SimulatedJob, type World } from './world.ts'
 

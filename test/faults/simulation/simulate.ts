@@ -1,4 +1,4 @@
-import type { Database } from '../../../apps/core/store/database.ts'
+import type { Database } from '../../../apps/core/store/db/database.ts'
 import { carelessQueue, databaseOver } from './links.ts'
 import { addJob, MISHAPS, resume, type MishapName } from './mishaps.ts'
 import { describeRequest, siteFaults } from './site-checks.ts'

@@ -1,9 +1,9 @@
 import { selectorProblem } from '../html/select.ts'
 import { asRule, attemptsOf, fieldNames, PRESETS } from './fields.ts'
 import { jsonSteps } from './json-path.ts'
-import { knownLocale } from './locale.ts'
+import { knownLocale } from './values/locale.ts'
 import type { ExtractRules, FieldRule } from './rules.ts'
-import { schemaSteps } from './schema-path.ts'
+import { schemaSteps } from './structured-data/schema-path.ts'
 
 export const EXTRACT_LIMITS = {
   fields: 200,

@@ -1,4 +1,4 @@
-import { knownLocale } from './locale.ts'
+import { knownLocale } from './values/locale.ts'
 import type { ExtractRules, FieldRule } from './rules.ts'
 
 /** Raise a preset's version when it would read the same page differently, so that no false change is reported. */

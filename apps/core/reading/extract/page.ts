@@ -2,9 +2,13 @@ import { isTag, type Document, type Element } from 'domhandler'
 import { elementsNamed } from '../html/parse.ts'
 import { selectOne } from '../html/select.ts'
 import { visibleText } from '../html/text.ts'
-import { knownLocale } from './locale.ts'
+import { knownLocale } from './values/locale.ts'
 import { once } from './once.ts'
-import { structuredDataOf, structuredDataOfJson, type StructuredData } from './structured-data.ts'
+import {
+  structuredDataOf,
+  structuredDataOfJson,
+  type StructuredData,
+} from './structured-data/structured-data.ts'
 
 /** `language` is the response's `Content-Language`. */
 export type ExtractSource =

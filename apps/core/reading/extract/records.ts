@@ -7,8 +7,15 @@ import { entryPage, openPage, type ExtractSource, type Page, type Scope } from '
 import { readJobPosting } from './presets/job-posting.ts'
 import { readProduct } from './presets/product.ts'
 import type { ExtractRules, FieldRecord, FieldValue } from './rules.ts'
-import { schemaValues } from './schema-path.ts'
-import { firstOf, fromAttribute, fromDeclared, fromElement, fromSchemaValue, type Scalar } from './values.ts'
+import { schemaValues } from './structured-data/schema-path.ts'
+import {
+  firstOf,
+  fromAttribute,
+  fromDeclared,
+  fromElement,
+  fromSchemaValue,
+  type Scalar,
+} from './values/values.ts'
 
 export type { ExtractSource }
 

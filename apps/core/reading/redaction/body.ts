@@ -1,6 +1,6 @@
 import type { Document } from 'domhandler'
 import type { RedactionCounts } from '../reading.ts'
-import type { TextFormat } from '../sniff.ts'
+import type { TextFormat } from '../formats/sniff.ts'
 import { redactEmails } from './emails.ts'
 import { redactEmbeddedPersons, redactJsonPersons } from './json-persons.ts'
 import { type MarkupRemoval, redactHtmlElements, redactXmlElements, type Targets } from './markup.ts'

@@ -1,10 +1,10 @@
 import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
-import type { TaskFilter } from '../../jobs/step.ts'
+import type { TaskFilter } from '../../jobs/task-result.ts'
 import { NO_HOST } from '../../jobs/task.ts'
-import type { Sql } from '../database.ts'
-import { count, noteReason, type Ledger } from './ledger.ts'
-import { loadAccounts } from './load-ledgers.ts'
-import { insertNewWork } from './save-ledgers.ts'
+import type { Sql } from '../db/database.ts'
+import { count, noteReason, type Ledger } from './job-update.ts'
+import { loadAccounts } from './lock-jobs.ts'
+import { insertNewWork } from './save-jobs.ts'
 
 /** Keeps the job's lock, for which every commit waits, to a fraction of a second. */
 const TASKS_AT_ONCE = 10_000

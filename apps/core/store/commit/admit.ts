@@ -1,9 +1,9 @@
 import { hostOf } from '../../host-name.ts'
-import { effectsOf, type Step } from '../../jobs/step.ts'
+import { effectsOf, type Step } from '../../jobs/task-result.ts'
 import { sitemapTask } from '../../jobs/task.ts'
 import { keyOf } from '../../keys.ts'
-import type { Sql } from '../database.ts'
-import { toJson } from '../rows.ts'
+import type { Sql } from '../db/database.ts'
+import { toJson } from '../db/rows.ts'
 import {
   accountOf,
   addPage,
@@ -13,8 +13,8 @@ import {
   hasPlace,
   type Ledger,
   type NewPage,
-} from './ledger.ts'
-import { loadAccounts } from './load-ledgers.ts'
+} from './job-update.ts'
+import { loadAccounts } from './lock-jobs.ts'
 
 /** A step whose result counts, with its job's ledger. */
 export interface Entry {

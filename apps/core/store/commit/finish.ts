@@ -1,7 +1,7 @@
 import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
-import type { Sql } from '../database.ts'
-import { jobHealth } from '../views/health.ts'
-import { announce, type Ledger } from './ledger.ts'
+import type { Sql } from '../db/database.ts'
+import { jobHealth } from '../queries/health.ts'
+import { announce, type Ledger } from './job-update.ts'
 
 async function hostEndings(sql: Sql, { job }: Ledger): Promise<HostEnding[]> {
   // Only now is it sure that no place will come free for the start URLs in reserve.

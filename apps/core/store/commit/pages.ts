@@ -1,13 +1,13 @@
 import { hostOf } from '../../host-name.ts'
 import { tallyRecords } from '../../jobs/health.ts'
-import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/step.ts'
+import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/task-result.ts'
 import { sourceOf, wasRequested, type Task } from '../../jobs/task.ts'
-import type { Sql } from '../database.ts'
-import { timestamp, toJson } from '../rows.ts'
+import type { Sql } from '../db/database.ts'
+import { timestamp, toJson } from '../db/rows.ts'
 import type { Entry } from './admit.ts'
-import { accountOf, announce, count, noteReason, type Ledger } from './ledger.ts'
-import { keepSnapshots } from './snapshots.ts'
-import { recordSightings, type Finding, type Sighting } from './states.ts'
+import { accountOf, announce, count, noteReason, type Ledger } from './job-update.ts'
+import { keepSnapshots } from '../bodies/snapshots.ts'
+import { recordSightings, type Finding, type Sighting } from '../records/page-versions.ts'
 
 interface EndedPage {
   ledger: Ledger

@@ -1,4 +1,4 @@
-import { termKey } from '../item.ts'
+import { termKey } from '../structured-data/item.ts'
 import type { MainContent } from './main-content.ts'
 import { spacedText, type Line } from './outline.ts'
 import { BUY_BUTTON, CONDITIONAL, IN_STOCK, OUT_OF_STOCK, PRE_ORDER } from './shop-words.ts'

@@ -1,12 +1,12 @@
-import { currencyCode } from '../currency.ts'
-import { withPlainDigits } from '../digits.ts'
+import { currencyCode } from '../values/currency.ts'
+import { withPlainDigits } from '../values/digits.ts'
 import type { FieldType } from '../fields.ts'
-import { isItem, localName, type Item, type Value } from '../item.ts'
-import { amountsIn } from '../number.ts'
+import { isItem, localName, type Item, type Value } from '../structured-data/item.ts'
+import { amountsIn } from '../values/number.ts'
 import type { Page } from '../page.ts'
 import type { FieldRecord } from '../rules.ts'
-import { subjectsOfType, valuesAt } from '../schema-path.ts'
-import { firstOf, fromSchemaValue, type Scalar } from '../values.ts'
+import { subjectsOfType, valuesAt } from '../structured-data/schema-path.ts'
+import { firstOf, fromSchemaValue, type Scalar } from '../values/values.ts'
 import { regionsOf } from './regions.ts'
 
 interface Salary {

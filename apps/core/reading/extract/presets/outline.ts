@@ -1,6 +1,6 @@
 import type { Document, Element, ParentNode } from 'domhandler'
 import { isHidden } from '../../html/text.ts'
-import { isStruck, PriceLine } from '../price-text.ts'
+import { isStruck, PriceLine } from '../values/price-text.ts'
 import { walk } from '../walk.ts'
 
 /** What the elements around a piece of text say about it. */

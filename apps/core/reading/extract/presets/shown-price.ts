@@ -1,4 +1,4 @@
-import { amountsIn, type Amount } from '../number.ts'
+import { amountsIn, type Amount } from '../values/number.ts'
 import type { MainContent } from './main-content.ts'
 import { contextAt, hintsAround, type Context } from './outline.ts'
 import {

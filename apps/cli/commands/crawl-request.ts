@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs'
+import type { ExtractRules, JobRequest, Purpose } from '../../client/index.ts'
+import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { printable } from '../output/columns.ts'
+import { UsageError } from '../exit-codes.ts'
+import { fieldsOf } from './field-flags.ts'
+
+export interface RequestFlags {
+  urls?: string[]
+  urlColumn?: string
+  name?: string
+  preset?: ExtractRules['preset']
+  field?: string[]
+  each?: string
+  key?: string
+  extractFrom?: string[]
+  locale?: string
+  follow?: true | string[]
+  sitemaps?: true
+  include?: string[]
+  exclude?: string[]
+  render?: true
+  waitFor?: string
+  maxPages?: number
+  maxPagesPerHost?: number
+  maxDepth?: number
+  maxDuration?: number
+  delayMs?: number
+  purpose?: Purpose
+}
+
+export function checkedUrl(typed: string): string {
+  const tidied = tidyStartUrl(typed)
+  if ('url' in tidied) return tidied.url
+  const subject = typed.includes('@') ? 'An argument' : `"${typed.slice(0, 100)}"`
+  throw new UsageError(`${subject} is not a usable URL: ${tidied.problem}.`)
+}
+
+/** "urls.txt" has the shape of a host name, and would be crawled as one. */
+function argumentUrl(typed: string): string {
+  if (
+    typed === '-' ||
+    /^[^/]+\.(?:txt|csv|tsv|xlsx?)$/i.test(typed) ||
+    (existsSync(typed) && /^[./]/.test(typed))
+  ) {
+    throw new UsageError(`To read URLs from a file, write: --urls ${typed}`)
+  }
+  return checkedUrl(typed)
+}
+
+function extractOf({
+  preset,
+  field,
+  each,
+  key,
+  extractFrom,
+  locale,
+}: RequestFlags): ExtractRules | undefined {
+  if (preset || field)
+    return { preset, fields: field && fieldsOf(field), each, key, include: extractFrom, locale }
+  if (!(each ?? key ?? extractFrom ?? locale)) return undefined
+  throw new UsageError('--each, --key, --extract-from and --locale need --preset or --field.')
+}
+
+/** In `crawl --follow https://shop.example`, the URL lands where a selector may stand. */
+function splitFollow(follow: RequestFlags['follow']): { follow: JobRequest['follow']; strayUrls: string[] } {
+  if (!Array.isArray(follow)) return { follow, strayUrls: [] }
+  const strayUrls = follow.filter((value) => /^https?:\/\//i.test(value))
+  const selectors = follow.filter((value) => !strayUrls.includes(value))
+  return { follow: selectors.length === 0 || selectors, strayUrls }
+}
+
+async function urlsInFiles({ urls: paths, urlColumn }: RequestFlags): Promise<JobRequest['urls']> {
+  if (!paths) return []
+  const { readUrlFile } = await import('../url-file/read.ts')
+  const lists: JobRequest['urls'][] = []
+  for (const path of paths) {
+    const { urls, notes } = await readUrlFile(path, urlColumn)
+    for (const note of notes) console.error(printable(note))
+    lists.push(urls)
+  }
+  return lists.flat()
+}
+
+export async function requestOf(typedUrls: string[], flags: RequestFlags): Promise<JobRequest> {
+  const { follow, strayUrls } = splitFollow(flags.follow)
+  const extract = extractOf(flags)
+  const urls = [...[...typedUrls, ...strayUrls].map(argumentUrl), ...(await urlsInFiles(flags))]
+  if (urls.length === 0) {
+    const hint = Array.isArray(follow)
+      ? ` What follows --follow is read as a selector: put URLs before it.`
+      : ''
+    throw new UsageError(`Give a URL to crawl, or --urls FILE.${hint}`)
+  }
+  return {
+    urls,
+    name: flags.name,
+    extract,
+    follow,
+    sitemaps: flags.sitemaps,
+    include: flags.include,
+    exclude: flags.exclude,
+    render: flags.waitFor ? { waitFor: flags.waitFor } : flags.render,
+    maxPages: flags.maxPages,
+    maxPagesPerHost: flags.maxPagesPerHost,
+    maxDepth: flags.maxDepth,
+    maxDurationSeconds: flags.maxDuration,
+    delayMs: flags.delayMs,
+    purpose: flags.purpose,
+  }
+}

@@ -1,0 +1,44 @@
+import { TreadlightError, type Change, type Client, type Job, type Page } from '../../client/index.ts'
+import { csvLines, jsonLines } from '../../core/exports/rows.ts'
+import type { ExportedPage } from '../../core/store/queries/exported-pages.ts'
+import type { Format } from './destination.ts'
+
+const PAGE_FIELDS = ['outcome', 'reason', 'httpStatus', 'finalUrl', 'depth', 'change', 'snapshotId'] as const
+
+function asRecord(page: Page): ExportedPage {
+  const facts = { ...page, reason: page.reason?.code ?? null }
+  return {
+    id: '',
+    url: page.url,
+    fetchedAt: page.fetchedAt,
+    snapshotId: page.snapshotId,
+    meta: page.meta === null ? null : JSON.stringify(page.meta),
+    records: JSON.stringify([Object.fromEntries(PAGE_FIELDS.map((field) => [field, facts[field]]))]),
+  }
+}
+
+async function* oneByOne(pages: AsyncIterable<Page>): AsyncGenerator<ExportedPage[]> {
+  for await (const page of pages) yield [asRecord(page)]
+}
+
+async function* download(response: Response, id: string): AsyncGenerator<Uint8Array> {
+  try {
+    if (response.body) yield* response.body
+  } catch (cause) {
+    if (!(cause instanceof TypeError)) throw cause
+    throw new TreadlightError(0, `The export broke off. Try again with: treadlight export ${id}`, { cause })
+  }
+}
+
+/** The job's export. A job with no fields has no records, so it gives a row for each page instead. */
+export async function* dataOf(
+  client: Client,
+  { id, spec }: Job,
+  query: { format: Format; change?: Change },
+): AsyncGenerator<string | Uint8Array> {
+  if (spec.extract || query.format === 'warc') {
+    return yield* download(await client.raw('exportJob', { path: { id }, query }), id)
+  }
+  const rows = oneByOne(client.pages(id, { change: query.change }))
+  yield* query.format === 'csv' ? csvLines(rows, [...PAGE_FIELDS], true) : jsonLines(rows)
+}

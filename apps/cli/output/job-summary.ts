@@ -1,0 +1,55 @@
+import type { Client, Job, Page } from '../../client/index.ts'
+import { printable } from './columns.ts'
+
+const MOST_REASONS = 8
+
+function listed(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(', ')
+}
+
+function headline({ id, status, counts }: Job): string {
+  const { fetched, skipped, failed, changed, unchanged, gone } = counts
+  const outcomes = listed({ fetched, skipped, failed }) || 'no pages'
+  const isRecrawl = changed + unchanged + gone > 0
+  const changes = isRecrawl ? ` (${listed({ new: counts.new, changed, unchanged, gone })})` : ''
+  return `Job ${id} ${status}: ${outcomes}${changes}.`
+}
+
+async function omissions(client: Client, job: Job, outcome: 'skipped' | 'failed'): Promise<string[]> {
+  if (job.counts[outcome] === 0 || job.status === 'cancelled') return []
+  const byCode = new Map<string, { count: number; first: Page }>()
+  for await (const page of client.pages(job.id, { outcome })) {
+    const code = page.reason?.code ?? outcome
+    const { count = 0, first = page } = byCode.get(code) ?? {}
+    byCode.set(code, { count: count + 1, first })
+  }
+  return [...byCode].map(
+    ([code, { count, first }]) => `  ${count} ${code}, such as ${first.url}: ${first.reason?.message}`,
+  )
+}
+
+/** A mistyped selector gives nulls and no error, so it has to be pointed out. */
+async function fieldWarnings(client: Client, job: Job): Promise<string[]> {
+  if (!job.spec.extract || job.counts.fetched === 0) return []
+  const { fields, warnings } = await client.call('getJobHealth', { path: { id: job.id } })
+  if (Object.values(fields).every(({ filled }) => filled === 0)) return ['  No field was found on any page.']
+  const neverFound = Object.keys(job.spec.extract.fields ?? {})
+    .filter((name) => fields[name]?.filled === 0 && !warnings.some(({ field }) => field === name))
+    .map((name) => `  The field "${name}" was found on no page.`)
+  return [...warnings.map(({ message }) => `  ${message}`), ...neverFound]
+}
+
+/** How a job ended, and why any page or field is missing. */
+export async function summaryOf(client: Client, job: Job): Promise<string> {
+  const left = [...(await omissions(client, job, 'failed')), ...(await omissions(client, job, 'skipped'))]
+  const lines = [
+    headline(job),
+    ...(job.reason ? [job.reason.message] : []),
+    ...left.slice(0, MOST_REASONS),
+    ...(await fieldWarnings(client, job)),
+  ]
+  return lines.map(printable).join('\n')
+}

@@ -1,0 +1,186 @@
+import { canonicalJson, keyOf } from '../keys.ts'
+import { extractProblem } from '../reading/extract/check.ts'
+import type { ExtractRules } from '../reading/extract/rules.ts'
+import { selectorProblem } from '../reading/html/select.ts'
+import { tidyStartUrl } from '../reading/urls.ts'
+import { Refusal } from '../request-error.ts'
+import type { Settings } from '../settings.ts'
+import type { JobOrder, JobSpec, StartUrl, WebhookType } from './spec.ts'
+
+export const MAX_URLS = 100_000
+export const WEBHOOK_TYPES = ['job.finished', 'page.changed', 'host.blocked'] as const
+export const JOB_DEFAULTS = { timeoutMs: 30_000, maxAttempts: 4, maxBodyBytes: 10 * 1024 * 1024 }
+
+const MIN_SECRET_BYTES = 16
+
+/** A request for a job whose types and ranges are right, but whose text is still as it was typed. */
+export interface JobRequest extends Partial<Omit<JobSpec, 'headers' | 'render' | 'webhook'>> {
+  urls: (string | StartUrl)[]
+  name?: string | null
+  series?: string
+  headers?: Record<string, string>
+  render?: boolean | { waitFor?: string }
+  webhook?: { url: string; secret: string; events?: WebhookType[] }
+}
+
+type Renderer = Pick<Settings, 'chromiumPath' | 'redisUrl'>
+
+function refuse(message: string): never {
+  throw new Refusal('invalid', /[.?]$/.test(message) ? message : `${message}.`)
+}
+
+/** A URL as someone typed it, in the form under which it is stored. The refusal never repeats a password. */
+export function checkedUrl(field: string, typed: string): string {
+  const tidied = tidyStartUrl(typed)
+  if ('url' in tidied) return tidied.url
+  const quoted = typed.includes('@') ? '' : ` (${JSON.stringify(typed.trim().slice(0, 100))})`
+  return refuse(`${field}${quoted} is not a usable URL: ${tidied.problem}`)
+}
+
+export function checkedExtract(extract: ExtractRules): ExtractRules {
+  const problem = extractProblem(extract)
+  if (problem) refuse(problem)
+  checkedPatterns('extract.include', extract.include)
+  return extract
+}
+
+/** A pattern that starts otherwise could never match, and the job would quietly find nothing. */
+export function checkPattern(field: string, pattern: string): void {
+  if (pattern.startsWith('/') || pattern.startsWith('*')) return
+  refuse(
+    `${field} must start with / or *. It is a pattern on the path, as in robots.txt: "/shop/" or "*.pdf$"`,
+  )
+}
+
+function checkedPatterns(field: string, patterns: string[] = []): string[] {
+  for (const [index, pattern] of patterns.entries()) checkPattern(`${field}[${index}]`, pattern)
+  return patterns
+}
+
+function checkedSelector(field: string, selector: string): string {
+  const problem = selectorProblem(selector)
+  return problem ? refuse(`${field} is not a usable CSS selector: ${problem}`) : selector
+}
+
+function checkedList(field: string, list: string[], check: typeof checkedUrl): string[] {
+  return [...new Set(list.map((entry, index) => check(`${field}[${index}]`, entry)))]
+}
+
+function flagOrList(field: string, value: JobSpec['follow'], check: typeof checkedUrl): JobSpec['follow'] {
+  return Array.isArray(value) ? value.length > 0 && checkedList(field, value, check) : value
+}
+
+function isBlank(entry: string | StartUrl): boolean {
+  return (typeof entry === 'string' ? entry : entry.url).trim() === ''
+}
+
+function startUrlsOf(entries: JobRequest['urls']): StartUrl[] {
+  const given = entries.reduce((sum, entry) => sum + Number(!isBlank(entry)), 0)
+  if (given === 0) refuse('urls has only blank entries. Give at least one URL')
+  if (given > MAX_URLS) {
+    refuse(`urls has ${given.toLocaleString('en-US')} entries; the limit is 100,000. Split them over jobs`)
+  }
+  const distinct = new Map<string, StartUrl>()
+  for (const [index, entry] of entries.entries()) {
+    if (isBlank(entry)) continue
+    const { url: typed, meta } = typeof entry === 'string' ? { url: entry, meta: undefined } : entry
+    const url = checkedUrl(`urls[${index}]`, typed)
+    if (distinct.get(url)?.meta === undefined) distinct.set(url, meta === undefined ? { url } : { url, meta })
+  }
+  return [...distinct.values()]
+}
+
+function headersOf(given: Record<string, string> = {}): JobSpec['headers'] {
+  const headers: JobSpec['headers'] = {}
+  for (const [typed, value] of Object.entries(given)) {
+    const field = `headers.${typed.slice(0, 80)}`
+    const name = typed.trim().toLowerCase()
+    if (name !== 'accept' && name !== 'accept-language') {
+      refuse(
+        `${field} cannot be set, only Accept and Accept-Language. Treadlight never logs in or hides its name`,
+      )
+    }
+    if (headers[name] !== undefined) refuse(`${field} is given twice. Keep one`)
+    if (!/^[\t -~]+$/.test(value.trim())) refuse(`${field} must be one line of ASCII text`)
+    headers[name] = value.trim()
+  }
+  return headers
+}
+
+function renderOf(render: JobRequest['render'], { chromiumPath, redisUrl }: Renderer): JobSpec['render'] {
+  if (!render) return false
+  // With Redis the workers may be other machines, whose browsers this process knows nothing of.
+  if (chromiumPath === undefined && redisUrl === undefined) {
+    refuse(
+      'render needs Chromium. Install it on PATH or set TREADLIGHT_CHROMIUM_PATH, then restart the service',
+    )
+  }
+  if (render === true || render.waitFor === undefined) return {}
+  return { waitFor: checkedSelector('render.waitFor', render.waitFor) }
+}
+
+function webhookOf(webhook: JobRequest['webhook']): JobSpec['webhook'] {
+  if (!webhook) return undefined
+  const key = /^whsec_([A-Za-z0-9+/]+={0,2})$/.exec(webhook.secret.trim())?.[1] ?? ''
+  if (Buffer.from(key, 'base64').length < MIN_SECRET_BYTES) {
+    const mend = 'Make one with: echo whsec_$(openssl rand -base64 32)'
+    throw new Refusal(
+      'invalid',
+      `webhook.secret must be whsec_ and then at least ${MIN_SECRET_BYTES} bytes in base64. ${mend}`,
+    )
+  }
+  return {
+    url: checkedUrl('webhook.url', webhook.url),
+    events: [...new Set(webhook.events ?? WEBHOOK_TYPES)],
+  }
+}
+
+function specOf(request: JobRequest, renderer: Renderer): JobSpec {
+  const legalBasis = request.legalBasis?.trim() || undefined
+  if (request.personalData === 'keep' && !legalBasis) {
+    refuse('legalBasis is required when personalData is "keep". State in words why the data may be kept')
+  }
+  return {
+    follow: flagOrList('follow', request.follow ?? false, checkedSelector),
+    sitemaps: flagOrList('sitemaps', request.sitemaps ?? false, checkedUrl),
+    scope: request.scope ?? 'host',
+    include: checkedPatterns('include', request.include),
+    exclude: checkedPatterns('exclude', request.exclude),
+    maxPages: request.maxPages,
+    maxDepth: request.maxDepth,
+    maxDurationSeconds: request.maxDurationSeconds,
+    maxPagesPerHost: request.maxPagesPerHost,
+    delayMs: request.delayMs,
+    timeoutMs: request.timeoutMs ?? JOB_DEFAULTS.timeoutMs,
+    maxAttempts: request.maxAttempts ?? JOB_DEFAULTS.maxAttempts,
+    maxBodyBytes: request.maxBodyBytes ?? JOB_DEFAULTS.maxBodyBytes,
+    headers: headersOf(request.headers),
+    extract: request.extract && checkedExtract(request.extract),
+    personalData: request.personalData ?? 'redact',
+    legalBasis,
+    redactSelectors: checkedList('redactSelectors', request.redactSelectors ?? [], checkedSelector),
+    snapshots: request.snapshots ?? true,
+    purpose: request.purpose ?? 'analysis',
+    render: renderOf(request.render, renderer),
+    webhook: webhookOf(request.webhook),
+  }
+}
+
+/** The same URLs in any order, with the same links and rules, are one series. Stored: never change it. */
+function derivedSeries(urls: StartUrl[], { follow, extract }: JobSpec): string {
+  const sorted = urls.map(({ url }) => url).toSorted()
+  return keyOf(sorted.join('\n'), canonicalJson({ follow, extract }))
+}
+
+export function orderOf(request: JobRequest, renderer: Renderer): JobOrder {
+  const spec = specOf(request, renderer)
+  const urls = startUrlsOf(request.urls)
+  const name = request.name?.trim() || null
+  return {
+    name,
+    series: request.series?.trim() || name || derivedSeries(urls, spec),
+    urls,
+    spec,
+    webhookSecret: request.webhook?.secret.trim() ?? null,
+  }
+}

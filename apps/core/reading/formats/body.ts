@@ -1,0 +1,92 @@
+import type { Document } from 'domhandler'
+import { declaringUtf8, decode, sniffCharset } from './charset.ts'
+import { closingEmptyElements } from '../html/xhtml.ts'
+import type { ReadingRules, ReceivedPage, RedactionCounts } from '../reading.ts'
+import { redactBody, redactSelected } from '../redaction/body.ts'
+import { redactText } from '../redaction/text.ts'
+import { isBinary, sniffFormat, type TextFormat } from './sniff.ts'
+
+const KEPT_HEADERS = [
+  'content-type',
+  'content-language',
+  'x-robots-tag',
+  'tdm-reservation',
+  'tdm-policy',
+  'content-usage',
+  'content-signal',
+  'etag',
+  'last-modified',
+  'link',
+]
+const FREE_TEXT_HEADERS = ['link', 'tdm-policy']
+const ORIGINAL_CHARSET = 'x-treadlight-original-charset'
+
+const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
+
+/** A body's bytes and what they say. */
+export interface Body {
+  bytes: Uint8Array
+  headers: Record<string, string>
+  /** Null where the bytes are not text. */
+  charset: string | null
+  format: TextFormat | 'binary'
+  text: string
+  /** Its tree, if one has been made already. */
+  document: Document | null
+}
+
+/** Postgres refuses both NUL and lone surrogates. */
+export function storable(text: string): string {
+  return text.replaceAll('\0', '').toWellFormed()
+}
+
+export function decodeBody(bytes: Uint8Array, charset: string | null, headers: Record<string, string>): Body {
+  if (charset === null) return { bytes, headers, charset, format: 'binary', text: '', document: null }
+  const decoded = decode(bytes, charset)
+  const format = sniffFormat(decoded, headers['content-type'])
+  const text = format === 'html' ? closingEmptyElements(decoded, headers['content-type']) : decoded
+  return { bytes, headers, charset, format, text, document: null }
+}
+
+/** The charset that the site used, also where redaction has since made the body UTF-8. */
+export function sentCharset(body: Body): string {
+  return body.headers[ORIGINAL_CHARSET] ?? body.charset ?? 'utf-8'
+}
+
+export function receiveBody({ bytes, headers }: ReceivedPage): Body {
+  const kept: Record<string, string> = {}
+  for (const name of KEPT_HEADERS) {
+    const value = headers[name]
+    if (value !== undefined) kept[name] = storable(value)
+  }
+  const type = kept['content-type']
+  return decodeBody(bytes, isBinary(bytes, type) ? null : sniffCharset(bytes, type), kept)
+}
+
+/** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */
+export function withoutPersonalData(
+  body: Body,
+  { redact, redactSelectors }: Pick<ReadingRules, 'redact' | 'redactSelectors'> = {
+    redact: true,
+    redactSelectors: [],
+  },
+): { body: Body; removed: RedactionCounts } {
+  const headers = { ...body.headers }
+  for (const name of FREE_TEXT_HEADERS) {
+    if (redact && headers[name] !== undefined) headers[name] = redactText(headers[name])
+  }
+  if (body.format === 'binary') return { body: { ...body, headers }, removed: NOTHING_REMOVED }
+
+  const remove = redact ? redactBody : redactSelected
+  const { text, removed, document } = remove(body.text, body.format, redactSelectors)
+  if (text === body.text) return { body: { ...body, headers, document }, removed }
+
+  const type = headers['content-type']
+  if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`
+  if (body.charset !== null && body.charset !== 'utf-8') headers[ORIGINAL_CHARSET] = body.charset
+  const hadMark = body.bytes[0] === 0xef && body.bytes[1] === 0xbb
+  const isMarkup = body.format === 'html' || body.format === 'xml'
+  const bytes = Buffer.from((hadMark ? '\ufeff' : '') + (isMarkup ? declaringUtf8(text) : text))
+  // Decoded anew, so that this reading and any later one start from the very same bytes.
+  return { body: decodeBody(bytes, 'utf-8', headers), removed }
+}

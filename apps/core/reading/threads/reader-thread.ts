@@ -1,0 +1,19 @@
+import { getPriority, setPriority } from 'node:os'
+import { extractFromText, readPage, rereadPage, surveyPage } from './operations.ts'
+import { readSitemap } from '../sitemap/sitemap.ts'
+import { serveCalls } from './thread-pool.ts'
+
+const operations = { readPage, rereadPage, extractFromText, surveyPage, readSitemap }
+
+export type Operations = typeof operations
+
+// Reading can wait, while sockets, leases and the API should not. Only Linux gives a thread a priority of its own.
+if (process.platform === 'linux') {
+  try {
+    setPriority(Math.min(getPriority() + 7, 19))
+  } catch {
+    // A sandbox may forbid it, which costs nothing but promptness.
+  }
+}
+
+serveCalls(operations)

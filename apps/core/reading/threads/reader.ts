@@ -1,0 +1,83 @@
+import { packagePath } from '../../package-root.ts'
+import type { Operations } from './reader-thread.ts'
+import type {
+  ExtractInput,
+  ExtractOutcome,
+  ReadFailure,
+  ReadingRules,
+  ReadOutcome,
+  ReceivedPage,
+  RereadOutcome,
+  StoredPage,
+  SurveyOutcome,
+} from '../reading.ts'
+import { type CallOutcome, createThreadPool } from './thread-pool.ts'
+
+export type { Survey } from '../reading.ts'
+
+type SitemapInput = Parameters<Operations['readSitemap']>[0]
+type SitemapOutcome = Awaited<ReturnType<Operations['readSitemap']>>
+
+/** A page's own faults come back as outcomes. A call rejects only if the reader is closed or cannot start. */
+export interface Reader {
+  read(page: ReceivedPage, rules: ReadingRules, options: { keepBody: boolean }): Promise<ReadOutcome>
+  /** Reads stored bytes as they are: nothing is redacted a second time. */
+  reread(page: StoredPage, rules: ReadingRules): Promise<RereadOutcome>
+  /** Redacts as a job does by default. */
+  extract(input: ExtractInput): Promise<ExtractOutcome>
+  sitemap(input: SitemapInput): Promise<SitemapOutcome>
+  survey(page: ReceivedPage, productToken: string): Promise<SurveyOutcome>
+  close(): Promise<void>
+}
+
+export interface ReaderOptions {
+  threads: number
+  /** For one page, from when a thread takes it up. */
+  timeLimitMs?: number
+  /** For the heap of one thread. */
+  memoryLimitMb?: number
+}
+
+/** A sitemap may be five times the size of the largest page. */
+const SITEMAP_TIME_FACTOR = 5
+
+/** Sending a view to a thread would copy the whole buffer behind it. */
+function exact(bytes: Uint8Array): Uint8Array {
+  return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)
+}
+
+export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 512 }: ReaderOptions): Reader {
+  const file = packagePath('dist/apps/core/reading/threads/reader-thread.js')
+  const pool = createThreadPool<Operations>({ file, threads: Math.max(1, threads), memoryLimitMb })
+
+  function settle<Value>(outcome: CallOutcome<Value>): Value | ReadFailure {
+    if (outcome.kind === 'done') return outcome.value
+    const limit = outcome.kind === 'out_of_time' ? `${timeLimitMs / 1000} s` : `${memoryLimitMb} MB of memory`
+    return { kind: 'failed', code: 'too_complex', message: `Reading the page took more than ${limit}.` }
+  }
+
+  return {
+    async read({ url, status, headers, bytes }, rules, options) {
+      const page = { url, status, headers, bytes: exact(bytes) }
+      return settle(await pool.call('readPage', [page, rules, options], timeLimitMs))
+    },
+    async reread({ url, packed, charset, headers }, rules) {
+      const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
+      return settle(await pool.call('rereadPage', [page, rules], timeLimitMs))
+    },
+    async extract(input) {
+      return settle(await pool.call('extractFromText', [input], timeLimitMs))
+    },
+    async sitemap(input) {
+      const sitemap = { ...input, bytes: exact(input.bytes) }
+      const outcome = await pool.call('readSitemap', [sitemap], timeLimitMs * SITEMAP_TIME_FACTOR)
+      if (outcome.kind === 'done') return outcome.value
+      return { pages: [], sitemaps: [], problem: 'The sitemap took too much time or memory to read.' }
+    },
+    async survey({ url, status, headers, bytes }, productToken) {
+      const page = { url, status, headers, bytes: exact(bytes) }
+      return settle(await pool.call('surveyPage', [page, productToken], timeLimitMs))
+    },
+    close: () => pool.close(),
+  }
+}

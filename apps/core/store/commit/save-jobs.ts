@@ -1,0 +1,142 @@
+import { v7 as uuid } from 'uuid'
+import { hostOfTask } from '../../jobs/task.ts'
+import type { Sql } from '../db/database.ts'
+import { timestamp, toJson } from '../db/rows.ts'
+import { finishJob } from './finish.ts'
+import type { Ledger, NewPage } from './job-update.ts'
+
+/** Few enough that Postgres keeps a statement's rows in memory. */
+const PAGES_AT_ONCE = 5000
+
+const INSERT_PAGES = `
+  WITH added AS MATERIALIZED (
+    SELECT nextval('pages_id_seq') AS id, *
+    FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int,
+                                    meta text, reason json, state json)
+  ), queued AS (
+    INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
+    SELECT job, host, 'page', id, url, id, coalesce(state, '{}') FROM added WHERE reason IS NULL
+  )
+  INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, outcome, reason_code, reason_message)
+  SELECT id, job, url, "urlKey", host, depth, meta::json,
+         CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END, reason->>'code', reason->>'message'
+  FROM added`
+
+/** Each slice is put into JSON while Postgres writes the one before. */
+async function insertPages(sql: Sql, pages: (NewPage & { job: string })[]): Promise<void> {
+  let writing: Promise<unknown> | undefined
+  for (let from = 0; from < pages.length; from += PAGES_AT_ONCE) {
+    const rows = toJson(pages.slice(from, from + PAGES_AT_ONCE))
+    await writing
+    writing = sql.query(INSERT_PAGES, [rows])
+  }
+  await writing
+}
+
+/** Writes the pages and tasks that the ledgers have gathered. A page's task ranks by the page's id. */
+export async function insertNewWork(sql: Sql, ledgers: Ledger[]): Promise<void> {
+  const pages = ledgers.flatMap(({ job, newPages }) =>
+    newPages.splice(0).map((page) => ({ job: job.id, ...page })),
+  )
+  await insertPages(sql, pages)
+  const tasks = ledgers.flatMap(({ job, newTasks }) =>
+    newTasks.splice(0).map((task) => ({ ...task, job: job.id, host: hostOfTask(task) })),
+  )
+  if (tasks.length > 0) {
+    await sql.query(
+      `INSERT INTO tasks (job_id, host, kind, rank, url, page_id, file, state)
+       SELECT * FROM json_to_recordset($1)
+         AS t(job uuid, host text, kind text, rank bigint, url text, "pageId" bigint, file text, state json)`,
+      [toJson(tasks)],
+    )
+  }
+}
+
+async function saveAccounts(sql: Sql, ledgers: Ledger[]): Promise<void> {
+  const accounts = ledgers.flatMap(({ job, hosts }) =>
+    Array.from(hosts.values(), (account) => ({ ...account, job: job.id })),
+  )
+  if (accounts.length === 0) return
+  const figures = [
+    'pending',
+    'fetched',
+    'skipped',
+    'failed',
+    'admitted',
+    'tasks',
+    'capped',
+    'blocked',
+    'trouble',
+    'notes',
+  ]
+  const others = ['open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
+  await sql.query(
+    `INSERT INTO job_hosts (job_id, host, cap, spread_ms, ${figures.join(', ')}, ${others.join(', ')})
+     SELECT job, host, least(cap, 2e9), "spreadMs", ${figures.join(', ')}, tasks > 0, "failuresInRow",
+            ${timestamp('"lastRequestAt"')}, ${timestamp('"lastPageAt"')}, ${timestamp('"busyUntil"')}
+     FROM json_to_recordset($1) AS a(
+       job uuid, host text, cap float8, "spreadMs" int, pending int, fetched int, skipped int, failed int,
+       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, "failuresInRow" int,
+       "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
+     ON CONFLICT (job_id, host) DO UPDATE
+     SET ${[...figures, ...others].map((column) => `${column} = excluded.${column}`).join(', ')}`,
+    [toJson(accounts)],
+  )
+}
+
+async function saveJobs(sql: Sql, ledgers: Ledger[]): Promise<void> {
+  const counts = [
+    'pending',
+    'fetched',
+    'skipped',
+    'failed',
+    'admitted',
+    'tasks',
+    'reserves',
+    'new',
+    'changed',
+    'unchanged',
+    'gone',
+  ]
+  await sql.query(
+    `UPDATE jobs j
+     SET status = a.status, reason = a.reason, health = a.health,
+         ${counts.map((column) => `${column} = a.${column}`).join(', ')},
+         started_at = ${timestamp('a."startedAt"')}, paused_at = ${timestamp('a."pausedAt"')},
+         deadline_at = ${timestamp('a."deadlineAt"')}, finished_at = ${timestamp('a."finishedAt"')}
+     FROM json_to_recordset($1) AS a(
+       id uuid, status text, reason json, health json, ${counts.map((column) => `${column} int`).join(', ')},
+       "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
+     WHERE j.id = a.id`,
+    [toJson(ledgers.map(({ job }) => ({ ...job, spec: undefined })))],
+  )
+}
+
+async function insertEvents(sql: Sql, ledgers: Ledger[], now: number): Promise<void> {
+  const deliveries = ledgers.flatMap(({ job, events }) =>
+    events.map(({ type, data, pageId }) => {
+      const payload = { type, timestamp: new Date(now).toISOString(), data }
+      return { id: uuid(), job: job.id, type, payload, pageId }
+    }),
+  )
+  if (deliveries.length === 0) return
+  await sql.query(
+    `INSERT INTO deliveries (id, job_id, type, payload, page_id, next_attempt_at, created_at)
+     SELECT *, ${timestamp('$2')}, ${timestamp('$2')}
+     FROM json_to_recordset($1) AS d(id uuid, job uuid, type text, payload json, "pageId" bigint)`,
+    [toJson(deliveries), now],
+  )
+}
+
+/** Writes the ledgers back, ends each job that has no task left, and gives the hosts to nudge. */
+export async function saveLedgers(sql: Sql, ledgers: Ledger[], now: number): Promise<string[]> {
+  if (ledgers.length === 0) return []
+  await insertNewWork(sql, ledgers)
+  await saveAccounts(sql, ledgers)
+  for (const ledger of ledgers) {
+    if (ledger.job.tasks === 0 && ledger.job.finishedAt === null) await finishJob(sql, ledger, now)
+  }
+  await saveJobs(sql, ledgers)
+  await insertEvents(sql, ledgers, now)
+  return [...new Set(ledgers.flatMap((ledger) => [...ledger.nudges]))]
+}

@@ -1,0 +1,91 @@
+import { hasEnded } from '../../jobs/outcomes.ts'
+import { NO_HOST } from '../../jobs/task.ts'
+import { canonicalJson, keyOf } from '../../keys.ts'
+import type { ExtractRules } from '../../reading/extract/rules.ts'
+import { Refusal } from '../../request-error.ts'
+import { changeJob } from './change-job.ts'
+import { count, type JobAccount } from '../commit/job-update.ts'
+import { lockJob } from '../commit/lock-jobs.ts'
+import type { Store } from '../store.ts'
+import { addStartUrls, insertJob } from './create-job.ts'
+import type { Sql } from '../db/database.ts'
+
+async function endedJob(sql: Sql, id: string): Promise<JobAccount & { webhookSecret: string | null }> {
+  const { job } = await lockJob(sql, id)
+  if (!hasEnded(job.status))
+    throw new Refusal('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
+  const { rows } = await sql.query<{ secret: string | null }>(
+    'SELECT webhook_secret AS secret FROM jobs WHERE id = $1',
+    [id],
+  )
+  return { ...job, webhookSecret: rows[0]?.secret ?? null }
+}
+
+/** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */
+export function retryJob(store: Store, id: string): Promise<string> {
+  return changeJob(store, async (sql, now) => {
+    const source = await endedJob(sql, id)
+    if (source.kind === 'reextract') {
+      throw new Refusal('conflict', 'A re-extraction sends no requests. Retry the job that it was made from.')
+    }
+    const { rows } = await sql.query<{ url: string; depth: number; meta: string | null }>(
+      `SELECT url, depth, meta::text FROM pages
+       WHERE job_id = $1
+         AND (outcome = 'failed' OR reason_code IN ('host_blocked', 'host_unavailable', 'robots_unreachable'))
+       ORDER BY id`,
+      [id],
+    )
+    if (rows.length === 0) {
+      throw new Refusal(
+        'conflict',
+        'No page of this job failed or was blocked. To crawl it all again, post it again.',
+      )
+    }
+    const ledger = await insertJob(sql, source, { kind: 'retry', sourceJobId: id }, now)
+    const urls = rows.map((row) => ({ ...row, meta: row.meta === null ? undefined : JSON.parse(row.meta) }))
+    await addStartUrls(sql, ledger, urls)
+    return ledger
+  })
+}
+
+/** A new job that reads the snapshots of a job's fetched pages with other rules. It moves no baseline. */
+export function reextractJob(store: Store, id: string, extract: ExtractRules): Promise<string> {
+  return changeJob(store, async (sql, now) => {
+    const source = await endedJob(sql, id)
+    if (!source.spec.snapshots) {
+      throw new Refusal(
+        'conflict',
+        'The job ran with "snapshots": false, so there is nothing to read. Post it again with the new rules.',
+      )
+    }
+    const order = {
+      name: source.name,
+      series: keyOf(source.series, canonicalJson(extract)),
+      spec: { ...source.spec, extract, webhook: undefined },
+      webhookSecret: null,
+    }
+    const ledger = await insertJob(sql, order, { kind: 'reextract', sourceJobId: id }, now)
+    const { rows } = await sql.query<{ host: string; pages: number }>(
+      `WITH copied AS MATERIALIZED (
+         SELECT nextval('pages_id_seq') AS new_id, *
+         FROM (SELECT * FROM pages WHERE job_id = $1 AND outcome = 'fetched' ORDER BY id) source
+       ), added AS (
+         INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id)
+         SELECT new_id, $2, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id FROM copied
+       ), queued AS (
+         INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
+         SELECT $2, $3, 'reextract', new_id, coalesce(final_url, url), new_id,
+                json_strip_nulls(json_build_object('source', url, 'snapshotId', snapshot_id))
+         FROM copied
+       )
+       SELECT host, count(*)::int AS pages FROM copied GROUP BY host`,
+      [id, ledger.job.id, NO_HOST],
+    )
+    for (const { host, pages } of rows) {
+      count(ledger, host, 'pending', pages)
+      count(ledger, host, 'admitted', pages)
+      count(ledger, NO_HOST, 'tasks', pages)
+    }
+    return ledger
+  })
+}

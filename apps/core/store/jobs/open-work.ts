@@ -1,0 +1,72 @@
+import type { JobStatus } from '../../jobs/outcomes.ts'
+import type { JobSpec } from '../../jobs/spec.ts'
+import type { Standing } from '../../jobs/task-result.ts'
+import type { Task } from '../../jobs/task.ts'
+import type { Sql } from '../db/database.ts'
+import { epochMs, toJson } from '../db/rows.ts'
+
+/** A job that has tasks at a host and may run. */
+export interface OpenWork extends Standing {
+  jobId: string
+  host: string
+  status: JobStatus
+  deadlineAt: number | null
+  spreadMs: number
+}
+
+export async function loadOpenWork(sql: Sql, hosts: string[]): Promise<OpenWork[]> {
+  const { rows } = await sql.query<OpenWork>(
+    `SELECT w.job_id AS "jobId", w.host, j.status, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
+            ${epochMs('j.deadline_at')} AS "deadlineAt", ${epochMs('w.busy_until')} AS "busyUntil",
+            ${epochMs('w.last_request_at')} AS "lastRequestAt", ${epochMs('w.last_page_at')} AS "lastPageAt"
+     FROM unnest($1::text[]) AS h(host),
+     LATERAL (SELECT * FROM job_hosts WHERE host = h.host AND open OFFSET 0) w,
+     LATERAL (SELECT status, deadline_at FROM jobs WHERE id = w.job_id LIMIT 1) j
+     WHERE j.status IN ('queued', 'running')
+     ORDER BY w.job_id`,
+    [hosts],
+  )
+  return rows
+}
+
+export interface TaskWindow {
+  jobId: string
+  host: string
+  size: number
+}
+
+/** The first tasks of each job at each host. */
+export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[][]> {
+  const { rows } = await sql.query<Task & { index: number }>(
+    `SELECT w.index, t.id, t.kind, t.url, t.rank, t.page_id AS "pageId", t.file, t.state
+     FROM json_to_recordset($1) AS w(index int, "jobId" uuid, host text, size int),
+     LATERAL (SELECT * FROM tasks WHERE job_id = w."jobId" AND host = w.host ORDER BY rank, id LIMIT w.size) t`,
+    [toJson(windows.map((window, index) => ({ ...window, index })))],
+  )
+  const tasks = windows.map((): Task[] => [])
+  for (const { index, ...task } of rows) tasks[index]?.push(task)
+  return tasks
+}
+
+export async function loadSpec(sql: Sql, jobId: string): Promise<JobSpec | null> {
+  const { rows } = await sql.query<{ spec: JobSpec }>('SELECT spec FROM jobs WHERE id = $1', [jobId])
+  return rows[0]?.spec ?? null
+}
+
+/** Whether the job's caps leave no place for another page on the host. */
+export async function isFull(sql: Sql, jobId: string, host: string): Promise<boolean> {
+  const { rows } = await sql.query<{ isFull: boolean | null }>(
+    `SELECT j.admitted >= (j.spec->>'maxPages')::float8 OR w.admitted >= w.cap AS "isFull"
+     FROM jobs j LEFT JOIN job_hosts w ON w.job_id = j.id AND w.host = $2 WHERE j.id = $1`,
+    [jobId, host],
+  )
+  return rows[0]?.isFull === true
+}
+
+/** The jobs that have snapshots to read again and may run. */
+export async function loadReextractions(sql: Sql): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>(
+    `SELECT id FROM jobs WHERE finished_at IS NULL AND kind = 'reextract' AND status IN ('queued', 'running') ORDER BY id`,
+  )
+  return rows.map((row) => row.id)
+}

@@ -1,0 +1,29 @@
+import { keyOf } from '../../keys.ts'
+import type { FieldRecord } from '../../reading/extract/rules.ts'
+import type { Sql } from '../db/database.ts'
+import { BY_TIME, listed, olderThan, timePosition, type Listing, type Placed, type Slice } from './listing.ts'
+
+export interface StateView {
+  records: FieldRecord[]
+  firstSeenAt: Date
+  lastSeenAt: Date
+  goneAt: Date | null
+}
+
+export function listHistory(
+  sql: Sql,
+  series: string,
+  url: string,
+  slice: Slice,
+): Promise<Listing<StateView>> {
+  return listed(slice, BY_TIME, async (after, take) => {
+    const { rows } = await sql.query<Placed<StateView>>(
+      `select records, first_seen_at as "firstSeenAt", last_seen_at as "lastSeenAt", gone_at as "goneAt",
+         ${timePosition('first_seen_at', 'id')} as position
+       from states where key = $1 and ${olderThan('first_seen_at', 'id', '$2')}
+       order by first_seen_at desc, id desc limit $3`,
+      [keyOf(series, url), after, take],
+    )
+    return rows
+  })
+}

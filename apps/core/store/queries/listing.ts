@@ -1,0 +1,77 @@
+import { Refusal } from '../../request-error.ts'
+
+export const DEFAULT_LIMIT = 100
+
+/** The part of a list that a caller asks for. */
+export interface Slice {
+  limit?: number
+  cursor?: string
+}
+
+export interface Listing<Item> {
+  items: Item[]
+  nextCursor: string | null
+}
+
+/** A row with its place in the order of its list. */
+export type Placed<Item> = Item & { position: string }
+
+const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
+
+/** The forms of a position. A cursor is checked against one, so that Postgres can always cast it. */
+export const BY_ID = new RegExp(`^${UUID}$`, 'i')
+export const BY_NUMBER = /^\d{1,15}$/
+export const BY_NAME = /^[!-~]+$/
+export const BY_TIME = new RegExp(`^\\d{1,16} ${UUID}$`)
+
+/** SQL for a position of the form BY_TIME. It counts microseconds, which a Date would round away. */
+export function timePosition(time: string, id: string): string {
+  return `(extract(epoch from ${time}) * 1000000)::bigint || ' ' || ${id}`
+}
+
+/** SQL for the rows that follow such a position, given as `parameter`, in a list with the newest first. */
+export function olderThan(time: string, id: string, parameter: string): string {
+  const micros = `split_part(${parameter}, ' ', 1)::bigint`
+  const moment = `timestamptz 'epoch' + ${micros} * interval '1 microsecond'`
+  return `(${parameter}::text is null or (${time}, ${id}) < (${moment}, split_part(${parameter}, ' ', 2)::uuid))`
+}
+
+function positionOf(cursor: string | undefined, form: RegExp): string | null {
+  if (cursor === undefined || cursor === '') return null
+  const position = Buffer.from(cursor, 'base64url').toString()
+  if (form.test(position)) return position
+  throw new Refusal(
+    'invalid',
+    'cursor is not from this list. Send its nextCursor unchanged, or leave it out.',
+  )
+}
+
+function withoutPosition<Row extends { position: string }>(row: Row): Omit<Row, 'position'> {
+  const { position: _, ...item } = row
+  return item
+}
+
+/** Reads one row more than was asked for, so that the last slice of a list has no cursor. */
+export async function listed<Row extends { position: string }>(
+  slice: Slice,
+  form: RegExp,
+  read: (after: string | null, take: number) => Promise<Row[]>,
+): Promise<Listing<Omit<Row, 'position'>>> {
+  const limit = slice.limit ?? DEFAULT_LIMIT
+  const rows = await read(positionOf(slice.cursor, form), limit + 1)
+  const last = rows.length > limit ? rows[limit - 1] : undefined
+  return {
+    items: rows.slice(0, limit).map(withoutPosition),
+    nextCursor: last ? Buffer.from(last.position).toString('base64url') : null,
+  }
+}
+
+/**
+ * SQL for a job's rows ($1) past an id ($2), to be ordered by job and id. With `job_id = $1` the
+ * planner may walk the primary key through every other job's rows; a range leaves it only the right index.
+ */
+export function ofJobAfter(table: string): string {
+  return `(${table}.job_id, ${table}.id) > ($1, $2) and ${table}.job_id <= $1`
+}
+
+export const LOWEST_ID = '00000000-0000-0000-0000-000000000000'

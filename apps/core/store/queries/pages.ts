@@ -1,0 +1,62 @@
+import type { Change, Outcome, Reason } from '../../jobs/outcomes.ts'
+import { keyOf } from '../../keys.ts'
+import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
+import type { Sql } from '../db/database.ts'
+import type { JobView } from './jobs.ts'
+import { BY_NUMBER, listed, ofJobAfter, type Listing, type Placed, type Slice } from './listing.ts'
+
+export interface DiffEntry {
+  record: FieldValue
+  field: string
+  before: FieldValue
+  after: FieldValue
+}
+
+export interface PageView {
+  url: string
+  finalUrl: string | null
+  depth: number
+  meta: unknown
+  outcome: Outcome
+  reason: Reason | null
+  httpStatus: number | null
+  change: Change | null
+  diff: DiffEntry[]
+  records: FieldRecord[]
+  snapshotId: string | null
+  fetchedAt: Date | null
+}
+
+export interface PageFilter {
+  outcome?: Outcome
+  change?: Change
+  host?: string
+  url?: string
+}
+
+/** SQL for the records of the page `p`. As a subquery it is run only for the rows that are returned. */
+export const RECORDS_OF_PAGE = `coalesce(p.records, (select s.records from states s where s.id = p.state_id), '[]')`
+
+export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Promise<Listing<PageView>> {
+  const { outcome, change, host, url } = query
+  return listed(query, BY_NUMBER, async (after, take) => {
+    // The job's counts spare a walk through all of its pages in search of none.
+    if ((outcome && job.counts[outcome] === 0) || (change && job.counts[change] === 0)) return []
+    const { rows } = await sql.query<Placed<PageView>>(
+      `select p.id::text as position, p.url,
+         coalesce(p.final_url, case when p.http_status is not null or p.outcome = 'fetched' then p.url end)
+           as "finalUrl",
+         p.depth, p.meta, p.outcome,
+         case when p.reason_code is not null
+           then json_build_object('code', p.reason_code, 'message', coalesce(p.reason_message, '')) end as reason,
+         p.http_status as "httpStatus", p.change, coalesce(p.diff, '[]') as diff, ${RECORDS_OF_PAGE} as records,
+         (select n.id from snapshots n where n.id = p.snapshot_id) as "snapshotId", p.fetched_at as "fetchedAt"
+       from pages p
+       where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
+         and ($5::text is null or p.host = $5) and ($6::uuid is null or p.id = (select id from pages where job_id = $1 and url_key = $6))
+       order by p.job_id, p.id limit $7`,
+      [job.id, after ?? 0, outcome, change, host, url && keyOf(url), take],
+    )
+    return rows
+  })
+}

@@ -1,0 +1,85 @@
+import type { JobStatus } from '../../jobs/outcomes.ts'
+import type { JobOrder, JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { Sql } from '../db/database.ts'
+import { rowById } from './jobs.ts'
+import { BY_ID, BY_NUMBER, listed, type Listing, type Placed, type Slice } from './listing.ts'
+
+export interface RunView {
+  slot: Date
+  outcome: 'started' | 'skipped' | 'failed'
+  jobId: string | null
+  jobStatus: JobStatus | null
+  message: string | null
+}
+
+export interface ScheduleSummary {
+  id: string
+  name: string | null
+  series: string
+  urlCount: number
+  cron: string | null
+  timezone: string
+  everySeconds: number | null
+  spreadSeconds: number | null
+  paused: boolean
+  nextRunAt: Date | null
+  createdAt: Date
+  skippedRuns: number
+  lastRun: RunView | null
+}
+
+export interface ScheduleView extends ScheduleSummary {
+  job: JobSpec & { name: string | null; urls: StartUrl[] }
+}
+
+type SummaryRow = Omit<ScheduleSummary, 'lastRun'> & {
+  lastRun: (Omit<RunView, 'slot'> & { slot: string }) | null
+}
+
+const RUNS = `
+  select r.slot, r.outcome, j.id as "jobId", j.status as "jobStatus", r.message
+  from schedule_runs r left join jobs j on j.id = r.job_id and j.deleted_at is null`
+
+const SUMMARY_COLUMNS = `
+  id, job ->> 'name' as name, series, json_array_length(job -> 'urls') as "urlCount", cron, timezone,
+  every_seconds as "everySeconds", spread_seconds as "spreadSeconds", paused, next_run_at as "nextRunAt",
+  created_at as "createdAt",
+  (select count(*)::int from schedule_runs where schedule_id = s.id and outcome = 'skipped') as "skippedRuns",
+  (select to_json(run) from (${RUNS} where r.schedule_id = s.id order by r.slot desc limit 1) run) as "lastRun"`
+
+function lastRunOf({ lastRun }: SummaryRow): RunView | null {
+  return lastRun && { ...lastRun, slot: new Date(lastRun.slot) }
+}
+
+export async function getSchedule(sql: Sql, id: string): Promise<ScheduleView> {
+  type Row = SummaryRow & { job: Pick<JobOrder, 'name' | 'urls' | 'spec'> }
+  const query = `select ${SUMMARY_COLUMNS}, job from schedules s where id = $1`
+  const row = await rowById<Row>(sql, 'schedule', id, query)
+  const { name, urls, spec } = row.job
+  return { ...row, lastRun: lastRunOf(row), job: { name, urls, ...spec } }
+}
+
+export function getScheduleSeries(sql: Sql, id: string): Promise<{ id: string; series: string }> {
+  return rowById(sql, 'schedule', id, 'select id, series from schedules where id = $1')
+}
+
+export function listSchedules(sql: Sql, slice: Slice): Promise<Listing<ScheduleSummary>> {
+  return listed(slice, BY_ID, async (after, take) => {
+    const { rows } = await sql.query<Placed<SummaryRow>>(
+      `select ${SUMMARY_COLUMNS}, id as position from schedules s
+       where $1::uuid is null or id < $1 order by id desc limit $2`,
+      [after, take],
+    )
+    return rows.map((row) => ({ ...row, lastRun: lastRunOf(row) }))
+  })
+}
+
+export function listRuns(sql: Sql, scheduleId: string, slice: Slice): Promise<Listing<RunView>> {
+  return listed(slice, BY_NUMBER, async (after, take) => {
+    const { rows } = await sql.query<RunView>(
+      `${RUNS} where r.schedule_id = $1 and ($2::timestamptz is null or r.slot < $2) order by r.slot desc limit $3`,
+      [scheduleId, after && new Date(Number(after)), take],
+    )
+    return rows.map((row) => ({ ...row, position: String(row.slot.getTime()) }))
+  })
+}

@@ -1,0 +1,98 @@
+import { hostOf } from '../../host-name.ts'
+import { keyOf } from '../../keys.ts'
+import type { Store } from '../store.ts'
+import type { Database, Sql } from '../db/database.ts'
+import { BATCH, deleteSnapshots, deleteWhere, inBatches } from './batches.ts'
+
+const HOLDS_DATA = '(state_id IS NOT NULL OR records IS NOT NULL OR snapshot_id IS NOT NULL)'
+
+/** SQL for what hostOf gives for a page's final URL. */
+const FINAL_HOST = String.raw`rtrim(substring(final_url FROM '^https?://(?:www\.(?=[^/:]+\.[^/:]))?(\[[^]]*\]|[^/:]+)'), '.')`
+
+/** Empties pages of all that was read from them, and deletes their states and their webhook events. */
+async function emptyPages(sql: Sql, condition: string, values: unknown[]): Promise<number> {
+  const { rows } = await sql.query<{ pages: number }>(
+    `WITH picked AS MATERIALIZED (
+       SELECT id, job_id, state_id FROM pages WHERE ${condition} AND ${HOLDS_DATA} LIMIT ${BATCH}
+     ), emptied AS (
+       UPDATE pages SET state_id = NULL, records = NULL, diff = NULL, snapshot_id = NULL
+       WHERE id = ANY(ARRAY(SELECT id FROM picked))
+     ), unsent AS (
+       DELETE FROM deliveries
+       WHERE job_id = ANY(ARRAY(SELECT DISTINCT job_id FROM picked)) AND page_id IN (SELECT id FROM picked)
+     ), forgotten AS (
+       DELETE FROM states WHERE id = ANY(ARRAY(SELECT state_id FROM picked))
+     )
+     SELECT count(*)::int AS pages FROM picked`,
+    values,
+  )
+  return rows[0]?.pages ?? 0
+}
+
+async function eraseSnapshots(database: Database, condition: string, values: unknown[]): Promise<void> {
+  await inBatches(() =>
+    database.transaction(async (sql) => {
+      const { rows } = await sql.query<{ id: string }>(
+        `SELECT id FROM snapshots WHERE ${condition} LIMIT ${BATCH}`,
+        values,
+      )
+      const ids = rows.map((row) => row.id)
+      await deleteSnapshots(sql, ids)
+      await inBatches(() => emptyPages(sql, 'snapshot_id = ANY($1)', [ids]))
+      return ids.length
+    }),
+  )
+}
+
+/** The jobs that sent a request to the host, or have a page of it. */
+async function jobsAt(sql: Sql, host: string): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>('SELECT job_id AS id FROM job_hosts WHERE host = $1', [
+    host,
+  ])
+  return rows.map((row) => row.id)
+}
+
+/** Where the URL has redirected to: the body made from it is stored under that name. */
+async function finalUrlsOf(sql: Sql, url: string): Promise<string[]> {
+  const { rows } = await sql.query<{ url: string }>(
+    `SELECT final_url AS url FROM states WHERE host = $1 AND url = $2 AND final_url IS NOT NULL
+     UNION SELECT final_url FROM pages
+     WHERE job_id = ANY($3) AND url_key = $4 AND final_url IS NOT NULL AND ${HOLDS_DATA}`,
+    [hostOf(url), url, await jobsAt(sql, hostOf(url)), keyOf(url)],
+  )
+  return rows.map((row) => row.url)
+}
+
+// In both erasures the copies go first, so that no 304 brings the records back meanwhile.
+
+export async function eraseUrl({ database }: Store, asked: string): Promise<void> {
+  const { pool } = database
+  // The asked URL goes last: if this is cut short, it still leads to the others next time.
+  for (const url of [...(await finalUrlsOf(pool, asked)), asked]) {
+    const host = hostOf(url)
+    await deleteWhere(pool, 'copies', 'url_key = $1', [keyOf(url)])
+    await eraseSnapshots(database, 'url_key = $1', [keyOf(url)])
+    for (const job of await jobsAt(pool, host)) {
+      await inBatches(() => emptyPages(pool, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
+    }
+    await deleteWhere(pool, 'states', '(host = $1 AND url = $2) OR (final_host = $1 AND final_url = $2)', [
+      host,
+      url,
+    ])
+  }
+}
+
+export async function eraseHost({ database }: Store, host: string): Promise<void> {
+  const { pool } = database
+  const { rows } = await pool.query<{ url: string }>(
+    'SELECT DISTINCT final_url AS url FROM states WHERE host = $1 AND final_host <> $1',
+    [host],
+  )
+  const elsewhere = rows.map(({ url }) => keyOf(url))
+  await deleteWhere(pool, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  for (const job of await jobsAt(pool, host)) {
+    await inBatches(() => emptyPages(pool, `job_id = $1 AND (host = $2 OR ${FINAL_HOST} = $2)`, [job, host]))
+  }
+  await deleteWhere(pool, 'states', 'host = $1 OR final_host = $1', [host])
+}

@@ -1,0 +1,79 @@
+import type { Store } from '../store.ts'
+import type { Database } from '../db/database.ts'
+import { BATCH, deleteSnapshots, deleteWhere, inBatches } from './batches.ts'
+import { timestamp } from '../db/rows.ts'
+
+/** No page of any job shows the snapshot. */
+const UNUSED = `(SELECT true FROM pages WHERE snapshot_id = s.id LIMIT 1) IS NULL`
+
+async function purgePages(database: Database, job: { id: string; expired: boolean }): Promise<number> {
+  return database.transaction(async (sql) => {
+    const { rows } = await sql.query<{ snapshot: string | null }>(
+      `DELETE FROM pages WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE job_id = $1 LIMIT ${BATCH}))
+       RETURNING snapshot_id AS snapshot`,
+      [job.id],
+    )
+    if (!job.expired)
+      await deleteSnapshots(
+        sql,
+        rows.flatMap((row) => row.snapshot ?? []),
+        UNUSED,
+      )
+    return rows.length
+  })
+}
+
+/** Removes the rows of deleted jobs. The job's own row goes last, so a purge that is cut short goes on later. */
+export async function purgeDeletedJobs({ database }: Store, signal?: AbortSignal): Promise<void> {
+  const { pool } = database
+  const { rows } = await pool.query<{ id: string; expired: boolean }>(
+    'SELECT id, expired FROM jobs WHERE deleted_at IS NOT NULL ORDER BY deleted_at LIMIT 1000',
+  )
+  for (const job of rows) {
+    await inBatches(() => purgePages(database, job), signal)
+    for (const table of ['deliveries', 'requests', 'job_sitemaps', 'job_hosts']) {
+      await deleteWhere(pool, table, 'job_id = $1', [job.id], signal)
+    }
+    if (signal?.aborted) return
+    await pool.query('DELETE FROM jobs WHERE id = $1', [job.id])
+  }
+}
+
+async function expireSnapshots(database: Database, before: number, signal?: AbortSignal): Promise<void> {
+  const isSuperseded = `(SELECT true FROM snapshots later WHERE later.url_key = s.url_key AND later.variant = s.variant
+                         AND later.first_seen_at > s.first_seen_at LIMIT 1)`
+  let after = '00000000-0000-0000-0000-000000000000'
+  await inBatches(async () => {
+    // Walks the table by id, so that no statement is long however few snapshots qualify.
+    const { rows } = await database.pool.query<{ id: string; isOld: boolean | null }>(
+      `SELECT id, last_seen_at < ${timestamp('$2')} AND ${isSuperseded} AS "isOld"
+       FROM snapshots s WHERE id > $1 ORDER BY id LIMIT ${BATCH}`,
+      [after, before],
+    )
+    after = rows.at(-1)?.id ?? after
+    const ids = rows.filter((row) => row.isOld).map((row) => row.id)
+    if (ids.length > 0) await database.transaction((sql) => deleteSnapshots(sql, ids, UNUSED))
+    return rows.length
+  }, signal)
+}
+
+/**
+ * Deletes what is older than `days`. A URL's latest snapshot and validators, every series' history,
+ * and a job whose webhook is still being tried all stay.
+ */
+export async function applyRetention(store: Store, days: number, signal?: AbortSignal): Promise<void> {
+  const { pool } = store.database
+  const now = store.clock.now()
+  const before = now - days * 86_400_000
+  const cutOff = timestamp('$1')
+  await pool.query(
+    `UPDATE jobs j SET deleted_at = ${timestamp('$2')}, expired = true, idempotency_key = NULL
+     WHERE finished_at < ${cutOff} AND deleted_at IS NULL
+       AND NOT EXISTS (SELECT FROM deliveries WHERE job_id = j.id AND status = 'pending')`,
+    [before, now],
+  )
+  await purgeDeletedJobs(store, signal)
+  await deleteWhere(pool, 'requests', `job_id IS NULL AND started_at < ${cutOff}`, [before], signal)
+  await deleteWhere(pool, 'schedule_runs', `slot < ${cutOff}`, [before], signal)
+  await expireSnapshots(store.database, before, signal)
+}

@@ -1,0 +1,167 @@
+import { setTimeout as wait } from 'node:timers/promises'
+import { batched } from '../../core/batcher.ts'
+import type { Store } from '../../core/store/store.ts'
+import {
+  LEASE_MS,
+  nudgedHosts,
+  releaseLeases,
+  renewLeases,
+  takeLeases,
+  type LeasedHost,
+  type LeaseWish,
+  type Release,
+} from '../../core/store/hosts/leases.ts'
+import { isOutage } from '../../core/store/db/outage.ts'
+import { lookupLimits } from './batch-limits.ts'
+import { OUTAGE_RETRY_MS } from './committer.ts'
+
+export interface Lease {
+  fence: number
+  /** The lane's hosts. The holder keeps their state up to date as it goes. */
+  hosts: Map<string, LeasedHost>
+  /** Ask just before each request: a frozen process learns of its loss from nothing else. */
+  holds(): boolean
+  /** Aborts when the lease can no longer be relied on. A request under way must stop. */
+  lost: AbortSignal
+  /** Aborts when the holder should let go after the request under way. */
+  recalled: AbortSignal
+  /** `dueAt` is when the lane next needs a turn; null if the holder knows of no work. */
+  release(dueAt: number | null): Promise<void>
+}
+
+export interface LeaseKeeper {
+  take(wish: LeaseWish): Promise<Lease | null>
+  /** The leases held now. */
+  count(): number
+  /** Renews the leases, and recalls those that someone has nudged. Call it a few times a second. */
+  tend(): Promise<void>
+  /** Gives up the leases that have run out. It needs no database, so it works while `tend` hangs. */
+  expire(): void
+  /** Recalls every lease, now and to come. */
+  recallAll(): void
+  /** Also stops the requests under way. */
+  loseAll(): void
+}
+
+interface Holding {
+  wish: LeaseWish
+  hosts: LeasedHost[]
+  /** From before the statement that took or renewed the lease was sent. */
+  since: number
+  sinceByWallClock: number
+  lost: AbortController
+  recalled: AbortController
+}
+
+/** A turn is woken this long before it is due, and sleeps the rest, so that it starts on time. */
+export const WAKE_AHEAD_MS = 2000
+const RENEW_AFTER_MS = LEASE_MS / 4
+/** The holder stops this long before anyone else may start. */
+const TRUSTED_MS = LEASE_MS - 2000
+
+function lose(holding: Holding): void {
+  holding.lost.abort()
+  holding.recalled.abort()
+}
+
+function releaseOf(leased: LeasedHost, dueAt: number | null): Release {
+  const { host, fence, latency, lastResponseAt, holdUntil, holdReason } = leased
+  return { host, fence, latency, lastResponseAt, holdUntil, holdReason, dueAt }
+}
+
+export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeeper {
+  const { pool } = database
+  const holdings = new Set<Holding>()
+  const limits = lookupLimits(() => holdings.size)
+  let isClosing = false
+
+  const takeMany = batched(async (wishes: LeaseWish[]) => {
+    const taken = { since: clock.now(), sinceByWallClock: Date.now() }
+    const lanes = await takeLeases(pool, wishes, taken.since)
+    return lanes.map((hosts) => hosts && { hosts, ...taken })
+  }, limits)
+
+  const releaseMany = batched(async (lanes: Release[][]) => {
+    const now = clock.now()
+    void queue.wake(await releaseLeases(pool, lanes.flat(), now, now + WAKE_AHEAD_MS))
+    return lanes.map(() => undefined)
+  }, limits)
+
+  function holds({ lost, since, sinceByWallClock }: Holding): boolean {
+    // The monotonic clock stands still while a machine sleeps; the time of day does not.
+    return (
+      !lost.signal.aborted && clock.now() - since < TRUSTED_MS && Date.now() - sinceByWallClock < TRUSTED_MS
+    )
+  }
+
+  /** A turn waits out an outage: a lease left to run out would idle its lane, and count against a blameless URL. */
+  async function release(holding: Holding, dueAt: number | null): Promise<void> {
+    holdings.delete(holding)
+    lose(holding)
+    for (;;) {
+      try {
+        return await releaseMany(holding.hosts.map((host) => releaseOf(host, dueAt)))
+      } catch (error) {
+        if (!isOutage(error) || isClosing || holding.wish.use === 'visit') throw error
+        await wait(OUTAGE_RETRY_MS)
+      }
+    }
+  }
+
+  async function take(wish: LeaseWish): Promise<Lease | null> {
+    const taken = await takeMany(wish)
+    if (!taken) return null
+    const holding = { wish, ...taken, lost: new AbortController(), recalled: new AbortController() }
+    holdings.add(holding)
+    if (isClosing) holding.recalled.abort()
+    return {
+      fence: taken.hosts[0]?.fence ?? 0,
+      hosts: new Map(taken.hosts.map((host) => [host.host, host])),
+      holds: () => holds(holding),
+      lost: holding.lost.signal,
+      recalled: holding.recalled.signal,
+      release: (dueAt) => release(holding, dueAt),
+    }
+  }
+
+  async function renew(): Promise<void> {
+    const held = [...holdings].filter(holds)
+    const sent = { since: clock.now(), sinceByWallClock: Date.now() }
+    if (!held.some(({ since }) => sent.since - since > RENEW_AFTER_MS)) return
+    const renewed = await renewLeases(
+      pool,
+      held.flatMap(({ hosts }) => hosts),
+      sent.since,
+    )
+    const fences = new Map(renewed.map(({ host, fence }) => [host, fence]))
+    for (const holding of held) {
+      if (holding.hosts.every(({ host, fence }) => fences.get(host) === fence)) Object.assign(holding, sent)
+      else lose(holding)
+    }
+  }
+
+  async function tend(): Promise<void> {
+    await renew()
+    const turns = [...holdings].filter(({ wish }) => wish.use === 'turn')
+    if (turns.length === 0) return
+    const nudged = new Set(await nudgedHosts(pool))
+    for (const { hosts, recalled } of turns) {
+      if (hosts.some(({ host }) => nudged.has(host))) recalled.abort()
+    }
+  }
+
+  return {
+    take,
+    count: () => holdings.size,
+    tend,
+    expire: () => [...holdings].filter((holding) => !holds(holding)).forEach(lose),
+    recallAll() {
+      isClosing = true
+      for (const { recalled } of holdings) recalled.abort()
+    },
+    loseAll() {
+      isClosing = true
+      holdings.forEach(lose)
+    },
+  }
+}

@@ -1,0 +1,42 @@
+import { LRUCache } from 'lru-cache'
+import { batched, type BatchLimits } from '../../core/batcher.ts'
+import type { Task } from '../../core/jobs/task.ts'
+import { loadCopies, type KeptCopy } from '../../core/store/bodies/cache-entries.ts'
+import type { Sql } from '../../core/store/db/database.ts'
+import {
+  loadOpenWork,
+  loadSpec,
+  loadTasks,
+  type OpenWork,
+  type TaskWindow,
+} from '../../core/store/jobs/open-work.ts'
+import { planOf, type Plan } from '../job-options.ts'
+
+/** What turns read from the database. Turns that ask at the same time share one query. */
+export interface Lookups {
+  openWork(hosts: string[]): Promise<OpenWork[]>
+  tasks(window: TaskWindow): Promise<Task[]>
+  copy(key: { url: string; variant: string }): Promise<KeptCopy | null>
+  /** Undefined once the job has been deleted. */
+  plan(jobId: string): Promise<Plan | undefined>
+}
+
+export function createLookups(sql: Sql, productToken: string, limits: BatchLimits): Lookups {
+  const plans = new LRUCache<string, Plan>({
+    max: 2000,
+    ignoreFetchAbort: true,
+    async fetchMethod(jobId): Promise<Plan | undefined> {
+      const spec = await loadSpec(sql, jobId)
+      return spec ? planOf(jobId, spec, productToken) : undefined
+    },
+  })
+  return {
+    openWork: batched(async (lanes) => {
+      const work = await loadOpenWork(sql, lanes.flat())
+      return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
+    }, limits),
+    tasks: batched((windows) => loadTasks(sql, windows), limits),
+    copy: batched((keys) => loadCopies(sql, keys), limits),
+    plan: (jobId) => plans.fetch(jobId),
+  }
+}

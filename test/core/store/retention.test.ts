@@ -1,0 +1,113 @@
+import { describe, expect, test } from 'vitest'
+import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
+import { useTestService } from '../../support/service.ts'
+import { html, openSite, redirect, status, withEtag } from '../../support/site.ts'
+
+const service = useTestService()
+const DAY_MS = 86_400_000
+const extract = { fields: { word: 'h1' } }
+const statusOfBody = async (page) => (await service.send('GET', `/snapshots/${page.snapshotId}/body`)).status
+
+/** The tables in which any row has the text. Compressed bodies are counted apart. */
+async function tablesWith(text) {
+  const { pool } = service.store.database
+  const { rows } = await pool.query(`SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`)
+  const found = []
+  for (const { tablename } of rows) {
+    if ((await pool.query(`SELECT FROM ${tablename} t WHERE strpos(t::text, $1) > 0`, [text])).rowCount)
+      found.push(tablename)
+  }
+  return found
+}
+
+describe('erasure', () => {
+  test.for(['url', 'final url', 'host', 'final host'])(
+    'by %s leaves nothing that was read from the page',
+    async (by) => {
+      const marker = `Marker${by.replace(' ', '')}`
+      const { prisma } = service.store.database
+      const bodies = await prisma.body.count()
+      const tool = await openSite({ '*': status(500) })
+      const home = await service.site({
+        '*': (visit) => withEtag(visit, html(`<h1>${marker} ${visit.nth}</h1>`)),
+      })
+      const old = await service.site({ '/': redirect(home.url('/page')) })
+      const webhook = { url: tool.url(), secret: `whsec_${Buffer.alloc(32).toString('base64')}` }
+      const { job } = await service.crawl({ urls: [old.url()], extract, webhook })
+      await service.crawl({ urls: [old.url()], extract, webhook, snapshots: false })
+      await service.result((await service.post(`/jobs/${job.id}/reextract`, { extract })).id)
+      expect(await tablesWith(marker)).toEqual(['copies', 'deliveries', 'pages', 'states'])
+
+      const site = by.startsWith('final') ? home : old
+      const query = by.endsWith('host')
+        ? `host=${site.host}`
+        : `url=${encodeURIComponent(site.url(site === home ? '/page' : '/'))}`
+      await service.call('DELETE', `/snapshots?${query}`)
+      expect(await tablesWith(marker)).toEqual([])
+      expect(await prisma.body.count()).toBe(bodies)
+      expect((await service.crawl({ urls: [old.url()], extract })).pages[0]).toMatchObject({
+        httpStatus: 200,
+        change: 'new',
+      })
+    },
+  )
+
+  test('of one URL leaves another, even with the same body', async () => {
+    const site = await service.site({ '*': html('<h1>Twin</h1>') })
+    const { job, pages } = await service.crawl({ urls: ['/a', '/b'].map(site.url), extract })
+    await service.call('DELETE', `/snapshots?url=${encodeURIComponent(site.url('/a'))}`)
+    expect(await Promise.all(pages.map(statusOfBody))).toEqual([404, 200])
+    expect((await service.list(`/jobs/${job.id}/pages`)).map((page) => page.records)).toEqual([
+      [],
+      [{ word: 'Twin' }],
+    ])
+  })
+
+  test('between a conditional request and its 304 makes the page be fetched in full', async () => {
+    const site = await service.site({
+      async '/'(visit) {
+        if (visit.nth === 2) await service.call('DELETE', `/snapshots?host=${site.host}`)
+        return withEtag(visit, html('<h1>Raced</h1>'))
+      },
+    })
+    await service.crawl({ urls: [site.url()] })
+    const { pages } = await service.crawl({ urls: [site.url()] })
+    expect(site.hits('/').map((visit) => visit.status)).toEqual([200, 304, 200])
+    expect(await statusOfBody(pages[0])).toBe(200)
+  })
+})
+
+test("deleting a job removes its rows and the snapshots that only it used, and leaves the series' baseline", async () => {
+  const site = await service.site({
+    '/same': html('<h1>Same</h1>'),
+    '/moving': (visit) => html(`<h1>Day ${Math.min(visit.nth, 2)}</h1>`),
+  })
+  const request = { urls: ['/same', '/moving'].map(site.url), extract }
+  await service.crawl(request)
+  const { job, pages } = await service.crawl(request)
+  await service.call('DELETE', `/jobs/${job.id}`)
+  await purgeDeletedJobs(service.store)
+  expect(await tablesWith(job.id)).toEqual([])
+  expect(await Promise.all(pages.map(statusOfBody))).toEqual([200, 404])
+  expect((await service.crawl(request)).job.counts.unchanged).toBe(2)
+})
+
+test('retention removes old jobs and superseded snapshots, and keeps what a recrawl needs', async () => {
+  const site = await service.site({
+    '/': (visit) => withEtag(visit, html(`<h1>Issue ${Math.min(visit.nth, 2)}</h1>`)),
+  })
+  const request = { urls: [site.url()], extract }
+  const runs = [await service.crawl(request), await service.crawl(request)]
+  service.clock.advance(20 * DAY_MS)
+  await applyRetention(service.store, 30)
+  expect(await statusOfBody(runs[0]!.pages[0])).toBe(200)
+  service.clock.advance(20 * DAY_MS)
+  await applyRetention(service.store, 30)
+  for (const { job } of runs) expect(await tablesWith(job.id)).toEqual([])
+  expect(await Promise.all(runs.map(({ pages }) => statusOfBody(pages[0])))).toEqual([404, 200])
+  const { job, pages } = await service.crawl(request)
+  expect(pages[0]).toMatchObject({ httpStatus: 304, change: 'unchanged' })
+  expect(
+    await service.list(`/series/${job.series}/history?url=${encodeURIComponent(site.url())}`),
+  ).toHaveLength(2)
+})
