@@ -42,10 +42,10 @@ function keysOf({ readKeys, apiKeys, adminKeys }: Settings): Key[] {
 
 /** Host stops DNS rebinding, and Origin stops a web page from posting to the service of its visitor. */
 function checkIsLocal({ headers: { host = '', origin } }: FastifyRequest): void {
-  const mend = 'Without keys only local calls are served: set TREADLIGHT_API_KEYS, or use localhost.'
-  if (!LOCAL_NAME.test(host)) throw new HttpProblem(403, `The Host header is not local. ${mend}`)
+  const advice = 'Without keys only local calls are served: set TREADLIGHT_API_KEYS, or use localhost.'
+  if (!LOCAL_NAME.test(host)) throw new HttpProblem(403, `The Host header is not local. ${advice}`)
   if (origin !== undefined && !LOCAL_NAME.test(origin.replace(/^https?:\/\//, ''))) {
-    throw new HttpProblem(403, `The Origin header is not local. ${mend}`)
+    throw new HttpProblem(403, `The Origin header is not local. ${advice}`)
   }
 }
 

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import { isObject, shortened } from './explain.ts'
 import { HttpProblem } from './problems.ts'
 
@@ -13,7 +13,10 @@ function decode(bytes: Buffer): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes)
   } catch {
-    throw new Refusal('invalid', 'The body is not valid UTF-8. Save the JSON as UTF-8 and send it again.')
+    throw new RequestError(
+      'invalid',
+      'The body is not valid UTF-8. Save the JSON as UTF-8 and send it again.',
+    )
   }
 }
 
@@ -22,7 +25,7 @@ function parseJson(json: string): unknown {
     return JSON.parse(json)
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error)
-    throw new Refusal('invalid', `The body is not valid JSON: ${cause}.`)
+    throw new RequestError('invalid', `The body is not valid JSON: ${cause}.`)
   }
 }
 
@@ -33,8 +36,8 @@ function checkLabels({ headers }: FastifyRequest): void {
   }
   if (JSON_TYPE.test(type)) return
   const isForm = type.startsWith('application/x-www-form-urlencoded')
-  const mend = isForm ? " With curl, add -H 'Content-Type: application/json', or use --json for -d." : ''
-  throw new HttpProblem(415, `Content-Type is ${shortened(type)}, but must be application/json.${mend}`)
+  const advice = isForm ? " With curl, add -H 'Content-Type: application/json', or use --json for -d." : ''
+  throw new HttpProblem(415, `Content-Type is ${shortened(type)}, but must be application/json.${advice}`)
 }
 
 function readBody(request: FastifyRequest, bytes: Buffer): unknown {
@@ -44,7 +47,7 @@ function readBody(request: FastifyRequest, bytes: Buffer): unknown {
   const body = parseJson(decode(bytes))
   const stray = !request.routeOptions.schema?.body && isObject(body) ? Object.keys(body)[0] : undefined
   if (stray === undefined) return body
-  throw new Refusal('invalid', `${shortened(stray)} is not a known field. This call takes no body.`)
+  throw new RequestError('invalid', `${shortened(stray)} is not a known field. This call takes no body.`)
 }
 
 export function acceptJsonBodies(app: FastifyInstance): void {

@@ -119,8 +119,8 @@ export function explain(schema: Shape, value: unknown, path: string, explainer: 
   const choices = (schema.anyOf ?? [schema]).map((each) => (each.$ref ? explainer.resolve(each.$ref) : each))
   const shape = choices.find((each) => hasType(each, value))
   if (!shape) {
-    const mend = value === null && path !== '' ? ' To give no value, leave it out.' : ''
-    return `${path || 'The body'} must be ${choices.map(wanted).join(', or ')}, not ${shown(value)}.${mend}`
+    const advice = value === null && path !== '' ? ' To give no value, leave it out.' : ''
+    return `${path || 'The body'} must be ${choices.map(wanted).join(', or ')}, not ${shown(value)}.${advice}`
   }
   if (Array.isArray(value)) return explainList(shape, value, path, explainer)
   if (isObject(value)) return explainObject(shape, value, path, explainer)

@@ -1,21 +1,24 @@
 import { DateTime, IANAZone } from 'luxon'
 import { checkedUrl, checkPattern } from '../core/jobs/job-input.ts'
 import type { CrawlWindow, HostPolicy, TermsReview } from '../core/politeness/policy.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import { pathTo, shortened } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
 
 function timeOfDay(field: string, typed: string): string {
   const [, time] = /^((?:[01]?\d|2[0-3]):[0-5]\d|24:00)(?::00)?$/.exec(typed.trim()) ?? []
   if (time) return time.padStart(5, '0')
-  throw new Refusal('invalid', `${field} must be a 24-hour time such as 01:00, not "${shortened(typed)}".`)
+  throw new RequestError(
+    'invalid',
+    `${field} must be a 24-hour time such as 01:00, not "${shortened(typed)}".`,
+  )
 }
 
 function checkedWindow({ from, to, timezone }: CrawlWindow): CrawlWindow {
   const zone = timezone?.trim()
   if (zone !== undefined && !IANAZone.isValidZone(zone)) {
     const hint = didYouMean(zone, Intl.supportedValuesOf('timeZone'))
-    throw new Refusal(
+    throw new RequestError(
       'invalid',
       `window.timezone must be a name such as Europe/Madrid, not "${zone}".${hint}`,
     )
@@ -25,14 +28,17 @@ function checkedWindow({ from, to, timezone }: CrawlWindow): CrawlWindow {
 
 function checkedTerms(terms: TermsReview): TermsReview {
   if (terms.reviewedAt !== undefined && !DateTime.fromISO(terms.reviewedAt).isValid) {
-    throw new Refusal('invalid', 'terms.reviewedAt must be an ISO 8601 date or time, such as 2026-03-01.')
+    throw new RequestError(
+      'invalid',
+      'terms.reviewedAt must be an ISO 8601 date or time, such as 2026-03-01.',
+    )
   }
   return { ...terms, url: terms.url && checkedUrl('terms.url', terms.url) }
 }
 
 function filled(field: string, typed: string | undefined): string | undefined {
   if (typed?.trim() === '')
-    throw new Refusal('invalid', `${field} is blank. Give it a value, or leave it out.`)
+    throw new RequestError('invalid', `${field} is blank. Give it a value, or leave it out.`)
   return typed?.trim()
 }
 

@@ -32,7 +32,7 @@ export function nearMiss(typed: string, known: readonly string[]): string | unde
   return word.length > 3 ? known.find((candidate) => folded(candidate).startsWith(word)) : undefined
 }
 
-/** A sentence to append to a refusal, or nothing. */
+/** A sentence to append to an error, or nothing. */
 export function didYouMean(typed: string, known: readonly string[]): string {
   const meant = nearMiss(typed, known)
   return meant === undefined ? '' : ` Did you mean "${meant}"?`

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import type { Socket } from 'node:net'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
-import { Refusal, type RefusalKind } from '../core/request-error.ts'
+import { RequestError, type RequestErrorKind } from '../core/request-error.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { shortened } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
@@ -11,7 +11,7 @@ export const MAX_HEAD_BYTES = 64 * 1024
 const MEDIA_TYPE = 'application/problem+json; charset=utf-8'
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE']
 
-const STATUS_OF: Record<RefusalKind, number> = {
+const STATUS_OF: Record<RequestErrorKind, number> = {
   invalid: 400,
   not_found: 404,
   conflict: 409,
@@ -19,7 +19,7 @@ const STATUS_OF: Record<RefusalKind, number> = {
   unavailable: 503,
 }
 
-/** A refusal that exists only in HTTP, such as a missing key. */
+/** An error that exists only in HTTP, such as a missing key. */
 export class HttpProblem extends Error {
   readonly statusCode: number
 
@@ -34,7 +34,7 @@ function problemJson(status: number, detail: string): string {
 }
 
 function diagnose(error: Error & { statusCode?: number }, request: FastifyRequest): [number, string] {
-  if (error instanceof Refusal) return [STATUS_OF[error.kind], error.message]
+  if (error instanceof RequestError) return [STATUS_OF[error.kind], error.message]
   if (error instanceof HttpProblem) return [error.statusCode, error.message]
   if (error.statusCode === 413) {
     const mebibytes = request.routeOptions.bodyLimit / 2 ** 20

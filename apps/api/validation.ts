@@ -1,6 +1,6 @@
 import type { FastifySchemaCompiler } from 'fastify'
 import { Compile, type Validator } from 'typebox/compile'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import { explain, isObject, pathTo, type Explainer, type Shape } from './explain.ts'
 import { COMPONENTS } from './schemas/common.ts'
 
@@ -70,14 +70,14 @@ export const compileValidator: FastifySchemaCompiler<Shape> = ({ schema, httpPar
     noun: NOUNS[httpPart] ?? 'field',
   }
 
-  function problemWith(value: unknown): Refusal | undefined {
+  function problemWith(value: unknown): RequestError | undefined {
     const flaw = flawIn(value, 0)
-    if (flaw) return new Refusal(httpPart === 'params' ? 'not_found' : 'invalid', sentenceFor(flaw))
+    if (flaw) return new RequestError(httpPart === 'params' ? 'not_found' : 'invalid', sentenceFor(flaw))
     if (fits(schema, value)) return undefined
     if (value === null || value === undefined) {
-      return new Refusal('invalid', `The body is empty. Send a JSON object${neededIn(schema)}.`)
+      return new RequestError('invalid', `The body is empty. Send a JSON object${neededIn(schema)}.`)
     }
-    return new Refusal('invalid', explain(schema, value, '', explainer))
+    return new RequestError('invalid', explain(schema, value, '', explainer))
   }
 
   return (sent: unknown) => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { createClient, type Client } from '../client/index.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
 import { clusterFolder } from '../core/store/db/embedded/folder.ts'
 import { UsageError } from './exit-codes.ts'
@@ -37,8 +37,8 @@ function apiKeyOf(): string | undefined {
 }
 
 function explained(error: unknown, { dataDir, port }: Settings): unknown {
-  if (!(error instanceof Refusal && error.message.includes('is in use'))) return error
-  return new Refusal(
+  if (!(error instanceof RequestError && error.message.includes('is in use'))) return error
+  return new RequestError(
     'conflict',
     `The data folder ${dataDir} is in use by another Treadlight process. If that is a running service, add ` +
       `--service http://127.0.0.1:${port}. Otherwise wait for it to end.`,

@@ -8,5 +8,5 @@ export const EXIT = {
   interrupted: 130,
 } as const
 
-/** The command, or a file that it names, cannot be used as given. The message says how to mend it. */
+/** The command, or a file that it names, cannot be used as given. The message says how to fix it. */
 export class UsageError extends Error {}

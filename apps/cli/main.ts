@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander'
 import { TreadlightError } from '../client/error.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import { printable } from './output/columns.ts'
 import { EXIT, UsageError } from './exit-codes.ts'
 import { buildProgram } from './program.ts'
@@ -17,7 +17,7 @@ function reported(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.completed : EXIT.usage
   if (error instanceof UsageError) return fail(error.message, EXIT.usage)
-  if (error instanceof Refusal) return fail(error.message, EXIT.error)
+  if (error instanceof RequestError) return fail(error.message, EXIT.error)
   if (!(error instanceof TreadlightError)) throw error
   if (error.status === 401)
     return fail('The service needs a key that it knows in TREADLIGHT_API_KEY.', EXIT.error)

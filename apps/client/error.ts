@@ -3,7 +3,7 @@ export class TreadlightError extends Error {
   override readonly name = 'TreadlightError'
   /** The HTTP status, or 0 when no answer came. */
   readonly status: number
-  /** What is wrong and how to mend it. It is also the message. */
+  /** What is wrong and how to fix it. It is also the message. */
   readonly detail: string
 
   constructor(status: number, detail: string, options?: ErrorOptions) {

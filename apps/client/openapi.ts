@@ -16,7 +16,7 @@ export interface Problem {
   title: string
   /** The HTTP status. */
   status: number
-  /** What is wrong, naming the field, and how to mend it. */
+  /** What is wrong, naming the field, and how to fix it. */
   detail: string
 }
 

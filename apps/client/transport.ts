@@ -94,7 +94,7 @@ export async function receive(
   try {
     return JSON.parse(text)
   } catch {
-    const mend = 'Check the address of the service, or use raw() for a 304 or another format.'
-    throw new TreadlightError(response.status, `The answer to ${id} is not JSON. ${mend}`)
+    const advice = 'Check the address of the service, or use raw() for a 304 or another format.'
+    throw new TreadlightError(response.status, `The answer to ${id} is not JSON. ${advice}`)
   }
 }

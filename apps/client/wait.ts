@@ -5,7 +5,7 @@ export interface WaitOptions {
   /** Called with the job at first, then whenever its status or counts have changed, about once a second. */
   onProgress?: (job: Job) => void
   signal?: AbortSignal
-  /** How long the service may be away, as in a restart, before the wait fails. Default: five minutes. */
+  /** How long the service may be unreachable, as in a restart, before the wait fails. Default: five minutes. */
   maxOutageMs?: number
 }
 

@@ -1,10 +1,10 @@
-export type RefusalKind = 'invalid' | 'not_found' | 'conflict' | 'mismatch' | 'unavailable'
+export type RequestErrorKind = 'invalid' | 'not_found' | 'conflict' | 'mismatch' | 'unavailable'
 
-/** A call that cannot be carried out. The message is for the caller: it names the field and the mend. */
-export class Refusal extends Error {
-  readonly kind: RefusalKind
+/** A call that cannot be carried out. The message is for the caller: it names the field and how to fix it. */
+export class RequestError extends Error {
+  readonly kind: RequestErrorKind
 
-  constructor(kind: RefusalKind, message: string) {
+  constructor(kind: RequestErrorKind, message: string) {
     super(message)
     this.kind = kind
   }

@@ -8,7 +8,7 @@ import { readSettings } from '../service/read-settings.ts'
 import { startService } from '../service/start.ts'
 import { invalid, wholeNumberOf } from '../service/variables.ts'
 import { createClient } from '../client/index.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
 import { startShop } from './shop.ts'
 import { takeTour } from './tour.ts'
@@ -100,7 +100,7 @@ try {
   if (flags.some((flag) => flag !== '--exit')) throw invalid('Usage: npm run demo [-- --exit]')
   await runDemo(flags.length === 0, stopping.signal)
 } catch (error) {
-  if (error instanceof Refusal) {
+  if (error instanceof RequestError) {
     console.error(error.message)
     process.exitCode = 1
   } else if (!stopping.signal.aborted) throw error

@@ -12,7 +12,7 @@ export interface ShopOptions {
 }
 
 /** A request as the shop saw it. It answers at once, so one time stands for both start and end. */
-export interface Visit {
+export interface Hit {
   path: string
   status: number
   userAgent: string
@@ -22,7 +22,7 @@ export interface Visit {
 export interface Shop {
   url: string
   /** The requests of crawlers, oldest first. Those of browsers and curl are left out. */
-  visits: Visit[]
+  hits: Hit[]
   /** Changes prices and stock, as `POST /next-day` does. Gives the new day; the first is 1. */
   nextDay(): number
   close(): Promise<void>
@@ -34,7 +34,7 @@ interface Answer {
   body?: string
 }
 
-const MOST_VISITS = 10_000
+const MOST_HITS = 10_000
 const PERSON = /^(?:Mozilla|curl)\//
 const SITE_FILE = /^\/(?:robots\.txt|\.well-known\/)/
 const BUSY: Answer = { status: 429, headers: { 'retry-after': '1' }, body: 'Too many requests.\n' }
@@ -52,7 +52,7 @@ export async function startShop({ port = 0, busyEvery = 20 }: ShopOptions = {}):
   const server = createServer()
   await once(server.listen(port, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  const visits: Visit[] = []
+  const hits: Hit[] = []
   let day = 1
   let pageRequests = 0
 
@@ -65,8 +65,8 @@ export async function startShop({ port = 0, busyEvery = 20 }: ShopOptions = {}):
     if (PERSON.test(userAgent)) return serve(request, day, url)
     const isBusy = !SITE_FILE.test(path) && ++pageRequests % busyEvery === 0
     const given = isBusy ? BUSY : serve(request, day, url)
-    visits.push({ path, status: given.status, userAgent, at: performance.now() })
-    if (visits.length > MOST_VISITS) visits.shift()
+    hits.push({ path, status: given.status, userAgent, at: performance.now() })
+    if (hits.length > MOST_HITS) hits.shift()
     return given
   }
 
@@ -77,7 +77,7 @@ export async function startShop({ port = 0, busyEvery = 20 }: ShopOptions = {}):
 
   return {
     url,
-    visits,
+    hits,
     nextDay: () => ++day,
     async close() {
       const closed = once(server.close(), 'close')

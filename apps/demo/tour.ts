@@ -1,6 +1,6 @@
 import { inColumns } from '../cli/output/columns.ts'
 import type { Client, FieldValue, Job, JobRequest, Page } from '../client/index.ts'
-import type { Shop, Visit } from './shop.ts'
+import type { Shop, Hit } from './shop.ts'
 
 export interface Tour {
   client: Client
@@ -129,15 +129,15 @@ async function showChanges(tour: Tour): Promise<void> {
   section(tour, `${notModified} of ${job.counts.fetched} pages answered 304, and sent no body`, [])
 }
 
-function showManners(tour: Tour, visits: Visit[]): void {
-  const pauses = visits.slice(1).map((visit, index) => {
-    const previous = visits[index] ?? visit
-    return { ms: Math.floor(visit.at - previous.at), isAfterRefusal: previous.status === 429 }
+function showManners(tour: Tour, hits: Hit[]): void {
+  const pauses = hits.slice(1).map((hit, index) => {
+    const previous = hits[index] ?? hit
+    return { ms: Math.floor(hit.at - previous.at), isAfterRefusal: previous.status === 429 }
   })
   const shortest = (some: typeof pauses): string => `${Math.min(...some.map(({ ms }) => ms))} ms`
   const afterRefusals = pauses.filter((pause) => pause.isAfterRefusal)
   const rows = [
-    ['Requests', `${visits.length}, from ${[...new Set(visits.map((visit) => visit.userAgent))].join(', ')}`],
+    ['Requests', `${hits.length}, from ${[...new Set(hits.map((hit) => hit.userAgent))].join(', ')}`],
     ['Shortest pause', `${shortest(pauses)} (${tour.pauseMs} ms required)`],
   ]
   if (afterRefusals.length > 0) rows.push(['After a 429', `${shortest(afterRefusals)} (it asked for 1 s)`])
@@ -152,5 +152,5 @@ export async function takeTour(tour: Tour): Promise<void> {
   await showDeal(tour)
   tour.print(`\nDay ${tour.shop.nextDay()}\n`)
   await showChanges(tour)
-  showManners(tour, tour.shop.visits)
+  showManners(tour, tour.shop.hits)
 }

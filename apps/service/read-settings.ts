@@ -117,7 +117,7 @@ function warningsFor(env: Environment, settings: Settings, role: Role): string[]
   return warnings
 }
 
-/** The settings for one role, from environment variables. Throws a Refusal that names the variable at fault. */
+/** The settings for one role, from environment variables. Throws a RequestError that names the variable at fault. */
 export function readSettings(env: Environment, role: Role): { settings: Settings; warnings: string[] } {
   const settings = readEach(env)
   checkTogether(settings, role)

@@ -4,7 +4,7 @@ import type { Fetcher } from '../core/http/fetcher.ts'
 import { localQueue } from '../core/queue/local-queue.ts'
 import type { TurnQueue } from '../core/queue/turn-queue.ts'
 import { createReader } from '../core/reading/threads/reader.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/store.ts'
@@ -46,7 +46,7 @@ async function openQueue({ redisUrl }: Settings, log: Logger): Promise<TurnQueue
 async function followDatabaseClock({ pool }: Database, stops: Stop[]): Promise<Clock> {
   const clock = await databaseClock(pool)
   const stopped = new AbortController()
-  // While the database is away the clock runs on as it was, and the chores report the outage.
+  // While the database is unreachable the clock runs on as it was, and the chores report the outage.
   const following = repeat(
     SYNCHRONISE_EVERY_MS,
     stopped.signal,
@@ -70,7 +70,7 @@ async function listen(crawler: Crawler, stops: Stop[]): Promise<string> {
     await api.listen({ host: bind, port })
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error)
-    throw new Refusal(
+    throw new RequestError(
       'invalid',
       `The API cannot listen on ${bind} port ${port} (${cause}). Set PORT or TREADLIGHT_BIND.`,
     )

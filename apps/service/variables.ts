@@ -1,10 +1,10 @@
 import { parseNetworks } from '../core/http/address-guard.ts'
-import { Refusal } from '../core/request-error.ts'
+import { RequestError } from '../core/request-error.ts'
 
 export type Environment = Record<string, string | undefined>
 
-export function invalid(message: string): Refusal {
-  return new Refusal('invalid', message)
+export function invalid(message: string): RequestError {
+  return new RequestError('invalid', message)
 }
 
 /** Undefined if unset or empty. Quotes go, since `docker run --env-file` leaves them on. */
@@ -26,7 +26,7 @@ export function wholeNumberOf(
   throw invalid(`${name} is "${text}". Set it to a whole number from ${least} to ${most}, in digits only.`)
 }
 
-/** The refusal does not repeat the value, which may hold a password. */
+/** The error does not repeat the value, which may hold a password. */
 export function urlOf(
   env: Environment,
   name: string,
@@ -54,6 +54,6 @@ export function networksOf(env: Environment, name: string): string[] {
   try {
     return parseNetworks(textOf(env, name) ?? '')
   } catch (error) {
-    throw error instanceof Refusal ? invalid(`${name}: ${error.message}`) : error
+    throw error instanceof RequestError ? invalid(`${name}: ${error.message}`) : error
   }
 }

@@ -27,7 +27,7 @@ export interface Crawler extends Required<CrawlerParts> {
   siteFiles: SiteFiles
   record: Recorder
   measureLag: LagMeter
-  /** Stops the requests under way, and stops waiting for a database that is away. */
+  /** Stops the requests under way, and stops waiting for a database that is unreachable. */
   halt(): void
   close(): Promise<void>
 }

@@ -7,7 +7,7 @@ import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retent
 import { fireSchedules } from '../core/store/schedules/schedules.ts'
 import { reextract } from './background/reextract.ts'
 import { sweep } from './background/sweep.ts'
-import { createCourier } from './background/webhooks.ts'
+import { createWebhookSender } from './background/webhooks.ts'
 import type { Crawler } from './crawler.ts'
 import { createRenderer } from './render/renderer.ts'
 import { runTurn } from './scheduling/turn.ts'
@@ -28,7 +28,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   const stopping = new AbortController()
   const { signal } = stopping
   setMaxListeners(0, signal)
-  const courier = createCourier(store, settings, log)
+  const webhookSender = createWebhookSender(store, settings, log)
   const renderer = createRenderer(crawler)
 
   function chore(name: string, everyMs: number, work: () => Promise<void>): Promise<void> {
@@ -53,7 +53,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   const chores = [
     chore('sweep', tickMs, () => sweep(store)),
     chore('schedules', tickMs, () => fireSchedules(store)),
-    chore('webhooks', tickMs, () => courier.dispatch()),
+    chore('webhooks', tickMs, () => webhookSender.dispatch()),
     chore('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
     chore('reextract', tickMs, () => reextract(crawler, signal)),
     chore('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
@@ -82,7 +82,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
         stopTurns().then(() => renderer.close()),
         ...chores.filter((running) => running !== false),
       ])
-      await courier.close()
+      await webhookSender.close()
       clearTimeout(overdue)
     },
   }

@@ -19,8 +19,8 @@ test('two days of a shop, as every call shows them', async () => {
     '/robots.txt': text('User-agent: *\nDisallow: /cart\nCrawl-delay: 0.3\n'),
     '/': () => linksTo('/old-kettle', '/cart', ...(price === 10 ? ['/toaster'] : [])),
     '/old-kettle': redirect('/kettle'),
-    '/kettle': (visit) => (visit.nth === 1 ? status(429, { 'retry-after': '3' }) : html(`<b>${price}</b>`)),
-    '/about': (visit) => withEtag(visit, html('<p>desk@shop.example</p>')),
+    '/kettle': (hit) => (hit.nth === 1 ? status(429, { 'retry-after': '3' }) : html(`<b>${price}</b>`)),
+    '/about': (hit) => withEtag(hit, html('<p>desk@shop.example</p>')),
     '*': plainPage,
   })
   const extract = { include: ['*kettle'], fields: { price: { css: 'b', type: 'number' } } }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { orderOf } from '../../apps/core/jobs/job-input.ts'
+import { jobInputOf } from '../../apps/core/jobs/job-input.ts'
 
-const order = (request, settings = {}) => orderOf({ urls: ['shop.example'], ...request }, settings)
+const order = (request, settings = {}) => jobInputOf({ urls: ['shop.example'], ...request }, settings)
 
 test('pasted URLs are tidied and merged, and keep the first meta', () => {
   const urls = [

@@ -52,7 +52,7 @@ test('a password in a URL is refused without being repeated', async () => {
   expect(detail).not.toContain('hunter2')
 })
 
-test('no value in any field gives a 500, or a refusal that names nothing', async () => {
+test('no value in any field gives a 500, or an error that names nothing', async () => {
   const value = fc.oneof(fc.jsonValue({ stringUnit: 'binary', maxDepth: 3 }), fc.string({ unit: 'binary' }))
   const property = fc.asyncProperty(
     fc.constantFrom(...Object.keys(JobRequest.properties)),
@@ -75,7 +75,7 @@ test.each([
   ['{}', { 'content-type': 'text/plain' }, 415, /must be application\/json/],
   ['{}', { 'content-type': 'json' }, 415, /must be application\/json/],
   ['{}', { ...json, 'content-encoding': 'gzip' }, 415, /uncompressed/],
-])('unreadable body %# is refused with its mend', async (body, headers, status, detail) => {
+])('unreadable body %# is refused with how to fix it', async (body, headers, status, detail) => {
   expect(problem(await api.send('POST', '/jobs', body, headers), status)).toMatch(detail)
 })
 
@@ -128,7 +128,7 @@ test('broken HTTP gets a problem too', async () => {
   expect(await text(socket)).toMatch(/^HTTP\/1.1 400.*problem\+json.*Percent-encode/s)
 })
 
-test('while the database is away, calls answer 503', async () => {
+test('while the database is unreachable, calls answer 503', async () => {
   const hangsUp = createServer((socket) => socket.destroy())
   await once(hangsUp.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void hangsUp.close())

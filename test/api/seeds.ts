@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../apps/core/host-name.ts'
-import { orderOf } from '../../apps/core/jobs/job-input.ts'
+import { jobInputOf } from '../../apps/core/jobs/job-input.ts'
 import { hasEnded } from '../../apps/core/jobs/outcomes.ts'
 import { keyOf } from '../../apps/core/keys.ts'
 import { packBody } from '../../apps/core/reading/packing.ts'
@@ -12,7 +12,7 @@ export const NOON = Date.UTC(2026, 2, 1, 12)
 export const at = (ms) => new Date(NOON + ms)
 
 export async function seedJob(api, request = {}, columns = {}) {
-  const { name, series, spec } = orderOf({ urls: ['https://shop.example/'], ...request }, SETTINGS)
+  const { name, series, spec } = jobInputOf({ urls: ['https://shop.example/'], ...request }, SETTINGS)
   const row = { id: uuid(), name, series, spec, status: 'completed', created_at: at(0), ...columns }
   return (await api.insert('jobs', { ...row, finished_at: hasEnded(row.status) ? at(0) : null })).id
 }

@@ -13,8 +13,8 @@ const api = useApi()
 
 test('openapi.yaml is current and valid', async () => {
   const document = await api.get('/openapi.json')
-  const mend = 'Run npm run openapi'
-  expect(readFileSync(packagePath('openapi.yaml'), 'utf8') === openApiYaml(api.app), mend).toBe(true)
+  const advice = 'Run npm run openapi'
+  expect(readFileSync(packagePath('openapi.yaml'), 'utf8') === openApiYaml(api.app), advice).toBe(true)
   const validator = new Validator()
   expect(await validator.validate(document)).toEqual({ valid: true })
   expect(() => validator.resolveRefs()).not.toThrow()

@@ -122,7 +122,7 @@ test('--version and --help', async () => {
 })
 
 test('jobs lists the newest first, and export takes an id or a series', async () => {
-  const site = await service.site({ '/': (visit) => html(`<h1>Day ${visit.nth}</h1>`) })
+  const site = await service.site({ '/': (hit) => html(`<h1>Day ${hit.nth}</h1>`) })
   const request = {
     name: 'daily\x1b[2J',
     series: 'daily',
@@ -166,7 +166,7 @@ describe('robots', () => {
   })
 })
 
-test('a service that is away or wants a key is an error with the mend', async () => {
+test('a service that is unreachable or wants a key is an error with how to fix it', async () => {
   const away = await treadlight(['jobs', '--service', `127.0.0.1:${await freePort()}`])
   expect(away).toMatchObject({ code: 1, stderr: expect.stringMatching(/No answer from.*ECONNREFUSED/) })
 

@@ -46,15 +46,15 @@ describe.skipIf(!hasPostgres || !hasRedis)('with Postgres and Redis', () => {
     expect((await treadlight(['export', 'prices'], moved)).stdout).toBe(first.stdout)
 
     shop.nextDay()
-    shop.visits.length = 0
+    shop.hits.length = 0
     const second = await treadlight(crawl, moved)
     expect(jsonLines(second.stdout)).toMatchObject([{ price: 44.9 }, { price: 16.8 }])
     expect(second.stderr).toContain('1 changed, 1 unchanged')
-    expect(shop.visits.map(({ status }) => status)).toEqual([200, 304])
+    expect(shop.hits.map(({ status }) => status)).toEqual([200, 304])
     expect((await treadlight(['export', 'prices'], embedded)).stdout).toBe(first.stdout)
   })
 
-  test('health tells which part is away, and applies no migration', async () => {
+  test('health tells which part is unreachable, and applies no migration', async () => {
     const [postgres, redis] = await Promise.all([startPostgres(), startRedis()])
     onTestFinished(() => postgres.close())
     onTestFinished(() => redis.close())

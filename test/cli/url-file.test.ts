@@ -122,7 +122,7 @@ test.each([
   ['an open quote', `url,name\n${A},x\n${B},"y\n${A}2,z`, /line 3: a quote/],
   ['a password', `${A}\nhttps://me:secret@shop.example/`, /line 2: its text is not a usable URL/],
   ['too many URLs', Array.from({ length: 100_001 }, (_, index) => A + index).join('\n'), /100,000/],
-])('refuses %s, with the mend', (_, content, message) => {
+])('refuses %s, with how to fix it', (_, content, message) => {
   expect(() => read(content, 'list.txt')).toThrow(message)
 })
 

@@ -80,7 +80,7 @@ test('an answer that is not from the API is an error too', async () => {
   expect(proxy.log[0]!.headers.authorization).toBe('Bearer key')
 })
 
-test('a wait ends with its signal, or when the service stays away', async () => {
+test('a wait ends with its signal, or when the service stays unreachable', async () => {
   const site = await service.site({ '/': () => {} })
   const { id } = await connect().createJob({ urls: [site.url()] })
   const stop = new AbortController()

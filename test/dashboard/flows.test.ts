@@ -206,7 +206,7 @@ describe.skipIf(!chromiumPath)('the dashboard', { timeout: 120_000 }, () => {
     expect(await page.locator('tbody tr').count()).toBe(30)
   })
 
-  test('polls a job by its ETag, not while hidden, and says when the service is away', async () => {
+  test('polls a job by its ETag, not while hidden, and says when the service is unreachable', async () => {
     const site = await service.site({ '*': status(429, { 'retry-after': '600' }) })
     const { id } = await service.post('/jobs', { urls: [site.url()] })
     const page = await open()

@@ -56,7 +56,7 @@ describe.runIf(hasPostgres && hasRedis)('on Postgres and Redis', { timeout: 2 * 
     expect(await expectWhole(api, crawl)).toEqual([])
   })
 
-  test('while Redis is away jobs are accepted, and they run once it is back, empty', async () => {
+  test('while Redis is unreachable jobs are accepted, and they run once it is back, empty', async () => {
     const { api } = await start('serve', env)
     const crawl = await crawlToMidway(api)
     await redis.stop('SIGKILL')
@@ -72,7 +72,7 @@ describe.runIf(hasPostgres && hasRedis)('on Postgres and Redis', { timeout: 2 * 
     await until(async () => (await api.get('/healthz')).status === 'ok', PATIENCE_MS)
   })
 
-  test('while Postgres is away the API says so, and answers that came meanwhile are kept', async () => {
+  test('while Postgres is unreachable the API says so, and answers that came meanwhile are kept', async () => {
     const { api } = await start('serve', env)
     const crawl = await crawlToMidway(api)
     await postgres.stop('SIGQUIT')

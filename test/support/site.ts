@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { text as readText } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 
-export interface Visit {
+export interface Hit {
   method: string
   path: string
   headers: IncomingHttpHeaders
@@ -21,7 +21,7 @@ export type Reply =
   string | { status?: number; headers?: Record<string, string | string[]>; body?: string | Buffer }
 
 /** A function that gives nothing answers through `response` itself, or never. */
-export type Route = Reply | ((visit: Visit, response: ServerResponse) => Reply | void | Promise<Reply | void>)
+export type Route = Reply | ((hit: Hit, response: ServerResponse) => Reply | void | Promise<Reply | void>)
 
 export interface SiteOptions {
   /** Any name will do where the service resolves names to 127.0.0.1, as `startTestService` does. */
@@ -39,27 +39,27 @@ export async function openSite(
   routes: Record<string, Route>,
   { host = '127.0.0.1', now = Date.now }: SiteOptions = {},
 ) {
-  const log: Visit[] = []
-  const hits = (path: string) => log.filter((visit) => visit.path === path)
+  const log: Hit[] = []
+  const hits = (path: string) => log.filter((hit) => hit.path === path)
 
-  async function answer(visit: Visit, response: ServerResponse) {
-    const route = routes[visit.path] ?? (isSiteFile(visit.path) ? undefined : routes['*']) ?? status(404)
-    const given = typeof route === 'function' ? await route(visit, response) : route
+  async function answer(hit: Hit, response: ServerResponse) {
+    const route = routes[hit.path] ?? (isSiteFile(hit.path) ? undefined : routes['*']) ?? status(404)
+    const given = typeof route === 'function' ? await route(hit, response) : route
     if (given === undefined) return
     const reply = typeof given === 'string' ? { body: given } : given
-    visit.status = reply.status ?? 200
-    visit.end = now()
-    response.writeHead(visit.status, { 'content-type': 'text/html; charset=utf-8', ...reply.headers })
+    hit.status = reply.status ?? 200
+    hit.end = now()
+    response.writeHead(hit.status, { 'content-type': 'text/html; charset=utf-8', ...reply.headers })
     response.end(reply.body)
   }
 
   const server = createServer((request, response) => {
     const { method = 'GET', url: path = '/', headers } = request
-    const visit: Visit = { method, path, headers, body: '', nth: hits(path).length + 1, start: now() }
-    log.push(visit)
-    response.on('close', () => (visit.end ??= now()))
+    const hit: Hit = { method, path, headers, body: '', nth: hits(path).length + 1, start: now() }
+    log.push(hit)
+    response.on('close', () => (hit.end ??= now()))
     readText(request).then(
-      (body) => answer(Object.assign(visit, { body }), response),
+      (body) => answer(Object.assign(hit, { body }), response),
       () => response.destroy(),
     )
   })
@@ -76,7 +76,7 @@ export async function openSite(
     hits,
     url: (path = '/') => `http://${host}:${port}${path}`,
     /** The paths asked for, in order, without robots.txt and tdmrep.json. */
-    paths: () => log.map((visit) => visit.path).filter((path) => !isSiteFile(path)),
+    paths: () => log.map((hit) => hit.path).filter((path) => !isSiteFile(path)),
   }
 }
 
@@ -94,15 +94,15 @@ export const redirect = (location: string, headers = {}) => status(302, { locati
 export const numbered = (count: number, prefix = '/n') =>
   Array.from({ length: count }, (_, index) => `${prefix}${index}`)
 
-export function withEtag(visit: Visit, body: string): Reply {
+export function withEtag(hit: Hit, body: string): Reply {
   const etag = `"${createHash('sha256').update(body).digest('hex').slice(0, 12)}"`
-  return visit.headers['if-none-match'] === etag
+  return hit.headers['if-none-match'] === etag
     ? { status: 304, headers: { etag } }
     : { body, headers: { etag } }
 }
 
 /** From each answer's end to the next request's arrival. An overlap comes out negative. */
-export function pauses(visits: Visit[]) {
-  const ordered = visits.toSorted((a, b) => a.start - b.start)
-  return ordered.slice(1).map((visit, index) => visit.start - (ordered[index]!.end ?? Infinity))
+export function pauses(hits: Hit[]) {
+  const ordered = hits.toSorted((a, b) => a.start - b.start)
+  return ordered.slice(1).map((hit, index) => hit.start - (ordered[index]!.end ?? Infinity))
 }

@@ -3,7 +3,7 @@ import { until, useTestService } from '../support/service.ts'
 import { numbered, pauses, plainPage, redirect, status, text } from '../support/site.ts'
 
 const service = useTestService()
-const shortest = (visits) => Math.min(...pauses(visits))
+const shortest = (hits) => Math.min(...pauses(hits))
 const setPolicy = (site, policy) => service.call('PUT', `/hosts/${site.host}/policy`, policy)
 
 describe('the pause', () => {
@@ -51,7 +51,7 @@ describe('the pause', () => {
       await service.post('/jobs', { urls: [other.url()] }),
     ]
     for (const job of jobs) await service.result(job.id)
-    const since = [...slow.log, ...other.log].filter((visit) => visit.start >= slow.log[0]!.start)
+    const since = [...slow.log, ...other.log].filter((hit) => hit.start >= slow.log[0]!.start)
     expect(since.length).toBeGreaterThanOrEqual(5)
     expect(shortest(since)).toBeGreaterThanOrEqual(60_000)
   })
@@ -108,7 +108,7 @@ describe('holds', () => {
     ],
   ] as const)('%s holds the whole host', async ([, reply, holdMs]) => {
     const site = await service.site({
-      '/first': (visit) => (visit.nth === 1 ? reply : plainPage),
+      '/first': (hit) => (hit.nth === 1 ? reply : plainPage),
       '*': plainPage,
     })
     const { job } = await service.crawl({ urls: ['/first', '/second'].map(site.url) })
@@ -164,8 +164,8 @@ describe('host policy', () => {
 
   test('a host may change lane while a request to it is under way', async () => {
     const site = await service.site({
-      async '*'(visit) {
-        await setPolicy(site, { lane: `lane-${visit.path.slice(1)}` })
+      async '*'(hit) {
+        await setPolicy(site, { lane: `lane-${hit.path.slice(1)}` })
         return plainPage
       },
     })

@@ -79,7 +79,7 @@ const SIGN_IN = html(
   '<h1>Sign in</h1><form method="post"><input name="user"><input type="password" name="p"></form>',
 )
 const RESERVED = typed('application/json', '[{"location":"/","tdm-reservation":1}]')
-const reset: Route = (_visit, response) => void response.destroy()
+const reset: Route = (_hit, response) => void response.destroy()
 
 test.each<[string, Record<string, Route>, object, string[]]>([
   [

@@ -8,7 +8,7 @@ const extract = { fields: { price: { css: 'b', type: 'number' } } }
 
 /** Crawls a page once for each reply, and gives the rows and the site. */
 async function days(replies: Reply[], request = {}) {
-  const site = await service.site({ '/': (visit) => replies[visit.nth - 1] })
+  const site = await service.site({ '/': (hit) => replies[hit.nth - 1] })
   const rows = []
   for (const _ of replies)
     rows.push((await service.crawl({ urls: [site.url()], extract, maxAttempts: 1, ...request })).pages[0])
@@ -19,7 +19,7 @@ describe('conditional requests', () => {
   test.for([true, false])(
     'with snapshots %s, a 304 gives the records and links of the 200',
     async (snapshots) => {
-      const site = await service.site({ '*': (visit) => withEtag(visit, item(12)) })
+      const site = await service.site({ '*': (hit) => withEtag(hit, item(12)) })
       const run = async () =>
         (await service.crawl({ urls: [site.url()], follow: true, extract, snapshots })).pages
       await run()
@@ -33,7 +33,7 @@ describe('conditional requests', () => {
     [true, 304],
     [false, 200],
   ] as const)('with snapshots %s, edited rules take effect through a %i', async ([snapshots, httpStatus]) => {
-    const site = await service.site({ '/': (visit) => withEtag(visit, item(httpStatus)) })
+    const site = await service.site({ '/': (hit) => withEtag(hit, item(httpStatus)) })
     await service.crawl({ urls: [site.url()], extract, snapshots })
     const { pages } = await service.crawl({
       urls: [site.url()],
@@ -44,7 +44,7 @@ describe('conditional requests', () => {
   })
 
   test('a job that wants a snapshot does not rely on a copy without one', async () => {
-    const site = await service.site({ '/': (visit) => withEtag(visit, item(13)) })
+    const site = await service.site({ '/': (hit) => withEtag(hit, item(13)) })
     await service.crawl({ urls: [site.url()], snapshots: false })
     const { pages } = await service.crawl({ urls: [site.url()] })
     expect(await service.get(`/snapshots/${pages[0].snapshotId}/body`)).toBe(item(13))
@@ -59,7 +59,7 @@ describe('conditional requests', () => {
       item(2),
       item(2),
     ])
-    expect(site.hits('/').map((visit) => visit.headers['if-none-match'])).toEqual([
+    expect(site.hits('/').map((hit) => hit.headers['if-none-match'])).toEqual([
       undefined,
       '"1"',
       '"1"',
@@ -70,10 +70,10 @@ describe('conditional requests', () => {
   })
 
   test('another language is another copy', async () => {
-    const site = await service.site({ '/': (visit) => withEtag(visit, item(1)) })
+    const site = await service.site({ '/': (hit) => withEtag(hit, item(1)) })
     for (const language of ['de', 'fr'])
       await service.crawl({ urls: [site.url()], headers: { 'Accept-Language': language } })
-    expect(site.hits('/').map((visit) => [visit.headers['accept-language'], visit.status])).toEqual([
+    expect(site.hits('/').map((hit) => [hit.headers['accept-language'], hit.status])).toEqual([
       ['de', 200],
       ['fr', 200],
     ])
@@ -122,7 +122,7 @@ describe('changes', () => {
   })
 
   test('an edited rule is no change, while the fields beside it are still compared', async () => {
-    const site = await service.site({ '/': (visit) => item(visit.nth < 3 ? 5 : 6) })
+    const site = await service.site({ '/': (hit) => item(hit.nth < 3 ? 5 : 6) })
     const run = async (label) =>
       (
         await service.crawl({
@@ -150,7 +150,7 @@ describe('changes', () => {
   })
 
   test('a redacting job never sees what a keeping job in its series stored', async () => {
-    const site = await service.site({ '/': (visit) => withEtag(visit, html('<p>desk@mail.example</p>')) })
+    const site = await service.site({ '/': (hit) => withEtag(hit, html('<p>desk@mail.example</p>')) })
     const request = { urls: [site.url()], series: site.host, extract: { fields: { contact: 'p' } } }
     const kept = await service.crawl({ ...request, personalData: 'keep', legalBasis: 'Contract' })
     expect(kept.pages[0].records).toEqual([{ contact: 'desk@mail.example' }])
@@ -158,7 +158,7 @@ describe('changes', () => {
   })
 
   test('a field that stops filling is warned of', async () => {
-    const site = await service.site({ '/': (visit) => (visit.nth === 1 ? item(4) : html('<i>4</i>')) })
+    const site = await service.site({ '/': (hit) => (hit.nth === 1 ? item(4) : html('<i>4</i>')) })
     const health = async () =>
       service.get(`/jobs/${(await service.crawl({ urls: [site.url()], extract })).job.id}/health`)
     expect((await health()).warnings).toEqual([])
@@ -190,8 +190,8 @@ test('a re-extraction reads the snapshots, sends nothing and moves no baseline',
 test('a binary document is asked for conditionally, and is not called redacted', async () => {
   const headers = { etag: '"1"', 'content-type': 'application/pdf' }
   const site = await service.site({
-    '/': (visit) =>
-      visit.headers['if-none-match'] ? { status: 304 } : { headers, body: Buffer.from('%PDF-1.7\n\0\x01') },
+    '/': (hit) =>
+      hit.headers['if-none-match'] ? { status: 304 } : { headers, body: Buffer.from('%PDF-1.7\n\0\x01') },
   })
   for (const httpStatus of [200, 304])
     expect((await service.crawl({ urls: [site.url()] })).pages[0]).toMatchObject({ httpStatus })
@@ -200,7 +200,7 @@ test('a binary document is asked for conditionally, and is not called redacted',
   ])
 })
 
-test("a 304's own X-Robots-Tag holds for that visit", async () => {
+test("a 304's own X-Robots-Tag holds for that hit", async () => {
   const first = { body: item(14), headers: { etag: '"14"' } }
   const restraining = { status: 304, headers: { 'x-robots-tag': 'noarchive, nofollow' } }
   const { rows, site } = await days([first, restraining, { status: 304 }], { follow: true })

@@ -244,7 +244,7 @@ describe.skipIf(!chromiumPath)('a rendered page', () => {
     const site = await service.site({
       '/': running(`show(${read(down.url('/a'))} + ${read(down.url('/b'))} + ${read(walled.url())})`),
       '/broken': running(`show(${read('/reset')})`),
-      '/reset': (_visit, response) => void response.destroy(),
+      '/reset': (_hit, response) => void response.destroy(),
     })
     const { pages } = await render([site.url(), site.url('/broken')], { render: true, maxAttempts: 2 })
     expect(shownBy(pages[0])).toBe('denied'.repeat(3))

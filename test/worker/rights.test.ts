@@ -38,7 +38,7 @@ test('tdmrep.json is followed to where it has moved, but not to a front page', a
 
 test('a reservation in a page also holds when another purpose stored it and it answers 304', async () => {
   const site = await service.site({
-    '/': (visit) => withEtag(visit, html('<h1>Hidden</h1>', '<meta name="robots" content="noindex">')),
+    '/': (hit) => withEtag(hit, html('<h1>Hidden</h1>', '<meta name="robots" content="noindex">')),
   })
   expect((await service.crawl({ urls: [site.url()] })).job.counts.fetched).toBe(1)
   const { pages } = await service.crawl({ urls: [site.url()], purpose: 'search' })
@@ -47,7 +47,7 @@ test('a reservation in a page also holds when another purpose stored it and it a
 
 test('noarchive gives records and 304s, but no snapshot', async () => {
   const site = await service.site({
-    '/': (visit) => withEtag(visit, html('<h1>Fleeting</h1>', '<meta name="robots" content="noarchive">')),
+    '/': (hit) => withEtag(hit, html('<h1>Fleeting</h1>', '<meta name="robots" content="noarchive">')),
   })
   for (const httpStatus of [200, 304]) {
     const { pages } = await service.crawl({ urls: [site.url()], extract: { fields: { name: 'h1' } } })

@@ -26,7 +26,7 @@ test('it is read first and once, under our own name, and names the line that clo
   expect(site.log[0]!.path).toBe('/robots.txt')
   expect([site.hits('/robots.txt').length, site.hits('/till').length]).toEqual([1, 0])
   expect(page(site.url('/till')).reason.message).toMatch(/Line 2 .*Disallow: \/till/)
-  expect(new Set(site.log.map((visit) => visit.headers['user-agent']))).toEqual(
+  expect(new Set(site.log.map((hit) => hit.headers['user-agent']))).toEqual(
     new Set([service.settings.userAgent]),
   )
 })
@@ -55,11 +55,11 @@ test('when it fails, the last good copy serves for 30 days and no longer', async
 
 test('a failure closes the site only until a retry succeeds', async () => {
   const site = await service.site({
-    '/robots.txt': (visit) => (visit.nth < 3 ? status(429) : text('')),
+    '/robots.txt': (hit) => (hit.nth < 3 ? status(429) : text('')),
     '*': plainPage,
   })
   await service.crawl({ urls: [site.url()] })
-  expect(site.log.map((visit) => visit.status)).toEqual([429, 429, 200, 404, 200])
+  expect(site.log.map((hit) => hit.status)).toEqual([429, 429, 200, 404, 200])
 })
 
 test('a file on another host rules the host that asked, at the pace of the one that serves it', async () => {

@@ -36,7 +36,7 @@ describe('redirects', () => {
     })
     const { job } = await service.crawl({ urls: ['/a', '/b'].map(site.url) })
     expect(job.counts.fetched).toBe(2)
-    expect(site.log.slice(2).map((visit) => visit.headers.cookie)).toEqual([
+    expect(site.log.slice(2).map((hit) => hit.headers.cookie)).toEqual([
       undefined,
       'seen=1',
       undefined,

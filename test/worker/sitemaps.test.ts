@@ -27,14 +27,14 @@ test('they are looked for where the start URL leads', async () => {
 
 test('a given one is asked for conditionally, and a 304 lists the same pages', async () => {
   const site = await service.site({
-    '/map': (visit) => withEtag(visit, urlset(numbered(2).map(site.url))),
+    '/map': (hit) => withEtag(hit, urlset(numbered(2).map(site.url))),
     '*': plainPage,
   })
   for (const _ of [1, 2])
     expect(
       (await service.crawl({ urls: [site.url()], sitemaps: [site.url('/map')] })).job.counts.fetched,
     ).toBe(3)
-  expect(site.hits('/map').map((visit) => visit.status)).toEqual([200, 304])
+  expect(site.hits('/map').map((hit) => hit.status)).toEqual([200, 304])
 })
 
 test('no more are read than the cap needs', async () => {

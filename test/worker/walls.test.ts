@@ -33,7 +33,7 @@ test('five 403s in a row are no wall while a page served before is still served'
 
 test('they are one when that page is refused too', async () => {
   const site = await service.site({
-    '/open': (visit) => (visit.nth === 1 ? plainPage : status(403)),
+    '/open': (hit) => (hit.nth === 1 ? plainPage : status(403)),
     '*': status(403),
   })
   const { job } = await service.crawl({ urls: ['/open', ...numbered(9)].map(site.url) })

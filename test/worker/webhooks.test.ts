@@ -14,7 +14,7 @@ const attempted = (job, times) =>
 test('events are signed, and tell of changes, blocks and the end of a job', async () => {
   const tool = await openSite({ '*': status(204) })
   const replies = [html('<b>1</b>'), html('<b>1</b>'), html('<b>2</b>'), status(404), status(404), wallPage]
-  const site = await service.site({ '/': (visit) => replies[visit.nth - 1] })
+  const site = await service.site({ '/': (hit) => replies[hit.nth - 1] })
   for (const _ of replies)
     await service.crawl({ urls: [site.url()], extract, webhook: { url: tool.url(), secret } })
   await until(() => tool.log.filter((call) => call.status).length === 9)

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon'
 import { Type } from 'typebox'
 import { checkedUrl } from '../../core/jobs/job-input.ts'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import { eraseHost, eraseUrl } from '../../core/store/retention/erasure.ts'
 import { listHistory } from '../../core/store/queries/history.ts'
 import { getSnapshotBody, listSnapshots } from '../../core/store/queries/snapshots.ts'
@@ -23,7 +23,7 @@ function momentOf(typed: string): Date {
     .replace(' ', '+')
   const moment = DateTime.fromISO(iso, { zone: 'utc' })
   if (!/^\d{4}-\d\d-\d\d/.test(iso) || !moment.isValid) {
-    throw new Refusal('invalid', 'at must be an ISO 8601 time or date, such as 2026-03-01T09:30:00Z.')
+    throw new RequestError('invalid', 'at must be an ISO 8601 time or date, such as 2026-03-01T09:30:00Z.')
   }
   return (iso.length === 10 ? moment.endOf('day') : moment).toJSDate()
 }
@@ -91,7 +91,7 @@ export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
     async handler({ query: { url, host } }, reply) {
       if (url && !host) await eraseUrl(store, checkedUrl('url', url))
       else if (host && !url) await eraseHost(store, checkedHost(host))
-      else throw new Refusal('invalid', 'Give either url or host, to say what to erase.')
+      else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
       return reply.code(204).send(null)
     },
   })

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
-import { checkedExtract, orderOf } from '../../core/jobs/job-input.ts'
+import { checkedExtract, jobInputOf } from '../../core/jobs/job-input.ts'
 import { hasEnded } from '../../core/jobs/outcomes.ts'
 import { canonicalJson } from '../../core/keys.ts'
 import { createJob } from '../../core/store/jobs/create-job.ts'
@@ -72,10 +72,10 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       response: ACCEPTED,
     },
     async handler({ body, headers }, reply) {
-      const order = orderOf(body, settings)
+      const input = jobInputOf(body, settings)
       const key = headers['idempotency-key']
       const idempotency = key ? { key, requestHash: hash('sha256', canonicalJson(body)) } : undefined
-      return accept(reply, sql, await createJob(store, order, { idempotency }))
+      return accept(reply, sql, await createJob(store, input, { idempotency }))
     },
   })
 

@@ -1,6 +1,6 @@
 import { checkedUrl } from '../../core/jobs/job-input.ts'
 import { checkRobots, parseRobots, productTokenOf, robotsText } from '../../core/politeness/robots.ts'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import { getRobotsVersion } from '../../core/store/queries/robots-versions.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
@@ -22,7 +22,7 @@ export function robotsRoutes(api: Api, { sql, settings }: RouteContext): void {
     async handler({ body }) {
       const token = productTokenOf(body.agent ?? settings.productToken)
       if (token === '' && body.agent?.trim() !== '*') {
-        throw new Refusal('invalid', "agent must start with a crawler's name, such as Treadlight.")
+        throw new RequestError('invalid', "agent must start with a crawler's name, such as Treadlight.")
       }
       const isPath = /^\s*\/(?!\/)/.test(body.url)
       const url = checkedUrl('url', isPath ? `https://site.example${body.url.trim()}` : body.url)

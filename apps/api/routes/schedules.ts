@@ -1,5 +1,5 @@
-import { orderOf } from '../../core/jobs/job-input.ts'
-import { Refusal } from '../../core/request-error.ts'
+import { jobInputOf } from '../../core/jobs/job-input.ts'
+import { RequestError } from '../../core/request-error.ts'
 import {
   createSchedule,
   deleteSchedule,
@@ -41,7 +41,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       response: { 201: Schedule },
     },
     async handler({ body }, reply) {
-      const id = await createSchedule(store, { ...body, job: orderOf(body.job, settings) })
+      const id = await createSchedule(store, { ...body, job: jobInputOf(body.job, settings) })
       reply.code(201).header('location', `/schedules/${id}`)
       return getSchedule(sql, id)
     },
@@ -80,9 +80,12 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
     async handler({ params, body: { job, ...timing } }) {
       const { id, series } = await getScheduleSeries(sql, params.id)
       if (job?.series !== undefined && job.series.trim() !== series) {
-        throw new Refusal('invalid', `job.series stays "${series}". For another series, make a new schedule.`)
+        throw new RequestError(
+          'invalid',
+          `job.series stays "${series}". For another series, make a new schedule.`,
+        )
       }
-      const changes = job ? { ...timing, job: orderOf({ ...job, series }, settings) } : timing
+      const changes = job ? { ...timing, job: jobInputOf({ ...job, series }, settings) } : timing
       await updateSchedule(store, id, changes)
       return getSchedule(sql, id)
     },

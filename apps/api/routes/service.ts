@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { VERSION } from '../../core/package-root.ts'
 import { withinLimit } from '../../core/queue/time-limit.ts'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { METRICS_TYPE, metricsText } from '../metrics.ts'
 import { fileOf, named, oneOf, text } from '../schemas/common.ts'
@@ -46,7 +46,7 @@ export function serviceRoutes(api: Api, { store, sql }: RouteContext): void {
         waitingTurns(),
       ])
       if (!answer)
-        throw new Refusal('unavailable', 'The database does not answer, so no work can be accepted.')
+        throw new RequestError('unavailable', 'The database does not answer, so no work can be accepted.')
       if (turns === null) return { status: 'degraded', queue: 'away', version: VERSION } as const
       return { status: 'ok', queue: 'up', version: VERSION } as const
     },

@@ -1,5 +1,5 @@
 import { checkedExtract, checkedUrl } from '../../core/jobs/job-input.ts'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { ExtractRequest, Extraction, Preflight, PreflightRequest } from '../schemas/trials.ts'
@@ -21,7 +21,8 @@ export function trialRoutes(api: Api, { reader, preflight }: RouteContext): void
     async handler({ body }) {
       const url = checkedUrl('url', body.url ?? 'https://site.example/')
       const outcome = await reader.extract({ html: body.html, url, extract: checkedExtract(body.extract) })
-      if (outcome.kind === 'failed') throw new Refusal('mismatch', `html cannot be read. ${outcome.message}`)
+      if (outcome.kind === 'failed')
+        throw new RequestError('mismatch', `html cannot be read. ${outcome.message}`)
       return { records: outcome.records ?? [] }
     },
   })

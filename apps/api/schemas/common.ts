@@ -143,7 +143,7 @@ export const Problem = named(
       type: text('Always `about:blank`: the status says what kind of problem it is.'),
       title: text('The name of the status.'),
       status: count('The HTTP status.'),
-      detail: text('What is wrong, naming the field, and how to mend it.'),
+      detail: text('What is wrong, naming the field, and how to fix it.'),
     },
     { description: 'An error, as RFC 9457 describes.' },
   ),

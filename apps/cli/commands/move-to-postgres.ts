@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { pino } from 'pino'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import { copyDatabase, type CopiedTable } from '../../core/store/db/copy-database.ts'
 import { clusterFolder } from '../../core/store/db/embedded/folder.ts'
 import { startEmbedded } from '../../core/store/db/embedded/start.ts'
@@ -22,16 +22,19 @@ async function copyFolder(dataDir: string, databaseUrl: string): Promise<CopiedT
   }
 }
 
-function explained(error: unknown, dataDir: string): Refusal {
+function explained(error: unknown, dataDir: string): RequestError {
   const cause = error instanceof Error ? error.message : String(error)
-  if (!(error instanceof Refusal)) {
-    return new Refusal(
+  if (!(error instanceof RequestError)) {
+    return new RequestError(
       'unavailable',
-      `The copy failed (${cause}). ${dataDir} is as it was: mend the cause, and try again.`,
+      `The copy failed (${cause}). ${dataDir} is as it was: fix the cause, and try again.`,
     )
   }
   if (!cause.includes('is in use')) return error
-  return new Refusal('conflict', `The data folder ${dataDir} is in use. Stop the service, then try again.`)
+  return new RequestError(
+    'conflict',
+    `The data folder ${dataDir} is in use. Stop the service, then try again.`,
+  )
 }
 
 export async function moveToPostgres(): Promise<number> {

@@ -3,7 +3,7 @@ import { accessSync, constants, createWriteStream, realpathSync, statSync } from
 import { chmod, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { Refusal } from '../../core/request-error.ts'
+import { RequestError } from '../../core/request-error.ts'
 import { UsageError } from '../exit-codes.ts'
 import { causeOf } from '../files.ts'
 
@@ -86,6 +86,6 @@ export async function write(chunks: Chunks, path?: string): Promise<void> {
     const { code, syscall } = error as NodeJS.ErrnoException
     if (code === 'EPIPE') return
     if (!syscall) throw error
-    throw new Refusal('unavailable', `${path ?? 'The output'} cannot be written: ${causeOf(error)}.`)
+    throw new RequestError('unavailable', `${path ?? 'The output'} cannot be written: ${causeOf(error)}.`)
   }
 }

@@ -29,8 +29,8 @@ function excerpt(text: string): string {
 function urlOf({ line, text }: Entry): string {
   const tidied = tidyStartUrl(text)
   if ('url' in tidied) return tidied.url
-  const mend = 'Mend the line, or put # before it'
-  throw new LineError(line, `${excerpt(text)} is not a usable URL: ${tidied.problem}. ${mend}`)
+  const advice = 'Mend the line, or put # before it'
+  throw new LineError(line, `${excerpt(text)} is not a usable URL: ${tidied.problem}. ${advice}`)
 }
 
 function gather(entries: Entry[], name: string): UrlFile {

@@ -76,8 +76,8 @@ export function readTable(text: string, { delimiter, header, sample }: Layout, w
     const { line, cells } = row
     const url = cells[column] ?? ''
     if (cells.slice(width).some(Boolean) && cells.some(isMeantAsUrl)) {
-      const mend = `Put quotes round any value that has ${JSON.stringify(delimiter)} in it`
-      throw new LineError(line, `it has ${cells.length} values, and the header has ${width}. ${mend}`)
+      const advice = `Put quotes round any value that has ${JSON.stringify(delimiter)} in it`
+      throw new LineError(line, `it has ${cells.length} values, and the header has ${width}. ${advice}`)
     }
     if (!isUrl(url) && !isMeantAsUrl(url)) return asAside(row, NO_URL)
     const meta = Object.fromEntries(kept.map(([index, name]) => [name, cells[index] ?? '']))

@@ -5,10 +5,10 @@ import { checkRobots, parseRobots, productTokenOf, type Robots } from '../polite
 import type { RedactionCounts } from '../reading/reading.ts'
 import type { Sql } from '../store/db/database.ts'
 import {
-  hostVisits,
+  hostSpans,
   logDuring,
   omissionsByHost,
-  type HostVisit,
+  type HostSpan,
   type Omission,
 } from '../store/queries/conduct.ts'
 import type { JobView } from '../store/queries/jobs.ts'
@@ -79,15 +79,15 @@ function inForce(version: RobotsVersion, userAgent: string): RobotsInForce {
 async function hostConduct(
   sql: Sql,
   context: { jobId: string; userAgent: string },
-  visit: HostVisit,
+  span: HostSpan,
   omissions: Omission[],
 ): Promise<HostConduct> {
-  const { notes } = visit
-  const versions = await robotsVersions(sql, [...visit.robotsIds, ...(notes.robotsIds ?? [])])
-  const audit = await auditLog(logDuring(sql, context.jobId, visit), closingLineIn(versions))
+  const { notes } = span
+  const versions = await robotsVersions(sql, [...span.robotsIds, ...(notes.robotsIds ?? [])])
+  const audit = await auditLog(logDuring(sql, context.jobId, span), closingLineIn(versions))
   const pagesWith = (code: string): number => omissions.find((each) => each.code === code)?.pages ?? 0
   return {
-    host: visit.host,
+    host: span.host,
     ...audit,
     robots: versions.map((version) => inForce(version, audit.userAgents[0] ?? context.userAgent)),
     closedByRobots: pagesWith('robots_disallowed'),
@@ -108,8 +108,8 @@ export async function conductReport(
 ): Promise<ConductReport> {
   const omissions = await omissionsByHost(sql, job.id)
   const hosts: HostConduct[] = []
-  for (const visit of await hostVisits(sql, job.id)) {
-    hosts.push(await hostConduct(sql, { jobId: job.id, userAgent }, visit, omissions.get(visit.host) ?? []))
+  for (const span of await hostSpans(sql, job.id)) {
+    hosts.push(await hostConduct(sql, { jobId: job.id, userAgent }, span, omissions.get(span.host) ?? []))
   }
   const { purpose, personalData, legalBasis, redactSelectors, snapshots } = job.spec
   return {

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net'
 import ipaddr from 'ipaddr.js'
-import { Refusal } from '../request-error.ts'
+import { RequestError } from '../request-error.ts'
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6
 type Network = [Address, number]
@@ -53,7 +53,7 @@ function parseNetwork(entry: string): string {
   const network = prefix.length > 0 ? entry : `${address}/${version === 4 ? 32 : 128}`
   // Node's test comes first, since ipaddr.js also reads "10" and "010.0.0.1", as addresses that few mean.
   if (version !== 0 && ipaddr.isValidCIDR(network)) return network
-  throw new Refusal('invalid', `"${entry}" is not an IP address or a CIDR range such as 10.0.0.0/8.`)
+  throw new RequestError('invalid', `"${entry}" is not an IP address or a CIDR range such as 10.0.0.0/8.`)
 }
 
 /** Reads a list of CIDR ranges and bare addresses, parted by commas or spaces, as CIDR ranges. */

@@ -9,7 +9,7 @@ import { tunnelThrough, type Dial } from './tunnel.ts'
 export interface ConnectorOptions {
   /** CIDR ranges that may be reached although they are not public. */
   allowNetworks: string[]
-  /** The setting that a refusal tells the user to change. TREADLIGHT_ALLOW_NETWORKS unless given. */
+  /** The setting that an error tells the user to change. TREADLIGHT_ALLOW_NETWORKS unless given. */
   allowSetting?: string
   proxyUrl?: string
   lookup?: Lookup

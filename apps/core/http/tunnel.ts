@@ -15,12 +15,12 @@ function credentialsOf(proxy: URL): Record<string, string> {
 }
 
 function refusalOf(status: number, target: string): HttpFailure {
-  let mend = ''
-  if (status === 407) mend = ' Check the user and password in TREADLIGHT_PROXY_URL.'
-  else if (status < 500) mend = ' It must allow CONNECT to that address and port.'
+  let advice = ''
+  if (status === 407) advice = ' Check the user and password in TREADLIGHT_PROXY_URL.'
+  else if (status < 500) advice = ' It must allow CONNECT to that address and port.'
   return new HttpFailure(
     'network_error',
-    `The proxy answered ${status} when asked to connect to ${target}.${mend}`,
+    `The proxy answered ${status} when asked to connect to ${target}.${advice}`,
   )
 }
 

@@ -3,9 +3,9 @@ import { extractProblem } from '../reading/extract/check.ts'
 import type { ExtractRules } from '../reading/extract/rules.ts'
 import { selectorProblem } from '../reading/html/select.ts'
 import { tidyStartUrl } from '../reading/urls.ts'
-import { Refusal } from '../request-error.ts'
+import { RequestError } from '../request-error.ts'
 import type { Settings } from '../settings.ts'
-import type { JobOrder, JobSpec, StartUrl, WebhookType } from './spec.ts'
+import type { JobInput, JobSpec, StartUrl, WebhookType } from './spec.ts'
 
 export const MAX_URLS = 100_000
 export const WEBHOOK_TYPES = ['job.finished', 'page.changed', 'host.blocked'] as const
@@ -26,10 +26,10 @@ export interface JobRequest extends Partial<Omit<JobSpec, 'headers' | 'render' |
 type Renderer = Pick<Settings, 'chromiumPath' | 'redisUrl'>
 
 function refuse(message: string): never {
-  throw new Refusal('invalid', /[.?]$/.test(message) ? message : `${message}.`)
+  throw new RequestError('invalid', /[.?]$/.test(message) ? message : `${message}.`)
 }
 
-/** A URL as someone typed it, in the form under which it is stored. The refusal never repeats a password. */
+/** A URL as someone typed it, in the form under which it is stored. The error never repeats a password. */
 export function checkedUrl(field: string, typed: string): string {
   const tidied = tidyStartUrl(typed)
   if ('url' in tidied) return tidied.url
@@ -123,10 +123,10 @@ function webhookOf(webhook: JobRequest['webhook']): JobSpec['webhook'] {
   if (!webhook) return undefined
   const key = /^whsec_([A-Za-z0-9+/]+={0,2})$/.exec(webhook.secret.trim())?.[1] ?? ''
   if (Buffer.from(key, 'base64').length < MIN_SECRET_BYTES) {
-    const mend = 'Make one with: echo whsec_$(openssl rand -base64 32)'
-    throw new Refusal(
+    const advice = 'Make one with: echo whsec_$(openssl rand -base64 32)'
+    throw new RequestError(
       'invalid',
-      `webhook.secret must be whsec_ and then at least ${MIN_SECRET_BYTES} bytes in base64. ${mend}`,
+      `webhook.secret must be whsec_ and then at least ${MIN_SECRET_BYTES} bytes in base64. ${advice}`,
     )
   }
   return {
@@ -172,7 +172,7 @@ function derivedSeries(urls: StartUrl[], { follow, extract }: JobSpec): string {
   return keyOf(sorted.join('\n'), canonicalJson({ follow, extract }))
 }
 
-export function orderOf(request: JobRequest, renderer: Renderer): JobOrder {
+export function jobInputOf(request: JobRequest, renderer: Renderer): JobInput {
   const spec = specOf(request, renderer)
   const urls = startUrlsOf(request.urls)
   const name = request.name?.trim() || null

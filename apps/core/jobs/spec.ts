@@ -36,7 +36,7 @@ export interface StartUrl {
 }
 
 /** A checked request for a job. Its URLs are tidy and distinct. */
-export interface JobOrder {
+export interface JobInput {
   name: string | null
   series: string
   urls: StartUrl[]

@@ -1,7 +1,7 @@
 import type { Strain, WaitReason } from '../politeness/pace.ts'
 import type { FieldRecord } from '../reading/extract/rules.ts'
 import type { BodyFacts, PackedBody } from '../reading/reading.ts'
-import type { Copy } from '../store/bodies/cache-entries.ts'
+import type { CacheEntry } from '../store/bodies/cache-entries.ts'
 import type { SiteFile } from '../store/hosts/site-files.ts'
 import type { Basis } from './change.ts'
 import type { HostNotes } from './host-notes.ts'
@@ -99,14 +99,14 @@ export type Effect =
   | { kind: 'add_pages'; urls: FoundUrl[]; depth: number; scope: string[] }
   | { kind: 'add_sitemaps'; urls: string[]; scope: string[]; home: string }
   | { kind: 'keep_site_file'; file: SiteFile }
-  | { kind: 'keep_copy'; copy: Copy }
-  | { kind: 'drop_copy'; url: string; variant: string }
+  | { kind: 'save_cache_entry'; copy: CacheEntry }
+  | { kind: 'delete_cache_entry'; url: string; variant: string }
   | { kind: 'abandon'; filter: TaskFilter; reason: Reason<SkipCode> }
   /** Notes on a task that stays where it is. */
   | { kind: 'mark_task'; task: Task }
 
 /** Where a job stands with a host. */
-export interface Standing {
+export interface HostProgress {
   lastRequestAt: number | null
   lastPageAt: number | null
   busyUntil: number | null
@@ -124,7 +124,7 @@ export interface Step {
   consumes: Task | null
   effects: Effect[]
   contact?: Contact
-  standing?: Partial<Standing>
+  standing?: Partial<HostProgress>
   notes?: HostNotes
 }
 

@@ -49,14 +49,14 @@ export function timetableProblem({ cron, timezone, everySeconds }: Timetable, no
     return `timezone: "${timezone}" is not a time zone. Give an IANA name, such as Europe/Madrid or UTC.`
   }
   if (cron === null) return null
-  const mend = 'Give minute, hour, day, month and weekday, such as "30 2 * * *" for 02:30 every day.'
+  const advice = 'Give minute, hour, day, month and weekday, such as "30 2 * * *" for 02:30 every day.'
   // The parser would fill missing fields in, and run "30 2" at times that nobody meant.
   if (!cron.trim().startsWith('@') && cron.trim().split(/\s+/).length < 5)
-    return `cron: it has too few fields. ${mend}`
+    return `cron: it has too few fields. ${advice}`
   try {
     nextCronSlot(cron, timezone, Math.floor(now))
     return null
   } catch (error) {
-    return `cron: ${error instanceof Error ? error.message : 'it cannot be read'}. ${mend}`
+    return `cron: ${error instanceof Error ? error.message : 'it cannot be read'}. ${advice}`
   }
 }

@@ -32,13 +32,13 @@ export function verdictOf(counts: { fetched: number; failed: number }, hosts: Ho
 
   const troubled = hosts.filter((host) => host.trouble)
   const trouble = troubled[0]?.trouble
-  const mend = `${trouble?.message} The job's pages give each reason; retry the job when the cause is mended.`
+  const advice = `${trouble?.message} The job's pages give each reason; retry the job when the cause is fixed.`
   if (trouble && counts.fetched === 0) {
-    const message = `No page was fetched from ${nameHosts(troubled)}. ${mend}`
+    const message = `No page was fetched from ${nameHosts(troubled)}. ${advice}`
     return { status: 'failed', reason: { code: trouble.code, message } }
   }
 
-  const missing = trouble ? `Some pages of ${nameHosts(troubled)} could not be fetched. ${mend}` : ''
+  const missing = trouble ? `Some pages of ${nameHosts(troubled)} could not be fetched. ${advice}` : ''
   const capped = hosts.filter((host) => host.capped)
   if (capped.length > 0) {
     const message =

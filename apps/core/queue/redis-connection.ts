@@ -1,5 +1,5 @@
 import { Redis, type RedisOptions } from 'ioredis'
-import { Refusal } from '../request-error.ts'
+import { RequestError } from '../request-error.ts'
 import { withinLimit } from './time-limit.ts'
 
 const SHARED_OPTIONS = {
@@ -17,17 +17,17 @@ export function patientConnection(redisUrl: string): Redis {
 function checkEviction(memoryInfo: string): void {
   const policy = /^maxmemory_policy:(\S+)/m.exec(memoryInfo)?.[1] ?? 'noeviction'
   if (policy === 'noeviction') return
-  throw new Refusal(
+  throw new RequestError(
     'invalid',
     `The Redis at REDIS_URL evicts keys (maxmemory-policy is ${policy}), which would corrupt the queue. ` +
       'Set "maxmemory-policy noeviction" in its configuration.',
   )
 }
 
-/** For wake-ups: it has been seen to answer, and its commands fail at once while Redis is away. */
+/** For wake-ups: it has been seen to answer, and its commands fail at once while Redis is unreachable. */
 export async function promptConnection(redisUrl: string): Promise<Redis> {
   if (!/^rediss?:\/\//i.test(redisUrl) || !URL.canParse(redisUrl)) {
-    throw new Refusal(
+    throw new RequestError(
       'invalid',
       'REDIS_URL must look like redis://host:6379 or rediss://user:password@host:6379.',
     )
@@ -49,9 +49,9 @@ export async function promptConnection(redisUrl: string): Promise<Redis> {
     return redis
   } catch (error) {
     redis.disconnect()
-    if (error instanceof Refusal) throw error
+    if (error instanceof RequestError) throw error
     const reason: unknown = cause instanceof AggregateError ? cause.errors[0] : (cause ?? error)
-    throw new Refusal(
+    throw new RequestError(
       'unavailable',
       `Redis cannot be used through REDIS_URL (${reason instanceof Error ? reason.message : String(reason)}). ` +
         'Check its host, port and password, and that Redis is running.',

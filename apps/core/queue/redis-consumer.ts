@@ -50,7 +50,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
   })
   connection.on('error', onError)
 
-  // BullMQ's own ways of waiting for jobs also wait for Redis, for ever if it is away.
+  // BullMQ's own ways of waiting for jobs also wait for Redis, for ever if it is unreachable.
   async function stop(): Promise<void> {
     await Promise.all(workers.map((worker) => worker.pause(true)))
     do {

@@ -10,7 +10,7 @@ export function statusOf(error: unknown): number | undefined {
 }
 
 /** Whether the service itself turned the call down, so that trying again would not help. */
-export function isRefusal(error: unknown): boolean {
+export function isRequestError(error: unknown): boolean {
   const status = statusOf(error) ?? 0
   return status >= 400 && status < 500
 }

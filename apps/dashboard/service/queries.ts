@@ -1,5 +1,5 @@
 import { MutationCache, QueryCache, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query'
-import { isRefusal, statusOf } from './client.ts'
+import { isRequestError, statusOf } from './client.ts'
 import { askForKey } from './key.ts'
 
 /** Between polls of something that is moving, and of something at rest. A hidden tab does not poll. */
@@ -15,7 +15,7 @@ export const queries = new QueryClient({
   mutationCache: new MutationCache({ onError }),
   defaultOptions: {
     // The service may be on this very machine, so being offline says nothing.
-    queries: { networkMode: 'always', retry: (failures, error) => failures < 1 && !isRefusal(error) },
+    queries: { networkMode: 'always', retry: (failures, error) => failures < 1 && !isRequestError(error) },
     mutations: { networkMode: 'always' },
   },
 })
@@ -42,7 +42,7 @@ export function useLoad<Data>(
     staleTime: isFixed ? Infinity : 0,
     placeholderData: keepsLast ? (last) => last : undefined,
     refetchInterval({ state: { data, error } }) {
-      if (error) return isRefusal(error) || isFixed ? false : CALM_MS / 4
+      if (error) return isRequestError(error) || isFixed ? false : CALM_MS / 4
       return data !== undefined && poll ? poll(data) : false
     },
   })

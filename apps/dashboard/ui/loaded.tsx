@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { isRefusal } from '../service/client.ts'
+import { isRequestError } from '../service/client.ts'
 import { errorWords } from '../words/errors.ts'
 import { Notice } from './notice.tsx'
 
@@ -9,10 +9,10 @@ interface Props<Data> {
   children: (data: Data) => ReactNode
 }
 
-/** While the service is away, what was last loaded stays on the screen under a notice. */
+/** While the service is unreachable, what was last loaded stays on the screen under a notice. */
 export function Loaded<Data>({ query, children }: Props<Data>): ReactNode {
   const { data, error } = query
-  const isRefused = isRefusal(error)
+  const isRefused = isRequestError(error)
   const again = (
     <button type="button" className="button" onClick={() => void query.refetch()}>
       Try again

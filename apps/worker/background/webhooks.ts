@@ -6,7 +6,7 @@ import type { Settings } from '../../core/settings.ts'
 import type { Store } from '../../core/store/store.ts'
 import { claimDeliveries, recordAttempt, type DueDelivery } from '../../core/store/jobs/deliveries.ts'
 
-export interface Courier {
+export interface WebhookSender {
   /** Starts the calls that are due, without waiting for them: a slow receiver must not hold up the others. */
   dispatch(): Promise<void>
   /** Waits for the calls under way. */
@@ -49,7 +49,11 @@ function nextAfter(
   return { status: 'pending', at: now + Math.max(waitMs, askedMs) }
 }
 
-export function createCourier({ database, clock }: Store, settings: Settings, log: Logger): Courier {
+export function createWebhookSender(
+  { database, clock }: Store,
+  settings: Settings,
+  log: Logger,
+): WebhookSender {
   const fetcher = createFetcher({
     allowNetworks: settings.webhookAllowNetworks,
     allowSetting: 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS',

@@ -4,7 +4,7 @@ import { reservedByResponse } from '../../core/politeness/rights.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { robotsDirectives } from '../../core/reading/signals.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
-import { loadBody, type KeptCopy } from '../../core/store/bodies/cache-entries.ts'
+import { loadBody, type StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import { basisOf } from '../job-options.ts'
 import { hasNewValidators, replaceCopy, validatorsIn } from '../pipeline/http-cache.ts'
 import type { Assignment, Result } from './handler.ts'
@@ -47,7 +47,7 @@ function wantsSnapshot({ plan, host }: Assignment, reading: Reading): boolean {
 }
 
 /** Whether a 304 could be served in full: only then are validators sent. */
-export function canStandIn(assignment: Assignment, copy: KeptCopy): boolean {
+export function canStandIn(assignment: Assignment, copy: StoredCacheEntry): boolean {
   const { plan } = assignment
   const isText = copy.body.charset !== null
   if (plan.rules.redact && isText && copy.body.redaction !== REDACTION_VERSION) return false
@@ -92,7 +92,11 @@ function fetched(
   return { effects: [ending, ...copy, ...addPages(assignment, reading.links)], removed: facts.removed }
 }
 
-function copyFor({ task, plan, crawler }: Assignment, content: Content, earlier: KeptCopy | null): Effect[] {
+function copyFor(
+  { task, plan, crawler }: Assignment,
+  content: Content,
+  earlier: StoredCacheEntry | null,
+): Effect[] {
   const isSameBody = earlier?.body.hash === content.facts.hash
   const others = Object.entries((isSameBody && earlier.readings.pages) || {}).filter(
     ([key]) => key !== plan.rulesKey,
@@ -114,7 +118,7 @@ function copyFor({ task, plan, crawler }: Assignment, content: Content, earlier:
 export async function readContent(
   assignment: Assignment,
   page: ReceivedPage,
-  earlier: KeptCopy | null,
+  earlier: StoredCacheEntry | null,
   stage: 'plain' | 'to_render' | 'rendered',
 ): Promise<Result> {
   const { crawler, plan } = assignment
@@ -155,7 +159,7 @@ function restrained({ plan }: Assignment, reading: Reading, headers: Record<stri
 export async function readUnmodified(
   assignment: Assignment,
   sentHeaders: Record<string, string>,
-  copy: KeptCopy,
+  copy: StoredCacheEntry,
 ): Promise<Result> {
   const { crawler, plan, task } = assignment
   const facts = copy.body

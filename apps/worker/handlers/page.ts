@@ -1,7 +1,7 @@
 import type { HttpOutcome } from '../../core/http/fetcher.ts'
 import { probeTask, scopeName, scopeOf, type NewTask } from '../../core/jobs/task.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
-import type { KeptCopy } from '../../core/store/bodies/cache-entries.ts'
+import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import { sortAnswer, type Answer } from '../pipeline/classify.ts'
 import { conditionalHeaders } from '../pipeline/http-cache.ts'
 import { PAGE_ACCEPT, type Assignment, type Errand, type Result } from './handler.ts'
@@ -61,7 +61,7 @@ function isForBrowser({ plan }: Assignment, headers: Record<string, string>): bo
 async function readAnswer(
   assignment: Assignment,
   outcome: HttpOutcome,
-  copies: { earlier: KeptCopy | null; sent: KeptCopy | null },
+  copies: { earlier: StoredCacheEntry | null; sent: StoredCacheEntry | null },
 ): Promise<Result> {
   const { task, host } = assignment
   const answer = await sortAnswer(assignment, outcome)

@@ -6,7 +6,7 @@ import { keyOf } from '../../core/keys.ts'
 import { SITEMAP_MAX_BYTES } from '../../core/reading/sitemap/sitemap.ts'
 import { tidyFoundUrl } from '../../core/reading/urls.ts'
 import { CAPPED } from '../../core/store/commit/job-update.ts'
-import type { Copy, SitemapReading } from '../../core/store/bodies/cache-entries.ts'
+import type { CacheEntry, SitemapReading } from '../../core/store/bodies/cache-entries.ts'
 import { isFull } from '../../core/store/jobs/open-work.ts'
 import { sortAnswer, wallIn, type Answer } from '../pipeline/classify.ts'
 import { conditionalHeaders, hasNewValidators, replaceCopy, validatorsIn } from '../pipeline/http-cache.ts'
@@ -51,7 +51,7 @@ function walled(assignment: Assignment, evidence: string): Result {
 async function readContent(
   assignment: Assignment,
   response: HttpResponse,
-  earlier: Copy | null,
+  earlier: CacheEntry | null,
 ): Promise<Result> {
   const { crawler, task } = assignment
   const evidence = wallIn(response)
@@ -70,7 +70,11 @@ async function readContent(
   }
 }
 
-async function readAnswer(assignment: Assignment, answer: Answer, earlier: Copy | null): Promise<Result> {
+async function readAnswer(
+  assignment: Assignment,
+  answer: Answer,
+  earlier: CacheEntry | null,
+): Promise<Result> {
   switch (answer.kind) {
     case 'content':
       return readContent(assignment, answer.response, earlier)

@@ -1,7 +1,7 @@
 import type { Effect } from '../../core/jobs/task-result.ts'
-import type { Copy } from '../../core/store/bodies/cache-entries.ts'
+import type { CacheEntry } from '../../core/store/bodies/cache-entries.ts'
 
-type Validators = Pick<Copy, 'etag' | 'lastModified'>
+type Validators = Pick<CacheEntry, 'etag' | 'lastModified'>
 
 /** A header that could not be sent back as it came is no use as a validator. */
 function sendable(value: string | undefined): string | null {
@@ -24,9 +24,9 @@ export function validatorsIn(headers: Record<string, string>, kept?: Validators)
 }
 
 /** Keeps a copy that has validators. Without any, an earlier copy must not be left to stand for the URL. */
-export function replaceCopy(earlier: Copy | null, copy: Copy): Effect[] {
-  if (copy.etag !== null || copy.lastModified !== null) return [{ kind: 'keep_copy', copy }]
-  return earlier ? [{ kind: 'drop_copy', url: copy.url, variant: copy.variant }] : []
+export function replaceCopy(earlier: CacheEntry | null, copy: CacheEntry): Effect[] {
+  if (copy.etag !== null || copy.lastModified !== null) return [{ kind: 'save_cache_entry', copy }]
+  return earlier ? [{ kind: 'delete_cache_entry', url: copy.url, variant: copy.variant }] : []
 }
 
 export function hasNewValidators(kept: Validators, validators: Validators): boolean {

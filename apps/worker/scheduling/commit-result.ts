@@ -1,5 +1,11 @@
 import type { HostNotes } from '../../core/jobs/host-notes.ts'
-import { endsPage, type Contact, type Effect, type Standing, type Step } from '../../core/jobs/task-result.ts'
+import {
+  endsPage,
+  type Contact,
+  type Effect,
+  type HostProgress,
+  type Step,
+} from '../../core/jobs/task-result.ts'
 import type { Task } from '../../core/jobs/task.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
 import { endWithout, faultReason } from '../handlers/by-kind.ts'
@@ -11,7 +17,7 @@ export interface Settlement {
   fence: number | null
   result: Result
   contact?: Contact
-  standing?: Partial<Standing>
+  standing?: Partial<HostProgress>
 }
 
 function notesOf({ robots, host }: Assignment, { removed }: Result): HostNotes {

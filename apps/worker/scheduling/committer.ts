@@ -9,7 +9,7 @@ import { isDeadlock } from '../../core/store/db/transaction.ts'
 
 /**
  * Commits a step together with those of other lanes, and says whether its result counted. While the
- * database is away it waits, so that no hold and no log entry is lost. It throws if the step cannot be stored.
+ * database is unreachable it waits, so that no hold and no log entry is lost. It throws if the step cannot be stored.
  */
 export type Recorder = (step: Step) => Promise<boolean>
 

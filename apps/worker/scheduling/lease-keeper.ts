@@ -3,7 +3,7 @@ import { batched } from '../../core/batcher.ts'
 import type { Store } from '../../core/store/store.ts'
 import {
   LEASE_MS,
-  nudgedHosts,
+  recalledHosts,
   releaseLeases,
   renewLeases,
   takeLeases,
@@ -144,7 +144,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
     await renew()
     const turns = [...holdings].filter(({ wish }) => wish.use === 'turn')
     if (turns.length === 0) return
-    const nudged = new Set(await nudgedHosts(pool))
+    const nudged = new Set(await recalledHosts(pool))
     for (const { hosts, recalled } of turns) {
       if (hosts.some(({ host }) => nudged.has(host))) recalled.abort()
     }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { batched, type BatchLimits } from '../../core/batcher.ts'
 import type { Task } from '../../core/jobs/task.ts'
-import { loadCopies, type KeptCopy } from '../../core/store/bodies/cache-entries.ts'
+import { loadCacheEntries, type StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import type { Sql } from '../../core/store/db/database.ts'
 import {
   loadOpenWork,
@@ -16,7 +16,7 @@ import { planOf, type Plan } from '../job-options.ts'
 export interface Lookups {
   openWork(hosts: string[]): Promise<OpenWork[]>
   tasks(window: TaskWindow): Promise<Task[]>
-  copy(key: { url: string; variant: string }): Promise<KeptCopy | null>
+  copy(key: { url: string; variant: string }): Promise<StoredCacheEntry | null>
   /** Undefined once the job has been deleted. */
   plan(jobId: string): Promise<Plan | undefined>
 }
@@ -36,7 +36,7 @@ export function createLookups(sql: Sql, productToken: string, limits: BatchLimit
       return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
     }, limits),
     tasks: batched((windows) => loadTasks(sql, windows), limits),
-    copy: batched((keys) => loadCopies(sql, keys), limits),
+    copy: batched((keys) => loadCacheEntries(sql, keys), limits),
     plan: (jobId) => plans.fetch(jobId),
   }
 }

@@ -1,4 +1,4 @@
-import { endsPage, type Effect, type Standing } from '../../core/jobs/task-result.ts'
+import { endsPage, type Effect, type HostProgress } from '../../core/jobs/task-result.ts'
 import { siteFileTask, type Task } from '../../core/jobs/task.ts'
 import type { Crawler } from '../crawler.ts'
 import { endWithout, errandFor } from '../handlers/by-kind.ts'
@@ -46,7 +46,7 @@ async function commit(
   mover: Mover,
   assignment: Assignment,
   result: Result,
-  more: { contact?: Sent['contact']; standing?: Partial<Standing> } = {},
+  more: { contact?: Sent['contact']; standing?: Partial<HostProgress> } = {},
 ): Promise<Move> {
   const { crawler, lease, share, task } = mover
   const effects = result.effects.map((effect) => withoutOffered(share, effect))
@@ -132,8 +132,8 @@ async function turnedAway(mover: Mover, permission: Exclude<Permission, { kind: 
   })
 }
 
-function standingAfter({ share, task }: Mover, result: Result, endedAt: number): Partial<Standing> {
-  const standing: Partial<Standing> = { lastRequestAt: endedAt }
+function standingAfter({ share, task }: Mover, result: Result, endedAt: number): Partial<HostProgress> {
+  const standing: Partial<HostProgress> = { lastRequestAt: endedAt }
   const hasEnded = result.effects.some(endsPage)
   // A spread counts pages, while a long delay holds before every request for one.
   if (task.kind === 'page' && (hasEnded || result.toRender || spacingOf(share.plan)))

@@ -134,7 +134,7 @@ describe('a proxy', () => {
     expect(via.targets).toEqual([`127.0.0.9:${port}`])
   })
 
-  test('that refuses or is away is named, and nothing goes round it', async () => {
+  test('that refuses or is unreachable is named, and nothing goes round it', async () => {
     const { url, sockets } = await site(echoHost)
     const via = await proxy('crawler:secret')
     expect(await sender({ proxyUrl: via.url })(url)).toMatchObject({

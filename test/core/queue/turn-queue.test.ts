@@ -102,7 +102,7 @@ describe('in the process', () => contract(async () => localQueue()))
 describe.skipIf(!hasRedis)('in Redis', () => {
   contract(async () => (await redisQueue()).queue)
 
-  test('a wrong URL, a wrong password and eviction are refused with the mend', async () => {
+  test('a wrong URL, a wrong password and eviction are refused with how to fix it', async () => {
     const evicting = await redisServer(['--maxmemory-policy', 'allkeys-lru'])
     const guarded = await redisServer(['--requirepass', 'secret'])
     await expect(openRedisQueue(evicting.url, silentLog)).rejects.toThrow('maxmemory-policy noeviction')
@@ -148,7 +148,7 @@ describe.skipIf(!hasRedis)('in Redis', () => {
   })
 
   test.each(['SIGKILL', 'SIGSTOP'] as const)(
-    'a process can end while Redis is away after %s',
+    'a process can end while Redis is unreachable after %s',
     async (signal) => {
       const server = await redisServer()
       const worker = childScript(`

@@ -29,7 +29,7 @@ describe('erasure', () => {
       const bodies = await prisma.body.count()
       const tool = await openSite({ '*': status(500) })
       const home = await service.site({
-        '*': (visit) => withEtag(visit, html(`<h1>${marker} ${visit.nth}</h1>`)),
+        '*': (hit) => withEtag(hit, html(`<h1>${marker} ${hit.nth}</h1>`)),
       })
       const old = await service.site({ '/': redirect(home.url('/page')) })
       const webhook = { url: tool.url(), secret: `whsec_${Buffer.alloc(32).toString('base64')}` }
@@ -65,14 +65,14 @@ describe('erasure', () => {
 
   test('between a conditional request and its 304 makes the page be fetched in full', async () => {
     const site = await service.site({
-      async '/'(visit) {
-        if (visit.nth === 2) await service.call('DELETE', `/snapshots?host=${site.host}`)
-        return withEtag(visit, html('<h1>Raced</h1>'))
+      async '/'(hit) {
+        if (hit.nth === 2) await service.call('DELETE', `/snapshots?host=${site.host}`)
+        return withEtag(hit, html('<h1>Raced</h1>'))
       },
     })
     await service.crawl({ urls: [site.url()] })
     const { pages } = await service.crawl({ urls: [site.url()] })
-    expect(site.hits('/').map((visit) => visit.status)).toEqual([200, 304, 200])
+    expect(site.hits('/').map((hit) => hit.status)).toEqual([200, 304, 200])
     expect(await statusOfBody(pages[0])).toBe(200)
   })
 })
@@ -80,7 +80,7 @@ describe('erasure', () => {
 test("deleting a job removes its rows and the snapshots that only it used, and leaves the series' baseline", async () => {
   const site = await service.site({
     '/same': html('<h1>Same</h1>'),
-    '/moving': (visit) => html(`<h1>Day ${Math.min(visit.nth, 2)}</h1>`),
+    '/moving': (hit) => html(`<h1>Day ${Math.min(hit.nth, 2)}</h1>`),
   })
   const request = { urls: ['/same', '/moving'].map(site.url), extract }
   await service.crawl(request)
@@ -94,7 +94,7 @@ test("deleting a job removes its rows and the snapshots that only it used, and l
 
 test('retention removes old jobs and superseded snapshots, and keeps what a recrawl needs', async () => {
   const site = await service.site({
-    '/': (visit) => withEtag(visit, html(`<h1>Issue ${Math.min(visit.nth, 2)}</h1>`)),
+    '/': (hit) => withEtag(hit, html(`<h1>Issue ${Math.min(hit.nth, 2)}</h1>`)),
   })
   const request = { urls: [site.url()], extract }
   const runs = [await service.crawl(request), await service.crawl(request)]

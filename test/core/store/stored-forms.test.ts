@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { expect, test } from 'vitest'
-import { orderOf } from '../../../apps/core/jobs/job-input.ts'
+import { jobInputOf } from '../../../apps/core/jobs/job-input.ts'
 import { keyOf } from '../../../apps/core/keys.ts'
 import { readMigrations } from '../../../apps/core/store/db/migrate.ts'
 import { planOf } from '../../../apps/worker/job-options.ts'
@@ -20,7 +20,7 @@ test('the keys under which URLs, series, variants and fields are stored stay the
     follow: true,
     extract: { fields: { name: 'h1' } },
   }
-  const { series, spec } = orderOf(request, { chromiumPath: undefined, redisUrl: undefined })
+  const { series, spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
   const { variant, fieldKeys } = planOf(null, spec, 'Treadlight')
   expect({ url: keyOf('https://shop.example/a'), series, variant, fieldKeys }).toEqual({
     url: 'aadc17b7-d407-39d1-fce8-19ed4d21deb6',

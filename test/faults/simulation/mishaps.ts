@@ -1,14 +1,14 @@
-import { Refusal } from '../../../apps/core/request-error.ts'
+import { RequestError } from '../../../apps/core/request-error.ts'
 import type { Store } from '../../../apps/core/store/store.ts'
 import { createJob } from '../../../apps/core/store/jobs/create-job.ts'
 import { setHostPolicy } from '../../../apps/core/store/hosts/host-control.ts'
 import { cancelJob, pauseJob, resumeJob } from '../../../apps/core/store/jobs/job-control.ts'
 import { startWorker, type SimulatedWorker, type Spell } from './worker.ts'
-import { orderFor, type SimulatedJob, type World } from './world.ts'
+import { jobInputFor, type SimulatedJob, type World } from './world.ts'
 
 type Mishap = (world: World, operator: Store) => void | Promise<void>
 
-/** No courier runs, so the webhook only fills the outbox. */
+/** No webhookSender runs, so the webhook only fills the outbox. */
 const WEBHOOK = { url: 'https://hooks.example/', secret: `whsec_${Buffer.alloc(24).toString('base64')}` }
 
 const spellOf = ({ timeline, dice }: World, kind: Spell['kind']): Spell => {
@@ -37,7 +37,7 @@ function replaceSoon(world: World) {
 }
 
 function ignoreEnded(error: unknown) {
-  if (!(error instanceof Refusal && error.kind === 'conflict')) throw error
+  if (!(error instanceof RequestError && error.kind === 'conflict')) throw error
 }
 
 export async function resume({ timeline }: World, operator: Store, job: SimulatedJob) {
@@ -63,7 +63,7 @@ export async function addJob(world: World, operator: Store) {
   }
   world.note(`${name} starts`)
   jobs.push({
-    id: await createJob(operator, orderFor(request)),
+    id: await createJob(operator, jobInputFor(request)),
     name,
     request,
     halts: [],

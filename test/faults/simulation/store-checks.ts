@@ -56,14 +56,14 @@ async function* jobFaults(world: World, job: SimulatedJob) {
   if (row.finished_at === null) return yield `it never ended, and is ${row.status}`
   if (row.status === 'cancelled' && !job.isCancelled) yield 'nobody cancelled it'
   const pages = await rowsOf(world, 'SELECT host, outcome FROM pages WHERE job_id = $1', [job.id])
-  const accounts = await rowsOf(world, 'SELECT * FROM job_hosts WHERE job_id = $1', [job.id])
-  for (const account of [row, ...accounts]) {
-    const own = pages.filter(({ host }) => account === row || host === account.host)
+  const rows = await rowsOf(world, 'SELECT * FROM job_hosts WHERE job_id = $1', [job.id])
+  for (const counters of [row, ...rows]) {
+    const own = pages.filter(({ host }) => counters === row || host === counters.host)
     for (const outcome of OUTCOMES) {
       const rows = own.filter((page) => page.outcome === outcome).length
-      if (account[outcome] !== rows) yield `it counts ${account[outcome]} ${outcome}, but has ${rows} rows`
+      if (counters[outcome] !== rows) yield `it counts ${counters[outcome]} ${outcome}, but has ${rows} rows`
     }
-    if (account.tasks !== 0) yield `it ended with a count of ${account.tasks} tasks`
+    if (counters.tasks !== 0) yield `it ended with a count of ${counters.tasks} tasks`
   }
   const events = await rowsOf(world, "SELECT 1 FROM deliveries WHERE job_id = $1 AND type = 'job.finished'", [
     job.id,

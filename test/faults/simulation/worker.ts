@@ -12,7 +12,7 @@ import { runTurn } from '../../../apps/worker/scheduling/turn.ts'
 import { visitUrl } from '../../../apps/worker/scheduling/direct-fetch.ts'
 import { carelessQueue, databaseOver } from './links.ts'
 import { actorNamed, type Actor } from './timeline.ts'
-import { orderFor, SETTINGS, type World } from './world.ts'
+import { jobInputFor, SETTINGS, type World } from './world.ts'
 
 /** Where a fault can be aimed: a turn's sleep, a request just sent, its answer, and either side of a commit. */
 export const MOMENTS = ['pause', 'request', 'answer', 'refusal', 'commit', 'committed'] as const
@@ -73,7 +73,7 @@ export function startWorker(world: World): SimulatedWorker {
       if (!worker.isStopping) track(runTurn(crawler, lane))
     },
     startVisit(url) {
-      const plan = planOf(null, orderFor({ urls: [url], maxAttempts: 1 }).spec, SETTINGS.productToken)
+      const plan = planOf(null, jobInputFor({ urls: [url], maxAttempts: 1 }).spec, SETTINGS.productToken)
       const deadline = timeline.clock.now() + 10_000
       track(visitUrl({ crawler, plan, url, kind: 'page', headers: {}, deadline, findWall: () => null }))
     },

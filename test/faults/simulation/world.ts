@@ -1,5 +1,5 @@
 import { readSettings } from '../../../apps/service/read-settings.ts'
-import { orderOf, type JobRequest } from '../../../apps/core/jobs/job-input.ts'
+import { jobInputOf, type JobRequest } from '../../../apps/core/jobs/job-input.ts'
 import type { Database } from '../../../apps/core/store/db/database.ts'
 import type { Lease } from '../../../apps/worker/scheduling/lease-keeper.ts'
 import { diceOf } from './dice.ts'
@@ -9,7 +9,7 @@ import type { Moment, SimulatedWorker, Spell } from './worker.ts'
 
 export const SETTINGS = readSettings({ TREADLIGHT_MIN_DELAY_MS: '500' }, 'serve').settings
 
-export const orderFor = (request: JobRequest) => orderOf(request, SETTINGS)
+export const jobInputFor = (request: JobRequest) => jobInputOf(request, SETTINGS)
 
 export interface SimulatedJob {
   id: string

@@ -99,7 +99,7 @@ function eachProblem(each: string, fields: (string | FieldRule)[]): string | nul
     : 'extract.each: give a dotted path to a list, such as "data.items", or "$" if the response is one.'
 }
 
-/** What is wrong with the rules and how to mend it, or null if they can be used. */
+/** What is wrong with the rules and how to fix it, or null if they can be used. */
 export function extractProblem(rules: ExtractRules): string | null {
   const { preset, each, key, locale, include = [] } = rules
   const fields = Object.entries(rules.fields ?? {})

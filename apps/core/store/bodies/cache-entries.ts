@@ -11,7 +11,7 @@ export interface SitemapReading {
 }
 
 /** A URL's validators, and what a 304 for them stands for. */
-export interface Copy {
+export interface CacheEntry {
   url: string
   variant: string
   etag: string | null
@@ -21,19 +21,19 @@ export interface Copy {
   seenAt: number
 }
 
-export interface KeptCopy extends Copy {
+export interface StoredCacheEntry extends CacheEntry {
   hasBody: boolean
 }
 
-type CopyKey = Pick<Copy, 'url' | 'variant'>
+type CacheKey = Pick<CacheEntry, 'url' | 'variant'>
 
-function keyRows(keys: CopyKey[]): string {
+function keyRows(keys: CacheKey[]): string {
   return toJson(keys.map(({ url, variant }, index) => ({ index, key: keyOf(url), variant })))
 }
 
-export async function loadCopies(sql: Sql, keys: CopyKey[]): Promise<(KeptCopy | null)[]> {
+export async function loadCacheEntries(sql: Sql, keys: CacheKey[]): Promise<(StoredCacheEntry | null)[]> {
   // LIMIT keeps each subquery a look-up by key, whatever the statistics say.
-  const { rows } = await sql.query<Omit<KeptCopy, keyof CopyKey> & { index: number }>(
+  const { rows } = await sql.query<Omit<StoredCacheEntry, keyof CacheKey> & { index: number }>(
     `SELECT w.index, c.etag, c.last_modified AS "lastModified", c.body, c.readings,
             ${epochMs('c.seen_at')} AS "seenAt",
             (SELECT true FROM bodies WHERE hash = c.body->>'hash') IS NOT NULL AS "hasBody"
@@ -48,7 +48,7 @@ export async function loadCopies(sql: Sql, keys: CopyKey[]): Promise<(KeptCopy |
   })
 }
 
-export async function keepCopies(sql: Sql, copies: Copy[]): Promise<void> {
+export async function saveCacheEntries(sql: Sql, copies: CacheEntry[]): Promise<void> {
   if (copies.length === 0) return
   const rows = copies.map(({ url, ...copy }) => ({ ...copy, key: keyOf(url), host: hostOf(url) }))
   const distinct = new Map(rows.map((row) => [row.key + row.variant, row])).values()
@@ -64,7 +64,7 @@ export async function keepCopies(sql: Sql, copies: Copy[]): Promise<void> {
   )
 }
 
-export async function dropCopies(sql: Sql, keys: CopyKey[]): Promise<void> {
+export async function deleteCacheEntries(sql: Sql, keys: CacheKey[]): Promise<void> {
   if (keys.length === 0) return
   await sql.query(
     `DELETE FROM copies c USING json_to_recordset($1) AS w(key uuid, variant uuid)

@@ -2,8 +2,8 @@ import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
 import type { TaskFilter } from '../../jobs/task-result.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
-import { count, noteReason, type Ledger } from './job-update.ts'
-import { loadAccounts } from './lock-jobs.ts'
+import { count, noteReason, type JobUpdate } from './job-update.ts'
+import { loadHostCounters } from './lock-jobs.ts'
 import { insertNewWork } from './save-jobs.ts'
 
 /** Keeps the job's lock, for which every commit waits, to a fraction of a second. */
@@ -53,34 +53,34 @@ async function dropTasks(sql: Sql, jobId: string, filter: TaskFilter, reason: Re
 }
 
 /** Start URLs in reserve would only be taken up to meet the same end, a few at a time. */
-async function dropReserves(sql: Sql, ledger: Ledger, filter: TaskFilter, reason: Reason): Promise<void> {
-  if (ledger.job.reserves === 0 || filter.host === undefined || reason.code === 'capped') return
+async function dropReserves(sql: Sql, update: JobUpdate, filter: TaskFilter, reason: Reason): Promise<void> {
+  if (update.job.reserves === 0 || filter.host === undefined || reason.code === 'capped') return
   const { rowCount } = await sql.query(
     `UPDATE pages SET reason_code = $4, reason_message = $5
      WHERE job_id = $1 AND reason_code = 'capped' AND host = $2 AND ($3::text IS NULL OR starts_with(url, $3 || '/'))`,
-    [ledger.job.id, filter.host, filter.origin, reason.code, reason.message],
+    [update.job.id, filter.host, filter.origin, reason.code, reason.message],
   )
-  ledger.job.reserves -= rowCount ?? 0
+  update.job.reserves -= rowCount ?? 0
 }
 
 /** Skips waiting tasks in bulk. Where there are more than one batch takes, the caller comes again. */
 export async function abandonTasks(
   sql: Sql,
-  ledger: Ledger,
+  update: JobUpdate,
   filter: TaskFilter,
   reason: Reason<SkipCode>,
 ): Promise<void> {
-  await insertNewWork(sql, [ledger])
-  const groups = await dropTasks(sql, ledger.job.id, filter, reason)
-  await dropReserves(sql, ledger, filter, reason)
-  await loadAccounts(sql, [[ledger, groups.flatMap((group) => [group.taskHost, group.owner ?? NO_HOST])]])
+  await insertNewWork(sql, [update])
+  const groups = await dropTasks(sql, update.job.id, filter, reason)
+  await dropReserves(sql, update, filter, reason)
+  await loadHostCounters(sql, [[update, groups.flatMap((group) => [group.taskHost, group.owner ?? NO_HOST])]])
   for (const { taskHost, owner, isPage, wasRequested, tasks } of groups) {
-    count(ledger, taskHost, 'tasks', -tasks)
+    count(update, taskHost, 'tasks', -tasks)
     if (owner === null) continue
-    noteReason(ledger, reason.code === 'host_blocked' ? taskHost : owner, reason)
+    noteReason(update, reason.code === 'host_blocked' ? taskHost : owner, reason)
     if (!isPage) continue
-    count(ledger, owner, 'pending', -tasks)
-    count(ledger, owner, 'skipped', tasks)
-    if (!wasRequested) count(ledger, owner, 'admitted', -tasks)
+    count(update, owner, 'pending', -tasks)
+    count(update, owner, 'skipped', tasks)
+    if (!wasRequested) count(update, owner, 'admitted', -tasks)
   }
 }

@@ -5,21 +5,21 @@ import { keyOf } from '../../keys.ts'
 import type { Sql } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
 import {
-  accountOf,
+  countersAt,
   addPage,
   addTask,
   count,
   countWaitingPage,
   hasPlace,
-  type Ledger,
+  type JobUpdate,
   type NewPage,
 } from './job-update.ts'
-import { loadAccounts } from './lock-jobs.ts'
+import { loadHostCounters } from './lock-jobs.ts'
 
-/** A step whose result counts, with its job's ledger. */
+/** A step whose result counts, with its job's update. */
 export interface Entry {
   step: Step
-  ledger: Ledger
+  update: JobUpdate
 }
 
 /** The host whose turn will go on after the step, and so needs no nudge. */
@@ -28,7 +28,7 @@ export function ownHostOf(step: Step): string | null {
 }
 
 /** The keys that the job has a page for. A retry also leaves alone what the jobs before it fetched. */
-async function knownKeys(sql: Sql, { job }: Ledger, keys: string[]): Promise<Set<string>> {
+async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<Set<string>> {
   const own =
     'SELECT url_key AS key FROM unnest($2::uuid[]) k, LATERAL (SELECT url_key FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p'
   const earlier = `
@@ -45,7 +45,7 @@ async function knownKeys(sql: Sql, { job }: Ledger, keys: string[]): Promise<Set
 }
 
 /** Gives found URLs their rows, in the order found, for as long as the caps have a place. */
-export async function admitPages(sql: Sql, ledger: Ledger, steps: Step[]): Promise<void> {
+export async function admitPages(sql: Sql, update: JobUpdate, steps: Step[]): Promise<void> {
   const found = new Map<string, { page: NewPage; ownHost: string | null }>()
   for (const step of steps) {
     for (const { urls, depth, scope } of effectsOf([step], 'add_pages')) {
@@ -66,14 +66,14 @@ export async function admitPages(sql: Sql, ledger: Ledger, steps: Step[]): Promi
   if (found.size === 0) return
   const known = await knownKeys(
     sql,
-    ledger,
+    update,
     Array.from(found.values(), ({ page }) => page.urlKey),
   )
   const fresh = [...found.values()].filter(({ page }) => !known.has(page.urlKey))
-  await loadAccounts(sql, [[ledger, fresh.map(({ page }) => page.host)]])
+  await loadHostCounters(sql, [[update, fresh.map(({ page }) => page.host)]])
   for (const { page, ownHost } of fresh) {
-    if (hasPlace(ledger, page.host)) addPage(ledger, page, ownHost)
-    else if (!page.reason) accountOf(ledger, page.host).capped = true
+    if (hasPlace(update, page.host)) addPage(update, page, ownHost)
+    else if (!page.reason) countersAt(update, page.host).capped = true
   }
 }
 
@@ -87,19 +87,19 @@ export interface FoundSitemap {
 /** No honest site needs more, and an endless chain of indexes must not make an endless job. */
 const SITEMAPS_PER_JOB = 100_000
 
-export async function admitSitemaps(sql: Sql, ledger: Ledger, sitemaps: FoundSitemap[]): Promise<void> {
+export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: FoundSitemap[]): Promise<void> {
   if (sitemaps.length === 0) return
   const { rows } = await sql.query<{ url: string }>(
     `INSERT INTO job_sitemaps (job_id, url_key, url)
      SELECT $1, key, url FROM json_to_recordset($2) AS s(key uuid, url text)
      WHERE (SELECT count(*) FROM job_sitemaps WHERE job_id = $1) < $3
      ON CONFLICT DO NOTHING RETURNING url`,
-    [ledger.job.id, toJson(sitemaps.map(({ url }) => ({ key: keyOf(url), url }))), SITEMAPS_PER_JOB],
+    [update.job.id, toJson(sitemaps.map(({ url }) => ({ key: keyOf(url), url }))), SITEMAPS_PER_JOB],
   )
   const fresh = new Set(rows.map((row) => row.url))
-  await loadAccounts(sql, [[ledger, Array.from(fresh, hostOf)]])
+  await loadHostCounters(sql, [[update, Array.from(fresh, hostOf)]])
   for (const { url, scope, home, ownHost } of sitemaps) {
-    if (fresh.delete(url)) addTask(ledger, sitemapTask(url, scope, home), ownHost)
+    if (fresh.delete(url)) addTask(update, sitemapTask(url, scope, home), ownHost)
   }
 }
 
@@ -115,34 +115,34 @@ export async function admitTasks(sql: Sql, entries: Entry[]): Promise<void> {
     for (const { file } of rows) underWay.add(file)
   }
   // A redirect or retry goes before a fresh wish for the same file, which would start its chain again.
-  for (const { step, ledger, task } of added.toSorted(
+  for (const { step, update, task } of added.toSorted(
     (a, b) => Number(!a.step.consumes) - Number(!b.step.consumes),
   )) {
     if (task.file !== null && underWay.has(task.file)) continue
     if (task.file !== null) underWay.add(task.file)
-    addTask(ledger, task, ownHostOf(step))
+    addTask(update, task, ownHostOf(step))
   }
 }
 
 /** A URL skipped without a request is no page, so its place goes to a start URL that had none. */
-export async function callUpReserves(sql: Sql, ledger: Ledger): Promise<void> {
-  const { job } = ledger
-  if (job.reserves === 0 || ledger.freedPlaces === 0) return
-  const full = [...ledger.hosts.values()].filter((account) => account.admitted >= account.cap)
+export async function callUpReserves(sql: Sql, update: JobUpdate): Promise<void> {
+  const { job } = update
+  if (job.reserves === 0 || update.freedPlaces === 0) return
+  const full = [...update.hosts.values()].filter((counters) => counters.admitted >= counters.cap)
   const { rows } = await sql.query<{ id: string; host: string }>(
     `SELECT id, host FROM pages
      WHERE job_id = $1 AND reason_code = 'capped' AND host <> ALL($2)
        AND (host = ANY($3) OR (SELECT admitted < cap FROM job_hosts w WHERE w.job_id = $1 AND w.host = pages.host))
      ORDER BY id LIMIT $4`,
-    [job.id, full.map(({ host }) => host), [...ledger.hosts.keys()], ledger.freedPlaces],
+    [job.id, full.map(({ host }) => host), [...update.hosts.keys()], update.freedPlaces],
   )
-  await loadAccounts(sql, [[ledger, rows.map(({ host }) => host)]])
+  await loadHostCounters(sql, [[update, rows.map(({ host }) => host)]])
   const called: string[] = []
   for (const { id, host } of rows) {
-    if (!hasPlace(ledger, host)) continue
-    count(ledger, host, 'skipped', -1)
-    countWaitingPage(ledger, host)
-    ledger.nudges.add(host)
+    if (!hasPlace(update, host)) continue
+    count(update, host, 'skipped', -1)
+    countWaitingPage(update, host)
+    update.dueHosts.add(host)
     called.push(id)
   }
   job.reserves -= called.length
@@ -155,6 +155,6 @@ export async function callUpReserves(sql: Sql, ledger: Ledger): Promise<void> {
     [called],
   )
   // Some were passed over because their host filled up meanwhile; another host's may fit.
-  ledger.freedPlaces -= called.length
-  if (called.length > 0 && called.length < rows.length) await callUpReserves(sql, ledger)
+  update.freedPlaces -= called.length
+  if (called.length > 0 && called.length < rows.length) await callUpReserves(sql, update)
 }

@@ -4,17 +4,17 @@ import { effectsOf, type Step } from '../../jobs/task-result.ts'
 import { hostOfTask, sourceOf } from '../../jobs/task.ts'
 import { keyOf } from '../../keys.ts'
 import type { Store } from '../store.ts'
-import { dropCopies, keepCopies } from '../bodies/cache-entries.ts'
+import { deleteCacheEntries, saveCacheEntries } from '../bodies/cache-entries.ts'
 import type { Sql } from '../db/database.ts'
 import { BY_INDEX_ONLY, toJson } from '../db/rows.ts'
 import { keepSiteFiles } from '../hosts/site-files.ts'
 import { abandonTasks } from './abandon.ts'
 import { admitPages, admitSitemaps, admitTasks, callUpReserves, ownHostOf, type Entry } from './admit.ts'
 import { logRequests, updateHosts } from './request-log.ts'
-import { accountOf, announce, count, type Ledger } from './job-update.ts'
-import { loadAccounts, lockJobs } from './lock-jobs.ts'
-import { settlePages } from './pages.ts'
-import { saveLedgers } from './save-jobs.ts'
+import { countersAt, announce, count, type JobUpdate } from './job-update.ts'
+import { loadHostCounters, lockJobs } from './lock-jobs.ts'
+import { savePages } from './pages.ts'
+import { saveUpdates } from './save-jobs.ts'
 import { holdBodies, holdSnapshots, insertBodies } from '../bodies/snapshots.ts'
 
 /** Keeps the steps whose lease is still the host's latest. */
@@ -64,27 +64,27 @@ function hostsOf(step: Step): string[] {
 }
 
 /** The part of a step that needs no query. */
-function post({ step, ledger }: Entry): void {
-  const { job } = ledger
+function post({ step, update }: Entry): void {
+  const { job } = update
   if (job.startedAt === null) {
     job.startedAt = step.contact?.request.startedAt ?? step.at
     if (job.spec.maxDurationSeconds) job.deadlineAt = job.startedAt + job.spec.maxDurationSeconds * 1000
   }
   if (job.status === 'queued') job.status = 'running'
-  if (step.consumes) count(ledger, step.host, 'tasks', -1)
-  if (step.standing) Object.assign(accountOf(ledger, step.host), step.standing)
-  if (step.standing?.busyUntil === null) ledger.nudges.add(step.host)
+  if (step.consumes) count(update, step.host, 'tasks', -1)
+  if (step.standing) Object.assign(countersAt(update, step.host), step.standing)
+  if (step.standing?.busyUntil === null) update.dueHosts.add(step.host)
   if (step.notes) {
-    const account = accountOf(ledger, step.host)
-    account.notes = mergeNotes(account.notes, step.notes)
+    const counters = countersAt(update, step.host)
+    counters.notes = mergeNotes(counters.notes, step.notes)
   }
   if (step.contact?.wall) {
-    accountOf(ledger, step.host).blocked = true
-    announce(ledger, 'host.blocked', { host: step.host, ...step.contact.wall })
+    countersAt(update, step.host).blocked = true
+    announce(update, 'host.blocked', { host: step.host, ...step.contact.wall })
   }
   // A site file that a redirect took to another lane is waited for at its own host.
   const asker = step.consumes?.file ? hostOf(sourceOf(step.consumes)) : step.host
-  if (asker !== step.host) ledger.nudges.add(asker)
+  if (asker !== step.host) update.dueHosts.add(asker)
 }
 
 async function markTasks(sql: Sql, steps: Step[]): Promise<void> {
@@ -93,13 +93,13 @@ async function markTasks(sql: Sql, steps: Step[]): Promise<void> {
   }
 }
 
-async function settleSitemaps(sql: Sql, ledger: Ledger, steps: Step[]): Promise<void> {
+async function saveSitemaps(sql: Sql, update: JobUpdate, steps: Step[]): Promise<void> {
   for (const step of steps) {
     const [read] = effectsOf([step], 'sitemap_read')
     if (!read || !step.consumes) continue
-    if (read.trouble) accountOf(ledger, step.consumes.state.home ?? step.host).trouble = read.trouble
+    if (read.trouble) countersAt(update, step.consumes.state.home ?? step.host).trouble = read.trouble
     await sql.query('UPDATE job_sitemaps SET entries = $3, problem = $4 WHERE job_id = $1 AND url_key = $2', [
-      ledger.job.id,
+      update.job.id,
       keyOf(sourceOf(step.consumes)),
       read.entries,
       read.problem,
@@ -110,35 +110,35 @@ async function settleSitemaps(sql: Sql, ledger: Ledger, steps: Step[]): Promise<
       urls.map((url) => ({ url, scope, home, ownHost: ownHostOf(step) })),
     ),
   )
-  await admitSitemaps(sql, ledger, found)
+  await admitSitemaps(sql, update, found)
 }
 
 async function applyEntries(sql: Sql, entries: Entry[], now: number): Promise<string[]> {
   const steps = entries.map(({ step }) => step)
-  const byJob = new Map<Ledger, Step[]>()
-  for (const { step, ledger } of entries) byJob.set(ledger, [...(byJob.get(ledger) ?? []), step])
+  const byJob = new Map<JobUpdate, Step[]>()
+  for (const { step, update } of entries) byJob.set(update, [...(byJob.get(update) ?? []), step])
 
-  await loadAccounts(
+  await loadHostCounters(
     sql,
-    Array.from(byJob, ([ledger, own]) => [ledger, own.flatMap(hostsOf)]),
+    Array.from(byJob, ([update, own]) => [update, own.flatMap(hostsOf)]),
   )
   entries.forEach(post)
-  await settlePages(sql, entries)
-  await keepCopies(
+  await savePages(sql, entries)
+  await saveCacheEntries(
     sql,
-    effectsOf(steps, 'keep_copy').map(({ copy }) => copy),
+    effectsOf(steps, 'save_cache_entry').map(({ copy }) => copy),
   )
-  await dropCopies(sql, effectsOf(steps, 'drop_copy'))
+  await deleteCacheEntries(sql, effectsOf(steps, 'delete_cache_entry'))
   await markTasks(sql, steps)
   await admitTasks(sql, entries)
-  for (const [ledger, own] of byJob) {
+  for (const [update, own] of byJob) {
     for (const { filter, reason } of effectsOf(own, 'abandon'))
-      await abandonTasks(sql, ledger, filter, reason)
-    await callUpReserves(sql, ledger)
-    await admitPages(sql, ledger, own)
-    await settleSitemaps(sql, ledger, own)
+      await abandonTasks(sql, update, filter, reason)
+    await callUpReserves(sql, update)
+    await admitPages(sql, update, own)
+    await saveSitemaps(sql, update, own)
   }
-  return saveLedgers(sql, [...byJob.keys()], now)
+  return saveUpdates(sql, [...byJob.keys()], now)
 }
 
 /**
@@ -148,10 +148,10 @@ async function applyEntries(sql: Sql, entries: Entry[], now: number): Promise<st
 export async function commitSteps({ database, queue, clock }: Store, steps: Step[]): Promise<boolean[]> {
   const { counted, lanes } = await database.transaction(async (sql) => {
     await sql.query(BY_INDEX_ONLY)
-    const ledgers = await lockJobs(sql, [...new Set(steps.flatMap((step) => step.jobId ?? []))])
+    const updates = await lockJobs(sql, [...new Set(steps.flatMap((step) => step.jobId ?? []))])
     const open = steps.flatMap((step) => {
-      const ledger = ledgers.get(step.jobId ?? '')
-      return ledger && ledger.job.finishedAt === null ? { step, ledger } : []
+      const update = updates.get(step.jobId ?? '')
+      return update && update.job.finishedAt === null ? { step, update } : []
     })
     const { kept, stored } = await secureBodies(sql, await passFence(sql, open))
     const entries = await consumeTasks(sql, kept)
@@ -161,7 +161,7 @@ export async function commitSteps({ database, queue, clock }: Store, steps: Step
       effectsOf(accepted, 'fetched').flatMap(({ snapshot }) => snapshot ?? []),
       stored,
     )
-    const nudges = await applyEntries(sql, entries, clock.now())
+    const dueHosts = await applyEntries(sql, entries, clock.now())
     await keepSiteFiles(
       sql,
       effectsOf(steps, 'keep_site_file').map(({ file }) => file),
@@ -169,9 +169,9 @@ export async function commitSteps({ database, queue, clock }: Store, steps: Step
     // The log of a deleted job's last request stays as the host's, with no job.
     await logRequests(
       sql,
-      steps.map((step) => (ledgers.has(step.jobId ?? '') ? step : { ...step, jobId: null })),
+      steps.map((step) => (updates.has(step.jobId ?? '') ? step : { ...step, jobId: null })),
     )
-    return { counted: new Set(accepted), lanes: await updateHosts(sql, steps, nudges, clock.now()) }
+    return { counted: new Set(accepted), lanes: await updateHosts(sql, steps, dueHosts, clock.now()) }
   })
   void queue.wake(lanes)
   return steps.map((step) => counted.has(step))

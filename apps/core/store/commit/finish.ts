@@ -1,9 +1,9 @@
 import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
 import type { Sql } from '../db/database.ts'
 import { jobHealth } from '../queries/health.ts'
-import { announce, type Ledger } from './job-update.ts'
+import { announce, type JobUpdate } from './job-update.ts'
 
-async function hostEndings(sql: Sql, { job }: Ledger): Promise<HostEnding[]> {
+async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> {
   // Only now is it sure that no place will come free for the start URLs in reserve.
   if (job.reserves > 0) {
     await sql.query(
@@ -25,15 +25,15 @@ function isoTime(time: number | null): string | null {
 }
 
 /** Gives a job with no task left its final state. The hosts' accounts must have been saved. */
-export async function finishJob(sql: Sql, ledger: Ledger, now: number): Promise<void> {
-  const { job } = ledger
-  const endings = await hostEndings(sql, ledger)
+export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promise<void> {
+  const { job } = update
+  const endings = await hostEndings(sql, update)
   if (job.status !== 'cancelled') Object.assign(job, verdictOf(job, endings))
   job.finishedAt = now
   job.pausedAt = null
   if (!job.spec.webhook) return
   const { pending, fetched, skipped, failed, changed, unchanged, gone } = job
-  announce(ledger, 'job.finished', {
+  announce(update, 'job.finished', {
     id: job.id,
     name: job.name,
     status: job.status,

@@ -2,7 +2,7 @@ import type { FieldTallies } from '../../jobs/health.ts'
 import type { HostNotes } from '../../jobs/host-notes.ts'
 import type { Change, JobStatus, Reason, SkipCode } from '../../jobs/outcomes.ts'
 import type { JobSpec, WebhookType } from '../../jobs/spec.ts'
-import type { Standing } from '../../jobs/task-result.ts'
+import type { HostProgress } from '../../jobs/task-result.ts'
 import { hostOfTask, NO_HOST, type NewTask, type TaskState } from '../../jobs/task.ts'
 
 interface Tally {
@@ -14,7 +14,7 @@ interface Tally {
   tasks: number
 }
 
-export interface JobAccount extends Tally, Record<Change, number> {
+export interface LockedJob extends Tally, Record<Change, number> {
   id: string
   name: string | null
   series: string
@@ -32,7 +32,7 @@ export interface JobAccount extends Tally, Record<Change, number> {
   finishedAt: number | null
 }
 
-export interface HostAccount extends Tally, Standing {
+export interface HostCounters extends Tally, HostProgress {
   host: string
   cap: number
   capped: boolean
@@ -64,15 +64,15 @@ export interface NewEvent {
  * A job's accounts inside one transaction. The job's row is locked, so they are read once,
  * changed in memory and written once, however many pages the transaction settles.
  */
-export interface Ledger {
-  job: JobAccount
-  /** The hosts loaded so far. A host must be loaded before `accountOf` is asked for it. */
-  hosts: Map<string, HostAccount>
+export interface JobUpdate {
+  job: LockedJob
+  /** The hosts loaded so far. A host must be loaded before `countersAt` is asked for it. */
+  hosts: Map<string, HostCounters>
   newPages: NewPage[]
   newTasks: NewTask[]
   events: NewEvent[]
   /** Hosts whose lanes have something new to look at. */
-  nudges: Set<string>
+  dueHosts: Set<string>
   /** Places under the caps that were given back. */
   freedPlaces: number
 }
@@ -84,18 +84,26 @@ export const CAPPED: Reason<'capped'> = {
   message: "The job's maxPages or maxPagesPerHost left no place for this URL.",
 }
 
-export function openLedger(job: JobAccount): Ledger {
-  return { job, hosts: new Map(), newPages: [], newTasks: [], events: [], nudges: new Set(), freedPlaces: 0 }
+export function startUpdate(job: LockedJob): JobUpdate {
+  return {
+    job,
+    hosts: new Map(),
+    newPages: [],
+    newTasks: [],
+    events: [],
+    dueHosts: new Set(),
+    freedPlaces: 0,
+  }
 }
 
 export function hostCap(spec: JobSpec, startUrls: number): number {
   return spec.maxPagesPerHost ?? spec.maxPages ?? Math.max(DEFAULT_PAGES_PER_HOST, startUrls)
 }
 
-export function accountOf(ledger: Ledger, host: string): HostAccount {
-  let account = ledger.hosts.get(host)
-  if (!account) {
-    account = {
+export function countersAt(update: JobUpdate, host: string): HostCounters {
+  let counters = update.hosts.get(host)
+  if (!counters) {
+    counters = {
       host,
       pending: 0,
       fetched: 0,
@@ -103,7 +111,7 @@ export function accountOf(ledger: Ledger, host: string): HostAccount {
       failed: 0,
       admitted: 0,
       tasks: 0,
-      cap: hostCap(ledger.job.spec, 0),
+      cap: hostCap(update.job.spec, 0),
       capped: false,
       blocked: false,
       trouble: null,
@@ -114,61 +122,61 @@ export function accountOf(ledger: Ledger, host: string): HostAccount {
       busyUntil: null,
       failuresInRow: 0,
     }
-    ledger.hosts.set(host, account)
+    update.hosts.set(host, counters)
   }
-  return account
+  return counters
 }
 
 /** Moves one of the figures that the job and each of its hosts both keep. */
-export function count(ledger: Ledger, host: string, figure: keyof Tally, by: number): void {
-  ledger.job[figure] += by
-  if (host !== NO_HOST) accountOf(ledger, host)[figure] += by
-  if (figure === 'admitted' && by < 0) ledger.freedPlaces -= by
+export function count(update: JobUpdate, host: string, figure: keyof Tally, by: number): void {
+  update.job[figure] += by
+  if (host !== NO_HOST) countersAt(update, host)[figure] += by
+  if (figure === 'admitted' && by < 0) update.freedPlaces -= by
 }
 
-export function hasPlace(ledger: Ledger, host: string): boolean {
-  const account = accountOf(ledger, host)
-  return account.admitted < account.cap && ledger.job.admitted < (ledger.job.spec.maxPages ?? Infinity)
+export function hasPlace(update: JobUpdate, host: string): boolean {
+  const counters = countersAt(update, host)
+  return counters.admitted < counters.cap && update.job.admitted < (update.job.spec.maxPages ?? Infinity)
 }
 
 /** Counts a page that has a place and a task. */
-export function countWaitingPage(ledger: Ledger, host: string): void {
-  count(ledger, host, 'pending', 1)
-  count(ledger, host, 'admitted', 1)
-  count(ledger, host, 'tasks', 1)
+export function countWaitingPage(update: JobUpdate, host: string): void {
+  count(update, host, 'pending', 1)
+  count(update, host, 'admitted', 1)
+  count(update, host, 'tasks', 1)
 }
 
 /** `ownHost` is that of the turn that adds the work, which will find it without a nudge. */
-export function addPage(ledger: Ledger, page: NewPage, ownHost: string | null): void {
-  ledger.newPages.push(page)
-  if (page.reason) return count(ledger, page.host, 'skipped', 1)
-  countWaitingPage(ledger, page.host)
-  if (page.host !== ownHost) ledger.nudges.add(page.host)
+export function addPage(update: JobUpdate, page: NewPage, ownHost: string | null): void {
+  update.newPages.push(page)
+  if (page.reason) return count(update, page.host, 'skipped', 1)
+  countWaitingPage(update, page.host)
+  if (page.host !== ownHost) update.dueHosts.add(page.host)
 }
 
-export function addTask(ledger: Ledger, task: NewTask, ownHost: string | null): void {
+export function addTask(update: JobUpdate, task: NewTask, ownHost: string | null): void {
   const host = hostOfTask(task)
-  ledger.newTasks.push(task)
-  count(ledger, host, 'tasks', 1)
-  if (host !== ownHost && host !== NO_HOST) ledger.nudges.add(host)
+  update.newTasks.push(task)
+  count(update, host, 'tasks', 1)
+  if (host !== ownHost && host !== NO_HOST) update.dueHosts.add(host)
 }
 
 /** Records on the host what a skipped or failed URL means for how the job ends. */
-export function noteReason(ledger: Ledger, host: string, reason: Reason): void {
-  const account = accountOf(ledger, host)
-  if (reason.code === 'wall' || reason.code === 'host_blocked') account.blocked = true
-  else if (reason.code === 'capped') account.capped = true
+export function noteReason(update: JobUpdate, host: string, reason: Reason): void {
+  const counters = countersAt(update, host)
+  if (reason.code === 'wall' || reason.code === 'host_blocked') counters.blocked = true
+  else if (reason.code === 'capped') counters.capped = true
   else if (reason.code === 'host_unavailable' || reason.code === 'robots_unreachable')
-    account.trouble = reason
+    counters.trouble = reason
 }
 
 export function announce(
-  ledger: Ledger,
+  update: JobUpdate,
   type: WebhookType,
   data: object,
   pageId: string | null = null,
 ): void {
-  const { id, series, spec } = ledger.job
+  const { id, series, spec } = update.job
   if (spec.webhook?.events.includes(type))
-    ledger.events.push({ type, data: { jobId: id, series, ...data }, pageId })
+    update.events.push({ type, data: { jobId: id, series, ...data }, pageId })
 }

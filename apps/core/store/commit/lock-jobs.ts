@@ -1,14 +1,14 @@
 import { completeTallies } from '../../jobs/health.ts'
 import { NO_HOST } from '../../jobs/task.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
 import { epochMs, toJson } from '../db/rows.ts'
-import { openLedger, type HostAccount, type JobAccount, type Ledger } from './job-update.ts'
+import { startUpdate, type HostCounters, type LockedJob, type JobUpdate } from './job-update.ts'
 
 /** Locks the jobs in id order, which keeps commits, cancels and one another from deadlocking. */
-export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Ledger>> {
+export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
   if (ids.length === 0) return new Map()
-  const { rows } = await sql.query<JobAccount>(
+  const { rows } = await sql.query<LockedJob>(
     `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves,
             pending, fetched, skipped, failed, admitted, tasks, new, changed, unchanged, gone,
             ${epochMs('created_at')} AS "createdAt", ${epochMs('started_at')} AS "startedAt",
@@ -20,26 +20,26 @@ export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Led
   return new Map(
     rows.map((job) => [
       job.id,
-      openLedger({ ...job, health: completeTallies(job.health, job.spec.extract) }),
+      startUpdate({ ...job, health: completeTallies(job.health, job.spec.extract) }),
     ]),
   )
 }
 
-export async function lockJob(sql: Sql, id: string): Promise<Ledger> {
-  const [ledger] = (await lockJobs(sql, [id])).values()
-  if (!ledger) throw new Refusal('not_found', `There is no job ${id}.`)
-  return ledger
+export async function lockJob(sql: Sql, id: string): Promise<JobUpdate> {
+  const [update] = (await lockJobs(sql, [id])).values()
+  if (!update) throw new RequestError('not_found', `There is no job ${id}.`)
+  return update
 }
 
-/** Loads the accounts of those hosts that each ledger does not hold yet. */
-export async function loadAccounts(sql: Sql, wanted: [Ledger, Iterable<string>][]): Promise<void> {
-  const keys = wanted.flatMap(([ledger, hosts], index) =>
+/** Loads the accounts of those hosts that each update does not hold yet. */
+export async function loadHostCounters(sql: Sql, wanted: [JobUpdate, Iterable<string>][]): Promise<void> {
+  const keys = wanted.flatMap(([update, hosts], index) =>
     [...new Set(hosts)]
-      .filter((host) => host !== NO_HOST && !ledger.hosts.has(host))
-      .map((host) => ({ index, job: ledger.job.id, host })),
+      .filter((host) => host !== NO_HOST && !update.hosts.has(host))
+      .map((host) => ({ index, job: update.job.id, host })),
   )
   if (keys.length === 0) return
-  const { rows } = await sql.query<HostAccount & { index: number }>(
+  const { rows } = await sql.query<HostCounters & { index: number }>(
     `SELECT w.index, a.host, pending, fetched, skipped, failed, admitted, tasks, cap, capped, blocked, trouble,
             notes, spread_ms AS "spreadMs", failures_in_row AS "failuresInRow",
             ${epochMs('last_request_at')} AS "lastRequestAt", ${epochMs('last_page_at')} AS "lastPageAt",
@@ -48,5 +48,5 @@ export async function loadAccounts(sql: Sql, wanted: [Ledger, Iterable<string>][
      LATERAL (SELECT * FROM job_hosts WHERE job_id = w.job AND host = w.host LIMIT 1) a`,
     [toJson(keys)],
   )
-  for (const { index, ...account } of rows) wanted[index]?.[0].hosts.set(account.host, account)
+  for (const { index, ...counters } of rows) wanted[index]?.[0].hosts.set(counters.host, counters)
 }

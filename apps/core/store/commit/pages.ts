@@ -5,12 +5,12 @@ import { sourceOf, wasRequested, type Task } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import type { Entry } from './admit.ts'
-import { accountOf, announce, count, noteReason, type Ledger } from './job-update.ts'
+import { countersAt, announce, count, noteReason, type JobUpdate } from './job-update.ts'
 import { keepSnapshots } from '../bodies/snapshots.ts'
 import { recordSightings, type Finding, type Sighting } from '../records/page-versions.ts'
 
 interface EndedPage {
-  ledger: Ledger
+  update: JobUpdate
   task: Task
   ending: PageEnding
   url: string
@@ -18,8 +18,8 @@ interface EndedPage {
   at: number
 }
 
-function sightingOf({ ledger, ending, url, finalUrl, at }: EndedPage): Sighting | null {
-  const where = { series: ledger.job.series, url, finalUrl, at }
+function sightingOf({ update, ending, url, finalUrl, at }: EndedPage): Sighting | null {
+  const where = { series: update.job.series, url, finalUrl, at }
   if (ending.kind === 'fetched')
     return { ...where, seen: { records: ending.records ?? [], basis: ending.basis } }
   const isGone =
@@ -29,22 +29,22 @@ function sightingOf({ ledger, ending, url, finalUrl, at }: EndedPage): Sighting 
   return isGone ? { ...where, seen: null } : null
 }
 
-function countEnding({ ledger, task, ending, url }: EndedPage): void {
+function countEnding({ update, task, ending, url }: EndedPage): void {
   const host = hostOf(url)
-  count(ledger, host, 'pending', -1)
+  count(update, host, 'pending', -1)
   if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
-    count(ledger, host, 'fetched', 1)
-    const { spec, health } = ledger.job
+    count(update, host, 'fetched', 1)
+    const { spec, health } = update.job
     if (spec.extract && ending.records) tallyRecords(health, spec.extract, ending.records)
     return
   }
-  count(ledger, host, ending.kind, 1)
+  count(update, host, ending.kind, 1)
   const { reason } = ending
   const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
-  noteReason(ledger, isWall ? hostOf(task.url) : host, reason)
-  if (ending.kind === 'failed' && !isWall) accountOf(ledger, host).trouble = reason
+  noteReason(update, isWall ? hostOf(task.url) : host, reason)
+  if (ending.kind === 'failed' && !isWall) countersAt(update, host).trouble = reason
   if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
-    count(ledger, host, 'admitted', -1)
+    count(update, host, 'admitted', -1)
 }
 
 function pageRow(
@@ -75,13 +75,13 @@ function pageRow(
 }
 
 /** Writes the pages that the steps ended, with their snapshots, their series' states and their events. */
-export async function settlePages(sql: Sql, entries: Entry[]): Promise<void> {
-  const pages = entries.flatMap(({ step, ledger }): EndedPage[] => {
+export async function savePages(sql: Sql, entries: Entry[]): Promise<void> {
+  const pages = entries.flatMap(({ step, update }): EndedPage[] => {
     const task = step.consumes
     const ending = step.effects.find(endsPage)
     if (!task || !ending) return []
     const url = sourceOf(task)
-    return [{ ledger, task, ending, url, finalUrl: task.url === url ? null : task.url, at: step.at }]
+    return [{ update, task, ending, url, finalUrl: task.url === url ? null : task.url, at: step.at }]
   })
   if (pages.length === 0) return
 
@@ -104,14 +104,14 @@ export async function settlePages(sql: Sql, entries: Entry[]): Promise<void> {
   for (const page of pages) {
     countEnding(page)
     const finding = findings.get(page)
-    if (finding?.change) page.ledger.job[finding.change]++
+    if (finding?.change) page.update.job[finding.change]++
     if (!finding?.isNews) continue
-    const { ledger, task, ending, url, at } = page
+    const { update, task, ending, url, at } = page
     const records = (ending.kind === 'fetched' && ending.records) || []
     const { change, diff } = finding
     const fetchedAt = new Date(Math.round(at)).toISOString()
     announce(
-      ledger,
+      update,
       'page.changed',
       { url, finalUrl: task.url, change, diff, records, fetchedAt },
       task.pageId,

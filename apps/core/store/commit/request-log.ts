@@ -1,6 +1,6 @@
 import type { Step } from '../../jobs/task-result.ts'
 import type { Sql } from '../db/database.ts'
-import { addHosts, lockedHosts, nudgeHosts } from '../hosts/mark-due.ts'
+import { addHosts, lockedHosts, markDue } from '../hosts/mark-due.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 
 /** A step that is sent again, because the answer to its commit was lost, is logged once. */
@@ -76,14 +76,19 @@ function inRounds(steps: Step[]): Step[][] {
 }
 
 /** The last thing that a commit does, so that hosts stay locked only briefly. Gives the lanes to wake. */
-export async function updateHosts(sql: Sql, steps: Step[], nudges: string[], now: number): Promise<string[]> {
+export async function updateHosts(
+  sql: Sql,
+  steps: Step[],
+  dueHosts: string[],
+  now: number,
+): Promise<string[]> {
   const contacted = steps.filter((step) => step.contact)
-  if (nudges.length > 0) {
-    await addHosts(sql, nudges)
+  if (dueHosts.length > 0) {
+    await addHosts(sql, dueHosts)
     await sql.query(`SELECT count(*) FROM (${lockedHosts('host = ANY($1)')}) locked`, [
-      [...nudges, ...contacted.map((step) => step.host)],
+      [...dueHosts, ...contacted.map((step) => step.host)],
     ])
   }
   for (const round of inRounds(contacted)) await rememberContacts(sql, round)
-  return nudgeHosts(sql, nudges, now)
+  return markDue(sql, dueHosts, now)
 }

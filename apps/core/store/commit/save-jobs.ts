@@ -3,7 +3,7 @@ import { hostOfTask } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { finishJob } from './finish.ts'
-import type { Ledger, NewPage } from './job-update.ts'
+import type { JobUpdate, NewPage } from './job-update.ts'
 
 /** Few enough that Postgres keeps a statement's rows in memory. */
 const PAGES_AT_ONCE = 5000
@@ -33,13 +33,13 @@ async function insertPages(sql: Sql, pages: (NewPage & { job: string })[]): Prom
   await writing
 }
 
-/** Writes the pages and tasks that the ledgers have gathered. A page's task ranks by the page's id. */
-export async function insertNewWork(sql: Sql, ledgers: Ledger[]): Promise<void> {
-  const pages = ledgers.flatMap(({ job, newPages }) =>
+/** Writes the pages and tasks that the updates have gathered. A page's task ranks by the page's id. */
+export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<void> {
+  const pages = updates.flatMap(({ job, newPages }) =>
     newPages.splice(0).map((page) => ({ job: job.id, ...page })),
   )
   await insertPages(sql, pages)
-  const tasks = ledgers.flatMap(({ job, newTasks }) =>
+  const tasks = updates.flatMap(({ job, newTasks }) =>
     newTasks.splice(0).map((task) => ({ ...task, job: job.id, host: hostOfTask(task) })),
   )
   if (tasks.length > 0) {
@@ -52,11 +52,11 @@ export async function insertNewWork(sql: Sql, ledgers: Ledger[]): Promise<void> 
   }
 }
 
-async function saveAccounts(sql: Sql, ledgers: Ledger[]): Promise<void> {
-  const accounts = ledgers.flatMap(({ job, hosts }) =>
-    Array.from(hosts.values(), (account) => ({ ...account, job: job.id })),
+async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
+  const rows = updates.flatMap(({ job, hosts }) =>
+    Array.from(hosts.values(), (counters) => ({ ...counters, job: job.id })),
   )
-  if (accounts.length === 0) return
+  if (rows.length === 0) return
   const figures = [
     'pending',
     'fetched',
@@ -80,11 +80,11 @@ async function saveAccounts(sql: Sql, ledgers: Ledger[]): Promise<void> {
        "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
      ON CONFLICT (job_id, host) DO UPDATE
      SET ${[...figures, ...others].map((column) => `${column} = excluded.${column}`).join(', ')}`,
-    [toJson(accounts)],
+    [toJson(rows)],
   )
 }
 
-async function saveJobs(sql: Sql, ledgers: Ledger[]): Promise<void> {
+async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
   const counts = [
     'pending',
     'fetched',
@@ -108,12 +108,12 @@ async function saveJobs(sql: Sql, ledgers: Ledger[]): Promise<void> {
        id uuid, status text, reason json, health json, ${counts.map((column) => `${column} int`).join(', ')},
        "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
      WHERE j.id = a.id`,
-    [toJson(ledgers.map(({ job }) => ({ ...job, spec: undefined })))],
+    [toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],
   )
 }
 
-async function insertEvents(sql: Sql, ledgers: Ledger[], now: number): Promise<void> {
-  const deliveries = ledgers.flatMap(({ job, events }) =>
+async function insertEvents(sql: Sql, updates: JobUpdate[], now: number): Promise<void> {
+  const deliveries = updates.flatMap(({ job, events }) =>
     events.map(({ type, data, pageId }) => {
       const payload = { type, timestamp: new Date(now).toISOString(), data }
       return { id: uuid(), job: job.id, type, payload, pageId }
@@ -128,15 +128,15 @@ async function insertEvents(sql: Sql, ledgers: Ledger[], now: number): Promise<v
   )
 }
 
-/** Writes the ledgers back, ends each job that has no task left, and gives the hosts to nudge. */
-export async function saveLedgers(sql: Sql, ledgers: Ledger[], now: number): Promise<string[]> {
-  if (ledgers.length === 0) return []
-  await insertNewWork(sql, ledgers)
-  await saveAccounts(sql, ledgers)
-  for (const ledger of ledgers) {
-    if (ledger.job.tasks === 0 && ledger.job.finishedAt === null) await finishJob(sql, ledger, now)
+/** Writes the updates back, ends each job that has no task left, and gives the hosts to nudge. */
+export async function saveUpdates(sql: Sql, updates: JobUpdate[], now: number): Promise<string[]> {
+  if (updates.length === 0) return []
+  await insertNewWork(sql, updates)
+  await saveHostCounters(sql, updates)
+  for (const update of updates) {
+    if (update.job.tasks === 0 && update.job.finishedAt === null) await finishJob(sql, update, now)
   }
-  await saveJobs(sql, ledgers)
-  await insertEvents(sql, ledgers, now)
-  return [...new Set(ledgers.flatMap((ledger) => [...ledger.nudges]))]
+  await saveJobs(sql, updates)
+  await insertEvents(sql, updates, now)
+  return [...new Set(updates.flatMap((update) => [...update.dueHosts]))]
 }

@@ -1,5 +1,5 @@
 import type { Pool, PoolClient, QueryConfig } from 'pg'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import { migrate, readMigrations, type Migration } from './migrate.ts'
 import { inTransaction } from './transaction.ts'
 
@@ -18,7 +18,7 @@ interface Table {
 const BATCH_ROWS = 2000
 const BATCH_BYTES = 2 * 1024 * 1024
 
-/** The target writes its own ledger, as it applies the migrations. */
+/** The target writes its own update, as it applies the migrations. */
 const LIST_TABLES = `
   SELECT quote_ident(c.relname) AS name,
     (SELECT coalesce(json_agg(json_build_object(
@@ -54,16 +54,16 @@ async function listTables(sql: Pool | PoolClient): Promise<Table[]> {
 }
 
 async function appliedMigrations(pool: Pool): Promise<string[]> {
-  const ledger = await pool.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL")
-  if (ledger.rowCount === 0) return []
+  const update = await pool.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL")
+  if (update.rowCount === 0) return []
   const { rows } = await pool.query<{ name: string }>(
     'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL',
   )
   return rows.map(({ name }) => name)
 }
 
-function notEmpty(what: string): Refusal {
-  return new Refusal(
+function notEmpty(what: string): RequestError {
+  return new RequestError(
     'conflict',
     `The database at DATABASE_URL is not empty: ${what}. Create a new one to copy into.`,
   )
@@ -74,7 +74,7 @@ async function sharedMigrations(source: Pool, target: Pool): Promise<Migration[]
   const applied = await appliedMigrations(source)
   const migrations = readMigrations().filter(({ name }) => applied.includes(name))
   if (migrations.length < applied.length) {
-    throw new Refusal(
+    throw new RequestError(
       'conflict',
       'The embedded database was written by a later Treadlight. Upgrade this one first.',
     )

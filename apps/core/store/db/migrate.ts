@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Pool, QueryConfig } from 'pg'
 import { packagePath } from '../../package-root.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import { inTransaction } from './transaction.ts'
 
 export interface Migration {
@@ -19,7 +19,7 @@ interface Applied {
 /** The lock and the table are Prisma's own, so that its command line agrees with what is done here. */
 const TAKE_LOCK = 'SELECT pg_advisory_xact_lock(72707369)'
 
-const CREATE_LEDGER = `
+const CREATE_HISTORY = `
   CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY,
     checksum varchar(64) NOT NULL,
@@ -61,14 +61,14 @@ function checkHistory(applied: Applied[], migrations: Migration[]): void {
   for (const { name, checksum } of applied) {
     const known = migrations.find((migration) => migration.name === name)
     if (!known) {
-      throw new Refusal(
+      throw new RequestError(
         'conflict',
         `The database has the migration ${name}, which this version of Treadlight does not know. ` +
           'Upgrade Treadlight, or give it a database of its own.',
       )
     }
     if (checksumOf(known) !== checksum) {
-      throw new Refusal(
+      throw new RequestError(
         'conflict',
         `The migration ${name} was edited after it was applied to this database. ` +
           'Restore that file, and put the change in a new migration.',
@@ -81,7 +81,7 @@ function checkHistory(applied: Applied[], migrations: Migration[]): void {
 export function migrate(pool: Pool, migrations: Migration[] = readMigrations()): Promise<string[]> {
   return inTransaction(pool, async (sql) => {
     await sql.query(patient(TAKE_LOCK))
-    await sql.query(CREATE_LEDGER)
+    await sql.query(CREATE_HISTORY)
     const { rows: applied } = await sql.query<Applied>(LIST_APPLIED)
     checkHistory(applied, migrations)
     const pending = migrations.filter(({ name }) => !applied.some((row) => row.name === name))

@@ -1,6 +1,6 @@
 import pg from 'pg'
 import type { Logger } from 'pino'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import { isOutage } from './outage.ts'
 import { watchForSilence } from './watchdog.ts'
 
@@ -27,22 +27,22 @@ class PromptClient extends pg.Client {
   }
 }
 
-function refusalFor(error: unknown): Refusal {
+function connectionError(error: unknown): RequestError {
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
   const detail = cause instanceof Error ? cause.message : String(cause)
   if (isOutage(error)) {
-    const mend = 'Check its host and port, and that Postgres is running.'
-    return new Refusal('unavailable', `Postgres does not answer at DATABASE_URL (${detail}). ${mend}`)
+    const advice = 'Check its host and port, and that Postgres is running.'
+    return new RequestError('unavailable', `Postgres does not answer at DATABASE_URL (${detail}). ${advice}`)
   }
-  const mend = 'Check its user, password, database name and sslmode.'
-  return new Refusal('invalid', `Postgres cannot be used through DATABASE_URL (${detail}). ${mend}`)
+  const advice = 'Check its user, password, database name and sslmode.'
+  return new RequestError('invalid', `Postgres cannot be used through DATABASE_URL (${detail}). ${advice}`)
 }
 
 async function checkEncoding(pool: pg.Pool): Promise<void> {
   const { rows } = await pool.query<{ server_encoding: string }>('SHOW server_encoding')
   const encoding = rows[0]?.server_encoding
   if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return
-  throw new Refusal(
+  throw new RequestError(
     'invalid',
     `The database at DATABASE_URL is in ${encoding}, which cannot hold every page. Create it with ENCODING 'UTF8'.`,
   )
@@ -51,7 +51,10 @@ async function checkEncoding(pool: pg.Pool): Promise<void> {
 /** A pool on a Postgres server that has been seen to answer. */
 export async function connectToPostgres(databaseUrl: string, log: Logger): Promise<pg.Pool> {
   if (!/^postgres(ql)?:\/\//i.test(databaseUrl)) {
-    throw new Refusal('invalid', 'DATABASE_URL must look like postgres://user:password@host:5432/database.')
+    throw new RequestError(
+      'invalid',
+      'DATABASE_URL must look like postgres://user:password@host:5432/database.',
+    )
   }
   const pool = new pg.Pool({
     Client: PromptClient,
@@ -72,6 +75,6 @@ export async function connectToPostgres(databaseUrl: string, log: Logger): Promi
     return pool
   } catch (error) {
     await pool.end()
-    throw error instanceof Refusal ? error : refusalFor(error)
+    throw error instanceof RequestError ? error : connectionError(error)
   }
 }

@@ -1,8 +1,8 @@
 import type { HostPolicy } from '../../politeness/policy.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
-import { addHosts, nudgeHosts } from './mark-due.ts'
+import { addHosts, markDue } from './mark-due.ts'
 import { toJson } from '../db/rows.ts'
 
 async function changeHost(store: Store, host: string, change: (sql: Sql) => Promise<void>): Promise<void> {
@@ -13,7 +13,7 @@ async function changeHost(store: Store, host: string, change: (sql: Sql) => Prom
       'SELECT host FROM hosts WHERE host = $1 AND (due_at IS NOT NULL OR lease_until IS NOT NULL)',
       [host],
     )
-    return nudgeHosts(
+    return markDue(
       sql,
       rows.map((row) => row.host),
       store.clock.now(),
@@ -40,6 +40,6 @@ export function unblockHost(store: Store, host: string): Promise<void> {
       `UPDATE hosts SET blocked_at = NULL, wall = NULL, memory = (memory::jsonb - 'refusals')::json WHERE host = $1`,
       [host],
     )
-    if (rowCount === 0) throw new Refusal('not_found', `No job or policy has named the host ${host}.`)
+    if (rowCount === 0) throw new RequestError('not_found', `No job or policy has named the host ${host}.`)
   })
 }

@@ -127,7 +127,7 @@ export async function releaseLeases(
 }
 
 /** The leased hosts, of any worker, whose turn has been asked to end. */
-export async function nudgedHosts(sql: Sql): Promise<string[]> {
+export async function recalledHosts(sql: Sql): Promise<string[]> {
   const { rows } = await sql.query<{ host: string }>(
     'SELECT host FROM hosts WHERE lease_until IS NOT NULL AND (due_at IS NOT NULL OR wanted_until IS NOT NULL)',
   )

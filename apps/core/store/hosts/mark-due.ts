@@ -19,7 +19,7 @@ export function lockedHosts(condition: string): string {
  * Marks hosts as due, which also asks a turn under way there to end and look again.
  * Gives the lanes to wake once the transaction has committed.
  */
-export async function nudgeHosts(sql: Sql, hosts: string[], now: number): Promise<string[]> {
+export async function markDue(sql: Sql, hosts: string[], now: number): Promise<string[]> {
   if (hosts.length === 0) return []
   const { rows } = await sql.query<{ lane: string; isFree: boolean }>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})

@@ -1,28 +1,28 @@
-import type { Ledger } from '../commit/job-update.ts'
-import { saveLedgers } from '../commit/save-jobs.ts'
+import type { JobUpdate } from '../commit/job-update.ts'
+import { saveUpdates } from '../commit/save-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
-import { addHosts, nudgeHosts } from '../hosts/mark-due.ts'
+import { addHosts, markDue } from '../hosts/mark-due.ts'
 
-/** Saves a ledger and nudges its hosts. Gives the lanes to wake once the transaction has committed. */
-export async function closeLedger(sql: Sql, ledger: Ledger, now: number): Promise<string[]> {
-  const hosts = await saveLedgers(sql, [ledger], now)
+/** Saves a update and nudges its hosts. Gives the lanes to wake once the transaction has committed. */
+export async function saveUpdate(sql: Sql, update: JobUpdate, now: number): Promise<string[]> {
+  const hosts = await saveUpdates(sql, [update], now)
   await addHosts(sql, hosts)
-  return nudgeHosts(sql, hosts, now)
+  return markDue(sql, hosts, now)
 }
 
 /**
- * Runs `work` in a transaction, saves the ledger that it gives, and then wakes the lanes concerned.
- * The caller does not wait for the wake-up: the work is safe in Postgres, and Redis may be away.
+ * Runs `work` in a transaction, saves the update that it gives, and then wakes the lanes concerned.
+ * The caller does not wait for the wake-up: the work is safe in Postgres, and Redis may be unreachable.
  */
 export async function changeJob(
   store: Store,
-  work: (sql: Sql, now: number) => Promise<Ledger>,
+  work: (sql: Sql, now: number) => Promise<JobUpdate>,
 ): Promise<string> {
   const { id, lanes } = await store.database.transaction(async (sql) => {
     const now = store.clock.now()
-    const ledger = await work(sql, now)
-    return { id: ledger.job.id, lanes: await closeLedger(sql, ledger, now) }
+    const update = await work(sql, now)
+    return { id: update.job.id, lanes: await saveUpdate(sql, update, now) }
   })
   void store.queue.wake(lanes)
   return id

@@ -2,18 +2,18 @@ import { hasEnded } from '../../jobs/outcomes.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import { canonicalJson, keyOf } from '../../keys.ts'
 import type { ExtractRules } from '../../reading/extract/rules.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
-import { count, type JobAccount } from '../commit/job-update.ts'
+import { count, type LockedJob } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import { addStartUrls, insertJob } from './create-job.ts'
 import type { Sql } from '../db/database.ts'
 
-async function endedJob(sql: Sql, id: string): Promise<JobAccount & { webhookSecret: string | null }> {
+async function endedJob(sql: Sql, id: string): Promise<LockedJob & { webhookSecret: string | null }> {
   const { job } = await lockJob(sql, id)
   if (!hasEnded(job.status))
-    throw new Refusal('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
+    throw new RequestError('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
   const { rows } = await sql.query<{ secret: string | null }>(
     'SELECT webhook_secret AS secret FROM jobs WHERE id = $1',
     [id],
@@ -26,7 +26,10 @@ export function retryJob(store: Store, id: string): Promise<string> {
   return changeJob(store, async (sql, now) => {
     const source = await endedJob(sql, id)
     if (source.kind === 'reextract') {
-      throw new Refusal('conflict', 'A re-extraction sends no requests. Retry the job that it was made from.')
+      throw new RequestError(
+        'conflict',
+        'A re-extraction sends no requests. Retry the job that it was made from.',
+      )
     }
     const { rows } = await sql.query<{ url: string; depth: number; meta: string | null }>(
       `SELECT url, depth, meta::text FROM pages
@@ -36,15 +39,15 @@ export function retryJob(store: Store, id: string): Promise<string> {
       [id],
     )
     if (rows.length === 0) {
-      throw new Refusal(
+      throw new RequestError(
         'conflict',
         'No page of this job failed or was blocked. To crawl it all again, post it again.',
       )
     }
-    const ledger = await insertJob(sql, source, { kind: 'retry', sourceJobId: id }, now)
+    const update = await insertJob(sql, source, { kind: 'retry', sourceJobId: id }, now)
     const urls = rows.map((row) => ({ ...row, meta: row.meta === null ? undefined : JSON.parse(row.meta) }))
-    await addStartUrls(sql, ledger, urls)
-    return ledger
+    await addStartUrls(sql, update, urls)
+    return update
   })
 }
 
@@ -53,18 +56,18 @@ export function reextractJob(store: Store, id: string, extract: ExtractRules): P
   return changeJob(store, async (sql, now) => {
     const source = await endedJob(sql, id)
     if (!source.spec.snapshots) {
-      throw new Refusal(
+      throw new RequestError(
         'conflict',
         'The job ran with "snapshots": false, so there is nothing to read. Post it again with the new rules.',
       )
     }
-    const order = {
+    const input = {
       name: source.name,
       series: keyOf(source.series, canonicalJson(extract)),
       spec: { ...source.spec, extract, webhook: undefined },
       webhookSecret: null,
     }
-    const ledger = await insertJob(sql, order, { kind: 'reextract', sourceJobId: id }, now)
+    const update = await insertJob(sql, input, { kind: 'reextract', sourceJobId: id }, now)
     const { rows } = await sql.query<{ host: string; pages: number }>(
       `WITH copied AS MATERIALIZED (
          SELECT nextval('pages_id_seq') AS new_id, *
@@ -79,13 +82,13 @@ export function reextractJob(store: Store, id: string, extract: ExtractRules): P
          FROM copied
        )
        SELECT host, count(*)::int AS pages FROM copied GROUP BY host`,
-      [id, ledger.job.id, NO_HOST],
+      [id, update.job.id, NO_HOST],
     )
     for (const { host, pages } of rows) {
-      count(ledger, host, 'pending', pages)
-      count(ledger, host, 'admitted', pages)
-      count(ledger, NO_HOST, 'tasks', pages)
+      count(update, host, 'pending', pages)
+      count(update, host, 'admitted', pages)
+      count(update, NO_HOST, 'tasks', pages)
     }
-    return ledger
+    return update
   })
 }

@@ -1,51 +1,51 @@
 import { hasEnded, type Reason, type SkipCode } from '../../jobs/outcomes.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
 import { abandonTasks } from '../commit/abandon.ts'
-import type { JobAccount, Ledger } from '../commit/job-update.ts'
+import type { LockedJob, JobUpdate } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
 
 /** Has every lane where the job has tasks look again. */
-async function nudgeOpenHosts(sql: Sql, ledger: Ledger): Promise<void> {
+async function markOpenHostsDue(sql: Sql, update: JobUpdate): Promise<void> {
   const { rows } = await sql.query<{ host: string }>(
     'SELECT host FROM job_hosts WHERE job_id = $1 AND open',
-    [ledger.job.id],
+    [update.job.id],
   )
-  for (const { host } of rows) ledger.nudges.add(host)
+  for (const { host } of rows) update.dueHosts.add(host)
 }
 
-async function lockUnendedJob(sql: Sql, id: string, verb: string): Promise<Ledger> {
-  const ledger = await lockJob(sql, id)
-  const { status } = ledger.job
+async function lockUnendedJob(sql: Sql, id: string, verb: string): Promise<JobUpdate> {
+  const update = await lockJob(sql, id)
+  const { status } = update.job
   if (hasEnded(status))
-    throw new Refusal('conflict', `The job has ended as ${status}, so it cannot be ${verb}.`)
-  return ledger
+    throw new RequestError('conflict', `The job has ended as ${status}, so it cannot be ${verb}.`)
+  return update
 }
 
 export async function pauseJob(store: Store, id: string): Promise<void> {
   await changeJob(store, async (sql, now) => {
-    const ledger = await lockUnendedJob(sql, id, 'paused')
-    ledger.job.status = 'paused'
-    ledger.job.pausedAt ??= now
-    await nudgeOpenHosts(sql, ledger)
-    return ledger
+    const update = await lockUnendedJob(sql, id, 'paused')
+    update.job.status = 'paused'
+    update.job.pausedAt ??= now
+    await markOpenHostsDue(sql, update)
+    return update
   })
 }
 
 export async function resumeJob(store: Store, id: string): Promise<void> {
   await changeJob(store, async (sql, now) => {
-    const ledger = await lockUnendedJob(sql, id, 'resumed')
-    const { job } = ledger
-    if (job.pausedAt === null) return ledger
+    const update = await lockUnendedJob(sql, id, 'resumed')
+    const { job } = update
+    if (job.pausedAt === null) return update
     // Time spent paused does not count against maxDurationSeconds.
     if (job.deadlineAt !== null) job.deadlineAt += now - job.pausedAt
     job.status = job.startedAt === null ? 'queued' : 'running'
     job.pausedAt = null
-    await nudgeOpenHosts(sql, ledger)
-    return ledger
+    await markOpenHostsDue(sql, update)
+    return update
   })
 }
 
@@ -63,20 +63,20 @@ async function drain(
   store: Store,
   id: string,
   reason: Reason<SkipCode>,
-  applies: (job: JobAccount, now: number) => boolean,
+  applies: (job: LockedJob, now: number) => boolean,
 ): Promise<void> {
   const progress = { isDone: false }
   while (!progress.isDone) {
     await changeJob(store, async (sql, now) => {
-      const ledger = await lockJob(sql, id)
-      const { job } = ledger
+      const update = await lockJob(sql, id)
+      const { job } = update
       progress.isDone = job.finishedAt !== null || !applies(job, now)
-      if (progress.isDone) return ledger
+      if (progress.isDone) return update
       if (reason.code === 'cancelled') job.status = 'cancelled'
-      await nudgeOpenHosts(sql, ledger)
-      await abandonTasks(sql, ledger, {}, reason)
+      await markOpenHostsDue(sql, update)
+      await abandonTasks(sql, update, {}, reason)
       progress.isDone = job.tasks === 0
-      return ledger
+      return update
     })
   }
 }
@@ -102,7 +102,7 @@ export async function stopOverdueJobs(store: Store): Promise<void> {
      WHERE finished_at IS NULL AND (status = 'cancelled' OR (status = 'running' AND deadline_at <= ${timestamp('$1')}))`,
     [store.clock.now()],
   )
-  const isOverdue = (job: JobAccount, now: number): boolean =>
+  const isOverdue = (job: LockedJob, now: number): boolean =>
     job.status === 'running' && (job.deadlineAt ?? Infinity) <= now
   for (const { id, status } of rows) {
     await (status === 'cancelled' ? cancelJob(store, id) : drain(store, id, OUT_OF_TIME, isOverdue))

@@ -1,12 +1,12 @@
 import type { JobStatus } from '../../jobs/outcomes.ts'
 import type { JobSpec } from '../../jobs/spec.ts'
-import type { Standing } from '../../jobs/task-result.ts'
+import type { HostProgress } from '../../jobs/task-result.ts'
 import type { Task } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { epochMs, toJson } from '../db/rows.ts'
 
 /** A job that has tasks at a host and may run. */
-export interface OpenWork extends Standing {
+export interface OpenWork extends HostProgress {
   jobId: string
   host: string
   status: JobStatus

@@ -21,7 +21,7 @@ export interface LogEntry {
 }
 
 /** A host that a job had pages at or sent requests to. */
-export interface HostVisit {
+export interface HostSpan {
   host: string
   /** The starts of the job's first and last requests, as text, which keeps their microseconds. */
   first: string | null
@@ -43,8 +43,8 @@ const BATCH = 5000
 /** An earlier answer's hold binds the job's first request, and a late worker's need not be the very last. */
 const LOOK_BACK = 20
 
-export async function hostVisits(sql: Sql, jobId: string): Promise<HostVisit[]> {
-  const { rows } = await sql.query<HostVisit>(
+export async function hostSpans(sql: Sql, jobId: string): Promise<HostSpan[]> {
+  const { rows } = await sql.query<HostSpan>(
     `select host, sent.first, sent.last, coalesce(sent.robots, '{}') as "robotsIds",
        coalesce(taken.notes, '{}') as notes
      from (
@@ -80,8 +80,8 @@ export async function omissionsByHost(sql: Sql, jobId: string): Promise<Map<stri
 }
 
 /** Every job's requests to the host, in order, from just before this job's first until its last. */
-export async function* logDuring(sql: Sql, jobId: string, visit: HostVisit): AsyncGenerator<LogEntry[]> {
-  if (visit.first === null) return
+export async function* logDuring(sql: Sql, jobId: string, span: HostSpan): AsyncGenerator<LogEntry[]> {
+  if (span.first === null) return
   let after: { at: string; id: string } | undefined
   do {
     const { rows } = await sql.query<LogEntry & { at: string; id: string }>(
@@ -96,14 +96,7 @@ export async function* logDuring(sql: Sql, jobId: string, visit: HostVisit): Asy
           order by started_at, id limit ${BATCH})
        ) log
        order by started_at, id`,
-      [
-        jobId,
-        visit.host,
-        after?.at ?? visit.first,
-        after?.id ?? LOWEST_ID,
-        visit.last,
-        after ? 0 : LOOK_BACK,
-      ],
+      [jobId, span.host, after?.at ?? span.first, after?.id ?? LOWEST_ID, span.last, after ? 0 : LOOK_BACK],
     )
     yield rows
     after = rows.length >= BATCH ? rows.at(-1) : undefined

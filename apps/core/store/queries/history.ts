@@ -3,7 +3,7 @@ import type { FieldRecord } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
 import { BY_TIME, listed, olderThan, timePosition, type Listing, type Placed, type Slice } from './listing.ts'
 
-export interface StateView {
+export interface PageVersionView {
   records: FieldRecord[]
   firstSeenAt: Date
   lastSeenAt: Date
@@ -15,9 +15,9 @@ export function listHistory(
   series: string,
   url: string,
   slice: Slice,
-): Promise<Listing<StateView>> {
+): Promise<Listing<PageVersionView>> {
   return listed(slice, BY_TIME, async (after, take) => {
-    const { rows } = await sql.query<Placed<StateView>>(
+    const { rows } = await sql.query<Placed<PageVersionView>>(
       `select records, first_seen_at as "firstSeenAt", last_seen_at as "lastSeenAt", gone_at as "goneAt",
          ${timePosition('first_seen_at', 'id')} as position
        from states where key = $1 and ${olderThan('first_seen_at', 'id', '$2')}

@@ -87,8 +87,8 @@ function latestObstacle(facts: HostFacts, floorMs: number, now: number): Obstacl
 function standstill({ host, state, wall, policy }: HostFacts): Reason<string> | null {
   if (state === 'blocked') {
     const evidence = wall ? ` (${wall.evidence})` : ''
-    const mend = `Nothing is sent until a person lifts the block with POST /hosts/${host}/unblock.`
-    return { code: 'wall', message: `${host} put up a wall${evidence}. ${mend}` }
+    const advice = `Nothing is sent until a person lifts the block with POST /hosts/${host}/unblock.`
+    return { code: 'wall', message: `${host} put up a wall${evidence}. ${advice}` }
   }
   if (policy.doNotCrawl) return { code: 'do_not_crawl', message: 'Its policy says not to crawl it.' }
   if (policy.terms?.verdict !== 'forbids') return null

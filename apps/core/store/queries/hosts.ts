@@ -1,7 +1,7 @@
 import { hostStatus, type HostFacts, type HostState, type HostStatus } from './host-status.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
 import type { HostPolicy } from '../../politeness/policy.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
 import { BY_NAME, listed, type Listing, type Slice } from './listing.ts'
@@ -29,8 +29,11 @@ const HOSTS = `
     end as state
   from hosts h`
 
-function unknownHost(host: string): Refusal {
-  return new Refusal('not_found', `The host ${host} is not known: no job has met it, and it has no policy.`)
+function unknownHost(host: string): RequestError {
+  return new RequestError(
+    'not_found',
+    `The host ${host} is not known: no job has met it, and it has no policy.`,
+  )
 }
 
 export async function getHost(store: Store, host: string, floorMs: number): Promise<HostStatus> {

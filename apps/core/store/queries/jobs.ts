@@ -1,7 +1,7 @@
 import type { FieldTallies } from '../../jobs/health.ts'
 import type { Change, JobStatus, Outcome, Reason } from '../../jobs/outcomes.ts'
 import type { JobSpec } from '../../jobs/spec.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
 import { BY_ID, BY_NAME, listed, type Listing, type Placed, type Slice } from './listing.ts'
 
@@ -50,8 +50,8 @@ const JOB_COLUMNS = `
   ) as counts,
   created_at as "createdAt", started_at as "startedAt", finished_at as "finishedAt", spec`
 
-export function notFound(thing: string, id: string): Refusal {
-  return new Refusal('not_found', `There is no ${thing} with the id ${JSON.stringify(id.slice(0, 60))}.`)
+export function notFound(thing: string, id: string): RequestError {
+  return new RequestError('not_found', `There is no ${thing} with the id ${JSON.stringify(id.slice(0, 60))}.`)
 }
 
 /** The one row that `query` finds for an id ($1). A malformed id is as unknown as any other. */
@@ -84,7 +84,7 @@ export function getJobTallies(
 
 export async function listJobs(sql: Sql, query: JobFilter & Slice): Promise<Listing<JobView>> {
   if (query.scheduleId !== undefined && !BY_ID.test(query.scheduleId)) {
-    throw new Refusal('invalid', 'scheduleId must be the id of a schedule, which is a UUID.')
+    throw new RequestError('invalid', 'scheduleId must be the id of a schedule, which is a UUID.')
   }
   return listed(query, BY_ID, async (after, take) => {
     const { rows } = await sql.query<Placed<JobView>>(

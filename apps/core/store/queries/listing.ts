@@ -1,4 +1,4 @@
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 
 export const DEFAULT_LIMIT = 100
 
@@ -40,7 +40,7 @@ function positionOf(cursor: string | undefined, form: RegExp): string | null {
   if (cursor === undefined || cursor === '') return null
   const position = Buffer.from(cursor, 'base64url').toString()
   if (form.test(position)) return position
-  throw new Refusal(
+  throw new RequestError(
     'invalid',
     'cursor is not from this list. Send its nextCursor unchanged, or leave it out.',
   )

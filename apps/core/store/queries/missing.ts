@@ -1,6 +1,6 @@
 import { hostOf } from '../../host-name.ts'
 import { hasEnded } from '../../jobs/outcomes.ts'
-import { Refusal } from '../../request-error.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
 import type { JobView } from './jobs.ts'
 import { BY_NUMBER, listed, ofJobAfter, type Listing, type Placed, type Slice } from './listing.ts'
@@ -56,7 +56,10 @@ async function doubtfulHosts(sql: Sql, jobId: string, lastRun: string): Promise<
 
 export async function listMissing(sql: Sql, job: JobView, slice: Slice): Promise<Listing<{ url: string }>> {
   if (!hasEnded(job.status)) {
-    throw new Refusal('conflict', `The job is ${job.status}. What is missing is known once it has ended.`)
+    throw new RequestError(
+      'conflict',
+      `The job is ${job.status}. What is missing is known once it has ended.`,
+    )
   }
   return listed(slice, BY_NUMBER, async (after, take) => {
     // A retry or a re-extraction never set out to cover the series.

@@ -1,5 +1,5 @@
 import type { JobStatus } from '../../jobs/outcomes.ts'
-import type { JobOrder, JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { JobInput, JobSpec, StartUrl } from '../../jobs/spec.ts'
 import type { Sql } from '../db/database.ts'
 import { rowById } from './jobs.ts'
 import { BY_ID, BY_NUMBER, listed, type Listing, type Placed, type Slice } from './listing.ts'
@@ -52,7 +52,7 @@ function lastRunOf({ lastRun }: SummaryRow): RunView | null {
 }
 
 export async function getSchedule(sql: Sql, id: string): Promise<ScheduleView> {
-  type Row = SummaryRow & { job: Pick<JobOrder, 'name' | 'urls' | 'spec'> }
+  type Row = SummaryRow & { job: Pick<JobInput, 'name' | 'urls' | 'spec'> }
   const query = `select ${SUMMARY_COLUMNS}, job from schedules s where id = $1`
   const row = await rowById<Row>(sql, 'schedule', id, query)
   const { name, urls, spec } = row.job

@@ -1,9 +1,9 @@
 import { v7 as uuid } from 'uuid'
-import type { JobOrder } from '../../jobs/spec.ts'
+import type { JobInput } from '../../jobs/spec.ts'
 import { nextSlot, timetableProblem, type Timetable } from '../../jobs/timetable.ts'
-import { Refusal } from '../../request-error.ts'
-import { changeJob, closeLedger } from '../jobs/change-job.ts'
-import type { Ledger } from '../commit/job-update.ts'
+import { RequestError } from '../../request-error.ts'
+import { changeJob, saveUpdate } from '../jobs/change-job.ts'
+import type { JobUpdate } from '../commit/job-update.ts'
 import type { Store } from '../store.ts'
 import { addStartUrls, insertJob } from '../jobs/create-job.ts'
 import type { Sql } from '../db/database.ts'
@@ -12,7 +12,7 @@ import { epochMs, timestamp, toJson } from '../db/rows.ts'
 import { isDeadlock } from '../db/transaction.ts'
 
 export interface ScheduleInput {
-  job: JobOrder
+  job: JobInput
   cron?: string
   timezone?: string
   everySeconds?: number
@@ -23,7 +23,7 @@ export interface ScheduleInput {
 interface Schedule extends Timetable {
   id: string
   series: string
-  job: Pick<JobOrder, 'name' | 'urls' | 'spec'>
+  job: Pick<JobInput, 'name' | 'urls' | 'spec'>
   webhookSecret: string | null
   spreadSeconds: number | null
   paused: boolean
@@ -42,8 +42,8 @@ const SELECT_SCHEDULES = `
          spread_seconds AS "spreadSeconds", paused, ${epochMs('next_run_at')} AS "nextRunAt"
   FROM schedules`
 
-function notFound(id: string): Refusal {
-  return new Refusal('not_found', `There is no schedule ${id}.`)
+function notFound(id: string): RequestError {
+  return new RequestError('not_found', `There is no schedule ${id}.`)
 }
 
 async function lockSchedule(sql: Sql, id: string): Promise<Schedule> {
@@ -55,7 +55,7 @@ async function lockSchedule(sql: Sql, id: string): Promise<Schedule> {
 /** Checks the timetable, gives an unpaused schedule its next slot if it has none, and writes it. */
 async function saveSchedule(sql: Sql, schedule: Schedule, now: number): Promise<void> {
   const problem = timetableProblem(schedule, now)
-  if (problem) throw new Refusal('invalid', problem)
+  if (problem) throw new RequestError('invalid', problem)
   const { id, series, job, webhookSecret, cron, timezone, everySeconds, spreadSeconds, paused } = schedule
   const nextRunAt = paused ? null : (schedule.nextRunAt ?? nextSlot(schedule, now))
   const columns = [
@@ -154,12 +154,12 @@ async function recordRun(sql: Sql, scheduleId: string, run: Run): Promise<void> 
   )
 }
 
-async function startRun(sql: Sql, schedule: Schedule, slot: number, now: number): Promise<Ledger> {
+async function startRun(sql: Sql, schedule: Schedule, slot: number, now: number): Promise<JobUpdate> {
   const { id, series, webhookSecret, job } = schedule
-  const ledger = await insertJob(sql, { ...job, series, webhookSecret }, { scheduleId: id }, now)
-  await addStartUrls(sql, ledger, job.urls, schedule.spreadSeconds)
-  await recordRun(sql, id, { slot, outcome: 'started', jobId: ledger.job.id })
-  return ledger
+  const update = await insertJob(sql, { ...job, series, webhookSecret }, { scheduleId: id }, now)
+  await addStartUrls(sql, update, job.urls, schedule.spreadSeconds)
+  await recordRun(sql, id, { slot, outcome: 'started', jobId: update.job.id })
+  return update
 }
 
 export function runSchedule(store: Store, id: string): Promise<string> {
@@ -167,7 +167,7 @@ export function runSchedule(store: Store, id: string): Promise<string> {
     const schedule = await lockSchedule(sql, id)
     const running = await runningJob(sql, id)
     if (running)
-      throw new Refusal(
+      throw new RequestError(
         'conflict',
         `The schedule's last run, job ${running}, is still going. Wait for it, or cancel it.`,
       )
@@ -203,7 +203,7 @@ async function fireOne(sql: Sql, { clock }: Store, dueBy: number): Promise<strin
         message: `The last run, job ${running}, was still going.`,
       })
     } else {
-      lanes = await closeLedger(sql, await startRun(sql, schedule, slot, now), now)
+      lanes = await saveUpdate(sql, await startRun(sql, schedule, slot, now), now)
     }
   } catch (error) {
     if (isOutage(error) || isDeadlock(error)) throw error

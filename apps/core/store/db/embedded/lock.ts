@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, readdir, realpath, rename, rm, symlink } from 'node:fs/
 import { connect, createServer, type Server } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as wait } from 'node:timers/promises'
-import { Refusal } from '../../../request-error.ts'
+import { RequestError } from '../../../request-error.ts'
 
 export type Unlock = () => Promise<void>
 
@@ -85,7 +85,7 @@ export async function lockFolder(dataDir: string): Promise<Unlock> {
     if (unlock) return unlock
     await wait(Math.random() * 100)
   }
-  throw new Refusal(
+  throw new RequestError(
     'conflict',
     `The data folder ${dataDir} is in use by another Treadlight process. ` +
       'Stop that one, or set TREADLIGHT_DATA_DIR to another folder.',

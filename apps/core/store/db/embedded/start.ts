@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { packagePath } from '../../../package-root.ts'
-import { Refusal } from '../../../request-error.ts'
+import { RequestError } from '../../../request-error.ts'
 import { checkCluster } from './folder.ts'
 import { lockFolder, type Unlock } from './lock.ts'
 import type { EngineOptions, FromThread, ToThread } from './messages.ts'
@@ -96,9 +96,9 @@ export async function startEmbedded(options: EngineOptions, log: Logger): Promis
     return { pool: embedded.pool, stop: () => embedded.stop().finally(unlock) }
   } catch (error) {
     await unlock?.()
-    if (error instanceof Refusal) throw error
+    if (error instanceof RequestError) throw error
     const detail = error instanceof Error ? error.message : JSON.stringify(error)
-    throw new Refusal(
+    throw new RequestError(
       'unavailable',
       `The embedded database in ${dataDir} cannot be opened (${detail}). ` +
         'TREADLIGHT_DATA_DIR must name a folder on a local disk that this user can write to, with space left.',
