@@ -43,7 +43,7 @@ components:
           description: The HTTP status.
         detail:
           type: string
-          description: What is wrong, naming the field, and how to mend it.
+          description: What is wrong, naming the field, and how to fix it.
       description: An error, as RFC 9457 describes.
       title: Problem
     FieldRule:

@@ -46,7 +46,7 @@ async function openQueue({ redisUrl }: Settings, log: Logger): Promise<TurnQueue
 async function followDatabaseClock({ pool }: Database, stops: Stop[]): Promise<Clock> {
   const clock = await databaseClock(pool)
   const stopped = new AbortController()
-  // While the database is unreachable the clock runs on as it was, and the chores report the outage.
+  // While the database is unreachable the clock runs on as it was, and the background tasks report the outage.
   const following = repeat(
     SYNCHRONISE_EVERY_MS,
     stopped.signal,

@@ -4,12 +4,12 @@ import type { Reader } from '../core/reading/threads/reader.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/store.ts'
-import { commitLimits, lookupLimits } from './scheduling/batch-limits.ts'
+import { commitLimits, lookupLimits } from './batch-limits.ts'
 import { createLagMeter, type LagMeter } from './pipeline/lag-meter.ts'
 import { createLeaseKeeper, type LeaseKeeper } from './scheduling/lease-keeper.ts'
-import { createLookups, type Lookups } from './scheduling/lookups.ts'
-import { createRecorder, type Recorder } from './scheduling/committer.ts'
-import { createSiteFiles, type SiteFiles } from './pipeline/site-files.ts'
+import { createLookups, type Lookups } from './lookups.ts'
+import { createCommitter, type Committer } from './committer.ts'
+import { createSiteFiles, type SiteFiles } from './site-file-cache.ts'
 
 export interface CrawlerParts {
   store: Store
@@ -20,13 +20,15 @@ export interface CrawlerParts {
   fetcher?: Fetcher
 }
 
-/** All that a process needs to send requests politely, shared by its turns and its visits. */
+/** All that a process needs to send requests politely, shared by its turns and its direct fetches. */
 export interface Crawler extends Required<CrawlerParts> {
   leases: LeaseKeeper
   lookups: Lookups
   siteFiles: SiteFiles
-  record: Recorder
+  committer: Committer
   measureLag: LagMeter
+  /** Aborted by `halt`. */
+  halted: AbortSignal
   /** Stops the requests under way, and stops waiting for a database that is unreachable. */
   halt(): void
   close(): Promise<void>
@@ -58,8 +60,9 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     leases,
     lookups: createLookups(pool, settings.productToken, lookupLimits(lanes)),
     siteFiles: createSiteFiles(pool, store.clock, settings.productToken, lookupLimits(lanes)),
-    record: createRecorder(store, halted.signal, log, commitLimits(lanes)),
+    committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
     measureLag: createLagMeter(),
+    halted: halted.signal,
     halt,
     async close(): Promise<void> {
       halt()

@@ -1,15 +1,12 @@
-import type { Basis } from '../core/jobs/change.ts'
 import type { JobSpec } from '../core/jobs/spec.ts'
 import { canonicalJson, keyOf } from '../core/keys.ts'
 import { fieldSignatures } from '../core/reading/extract/fields.ts'
-import type { Reading, ReadingRules } from '../core/reading/reading.ts'
+import type { ReadingRules } from '../core/reading/reading.ts'
 import { READING_VERSION } from '../core/reading/versions.ts'
 
-/** A job's spec, with what follows from it worked out once. */
-export interface Plan {
-  /** Null for a preflight. */
-  jobId: string | null
-  spec: JobSpec
+/** How a job fetches and reads one URL. */
+export interface UrlOptions {
+  render: JobSpec['render']
   rules: ReadingRules
   /** Jobs with the same key get the same reading from the same body. */
   rulesKey: string
@@ -18,7 +15,17 @@ export interface Plan {
   fieldKeys: Record<string, string>
 }
 
-export function planOf(jobId: string | null, spec: JobSpec, productToken: string): Plan {
+/** A job as the pipeline sees it. */
+export interface CrawlJob {
+  /** Null for a preflight. */
+  id: string | null
+  /** The options that hold for the whole job. */
+  spec: Omit<JobSpec, 'extract' | 'follow' | 'render' | 'redactSelectors'>
+  /** The other options are asked for by URL, so that no caller assumes them to be the same at every site. */
+  optionsFor(url: string): UrlOptions
+}
+
+function urlOptionsOf(spec: JobSpec, productToken: string): UrlOptions {
   const { follow, include, extract, redactSelectors, headers, personalData, render } = spec
   const rules = { follow, include, extract, redact: personalData === 'redact', redactSelectors, productToken }
   const variant = keyOf(canonicalJson([headers, personalData, redactSelectors, render !== false]))
@@ -28,10 +35,10 @@ export function planOf(jobId: string | null, spec: JobSpec, productToken: string
     keyOf(signature, variant).slice(0, 8),
   ])
   const rulesKey = keyOf(JSON.stringify([READING_VERSION, rules]))
-  return { jobId, spec, rules, rulesKey, variant, fieldKeys: Object.fromEntries(fieldKeys) }
+  return { render, rules, rulesKey, variant, fieldKeys: Object.fromEntries(fieldKeys) }
 }
 
-export function basisOf(plan: Plan, reading: Reading, bodyHash: string): Basis {
-  if (reading.records) return { fields: plan.fieldKeys, key: plan.spec.extract?.key }
-  return { body: reading.fingerprint ?? bodyHash, variant: plan.variant }
+export function crawlJobOf(id: string | null, spec: JobSpec, productToken: string): CrawlJob {
+  const options = urlOptionsOf(spec, productToken)
+  return { id, spec, optionsFor: () => options }
 }

@@ -1,16 +1,17 @@
 import type { Reason } from '../core/jobs/outcomes.ts'
 import type { Preflight } from '../core/jobs/preflight.ts'
-import type { JobSpec, Purpose } from '../core/jobs/spec.ts'
+import { PURPOSES, type JobSpec } from '../core/jobs/spec.ts'
 import { reservedBeforeRequest, reservedByResponse } from '../core/politeness/rights.ts'
 import { checkRobots } from '../core/politeness/robots.ts'
-import type { SurveyOutcome } from '../core/reading/reading.ts'
 import { tidyFoundUrl } from '../core/reading/urls.ts'
 import type { Crawler } from './crawler.ts'
-import { PAGE_ACCEPT } from './handlers/handler.ts'
 import { withheld } from './handlers/page-content.ts'
-import { planOf } from './job-options.ts'
-import { pauseAt } from './pipeline/wait.ts'
-import { TOO_LATE, visitUrl, type Visited } from './scheduling/direct-fetch.ts'
+import { loginRequired, pageHandler } from './handlers/page.ts'
+import { crawlJobOf } from './job-options.ts'
+import { wallAt } from './pipeline/classify.ts'
+import type { Handler } from './pipeline/handle.ts'
+import { pauseOf } from './pipeline/wait.ts'
+import { fetchDirectly, TOO_LATE, type Fetched } from './scheduling/direct-fetch.ts'
 
 /** A default job, but for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {
@@ -31,52 +32,59 @@ const SPEC: JobSpec = {
 }
 
 const DEADLINE_MS = 40_000
-const PURPOSES: Purpose[] = ['analysis', 'search', 'ai-input', 'ai-train']
 
-function obstacleOf(visited: Visited, outcome: SurveyOutcome | undefined): Reason | null {
-  if (visited.kind === 'refused') {
-    if (visited.reason !== TOO_LATE) return visited.reason
+/** Asks as a job would, but surveys the page and stores nothing of it. */
+const surveyHandler: Handler = {
+  downloadOptions: (context) => pageHandler.downloadOptions(context),
+  async handle(context, answer) {
+    if (answer.kind !== 'content') return { effects: [] }
+    const { reader, settings } = context.crawler
+    const survey = await reader.survey(answer.response, settings.productToken)
+    if (survey.kind !== 'wall') return { effects: [], survey }
+    return { effects: [], wall: wallAt(context, answer.response.status, survey.evidence) }
+  },
+  giveUp: (_context, { message }) => ({
+    effects: [],
+    survey: { kind: 'failed', code: 'bad_response', message },
+  }),
+}
+
+function obstacleOf(fetched: Fetched): Reason | null {
+  if (fetched.kind === 'refused') {
+    if (fetched.reason !== TOO_LATE) return fetched.reason
     const advice = `A preflight waits ${DEADLINE_MS / 1000} s at most, so it has not seen the page. A job waits longer.`
-    return { ...visited.reason, message: `${visited.reason.message} ${advice}` }
+    return { ...fetched.reason, message: `${fetched.reason.message} ${advice}` }
   }
-  const { assignment, response } = visited
-  const answered = `${assignment.host.host} answered ${response.status}.`
-  if (response.status === 401 || response.status === 402) {
-    return { code: 'login_required', message: `${answered} We never log in or pay.` }
-  }
+  const { context, response } = fetched
+  const outcome = fetched.result.survey
+  if (outcome?.kind === 'surveyed') return withheld(context, response.headers, outcome.survey.signals)
   if (outcome?.kind === 'failed') return { code: outcome.code, message: outcome.message }
-  if (outcome?.kind !== 'surveyed') return { code: 'http_error', message: answered }
-  return withheld(assignment, response.headers, outcome.survey.signals)
+  const message = `${context.host.host} answered ${response.status}.`
+  return loginRequired(response.status, message) ?? { code: 'http_error', message }
 }
 
 /** One polite look at a URL: robots.txt, tdmrep.json and the page. Nothing of the page is stored. */
 export async function preflight(crawler: Crawler, url: string): Promise<Preflight> {
-  const { store, settings, reader, siteFiles } = crawler
-  const seen: { outcome?: SurveyOutcome } = {}
-  const visited = await visitUrl({
-    crawler,
-    plan: planOf(null, SPEC, settings.productToken),
-    url,
-    kind: 'page',
-    headers: { accept: PAGE_ACCEPT },
-    deadline: store.clock.now() + DEADLINE_MS,
-    async findWall({ status, headers, bytes }, at) {
-      seen.outcome = await reader.survey({ url: at, status, headers, bytes }, settings.productToken)
-      return seen.outcome.kind === 'wall' ? seen.outcome.evidence : null
-    },
-  })
-  const survey = seen.outcome?.kind === 'surveyed' ? seen.outcome.survey : null
-  const response = visited.kind === 'answered' ? visited.response : null
-  const httpStatus = visited.kind === 'answered' ? visited.response.status : visited.httpStatus
-  const finalUrl = visited.kind === 'answered' ? visited.assignment.task.url : visited.url
+  const { store, settings, siteFiles } = crawler
+  const job = crawlJobOf(null, SPEC, settings.productToken)
+  const fetched = await fetchDirectly(
+    { crawler, job, deadline: store.clock.now() + DEADLINE_MS },
+    { kind: 'page', method: 'GET', url, state: {} },
+    surveyHandler,
+  )
+  const isAnswered = fetched.kind === 'answered'
+  const survey =
+    isAnswered && fetched.result.survey?.kind === 'surveyed' ? fetched.result.survey.survey : null
+  const response = isAnswered ? fetched.response : null
+  const httpStatus = isAnswered ? fetched.response.status : fetched.httpStatus
+  const finalUrl = isAnswered ? fetched.context.request.url : fetched.url
   const { origin } = new URL(finalUrl)
   const [robots, tdmrep] = await Promise.all([siteFiles.robots(origin), siteFiles.tdmrep(origin)])
-  const obstacle = obstacleOf(visited, seen.outcome)
+  const obstacle = obstacleOf(fetched)
   const verdict = robots && checkRobots(robots.rules, finalUrl)
   const crawlDelayMs = robots?.rules.crawlDelayMs ?? null
-  const demands = { floorMs: settings.minDelayMs, jobMs: 0 }
   const pauseMs = Math.max(
-    visited.host ? pauseAt(visited.host, demands, store.clock.now()).ms : demands.floorMs,
+    fetched.host ? pauseOf({ crawler, job, host: fetched.host }).ms : settings.minDelayMs,
     crawlDelayMs ?? 0,
   )
 
@@ -107,7 +115,7 @@ export async function preflight(crawler: Crawler, url: string): Promise<Prefligh
     },
     pauseMs,
     // A thousand pages take as many seconds as one takes milliseconds.
-    secondsPer1000Pages: Math.round(pauseMs + (visited.kind === 'answered' ? visited.durationMs : 0)),
+    secondsPer1000Pages: Math.round(pauseMs + (isAnswered ? fetched.durationMs : 0)),
     sitemaps: [...new Set([...named, ...(survey?.sitemaps ?? [])])],
     feeds: survey?.feeds ?? [],
     apis: survey?.apis ?? [],

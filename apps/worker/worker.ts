@@ -21,7 +21,7 @@ export interface Worker {
 const GRACE_MS = 8000
 const HOUR_MS = 3_600_000
 
-/** Runs turns as the queue hands them out, and the chores that any worker may do. `tickMs` paces the chores. */
+/** Runs turns as the queue hands them out, and the background tasks, which `tickMs` paces. */
 export async function startWorker(crawler: Crawler, tickMs: number = 1000): Promise<Worker> {
   const { store, settings, log } = crawler
   if (store.database.isEmbedded) await expireAllLeases(store.database.pool, store.clock.now())
@@ -31,33 +31,33 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   const webhookSender = createWebhookSender(store, settings, log)
   const renderer = createRenderer(crawler)
 
-  function chore(name: string, everyMs: number, work: () => Promise<void>): Promise<void> {
+  function every(name: string, everyMs: number, work: () => Promise<void>): Promise<void> {
     let isFailing = false
     const attempt = async (): Promise<void> => {
       await work()
-      if (isFailing) log.info({ chore: name }, 'A chore works again.')
+      if (isFailing) log.info({ task: name }, 'A background task works again.')
       isFailing = false
     }
     // An outage is logged when it starts, not once a second.
     return repeat(everyMs, signal, attempt, (error) => {
       if (!isFailing)
         log[isOutage(error) ? 'warn' : 'error'](
-          { err: error, chore: name },
-          'A chore failed, and will be tried again.',
+          { err: error, task: name },
+          'A background task failed, and will be tried again.',
         )
       isFailing = true
     })
   }
 
   const { retainDays } = settings
-  const chores = [
-    chore('sweep', tickMs, () => sweep(store)),
-    chore('schedules', tickMs, () => fireSchedules(store)),
-    chore('webhooks', tickMs, () => webhookSender.dispatch()),
-    chore('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
-    chore('reextract', tickMs, () => reextract(crawler, signal)),
-    chore('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
-    retainDays !== undefined && chore('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
+  const backgroundTasks = [
+    every('sweep', tickMs, () => sweep(store)),
+    every('schedules', tickMs, () => fireSchedules(store)),
+    every('webhooks', tickMs, () => webhookSender.dispatch()),
+    every('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
+    every('reextract', tickMs, () => reextract(crawler, signal)),
+    every('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
+    retainDays !== undefined && every('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
   ]
 
   const stopTurns = store.queue.consume(settings.concurrency, async (lane) => {
@@ -80,7 +80,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
       const overdue = setTimeout(() => crawler.halt(), GRACE_MS)
       await Promise.all([
         stopTurns().then(() => renderer.close()),
-        ...chores.filter((running) => running !== false),
+        ...backgroundTasks.filter((running) => running !== false),
       ])
       await webhookSender.close()
       clearTimeout(overdue)

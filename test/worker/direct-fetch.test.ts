@@ -3,9 +3,9 @@ import { inLine } from '../../apps/worker/scheduling/direct-lease.ts'
 import { useTestService } from '../support/service.ts'
 import { pauses, plainPage, redirect, status, text } from '../support/site.ts'
 
-// A preflight is the plainest visit.
+// A preflight is the simplest direct fetch.
 const service = useTestService()
-const visit = (url: string) => service.post('/preflight', { url })
+const preflight = (url: string) => service.post('/preflight', { url })
 
 test('waits out a hold that ends in time, and gives up at once on one that does not', async () => {
   const site = await service.site({
@@ -13,12 +13,12 @@ test('waits out a hold that ends in time, and gives up at once on one that does 
     '/long': status(429, { 'retry-after': '600' }),
     '/': plainPage,
   })
-  await visit(site.url('/short'))
-  expect((await visit(site.url())).obstacle).toBeNull()
+  await preflight(site.url('/short'))
+  expect((await preflight(site.url())).obstacle).toBeNull()
   expect(pauses(site.log).at(-1)).toBeGreaterThanOrEqual(25_000)
-  await visit(site.url('/long'))
+  await preflight(site.url('/long'))
   const before = service.clock.now()
-  expect((await visit(site.url())).obstacle.code).toBe('timeout')
+  expect((await preflight(site.url())).obstacle.code).toBe('timeout')
   expect(service.clock.now() - before).toBeLessThan(30_000)
   expect(site.paths()).toEqual(['/short', '/', '/long'])
 })
@@ -29,7 +29,7 @@ test("follows robots.txt to another host, and holds a redirect's target to it", 
     '/robots.txt': redirect(files.url('/shared.txt')),
     '/': redirect('/closed'),
   })
-  expect(await visit(site.url())).toMatchObject({
+  expect(await preflight(site.url())).toMatchObject({
     finalUrl: site.url('/closed'),
     obstacle: { code: 'robots_disallowed' },
   })
@@ -40,8 +40,8 @@ test('keeps a cookie for one chain of redirects', async () => {
   const site = await service.site({
     '/': ({ headers }) => (headers.cookie ? plainPage : redirect('/', { 'set-cookie': 'seen=1' })),
   })
-  expect((await visit(site.url())).obstacle).toBeNull()
-  await visit(site.url())
+  expect((await preflight(site.url())).obstacle).toBeNull()
+  await preflight(site.url())
   expect(site.hits('/').map(({ headers }) => headers.cookie)).toEqual([
     undefined,
     'seen=1',
@@ -50,9 +50,9 @@ test('keeps a cookie for one chain of redirects', async () => {
   ])
 })
 
-test('asks for the site files once when several visits need them', async () => {
+test('asks for the site files once when several preflights need them', async () => {
   const site = await service.site({ '*': plainPage })
-  await Promise.all(['/a', '/b', '/c'].map((path) => visit(site.url(path))))
+  await Promise.all(['/a', '/b', '/c'].map((path) => preflight(site.url(path))))
   expect(site.log).toHaveLength(5)
   expect(Math.min(...pauses(site.log))).toBeGreaterThanOrEqual(99)
 })

@@ -79,9 +79,9 @@ describe('conditional requests', () => {
     ])
   })
 
-  test('an unchanged page adds no body, snapshot or state', async () => {
+  test('an unchanged page adds no body, snapshot or page version', async () => {
     const { prisma } = service.store.database
-    const sizes = () => Promise.all([prisma.body.count(), prisma.snapshot.count(), prisma.state.count()])
+    const sizes = () => Promise.all([prisma.body.count(), prisma.snapshot.count(), prisma.pageVersion.count()])
     const { site } = await days([item(77)])
     const before = await sizes()
     site.routes['/'] = item(77)
@@ -200,7 +200,7 @@ test('a binary document is asked for conditionally, and is not called redacted',
   ])
 })
 
-test("a 304's own X-Robots-Tag holds for that hit", async () => {
+test("a 304's own X-Robots-Tag holds for that run", async () => {
   const first = { body: item(14), headers: { etag: '"14"' } }
   const restraining = { status: 304, headers: { 'x-robots-tag': 'noarchive, nofollow' } }
   const { rows, site } = await days([first, restraining, { status: 304 }], { follow: true })

@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
-import { JOB_DEFAULTS, WEBHOOK_TYPES } from '../../core/jobs/job-input.ts'
+import { PERSONAL_DATA_POLICIES, PURPOSES, SCOPES, WEBHOOK_TYPES } from '../../core/jobs/spec.ts'
+import { JOB_DEFAULTS } from '../../core/jobs/job-input.ts'
 import {
   CLOSED,
   described,
@@ -31,10 +32,7 @@ export const StartUrl = named(
 
 export const WebhookType = named('WebhookType', oneOf(WEBHOOK_TYPES, 'What a webhook announces.'))
 
-export const Purpose = named(
-  'Purpose',
-  oneOf(['analysis', 'search', 'ai-input', 'ai-train'], 'What the data is for. Sites may reserve some uses.'),
-)
+export const Purpose = named('Purpose', oneOf(PURPOSES, 'What the data is for. Sites may reserve some uses.'))
 
 const Rendering = Type.Object(
   { waitFor: optionalText(2000, 'A CSS selector to wait for before the page is read.') },
@@ -55,7 +53,7 @@ const filledIn = {
     description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.',
   }),
   scope: oneOf(
-    ['host', 'domain'],
+    SCOPES,
     "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`.",
   ),
   include: Type.Array(Pattern, { maxItems: 1000, description: `Found URLs must match one. ${PATTERNS}` }),
@@ -80,7 +78,7 @@ const filledIn = {
     description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.',
   }),
   personalData: oneOf(
-    ['redact', 'keep'],
+    PERSONAL_DATA_POLICIES,
     'Whether email addresses, phone numbers and schema.org Person details are taken out before anything ' +
       'is stored. `keep` needs `legalBasis`. Default: `redact`.',
   ),

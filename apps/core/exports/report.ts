@@ -2,7 +2,7 @@ import type { JobStatus } from '../jobs/outcomes.ts'
 import type { JobSpec } from '../jobs/spec.ts'
 import type { TermsReview } from '../politeness/policy.ts'
 import { checkRobots, parseRobots, productTokenOf, type Robots } from '../politeness/robots.ts'
-import type { RedactionCounts } from '../reading/reading.ts'
+import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
 import type { Sql } from '../store/db/database.ts'
 import {
   hostSpans,
@@ -46,8 +46,6 @@ export interface ConductReport extends Pick<JobSpec, 'purpose' | 'personalData' 
   breachCount: number
   hosts: HostConduct[]
 }
-
-const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
 
 function rulesFor(version: RobotsVersion, userAgent: string): Robots {
   return parseRobots(version.verdict === 'rules' ? version.text : '', productTokenOf(userAgent))

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net'
 import { Cookie, defaultPath, domainMatch, getPublicSuffix, pathMatch } from 'tough-cookie'
 
-interface ChainCookie {
+export interface StoredCookie {
   name: string
   value: string
   domain: string
@@ -13,7 +13,7 @@ interface ChainCookie {
 }
 
 /** The cookies of one redirect chain, oldest first, as plain JSON. */
-export type ChainCookies = ChainCookie[]
+export type ChainCookies = StoredCookie[]
 
 const LONGEST_COOKIE = 4096
 const MOST_COOKIES = 50
@@ -31,7 +31,7 @@ function expiryOf(cookie: Cookie, now: number): number | null {
   return time === Infinity ? null : Math.max(time, 0)
 }
 
-function readCookie(header: string, url: URL, now: number): ChainCookie | undefined {
+function readCookie(header: string, url: URL, now: number): StoredCookie | undefined {
   // Postgres cannot store every character, and no header may carry them.
   if (header.length > LONGEST_COOKIE || /[^\t\x20-\x7e\x80-\xff]/.test(header)) return undefined
   const cookie = Cookie.parse(header, { loose: true })
@@ -50,7 +50,7 @@ function readCookie(header: string, url: URL, now: number): ChainCookie | undefi
   }
 }
 
-function isLive({ expiresAt }: ChainCookie, now: number): boolean {
+function isLive({ expiresAt }: StoredCookie, now: number): boolean {
   return expiresAt === null || expiresAt > now
 }
 

@@ -5,10 +5,9 @@ import { selectorProblem } from '../reading/html/select.ts'
 import { tidyStartUrl } from '../reading/urls.ts'
 import { RequestError } from '../request-error.ts'
 import type { Settings } from '../settings.ts'
-import type { JobInput, JobSpec, StartUrl, WebhookType } from './spec.ts'
+import { WEBHOOK_TYPES, type JobInput, type JobSpec, type StartUrl, type WebhookType } from './spec.ts'
 
 export const MAX_URLS = 100_000
-export const WEBHOOK_TYPES = ['job.finished', 'page.changed', 'host.blocked'] as const
 export const JOB_DEFAULTS = { timeoutMs: 30_000, maxAttempts: 4, maxBodyBytes: 10 * 1024 * 1024 }
 
 const MIN_SECRET_BYTES = 16

@@ -1,14 +1,9 @@
-export const JOB_STATUSES = [
-  'queued',
-  'running',
-  'paused',
-  'completed',
-  'blocked',
-  'failed',
-  'cancelled',
-] as const
+export const OPEN_STATUSES = ['queued', 'running', 'paused'] as const
+export const JOB_STATUSES = [...OPEN_STATUSES, 'completed', 'blocked', 'failed', 'cancelled'] as const
 export const OUTCOMES = ['pending', 'fetched', 'skipped', 'failed'] as const
 export const CHANGES = ['new', 'changed', 'unchanged', 'gone'] as const
+export const RUN_OUTCOMES = ['started', 'skipped', 'failed'] as const
+export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed'] as const
 
 export const SKIP_CODES = [
   'robots_disallowed',
@@ -41,6 +36,8 @@ export const FAILURE_CODES = [
 export type JobStatus = (typeof JOB_STATUSES)[number]
 export type Outcome = (typeof OUTCOMES)[number]
 export type Change = (typeof CHANGES)[number]
+export type RunOutcome = (typeof RUN_OUTCOMES)[number]
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number]
 export type SkipCode = (typeof SKIP_CODES)[number]
 export type FailureCode = (typeof FAILURE_CODES)[number]
 
@@ -51,7 +48,7 @@ export interface Reason<Code extends string = SkipCode | FailureCode> {
 }
 
 export function hasEnded(status: string): boolean {
-  return status !== 'queued' && status !== 'running' && status !== 'paused'
+  return !OPEN_STATUSES.some((open) => open === status)
 }
 
 export function isSkipCode(code: string): code is SkipCode {

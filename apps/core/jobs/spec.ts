@@ -1,13 +1,20 @@
 import type { ExtractRules } from '../reading/extract/rules.ts'
 
-export type Purpose = 'analysis' | 'search' | 'ai-input' | 'ai-train'
-export type WebhookType = 'job.finished' | 'page.changed' | 'host.blocked'
+export const JOB_KINDS = ['crawl', 'retry', 'reextract'] as const
+export const PURPOSES = ['analysis', 'search', 'ai-input', 'ai-train'] as const
+export const SCOPES = ['host', 'domain'] as const
+export const PERSONAL_DATA_POLICIES = ['redact', 'keep'] as const
+export const WEBHOOK_TYPES = ['job.finished', 'page.changed', 'host.blocked'] as const
+
+export type JobKind = (typeof JOB_KINDS)[number]
+export type Purpose = (typeof PURPOSES)[number]
+export type WebhookType = (typeof WEBHOOK_TYPES)[number]
 
 /** What a job asks for, with its defaults filled in. Stored with the job: only ever add optional keys. */
 export interface JobSpec {
   follow: boolean | string[]
   sitemaps: boolean | string[]
-  scope: 'host' | 'domain'
+  scope: (typeof SCOPES)[number]
   include: string[]
   exclude: string[]
   maxPages?: number
@@ -21,7 +28,7 @@ export interface JobSpec {
   /** By lower-case name. */
   headers: { accept?: string; 'accept-language'?: string }
   extract?: ExtractRules
-  personalData: 'redact' | 'keep'
+  personalData: (typeof PERSONAL_DATA_POLICIES)[number]
   legalBasis?: string
   redactSelectors: string[]
   snapshots: boolean

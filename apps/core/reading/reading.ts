@@ -48,6 +48,8 @@ export interface RedactionCounts {
   selected: number
 }
 
+export const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
+
 /** What a page's markup says about its own use. */
 export interface PageSignals {
   /** From robots meta tags and `X-Robots-Tag`, for all crawlers or for ours. */

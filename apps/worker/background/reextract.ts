@@ -1,13 +1,13 @@
-import type { Effect } from '../../core/jobs/task-result.ts'
+import type { Effect } from '../../core/jobs/task-commit.ts'
 import { NO_HOST, type Task } from '../../core/jobs/task.ts'
-import { loadStoredPage } from '../../core/store/bodies/cache-entries.ts'
+import { loadStoredPage } from '../../core/store/bodies/snapshots.ts'
 import { loadReextractions } from '../../core/store/jobs/open-work.ts'
 import type { Crawler } from '../crawler.ts'
-import type { Plan } from '../job-options.ts'
+import type { CrawlJob } from '../job-options.ts'
 
 const PAGES_AT_ONCE = 32
 
-async function readAgain({ store, reader }: Crawler, plan: Plan, { state }: Task): Promise<Effect> {
+async function readAgain({ store, reader }: Crawler, job: CrawlJob, { state }: Task): Promise<Effect> {
   const { snapshotId } = state
   const page = snapshotId ? await loadStoredPage(store.database.pool, snapshotId) : null
   if (!snapshotId || !page) {
@@ -15,20 +15,20 @@ async function readAgain({ store, reader }: Crawler, plan: Plan, { state }: Task
       'There is no snapshot to read: the page asked not to be archived, or its snapshot was erased.'
     return { kind: 'skipped', reason: { code: 'no_snapshot', message }, httpStatus: null }
   }
-  const read = await reader.reread(page, { ...plan.rules, follow: false })
+  const read = await reader.reread(page, { ...job.optionsFor(page.url).rules, follow: false })
   if (read.kind === 'failed')
     return { kind: 'failed', reason: { code: read.code, message: read.message }, httpStatus: null }
   return { kind: 'reextracted', records: read.reading.records, snapshotId }
 }
 
 async function advance(crawler: Crawler, jobId: string): Promise<void> {
-  const plan = await crawler.lookups.plan(jobId)
-  if (!plan) return
+  const job = await crawler.lookups.job(jobId)
+  if (!job) return
   const tasks = await crawler.lookups.tasks({ jobId, host: NO_HOST, size: PAGES_AT_ONCE })
   await Promise.all(
     tasks.map(async (task) => {
-      const effects = [await readAgain(crawler, plan, task)]
-      await crawler.record({
+      const effects = [await readAgain(crawler, job, task)]
+      await crawler.committer.commit({
         jobId,
         host: NO_HOST,
         fence: null,
@@ -40,7 +40,7 @@ async function advance(crawler: Crawler, jobId: string): Promise<void> {
   )
 }
 
-/** Works through the re-extractions in rotation. Two workers may read one page; only one result counts. */
+/** Works through the re-extractions round-robin. Two workers may read one page; only one result counts. */
 export async function reextract(crawler: Crawler, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     const jobs = await loadReextractions(crawler.store.database.pool)

@@ -1,13 +1,17 @@
-import { isSkipCode, type FailureCode, type Reason, type SkipCode } from '../../core/jobs/outcomes.ts'
-import type { Effect } from '../../core/jobs/task-result.ts'
+import type { Basis } from '../../core/jobs/change.ts'
+import type { Wall } from '../../core/jobs/host-state.ts'
+import { isSkipCode, type Reason, type SkipCode } from '../../core/jobs/outcomes.ts'
+import type { Effect } from '../../core/jobs/task-commit.ts'
 import { reservedByResponse } from '../../core/politeness/rights.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { robotsDirectives } from '../../core/reading/signals.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
-import { loadBody, type StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
-import { basisOf } from '../job-options.ts'
-import { hasNewValidators, replaceCopy, validatorsIn } from '../pipeline/http-cache.ts'
-import type { Assignment, Result } from './handler.ts'
+import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
+import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import { wallAt, wallReason } from '../pipeline/classify.ts'
+import type { RequestContext } from '../pipeline/context.ts'
+import type { TaskResult } from '../pipeline/handle.ts'
+import { hasNewValidators, replaceCacheEntry, validatorsIn } from '../pipeline/http-cache.ts'
 import { addPages } from './found-urls.ts'
 
 interface Content {
@@ -21,47 +25,38 @@ interface Content {
 /** Readings kept beside one body: enough for the few jobs that watch a URL with different rules. */
 const READINGS_KEPT = 3
 
-export function pageFailed(reason: Reason<FailureCode>, httpStatus: number | null): Result {
-  return { effects: [{ kind: 'failed', reason, httpStatus }] }
+/** The code says whether the page was skipped or has failed. */
+export function pageEnded({ code, message }: Reason, httpStatus: number | null): TaskResult {
+  const ending: Effect = isSkipCode(code)
+    ? { kind: 'skipped', reason: { code, message }, httpStatus }
+    : { kind: 'failed', reason: { code, message }, httpStatus }
+  return { effects: [ending] }
 }
 
-export function pageSkipped(reason: Reason<SkipCode>, httpStatus: number | null): Result {
-  return { effects: [{ kind: 'skipped', reason, httpStatus }] }
+export function pageWalled(context: RequestContext, wall: Wall): TaskResult {
+  return { ...pageEnded(wallReason(context, wall), wall.httpStatus), wall }
 }
 
-export function pageEnded({ code, message }: Reason, httpStatus: number | null): Result {
-  return isSkipCode(code)
-    ? pageSkipped({ code, message }, httpStatus)
-    : pageFailed({ code, message }, httpStatus)
+function wantsSnapshot({ job, host }: RequestContext, reading: Reading): boolean {
+  return job.spec.snapshots && (!reading.signals.noarchive || Boolean(host.policy.licence))
 }
 
-export function pageWalled({ host }: Assignment, evidence: string, httpStatus: number): Result {
-  return {
-    ...pageFailed({ code: 'wall', message: `${host.host} put up a wall. ${evidence}` }, httpStatus),
-    wall: evidence,
-  }
-}
-
-function wantsSnapshot({ plan, host }: Assignment, reading: Reading): boolean {
-  return plan.spec.snapshots && (!reading.signals.noarchive || Boolean(host.policy.licence))
-}
-
-/** Whether a 304 could be served in full: only then are validators sent. */
-export function canStandIn(assignment: Assignment, copy: StoredCacheEntry): boolean {
-  const { plan } = assignment
-  const isText = copy.body.charset !== null
-  if (plan.rules.redact && isText && copy.body.redaction !== REDACTION_VERSION) return false
-  const reading = copy.readings.pages?.[plan.rulesKey]
-  return copy.hasBody || (reading !== undefined && !wantsSnapshot(assignment, reading))
+/** Whether a 304 could be served in full from the entry. */
+export function canServe(entry: StoredCacheEntry, context: RequestContext): boolean {
+  const { rules, rulesKey } = context.options
+  const isText = entry.body.charset !== null
+  if (rules.redact && isText && entry.body.redaction !== REDACTION_VERSION) return false
+  const reading = entry.readings.pages?.[rulesKey]
+  return entry.hasBody || (reading !== undefined && !wantsSnapshot(context, reading))
 }
 
 /** Why nothing of a page that we were sent may be kept, or null. */
 export function withheld(
-  { task, plan, host }: Pick<Assignment, 'task' | 'plan' | 'host'>,
+  { request, job, host }: RequestContext,
   headers: Record<string, string>,
   signals: Reading['signals'],
 ): Reason<SkipCode> | null {
-  if (signals.signInForm && task.state.hops) {
+  if (signals.signInForm && request.state.hops) {
     return { code: 'login_required', message: 'It redirected to a sign-in form, and we never log in.' }
   }
   if (signals.paywalled) {
@@ -72,83 +67,80 @@ export function withheld(
   }
   const reserved =
     !host.policy.licence &&
-    reservedByResponse({ url: task.url, purpose: plan.spec.purpose, headers, signals })
+    reservedByResponse({ url: request.url, purpose: job.spec.purpose, headers, signals })
   return reserved ? { code: 'rights_reserved', message: reserved } : null
 }
 
-function fetched(
-  assignment: Assignment,
-  { status, headers, facts, packed, reading }: Content,
-  copy: Effect[],
-): Result {
-  const { task, plan } = assignment
-  const reason = withheld(assignment, headers, reading.signals)
-  if (reason) return pageSkipped(reason, status)
-  const snapshot = wantsSnapshot(assignment, reading)
-    ? { url: task.url, variant: plan.variant, facts, packed }
-    : null
-  const basis = basisOf(plan, reading, facts.hash)
-  const ending: Effect = { kind: 'fetched', httpStatus: status, records: reading.records, basis, snapshot }
-  return { effects: [ending, ...copy, ...addPages(assignment, reading.links)], removed: facts.removed }
+function basisOf({ options }: RequestContext, { reading, facts }: Content): Basis {
+  if (reading.records) return { fields: options.fieldKeys, key: options.rules.extract?.key }
+  return { body: reading.fingerprint ?? facts.hash, variant: options.variant }
 }
 
-function copyFor(
-  { task, plan, crawler }: Assignment,
-  content: Content,
-  earlier: StoredCacheEntry | null,
-): Effect[] {
+function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
+  const { request, options } = context
+  const { status, headers, facts, packed, reading } = content
+  const reason = withheld(context, headers, reading.signals)
+  if (reason) return pageEnded(reason, status)
+  const snapshot = wantsSnapshot(context, reading)
+    ? { request, variant: options.variant, facts, packed }
+    : null
+  const basis = basisOf(context, content)
+  const ending: Effect = { kind: 'fetched', httpStatus: status, records: reading.records, basis, snapshot }
+  return { effects: [ending, ...cacheEffects, ...addPages(context, reading.links)], removed: facts.removed }
+}
+
+function updateCache(context: RequestContext, content: Content, earlier: StoredCacheEntry | null): Effect[] {
+  const { variant, rulesKey } = context.options
   const isSameBody = earlier?.body.hash === content.facts.hash
   const others = Object.entries((isSameBody && earlier.readings.pages) || {}).filter(
-    ([key]) => key !== plan.rulesKey,
+    ([key]) => key !== rulesKey,
   )
-  const pages = Object.fromEntries([...others.slice(1 - READINGS_KEPT), [plan.rulesKey, content.reading]])
-  const validators = validatorsIn(content.headers, content.status === 304 && earlier ? earlier : undefined)
-  const seenAt = crawler.store.clock.now()
-  return replaceCopy(earlier, {
-    url: task.url,
-    variant: plan.variant,
-    ...validators,
+  const pages = Object.fromEntries([...others.slice(1 - READINGS_KEPT), [rulesKey, content.reading]])
+  return replaceCacheEntry(earlier, {
+    request: context.request,
+    variant,
+    ...validatorsIn(content.headers, content.status === 304 && earlier ? earlier : undefined),
     body: content.facts,
     readings: { pages },
-    seenAt,
+    seenAt: context.crawler.store.clock.now(),
   })
 }
 
 /** Reads a 2xx. `stage` says whether this is the page as the job wants it, or the browser's input or output. */
 export async function readContent(
-  assignment: Assignment,
+  context: RequestContext,
   page: ReceivedPage,
   earlier: StoredCacheEntry | null,
   stage: 'plain' | 'to_render' | 'rendered',
-): Promise<Result> {
-  const { crawler, plan } = assignment
+): Promise<TaskResult> {
+  const { crawler, job, options } = context
   const { status, headers } = page
-  const read = await crawler.reader.read(page, plan.rules, {
-    keepBody: plan.spec.snapshots && stage !== 'to_render',
-  })
+  const keepBody = job.spec.snapshots && stage !== 'to_render'
+  const read = await crawler.reader.read(page, options.rules, { keepBody })
   switch (read.kind) {
     case 'wall':
-      return pageWalled(assignment, read.evidence, status)
+      return pageWalled(context, wallAt(context, status, read.evidence))
     case 'failed':
-      return pageFailed({ code: read.code, message: read.message }, status)
+      return pageEnded(read, status)
     case 'error_page':
-      return pageFailed(
-        { code: 'http_error', message: `${assignment.host.host} answered ${status}.` },
-        status,
-      )
+      return pageEnded({ code: 'http_error', message: `${context.host.host} answered ${status}.` }, status)
     case 'read': {
-      if (stage === 'to_render' && !withheld(assignment, headers, read.reading.signals))
+      if (stage === 'to_render' && !withheld(context, headers, read.reading.signals))
         return { effects: [], keepsTask: true, toRender: page }
       const content = { ...read, status, headers }
-      return fetched(assignment, content, stage === 'plain' ? copyFor(assignment, content, earlier) : [])
+      return fetched(context, content, stage === 'plain' ? updateCache(context, content, earlier) : [])
     }
   }
 }
 
-/** RFC 9111 §3.2: a 304's headers update the stored ones, so they may ask for more restraint than the page did. */
-function restrained({ plan }: Assignment, reading: Reading, headers: Record<string, string>): Reading {
+/** RFC 9111 §3.2: a 304's headers update the stored ones, so they may forbid more than the page did. */
+function withNewDirectives(
+  { options }: RequestContext,
+  reading: Reading,
+  headers: Record<string, string>,
+): Reading {
   if (headers['x-robots-tag'] === undefined) return reading
-  const asked = robotsDirectives(null, headers, plan.rules.productToken)
+  const asked = robotsDirectives(null, headers, options.rules.productToken)
   const noindex = reading.signals.noindex || asked.has('noindex')
   const noarchive = reading.signals.noarchive || asked.has('noarchive')
   const links = asked.has('nofollow') ? [] : reading.links
@@ -157,35 +149,27 @@ function restrained({ plan }: Assignment, reading: Reading, headers: Record<stri
 
 /** Serves a 304 from the reading kept for these rules, or else from the stored body. */
 export async function readUnmodified(
-  assignment: Assignment,
-  sentHeaders: Record<string, string>,
-  copy: StoredCacheEntry,
-): Promise<Result> {
-  const { crawler, plan, task } = assignment
-  const facts = copy.body
-  const known = copy.readings.pages?.[plan.rulesKey]
+  context: RequestContext,
+  newHeaders: Record<string, string>,
+  entry: StoredCacheEntry,
+): Promise<TaskResult> {
+  const { crawler, options, request } = context
+  const facts = entry.body
+  const known = entry.readings.pages?.[options.rulesKey]
   let reading = known
   if (!reading) {
-    const packed = await loadBody(crawler.store.database.pool, facts.hash)
+    const packed = await loadPackedBody(crawler.store.database.pool, facts.hash)
     // It was erased a moment ago, so the page is asked for again in full.
-    if (!packed) return { effects: [{ kind: 'add_task', task }] }
-    const read = await crawler.reader.reread(
-      { url: task.url, packed, charset: facts.charset, headers: facts.headers },
-      plan.rules,
-    )
-    if (read.kind === 'failed') return pageFailed({ code: read.code, message: read.message }, 304)
+    if (!packed) return { effects: [], next: request }
+    const read = await crawler.reader.reread({ ...facts, url: request.url, packed }, options.rules)
+    if (read.kind === 'failed') return pageEnded(read, 304)
     reading = read.reading
   }
   // The stored validators may be newer than those among the stored headers.
   const { etag: _etag, 'last-modified': _lastModified, ...stored } = facts.headers
-  const content = { status: 304, headers: { ...stored, ...sentHeaders }, facts, packed: null, reading }
-  const hasNews = !known || hasNewValidators(copy, validatorsIn(sentHeaders, copy))
-  return {
-    ...fetched(
-      assignment,
-      { ...content, reading: restrained(assignment, reading, sentHeaders) },
-      hasNews ? copyFor(assignment, content, copy) : [],
-    ),
-    savedBytes: facts.size,
-  }
+  const content = { status: 304, headers: { ...stored, ...newHeaders }, facts, packed: null, reading }
+  const hasNews = !known || hasNewValidators(entry, validatorsIn(newHeaders, entry))
+  const cacheEffects = hasNews ? updateCache(context, content, entry) : []
+  const current = { ...content, reading: withNewDirectives(context, reading, newHeaders) }
+  return { ...fetched(context, current, cacheEffects), savedBytes: facts.size }
 }

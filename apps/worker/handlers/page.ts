@@ -1,117 +1,103 @@
-import type { HttpOutcome } from '../../core/http/fetcher.ts'
-import { probeTask, scopeName, scopeOf, type NewTask } from '../../core/jobs/task.ts'
+import type { HostMemory } from '../../core/jobs/host-state.ts'
+import type { Reason } from '../../core/jobs/outcomes.ts'
+import type { CrawlRequest } from '../../core/jobs/request.ts'
+import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
+import { probeTask } from '../../core/jobs/task.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
-import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
-import { sortAnswer, type Answer } from '../pipeline/classify.ts'
-import { conditionalHeaders } from '../pipeline/http-cache.ts'
-import { PAGE_ACCEPT, type Assignment, type Errand, type Result } from './handler.ts'
+import { wallAt, type Failure } from '../pipeline/classify.ts'
+import type { RequestContext } from '../pipeline/context.ts'
+import type { Handler, TaskResult } from '../pipeline/handle.ts'
 import { isStartUrl } from './found-urls.ts'
-import {
-  canStandIn,
-  pageFailed,
-  pageSkipped,
-  pageWalled,
-  readContent,
-  readUnmodified,
-} from './page-content.ts'
-import { REFUSALS_BEFORE_PROBE } from './probe.ts'
+import { canServe, pageEnded, pageWalled, readContent, readUnmodified } from './page-content.ts'
 
-export function followRedirect(assignment: Assignment, next: NewTask, status: number | null): Result {
-  const { spec } = assignment.plan
+export const PAGE_ACCEPT = 'text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8'
+export const REFUSALS_BEFORE_PROBE = 5
+
+export function followRedirect(
+  context: RequestContext,
+  next: CrawlRequest,
+  status: number | null,
+): TaskResult {
+  const { spec } = context.job
   const leaves = !scopeOf(next, spec).includes(scopeName(next.url, spec))
-  if (isStartUrl(assignment) || !(leaves || matchesAny(spec.exclude, next.url))) {
-    return { effects: [{ kind: 'add_task', task: next }] }
-  }
+  if (isStartUrl(context) || !(leaves || matchesAny(spec.exclude, next.url))) return { effects: [], next }
   const where = leaves ? `${new URL(next.url).host}, outside the job's scope` : 'a URL that the job excludes'
-  return pageSkipped({ code: 'out_of_scope', message: `It redirected to ${where}.` }, status)
+  return pageEnded({ code: 'out_of_scope', message: `It redirected to ${where}.` }, status)
 }
 
-/** One 403 is a page's error. Several in a row may be the host turning us away, which one request settles. */
-function refused(assignment: Assignment, failure: Result): Result {
-  const { host, plan } = assignment
+/** For a 401 or a 402. */
+export function loginRequired(status: number | null, message: string): Reason | null {
+  if (status !== 401 && status !== 402) return null
+  return { code: 'login_required', message: `${message} We never log in or pay.` }
+}
+
+/** One 403 is a page's error. Several in a row may be a wall, which one probe request decides. */
+function forbidden(context: RequestContext, { effects }: TaskResult): TaskResult {
+  const { host, job } = context
   const refusals = (host.memory.refusals ?? 0) + 1
-  host.memory.refusals = refusals
-  if (refusals < REFUSALS_BEFORE_PROBE) return failure
+  const memory = { refusals }
+  if (refusals < REFUSALS_BEFORE_PROBE) return { effects, memory }
   const { lastServedUrl } = host.memory
-  if (!lastServedUrl)
-    return pageWalled(assignment, `It refused ${refusals} pages in a row with 403, and has served none.`, 403)
-  return {
-    effects: [...failure.effects, { kind: 'add_task', task: probeTask(plan.jobId ?? '', lastServedUrl) }],
-  }
-}
-
-function readFailure(
-  assignment: Assignment,
-  { reason, status, isExhausted }: Extract<Answer, { kind: 'failed' }>,
-): Result {
-  if (status === 401 || status === 402) {
-    return pageSkipped(
-      { code: 'login_required', message: `${reason.message} We never log in or pay.` },
-      status,
-    )
-  }
-  const failure = pageFailed(reason, status)
-  return status === 403 ? refused(assignment, failure) : { ...failure, isExhausted }
-}
-
-function isForBrowser({ plan }: Assignment, headers: Record<string, string>): boolean {
-  return plan.spec.render !== false && /html|^$/i.test(headers['content-type'] ?? '')
-}
-
-async function readAnswer(
-  assignment: Assignment,
-  outcome: HttpOutcome,
-  copies: { earlier: StoredCacheEntry | null; sent: StoredCacheEntry | null },
-): Promise<Result> {
-  const { task, host } = assignment
-  const answer = await sortAnswer(assignment, outcome)
-  if (answer.kind === 'content' || answer.kind === 'not_modified' || outcome.status === 404)
-    host.memory.refusals = undefined
-  switch (answer.kind) {
-    case 'content': {
-      const { status, headers, bytes } = answer.response
-      const stage = isForBrowser(assignment, headers) ? 'to_render' : 'plain'
-      const result = await readContent(
-        assignment,
-        { url: task.url, status, headers, bytes },
-        copies.earlier,
-        stage,
-      )
-      if (!result.wall) host.memory.lastServedUrl = task.url
-      return result
+  if (lastServedUrl) {
+    return {
+      effects: [...effects, { kind: 'add_task', task: probeTask(job.id ?? '', lastServedUrl) }],
+      memory,
     }
-    case 'not_modified':
-      if (!copies.sent)
-        return pageFailed(
-          { code: 'bad_response', message: 'It answered 304 to a request that was not conditional.' },
-          304,
-        )
-      host.memory.lastServedUrl = task.url
-      return readUnmodified(assignment, answer.response.headers, copies.sent)
-    case 'wall':
-      return pageWalled(assignment, answer.evidence, answer.status)
-    case 'redirect':
-      return followRedirect(assignment, answer.next, answer.status)
-    case 'retry':
-      return { effects: [{ kind: 'add_task', task: answer.next }] }
-    case 'private':
-      return pageSkipped(answer.reason, null)
-    case 'failed':
-      return readFailure(assignment, answer)
   }
+  const evidence = `It refused ${refusals} pages in a row with 403, and has served none.`
+  return { ...pageWalled(context, wallAt(context, 403, evidence)), memory }
 }
 
-export async function pageErrand(assignment: Assignment): Promise<Errand> {
-  const { crawler, plan, task } = assignment
+function failed(
+  context: RequestContext,
+  { reason, isExhausted }: Failure,
+  status: number | null,
+): TaskResult {
+  const result = pageEnded(loginRequired(status, reason.message) ?? reason, status)
+  if (status === 403) return forbidden(context, result)
+  return { ...result, isExhausted, memory: status === 404 ? { refusals: undefined } : undefined }
+}
+
+function served({ request }: RequestContext, result: TaskResult): TaskResult {
+  const memory: HostMemory = { refusals: undefined }
+  if (!result.wall) memory.lastServedUrl = request.url
+  return { ...result, memory }
+}
+
+function isForBrowser({ options }: RequestContext, headers: Record<string, string>): boolean {
+  return options.render !== false && /html|^$/i.test(headers['content-type'] ?? '')
+}
+
+export const pageHandler: Handler = {
   // A rendered page may change while its document does not, so it is never asked for conditionally.
-  const earlier = plan.spec.render
-    ? null
-    : await crawler.lookups.copy({ url: task.url, variant: plan.variant })
-  const sent = earlier && canStandIn(assignment, earlier) ? earlier : null
-  return {
-    kind: 'page',
-    headers: { accept: PAGE_ACCEPT, ...plan.spec.headers, ...conditionalHeaders(sent) },
-    maxBytes: plan.spec.maxBodyBytes,
-    read: (outcome) => readAnswer(assignment, outcome, { earlier, sent }),
-  }
+  cache: { variant: ({ options }) => (options.render ? null : options.variant), canServe },
+
+  downloadOptions: ({ job: { spec } }) => ({
+    headers: { accept: PAGE_ACCEPT, ...spec.headers },
+    maxBytes: spec.maxBodyBytes,
+  }),
+
+  async handle(context, answer, cache) {
+    const { status, headers } = answer.response
+    switch (answer.kind) {
+      case 'content': {
+        const stage = isForBrowser(context, headers) ? 'to_render' : 'plain'
+        return served(context, await readContent(context, answer.response, cache.entry, stage))
+      }
+      case 'not_modified':
+        return served(context, await readUnmodified(context, headers, answer.entry))
+      case 'wall':
+        return pageWalled(context, answer.wall)
+      case 'redirect':
+        return followRedirect(context, answer.next, status)
+      case 'retry':
+        return { effects: [], next: answer.next }
+      case 'private':
+        return pageEnded(answer.reason, null)
+      case 'failed':
+        return failed(context, answer, status)
+    }
+  },
+
+  giveUp: (_context, reason) => pageEnded(reason, null),
 }

@@ -1,34 +1,31 @@
-import { sortAnswer, wallIn } from '../pipeline/classify.ts'
-import { PAGE_ACCEPT, type Assignment, type Errand, type Result } from './handler.ts'
+import { wallAt } from '../pipeline/classify.ts'
+import type { Handler } from '../pipeline/handle.ts'
+import { PAGE_ACCEPT, REFUSALS_BEFORE_PROBE } from './page.ts'
 
-export const REFUSALS_BEFORE_PROBE = 5
 const PROBE_BYTES = 256 * 1024
 
-/** Asks once for a URL that the host has served, to tell closed pages from a closed door. */
-export function probeErrand(assignment: Assignment): Errand | Result {
-  const { memory } = assignment.host
-  const refusals = memory.refusals ?? 0
-  if (refusals < REFUSALS_BEFORE_PROBE) return { effects: [] }
-  return {
-    kind: 'probe',
-    headers: { accept: PAGE_ACCEPT, ...assignment.plan.spec.headers },
+/** After a run of 403s, asks once for a URL that the host has served. Another 403 means a wall. */
+export const probeHandler: Handler = {
+  resultWithoutRequest: ({ host }) =>
+    (host.memory.refusals ?? 0) < REFUSALS_BEFORE_PROBE ? { effects: [] } : null,
+
+  downloadOptions: ({ job }) => ({
+    headers: { accept: PAGE_ACCEPT, ...job.spec.headers },
     maxBytes: PROBE_BYTES,
     truncate: true,
-    async read(outcome): Promise<Result> {
-      const answer = await sortAnswer(assignment, outcome)
-      if (answer.kind === 'wall') return { effects: [], wall: answer.evidence }
-      if (outcome.status === 403) {
-        return {
-          effects: [],
-          wall: `It refused ${refusals} pages in a row with 403, and then one that it had served before.`,
-        }
-      }
-      const wall = answer.kind === 'content' ? wallIn(answer.response) : null
-      if (wall) return { effects: [], wall }
-      // A failure settles nothing, so the next 403 asks again.
-      if (answer.kind !== 'retry' && !(answer.kind === 'failed' && answer.isExhausted))
-        memory.refusals = undefined
-      return { effects: [] }
-    },
-  }
+  }),
+
+  handle(context, answer) {
+    if (answer.kind === 'wall') return { effects: [] }
+    if (answer.response.status === 403) {
+      const evidence = `It refused ${context.host.memory.refusals} pages in a row with 403, and then one that it had served before.`
+      return { effects: [], wall: wallAt(context, 403, evidence) }
+    }
+    // A failure proves nothing, so the next 403 probes again.
+    const hasFailed = answer.kind === 'retry' || (answer.kind === 'failed' && answer.isExhausted)
+    return { effects: [], memory: hasFailed ? undefined : { refusals: undefined } }
+  },
+
+  // A URL that may no longer be asked for is of no use to the next probe.
+  giveUp: () => ({ effects: [], memory: { lastServedUrl: undefined } }),
 }

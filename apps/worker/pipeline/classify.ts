@@ -1,95 +1,147 @@
 import { STATUS_CODES } from 'node:http'
 import { cookieHeader, rememberCookies } from '../../core/http/cookies.ts'
-import type { HttpFailed, HttpOutcome, HttpResponse } from '../../core/http/fetcher.ts'
+import type { HttpFailed, HttpResponse } from '../../core/http/fetcher.ts'
+import type { Head } from '../../core/http/head.ts'
+import type { Wall } from '../../core/jobs/host-state.ts'
 import type { FailureCode, Reason } from '../../core/jobs/outcomes.ts'
-import { sourceOf, type NewTask } from '../../core/jobs/task.ts'
+import { sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
 import { keyOf } from '../../core/keys.ts'
 import { isRetryable } from '../../core/politeness/pace.ts'
 import { findWall, wallInHeaders } from '../../core/politeness/walls.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
-import type { Assignment } from '../handlers/handler.ts'
+import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import type { RequestContext } from './context.ts'
+import type { Download } from './download.ts'
+import type { CacheLookup } from './http-cache.ts'
 
-/** What any kind of request can meet, sorted out once for all of them. */
-export type Answer =
-  | { kind: 'content' | 'not_modified'; response: HttpResponse }
-  | { kind: 'wall'; evidence: string; status: number }
-  | { kind: 'redirect' | 'retry'; next: NewTask; status: number | null }
+type Response = Extract<Download, HttpResponse>
+
+/** `isExhausted`: it failed in a way that is worth a retry, but has used up its attempts. */
+export type Failure = { kind: 'failed'; reason: Reason<FailureCode>; isExhausted: boolean }
+type Redirect = { kind: 'redirect'; next: CrawlRequest }
+
+type Verdict =
+  | { kind: 'content'; response: Response }
+  | { kind: 'not_modified'; entry: StoredCacheEntry }
+  | { kind: 'wall'; wall: Wall }
+  | Redirect
+  | { kind: 'retry'; next: CrawlRequest }
+  | Failure
   | { kind: 'private'; reason: Reason<'private_address'> }
-  | { kind: 'failed'; reason: Reason<FailureCode>; status: number | null; isExhausted: boolean }
+
+/** What a download comes to, in the terms that every handler decides on. */
+export type Answer = Verdict & { response: Download }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
-/** RFC 9309 §2.3.1.2 for robots.txt. Ten is room enough for any other honest chain. */
+/** RFC 9309 §2.3.1.2 for robots.txt. Ten is enough for any other honest chain. */
 const MOST_HOPS = { robots: 5, other: 10 }
 /** A wall has little on it, so its evidence is within this much. */
 const WALL_BYTES = 256 * 1024
 
-function failed(code: FailureCode, message: string, status: number | null): Answer {
-  return { kind: 'failed', reason: { code, message }, status, isExhausted: false }
+export function wallAt({ request }: RequestContext, httpStatus: number | null, evidence: string): Wall {
+  return { url: request.url, httpStatus, evidence }
 }
 
-function retryOrFail({ task, plan }: Assignment, reason: Reason<FailureCode>, status: number | null): Answer {
-  const attempts = (task.state.attempts ?? 0) + 1
-  if (attempts < plan.spec.maxAttempts)
-    return { kind: 'retry', next: { ...task, state: { ...task.state, attempts } }, status }
+export function wallReason({ host }: RequestContext, { evidence }: Wall): Reason<'wall'> {
+  return { code: 'wall', message: `${host.host} put up a wall. ${evidence}` }
+}
+
+function failed(code: FailureCode, message: string): Failure {
+  return { kind: 'failed', reason: { code, message }, isExhausted: false }
+}
+
+function retryOrFail({ request, job }: RequestContext, reason: Reason<FailureCode>): Verdict {
+  const attempts = (request.state.attempts ?? 0) + 1
+  if (attempts < job.spec.maxAttempts)
+    return { kind: 'retry', next: { ...request, state: { ...request.state, attempts } } }
   const message = attempts > 1 ? `${reason.message} It was tried ${attempts} times.` : reason.message
-  return { kind: 'failed', reason: { ...reason, message }, status, isExhausted: true }
+  return { kind: 'failed', reason: { ...reason, message }, isExhausted: true }
 }
 
-function errorStatus(assignment: Assignment, status: number): Answer {
+function errorStatus(context: RequestContext, status: number): Verdict {
   const words = `${status} ${STATUS_CODES[status] ?? ''}`.trim()
-  const message = `${assignment.host.host} answered ${words}.`
-  if (!isRetryable(status)) return failed('http_error', message, status)
-  return retryOrFail(assignment, { code: 'http_error', message }, status)
+  const message = `${context.host.host} answered ${words}.`
+  return isRetryable(status)
+    ? retryOrFail(context, { code: 'http_error', message })
+    : failed('http_error', message)
 }
 
-function noAnswer(assignment: Assignment, { code, message, status, headers }: HttpFailed): Answer {
+function noResponse(context: RequestContext, { code, message, status }: HttpFailed): Verdict {
   if (code === 'private_address') return { kind: 'private', reason: { code, message } }
-  const evidence = status === null ? null : wallInHeaders(status, headers)
-  if (status !== null && evidence) return { kind: 'wall', evidence, status }
-  if (status !== null && status >= 400) return errorStatus(assignment, status)
-  if (code === 'too_large' || (code === 'bad_response' && status !== null))
-    return failed(code, message, status)
-  return retryOrFail(assignment, { code: code === 'aborted' ? 'network_error' : code, message }, status)
+  if (status !== null && status >= 400) return errorStatus(context, status)
+  if (code === 'too_large' || (code === 'bad_response' && status !== null)) return failed(code, message)
+  return retryOrFail(context, { code: code === 'aborted' ? 'network_error' : code, message })
 }
 
-function redirect({ task, crawler }: Assignment, { status, location, setCookies }: HttpResponse): Answer {
+/** The next hop, unless the chain is too long or goes round in a loop. */
+export function redirect(
+  { request, crawler }: RequestContext,
+  { location, setCookies }: Pick<Head, 'location' | 'setCookies'>,
+): Redirect | Failure {
   const target = location === null ? { problem: 'it is missing or is no URL' } : tidyStartUrl(location)
   if ('problem' in target)
-    return failed('bad_response', `The redirect's Location cannot be followed: ${target.problem}.`, status)
+    return failed('bad_response', `The redirect's Location cannot be followed: ${target.problem}.`)
 
   // A hop that sets a cookie may come back to the same URL. Only the same URL with the same cookies is a loop.
   const now = crawler.store.clock.now()
-  const hopKey = (url: string, jar: NewTask['state']['cookies']): string =>
+  const hopKey = (url: string, jar: RequestState['cookies']): string =>
     keyOf(url, cookieHeader(jar, url, now) ?? '').slice(0, 8)
-  const hops = [...(task.state.hops ?? []), hopKey(task.url, task.state.cookies)]
-  const cookies = rememberCookies(task.state.cookies, task.url, setCookies, now)
+  const hops = [...(request.state.hops ?? []), hopKey(request.url, request.state.cookies)]
+  const cookies = rememberCookies(request.state.cookies, request.url, setCookies, now)
   if (hops.includes(hopKey(target.url, cookies)))
-    return failed('too_many_redirects', 'The redirects go round in a loop.', status)
-  const most = MOST_HOPS[task.kind === 'robots' ? 'robots' : 'other']
-  if (hops.length > most)
-    return failed('too_many_redirects', `There were more than ${most} redirects.`, status)
-  const state = { ...task.state, source: sourceOf(task), hops, cookies }
-  return { kind: 'redirect', next: { ...task, url: target.url, state }, status }
+    return failed('too_many_redirects', 'The redirects go round in a loop.')
+  const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
+  if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
+  const state = { ...request.state, source: sourceOf(request), hops, cookies }
+  return { kind: 'redirect', next: { ...request, url: target.url, state } }
 }
 
-/** For bodies that are not read as pages, where the reader would look for a wall. */
-export function wallIn({ status, headers, bytes }: HttpResponse): string | null {
+/** A page that comes with a 2xx is searched by its handler, in the same pass that reads it. */
+async function wallInBody(
+  { crawler, request, options }: RequestContext,
+  response: Response,
+): Promise<string | null> {
+  const { status, headers, bytes } = response
+  if (bytes.length === 0 || status === 304 || REDIRECTS.has(status)) return null
+  if (status >= 300) {
+    const read = await crawler.reader.read(response, options.rules, { keepBody: false }).catch(() => null)
+    if (read) return read.kind === 'wall' ? read.evidence : null
+  } else if (request.kind === 'page') {
+    return null
+  }
   return findWall(status, headers, Buffer.from(bytes.subarray(0, WALL_BYTES)).toString())
 }
 
-/** A wall comes with any status, so it is looked for first. In a 2xx body, that is left to whoever reads it. */
-export async function sortAnswer(assignment: Assignment, outcome: HttpOutcome): Promise<Answer> {
-  if (outcome.kind === 'failed') return noAnswer(assignment, outcome)
-  const { status, headers, bytes } = outcome
-  const evidence = wallInHeaders(status, headers)
-  if (evidence) return { kind: 'wall', evidence, status }
-  if (status >= 200 && status < 300) return { kind: 'content', response: outcome }
-  if (status === 304) return { kind: 'not_modified', response: outcome }
-  if (REDIRECTS.has(status)) return redirect(assignment, outcome)
-  const { crawler, task, plan } = assignment
-  const page = { url: task.url, status, headers, bytes }
-  const read = bytes.length > 0 ? await crawler.reader.read(page, plan.rules, { keepBody: false }) : null
-  return read?.kind === 'wall'
-    ? { kind: 'wall', evidence: read.evidence, status }
-    : errorStatus(assignment, status)
+async function wallEvidence(context: RequestContext, response: Download): Promise<string | null> {
+  // Sites often refuse paths that they do not know, so a refusal of tdmrep.json is no wall.
+  if (response.status === null || context.request.kind === 'tdmrep') return null
+  const evidence = wallInHeaders(response.status, response.headers)
+  return evidence ?? (response.kind === 'response' ? wallInBody(context, response) : null)
+}
+
+function byStatus(
+  context: RequestContext,
+  response: Response,
+  { entry, isConditional }: CacheLookup,
+): Verdict {
+  const { status } = response
+  if (status >= 200 && status < 300) return { kind: 'content', response }
+  if (REDIRECTS.has(status)) return redirect(context, response)
+  if (status !== 304) return errorStatus(context, status)
+  if (entry && isConditional) return { kind: 'not_modified', entry }
+  return failed('bad_response', 'It answered 304 to a request that was not conditional.')
+}
+
+/** A wall can come with any status, so it is looked for first. */
+export async function classify(
+  context: RequestContext,
+  response: Download,
+  cache: CacheLookup,
+): Promise<Answer> {
+  const evidence = await wallEvidence(context, response)
+  if (evidence) return { kind: 'wall', wall: wallAt(context, response.status, evidence), response }
+  return {
+    response,
+    ...(response.kind === 'failed' ? noResponse(context, response) : byStatus(context, response, cache)),
+  }
 }

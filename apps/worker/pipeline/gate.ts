@@ -1,25 +1,24 @@
 import type { Reason, SkipCode } from '../../core/jobs/outcomes.ts'
-import type { NewTask, SiteFileKind } from '../../core/jobs/task.ts'
+import type { CrawlRequest, SiteFileKind } from '../../core/jobs/request.ts'
 import { GIVE_UP_MS } from '../../core/politeness/pace.ts'
 import { reservedBeforeRequest } from '../../core/politeness/rights.ts'
-import { checkRobots, type Robots } from '../../core/politeness/robots.ts'
+import { checkRobots } from '../../core/politeness/robots.ts'
 import type { LeasedHost } from '../../core/store/hosts/leases.ts'
-import type { Crawler } from '../crawler.ts'
-import type { Plan } from '../job-options.ts'
-import type { Parsed } from './site-files.ts'
+import type { RobotsFile } from '../site-file-cache.ts'
+import type { JobAtHost } from './context.ts'
 
-export type RobotsFile = Parsed<Robots>
-
-/** Whether a request may be sent at all. When it may be sent is the pace's to say. */
-export type Permission =
-  | { kind: 'open'; robots: RobotsFile | null }
-  | { kind: 'needs'; file: SiteFileKind; origin: string }
+/** Why a request may not be sent. */
+export type Denial =
+  /** The gate cannot decide until this file has been fetched. */
+  | { kind: 'needs_file'; file: SiteFileKind; origin: string }
   /** For every URL of the host, or of the origin if one is given. */
   | { kind: 'host_closed'; reason: Reason<SkipCode>; origin?: string; robots: RobotsFile | null }
   | { kind: 'url_closed'; reason: Reason<SkipCode>; robots: RobotsFile }
 
+export type Permission = { kind: 'allowed'; robots: RobotsFile | null } | Denial
+
 /** Why nothing at all may be sent to the host, or null. */
-export function closureOf(
+export function hostClosure(
   { host, policy, wall, holdUntil }: LeasedHost,
   now: number,
 ): Reason<SkipCode> | null {
@@ -76,50 +75,37 @@ function originClosure(robots: RobotsFile, host: LeasedHost): Reason<SkipCode> |
   return { code: 'host_unavailable', message }
 }
 
-/** The pause is the host's, so one origin's Crawl-delay also holds for its other schemes and ports. */
-export function rememberCrawlDelay({ memory }: LeasedHost, robots: RobotsFile, now: number): void {
-  const ms = robots.rules.crawlDelayMs ?? 0
-  // No job waits that long, and it must not keep a later robots.txt from being read.
-  if (ms > GIVE_UP_MS) return
-  const known = memory.crawlDelay
-  if (known && known.origin !== robots.origin && known.until > now && known.ms >= ms) return
-  memory.crawlDelay = ms > 0 ? { ms, origin: robots.origin, until: robots.expiresAt + GIVE_UP_MS } : undefined
-}
-
-/** The one gate: no request is sent without an `open` from here. */
-export async function askGate(
-  { store, siteFiles }: Crawler,
-  host: LeasedHost,
-  plan: Plan,
-  request: Pick<NewTask, 'url'> & { kind: NewTask['kind'] | 'resource' },
+/** Says whether a request may be sent. When it may be sent is decided in wait.ts. */
+export async function checkGate(
+  { url, kind }: CrawlRequest,
+  { crawler, job, host }: JobAtHost,
 ): Promise<Permission> {
+  const { store, siteFiles } = crawler
   const now = store.clock.now()
-  const closure = closureOf(host, now)
+  const closure = hostClosure(host, now)
   if (closure) return { kind: 'host_closed', reason: closure, robots: null }
 
-  const { url, kind } = request
   const { origin } = new URL(url)
   const robots = await siteFiles.robots(origin)
   const isFresh = robots !== null && robots.expiresAt > now
-  if (robots) rememberCrawlDelay(host, robots, now)
   // RFC 9309 §2.3.1.2: robots.txt's own redirects are followed, wherever they lead.
-  if (kind === 'robots') return { kind: 'open', robots: null }
-  if (!isFresh) return { kind: 'needs', file: 'robots', origin }
+  if (kind === 'robots') return { kind: 'allowed', robots }
+  if (!isFresh) return { kind: 'needs_file', file: 'robots', origin }
 
   const whole = originClosure(robots, host)
   if (whole) return { kind: 'host_closed', reason: whole, origin, robots }
   const closed = robotsClosure(robots, url)
   if (closed) return { kind: 'url_closed', reason: closed, robots }
-  if (kind !== 'page' || host.policy.licence) return { kind: 'open', robots }
+  if (kind !== 'page' || host.policy.licence) return { kind: 'allowed', robots }
 
-  const rights = { url, purpose: plan.spec.purpose, robots: robots.rules, tdmRep: null }
+  const rights = { url, purpose: job.spec.purpose, robots: robots.rules, tdmRep: null }
   let reserved = reservedBeforeRequest(rights)
   if (!reserved) {
     const tdmrep = await siteFiles.tdmrep(origin)
-    if (!tdmrep || tdmrep.expiresAt <= now) return { kind: 'needs', file: 'tdmrep', origin }
+    if (!tdmrep || tdmrep.expiresAt <= now) return { kind: 'needs_file', file: 'tdmrep', origin }
     reserved = reservedBeforeRequest({ ...rights, tdmRep: tdmrep.rules })
   }
   return reserved
     ? { kind: 'url_closed', reason: { code: 'rights_reserved', message: reserved }, robots }
-    : { kind: 'open', robots }
+    : { kind: 'allowed', robots }
 }

@@ -1,18 +1,43 @@
-import type { Effect } from '../../core/jobs/task-result.ts'
-import type { CacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import type { Effect } from '../../core/jobs/task-commit.ts'
+import type { CacheEntry, StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import type { RequestContext } from './context.ts'
+
+/** How a handler uses the cache. */
+export interface CacheRules {
+  /** Null where this request is never conditional. */
+  variant(context: RequestContext): string | null
+  /** Whether the entry could stand in for the response. Only then are its validators sent. */
+  canServe(entry: StoredCacheEntry, context: RequestContext): boolean
+}
+
+export interface CacheLookup {
+  entry: StoredCacheEntry | null
+  isConditional: boolean
+}
 
 type Validators = Pick<CacheEntry, 'etag' | 'lastModified'>
+
+export const NOT_CACHED: CacheLookup = { entry: null, isConditional: false }
+
+export async function lookUpCache(context: RequestContext, rules?: CacheRules): Promise<CacheLookup> {
+  const { crawler, request } = context
+  const variant = rules?.variant(context)
+  if (!rules || !variant || request.method !== 'GET') return NOT_CACHED
+  const entry = await crawler.lookups.cacheEntry({ request, variant })
+  return { entry, isConditional: entry !== null && rules.canServe(entry, context) }
+}
+
+export function conditionalHeaders({ entry, isConditional }: CacheLookup): Record<string, string> {
+  if (!entry || !isConditional) return {}
+  return {
+    ...(entry.etag && { 'if-none-match': entry.etag }),
+    ...(entry.lastModified && { 'if-modified-since': entry.lastModified }),
+  }
+}
 
 /** A header that could not be sent back as it came is no use as a validator. */
 function sendable(value: string | undefined): string | null {
   return value !== undefined && /^[\x20-\x7e\x80-\xff]{1,1024}$/.test(value) ? value : null
-}
-
-export function conditionalHeaders(copy: Validators | null): Record<string, string> {
-  return {
-    ...(copy?.etag && { 'if-none-match': copy.etag }),
-    ...(copy?.lastModified && { 'if-modified-since': copy.lastModified }),
-  }
 }
 
 /** A 200 replaces the validators. A 304, for which `kept` is given, may leave out those that still hold. */
@@ -23,12 +48,12 @@ export function validatorsIn(headers: Record<string, string>, kept?: Validators)
   }
 }
 
-/** Keeps a copy that has validators. Without any, an earlier copy must not be left to stand for the URL. */
-export function replaceCopy(earlier: CacheEntry | null, copy: CacheEntry): Effect[] {
-  if (copy.etag !== null || copy.lastModified !== null) return [{ kind: 'save_cache_entry', copy }]
-  return earlier ? [{ kind: 'delete_cache_entry', url: copy.url, variant: copy.variant }] : []
-}
-
 export function hasNewValidators(kept: Validators, validators: Validators): boolean {
   return kept.etag !== validators.etag || kept.lastModified !== validators.lastModified
+}
+
+/** Saves an entry that has validators. Without any, the earlier entry is out of date and is deleted. */
+export function replaceCacheEntry(earlier: CacheEntry | null, entry: CacheEntry): Effect[] {
+  if (entry.etag !== null || entry.lastModified !== null) return [{ kind: 'save_cache_entry', entry }]
+  return earlier ? [{ kind: 'delete_cache_entry', key: earlier }] : []
 }

@@ -1,8 +1,8 @@
 import { latencyDelayMs } from '../../core/politeness/latency.ts'
-import { pauseFor, type Pause, type WaitReason } from '../../core/politeness/pace.ts'
+import { LONGEST_LANE_DELAY_MS, pauseFor, type Pause, type WaitReason } from '../../core/politeness/pace.ts'
 import { nextOpening } from '../../core/politeness/window.ts'
-import type { LeasedHost } from '../../core/store/hosts/leases.ts'
-import type { Lease } from '../scheduling/lease-keeper.ts'
+import type { CrawlJob } from '../job-options.ts'
+import type { Caller, JobAtHost } from './context.ts'
 
 export interface NotBefore {
   at: number
@@ -10,50 +10,82 @@ export interface NotBefore {
 }
 
 /** The earliest moment for a lane's next request, and what decided it. */
-export interface Slot extends NotBefore {
+export interface Due extends NotBefore {
+  kind: 'due'
   pause: Pause
   /** The end of the lane's last response; null before its first. */
   lastResponseAt: number | null
 }
 
-export interface SlotDemands {
-  floorMs: number
-  jobMs: number
+export interface WaitLimits {
   /** A limit that holds for this job alone. */
-  own: NotBefore | null
+  notBefore?: NotBefore | null
+  /** No request starts at or after this time. */
+  deadline: number
+  /** A longer wait is left to the caller, who gives the lease back meanwhile. */
+  longestSleepMs: number
+  signal?: AbortSignal
 }
 
-export function pauseAt(host: LeasedHost, { floorMs, jobMs }: Omit<SlotDemands, 'own'>, now: number): Pause {
+/** `at` is when the request would have been due. */
+export interface NotSent {
+  kind: 'past_deadline' | 'too_early' | 'interrupted'
+  at: number
+}
+
+/** A `delayMs` too long for the whole lane, which spaces out only the job's own pages. */
+export function spacingOf({ spec }: CrawlJob): number | null {
+  return spec.delayMs !== undefined && spec.delayMs > LONGEST_LANE_DELAY_MS ? spec.delayMs : null
+}
+
+/** The pause that the job keeps at the host now. */
+export function pauseOf({ crawler, job, host }: JobAtHost): Pause {
   const { policy, memory, latency } = host
+  const now = crawler.store.clock.now()
   return pauseFor({
-    floorMs,
+    floorMs: crawler.settings.minDelayMs,
     policyMs: policy.delayMs ?? 0,
-    jobMs,
+    jobMs: job.spec.delayMs ?? 0,
     crawlDelayMs: memory.crawlDelay && memory.crawlDelay.until > now ? memory.crawlDelay.ms : 0,
     errorDelayMs: memory.strain?.errorDelayMs ?? 0,
     latencyMs: latencyDelayMs(latency, policy.latency),
   })
 }
 
-export function nextSlot(lease: Lease, host: LeasedHost, demands: SlotDemands, now: number): Slot {
-  const pause = pauseAt(host, demands, now)
-  const slot: Slot = { at: -Infinity, reason: pause.reason, pause, lastResponseAt: null }
+export function nextRequestAt(caller: Caller, notBefore?: NotBefore | null): Due {
+  const pause = pauseOf(caller)
+  const due: Due = { kind: 'due', at: -Infinity, reason: pause.reason, pause, lastResponseAt: null }
   const defer = (at: number, reason: WaitReason): void => {
-    if (at > slot.at) Object.assign(slot, { at, reason })
+    if (at > due.at) Object.assign(due, { at, reason })
   }
-  for (const { lastResponseAt, isTakenOver, holdUntil, holdReason } of lease.hosts.values()) {
+  for (const { lastResponseAt, isTakenOver, holdUntil, holdReason } of caller.lease.hosts.values()) {
     if (lastResponseAt !== null) {
-      slot.lastResponseAt = Math.max(slot.lastResponseAt ?? lastResponseAt, lastResponseAt)
+      due.lastResponseAt = Math.max(due.lastResponseAt ?? lastResponseAt, lastResponseAt)
       defer(lastResponseAt + pause.ms, isTakenOver ? 'takeover' : pause.reason)
     }
     if (holdUntil !== null) defer(holdUntil, holdReason ?? 'backoff')
   }
-  if (demands.own) defer(demands.own.at, demands.own.reason)
-  if (host.policy.window) {
-    const from = Math.max(slot.at, now)
-    const opening = nextOpening(host.policy.window, from)
-    const waitedForIt = Number.isFinite(slot.at) && nextOpening(host.policy.window, slot.at) > slot.at
+  if (notBefore) defer(notBefore.at, notBefore.reason)
+  const { window } = caller.host.policy
+  if (window) {
+    const from = Math.max(due.at, caller.crawler.store.clock.now())
+    const opening = nextOpening(window, from)
+    const waitedForIt = Number.isFinite(due.at) && nextOpening(window, due.at) > due.at
     if (opening > from || waitedForIt) defer(opening, 'window')
   }
-  return slot
+  return due
+}
+
+/** Sleeps until the request is due. The wait is interrupted if the lease is recalled or lost meanwhile. */
+export async function waitUntilDue(caller: Caller, limits: WaitLimits): Promise<Due | NotSent> {
+  const { lease, crawler } = caller
+  const { clock } = crawler.store
+  const due = nextRequestAt(caller, limits.notBefore)
+  const at = Math.max(due.at, clock.now())
+  if (at >= limits.deadline) return { kind: 'past_deadline', at }
+  if (at - clock.now() > limits.longestSleepMs) return { kind: 'too_early', at }
+
+  const signal = limits.signal ? AbortSignal.any([lease.recalled, limits.signal]) : lease.recalled
+  while (clock.now() < due.at && !signal.aborted) await clock.sleep(due.at - clock.now(), signal)
+  return signal.aborted || !lease.holds() ? { kind: 'interrupted', at } : due
 }

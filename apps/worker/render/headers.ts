@@ -1,13 +1,11 @@
-import { getDomain } from 'tldts'
-import { hostOf } from '../../core/host-name.ts'
+import { registrableDomain } from '../../core/jobs/scope.ts'
 
 /** Whether two URLs share a registrable domain, as a shop and its API do. */
 export function isSameSite(first: string, second: string): boolean {
-  const siteOf = (url: string): string => getDomain(hostOf(url), { allowPrivateDomains: true }) ?? hostOf(url)
-  return siteOf(first) === siteOf(second)
+  return registrableDomain(first) === registrableDomain(second)
 }
 
-/** Credentials, client hints, what would disguise the request or change its method, and validators of no copy of ours. */
+/** Credentials, client hints, what would disguise the request or change its method, and validators that are not from our cache. */
 const NEVER_SENT =
   /^(cookie2?|(proxy-)?authorization|user-agent|accept-language|sec-.*|(viewport-)?width|dpr|device-memory|rtt|downlink|ect|save-data|if-.*|forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|upgrade-insecure-requests)$/
 

@@ -2,14 +2,14 @@ import { STATUS_CODES } from 'node:http'
 import type { CDPSession } from 'playwright-core'
 import { hostOf } from '../../core/host-name.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import type { TaskState } from '../../core/jobs/task.ts'
+import type { RequestState } from '../../core/jobs/request.ts'
 import { sniffCharset } from '../../core/reading/formats/charset.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
 import { headersForBrowser } from './headers.ts'
 import type { Resources } from './resources.ts'
 import type { Reply } from './script-cache.ts'
 
-export interface Refusal {
+export interface BlockedRequest {
   method: string
   url: string
   reason: Reason
@@ -27,7 +27,7 @@ export type Upset =
 export interface Traffic {
   pending: number
   lastBusyAt: number
-  refusals: Refusal[]
+  blocked: BlockedRequest[]
 }
 
 /** The part of the DevTools protocol's Fetch.requestPaused that is used. */
@@ -99,14 +99,14 @@ export async function intercept(
   { page, frameId, resources }: { page: ReceivedPage; frameId: string; resources: Resources },
   upset: (upset: Upset) => void,
 ): Promise<Traffic> {
-  const traffic: Traffic = { pending: 0, lastBusyAt: performance.now(), refusals: [] }
-  const chains = new Map<string, TaskState>()
+  const traffic: Traffic = { pending: 0, lastBusyAt: performance.now(), blocked: [] }
+  const chains = new Map<string, RequestState>()
   const repeats = new Map<string, number>()
   let intercepted = 0
   let hasDocument = false
 
   function refuse({ request: { method, url } }: Paused, reason: Reason): null {
-    traffic.refusals.push({ method, url, reason })
+    traffic.blocked.push({ method, url, reason })
     return null
   }
 
@@ -132,7 +132,13 @@ export async function intercept(
     repeats.set(url, times)
     const isAwaited = times <= REPEATS_AWAITED
     if (isAwaited) traffic.pending++
-    const resource = await resources.get({ url, isHead: method === 'HEAD', isCode, headers, chain })
+    const resource = await resources.get({
+      url,
+      method: method === 'HEAD' ? method : 'GET',
+      isCode,
+      headers,
+      chain,
+    })
     if (isAwaited) Object.assign(traffic, { pending: traffic.pending - 1, lastBusyAt: performance.now() })
     if (resource.kind === 'reply') {
       if (resource.chain) chains.set(paused.requestId, resource.chain)

@@ -2,10 +2,13 @@ import { setMaxListeners } from 'node:events'
 import { repeat } from '../../core/repeat.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
 import type { Crawler } from '../crawler.ts'
-import type { Assignment, Result } from '../handlers/handler.ts'
-import { settle } from '../scheduling/commit-result.ts'
+import type { RequestContext } from '../pipeline/context.ts'
+import type { TaskResult } from '../pipeline/handle.ts'
+import { blockHost } from '../pipeline/host-state.ts'
+import { pauseOf } from '../pipeline/wait.ts'
+import { commitResult, UNDONE } from '../scheduling/commit-result.ts'
 import { createBrowserKeeper } from './browser.ts'
-import { conclude, pauseOf, UNDONE, wallContact } from './conclude.ts'
+import { conclude } from './conclude.ts'
 import { createPlaces } from './places.ts'
 import { renderDeadlineMs, renderLimitMs, type Rendering } from './rendering.ts'
 import { createResources } from './resources.ts'
@@ -31,39 +34,32 @@ const NO_CHROMIUM: Run = {
   },
 }
 
-function markBusy({ crawler, plan, host }: Assignment, busyUntil: number | null): Promise<boolean> {
-  const step = { jobId: plan.jobId, host: host.host, fence: null, consumes: null, effects: [] }
-  return crawler.record({ ...step, at: crawler.store.clock.now(), standing: { busyUntil } })
+function markBusy({ crawler, job, host }: RequestContext, busyUntil: number | null): Promise<boolean> {
+  const commit = { jobId: job.id, host: host.host, fence: null, consumes: null, effects: [] }
+  return crawler.committer.commit({ ...commit, at: crawler.store.clock.now(), progress: { busyUntil } })
 }
 
 /** Until `ended`: shows that this worker is alive, and ends the render if its job may no longer run. */
-function watchJob(assignment: Assignment, ended: AbortSignal, callOff: () => void): Promise<void> {
-  const { crawler, plan, host } = assignment
-  const limitMs = renderLimitMs(plan.spec)
+function watchJob(context: RequestContext, ended: AbortSignal, callOff: () => void): Promise<void> {
+  const { crawler, job, host } = context
+  const limitMs = renderLimitMs(job)
   async function look(): Promise<void> {
-    const work = (await crawler.lookups.openWork([host.host])).find(({ jobId }) => jobId === plan.jobId)
+    const work = (await crawler.lookups.openWork([host.host])).find(({ jobId }) => jobId === job.id)
     const now = crawler.store.clock.now()
     if (!work) callOff()
     else if (work.busyUntil !== null && work.busyUntil - now < limitMs / 2)
-      await markBusy(assignment, now + limitMs)
+      await markBusy(context, now + limitMs)
   }
   return repeat(WATCH_EVERY_MS, ended, look, (error) =>
-    crawler.log.debug({ err: error }, 'A render lost sight of its job.'),
+    crawler.log.debug({ err: error }, 'A render could not check on its job.'),
   )
 }
 
-async function commit(rendering: Rendering, result: Result): Promise<void> {
-  const { assignment, task } = rendering
-  const contact = result.wall ? wallContact(rendering, result.wall) : undefined
-  const counted = await settle(assignment, {
-    task,
-    fence: null,
-    result,
-    contact,
-    standing: { busyUntil: null },
-  })
+async function commit({ context, task }: Rendering, result: TaskResult): Promise<void> {
+  if (result.wall) await blockHost(context, result.wall, null)
+  const counted = await commitResult(context, task, result, { fence: null, progress: { busyUntil: null } })
   // The task is gone, but the job's others at the host must not wait for it.
-  if (!counted) await markBusy(assignment, null)
+  if (!counted) await markBusy(context, null)
 }
 
 export function createRenderer({ settings, store, log }: Crawler): Renderer {
@@ -78,13 +74,13 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
   /** The deadline runs from here, so that the wait for a place costs a page nothing. */
   async function runOnce(rendering: Rendering, calledOff: AbortSignal): Promise<Run> {
     if (!browsers) return NO_CHROMIUM
-    const { assignment } = rendering
+    const { context } = rendering
     return browsers.use(async (browser) => {
       const ended = new AbortController()
       const signal = AbortSignal.any([calledOff, ended.signal])
       setMaxListeners(0, signal)
-      const limitMs = renderDeadlineMs(assignment.plan.spec, pauseOf(assignment).ms)
-      const resources = createResources(assignment, cache, { deadline: store.clock.now() + limitMs, signal })
+      const limitMs = renderDeadlineMs(context.job, pauseOf(context).ms)
+      const resources = createResources(context, cache, { deadline: store.clock.now() + limitMs, signal })
       const run = await runPage(browser, rendering, {
         resources,
         limitMs,
@@ -94,12 +90,12 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
       // A request under way is left to end. Only one at the page's own host holds up the result.
       const drained = resources.drained().finally(() => lastRequests.delete(drained))
       lastRequests.add(drained)
-      await resources.drained(assignment.host.host)
+      await resources.drained(context.host.host)
       return run
     })
   }
 
-  async function resultOf(rendering: Rendering, calledOff: AbortSignal): Promise<Result> {
+  async function resultOf(rendering: Rendering, calledOff: AbortSignal): Promise<TaskResult> {
     try {
       const run = await places.take(calledOff, async () => {
         const first = await runOnce(rendering, calledOff)
@@ -116,7 +112,7 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
 
   async function render(rendering: Rendering, calledOff: AbortController): Promise<void> {
     const ended = new AbortController()
-    const watching = watchJob(rendering.assignment, ended.signal, () => calledOff.abort())
+    const watching = watchJob(rendering.context, ended.signal, () => calledOff.abort())
     const result = await resultOf(rendering, calledOff.signal)
     ended.abort()
     await watching

@@ -1,21 +1,21 @@
-import type { JobSpec } from '../../core/jobs/spec.ts'
 import type { Task } from '../../core/jobs/task.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
-import type { Assignment } from '../handlers/handler.ts'
+import type { CrawlJob } from '../job-options.ts'
+import type { RequestContext } from '../pipeline/context.ts'
 
 /** A page whose document a turn has fetched, and that has yet to run in the browser. */
 export interface Rendering {
-  assignment: Assignment
+  context: RequestContext
   task: Task
   page: ReceivedPage
 }
 
 /** Each of a page's requests waits for its host's pause, so a render is given far longer than one response. */
-export function renderDeadlineMs(spec: JobSpec, pauseMs: number): number {
+export function renderDeadlineMs({ spec }: CrawlJob, pauseMs: number): number {
   return Math.max(4 * spec.timeoutMs, 20_000) + 20 * pauseMs
 }
 
 /** After this long without a sign of life, the worker is taken for dead and the page is fetched again. */
-export function renderLimitMs(spec: JobSpec): number {
+export function renderLimitMs({ spec }: CrawlJob): number {
   return spec.timeoutMs + 30_000
 }

@@ -1,27 +1,27 @@
 import { hostOf } from '../../core/host-name.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import type { TaskState } from '../../core/jobs/task.ts'
+import type { CrawlRequest, RequestState } from '../../core/jobs/request.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
-import { wallIn } from '../pipeline/classify.ts'
-import type { Assignment } from '../handlers/handler.ts'
+import { resourceHandler } from '../handlers/resource.ts'
+import type { RequestContext } from '../pipeline/context.ts'
+import { fetchHop, type DirectFetch } from '../scheduling/direct-fetch.ts'
 import { inLine } from '../scheduling/direct-lease.ts'
-import { visitHop, type Visit } from '../scheduling/direct-fetch.ts'
 import { headersForSite, isSameSite } from './headers.ts'
 import type { Reply, ScriptCache } from './script-cache.ts'
 
 /** A GET or HEAD that a page has made. */
 export interface ResourceRequest {
   url: string
-  isHead: boolean
+  method: 'GET' | 'HEAD'
   /** A script or a stylesheet. Anything else is data, which is asked for afresh each time. */
   isCode: boolean
   headers: Record<string, string>
   /** The redirects that led here. */
-  chain?: TaskState
+  chain?: RequestState
 }
 
 export type Resource =
-  | { kind: 'reply'; reply: Reply; chain?: TaskState }
+  | { kind: 'reply'; reply: Reply; chain?: RequestState }
   | { kind: 'refused'; reason: Reason; httpStatus: number | null }
 
 /** One page's requests, sent through the gate in the order that it made them, one at a time to each host. */
@@ -46,7 +46,7 @@ export function saysHostIsDown({ code }: Reason): boolean {
 }
 
 export function createResources(
-  { crawler, plan, task, host: home }: Assignment,
+  { crawler, job, options, request: page, host: home }: RequestContext,
   cache: ScriptCache,
   { deadline, signal }: { deadline: number; signal: AbortSignal },
 ): Resources {
@@ -55,42 +55,42 @@ export function createResources(
   let sent = 0
 
   /** Another site gets one attempt and one response's time, so that a dead tracker costs a page little. */
-  function patienceFor(url: string): Pick<Visit, 'plan' | 'deadline'> {
-    if (isSameSite(url, task.url)) return { plan, deadline }
+  function limitsFor(url: string): Pick<DirectFetch, 'job' | 'deadline'> {
+    if (isSameSite(url, page.url)) return { job, deadline }
     return {
-      plan: { ...plan, spec: { ...plan.spec, maxAttempts: 1 } },
-      deadline: Math.min(deadline, crawler.store.clock.now() + Math.max(plan.spec.timeoutMs, 15_000)),
+      job: { ...job, spec: { ...job.spec, maxAttempts: 1 } },
+      deadline: Math.min(deadline, crawler.store.clock.now() + Math.max(job.spec.timeoutMs, 15_000)),
     }
   }
 
   async function fetchResource({
     url,
-    isHead,
+    method,
     isCode,
     headers: given,
     chain,
   }: ResourceRequest): Promise<Resource> {
     const host = hostOf(url)
-    const headers = { ...headersForSite(given, url, task.url), ...(host === home.host && plan.spec.headers) }
-    const asked = { plan, url, headers }
+    const headers = { ...headersForSite(given, url, page.url), ...(host === home.host && job.spec.headers) }
+    const asked = { jobId: job.id, variant: options.variant, url, headers }
     const cached = isCode ? cache.get(asked) : undefined
     if (cached) return { kind: 'reply', reply: cached }
     const down = downHosts.get(host)
     if (down) return down
     if (++sent > MOST_REQUESTS) return { kind: 'refused', reason: TOO_MANY, httpStatus: null }
 
-    const visit = { crawler, url, headers, isHead, signal, findWall: wallIn, ...patienceFor(url) }
-    const visited = await visitHop({ ...visit, kind: 'resource' }, chain)
-    if (visited.kind === 'refused') {
-      if (saysHostIsDown(visited.reason) && !isSameSite(url, task.url)) downHosts.set(host, visited)
-      return visited
+    const request: CrawlRequest = { kind: 'resource', method, url, headers, state: chain ?? {} }
+    const fetched = await fetchHop({ crawler, signal, ...limitsFor(url) }, request, resourceHandler)
+    if (fetched.kind === 'refused') {
+      if (saysHostIsDown(fetched.reason) && !isSameSite(url, page.url)) downHosts.set(host, fetched)
+      return fetched
     }
-    const { status, headers: received, bytes } = visited.response
+    const { status, headers: received, bytes } = fetched.response
     const reply = { status, headers: received, bytes }
-    if (visited.kind === 'redirected') {
+    if (fetched.kind === 'redirected') {
       // The browser follows it, so that it knows which origin an answer is from.
-      const hop = { status, headers: { ...received, location: visited.url }, bytes: new Uint8Array() }
-      return { kind: 'reply', reply: hop, chain: visited.chain }
+      const hop = { status, headers: { ...received, location: fetched.next.url }, bytes: new Uint8Array() }
+      return { kind: 'reply', reply: hop, chain: fetched.next.state }
     }
     if (isCode && !chain) cache.keep(asked, reply)
     return { kind: 'reply', reply }

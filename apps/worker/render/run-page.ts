@@ -4,7 +4,8 @@ import type { Reason } from '../../core/jobs/outcomes.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
 import { closesInTime } from './browser.ts'
 import { isSameSite } from './headers.ts'
-import { intercept, type Refusal, type Traffic, type Upset } from './intercept.ts'
+import { intercept, type BlockedRequest, type Traffic, type Upset } from './intercept.ts'
+import type { UrlOptions } from '../job-options.ts'
 import type { Rendering } from './rendering.ts'
 import { saysHostIsDown, TOO_MANY, type Resources } from './resources.ts'
 import { contextOptions, openTab, type Tab } from './tab.ts'
@@ -38,8 +39,8 @@ function failed(code: Reason['code'], message: string): Upset {
 }
 
 /** A query may hold what a page knows of a person, so it is left out. */
-function describe(refusals: Refusal[]): string {
-  const lines = refusals.map(({ method, url, reason }) => {
+function describe(blocked: BlockedRequest[]): string {
+  const lines = blocked.map(({ method, url, reason }) => {
     const { origin, pathname } = new URL(url)
     return ` Refused: ${method} ${origin}${redactText(pathname).slice(0, 200)}. ${reason.message}`
   })
@@ -48,24 +49,24 @@ function describe(refusals: Refusal[]): string {
   return distinct.slice(0, REFUSALS_NAMED).join('') + (more > 0 ? ` And ${more} more.` : '')
 }
 
-function timedOut({ assignment, page }: Rendering, refusals: Refusal[], isIdle: boolean): Upset {
-  const waitFor = waitForOf(assignment.plan.spec)
+function timedOut({ context, page }: Rendering, blocked: BlockedRequest[], isIdle: boolean): Upset {
+  const waitFor = waitForOf(context.options)
   const unsettled = isIdle
     ? "The page's scripts did not finish in time."
     : 'The page kept making requests until its deadline. Set render.waitFor to say when it is ready.'
   const what = waitFor === undefined ? unsettled : `Nothing matched waitFor "${waitFor}" in time.`
   // The site's own requests are the likelier cause.
-  const isOwn = ({ url }: Refusal): number => Number(isSameSite(url, page.url))
-  return failed('timeout', what + describe(refusals.toSorted((a, b) => isOwn(b) - isOwn(a))))
+  const isOwn = ({ url }: BlockedRequest): number => Number(isSameSite(url, page.url))
+  return failed('timeout', what + describe(blocked.toSorted((a, b) => isOwn(b) - isOwn(a))))
 }
 
-function waitForOf({ render }: Rendering['assignment']['plan']['spec']): string | undefined {
+function waitForOf({ render }: UrlOptions): string | undefined {
   return render === false ? undefined : render.waitFor
 }
 
 /** A page that settled without something of its own site's would be stored as if the site had changed. */
-function settled({ page }: Rendering, { refusals }: Traffic): Run {
-  const missed = refusals.filter(
+function loaded({ page }: Rendering, { blocked }: Traffic): Run {
+  const missed = blocked.filter(
     ({ url, reason }) => reason === TOO_MANY || (saysHostIsDown(reason) && isSameSite(url, page.url)),
   )
   return missed.length > 0
@@ -79,7 +80,7 @@ async function untilReady(
   traffic: Traffic,
   signal: AbortSignal,
 ): Promise<Run> {
-  const waitFor = waitForOf(rendering.assignment.plan.spec)
+  const waitFor = waitForOf(rendering.context.options)
   await tab.open(rendering.page.url)
   let lastBusyAt = performance.now()
   for (;;) {
@@ -91,7 +92,7 @@ async function untilReady(
     // A page that is slow to answer is running scripts, and is not quiet.
     if (!isParsed || performance.now() - askedAt > QUIET_MS / 2) lastBusyAt = performance.now()
     const isQuiet = traffic.pending === 0 && askedAt - Math.max(lastBusyAt, traffic.lastBusyAt) >= QUIET_MS
-    if (waitFor === undefined && isQuiet) return settled(rendering, traffic)
+    if (waitFor === undefined && isQuiet) return loaded(rendering, traffic)
     await wait(LOOK_EVERY_MS, undefined, { signal })
   }
 }
@@ -104,17 +105,17 @@ async function untilOverdue(
   signal: AbortSignal,
 ): Promise<Run> {
   const endsAt = performance.now() + limitMs
-  const idleMs = Math.max(rendering.assignment.plan.spec.timeoutMs, LEAST_IDLE_MS)
+  const idleMs = Math.max(rendering.context.job.spec.timeoutMs, LEAST_IDLE_MS)
   for (;;) {
     await wait(LOOK_EVERY_MS, undefined, { signal })
     const now = performance.now()
     const isIdle = traffic.pending === 0 && now - traffic.lastBusyAt > idleMs
-    if (isIdle || now > endsAt) return timedOut(rendering, traffic.refusals, isIdle)
+    if (isIdle || now > endsAt) return timedOut(rendering, traffic.blocked, isIdle)
   }
 }
 
-async function withMarkup(run: Run, tab: Tab, { assignment }: Rendering): Promise<Run> {
-  const { maxBodyBytes, timeoutMs } = assignment.plan.spec
+async function withMarkup(run: Run, tab: Tab, { context }: Rendering): Promise<Run> {
+  const { maxBodyBytes, timeoutMs } = context.job.spec
   const limitMs = run.kind === 'ready' ? Math.max(timeoutMs, LEAST_IDLE_MS) : LAST_LOOK_MS
   const reading = tab.markup(maxBodyBytes)
   const markup = await Promise.race([
@@ -131,7 +132,7 @@ async function withMarkup(run: Run, tab: Tab, { assignment }: Rendering): Promis
 /** Runs one page in a context of its own. Nothing that the page does can keep this from ending. */
 export async function runPage(browser: Browser, rendering: Rendering, options: RunOptions): Promise<Run> {
   const { resources, limitMs } = options
-  const { crawler } = rendering.assignment
+  const { crawler } = rendering.context
   const ended = new AbortController()
   const { signal } = ended
   let upset: (run: Run) => void = () => {}

@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../core/clock.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
-import type { Plan } from '../job-options.ts'
 
 export type Reply = Omit<ReceivedPage, 'url'>
 
 export interface Asked {
-  plan: Pick<Plan, 'jobId' | 'variant'>
+  jobId: string | null
+  variant: string
   url: string
   /** As sent to the site. */
   headers: Record<string, string>
@@ -29,7 +29,7 @@ const KEPT_MS = 300_000
 const CACHE_BYTES = 32 * 1024 * 1024
 const ENTRY_BYTES = 2000
 
-/** A script may hold a price, so another job gets the copy only for as long as the site calls it fresh. */
+/** A script may hold a price, so another job gets it from the cache only for as long as the site calls it fresh. */
 function sharedMsOf(headers: Record<string, string>): number {
   const control = headers['cache-control'] ?? ''
   const maxAge = /\bno-cache\b/i.test(control) ? 0 : Number(/\bmax-age="?(\d+)/i.exec(control)?.[1] ?? 0)
@@ -43,19 +43,19 @@ export function createScriptCache(clock: Clock): ScriptCache {
     ttl: KEPT_MS,
     ttlAutopurge: true,
   })
-  const keyOf = ({ plan, url, headers }: Asked): string => [plan.variant, headers.origin, url].join(' ')
+  const keyOf = ({ variant, url, headers }: Asked): string => [variant, headers.origin, url].join(' ')
   return {
     get(asked) {
       const entry = entries.get(keyOf(asked))
       if (!entry) return undefined
-      const freshMs = entry.jobId === asked.plan.jobId ? KEPT_MS : Math.min(entry.sharedMs, KEPT_MS)
+      const freshMs = entry.jobId === asked.jobId ? KEPT_MS : Math.min(entry.sharedMs, KEPT_MS)
       return clock.now() - entry.keptAt < freshMs ? entry.reply : undefined
     },
     keep(asked, reply) {
       const { 'cache-control': control = '', vary = '' } = reply.headers
       if (reply.status !== 200 || /\bno-store\b/i.test(control) || /\*|\breferer\b/i.test(vary)) return
       const sharedMs = sharedMsOf(reply.headers)
-      entries.set(keyOf(asked), { reply, jobId: asked.plan.jobId, keptAt: clock.now(), sharedMs })
+      entries.set(keyOf(asked), { reply, jobId: asked.jobId, keptAt: clock.now(), sharedMs })
     },
   }
 }

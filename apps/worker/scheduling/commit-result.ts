@@ -1,62 +1,72 @@
-import type { HostNotes } from '../../core/jobs/host-notes.ts'
-import {
-  endsPage,
-  type Contact,
-  type Effect,
-  type HostProgress,
-  type Step,
-} from '../../core/jobs/task-result.ts'
-import type { Task } from '../../core/jobs/task.ts'
-import { isOutage } from '../../core/store/db/outage.ts'
-import { endWithout, faultReason } from '../handlers/by-kind.ts'
-import type { Assignment, Result } from '../handlers/handler.ts'
+import { endsPage, type Effect, type TaskCommit } from '../../core/jobs/task-commit.ts'
+import { followUpTask, type Task } from '../../core/jobs/task.ts'
+import { COMMIT_TRIES } from '../committer.ts'
+import { HANDLERS } from '../handlers/by-kind.ts'
 import { discoverSitemaps } from '../handlers/found-urls.ts'
+import type { RequestContext } from '../pipeline/context.ts'
+import { giveUp, logFault, OWN_FAULT, type TaskResult } from '../pipeline/handle.ts'
 
-export interface Settlement {
-  task: Task
-  fence: number | null
-  result: Result
-  contact?: Contact
-  standing?: Partial<HostProgress>
-}
+/** Leaves the task to be done again. */
+export const UNDONE: TaskResult = { effects: [], keepsTask: true }
 
-function notesOf({ robots, host }: Assignment, { removed }: Result): HostNotes {
+type Circumstances = Pick<TaskCommit, 'fence' | 'sent' | 'progress'>
+
+function commitOf(
+  context: RequestContext,
+  task: Task,
+  result: TaskResult,
+  circumstances: Circumstances,
+): TaskCommit {
+  const { crawler, job, host, robots } = context
+  const { next, wall, removed } = result
   const { licence, terms } = host.policy
+  const effects: Effect[] = [...result.effects]
+  if (next) effects.push({ kind: 'add_task', task: followUpTask(task, next) })
+  if (effects.some(endsPage)) effects.push(...discoverSitemaps(context))
   return {
-    ...(robots && { robotsIds: [robots.id] }),
-    ...(removed && { removed }),
-    ...(licence && { licence }),
-    ...(terms && { terms }),
-  }
-}
-
-/** Commits a task's result, and says whether it counted. One that cannot be stored fails its task alone. */
-export async function settle(assignment: Assignment, settlement: Settlement): Promise<boolean> {
-  const { crawler, plan, host } = assignment
-  const { task, fence, result, contact, standing } = settlement
-  const effects: Effect[] = [
-    ...result.effects,
-    ...(result.effects.some(endsPage) ? discoverSitemaps(assignment) : []),
-  ]
-  const step: Step = {
-    jobId: plan.jobId,
+    ...circumstances,
+    jobId: job.id,
     host: host.host,
-    fence,
     at: crawler.store.clock.now(),
     consumes: result.keepsTask ? null : task,
     effects,
-    contact,
-    standing,
-    notes: notesOf(assignment, result),
+    wall,
+    notes: {
+      ...(robots && { robotsIds: [robots.id] }),
+      ...(removed && { removed }),
+      ...(licence && { licence }),
+      ...(terms && { terms }),
+    },
   }
-  try {
-    return await crawler.record(step)
-  } catch (error) {
-    if (isOutage(error)) throw error
-    return crawler.record({
-      ...step,
-      consumes: task,
-      effects: await endWithout(assignment, faultReason(assignment, error)),
-    })
+}
+
+/**
+ * Commits a task's result, and says whether the turn can build on it. A result that the database rejects fails its
+ * task alone. If the failure is rejected too, the result was not the cause. It is then kept and tried again, since
+ * dropping it would mean asking the site again.
+ */
+export async function commitResult(
+  context: RequestContext,
+  task: Task,
+  result: TaskResult,
+  circumstances: Circumstances,
+): Promise<boolean> {
+  const { committer, halted } = context.crawler
+  const commit = commitOf(context, task, result, circumstances)
+  for (let tries = COMMIT_TRIES; ; tries *= 2) {
+    try {
+      return await committer.commit(commit, tries)
+    } catch (error) {
+      if (halted.aborted) throw error
+      logFault(context, error)
+    }
+    try {
+      const { effects } = await giveUp(context, HANDLERS[context.request.kind], OWN_FAULT)
+      const progress = circumstances.progress && { ...circumstances.progress, busyUntil: null }
+      await committer.commit({ ...commit, consumes: task, effects, progress }, 1)
+      return false
+    } catch (error) {
+      if (halted.aborted) throw error
+    }
   }
 }

@@ -1,208 +1,180 @@
 import { hostOf } from '../../core/host-name.ts'
-import type { HttpOutcome, HttpResponse } from '../../core/http/fetcher.ts'
+import type { HttpResponse } from '../../core/http/fetcher.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import { effectsOf } from '../../core/jobs/task-result.ts'
-import { siteFileTask, type NewTask, type TaskState } from '../../core/jobs/task.ts'
+import { siteFileRequest, type CrawlRequest } from '../../core/jobs/request.ts'
+import { effectsOf } from '../../core/jobs/task-commit.ts'
 import { LONGEST_LANE_DELAY_MS } from '../../core/politeness/pace.ts'
 import type { LeasedHost } from '../../core/store/hosts/leases.ts'
-import { sortAnswer, type Answer } from '../pipeline/classify.ts'
-import { endWithout, errandFor } from '../handlers/by-kind.ts'
-import type { Assignment, Errand, Result } from '../handlers/handler.ts'
-import { askGate, type Permission } from '../pipeline/gate.ts'
-import { WAKE_AHEAD_MS, type Lease } from './lease-keeper.ts'
-import type { Plan } from '../job-options.ts'
-import { send, type Sent } from '../pipeline/download.ts'
-import { nextSlot } from '../pipeline/wait.ts'
-import { withVisitLease, type Visitor } from './direct-lease.ts'
+import { HANDLERS } from '../handlers/by-kind.ts'
+import type { CrawlJob } from '../job-options.ts'
+import { wallReason } from '../pipeline/classify.ts'
+import { contextOf, type Caller, type RequestContext } from '../pipeline/context.ts'
+import type { Denial } from '../pipeline/gate.ts'
+import { giveUp, type Handler, type TaskResult } from '../pipeline/handle.ts'
+import { processRequest, type Processed } from '../pipeline/process-request.ts'
+import type { NotSent } from '../pipeline/wait.ts'
+import { withDirectLease, type Waiter } from './direct-lease.ts'
+import { WAKE_AHEAD_MS } from './lease-keeper.ts'
 
 /**
- * A visit is a request that someone is waiting for, a browser or a preflight, and that is therefore no task.
- * It passes the same gate, and takes the lane's lease for each single request.
+ * A direct fetch is a request that a browser or a preflight is waiting for, so it is not queued as a task.
+ * It goes through the same pipeline, and takes the lane's lease for each single request.
  */
-export interface Visit extends Visitor {
-  plan: Plan
-  url: string
-  /** A page is also held against the rights that its site reserves. */
-  kind: 'page' | 'resource'
-  headers: Record<string, string>
-  isHead?: boolean
-  /** Looks for a wall in a 2xx, and gives its evidence. */
-  findWall(response: HttpResponse, url: string): Promise<string | null> | string | null
+export interface DirectFetch extends Waiter {
+  job: CrawlJob
 }
 
 /** `host` is the state of the last host that was leased, if any was. */
-export type Visited = { host?: LeasedHost } &
-  /** Any final status, after redirects and retries. The rest is of the last request. */
+export type Fetched = { host?: LeasedHost } &
+  /** With any final status, after retries. */
   (
-    | { kind: 'answered'; response: HttpResponse; assignment: Assignment; durationMs: number }
+    | {
+        kind: 'answered'
+        response: HttpResponse
+        durationMs: number
+        context: RequestContext
+        result: TaskResult
+      }
     | { kind: 'refused'; reason: Reason; url: string; httpStatus: number | null }
   )
 
-type Needs = Extract<Permission, { kind: 'needs' }>
+export interface Redirected {
+  kind: 'redirected'
+  response: HttpResponse
+  next: CrawlRequest
+}
 
-type Turned = { host?: LeasedHost } & (
-  Needs | { kind: 'unsent'; reason: Reason } | { kind: 'done'; result: Result; durationMs: number }
-)
+type NeedsFile = Extract<Denial, { kind: 'needs_file' }>
 
-type Early = { kind: 'early'; at: number }
+type Attempt = { host?: LeasedHost } & (NeedsFile | Processed | { kind: 'unsent'; reason: Reason })
 
-const UNREADABLE: Reason = { code: 'bad_response', message: 'The answer could not be read.' }
-const INTERRUPTED: Reason = { code: 'interrupted', message: 'The service broke the request off.' }
+const INTERRUPTED: Reason = { code: 'interrupted', message: 'The service stopped the request.' }
 
 export const TOO_LATE: Reason = {
   code: 'timeout',
   message: 'The host could not be asked in time: its pause, a hold or its window is longer than the wait.',
 }
 
-type ErrandOf = (assignment: Assignment) => Promise<Errand | Result> | Errand
-
-/** Passes the gate, sends at most one request and records it. */
-async function underLease(
-  visit: Visit,
-  lease: Lease,
-  task: NewTask,
-  errandOf: ErrandOf,
-): Promise<Turned | Early> {
-  const { crawler, plan, signal, deadline } = visit
-  const { clock } = crawler.store
-  const host = lease.hosts.get(hostOf(task.url))
-  if (!host) return { kind: 'unsent', reason: INTERRUPTED }
-  const isSiteFile = task.kind !== 'page'
-  const permission = await askGate(crawler, host, plan, {
-    url: task.url,
-    kind: isSiteFile ? task.kind : visit.kind,
+/** Sends at most one request, and commits its log entry and any site file. */
+async function processAndCommit(
+  { deadline, signal }: DirectFetch,
+  caller: Caller,
+  request: CrawlRequest,
+  handler: Handler,
+): Promise<Denial | NotSent | Processed> {
+  const { crawler, job, host, lease } = caller
+  let outcome = await processRequest(request, handler, caller, {
+    deadline,
+    signal,
+    longestSleepMs: LONGEST_LANE_DELAY_MS,
   })
-  if (permission.kind === 'needs') return { ...permission, host }
-  if (permission.kind !== 'open' && !isSiteFile) return { kind: 'unsent', reason: permission.reason, host }
-
-  const assignment = { crawler, plan, task, host, robots: permission.robots }
-  const errand =
-    permission.kind === 'open'
-      ? await errandOf(assignment)
-      : { effects: await endWithout(assignment, permission.reason) }
-  let sent: Sent | null
-  if ('effects' in errand) {
-    sent = { result: errand }
-  } else {
-    const demands = { floorMs: crawler.settings.minDelayMs, jobMs: plan.spec.delayMs ?? 0, own: null }
-    const slot = nextSlot(lease, host, demands, clock.now())
-    if (slot.at > deadline) return { kind: 'unsent', reason: TOO_LATE, host }
-    if (slot.at - clock.now() > LONGEST_LANE_DELAY_MS) return { kind: 'early', at: slot.at }
-    sent = await send(lease, assignment, errand, slot, signal)
+  if ('reason' in outcome && (request.kind === 'robots' || request.kind === 'tdmrep')) {
+    const context = contextOf(request, caller, outcome.robots)
+    outcome = { kind: 'processed', context, result: await giveUp(context, handler, outcome.reason) }
   }
+  if (outcome.kind !== 'processed') return outcome
 
-  const { result, contact } = sent ?? {}
-  const effects = effectsOf(result ? [result] : [], 'keep_site_file')
-  if (contact || effects.length > 0) {
-    const step = { jobId: plan.jobId, host: host.host, fence: lease.fence, at: clock.now(), consumes: null }
-    await crawler.record({ ...step, effects, contact })
+  const { result, wall, sent } = outcome
+  const effects = effectsOf(result ? [result] : [], 'save_site_file')
+  if (sent || effects.length > 0) {
+    const at = crawler.store.clock.now()
+    const commit = { jobId: job.id, host: host.host, fence: lease.fence, at, consumes: null }
+    await crawler.committer.commit({ ...commit, effects, sent, wall })
   }
-  if (!result) return { kind: 'unsent', reason: INTERRUPTED, host }
-  return { kind: 'done', result, durationMs: contact?.request.durationMs ?? 0, host }
+  return outcome
 }
 
 /** A long wait is spent without the lease, and the gate is asked again after it. */
-async function oneRequest(visit: Visit, task: NewTask, errandOf: ErrandOf): Promise<Turned> {
-  const { clock } = visit.crawler.store
+async function attempt(fetch: DirectFetch, request: CrawlRequest, handler: Handler): Promise<Attempt> {
+  const { crawler, job, signal } = fetch
+  const { clock } = crawler.store
   for (;;) {
-    const turned = await withVisitLease(visit, hostOf(task.url), (lease) =>
-      underLease(visit, lease, task, errandOf),
-    )
-    if (!turned) return { kind: 'unsent', reason: visit.signal?.aborted ? INTERRUPTED : TOO_LATE }
-    if (turned.kind !== 'early') return turned
-    await clock.sleep(turned.at - WAKE_AHEAD_MS - clock.now(), visit.signal)
+    const outcome = await withDirectLease(fetch, hostOf(request.url), async (lease, host) => ({
+      ...(await processAndCommit(fetch, { crawler, job, host, lease }, request, handler)),
+      host,
+    }))
+    if (!outcome) return { kind: 'unsent', reason: signal?.aborted ? INTERRUPTED : TOO_LATE }
+    const { host } = outcome
+    switch (outcome.kind) {
+      case 'too_early':
+        await clock.sleep(outcome.at - WAKE_AHEAD_MS - clock.now(), signal)
+        break
+      case 'past_deadline':
+        return { kind: 'unsent', reason: TOO_LATE, host }
+      case 'interrupted':
+        return { kind: 'unsent', reason: INTERRUPTED, host }
+      case 'host_closed':
+      case 'url_closed':
+        return { kind: 'unsent', reason: outcome.reason, host }
+      case 'needs_file':
+      case 'processed':
+        return outcome
+    }
   }
 }
 
-/** Reads a site file to its end. Gives the reason if that leaves its origin closed. */
-async function readSiteFile(visit: Visit, needed: Needs): Promise<Reason | null> {
-  let task: NewTask | undefined = siteFileTask(visit.plan.jobId ?? '', needed.file, needed.origin)
-  while (task) {
-    const turned = await oneRequest(visit, task, errandFor)
-    if (turned.kind === 'unsent') return turned.reason
+/** Fetches a site file, with its redirects and retries. Gives the reason if that leaves its origin closed. */
+async function fetchSiteFile(fetch: DirectFetch, { file, origin }: NeedsFile): Promise<Reason | null> {
+  let request: CrawlRequest | undefined = siteFileRequest(file, origin)
+  while (request) {
+    const outcome = await attempt(fetch, request, HANDLERS[file])
+    if (outcome.kind === 'unsent') return outcome.reason
     // The gate will say so again for the request that is waiting.
-    if (turned.kind === 'needs') return null
-    const [closed] = effectsOf([turned.result], 'abandon')
+    if (outcome.kind === 'needs_file') return null
+    if (!outcome.result) return INTERRUPTED
+    const [closed] = effectsOf([outcome.result], 'abandon')
     if (closed) return closed.reason
-    task = effectsOf([turned.result], 'add_task')[0]?.task
+    request = outcome.result.next
   }
   return null
 }
 
-interface Heard {
-  answer: Answer
-  outcome: HttpOutcome
-  assignment: Assignment
-}
-
-function errandOfVisit(visit: Visit, assignment: Assignment, hear: (heard: Heard) => void): Errand {
-  return {
-    kind: visit.kind,
-    method: visit.isHead ? 'HEAD' : 'GET',
-    headers: visit.headers,
-    maxBytes: visit.plan.spec.maxBodyBytes,
-    async read(outcome): Promise<Result> {
-      let answer = await sortAnswer(assignment, outcome)
-      if (answer.kind === 'content') {
-        const evidence = await visit.findWall(answer.response, assignment.task.url)
-        if (evidence) answer = { kind: 'wall', evidence, status: answer.response.status }
-      }
-      hear({ answer, outcome, assignment })
-      return { effects: [], wall: answer.kind === 'wall' ? answer.evidence : undefined }
-    },
+/** Fetches one hop of a redirect chain, with the site files and retries that it takes. */
+export async function fetchHop(
+  fetch: DirectFetch,
+  request: CrawlRequest,
+  handler: Handler,
+): Promise<Fetched | Redirected> {
+  const outcome = await attempt(fetch, request, handler)
+  const { host } = outcome
+  const refused = (reason: Reason, httpStatus: number | null = null): Fetched => ({
+    kind: 'refused',
+    reason,
+    url: request.url,
+    httpStatus,
+    host,
+  })
+  if (outcome.kind === 'unsent') return refused(outcome.reason)
+  if (outcome.kind === 'needs_file') {
+    const reason = await fetchSiteFile(fetch, outcome)
+    return reason ? refused(reason) : fetchHop(fetch, request, handler)
   }
-}
 
-function conclude({ answer, outcome, assignment }: Heard, durationMs: number): Visited {
-  const { host, task } = assignment
-  const refusal = { kind: 'refused' as const, url: task.url, httpStatus: outcome.status, host }
-  if (answer.kind === 'wall') {
-    return { ...refusal, reason: { code: 'wall', message: `${host.host} put up a wall. ${answer.evidence}` } }
-  }
+  const { context, answer, result, wall } = outcome
+  if (wall) return refused(wallReason(context, wall), wall.httpStatus)
+  if (!answer || !result) return refused(INTERRUPTED)
+  const { response } = answer
+  if (answer.kind === 'retry') return fetchHop(fetch, answer.next, handler)
   const reason = 'reason' in answer ? answer.reason : null
-  if (outcome.kind === 'response' && (reason === null || reason.code === 'http_error')) {
-    return { kind: 'answered', response: outcome, assignment, durationMs, host }
-  }
-  return { ...refusal, reason: reason ?? UNREADABLE }
-}
-
-export interface Redirected {
-  kind: 'redirected'
-  response: HttpResponse
-  url: string
-  /** The chain's hops and cookies, for the next hop. */
-  chain: TaskState
-}
-
-/** One hop of a chain, with the site files and retries that it takes. */
-export async function visitHop(visit: Visit, chain: TaskState = {}): Promise<Visited | Redirected> {
-  let task: NewTask = { kind: 'page', url: visit.url, rank: '0', pageId: null, file: null, state: chain }
-  for (;;) {
-    const heard: Heard[] = []
-    const turned = await oneRequest(visit, task, (assignment) =>
-      errandOfVisit(visit, assignment, (one) => heard.push(one)),
-    )
-    const refusal = { kind: 'refused' as const, url: task.url, httpStatus: null, host: turned.host }
-    if (turned.kind === 'unsent') return { ...refusal, reason: turned.reason }
-    if (turned.kind === 'needs') {
-      const reason = await readSiteFile(visit, turned)
-      if (reason) return { ...refusal, reason }
-      continue
-    }
-    const [last] = heard
-    if (!last) return { ...refusal, reason: UNREADABLE }
-    const { answer, outcome } = last
-    if (answer.kind === 'redirect' && outcome.kind === 'response') {
-      return { kind: 'redirected', response: outcome, url: answer.next.url, chain: answer.next.state }
-    }
-    if (answer.kind !== 'retry') return conclude(last, turned.durationMs)
-    task = answer.next
+  if (response.kind === 'failed' || (reason && reason.code !== 'http_error'))
+    return refused(reason ?? INTERRUPTED, response.status)
+  if (answer.kind === 'redirect') return { kind: 'redirected', response, next: answer.next }
+  return {
+    kind: 'answered',
+    response,
+    durationMs: response.endedAt - response.startedAt,
+    context,
+    result,
+    host,
   }
 }
 
-/** Gets one URL through the gate, and follows its redirects. */
-export async function visitUrl(visit: Visit): Promise<Visited> {
-  let hop = await visitHop(visit)
-  while (hop.kind === 'redirected') hop = await visitHop({ ...visit, url: hop.url }, hop.chain)
-  return hop
+/** Fetches a URL, and follows its redirects. */
+export async function fetchDirectly(
+  fetch: DirectFetch,
+  request: CrawlRequest,
+  handler: Handler,
+): Promise<Fetched> {
+  const hop = await fetchHop(fetch, request, handler)
+  return hop.kind === 'redirected' ? fetchDirectly(fetch, hop.next, handler) : hop
 }

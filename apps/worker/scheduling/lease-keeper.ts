@@ -8,12 +8,11 @@ import {
   renewLeases,
   takeLeases,
   type LeasedHost,
-  type LeaseWish,
+  type LeaseClaim,
   type Release,
 } from '../../core/store/hosts/leases.ts'
-import { isOutage } from '../../core/store/db/outage.ts'
-import { lookupLimits } from './batch-limits.ts'
-import { OUTAGE_RETRY_MS } from './committer.ts'
+import { lookupLimits } from '../batch-limits.ts'
+import { RETRY_MS } from '../committer.ts'
 
 export interface Lease {
   fence: number
@@ -30,10 +29,10 @@ export interface Lease {
 }
 
 export interface LeaseKeeper {
-  take(wish: LeaseWish): Promise<Lease | null>
+  take(claim: LeaseClaim): Promise<Lease | null>
   /** The leases held now. */
   count(): number
-  /** Renews the leases, and recalls those that someone has nudged. Call it a few times a second. */
+  /** Renews the leases, and recalls those whose hosts were marked as due. Call it a few times a second. */
   tend(): Promise<void>
   /** Gives up the leases that have run out. It needs no database, so it works while `tend` hangs. */
   expire(): void
@@ -44,7 +43,7 @@ export interface LeaseKeeper {
 }
 
 interface Holding {
-  wish: LeaseWish
+  claim: LeaseClaim
   hosts: LeasedHost[]
   /** From before the statement that took or renewed the lease was sent. */
   since: number
@@ -75,9 +74,9 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
   const limits = lookupLimits(() => holdings.size)
   let isClosing = false
 
-  const takeMany = batched(async (wishes: LeaseWish[]) => {
+  const takeMany = batched(async (claims: LeaseClaim[]) => {
     const taken = { since: clock.now(), sinceByWallClock: Date.now() }
-    const lanes = await takeLeases(pool, wishes, taken.since)
+    const lanes = await takeLeases(pool, claims, taken.since)
     return lanes.map((hosts) => hosts && { hosts, ...taken })
   }, limits)
 
@@ -94,7 +93,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
     )
   }
 
-  /** A turn waits out an outage: a lease left to run out would idle its lane, and count against a blameless URL. */
+  /** A turn tries until this works: a lease left to run out would idle its lane, and count as a URL's interruption. */
   async function release(holding: Holding, dueAt: number | null): Promise<void> {
     holdings.delete(holding)
     lose(holding)
@@ -102,16 +101,16 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
       try {
         return await releaseMany(holding.hosts.map((host) => releaseOf(host, dueAt)))
       } catch (error) {
-        if (!isOutage(error) || isClosing || holding.wish.use === 'visit') throw error
-        await wait(OUTAGE_RETRY_MS)
+        if (isClosing || holding.claim.use === 'direct') throw error
+        await wait(RETRY_MS)
       }
     }
   }
 
-  async function take(wish: LeaseWish): Promise<Lease | null> {
-    const taken = await takeMany(wish)
+  async function take(claim: LeaseClaim): Promise<Lease | null> {
+    const taken = await takeMany(claim)
     if (!taken) return null
-    const holding = { wish, ...taken, lost: new AbortController(), recalled: new AbortController() }
+    const holding = { claim, ...taken, lost: new AbortController(), recalled: new AbortController() }
     holdings.add(holding)
     if (isClosing) holding.recalled.abort()
     return {
@@ -142,11 +141,11 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
 
   async function tend(): Promise<void> {
     await renew()
-    const turns = [...holdings].filter(({ wish }) => wish.use === 'turn')
+    const turns = [...holdings].filter(({ claim }) => claim.use === 'turn')
     if (turns.length === 0) return
-    const nudged = new Set(await recalledHosts(pool))
+    const wanted = new Set(await recalledHosts(pool))
     for (const { hosts, recalled } of turns) {
-      if (hosts.some(({ host }) => nudged.has(host))) recalled.abort()
+      if (hosts.some(({ host }) => wanted.has(host))) recalled.abort()
     }
   }
 

@@ -1,19 +1,15 @@
 import type { Task } from '../../core/jobs/task.ts'
 import { nextOpening } from '../../core/politeness/window.ts'
-import type { LeasedHost } from '../../core/store/hosts/leases.ts'
 import type { OpenWork } from '../../core/store/jobs/open-work.ts'
 import type { Crawler } from '../crawler.ts'
-import { closureOf } from '../pipeline/gate.ts'
+import type { Caller } from '../pipeline/context.ts'
+import { hostClosure } from '../pipeline/gate.ts'
+import { spacingOf, type NotBefore } from '../pipeline/wait.ts'
 import type { Lease } from './lease-keeper.ts'
-import type { Plan } from '../job-options.ts'
-import { spacingOf } from '../pipeline/download.ts'
-import type { NotBefore } from '../pipeline/wait.ts'
 
-/** One job's share of a turn at one host. */
-export interface Share {
+/** One job's queue at one host, for the length of a turn. */
+export interface JobQueue extends Caller {
   work: OpenWork
-  plan: Plan
-  host: LeasedHost
   /** Its first tasks. Emptied whenever a commit may have put others before them. */
   tasks: Task[]
   /** The site files that it has asked for and not yet seen arrive. */
@@ -21,26 +17,37 @@ export interface Share {
   /** URLs already offered to the job in this turn, which need not be looked up again. */
   offered: Set<string>
   /** Set when it has nothing to do before then. */
-  restsUntil: number | null
+  idleUntil: number | null
 }
 
-export async function loadShares({ lookups }: Crawler, lease: Lease): Promise<Share[]> {
-  const open = await lookups.openWork([...lease.hosts.keys()])
-  const shares = await Promise.all(
-    open.map(async (work): Promise<Share[]> => {
-      const plan = await lookups.plan(work.jobId)
+export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQueue[]> {
+  const open = await crawler.lookups.openWork([...lease.hosts.keys()])
+  const queues = await Promise.all(
+    open.map(async (work): Promise<JobQueue[]> => {
+      const job = await crawler.lookups.job(work.jobId)
       const host = lease.hosts.get(work.host)
-      return plan && host
-        ? [{ work, plan, host, tasks: [], awaited: new Set(), offered: new Set(), restsUntil: null }]
-        : []
+      if (!job || !host) return []
+      return [
+        {
+          crawler,
+          lease,
+          job,
+          host,
+          work,
+          tasks: [],
+          awaited: new Set(),
+          offered: new Set(),
+          idleUntil: null,
+        },
+      ]
     }),
   )
-  return shares.flat()
+  return queues.flat()
 }
 
 /** The limit that a long `delayMs` or a spread-out run puts on this job alone. */
-export function ownLimit({ work, plan }: Share): NotBefore | null {
-  const spacingMs = spacingOf(plan) ?? 0
+export function ownLimit({ work, job }: JobQueue): NotBefore | null {
+  const spacingMs = spacingOf(job) ?? 0
   if (work.lastPageAt === null || Math.max(spacingMs, work.spreadMs) === 0) return null
   return {
     at: work.lastPageAt + Math.max(spacingMs, work.spreadMs),
@@ -48,23 +55,28 @@ export function ownLimit({ work, plan }: Share): NotBefore | null {
   }
 }
 
-/** When the share can go, leaving aside the lane's pause, which is the same wait for all. */
-function readyAt(share: Share, now: number): number {
-  const { work, host, restsUntil } = share
+/** When the queue can go, leaving aside the lane's pause, which is the same wait for all. */
+function readyAt(queue: JobQueue, now: number): number {
+  const { work, host, idleUntil } = queue
   const busyUntil = work.busyUntil ?? now
   // URLs of a closed host are skipped without a request, so nothing is waited for.
-  if (closureOf(host, now) && restsUntil === null) return Math.max(busyUntil, now)
-  const at = Math.max(now, busyUntil, restsUntil ?? now, ownLimit(share)?.at ?? now)
+  if (hostClosure(host, now) && idleUntil === null) return Math.max(busyUntil, now)
+  const at = Math.max(now, busyUntil, idleUntil ?? now, ownLimit(queue)?.at ?? now)
   return host.policy.window ? nextOpening(host.policy.window, at) : at
 }
 
-/** Of the shares that can go soonest, the one that has waited longest: so jobs go in rotation. */
-export function nextShare(shares: Set<Share>, now: number): { share: Share; at: number } | null {
-  let next: { share: Share; at: number } | null = null
-  for (const share of shares) {
-    const at = readyAt(share, now)
-    const hasWaitedLonger = (share.work.lastRequestAt ?? 0) < (next?.share.work.lastRequestAt ?? 0)
-    if (!next || at < next.at || (at === next.at && hasWaitedLonger)) next = { share, at }
+/** A new job joins the back of the line. At the front, a stream of new jobs would starve the others. */
+function waitingSince({ work }: JobQueue): number {
+  return work.lastRequestAt ?? work.createdAt
+}
+
+/** Of the queues that can go soonest, the one that has waited longest. So each job gets one request a round. */
+export function nextQueue(queues: Iterable<JobQueue>, now: number): { queue: JobQueue; at: number } | null {
+  let next: { queue: JobQueue; at: number } | null = null
+  for (const queue of queues) {
+    const at = readyAt(queue, now)
+    if (!next || at < next.at || (at === next.at && waitingSince(queue) < waitingSince(next.queue)))
+      next = { queue, at }
   }
   return next
 }

@@ -1,191 +1,193 @@
-import { endsPage, type Effect, type HostProgress } from '../../core/jobs/task-result.ts'
-import { siteFileTask, type Task } from '../../core/jobs/task.ts'
-import type { Crawler } from '../crawler.ts'
-import { endWithout, errandFor } from '../handlers/by-kind.ts'
-import type { Assignment, Result } from '../handlers/handler.ts'
-import { askGate, closureOf, laneClosure, type Permission } from '../pipeline/gate.ts'
-import type { Lease } from './lease-keeper.ts'
+import type { Reason } from '../../core/jobs/outcomes.ts'
+import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
+import { requestOf, siteFileTask, type Task } from '../../core/jobs/task.ts'
+import { HANDLERS } from '../handlers/by-kind.ts'
+import { contextOf, type RequestContext } from '../pipeline/context.ts'
+import { checkGate, hostClosure, laneClosure, type Denial } from '../pipeline/gate.ts'
+import { giveUp, type TaskResult } from '../pipeline/handle.ts'
+import { processRequest, type Processed } from '../pipeline/process-request.ts'
+import { spacingOf } from '../pipeline/wait.ts'
 import { renderLimitMs, type Rendering } from '../render/rendering.ts'
-import { ownLimit, type Share } from './round-robin.ts'
-import { send, spacingOf, type Sent } from '../pipeline/download.ts'
-import { settle } from './commit-result.ts'
-import { nextSlot } from '../pipeline/wait.ts'
+import { commitResult, UNDONE } from './commit-result.ts'
+import { ownLimit, type JobQueue } from './round-robin.ts'
 
-/** What came of trying one task. */
-export type Move =
-  | { kind: 'made' }
-  /** It needs a site file that another lane is reading. */
-  | { kind: 'blocked' }
-  /** The turn should end, and the lane is next due at `dueAt`. */
-  | { kind: 'stop'; dueAt: number; rendering?: Rendering }
+/** What the turn does after a task. */
+export type AfterTask =
+  | { kind: 'continue' }
+  /** The task cannot go yet, as when another lane is fetching a site file that it needs. */
+  | { kind: 'waiting' }
+  | { kind: 'end_turn'; dueAt: number; rendering?: Rendering }
 
-export interface Mover {
-  crawler: Crawler
-  lease: Lease
-  share: Share
-  task: Task
-}
+type Closed<Kind> = Extract<Denial, { kind: Kind }>
 
 /** A turn sleeps through a pause up to this long. Before a longer one it ends, and holds nothing meanwhile. */
 export const LONGEST_SLEEP_MS = 2500
 const FAILURES_BEFORE_GIVING_UP = 10
 const LEAST_INTERRUPTIONS_ALLOWED = 3
 
-function assignmentOf({ crawler, share, task }: Mover, robots: Assignment['robots'] = null): Assignment {
-  return { crawler, plan: share.plan, task, host: share.host, robots }
+/** Takes one task through the pipeline, and commits what came of it. */
+export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
+  const request = requestOf(task)
+  const limits = {
+    notBefore: ownLimit(queue),
+    deadline: queue.work.deadlineAt ?? Infinity,
+    longestSleepMs: LONGEST_SLEEP_MS,
+  }
+  const outcome =
+    queueClosure(queue) ?? (await processRequest(request, HANDLERS[request.kind], queue, limits))
+  switch (outcome.kind) {
+    case 'processed':
+      return commitProcessed(queue, task, outcome)
+    case 'needs_file':
+      return askForSiteFile(queue, task, outcome)
+    case 'url_closed':
+      return skipClosedUrls(queue, task, outcome)
+    case 'host_closed':
+      return skipClosedHost(queue, task, outcome)
+    case 'past_deadline':
+      return { kind: 'waiting' }
+    case 'too_early':
+    case 'interrupted':
+      return { kind: 'end_turn', dueAt: outcome.at }
+  }
 }
 
-function withoutOffered(share: Share, effect: Effect): Effect {
-  if (effect.kind !== 'add_pages') return effect
-  const urls = effect.urls.filter(({ url }) => !share.offered.has(url))
-  for (const { url } of urls) share.offered.add(url)
-  return { ...effect, urls }
-}
-
-async function commit(
-  mover: Mover,
-  assignment: Assignment,
-  result: Result,
-  more: { contact?: Sent['contact']; standing?: Partial<HostProgress> } = {},
-): Promise<Move> {
-  const { crawler, lease, share, task } = mover
-  const effects = result.effects.map((effect) => withoutOffered(share, effect))
-  const counted = await settle(assignment, {
-    task,
-    fence: lease.fence,
-    result: { ...result, effects },
-    ...more,
-  })
-  if (!counted) return { kind: 'stop', dueAt: crawler.store.clock.now() }
-  Object.assign(share.work, more.standing)
-  if (task.file && !result.keepsTask) share.awaited.delete(task.file)
-  // New pages go before sitemaps, and any other new task before the pages.
-  const reorders = effects.some(
-    ({ kind }) => kind === 'add_task' || kind === 'abandon' || kind === 'mark_task',
-  )
-  share.tasks = reorders ? [] : share.tasks.filter((other) => other !== task && other.kind !== 'sitemap')
-  return { kind: 'made' }
-}
-
-/** The task that a dead worker was most likely on. It is tried again, but must not take down one worker after another. */
-export async function noteInterruption(mover: Mover): Promise<Move> {
-  const { share, task } = mover
-  const assignment = assignmentOf(mover)
+/** For the task that a dead worker was most likely on. It is tried again, but must not kill worker after worker. */
+export async function noteInterruption(queue: JobQueue, task: Task): Promise<AfterTask> {
+  const context = contextOf(requestOf(task), queue)
+  const progress = { busyUntil: null }
   const interruptions = (task.state.interruptions ?? 0) + 1
-  if (interruptions < Math.max(share.plan.spec.maxAttempts, LEAST_INTERRUPTIONS_ALLOWED)) {
-    const marked = { ...task, state: { ...task.state, interruptions } }
-    const effects: Effect[] = [{ kind: 'mark_task', task: marked }]
-    return commit(mover, assignment, { effects, keepsTask: true }, { standing: { busyUntil: null } })
+  if (interruptions < Math.max(queue.job.spec.maxAttempts, LEAST_INTERRUPTIONS_ALLOWED)) {
+    const effects: Effect[] = [
+      { kind: 'mark_task', task: { ...task, state: { ...task.state, interruptions } } },
+    ]
+    return commit(queue, task, context, { effects, keepsTask: true }, { progress })
   }
-  const reason = {
-    code: 'interrupted' as const,
-    message: `A worker died ${interruptions} times while it had this URL in hand.`,
-  }
-  return commit(
-    mover,
-    assignment,
-    { effects: await endWithout(assignment, reason) },
-    { standing: { busyUntil: null } },
-  )
+  const message = `A worker died ${interruptions} times while it was working on this URL.`
+  return dropTask(queue, task, context, { code: 'interrupted', message }, progress)
 }
 
-type UrlClosed = Extract<Permission, { kind: 'url_closed' }>
-
-/** Closed URLs come in runs and need no pause, so all that are at hand go in one commit, as one go in the rotation. */
-async function skipClosedUrls(first: Mover, permission: UrlClosed): Promise<Move> {
-  const closed = new Map([[first, permission]])
-  for (const task of first.share.tasks.filter((other) => other !== first.task)) {
-    const mover = { ...first, task }
-    const other = await askPermission(mover)
-    if (other.kind === 'url_closed') closed.set(mover, other)
-  }
-  const standing = { lastRequestAt: first.crawler.store.clock.now() }
-  const moves = await Promise.all(
-    Array.from(closed, async ([mover, { robots, reason }]) => {
-      const assignment = assignmentOf(mover, robots)
-      return commit(mover, assignment, { effects: await endWithout(assignment, reason) }, { standing })
-    }),
-  )
-  return moves.find((move) => move.kind !== 'made') ?? { kind: 'made' }
-}
-
-async function turnedAway(mover: Mover, permission: Exclude<Permission, { kind: 'open' }>): Promise<Move> {
-  const { share, task } = mover
-  if (permission.kind === 'needs') {
-    const wanted = siteFileTask(share.work.jobId, permission.file, permission.origin)
-    if (share.awaited.has(wanted.file)) return { kind: 'blocked' }
-    share.awaited.add(wanted.file)
-    return commit(mover, assignmentOf(mover), {
-      effects: [{ kind: 'add_task', task: wanted }],
-      keepsTask: true,
-    })
-  }
-  if (permission.kind === 'url_closed') return skipClosedUrls(mover, permission)
-  const assignment = assignmentOf(mover, permission.robots)
-  if (task.kind === 'robots') {
-    return commit(mover, assignment, { effects: await endWithout(assignment, permission.reason) })
-  }
-  const filter = { host: share.host.host, origin: permission.origin }
-  return commit(mover, assignment, {
-    effects: [{ kind: 'abandon', filter, reason: permission.reason }],
-    keepsTask: true,
-  })
-}
-
-function standingAfter({ share, task }: Mover, result: Result, endedAt: number): Partial<HostProgress> {
-  const standing: Partial<HostProgress> = { lastRequestAt: endedAt }
-  const hasEnded = result.effects.some(endsPage)
-  // A spread counts pages, while a long delay holds before every request for one.
-  if (task.kind === 'page' && (hasEnded || result.toRender || spacingOf(share.plan)))
-    standing.lastPageAt = endedAt
-  if (result.isExhausted) standing.failuresInRow = share.work.failuresInRow + 1
-  else if (hasEnded) standing.failuresInRow = 0
-  if (result.toRender) standing.busyUntil = endedAt + renderLimitMs(share.plan.spec)
-  return standing
-}
-
-function askPermission({ crawler, lease, share, task }: Mover): Promise<Permission> | Permission {
-  const { host, plan, work } = share
+/** Why the job gives up on the host. A job does so for more reasons than the gate has. */
+function queueClosure({ crawler, lease, host, work }: JobQueue): Closed<'host_closed'> | null {
   const now = crawler.store.clock.now()
-  const reason = closureOf(host, now) ?? laneClosure(lease.hosts.values(), now)
+  const reason = hostClosure(host, now) ?? laneClosure(lease.hosts.values(), now)
   if (reason) return { kind: 'host_closed', reason, robots: null }
-  if (work.failuresInRow < FAILURES_BEFORE_GIVING_UP) return askGate(crawler, host, plan, task)
+  if (work.failuresInRow < FAILURES_BEFORE_GIVING_UP) return null
   const message = `${work.failuresInRow} URLs in a row failed at ${host.host}, so the job gave up on it.`
   return { kind: 'host_closed', reason: { code: 'host_unavailable', message }, robots: null }
 }
 
-/** Takes one task through the gate, the pause, the request and the commit. */
-export async function makeMove(mover: Mover): Promise<Move> {
-  const { crawler, lease, share, task } = mover
-  const { clock } = crawler.store
+async function commitProcessed(queue: JobQueue, task: Task, processed: Processed): Promise<AfterTask> {
+  const { context, answer, result, wall, sent } = processed
+  const progress = answer && result ? progressAfter(queue, task, result, answer.response.endedAt) : undefined
+  const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
+  const dueAt = queue.crawler.store.clock.now()
+  if (!result) return { kind: 'end_turn', dueAt }
+  if (after.kind !== 'continue' || !result.toRender) return after
+  return { kind: 'end_turn', dueAt, rendering: { context, task, page: result.toRender } }
+}
 
-  const permission = await askPermission(mover)
-  if (permission.kind !== 'open') return turnedAway(mover, permission)
+function progressAfter(
+  queue: JobQueue,
+  task: Task,
+  result: TaskResult,
+  endedAt: number,
+): Partial<HostProgress> {
+  const progress: Partial<HostProgress> = { lastRequestAt: endedAt }
+  const hasEnded = result.effects.some(endsPage)
+  // A spread counts pages, while a long delay holds before every request for one.
+  if (task.kind === 'page' && (hasEnded || result.toRender || spacingOf(queue.job)))
+    progress.lastPageAt = endedAt
+  if (result.isExhausted) progress.failuresInRow = queue.work.failuresInRow + 1
+  else if (hasEnded) progress.failuresInRow = 0
+  if (result.toRender) progress.busyUntil = endedAt + renderLimitMs(queue.job)
+  return progress
+}
 
-  const assignment = assignmentOf(mover, permission.robots)
-  const errand = await errandFor(assignment)
-  if ('effects' in errand) return commit(mover, assignment, errand)
+async function askForSiteFile(
+  queue: JobQueue,
+  task: Task,
+  { file, origin }: Closed<'needs_file'>,
+): Promise<AfterTask> {
+  const wanted = siteFileTask(queue.work.jobId, file, origin)
+  if (queue.awaited.has(wanted.file)) return { kind: 'waiting' }
+  queue.awaited.add(wanted.file)
+  const effects: Effect[] = [{ kind: 'add_task', task: wanted }]
+  return commit(queue, task, contextOf(requestOf(task), queue), { effects, keepsTask: true })
+}
 
-  const demands = {
-    floorMs: crawler.settings.minDelayMs,
-    jobMs: share.plan.spec.delayMs ?? 0,
-    own: ownLimit(share),
+/** Closed URLs come in runs and need no pause, so all that are loaded are skipped at once, as one go in the round. */
+async function skipClosedUrls(
+  queue: JobQueue,
+  first: Task,
+  denial: Closed<'url_closed'>,
+): Promise<AfterTask> {
+  const closed = new Map([[first, denial]])
+  for (const task of queue.tasks.filter((other) => other !== first)) {
+    const permission = await checkGate(requestOf(task), queue)
+    if (permission.kind === 'url_closed') closed.set(task, permission)
   }
-  const slot = nextSlot(lease, share.host, demands, clock.now())
-  const isPastDeadline = Math.max(slot.at, clock.now()) >= (share.work.deadlineAt ?? Infinity)
-  if (isPastDeadline) return { kind: 'blocked' }
-  if (slot.at - clock.now() > LONGEST_SLEEP_MS) return { kind: 'stop', dueAt: slot.at }
+  const progress = { lastRequestAt: queue.crawler.store.clock.now() }
+  const afters = await Promise.all(
+    Array.from(closed, ([task, { robots, reason }]) =>
+      dropTask(queue, task, contextOf(requestOf(task), queue, robots), reason, progress),
+    ),
+  )
+  return afters.find((after) => after.kind !== 'continue') ?? { kind: 'continue' }
+}
 
-  const sent = await send(lease, assignment, errand, slot)
-  if (!sent) return { kind: 'stop', dueAt: Math.max(slot.at, clock.now()) }
+function skipClosedHost(
+  queue: JobQueue,
+  task: Task,
+  { reason, origin, robots }: Closed<'host_closed'>,
+): Promise<AfterTask> {
+  const context = contextOf(requestOf(task), queue, robots)
+  if (task.kind === 'robots') return dropTask(queue, task, context, reason)
+  const effects: Effect[] = [{ kind: 'abandon', filter: { host: queue.host.host, origin }, reason }]
+  return commit(queue, task, context, { effects, keepsTask: true })
+}
 
-  const { contact, result } = sent
-  if (!result) {
-    await commit(mover, assignment, { effects: [], keepsTask: true }, { contact })
-    return { kind: 'stop', dueAt: clock.now() }
-  }
-  const standing = standingAfter(mover, result, share.host.lastResponseAt ?? clock.now())
-  const move = await commit(mover, assignment, result, { contact, standing })
-  if (move.kind !== 'made' || !result.toRender) return move
-  return { kind: 'stop', dueAt: clock.now(), rendering: { assignment, task, page: result.toRender } }
+async function dropTask(
+  queue: JobQueue,
+  task: Task,
+  context: RequestContext,
+  reason: Reason,
+  progress?: Partial<HostProgress>,
+): Promise<AfterTask> {
+  return commit(queue, task, context, await giveUp(context, HANDLERS[context.request.kind], reason), {
+    progress,
+  })
+}
+
+function withoutOffered({ offered }: JobQueue, effect: Effect): Effect {
+  if (effect.kind !== 'add_pages') return effect
+  const urls = effect.urls.filter(({ url }) => !offered.has(url))
+  for (const { url } of urls) offered.add(url)
+  return { ...effect, urls }
+}
+
+/** Commits a result, and brings the queue in memory up to date. */
+async function commit(
+  queue: JobQueue,
+  task: Task,
+  context: RequestContext,
+  result: TaskResult,
+  { sent, progress }: { sent?: SentRequest; progress?: Partial<HostProgress> } = {},
+): Promise<AfterTask> {
+  const effects = result.effects.map((effect) => withoutOffered(queue, effect))
+  const counted = await commitResult(
+    context,
+    task,
+    { ...result, effects },
+    { fence: queue.lease.fence, sent, progress },
+  )
+  if (!counted) return { kind: 'end_turn', dueAt: queue.crawler.store.clock.now() }
+  Object.assign(queue.work, progress)
+  if (task.file && !result.keepsTask) queue.awaited.delete(task.file)
+  // New pages go before sitemaps, and any other new task before the pages.
+  const reorders =
+    result.next ||
+    effects.some(({ kind }) => kind === 'add_task' || kind === 'abandon' || kind === 'mark_task')
+  queue.tasks = reorders ? [] : queue.tasks.filter((other) => other !== task && other.kind !== 'sitemap')
+  return { kind: 'continue' }
 }

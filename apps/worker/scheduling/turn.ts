@@ -1,15 +1,15 @@
 import { isOutage } from '../../core/store/db/outage.ts'
 import type { Crawler } from '../crawler.ts'
-import type { Lease } from './lease-keeper.ts'
-import { LONGEST_SLEEP_MS, makeMove, noteInterruption, type Move } from './run-task.ts'
 import type { Rendering } from '../render/rendering.ts'
-import { loadShares, nextShare, type Share } from './round-robin.ts'
+import type { Lease } from './lease-keeper.ts'
+import { loadQueues, nextQueue, type JobQueue } from './round-robin.ts'
+import { LONGEST_SLEEP_MS, noteInterruption, runTask, type AfterTask } from './run-task.ts'
 
 /** Long enough to keep queue and lease traffic off the per-page path, short enough to share the workers. */
 const TURN_MS = 10_000
 const TASKS_AT_ONCE = 16
-/** A share that waits for another lane is nudged when that is done. This is for a nudge that never comes. */
-const LOOK_AGAIN_MS = 30_000
+/** Poll a waiting queue again after this long, in case the wake-up from the other lane was lost. */
+const POLL_AGAIN_MS = 30_000
 const AFTER_ERROR_MS = 3000
 
 interface Ending {
@@ -17,51 +17,46 @@ interface Ending {
   rendering?: Rendering
 }
 
-/** Makes a move with the share's first task that is not waiting for another lane. Null if it has no task. */
-async function moveShare(
-  crawler: Crawler,
-  lease: Lease,
-  share: Share,
-  wasInterrupted: boolean,
-): Promise<Move | null> {
-  const { jobId, host } = share.work
-  if (share.tasks.length === 0)
-    share.tasks = await crawler.lookups.tasks({ jobId, host, size: TASKS_AT_ONCE })
-  for (const task of share.tasks) {
-    const mover = { crawler, lease, share, task }
-    const move = await (wasInterrupted ? noteInterruption(mover) : makeMove(mover))
-    if (move.kind !== 'blocked') return move
+/** Runs the queue's first task that is not waiting for another lane. Null if the queue is empty. */
+async function serve(queue: JobQueue, wasInterrupted: boolean): Promise<AfterTask | null> {
+  const { jobId, host } = queue.work
+  if (queue.tasks.length === 0)
+    queue.tasks = await queue.crawler.lookups.tasks({ jobId, host, size: TASKS_AT_ONCE })
+  for (const task of queue.tasks) {
+    const after = await (wasInterrupted ? noteInterruption(queue, task) : runTask(queue, task))
+    if (after.kind !== 'waiting') return after
   }
-  return share.tasks.length > 0 ? { kind: 'blocked' } : null
+  return queue.tasks.length > 0 ? { kind: 'waiting' } : null
 }
 
-async function work(crawler: Crawler, lease: Lease, shares: Set<Share>): Promise<Ending> {
+async function serveQueues(crawler: Crawler, lease: Lease): Promise<Ending> {
   const { clock } = crawler.store
+  const queues = new Set(await loadQueues(crawler, lease))
   const endsAt = clock.now() + TURN_MS
-  // The rotation is stored with each result, so the first task now is the one that the last holder was on.
+  // The round-robin order is stored with each result, so the first task now is the one that the last holder was on.
   let isTakeover = [...lease.hosts.values()].some((host) => host.isTakenOver)
   for (;;) {
     const now = clock.now()
-    const next = nextShare(shares, now)
+    const next = nextQueue(queues, now)
     if (!next) return { dueAt: null }
-    const { share, at } = next
+    const { queue, at } = next
     if (now >= endsAt || lease.recalled.aborted || !lease.holds() || at - now > LONGEST_SLEEP_MS)
       return { dueAt: at }
     if (at > now) {
       await clock.sleep(at - now, lease.recalled)
       continue
     }
-    const hasRenderDied = share.work.busyUntil !== null
-    const move = await moveShare(crawler, lease, share, isTakeover || hasRenderDied)
+    const hasRenderDied = queue.work.busyUntil !== null
+    const after = await serve(queue, isTakeover || hasRenderDied)
     isTakeover = false
-    if (move === null) shares.delete(share)
-    else if (move.kind === 'stop') return move
-    else if (move.kind === 'blocked') share.restsUntil = clock.now() + LOOK_AGAIN_MS
+    if (after === null) queues.delete(queue)
+    else if (after.kind === 'end_turn') return after
+    else if (after.kind === 'waiting') queue.idleUntil = clock.now() + POLL_AGAIN_MS
   }
 }
 
 /**
- * One turn of a lane: take its lease, work through its jobs in rotation, and say when it is next due.
+ * One turn of a lane: take its lease, serve its jobs round-robin, and say when it is next due.
  * Gives the page that is to be rendered, if it ended for one, since a render holds no lease.
  */
 export async function runTurn(crawler: Crawler, lane: string): Promise<Rendering | undefined> {
@@ -69,9 +64,9 @@ export async function runTurn(crawler: Crawler, lane: string): Promise<Rendering
   if (!lease) return undefined
   let ending: Ending
   try {
-    ending = await work(crawler, lease, new Set(await loadShares(crawler, lease)))
+    ending = await serveQueues(crawler, lease)
   } catch (error) {
-    crawler.log[isOutage(error) ? 'debug' : 'error']({ err: error, lane }, 'A turn broke off.')
+    crawler.log[isOutage(error) ? 'debug' : 'error']({ err: error, lane }, 'A turn ended with an error.')
     ending = { dueAt: crawler.store.clock.now() + AFTER_ERROR_MS }
   }
   await lease.release(ending.dueAt)

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { jobInputOf } from '../../../apps/core/jobs/job-input.ts'
-import { keyOf } from '../../../apps/core/keys.ts'
+import { pageVersionKey, requestKey } from '../../../apps/core/jobs/request.ts'
 import { readMigrations } from '../../../apps/core/store/db/migrate.ts'
-import { planOf } from '../../../apps/worker/job-options.ts'
+import { crawlJobOf } from '../../../apps/worker/job-options.ts'
 
 // Databases in use hold these values. If one of them has to change, a migration must carry the data over.
 
@@ -21,11 +21,25 @@ test('the keys under which URLs, series, variants and fields are stored stay the
     extract: { fields: { name: 'h1' } },
   }
   const { series, spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
-  const { variant, fieldKeys } = planOf(null, spec, 'Treadlight')
-  expect({ url: keyOf('https://shop.example/a'), series, variant, fieldKeys }).toEqual({
+  const { variant, fieldKeys } = crawlJobOf(null, spec, 'Treadlight').optionsFor('https://shop.example/a')
+  const get = { method: 'GET', url: 'https://shop.example/a' } as const
+  expect({
+    url: requestKey(get),
+    version: pageVersionKey('prices', get),
+    series,
+    variant,
+    fieldKeys,
+  }).toEqual({
     url: 'aadc17b7-d407-39d1-fce8-19ed4d21deb6',
+    version: '959d01d3-d3c5-9142-502a-cc7214f477a0',
     series: 'd2bf7e16-d7b5-7eff-0d23-ae81f1aaf095',
     variant: 'a3a91a1b-1240-ec68-7866-71151f79460d',
     fieldKeys: { name: '67ef1c18' },
   })
+})
+
+test('requests to one URL have different keys if their method or body differs', () => {
+  const url = 'https://court.example/search'
+  const requests = [{ url }, { url, method: 'POST' }, { url, method: 'POST', body: 'year=2024' }] as const
+  expect(new Set(requests.map(requestKey)).size).toBe(3)
 })

@@ -8,7 +8,7 @@ import { jobInputFor, type SimulatedJob, type World } from './world.ts'
 
 type Mishap = (world: World, operator: Store) => void | Promise<void>
 
-/** No webhookSender runs, so the webhook only fills the outbox. */
+/** No webhook sender runs, so the webhook only fills the outbox. */
 const WEBHOOK = { url: 'https://hooks.example/', secret: `whsec_${Buffer.alloc(24).toString('base64')}` }
 
 const spellOf = ({ timeline, dice }: World, kind: Spell['kind']): Spell => {
@@ -98,11 +98,11 @@ export const MISHAPS = {
   lostAnswer: aimed('will miss an answer', ({ dice }, worker) => {
     worker.losesAnswerTo = dice.pick(['statement', 'transaction', 'transaction'] as const)
   }),
-  visit({ dice, timeline, web, workers, note }) {
+  directFetch({ dice, timeline, web, workers, note }) {
     const worker = dice.pick(workers.slice(-2))
-    const url = `http://${dice.pick(web.sites).host}${dice.pick(['/visited', '/away', '/private/visited'])}`
-    note(`${worker.name} visits ${url}`)
-    timeline.after(0, worker, () => worker.isStopping || worker.startVisit(url))
+    const url = `http://${dice.pick(web.sites).host}${dice.pick(['/direct', '/away', '/private/direct'])}`
+    note(`${worker.name} fetches ${url}`)
+    timeline.after(0, worker, () => worker.isStopping || worker.startDirectFetch(url))
   },
   async laneChange({ dice, timeline, web, sharedLane, note }, operator) {
     const { host } = dice.pick(web.sites)

@@ -17,7 +17,7 @@ export function spellsOf({ worker }: SeenRequest, from: number, until: number): 
 function hasHeard(seen: SeenRequest, storedAt: number) {
   if (storedAt < seen.leasedAt) return true
   const since = seen.start - NOTICE_MS
-  return !seen.isVisit && storedAt < since && spellsOf(seen, since, seen.start).length === 0
+  return !seen.isDirect && storedAt < since && spellsOf(seen, since, seen.start).length === 0
 }
 
 /** A hold or a wall binds from the answer on, unless the worker that got it could not tell the others. */
@@ -28,7 +28,7 @@ function isBoundBy(later: SeenRequest, refusal: SeenRequest) {
   if (spells.length === 0) return true
   // An outage silences all alike, and the worker reports as soon as it is over.
   const isOnlyOutage = spells.every(({ kind }) => kind === 'outage') && !refusal.worker.isStopping
-  const isListening = spellsOf(later, later.leasedAt, later.start).length === 0 && !later.isVisit
+  const isListening = spellsOf(later, later.leasedAt, later.start).length === 0 && !later.isDirect
   return isOnlyOutage && isListening
 }
 

@@ -21,7 +21,7 @@ export const actorNamed = (name: string): Actor => ({ name, isDead: false, froze
 
 let runningClock: Clock | undefined
 
-/** Stands in for node:timers/promises, so that batches, retries and chores wait on virtual time too. */
+/** Stands in for node:timers/promises, so that batches, retries and background tasks wait on virtual time too. */
 export function virtualTimers(real: typeof Timers) {
   return {
     ...real,

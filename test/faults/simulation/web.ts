@@ -30,7 +30,7 @@ export interface SeenRequest {
   isWall: boolean
   worker: SimulatedWorker
   leasedAt: number
-  isVisit: boolean
+  isDirect: boolean
   /** When it appeared in the request log. Only noted for a hold or a wall. */
   recordedAt?: number
 }

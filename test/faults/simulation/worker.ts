@@ -7,9 +7,10 @@ import { isOutage } from '../../../apps/core/store/db/outage.ts'
 import { sweep } from '../../../apps/worker/background/sweep.ts'
 import { createCrawler, type Crawler } from '../../../apps/worker/crawler.ts'
 import type { LeaseKeeper } from '../../../apps/worker/scheduling/lease-keeper.ts'
-import { planOf } from '../../../apps/worker/job-options.ts'
+import { crawlJobOf } from '../../../apps/worker/job-options.ts'
 import { runTurn } from '../../../apps/worker/scheduling/turn.ts'
-import { visitUrl } from '../../../apps/worker/scheduling/direct-fetch.ts'
+import { pageHandler } from '../../../apps/worker/handlers/page.ts'
+import { fetchDirectly } from '../../../apps/worker/scheduling/direct-fetch.ts'
 import { carelessQueue, databaseOver } from './links.ts'
 import { actorNamed, type Actor } from './timeline.ts'
 import { jobInputFor, SETTINGS, type World } from './world.ts'
@@ -31,14 +32,14 @@ export interface SimulatedWorker extends Actor {
   /** Makes it miss the answer to its next statement or transaction. */
   losesAnswerTo?: 'statement' | 'transaction'
   reach(moment: Moment): void
-  leaseOn(host: string): { leasedAt: number; isVisit: boolean }
+  leaseOn(host: string): { leasedAt: number; isDirect: boolean }
   startTurn(lane: string): void
-  startVisit(url: string): void
+  startDirectFetch(url: string): void
   /** Ends as it would on SIGTERM. */
   stop(): void
 }
 
-/** Chores run less often than in the service, since idle queries are most of a run's cost. */
+/** Background tasks run less often than in the service, since idle queries are most of a run's cost. */
 const SWEEP_EVERY_MS = [2000, 6000] as const
 const DEADLINES_EVERY_MS = 30_000
 const GRACE_MS = 8000
@@ -72,10 +73,16 @@ export function startWorker(world: World): SimulatedWorker {
     startTurn(lane) {
       if (!worker.isStopping) track(runTurn(crawler, lane))
     },
-    startVisit(url) {
-      const plan = planOf(null, jobInputFor({ urls: [url], maxAttempts: 1 }).spec, SETTINGS.productToken)
+    startDirectFetch(url) {
+      const job = crawlJobOf(null, jobInputFor({ urls: [url], maxAttempts: 1 }).spec, SETTINGS.productToken)
       const deadline = timeline.clock.now() + 10_000
-      track(visitUrl({ crawler, plan, url, kind: 'page', headers: {}, deadline, findWall: () => null }))
+      track(
+        fetchDirectly(
+          { crawler, job, deadline },
+          { kind: 'page', method: 'GET', url, state: {} },
+          pageHandler,
+        ),
+      )
     },
     stop() {
       worker.isStopping = true
@@ -103,11 +110,11 @@ export function startWorker(world: World): SimulatedWorker {
   function watched(keeper: LeaseKeeper): LeaseKeeper {
     return {
       ...keeper,
-      async take(wish) {
+      async take(claim) {
         const leasedAt = timeline.clock.now()
-        const lease = await keeper.take(wish)
+        const lease = await keeper.take(claim)
         for (const [name, host] of lease?.hosts ?? []) {
-          leases.set(name, { leasedAt, isVisit: wish.use === 'visit' })
+          leases.set(name, { leasedAt, isDirect: claim.use === 'direct' })
           if (host.isTakenOver) world.tally.takeovers++
         }
         return lease && world.wrapLease(lease)

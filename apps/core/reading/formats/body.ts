@@ -1,7 +1,7 @@
 import type { Document } from 'domhandler'
 import { declaringUtf8, decode, sniffCharset } from './charset.ts'
 import { closingEmptyElements } from '../html/xhtml.ts'
-import type { ReadingRules, ReceivedPage, RedactionCounts } from '../reading.ts'
+import { NOTHING_REMOVED, type ReadingRules, type ReceivedPage, type RedactionCounts } from '../reading.ts'
 import { redactBody, redactSelected } from '../redaction/body.ts'
 import { redactText } from '../redaction/text.ts'
 import { isBinary, sniffFormat, type TextFormat } from './sniff.ts'
@@ -20,8 +20,6 @@ const KEPT_HEADERS = [
 ]
 const FREE_TEXT_HEADERS = ['link', 'tdm-policy']
 const ORIGINAL_CHARSET = 'x-treadlight-original-charset'
-
-const NOTHING_REMOVED: RedactionCounts = { emails: 0, phones: 0, persons: 0, selected: 0 }
 
 /** A body's bytes and what they say. */
 export interface Body {

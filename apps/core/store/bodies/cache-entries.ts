@@ -1,56 +1,49 @@
 import { hostOf } from '../../host-name.ts'
-import { keyOf } from '../../keys.ts'
-import type { BodyFacts, PackedBody, Reading, StoredPage } from '../../reading/reading.ts'
+import { requestKey, type RequestIdentity } from '../../jobs/request.ts'
 import type { Sql } from '../db/database.ts'
+import type { InMs, Row } from '../db/models.ts'
 import { epochMs, inKeyOrder, timestamp, toJson } from '../db/rows.ts'
+import { isBodyStored } from './bodies.ts'
 
-export interface SitemapReading {
-  pages: string[]
-  sitemaps: string[]
-  problem: string | null
-}
-
-/** A URL's validators, and what a 304 for them stands for. */
-export interface CacheEntry {
-  url: string
+export interface CacheKey {
+  request: RequestIdentity
   variant: string
-  etag: string | null
-  lastModified: string | null
-  body: BodyFacts
-  readings: { pages?: Record<string, Reading>; sitemap?: SitemapReading }
-  seenAt: number
 }
 
-export interface StoredCacheEntry extends CacheEntry {
-  hasBody: boolean
-}
+type Content = Omit<InMs<Row<'CacheEntry'>>, 'urlKey' | 'variant' | 'host'>
 
-type CacheKey = Pick<CacheEntry, 'url' | 'variant'>
+/** A request's validators, and what a 304 for them stands for. */
+export type CacheEntry = CacheKey & Content
+
+export type StoredCacheEntry = CacheEntry & { hasBody: boolean }
 
 function keyRows(keys: CacheKey[]): string {
-  return toJson(keys.map(({ url, variant }, index) => ({ index, key: keyOf(url), variant })))
+  return toJson(keys.map(({ request, variant }, index) => ({ index, key: requestKey(request), variant })))
 }
 
 export async function loadCacheEntries(sql: Sql, keys: CacheKey[]): Promise<(StoredCacheEntry | null)[]> {
   // LIMIT keeps each subquery a look-up by key, whatever the statistics say.
-  const { rows } = await sql.query<Omit<StoredCacheEntry, keyof CacheKey> & { index: number }>(
+  const { rows } = await sql.query<Content & { index: number; hasBody: boolean }>(
     `SELECT w.index, c.etag, c.last_modified AS "lastModified", c.body, c.readings,
-            ${epochMs('c.seen_at')} AS "seenAt",
-            (SELECT true FROM bodies WHERE hash = c.body->>'hash') IS NOT NULL AS "hasBody"
+            ${epochMs('c.seen_at')} AS "seenAt", ${isBodyStored(`c.body->>'hash'`)} AS "hasBody"
      FROM json_to_recordset($1) AS w(index int, key uuid, variant uuid),
      LATERAL (SELECT * FROM copies WHERE url_key = w.key AND variant = w.variant LIMIT 1) c`,
     [keyRows(keys)],
   )
-  const found = new Map(rows.map(({ index, ...copy }) => [index, copy]))
+  const found = new Map(rows.map(({ index, ...content }) => [index, content]))
   return keys.map((key, index) => {
-    const copy = found.get(index)
-    return copy ? { ...key, ...copy } : null
+    const content = found.get(index)
+    return content ? { ...key, ...content } : null
   })
 }
 
-export async function saveCacheEntries(sql: Sql, copies: CacheEntry[]): Promise<void> {
-  if (copies.length === 0) return
-  const rows = copies.map(({ url, ...copy }) => ({ ...copy, key: keyOf(url), host: hostOf(url) }))
+export async function saveCacheEntries(sql: Sql, entries: CacheEntry[]): Promise<void> {
+  if (entries.length === 0) return
+  const rows = entries.map(({ request, ...entry }) => ({
+    ...entry,
+    key: requestKey(request),
+    host: hostOf(request.url),
+  }))
   const distinct = new Map(rows.map((row) => [row.key + row.variant, row])).values()
   await sql.query(
     `INSERT INTO copies (url_key, variant, host, etag, last_modified, body, readings, seen_at)
@@ -71,19 +64,4 @@ export async function deleteCacheEntries(sql: Sql, keys: CacheKey[]): Promise<vo
      WHERE c.url_key = w.key AND c.variant = w.variant`,
     [keyRows(keys)],
   )
-}
-
-export async function loadBody(sql: Sql, hash: string): Promise<PackedBody | null> {
-  const { rows } = await sql.query<PackedBody>('SELECT codec, bytes FROM bodies WHERE hash = $1', [hash])
-  return rows[0] ?? null
-}
-
-export async function loadStoredPage(sql: Sql, snapshotId: string): Promise<StoredPage | null> {
-  const { rows } = await sql.query<Omit<StoredPage, 'packed'> & PackedBody>(
-    'SELECT url, charset, headers, codec, bytes FROM snapshots JOIN bodies ON hash = body_hash WHERE id = $1',
-    [snapshotId],
-  )
-  if (!rows[0]) return null
-  const { codec, bytes, ...page } = rows[0]
-  return { ...page, packed: { codec, bytes } }
 }

@@ -1,74 +1,33 @@
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../host-name.ts'
-import type { NewSnapshot } from '../../jobs/task-result.ts'
-import { keyOf } from '../../keys.ts'
+import { requestKey } from '../../jobs/request.ts'
+import type { NewSnapshot } from '../../jobs/task-commit.ts'
+import type { StoredPage } from '../../reading/reading.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
-
-/** Of these bodies, the ones that are stored. They stay so until the transaction ends. */
-export async function holdBodies(sql: Sql, hashes: string[]): Promise<Set<string>> {
-  if (hashes.length === 0) return new Set()
-  const { rows } = await sql.query<{ hash: string }>(
-    'SELECT hash FROM bodies WHERE hash = ANY($1) FOR KEY SHARE',
-    [hashes],
-  )
-  return new Set(rows.map((row) => row.hash))
-}
+import { deleteUnusedBodies, loadPackedBody, lockBodiesForDeletion } from './bodies.ts'
 
 /** Of these snapshots, the ones that exist. They stay until the transaction ends. */
-export async function holdSnapshots(sql: Sql, ids: string[]): Promise<Set<string>> {
+export async function lockSnapshots(sql: Sql, ids: string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set()
-  const { rows } = await sql.query<{ id: string }>(
+  const { rows } = await sql.query<Pick<Row<'Snapshot'>, 'id'>>(
     'SELECT id FROM snapshots WHERE id = ANY($1) FOR KEY SHARE',
     [ids],
   )
   return new Set(rows.map((row) => row.id))
 }
 
-/** The bodies go as one binary parameter and are cut apart there: an array of them would travel as hex. */
-export async function insertBodies(sql: Sql, snapshots: NewSnapshot[], stored: Set<string>): Promise<void> {
-  const fresh = new Map(
-    snapshots.filter(({ facts }) => !stored.has(facts.hash)).map((one) => [one.facts.hash, one]),
-  )
-  const parts: Uint8Array[] = []
-  let start = 1
-  const rows = inKeyOrder(fresh.values(), ({ facts }) => facts.hash).flatMap(({ facts, packed }) => {
-    if (!packed) return []
-    const row = {
-      hash: facts.hash,
-      codec: packed.codec,
-      size: facts.size,
-      start,
-      length: packed.bytes.length,
-    }
-    parts.push(packed.bytes)
-    start += packed.bytes.length
-    return row
-  })
-  if (rows.length === 0) return
-  await sql.query(
-    `INSERT INTO bodies (hash, codec, size, bytes)
-     SELECT hash, codec, size, substring($2::bytea FROM start FOR length)
-     FROM json_to_recordset($1) AS b(hash text, codec text, size int, start int, length int)
-     ON CONFLICT DO NOTHING`,
-    [toJson(rows), Buffer.concat(parts)],
-  )
-}
-
-interface Version {
-  id: string
-  hash: string
-  charset: string | null
-}
+type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string }
 
 /** Extends each URL's latest version where the body is the same, and starts a new one where it is not. */
-export async function keepSnapshots(
+export async function saveSnapshots(
   sql: Sql,
   seen: { snapshot: NewSnapshot; at: number }[],
 ): Promise<Map<NewSnapshot, string>> {
   const ids = new Map<NewSnapshot, string>()
   if (seen.length === 0) return ids
-  const keyed = seen.map((one) => ({ ...one, key: keyOf(one.snapshot.url) }))
+  const keyed = seen.map((one) => ({ ...one, key: requestKey(one.snapshot.request) }))
   const { rows } = await sql.query<Version & { key: string; variant: string }>(
     `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset
      FROM json_to_recordset($1) AS w(key uuid, variant uuid),
@@ -79,7 +38,8 @@ export async function keepSnapshots(
   const latest = new Map<string, Version>(rows.map((row) => [row.key + row.variant, row]))
   const writes = new Map<string, Version & { firstAt: number }>()
   for (const { snapshot, at, key } of keyed) {
-    const { url, variant, facts } = snapshot
+    const { request, variant, facts } = snapshot
+    const { url } = request
     const known = latest.get(key + variant)
     const id = known?.hash === facts.hash && known.charset === facts.charset ? known.id : uuid()
     const { hash, charset, headers, redaction } = facts
@@ -98,4 +58,26 @@ export async function keepSnapshots(
     [toJson(inKeyOrder(writes.values(), (row) => row.id))],
   )
   return ids
+}
+
+/** A snapshot for a reading thread. Null if it has been erased. */
+export async function loadStoredPage(sql: Sql, id: string): Promise<StoredPage | null> {
+  const { rows } = await sql.query<Pick<Row<'Snapshot'>, 'url' | 'charset' | 'headers' | 'bodyHash'>>(
+    'SELECT url, charset, headers, body_hash AS "bodyHash" FROM snapshots WHERE id = $1',
+    [id],
+  )
+  const [snapshot] = rows
+  const packed = snapshot && (await loadPackedBody(sql, snapshot.bodyHash))
+  return packed ? { ...snapshot, packed } : null
+}
+
+/**
+ * Deletes snapshots, and the bodies that only they used. Call it in a transaction. A commit locks the body
+ * of every snapshot that it writes or extends, so once the bodies are locked, `condition` sees all uses.
+ */
+export async function deleteSnapshots(sql: Sql, ids: string[], condition: string = 'true'): Promise<void> {
+  if (ids.length === 0) return
+  const hashes = await lockBodiesForDeletion(sql, ids)
+  await sql.query(`DELETE FROM snapshots s WHERE id = ANY($1) AND (${condition})`, [ids])
+  await deleteUnusedBodies(sql, hashes)
 }

@@ -1,5 +1,5 @@
 import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
-import type { TaskFilter } from '../../jobs/task-result.ts'
+import type { TaskFilter } from '../../jobs/task-commit.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { count, noteReason, type JobUpdate } from './job-update.ts'

@@ -1,8 +1,9 @@
 import { hostOf } from '../../host-name.ts'
-import { effectsOf, type Step } from '../../jobs/task-result.ts'
+import { requestKey } from '../../jobs/request.ts'
+import { effectsOf, type TaskCommit } from '../../jobs/task-commit.ts'
 import { sitemapTask } from '../../jobs/task.ts'
-import { keyOf } from '../../keys.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
 import {
   countersAt,
@@ -16,15 +17,15 @@ import {
 } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
 
-/** A step whose result counts, with its job's update. */
-export interface Entry {
-  step: Step
+/** A commit whose result counts, with its job's update. */
+export interface Accepted {
+  commit: TaskCommit
   update: JobUpdate
 }
 
-/** The host whose turn will go on after the step, and so needs no nudge. */
-export function ownHostOf(step: Step): string | null {
-  return step.fence === null ? null : step.host
+/** The host whose turn will go on after the commit, and so need not be marked as due. */
+export function ownHostOf(commit: TaskCommit): string | null {
+  return commit.fence === null ? null : commit.host
 }
 
 /** The keys that the job has a page for. A retry also leaves alone what the jobs before it fetched. */
@@ -45,21 +46,21 @@ async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<
 }
 
 /** Gives found URLs their rows, in the order found, for as long as the caps have a place. */
-export async function admitPages(sql: Sql, update: JobUpdate, steps: Step[]): Promise<void> {
+export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   const found = new Map<string, { page: NewPage; ownHost: string | null }>()
-  for (const step of steps) {
-    for (const { urls, depth, scope } of effectsOf([step], 'add_pages')) {
+  for (const commit of commits) {
+    for (const { urls, depth, scope } of effectsOf([commit], 'add_pages')) {
       for (const { url, closed } of urls) {
         if (found.has(url)) continue
         const page = {
           url,
-          urlKey: keyOf(url),
+          urlKey: requestKey({ url }),
           host: hostOf(url),
           depth,
           reason: closed ?? undefined,
           state: { depth, scope },
         }
-        found.set(url, { page, ownHost: ownHostOf(step) })
+        found.set(url, { page, ownHost: ownHostOf(commit) })
       }
     }
   }
@@ -89,12 +90,12 @@ const SITEMAPS_PER_JOB = 100_000
 
 export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: FoundSitemap[]): Promise<void> {
   if (sitemaps.length === 0) return
-  const { rows } = await sql.query<{ url: string }>(
+  const { rows } = await sql.query<Pick<Row<'JobSitemap'>, 'url'>>(
     `INSERT INTO job_sitemaps (job_id, url_key, url)
      SELECT $1, key, url FROM json_to_recordset($2) AS s(key uuid, url text)
      WHERE (SELECT count(*) FROM job_sitemaps WHERE job_id = $1) < $3
      ON CONFLICT DO NOTHING RETURNING url`,
-    [update.job.id, toJson(sitemaps.map(({ url }) => ({ key: keyOf(url), url }))), SITEMAPS_PER_JOB],
+    [update.job.id, toJson(sitemaps.map(({ url }) => ({ key: requestKey({ url }), url }))), SITEMAPS_PER_JOB],
   )
   const fresh = new Set(rows.map((row) => row.url))
   await loadHostCounters(sql, [[update, Array.from(fresh, hostOf)]])
@@ -103,10 +104,10 @@ export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: Found
   }
 }
 
-/** Adds the steps' follow-up tasks, but never a second one for a site file that the job is waiting for. */
-export async function admitTasks(sql: Sql, entries: Entry[]): Promise<void> {
-  const added = entries.flatMap((entry) =>
-    effectsOf([entry.step], 'add_task').map(({ task }) => ({ ...entry, task })),
+/** Adds the commits' follow-up tasks, but never a second one for a site file that the job is waiting for. */
+export async function admitTasks(sql: Sql, accepted: Accepted[]): Promise<void> {
+  const added = accepted.flatMap((one) =>
+    effectsOf([one.commit], 'add_task').map(({ task }) => ({ ...one, task })),
   )
   const files = added.flatMap(({ task }) => task.file ?? [])
   const underWay = new Set<string>()
@@ -114,13 +115,13 @@ export async function admitTasks(sql: Sql, entries: Entry[]): Promise<void> {
     const { rows } = await sql.query<{ file: string }>('SELECT file FROM tasks WHERE file = ANY($1)', [files])
     for (const { file } of rows) underWay.add(file)
   }
-  // A redirect or retry goes before a fresh wish for the same file, which would start its chain again.
-  for (const { step, update, task } of added.toSorted(
-    (a, b) => Number(!a.step.consumes) - Number(!b.step.consumes),
+  // A redirect or retry goes before a new task for the same file, which would start its chain again.
+  for (const { commit, update, task } of added.toSorted(
+    (a, b) => Number(!a.commit.consumes) - Number(!b.commit.consumes),
   )) {
     if (task.file !== null && underWay.has(task.file)) continue
     if (task.file !== null) underWay.add(task.file)
-    addTask(update, task, ownHostOf(step))
+    addTask(update, task, ownHostOf(commit))
   }
 }
 
@@ -129,7 +130,7 @@ export async function callUpReserves(sql: Sql, update: JobUpdate): Promise<void>
   const { job } = update
   if (job.reserves === 0 || update.freedPlaces === 0) return
   const full = [...update.hosts.values()].filter((counters) => counters.admitted >= counters.cap)
-  const { rows } = await sql.query<{ id: string; host: string }>(
+  const { rows } = await sql.query<Pick<Row<'Page'>, 'host'> & { id: string }>(
     `SELECT id, host FROM pages
      WHERE job_id = $1 AND reason_code = 'capped' AND host <> ALL($2)
        AND (host = ANY($3) OR (SELECT admitted < cap FROM job_hosts w WHERE w.job_id = $1 AND w.host = pages.host))

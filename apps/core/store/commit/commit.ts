@@ -1,45 +1,51 @@
 import { hostOf } from '../../host-name.ts'
 import { mergeNotes } from '../../jobs/host-notes.ts'
-import { effectsOf, type Step } from '../../jobs/task-result.ts'
-import { hostOfTask, sourceOf } from '../../jobs/task.ts'
-import { keyOf } from '../../keys.ts'
-import type { Store } from '../store.ts'
+import { requestKey, sourceOf } from '../../jobs/request.ts'
+import { effectsOf, type TaskCommit } from '../../jobs/task-commit.ts'
+import { hostOfTask } from '../../jobs/task.ts'
+import { insertBodies, lockBodies } from '../bodies/bodies.ts'
 import { deleteCacheEntries, saveCacheEntries } from '../bodies/cache-entries.ts'
+import { lockSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { BY_INDEX_ONLY, toJson } from '../db/rows.ts'
-import { keepSiteFiles } from '../hosts/site-files.ts'
+import { addHosts, lockedHosts, markDue } from '../hosts/mark-due.ts'
+import { saveSiteFiles } from '../hosts/site-files.ts'
+import type { Store } from '../store.ts'
 import { abandonTasks } from './abandon.ts'
-import { admitPages, admitSitemaps, admitTasks, callUpReserves, ownHostOf, type Entry } from './admit.ts'
-import { logRequests, updateHosts } from './request-log.ts'
-import { countersAt, announce, count, type JobUpdate } from './job-update.ts'
+import { admitPages, admitSitemaps, admitTasks, callUpReserves, ownHostOf, type Accepted } from './admit.ts'
+import { announce, count, countersAt, type JobUpdate } from './job-update.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
+import { logRequests, saveHostStates } from './request-log.ts'
 import { saveUpdates } from './save-jobs.ts'
-import { holdBodies, holdSnapshots, insertBodies } from '../bodies/snapshots.ts'
 
-/** Keeps the steps whose lease is still the host's latest. */
-async function passFence(sql: Sql, entries: Entry[]): Promise<Entry[]> {
-  const { rows } = await sql.query<{ host: string; fence: number }>(
+/** Keeps the commits whose lease is still the host's latest. */
+async function passFence(sql: Sql, accepted: Accepted[]): Promise<Accepted[]> {
+  const { rows } = await sql.query<Pick<Row<'Host'>, 'host' | 'fence'>>(
     'SELECT host, fence FROM hosts WHERE host = ANY($1)',
-    [entries.map(({ step }) => step.host)],
+    [accepted.map(({ commit }) => commit.host)],
   )
   const fences = new Map(rows.map((row) => [row.host, row.fence]))
-  return entries.filter(({ step }) => step.fence === null || step.fence === fences.get(step.host))
+  return accepted.filter(({ commit }) => commit.fence === null || commit.fence === fences.get(commit.host))
 }
 
-/** Keeps the steps that do not rest on a body erased since they looked. */
-async function secureBodies(sql: Sql, entries: Entry[]): Promise<{ kept: Entry[]; stored: Set<string> }> {
-  const steps = entries.map(({ step }) => step)
-  const stored = await holdBodies(
+/** Keeps the commits that do not refer to a body that has been erased meanwhile. */
+async function secureBodies(
+  sql: Sql,
+  accepted: Accepted[],
+): Promise<{ kept: Accepted[]; stored: Set<string> }> {
+  const commits = accepted.map(({ commit }) => commit)
+  const stored = await lockBodies(
     sql,
-    effectsOf(steps, 'fetched').flatMap(({ snapshot }) => snapshot?.facts.hash ?? []),
+    effectsOf(commits, 'fetched').flatMap(({ snapshot }) => snapshot?.facts.hash ?? []),
   )
-  const snapshots = await holdSnapshots(
+  const snapshots = await lockSnapshots(
     sql,
-    effectsOf(steps, 'reextracted').map(({ snapshotId }) => snapshotId),
+    effectsOf(commits, 'reextracted').map(({ snapshotId }) => snapshotId),
   )
-  const kept = entries.filter(({ step }) =>
-    step.effects.every((effect) => {
+  const kept = accepted.filter(({ commit }) =>
+    commit.effects.every((effect) => {
       if (effect.kind === 'reextracted') return snapshots.has(effect.snapshotId)
       if (effect.kind !== 'fetched' || !effect.snapshot) return true
       return effect.snapshot.packed !== null || stored.has(effect.snapshot.facts.hash)
@@ -48,89 +54,92 @@ async function secureBodies(sql: Sql, entries: Entry[]): Promise<{ kept: Entry[]
   return { kept, stored }
 }
 
-/** Deletes the steps' tasks, and keeps the steps whose task was still there. */
-async function consumeTasks(sql: Sql, entries: Entry[]): Promise<Entry[]> {
-  const ids = entries.flatMap(({ step }) => step.consumes?.id ?? [])
-  if (ids.length === 0) return entries
+/** Deletes the commits' tasks, and keeps the commits whose task was still there. */
+async function consumeTasks(sql: Sql, accepted: Accepted[]): Promise<Accepted[]> {
+  const ids = accepted.flatMap(({ commit }) => commit.consumes?.id ?? [])
+  if (ids.length === 0) return accepted
   const { rows } = await sql.query<{ id: string }>('DELETE FROM tasks WHERE id = ANY($1) RETURNING id', [ids])
   const consumed = new Set(rows.map((row) => row.id))
-  return entries.filter(({ step }) => !step.consumes || consumed.delete(step.consumes.id))
+  return accepted.filter(({ commit }) => !commit.consumes || consumed.delete(commit.consumes.id))
 }
 
-function hostsOf(step: Step): string[] {
-  const task = step.consumes
-  const own = task ? [hostOf(task.url), hostOf(sourceOf(task)), task.state.home ?? step.host] : []
-  return [step.host, ...own, ...effectsOf([step], 'add_task').map((effect) => hostOfTask(effect.task))]
+function hostsOf(commit: TaskCommit): string[] {
+  const task = commit.consumes
+  const own = task ? [hostOf(task.url), hostOf(sourceOf(task)), task.state.home ?? commit.host] : []
+  return [commit.host, ...own, ...effectsOf([commit], 'add_task').map((effect) => hostOfTask(effect.task))]
 }
 
-/** The part of a step that needs no query. */
-function post({ step, update }: Entry): void {
+/** The part of a commit that needs no query. */
+function updateCounters({ commit, update }: Accepted): void {
   const { job } = update
   if (job.startedAt === null) {
-    job.startedAt = step.contact?.request.startedAt ?? step.at
+    job.startedAt = commit.sent?.logEntry.startedAt ?? commit.at
     if (job.spec.maxDurationSeconds) job.deadlineAt = job.startedAt + job.spec.maxDurationSeconds * 1000
   }
   if (job.status === 'queued') job.status = 'running'
-  if (step.consumes) count(update, step.host, 'tasks', -1)
-  if (step.standing) Object.assign(countersAt(update, step.host), step.standing)
-  if (step.standing?.busyUntil === null) update.dueHosts.add(step.host)
-  if (step.notes) {
-    const counters = countersAt(update, step.host)
-    counters.notes = mergeNotes(counters.notes, step.notes)
+  if (commit.consumes) count(update, commit.host, 'tasks', -1)
+  if (commit.progress) Object.assign(countersAt(update, commit.host), commit.progress)
+  if (commit.progress?.busyUntil === null) update.dueHosts.add(commit.host)
+  if (commit.notes) {
+    const counters = countersAt(update, commit.host)
+    counters.notes = mergeNotes(counters.notes, commit.notes)
   }
-  if (step.contact?.wall) {
-    countersAt(update, step.host).blocked = true
-    announce(update, 'host.blocked', { host: step.host, ...step.contact.wall })
+  if (commit.wall) {
+    countersAt(update, commit.host).blocked = true
+    announce(update, 'host.blocked', { host: commit.host, ...commit.wall })
   }
   // A site file that a redirect took to another lane is waited for at its own host.
-  const asker = step.consumes?.file ? hostOf(sourceOf(step.consumes)) : step.host
-  if (asker !== step.host) update.dueHosts.add(asker)
+  const asker = commit.consumes?.file ? hostOf(sourceOf(commit.consumes)) : commit.host
+  if (asker !== commit.host) update.dueHosts.add(asker)
 }
 
-async function markTasks(sql: Sql, steps: Step[]): Promise<void> {
-  for (const { task } of effectsOf(steps, 'mark_task')) {
+async function markTasks(sql: Sql, commits: TaskCommit[]): Promise<void> {
+  for (const { task } of effectsOf(commits, 'mark_task')) {
     await sql.query('UPDATE tasks SET state = $2 WHERE id = $1', [task.id, toJson(task.state)])
   }
 }
 
-async function saveSitemaps(sql: Sql, update: JobUpdate, steps: Step[]): Promise<void> {
-  for (const step of steps) {
-    const [read] = effectsOf([step], 'sitemap_read')
-    if (!read || !step.consumes) continue
-    if (read.trouble) countersAt(update, step.consumes.state.home ?? step.host).trouble = read.trouble
+async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
+  for (const commit of commits) {
+    const [read] = effectsOf([commit], 'sitemap_read')
+    if (!read || !commit.consumes) continue
+    if (read.trouble) countersAt(update, commit.consumes.state.home ?? commit.host).trouble = read.trouble
     await sql.query('UPDATE job_sitemaps SET entries = $3, problem = $4 WHERE job_id = $1 AND url_key = $2', [
       update.job.id,
-      keyOf(sourceOf(step.consumes)),
+      requestKey({ url: sourceOf(commit.consumes) }),
       read.entries,
       read.problem,
     ])
   }
-  const found = steps.flatMap((step) =>
-    effectsOf([step], 'add_sitemaps').flatMap(({ urls, scope, home }) =>
-      urls.map((url) => ({ url, scope, home, ownHost: ownHostOf(step) })),
+  const found = commits.flatMap((commit) =>
+    effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home }) =>
+      urls.map((url) => ({ url, scope, home, ownHost: ownHostOf(commit) })),
     ),
   )
   await admitSitemaps(sql, update, found)
 }
 
-async function applyEntries(sql: Sql, entries: Entry[], now: number): Promise<string[]> {
-  const steps = entries.map(({ step }) => step)
-  const byJob = new Map<JobUpdate, Step[]>()
-  for (const { step, update } of entries) byJob.set(update, [...(byJob.get(update) ?? []), step])
+async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promise<string[]> {
+  const commits = accepted.map(({ commit }) => commit)
+  const byJob = new Map<JobUpdate, TaskCommit[]>()
+  for (const { commit, update } of accepted) byJob.set(update, [...(byJob.get(update) ?? []), commit])
 
   await loadHostCounters(
     sql,
     Array.from(byJob, ([update, own]) => [update, own.flatMap(hostsOf)]),
   )
-  entries.forEach(post)
-  await savePages(sql, entries)
+  accepted.forEach(updateCounters)
+  await savePages(sql, accepted)
   await saveCacheEntries(
     sql,
-    effectsOf(steps, 'save_cache_entry').map(({ copy }) => copy),
+    effectsOf(commits, 'save_cache_entry').map(({ entry }) => entry),
   )
-  await deleteCacheEntries(sql, effectsOf(steps, 'delete_cache_entry'))
-  await markTasks(sql, steps)
-  await admitTasks(sql, entries)
+  await deleteCacheEntries(
+    sql,
+    effectsOf(commits, 'delete_cache_entry').map(({ key }) => key),
+  )
+  await markTasks(sql, commits)
+  await admitTasks(sql, accepted)
   for (const [update, own] of byJob) {
     for (const { filter, reason } of effectsOf(own, 'abandon'))
       await abandonTasks(sql, update, filter, reason)
@@ -141,38 +150,55 @@ async function applyEntries(sql: Sql, entries: Entry[], now: number): Promise<st
   return saveUpdates(sql, [...byJob.keys()], now)
 }
 
+/** The last thing that a commit does, so that hosts stay locked only briefly. Gives the lanes to wake. */
+async function updateHosts(
+  sql: Sql,
+  commits: TaskCommit[],
+  dueHosts: string[],
+  now: number,
+): Promise<string[]> {
+  if (dueHosts.length > 0) {
+    await addHosts(sql, dueHosts)
+    // The next two statements would each lock a part of these, and so not in name order.
+    await sql.query(`SELECT count(*) FROM (${lockedHosts('host = ANY($1)')}) locked`, [
+      [...dueHosts, ...commits.flatMap(({ sent, host }) => (sent ? host : []))],
+    ])
+  }
+  await saveHostStates(sql, commits)
+  return markDue(sql, dueHosts, now)
+}
+
 /**
- * Commits the steps of many lanes in one transaction, and says of each whether its result counted.
+ * Writes the results of many lanes in one transaction, and says of each whether it counted.
  * It does not if the job has ended, the lease has passed to another worker or the task is done already.
  */
-export async function commitSteps({ database, queue, clock }: Store, steps: Step[]): Promise<boolean[]> {
+export async function commitBatch(
+  { database, queue, clock }: Store,
+  commits: TaskCommit[],
+): Promise<boolean[]> {
   const { counted, lanes } = await database.transaction(async (sql) => {
     await sql.query(BY_INDEX_ONLY)
-    const updates = await lockJobs(sql, [...new Set(steps.flatMap((step) => step.jobId ?? []))])
-    const open = steps.flatMap((step) => {
-      const update = updates.get(step.jobId ?? '')
-      return update && update.job.finishedAt === null ? { step, update } : []
+    const updates = await lockJobs(sql, [...new Set(commits.flatMap((commit) => commit.jobId ?? []))])
+    const open = commits.flatMap((commit) => {
+      const update = updates.get(commit.jobId ?? '')
+      return update && update.job.finishedAt === null ? { commit, update } : []
     })
     const { kept, stored } = await secureBodies(sql, await passFence(sql, open))
-    const entries = await consumeTasks(sql, kept)
-    const accepted = entries.map(({ step }) => step)
+    const accepted = await consumeTasks(sql, kept)
+    const counted = accepted.map(({ commit }) => commit)
+    const snapshots = effectsOf(counted, 'fetched').flatMap(({ snapshot }) => snapshot ?? [])
     await insertBodies(
       sql,
-      effectsOf(accepted, 'fetched').flatMap(({ snapshot }) => snapshot ?? []),
-      stored,
+      snapshots.filter(({ facts }) => !stored.has(facts.hash)),
     )
-    const dueHosts = await applyEntries(sql, entries, clock.now())
-    await keepSiteFiles(
+    const dueHosts = await applyEffects(sql, accepted, clock.now())
+    await saveSiteFiles(
       sql,
-      effectsOf(steps, 'keep_site_file').map(({ file }) => file),
+      effectsOf(commits, 'save_site_file').map(({ file }) => file),
     )
-    // The log of a deleted job's last request stays as the host's, with no job.
-    await logRequests(
-      sql,
-      steps.map((step) => (updates.has(step.jobId ?? '') ? step : { ...step, jobId: null })),
-    )
-    return { counted: new Set(accepted), lanes: await updateHosts(sql, steps, dueHosts, clock.now()) }
+    await logRequests(sql, commits)
+    return { counted: new Set(counted), lanes: await updateHosts(sql, commits, dueHosts, clock.now()) }
   })
   void queue.wake(lanes)
-  return steps.map((step) => counted.has(step))
+  return commits.map((commit) => counted.has(commit))
 }

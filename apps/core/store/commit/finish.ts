@@ -24,7 +24,7 @@ function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(Math.round(time)).toISOString()
 }
 
-/** Gives a job with no task left its final state. The hosts' accounts must have been saved. */
+/** Gives a job with no task left its final state. The hosts' counters must have been saved. */
 export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promise<void> {
   const { job } = update
   const endings = await hostEndings(sql, update)

@@ -1,46 +1,17 @@
-import type { FieldTallies } from '../../jobs/health.ts'
-import type { HostNotes } from '../../jobs/host-notes.ts'
-import type { Change, JobStatus, Reason, SkipCode } from '../../jobs/outcomes.ts'
+import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
 import type { JobSpec, WebhookType } from '../../jobs/spec.ts'
-import type { HostProgress } from '../../jobs/task-result.ts'
 import { hostOfTask, NO_HOST, type NewTask, type TaskState } from '../../jobs/task.ts'
+import type { InMs, Row } from '../db/models.ts'
 
-interface Tally {
-  pending: number
-  fetched: number
-  skipped: number
-  failed: number
-  admitted: number
-  tasks: number
-}
+/** The counters that a job and each of its hosts both keep. */
+type Counter = 'pending' | 'fetched' | 'skipped' | 'failed' | 'admitted' | 'tasks'
 
-export interface LockedJob extends Tally, Record<Change, number> {
-  id: string
-  name: string | null
-  series: string
-  kind: 'crawl' | 'retry' | 'reextract'
-  scheduleId: string | null
-  status: JobStatus
-  reason: Reason<string> | null
-  spec: JobSpec
-  reserves: number
-  health: FieldTallies
-  createdAt: number
-  startedAt: number | null
-  pausedAt: number | null
-  deadlineAt: number | null
-  finishedAt: number | null
-}
+export type LockedJob = Omit<
+  InMs<Row<'Job'>>,
+  'sourceJobId' | 'webhookSecret' | 'idempotencyKey' | 'requestHash' | 'deletedAt' | 'expired'
+>
 
-export interface HostCounters extends Tally, HostProgress {
-  host: string
-  cap: number
-  capped: boolean
-  blocked: boolean
-  trouble: Reason | null
-  spreadMs: number
-  notes: HostNotes
-}
+export type HostCounters = Omit<InMs<Row<'JobHost'>>, 'jobId' | 'open'>
 
 export interface NewPage {
   url: string
@@ -61,8 +32,8 @@ export interface NewEvent {
 }
 
 /**
- * A job's accounts inside one transaction. The job's row is locked, so they are read once,
- * changed in memory and written once, however many pages the transaction settles.
+ * What one transaction does to a job. The job's row is locked, so its counters are read once,
+ * changed in memory and written once, however many pages the transaction ends.
  */
 export interface JobUpdate {
   job: LockedJob
@@ -127,11 +98,10 @@ export function countersAt(update: JobUpdate, host: string): HostCounters {
   return counters
 }
 
-/** Moves one of the figures that the job and each of its hosts both keep. */
-export function count(update: JobUpdate, host: string, figure: keyof Tally, by: number): void {
-  update.job[figure] += by
-  if (host !== NO_HOST) countersAt(update, host)[figure] += by
-  if (figure === 'admitted' && by < 0) update.freedPlaces -= by
+export function count(update: JobUpdate, host: string, counter: Counter, by: number): void {
+  update.job[counter] += by
+  if (host !== NO_HOST) countersAt(update, host)[counter] += by
+  if (counter === 'admitted' && by < 0) update.freedPlaces -= by
 }
 
 export function hasPlace(update: JobUpdate, host: string): boolean {
@@ -146,7 +116,7 @@ export function countWaitingPage(update: JobUpdate, host: string): void {
   count(update, host, 'tasks', 1)
 }
 
-/** `ownHost` is that of the turn that adds the work, which will find it without a nudge. */
+/** `ownHost` is that of the turn that adds the work, which finds it without being told. */
 export function addPage(update: JobUpdate, page: NewPage, ownHost: string | null): void {
   update.newPages.push(page)
   if (page.reason) return count(update, page.host, 'skipped', 1)

@@ -31,7 +31,7 @@ export async function lockJob(sql: Sql, id: string): Promise<JobUpdate> {
   return update
 }
 
-/** Loads the accounts of those hosts that each update does not hold yet. */
+/** Loads the counters of those hosts that each update does not hold yet. */
 export async function loadHostCounters(sql: Sql, wanted: [JobUpdate, Iterable<string>][]): Promise<void> {
   const keys = wanted.flatMap(([update, hosts], index) =>
     [...new Set(hosts)]

@@ -1,12 +1,13 @@
 import { hostOf } from '../../host-name.ts'
 import { tallyRecords } from '../../jobs/health.ts'
-import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/task-result.ts'
-import { sourceOf, wasRequested, type Task } from '../../jobs/task.ts'
+import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
+import { sourceOf } from '../../jobs/request.ts'
+import { wasRequested, type Task } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
-import type { Entry } from './admit.ts'
+import type { Accepted } from './admit.ts'
 import { countersAt, announce, count, noteReason, type JobUpdate } from './job-update.ts'
-import { keepSnapshots } from '../bodies/snapshots.ts'
+import { saveSnapshots } from '../bodies/snapshots.ts'
 import { recordSightings, type Finding, type Sighting } from '../records/page-versions.ts'
 
 interface EndedPage {
@@ -53,7 +54,7 @@ function pageRow(
   snapshotIds: Map<NewSnapshot, string>,
 ): object {
   const { task, ending, finalUrl, at } = page
-  const row = { id: task.pageId, finalUrl, change: finding?.change, stateId: finding?.stateId }
+  const row = { id: task.pageId, finalUrl, change: finding?.change, stateId: finding?.versionId }
   switch (ending.kind) {
     case 'fetched': {
       const snapshotId = ending.snapshot && snapshotIds.get(ending.snapshot)
@@ -74,18 +75,18 @@ function pageRow(
   }
 }
 
-/** Writes the pages that the steps ended, with their snapshots, their series' states and their events. */
-export async function savePages(sql: Sql, entries: Entry[]): Promise<void> {
-  const pages = entries.flatMap(({ step, update }): EndedPage[] => {
-    const task = step.consumes
-    const ending = step.effects.find(endsPage)
+/** Writes the pages that the commits ended, with their snapshots, their page versions and their events. */
+export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
+  const pages = accepted.flatMap(({ commit, update }): EndedPage[] => {
+    const task = commit.consumes
+    const ending = commit.effects.find(endsPage)
     if (!task || !ending) return []
     const url = sourceOf(task)
-    return [{ update, task, ending, url, finalUrl: task.url === url ? null : task.url, at: step.at }]
+    return [{ update, task, ending, url, finalUrl: task.url === url ? null : task.url, at: commit.at }]
   })
   if (pages.length === 0) return
 
-  const snapshotIds = await keepSnapshots(
+  const snapshotIds = await saveSnapshots(
     sql,
     pages.flatMap(({ ending, at }) =>
       ending.kind === 'fetched' && ending.snapshot ? { snapshot: ending.snapshot, at } : [],

@@ -128,7 +128,7 @@ async function insertEvents(sql: Sql, updates: JobUpdate[], now: number): Promis
   )
 }
 
-/** Writes the updates back, ends each job that has no task left, and gives the hosts to nudge. */
+/** Writes the updates back, ends each job that has no task left, and gives the hosts to mark as due. */
 export async function saveUpdates(sql: Sql, updates: JobUpdate[], now: number): Promise<string[]> {
   if (updates.length === 0) return []
   await insertNewWork(sql, updates)

@@ -3,9 +3,10 @@ const SOCKET_CODES =
 
 /**
  * SQLSTATEs: a broken connection, a server going down or coming up, no free slot, an ended session,
- * a full disk, and a server that is read-only, as during a failover.
+ * a full disk, a server that is read-only, as during a failover, and a table that someone keeps locked.
+ * 08P01 is what PgBouncer answers while its server is down.
  */
-const SERVER_CODES = /^(0800[0-7]|57P0[1235]|53300|25P03|53100|25006)$/
+const SERVER_CODES = /^(08...|55P03|57P0[1235]|53300|25P03|53100|25006)$/
 
 const PRISMA_CODES = /^P(1001|1002|1008|1017|2024|2037)$/
 
@@ -35,7 +36,10 @@ function showsOutage(error: unknown, depth: number): boolean {
   return inner.some((cause) => showsOutage(cause, depth + 1))
 }
 
-/** Whether an error from pg or Prisma means that the database is out of reach, so that a later try may work. */
+/**
+ * Whether an error from pg or Prisma means that the database cannot be used for now, so that a later try may work.
+ * No such list is ever whole, so no promise to a site may depend on it.
+ */
 export function isOutage(error: unknown): boolean {
   return showsOutage(error, 0)
 }

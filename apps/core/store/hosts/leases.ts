@@ -1,7 +1,4 @@
-import type { HostMemory, Wall } from '../../jobs/task-result.ts'
-import type { LatencyState } from '../../politeness/latency.ts'
-import type { WaitReason } from '../../politeness/pace.ts'
-import type { HostPolicy } from '../../politeness/policy.ts'
+import type { InMs, Row } from '../db/models.ts'
 import type { Sql } from '../db/database.ts'
 import { addHosts, lockedHosts } from './mark-due.ts'
 import { epochMs, timestamp, toJson } from '../db/rows.ts'
@@ -18,64 +15,59 @@ export const LEASE_MS = 20_000
  */
 const LATE_REPORT_MS = 2000
 
-export interface LeasedHost {
-  host: string
-  lane: string
-  fence: number
-  policy: HostPolicy
-  lastResponseAt: number | null
-  holdUntil: number | null
-  holdReason: WaitReason | null
-  memory: HostMemory
-  latency: LatencyState | null
-  wall: Wall | null
+type HostRow = InMs<Row<'Host'>>
+
+export type HeldHost = Pick<HostRow, 'host' | 'fence'>
+
+export interface LeasedHost
+  extends
+    HeldHost,
+    Pick<
+      HostRow,
+      'lane' | 'policy' | 'lastResponseAt' | 'holdUntil' | 'holdReason' | 'memory' | 'latency' | 'wall'
+    > {
   /** The last holder's lease ran out, so it may have had a request under way until now. */
   isTakenOver: boolean
 }
 
-export interface LeaseWish {
+export interface LeaseClaim {
   lane: string
-  /** A turn answers for the lane's due work. A visit sends one request and leaves that work due. */
-  use: 'turn' | 'visit'
-}
-
-export interface HeldHost {
-  host: string
-  fence: number
+  /** A turn does the lane's due work. A direct fetch sends one request and leaves that work due. */
+  use: 'turn' | 'direct'
 }
 
 /** Gives the hosts of each lane that was free, and null for the others. */
 export async function takeLeases(
   sql: Sql,
-  wishes: LeaseWish[],
+  claims: LeaseClaim[],
   now: number,
 ): Promise<(LeasedHost[] | null)[]> {
-  const granted = new Map(wishes.map((wish) => [wish.lane, wish]))
-  const visited = [...granted.values()].filter((wish) => wish.use === 'visit').map((wish) => wish.lane)
+  const granted = new Map(claims.map((claim) => [claim.lane, claim]))
+  const direct = [...granted.values()].filter((claim) => claim.use === 'direct').map((claim) => claim.lane)
   const at = timestamp('$3')
   const { rows } = await sql.query<LeasedHost>(
     `WITH locked AS MATERIALIZED (${lockedHosts('lane = ANY($1)')}),
      lanes AS (
-       SELECT host, lane = ANY($2) AS is_visit, lease_until IS NOT NULL AS ran_out,
+       SELECT host, lane = ANY($2) AS is_direct, lease_until IS NOT NULL AS ran_out,
               max(fence) OVER lane + 1 AS fence,
               max(lease_until) OVER lane AS lease_until, max(wanted_until) OVER lane AS wanted_until
        FROM locked WINDOW lane AS (PARTITION BY lane)
      )
      UPDATE hosts h
      SET fence = l.fence, lease_until = ${timestamp('$4')}, woken_at = NULL, wanted_until = NULL,
-         due_at = CASE WHEN NOT l.is_visit THEN NULL WHEN l.ran_out THEN ${at} ELSE h.due_at END,
+         due_at = CASE WHEN NOT l.is_direct THEN NULL WHEN l.ran_out THEN ${at} ELSE h.due_at END,
          last_response_at = greatest(h.last_response_at, CASE WHEN l.ran_out THEN ${timestamp('$5')} END)
      FROM lanes l
      WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = l.host
-       AND coalesce(l.lease_until < ${at}, true) AND (l.is_visit OR coalesce(l.wanted_until < ${at}, true))
+       AND coalesce(l.lease_until < ${at}, true) AND (l.is_direct OR coalesce(l.wanted_until < ${at}, true))
      RETURNING h.host, h.lane, h.fence, h.policy, h.memory, h.latency, h.hold_reason AS "holdReason",
                CASE WHEN h.blocked_at IS NOT NULL THEN h.wall END AS wall, l.ran_out AS "isTakenOver",
                ${epochMs('h.last_response_at')} AS "lastResponseAt", ${epochMs('h.hold_until')} AS "holdUntil"`,
-    [[...granted.keys()], visited, now, now + LEASE_MS, now + LATE_REPORT_MS],
+    [[...granted.keys()], direct, now, now + LEASE_MS, now + LATE_REPORT_MS],
   )
   const lanes = new Map<string, LeasedHost[]>()
   for (const row of rows) lanes.set(row.lane, [...(lanes.get(row.lane) ?? []), row])
-  return wishes.map((wish) => (granted.get(wish.lane) === wish ? (lanes.get(wish.lane) ?? null) : null))
+  return claims.map((claim) => (granted.get(claim.lane) === claim ? (lanes.get(claim.lane) ?? null) : null))
 }
 
 /** Renews all of a worker's leases, and gives those that it still has. */
@@ -97,10 +89,10 @@ export interface Release extends HeldHost, Pick<LeasedHost, 'lastResponseAt' | '
   /** When the host next needs a turn; null if it has no work. */
   dueAt: number | null
   /** Null to leave what is stored. */
-  latency: LatencyState | null
+  latency: HostRow['latency']
 }
 
-/** Ends leases, and gives the lanes that are due by `wakeBefore`, by their own word or by a nudge. */
+/** Ends leases, and gives the lanes that are due by `wakeBefore`, whoever marked them so. */
 export async function releaseLeases(
   sql: Sql,
   releases: Release[],
@@ -109,7 +101,7 @@ export async function releaseLeases(
 ): Promise<string[]> {
   const dueAt = `least(h.due_at, ${timestamp('r."dueAt"')})`
   const holdUntil = timestamp('r."holdUntil"')
-  const { rows } = await sql.query<{ lane: string; isDue: boolean }>(
+  const { rows } = await sql.query<Pick<HostRow, 'lane'> & { isDue: boolean }>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})
      UPDATE hosts h
      SET lease_until = NULL, due_at = ${dueAt}, latency = coalesce(r.latency, h.latency),
@@ -128,16 +120,16 @@ export async function releaseLeases(
 
 /** The leased hosts, of any worker, whose turn has been asked to end. */
 export async function recalledHosts(sql: Sql): Promise<string[]> {
-  const { rows } = await sql.query<{ host: string }>(
+  const { rows } = await sql.query<Pick<HostRow, 'host'>>(
     'SELECT host FROM hosts WHERE lease_until IS NOT NULL AND (due_at IS NOT NULL OR wanted_until IS NOT NULL)',
   )
   return rows.map((row) => row.host)
 }
 
-/** Asks turns to stand back from a host until `until`, and gives its lane. */
+/** Asks turns to leave a host free until `until`, and gives its lane. */
 export async function wantHost(sql: Sql, host: string, until: number): Promise<string> {
   await addHosts(sql, [host])
-  const { rows } = await sql.query<{ lane: string }>(
+  const { rows } = await sql.query<Pick<HostRow, 'lane'>>(
     `UPDATE hosts SET wanted_until = ${timestamp('$2')} WHERE host = $1 RETURNING lane`,
     [host, until],
   )
@@ -160,7 +152,7 @@ export async function sweepLanes(
   times: { now: number; dueBefore: number; wokenBefore: number },
   limit: number,
 ): Promise<string[]> {
-  const { rows } = await sql.query<{ lane: string }>(
+  const { rows } = await sql.query<Pick<HostRow, 'lane'>>(
     `UPDATE hosts SET woken_at = ${timestamp('$1')}
      WHERE host = ANY(ARRAY(
        SELECT host FROM hosts

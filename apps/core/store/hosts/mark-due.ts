@@ -1,4 +1,5 @@
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { timestamp } from '../db/rows.ts'
 
 /** Makes sure that each host has a row. In name order, like every statement that locks hosts. */
@@ -21,7 +22,7 @@ export function lockedHosts(condition: string): string {
  */
 export async function markDue(sql: Sql, hosts: string[], now: number): Promise<string[]> {
   if (hosts.length === 0) return []
-  const { rows } = await sql.query<{ lane: string; isFree: boolean }>(
+  const { rows } = await sql.query<Pick<Row<'Host'>, 'lane'> & { isFree: boolean }>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})
      UPDATE hosts h SET due_at = least(h.due_at, ${timestamp('$2')}), woken_at = ${timestamp('$2')}
      FROM locked WHERE h.host = locked.host

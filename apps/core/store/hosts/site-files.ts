@@ -1,24 +1,14 @@
-import type { SiteFileKind } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
+import type { InMs, Row } from '../db/models.ts'
 import { epochMs, inKeyOrder, timestamp, toJson } from '../db/rows.ts'
 
-/** One version of an origin's robots.txt or tdmrep.json; the schema describes each field. */
-export interface SiteFile {
-  id: string
-  kind: SiteFileKind
-  origin: string
-  httpStatus: number | null
-  verdict: 'rules' | 'absent' | 'forbidden'
-  sha256: string | null
-  text: string
-  lastSeenAt: number
-  expiresAt: number
-}
+/** One version of an origin's robots.txt or tdmrep.json. */
+export type SiteFile = Omit<InMs<Row<'SiteFile'>>, 'firstSeenAt'>
 
 /** The latest version of each file, fresh or not. */
 export async function loadSiteFiles(
   sql: Sql,
-  wanted: { kind: SiteFileKind; origin: string }[],
+  wanted: Pick<SiteFile, 'kind' | 'origin'>[],
 ): Promise<(SiteFile | null)[]> {
   const { rows } = await sql.query<SiteFile>(
     `SELECT f.id, f.kind, f.origin, f.http_status AS "httpStatus", f.verdict, f.sha256, f.text,
@@ -32,7 +22,7 @@ export async function loadSiteFiles(
 }
 
 /** A file that has not changed keeps its id, and so only its times move. */
-export async function keepSiteFiles(sql: Sql, files: SiteFile[]): Promise<void> {
+export async function saveSiteFiles(sql: Sql, files: SiteFile[]): Promise<void> {
   if (files.length === 0) return
   const distinct = new Map(files.map((file) => [file.id, file])).values()
   await sql.query(

@@ -4,7 +4,7 @@ import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
 import { addHosts, markDue } from '../hosts/mark-due.ts'
 
-/** Saves a update and nudges its hosts. Gives the lanes to wake once the transaction has committed. */
+/** Saves a job's update and marks its hosts as due. Gives the lanes to wake once the transaction has committed. */
 export async function saveUpdate(sql: Sql, update: JobUpdate, now: number): Promise<string[]> {
   const hosts = await saveUpdates(sql, [update], now)
   await addHosts(sql, hosts)

@@ -1,8 +1,8 @@
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../host-name.ts'
 import type { JobInput, StartUrl } from '../../jobs/spec.ts'
-import { scopeName } from '../../jobs/task.ts'
-import { keyOf } from '../../keys.ts'
+import { requestKey } from '../../jobs/request.ts'
+import { scopeName } from '../../jobs/scope.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
 import { admitSitemaps } from '../commit/admit.ts'
@@ -81,7 +81,7 @@ export async function addStartUrls(
 ): Promise<void> {
   const pages = urls.map(({ url, meta, depth = 0 }) => ({
     url,
-    urlKey: keyOf(url),
+    urlKey: requestKey({ url }),
     host: hostOf(url),
     depth,
     meta: JSON.stringify(meta),

@@ -1,27 +1,24 @@
-import type { JobStatus } from '../../jobs/outcomes.ts'
 import type { JobSpec } from '../../jobs/spec.ts'
-import type { HostProgress } from '../../jobs/task-result.ts'
+import type { HostProgress } from '../../jobs/task-commit.ts'
 import type { Task } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
+import type { InMs, Row } from '../db/models.ts'
 import { epochMs, toJson } from '../db/rows.ts'
 
 /** A job that has tasks at a host and may run. */
-export interface OpenWork extends HostProgress {
-  jobId: string
-  host: string
-  status: JobStatus
-  deadlineAt: number | null
-  spreadMs: number
-}
+export type OpenWork = HostProgress &
+  Pick<Row<'JobHost'>, 'jobId' | 'host' | 'spreadMs'> &
+  Pick<InMs<Row<'Job'>>, 'createdAt' | 'deadlineAt'>
 
 export async function loadOpenWork(sql: Sql, hosts: string[]): Promise<OpenWork[]> {
   const { rows } = await sql.query<OpenWork>(
-    `SELECT w.job_id AS "jobId", w.host, j.status, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
-            ${epochMs('j.deadline_at')} AS "deadlineAt", ${epochMs('w.busy_until')} AS "busyUntil",
+    `SELECT w.job_id AS "jobId", w.host, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
+            ${epochMs('j.created_at')} AS "createdAt", ${epochMs('j.deadline_at')} AS "deadlineAt",
+            ${epochMs('w.busy_until')} AS "busyUntil",
             ${epochMs('w.last_request_at')} AS "lastRequestAt", ${epochMs('w.last_page_at')} AS "lastPageAt"
      FROM unnest($1::text[]) AS h(host),
      LATERAL (SELECT * FROM job_hosts WHERE host = h.host AND open OFFSET 0) w,
-     LATERAL (SELECT status, deadline_at FROM jobs WHERE id = w.job_id LIMIT 1) j
+     LATERAL (SELECT status, created_at, deadline_at FROM jobs WHERE id = w.job_id LIMIT 1) j
      WHERE j.status IN ('queued', 'running')
      ORDER BY w.job_id`,
     [hosts],

@@ -1,4 +1,4 @@
-import { keyOf } from '../../keys.ts'
+import { pageVersionKey } from '../../jobs/request.ts'
 import type { FieldRecord } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
 import { BY_TIME, listed, olderThan, timePosition, type Listing, type Placed, type Slice } from './listing.ts'
@@ -22,7 +22,7 @@ export function listHistory(
          ${timePosition('first_seen_at', 'id')} as position
        from states where key = $1 and ${olderThan('first_seen_at', 'id', '$2')}
        order by first_seen_at desc, id desc limit $3`,
-      [keyOf(series, url), after, take],
+      [pageVersionKey(series, { url }), after, take],
     )
     return rows
   })

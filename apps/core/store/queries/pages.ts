@@ -1,5 +1,5 @@
 import type { Change, Outcome, Reason } from '../../jobs/outcomes.ts'
-import { keyOf } from '../../keys.ts'
+import { requestKey } from '../../jobs/request.ts'
 import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
 import type { JobView } from './jobs.ts'
@@ -55,7 +55,7 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
          and ($5::text is null or p.host = $5) and ($6::uuid is null or p.id = (select id from pages where job_id = $1 and url_key = $6))
        order by p.job_id, p.id limit $7`,
-      [job.id, after ?? 0, outcome, change, host, url && keyOf(url), take],
+      [job.id, after ?? 0, outcome, change, host, url && requestKey({ url }), take],
     )
     return rows
   })

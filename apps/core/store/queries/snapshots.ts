@@ -1,5 +1,5 @@
 import { hostOf } from '../../host-name.ts'
-import { keyOf } from '../../keys.ts'
+import { requestKey } from '../../jobs/request.ts'
 import { unpackBody } from '../../reading/packing.ts'
 import type { PackedBody } from '../../reading/reading.ts'
 import type { Sql } from '../db/database.ts'
@@ -54,7 +54,7 @@ async function finalUrlsOf(sql: Sql, url: string, host: string): Promise<string[
      where p.final_url is not null and p.outcome = 'fetched'
      union
      select final_url from states where host = $1 and final_host is not null and url = $3`,
-    [host, keyOf(url), url],
+    [host, requestKey({ url }), url],
   )
   return rows.map((row) => row.url)
 }
@@ -75,7 +75,7 @@ export async function listSnapshots(
        -- Variants of a URL overlap in time. At a given moment, the one seen most recently is the one known.
        order by case when $2 is not null then least(n.last_seen_at, $2) end desc, n.first_seen_at desc, n.id desc
        limit $4`,
-      [urls.map((url) => keyOf(url)), query.at, after, query.at ? 1 : take],
+      [urls.map((url) => requestKey({ url })), query.at, after, query.at ? 1 : take],
     )
     return rows
   })

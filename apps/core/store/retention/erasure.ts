@@ -1,15 +1,16 @@
 import { hostOf } from '../../host-name.ts'
-import { keyOf } from '../../keys.ts'
+import { requestKey } from '../../jobs/request.ts'
 import type { Store } from '../store.ts'
 import type { Database, Sql } from '../db/database.ts'
-import { BATCH, deleteSnapshots, deleteWhere, inBatches } from './batches.ts'
+import { deleteSnapshots } from '../bodies/snapshots.ts'
+import { BATCH, deleteWhere, inBatches } from './batches.ts'
 
 const HOLDS_DATA = '(state_id IS NOT NULL OR records IS NOT NULL OR snapshot_id IS NOT NULL)'
 
 /** SQL for what hostOf gives for a page's final URL. */
 const FINAL_HOST = String.raw`rtrim(substring(final_url FROM '^https?://(?:www\.(?=[^/:]+\.[^/:]))?(\[[^]]*\]|[^/:]+)'), '.')`
 
-/** Empties pages of all that was read from them, and deletes their states and their webhook events. */
+/** Empties pages of all that was read from them, and deletes their page versions and their webhook events. */
 async function emptyPages(sql: Sql, condition: string, values: unknown[]): Promise<number> {
   const { rows } = await sql.query<{ pages: number }>(
     `WITH picked AS MATERIALIZED (
@@ -58,20 +59,20 @@ async function finalUrlsOf(sql: Sql, url: string): Promise<string[]> {
     `SELECT final_url AS url FROM states WHERE host = $1 AND url = $2 AND final_url IS NOT NULL
      UNION SELECT final_url FROM pages
      WHERE job_id = ANY($3) AND url_key = $4 AND final_url IS NOT NULL AND ${HOLDS_DATA}`,
-    [hostOf(url), url, await jobsAt(sql, hostOf(url)), keyOf(url)],
+    [hostOf(url), url, await jobsAt(sql, hostOf(url)), requestKey({ url })],
   )
   return rows.map((row) => row.url)
 }
 
-// In both erasures the copies go first, so that no 304 brings the records back meanwhile.
+// In both erasures the cache entries go first, so that no 304 brings the records back meanwhile.
 
 export async function eraseUrl({ database }: Store, asked: string): Promise<void> {
   const { pool } = database
   // The asked URL goes last: if this is cut short, it still leads to the others next time.
   for (const url of [...(await finalUrlsOf(pool, asked)), asked]) {
     const host = hostOf(url)
-    await deleteWhere(pool, 'copies', 'url_key = $1', [keyOf(url)])
-    await eraseSnapshots(database, 'url_key = $1', [keyOf(url)])
+    await deleteWhere(pool, 'copies', 'url_key = $1', [requestKey({ url })])
+    await eraseSnapshots(database, 'url_key = $1', [requestKey({ url })])
     for (const job of await jobsAt(pool, host)) {
       await inBatches(() => emptyPages(pool, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
     }
@@ -88,7 +89,7 @@ export async function eraseHost({ database }: Store, host: string): Promise<void
     'SELECT DISTINCT final_url AS url FROM states WHERE host = $1 AND final_host <> $1',
     [host],
   )
-  const elsewhere = rows.map(({ url }) => keyOf(url))
+  const elsewhere = rows.map(({ url }) => requestKey({ url }))
   await deleteWhere(pool, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
   await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
   for (const job of await jobsAt(pool, host)) {

@@ -1,6 +1,7 @@
 import type { Store } from '../store.ts'
 import type { Database } from '../db/database.ts'
-import { BATCH, deleteSnapshots, deleteWhere, inBatches } from './batches.ts'
+import { deleteSnapshots } from '../bodies/snapshots.ts'
+import { BATCH, deleteWhere, inBatches } from './batches.ts'
 import { timestamp } from '../db/rows.ts'
 
 /** No page of any job shows the snapshot. */

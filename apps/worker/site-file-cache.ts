@@ -1,19 +1,21 @@
 import { LRUCache } from 'lru-cache'
-import { batched, type BatchLimits } from '../../core/batcher.ts'
-import type { Clock } from '../../core/clock.ts'
-import type { SiteFileKind } from '../../core/jobs/task.ts'
-import { parseTdmRep, type TdmRep } from '../../core/politeness/rights.ts'
-import { parseRobots, type Robots } from '../../core/politeness/robots.ts'
-import type { Sql } from '../../core/store/db/database.ts'
-import { loadSiteFiles, type SiteFile } from '../../core/store/hosts/site-files.ts'
+import { batched, type BatchLimits } from '../core/batcher.ts'
+import type { Clock } from '../core/clock.ts'
+import type { SiteFileKind } from '../core/jobs/request.ts'
+import { parseTdmRep, type TdmRep } from '../core/politeness/rights.ts'
+import { parseRobots, type Robots } from '../core/politeness/robots.ts'
+import type { Sql } from '../core/store/db/database.ts'
+import { loadSiteFiles, type SiteFile } from '../core/store/hosts/site-files.ts'
 
 export interface Parsed<Rules> extends SiteFile {
   rules: Rules
 }
 
+export type RobotsFile = Parsed<Robots>
+
 /** The latest version of an origin's files, fresh or not; null if there has been none. */
 export interface SiteFiles {
-  robots(origin: string): Promise<Parsed<Robots> | null>
+  robots(origin: string): Promise<RobotsFile | null>
   tdmrep(origin: string): Promise<Parsed<TdmRep> | null>
 }
 

@@ -1,4 +1,4 @@
-import type { BatchLimits } from '../../core/batcher.ts'
+import type { BatchLimits } from '../core/batcher.ts'
 
 /**
  * A trip to the database costs about as much as ten of its rows. The more lanes a worker has, the longer each

@@ -1,33 +1,33 @@
 import { LRUCache } from 'lru-cache'
-import { batched, type BatchLimits } from '../../core/batcher.ts'
-import type { Task } from '../../core/jobs/task.ts'
-import { loadCacheEntries, type StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
-import type { Sql } from '../../core/store/db/database.ts'
+import { batched, type BatchLimits } from '../core/batcher.ts'
+import type { Task } from '../core/jobs/task.ts'
+import { loadCacheEntries, type CacheKey, type StoredCacheEntry } from '../core/store/bodies/cache-entries.ts'
+import type { Sql } from '../core/store/db/database.ts'
 import {
   loadOpenWork,
   loadSpec,
   loadTasks,
   type OpenWork,
   type TaskWindow,
-} from '../../core/store/jobs/open-work.ts'
-import { planOf, type Plan } from '../job-options.ts'
+} from '../core/store/jobs/open-work.ts'
+import { crawlJobOf, type CrawlJob } from './job-options.ts'
 
 /** What turns read from the database. Turns that ask at the same time share one query. */
 export interface Lookups {
   openWork(hosts: string[]): Promise<OpenWork[]>
   tasks(window: TaskWindow): Promise<Task[]>
-  copy(key: { url: string; variant: string }): Promise<StoredCacheEntry | null>
+  cacheEntry(key: CacheKey): Promise<StoredCacheEntry | null>
   /** Undefined once the job has been deleted. */
-  plan(jobId: string): Promise<Plan | undefined>
+  job(id: string): Promise<CrawlJob | undefined>
 }
 
 export function createLookups(sql: Sql, productToken: string, limits: BatchLimits): Lookups {
-  const plans = new LRUCache<string, Plan>({
+  const jobs = new LRUCache<string, CrawlJob>({
     max: 2000,
     ignoreFetchAbort: true,
-    async fetchMethod(jobId): Promise<Plan | undefined> {
+    async fetchMethod(jobId): Promise<CrawlJob | undefined> {
       const spec = await loadSpec(sql, jobId)
-      return spec ? planOf(jobId, spec, productToken) : undefined
+      return spec ? crawlJobOf(jobId, spec, productToken) : undefined
     },
   })
   return {
@@ -36,7 +36,7 @@ export function createLookups(sql: Sql, productToken: string, limits: BatchLimit
       return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
     }, limits),
     tasks: batched((windows) => loadTasks(sql, windows), limits),
-    copy: batched((keys) => loadCacheEntries(sql, keys), limits),
-    plan: (jobId) => plans.fetch(jobId),
+    cacheEntry: batched((keys) => loadCacheEntries(sql, keys), limits),
+    job: (id) => jobs.fetch(id),
   }
 }

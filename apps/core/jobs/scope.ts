@@ -1,0 +1,19 @@
+import { getDomain } from 'tldts'
+import { hostOf } from '../host-name.ts'
+import { sourceOf, type CrawlRequest } from './request.ts'
+import type { JobSpec } from './spec.ts'
+
+/** Private suffixes count, so that one shop on a shared platform does not lead to all the others. */
+export function registrableDomain(url: string): string {
+  const host = hostOf(url)
+  return getDomain(host, { allowPrivateDomains: true }) ?? host
+}
+
+/** The name by which a URL is in or out of a job's scope. */
+export function scopeName(url: string, spec: Pick<JobSpec, 'scope'>): string {
+  return spec.scope === 'domain' ? registrableDomain(url) : hostOf(url)
+}
+
+export function scopeOf(request: CrawlRequest, spec: Pick<JobSpec, 'scope'>): string[] {
+  return request.state.scope ?? [scopeName(sourceOf(request), spec)]
+}

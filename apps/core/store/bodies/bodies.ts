@@ -1,0 +1,80 @@
+import type { NewSnapshot } from '../../jobs/task-commit.ts'
+import { unpackBody } from '../../reading/packing.ts'
+import type { PackedBody } from '../../reading/reading.ts'
+import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
+import { inKeyOrder, toJson } from '../db/rows.ts'
+
+// Bodies are stored once for each content hash. Only this file writes them or reads their bytes.
+
+type Hashed = Pick<Row<'Body'>, 'hash'>
+
+/** SQL for whether the body with this hash is stored. */
+export function isBodyStored(hash: string): string {
+  return `(SELECT true FROM bodies WHERE hash = ${hash}) IS NOT NULL`
+}
+
+/** For a reading thread, which unpacks it. Null if it is not stored. */
+export async function loadPackedBody(sql: Sql, hash: string): Promise<PackedBody | null> {
+  const { rows } = await sql.query<Pick<Row<'Body'>, 'codec' | 'bytes'>>(
+    'SELECT codec, bytes FROM bodies WHERE hash = $1',
+    [hash],
+  )
+  return rows[0] ?? null
+}
+
+export async function loadBody(sql: Sql, hash: string): Promise<Buffer | null> {
+  const packed = await loadPackedBody(sql, hash)
+  if (!packed) return null
+  const { buffer, byteOffset, byteLength } = await unpackBody(packed)
+  return Buffer.from(buffer, byteOffset, byteLength)
+}
+
+/** Of these bodies, the ones that are stored. They stay so until the transaction ends. */
+export async function lockBodies(sql: Sql, hashes: string[]): Promise<Set<string>> {
+  if (hashes.length === 0) return new Set()
+  const { rows } = await sql.query<Hashed>('SELECT hash FROM bodies WHERE hash = ANY($1) FOR KEY SHARE', [
+    hashes,
+  ])
+  return new Set(rows.map((row) => row.hash))
+}
+
+/** The bodies go as one binary parameter and are cut apart there: an array of them would travel as hex. */
+export async function insertBodies(sql: Sql, snapshots: NewSnapshot[]): Promise<void> {
+  const distinct = new Map(snapshots.map((snapshot) => [snapshot.facts.hash, snapshot]))
+  const parts: Uint8Array[] = []
+  let start = 1
+  const rows = inKeyOrder(distinct.values(), ({ facts }) => facts.hash).flatMap(({ facts, packed }) => {
+    if (!packed) return []
+    const { length } = packed.bytes
+    const row = { hash: facts.hash, codec: packed.codec, size: facts.size, start, length }
+    parts.push(packed.bytes)
+    start += length
+    return row
+  })
+  if (rows.length === 0) return
+  await sql.query(
+    `INSERT INTO bodies (hash, codec, size, bytes)
+     SELECT hash, codec, size, substring($2::bytea FROM start FOR length)
+     FROM json_to_recordset($1) AS b(hash text, codec text, size int, start int, length int)
+     ON CONFLICT DO NOTHING`,
+    [toJson(rows), Buffer.concat(parts)],
+  )
+}
+
+/** Waits for the commits that use these snapshots' bodies, and keeps new ones out. Gives the hashes. */
+export async function lockBodiesForDeletion(sql: Sql, snapshotIds: string[]): Promise<string[]> {
+  const { rows } = await sql.query<Hashed>(
+    `SELECT hash FROM bodies WHERE hash = ANY(ARRAY(SELECT body_hash FROM snapshots WHERE id = ANY($1)))
+     ORDER BY hash FOR UPDATE`,
+    [snapshotIds],
+  )
+  return rows.map((row) => row.hash)
+}
+
+export async function deleteUnusedBodies(sql: Sql, hashes: string[]): Promise<void> {
+  await sql.query(
+    'DELETE FROM bodies b WHERE hash = ANY($1) AND (SELECT true FROM snapshots WHERE body_hash = b.hash LIMIT 1) IS NULL',
+    [hashes],
+  )
+}

@@ -1,0 +1,69 @@
+import type { Basis, Difference } from '../../jobs/change.ts'
+import type { FieldTallies } from '../../jobs/health.ts'
+import type { HostNotes } from '../../jobs/host-notes.ts'
+import type { HostMemory, Wall } from '../../jobs/host-state.ts'
+import type { Change, DeliveryStatus, JobStatus, Outcome, Reason, RunOutcome } from '../../jobs/outcomes.ts'
+import type { RequestKind, SiteFileKind } from '../../jobs/request.ts'
+import type { JobInput, JobKind, JobSpec, WebhookType } from '../../jobs/spec.ts'
+import type { LatencyState } from '../../politeness/latency.ts'
+import type { WaitReason } from '../../politeness/pace.ts'
+import type { HostPolicy } from '../../politeness/policy.ts'
+import type { FieldRecord } from '../../reading/extract/rules.ts'
+import type { BodyFacts, PackedBody, Reading } from '../../reading/reading.ts'
+import type { Sitemap } from '../../reading/sitemap/sitemap.ts'
+import type { Prisma } from './generated/client.ts'
+
+/** What the JSON columns and the columns of codes hold. Prisma knows them only as JSON and text. */
+interface Columns {
+  Job: {
+    kind: JobKind
+    status: JobStatus
+    reason: Reason<string> | null
+    spec: JobSpec
+    health: FieldTallies
+  }
+  JobHost: { trouble: Reason | null; notes: HostNotes }
+  Page: { meta: unknown; outcome: Outcome; change: Change | null; diff: Difference[] | null }
+  Host: {
+    policy: HostPolicy
+    holdReason: WaitReason | null
+    memory: HostMemory
+    latency: LatencyState | null
+    pauseReason: WaitReason | null
+    wall: Wall | null
+  }
+  SiteFile: { kind: SiteFileKind; verdict: 'rules' | 'absent' | 'forbidden' }
+  Request: { kind: RequestKind; waitReason: WaitReason }
+  Body: PackedBody
+  Snapshot: { headers: Record<string, string> }
+  CacheEntry: { body: BodyFacts; readings: { pages?: Record<string, Reading>; sitemap?: Sitemap } }
+  PageVersion: { records: FieldRecord[]; basis: Basis }
+  Schedule: { job: Pick<JobInput, 'name' | 'urls' | 'spec'> }
+  ScheduleRun: { outcome: RunOutcome }
+  Delivery: {
+    type: WebhookType
+    payload: unknown
+    status: DeliveryStatus
+    attempts: { at: string; httpStatus: number | null; error: string | null }[]
+  }
+}
+
+type Model = Prisma.ModelName
+type Generated<Name extends Model> = Prisma.TypeMap['model'][Name]['payload']['scalars']
+type Narrowed<Name extends Model> = Name extends keyof Columns ? Columns[Name] : unknown
+
+/** A row of a Prisma model. Raw queries take their row types from here, so a schema change breaks the build. */
+export type Row<Name extends Model> = Omit<Generated<Name>, keyof Narrowed<Name>> & Narrowed<Name>
+
+/** The same with times in milliseconds since 1970, as the per-page queries read and write them. */
+export type InMs<Fields> = {
+  [Key in keyof Fields]: Fields[Key] extends Date | null ? Exclude<Fields[Key], Date> | number : Fields[Key]
+}
+
+/** Gives what Prisma read from a model the types of `Columns`. It changes no value. */
+export function typed<Name extends Model, Found extends Partial<Generated<Name>>>(
+  _model: Name,
+  found: Found,
+): Omit<Found, keyof Narrowed<Name>> & Pick<Narrowed<Name>, keyof Found & keyof Narrowed<Name>> {
+  return found as never
+}

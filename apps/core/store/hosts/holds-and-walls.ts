@@ -1,0 +1,33 @@
+import type { Hold, Wall } from '../../jobs/host-state.ts'
+import type { Sql } from '../db/database.ts'
+import { timestamp, toJson } from '../db/rows.ts'
+
+// Each is one statement on one row, so it needs nothing else in the database to work. It counts under any
+// lease or none: a late worker's Retry-After is still the site's word.
+
+/** Who heard it from the site, and when. `fence` is null without a lease. */
+export interface Source {
+  host: string
+  fence: number | null
+  at: number
+}
+
+/** If another worker has the lease, this asks its turn to end, so that the next one sees the news. */
+const RECALL_OTHERS = `due_at = CASE WHEN fence = $2 THEN due_at ELSE least(due_at, ${timestamp('$3')}) END`
+
+export async function saveHold(sql: Sql, { host, fence, at }: Source, hold: Hold): Promise<void> {
+  await sql.query(
+    `UPDATE hosts
+     SET hold_reason = CASE WHEN hold_until >= ${timestamp('$4')} THEN hold_reason ELSE $5 END,
+         hold_until = greatest(hold_until, ${timestamp('$4')}), ${RECALL_OTHERS}
+     WHERE host = $1`,
+    [host, fence, at, hold.until, hold.reason],
+  )
+}
+
+export async function saveWall(sql: Sql, { host, fence, at }: Source, wall: Wall): Promise<void> {
+  await sql.query(
+    `UPDATE hosts SET blocked_at = ${timestamp('$3')}, wall = $4, ${RECALL_OTHERS} WHERE host = $1`,
+    [host, fence, at, toJson(wall)],
+  )
+}

@@ -1,0 +1,92 @@
+import { setTimeout as wait } from 'node:timers/promises'
+import type { Logger } from 'pino'
+import { batched, type BatchLimits } from '../core/batcher.ts'
+import type { TaskCommit } from '../core/jobs/task-commit.ts'
+import { commitBatch } from '../core/store/commit/commit.ts'
+import { logRequests, saveHostStates } from '../core/store/commit/request-log.ts'
+import type { Sql } from '../core/store/db/database.ts'
+import { isOutage } from '../core/store/db/outage.ts'
+import { isDeadlock } from '../core/store/db/transaction.ts'
+import type { Store } from '../core/store/store.ts'
+
+/** A lane waits for each of these calls, and so sends nothing until what it has to store is stored. */
+export interface Committer {
+  /** Repeats a write until it works, whatever the error. It throws only when the process is stopping. */
+  mustWrite(write: (sql: Sql) => Promise<void>): Promise<void>
+  /**
+   * Commits together with other lanes, and says whether the result counted. It waits out an outage, and throws
+   * once the database has rejected the commit `tries` times. By then the request is in the log all the same.
+   */
+  commit(commit: TaskCommit, tries?: number): Promise<boolean>
+}
+
+type Attempt = { counted: boolean } | { error: unknown }
+
+export const RETRY_MS = 500
+/** One failure may be chance. A second, after the log entry could be written, points to the result itself. */
+export const COMMIT_TRIES = 2
+const WARN_EVERY_MS = 30_000
+
+function isTemporary(error: unknown): boolean {
+  return isOutage(error) || isDeadlock(error)
+}
+
+export function createCommitter(
+  store: Store,
+  halted: AbortSignal,
+  log: Logger,
+  limits: BatchLimits,
+): Committer {
+  const sql = store.database.pool
+  let warnedAt = -Infinity
+
+  async function beforeRetry(error: unknown): Promise<void> {
+    if (halted.aborted) throw error
+    if (performance.now() - warnedAt > WARN_EVERY_MS) {
+      warnedAt = performance.now()
+      log.warn({ err: error }, 'A write to the database failed. Its lane waits, and tries again.')
+    }
+    await wait(RETRY_MS)
+  }
+
+  async function mustWrite(write: (sql: Sql) => Promise<void>): Promise<void> {
+    for (;;) {
+      try {
+        return await write(sql)
+      } catch (error) {
+        await beforeRetry(error)
+      }
+    }
+  }
+
+  /** Halves a batch that was rejected, so that a bad page fails alone. */
+  async function attempt(commits: TaskCommit[]): Promise<Attempt[]> {
+    try {
+      return (await commitBatch(store, commits)).map((counted) => ({ counted }))
+    } catch (error) {
+      if (commits.length === 1 || isTemporary(error)) return commits.map(() => ({ error }))
+      const middle = commits.length >> 1
+      return [...(await attempt(commits.slice(0, middle))), ...(await attempt(commits.slice(middle)))]
+    }
+  }
+
+  const submit = batched(attempt, limits)
+  const logAlone = batched(async (commits: TaskCommit[]) => {
+    await saveHostStates(sql, commits)
+    await logRequests(sql, commits)
+    return commits.map(() => undefined)
+  }, limits)
+
+  return {
+    mustWrite,
+    async commit(commit, tries = COMMIT_TRIES) {
+      for (let rejections = 0; ;) {
+        const outcome = await submit(commit)
+        if ('counted' in outcome) return outcome.counted
+        await mustWrite(() => logAlone(commit))
+        if (!isTemporary(outcome.error) && ++rejections >= tries) throw outcome.error
+        await beforeRetry(outcome.error)
+      }
+    },
+  }
+}
