@@ -70,7 +70,7 @@ export async function buildApi(deps: ApiDependencies): Promise<FastifyInstance> 
   acceptJsonBodies(api)
   await describeRoutes(api)
 
-  const context: RouteContext = { ...deps, sql: deps.store.database.pool, interruption }
+  const context: RouteContext = { ...deps, db: deps.store.database, interruption }
   for (const addRoutes of ROUTES) addRoutes(api, context)
   await dashboardRoutes(api, deps.dashboardFolder ?? packagePath('dist/dashboard'))
   return api

@@ -6,7 +6,7 @@ import type { Preflight } from '../core/jobs/preflight.ts'
 import type { Reader } from '../core/reading/threads/reader.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/store.ts'
-import type { Sql } from '../core/store/db/database.ts'
+import type { Db } from '../core/store/db/database.ts'
 import type { Interruption } from './shutdown.ts'
 
 export interface ApiDependencies {
@@ -21,7 +21,7 @@ export interface ApiDependencies {
 
 /** What each file of routes is given. */
 export interface RouteContext extends ApiDependencies {
-  sql: Sql
+  db: Db
   interruption: Interruption
 }
 

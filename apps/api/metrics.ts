@@ -1,5 +1,5 @@
 import { Gauge, Registry } from 'prom-client'
-import type { Sql } from '../core/store/db/database.ts'
+import type { Db } from '../core/store/db/database.ts'
 import {
   RECENT_SECONDS,
   REQUEST_OUTCOMES,
@@ -25,8 +25,8 @@ const GAUGES: [keyof ServiceFigures, name: string, help: string][] = [
 ]
 
 /** Read from the database at each scrape, so that any one API process speaks for all workers. */
-export async function metricsText(sql: Sql, now: number, waitingTurns: number | null): Promise<string> {
-  const [figures, recent] = await Promise.all([serviceFigures(sql, now), recentRequests(sql, now)])
+export async function metricsText(db: Db, now: number, waitingTurns: number | null): Promise<string> {
+  const [figures, recent] = await Promise.all([serviceFigures(db, now), recentRequests(db, now)])
   const registry = new Registry()
   const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
     new Gauge({ name: `treadlight_${name}`, help, labelNames, registers: [registry] })

@@ -14,8 +14,7 @@ import { openDatabase } from '../core/store/db/open.ts'
 import { createCrawler, type Crawler } from '../worker/crawler.ts'
 import { preflight } from '../worker/preflight.ts'
 import { startWorker } from '../worker/worker.ts'
-
-export type Role = 'serve' | 'api' | 'worker'
+import type { Role } from './read-settings.ts'
 
 export interface Service {
   /** Where the API listens; undefined for a worker. */
@@ -43,8 +42,8 @@ async function openQueue({ redisUrl }: Settings, log: Logger): Promise<TurnQueue
   return openRedisQueue(redisUrl, log)
 }
 
-async function followDatabaseClock({ pool }: Database, stops: Stop[]): Promise<Clock> {
-  const clock = await databaseClock(pool)
+async function followDatabaseClock(database: Database, stops: Stop[]): Promise<Clock> {
+  const clock = await databaseClock(database)
   const stopped = new AbortController()
   // While the database is unreachable the clock runs on as it was, and the background tasks report the outage.
   const following = repeat(

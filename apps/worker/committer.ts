@@ -5,8 +5,7 @@ import type { TaskCommit } from '../core/jobs/task-commit.ts'
 import { commitBatch } from '../core/store/commit/commit.ts'
 import { logRequests, saveHostStates } from '../core/store/commit/request-log.ts'
 import type { Sql } from '../core/store/db/database.ts'
-import { isOutage } from '../core/store/db/outage.ts'
-import { isDeadlock } from '../core/store/db/transaction.ts'
+import { isDeadlock, isOutage } from '../core/store/db/outage.ts'
 import type { Store } from '../core/store/store.ts'
 
 /** A lane waits for each of these calls, and so sends nothing until what it has to store is stored. */
@@ -37,7 +36,7 @@ export function createCommitter(
   log: Logger,
   limits: BatchLimits,
 ): Committer {
-  const sql = store.database.pool
+  const sql = store.database
   let warnedAt = -Infinity
 
   async function beforeRetry(error: unknown): Promise<void> {

@@ -38,7 +38,7 @@ const TEND_EVERY_MS = 250
 
 export function createCrawler(parts: CrawlerParts): Crawler {
   const { store, settings, log, fetcher = createFetcher(settings) } = parts
-  const { pool } = store.database
+  const { database } = store
   const halted = new AbortController()
   const closed = new AbortController()
   const leases = createLeaseKeeper(store)
@@ -58,8 +58,8 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     ...parts,
     fetcher,
     leases,
-    lookups: createLookups(pool, settings.productToken, lookupLimits(lanes)),
-    siteFiles: createSiteFiles(pool, store.clock, settings.productToken, lookupLimits(lanes)),
+    lookups: createLookups(database, settings.productToken, lookupLimits(lanes)),
+    siteFiles: createSiteFiles(database, store.clock, settings.productToken, lookupLimits(lanes)),
     committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
     measureLag: createLagMeter(),
     halted: halted.signal,

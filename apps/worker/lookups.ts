@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { batched, type BatchLimits } from '../core/batcher.ts'
 import type { Task } from '../core/jobs/task.ts'
 import { loadCacheEntries, type CacheKey, type StoredCacheEntry } from '../core/store/bodies/cache-entries.ts'
-import type { Sql } from '../core/store/db/database.ts'
+import type { Db } from '../core/store/db/database.ts'
 import {
   loadOpenWork,
   loadSpec,
@@ -21,22 +21,22 @@ export interface Lookups {
   job(id: string): Promise<CrawlJob | undefined>
 }
 
-export function createLookups(sql: Sql, productToken: string, limits: BatchLimits): Lookups {
+export function createLookups(db: Db, productToken: string, limits: BatchLimits): Lookups {
   const jobs = new LRUCache<string, CrawlJob>({
     max: 2000,
     ignoreFetchAbort: true,
     async fetchMethod(jobId): Promise<CrawlJob | undefined> {
-      const spec = await loadSpec(sql, jobId)
+      const spec = await loadSpec(db, jobId)
       return spec ? crawlJobOf(jobId, spec, productToken) : undefined
     },
   })
   return {
     openWork: batched(async (lanes) => {
-      const work = await loadOpenWork(sql, lanes.flat())
+      const work = await loadOpenWork(db, lanes.flat())
       return lanes.map((hosts) => work.filter(({ host }) => hosts.includes(host)))
     }, limits),
-    tasks: batched((windows) => loadTasks(sql, windows), limits),
-    cacheEntry: batched((keys) => loadCacheEntries(sql, keys), limits),
+    tasks: batched((windows) => loadTasks(db, windows), limits),
+    cacheEntry: batched((keys) => loadCacheEntries(db, keys), limits),
     job: (id) => jobs.fetch(id),
   }
 }

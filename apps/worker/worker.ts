@@ -4,7 +4,7 @@ import { stopOverdueJobs } from '../core/store/jobs/job-control.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retention.ts'
-import { fireSchedules } from '../core/store/schedules/schedules.ts'
+import { fireSchedules } from '../core/store/schedules/runs.ts'
 import { reextract } from './background/reextract.ts'
 import { sweep } from './background/sweep.ts'
 import { createWebhookSender } from './background/webhooks.ts'
@@ -24,7 +24,7 @@ const HOUR_MS = 3_600_000
 /** Runs turns as the queue hands them out, and the background tasks, which `tickMs` paces. */
 export async function startWorker(crawler: Crawler, tickMs: number = 1000): Promise<Worker> {
   const { store, settings, log } = crawler
-  if (store.database.isEmbedded) await expireAllLeases(store.database.pool, store.clock.now())
+  if (store.database.isEmbedded) await expireAllLeases(store.database, store.clock.now())
   const stopping = new AbortController()
   const { signal } = stopping
   setMaxListeners(0, signal)

@@ -106,7 +106,7 @@ test('a WARC is read back by warcio, with redacted bodies marked', async () => {
 test('an export reads no further than its reader, and loses no row between batches', async () => {
   const job = await largeJob(5000)
   let queries = 0
-  const counting = { query: (...args) => (queries++, api.query(...args)) }
+  const counting = { ...api.store.database, query: (...args) => (queries++, api.query(...args)) }
   const stream = exportJob(counting, job, 'jsonl')
   await once(stream, 'readable')
   // The embedded database has one session, so these calls also show that the export holds none.
@@ -119,7 +119,7 @@ test('an export reads no further than its reader, and loses no row between batch
 
 test('an export breaks off if its job is deleted meanwhile', async () => {
   const job = await largeJob(2000)
-  const stream = exportJob(api.store.database.pool, job, 'csv')
+  const stream = exportJob(api.store.database, job, 'csv')
   await once(stream, 'readable')
   await api.call('DELETE', `/jobs/${job.id}`)
   await expect(text(stream)).rejects.toThrow(/no job/)

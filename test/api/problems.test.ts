@@ -2,8 +2,10 @@ import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
 import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
+import { PrismaPg } from '@prisma/adapter-pg'
 import { Pool } from 'pg'
 import { expect, onTestFinished, test } from 'vitest'
+import { PrismaClient } from '../../apps/core/store/db/generated/client.ts'
 import { JobRequest } from '../../apps/api/schemas/job-request.ts'
 import { problem, useApi } from './harness.ts'
 
@@ -133,7 +135,9 @@ test('while the database is unreachable, calls answer 503', async () => {
   await once(hangsUp.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void hangsUp.close())
   const pool = new Pool({ host: '127.0.0.1', port: hangsUp.address().port, user: 'treadlight' })
-  const orphan = await api.variant({ store: { database: { pool } } })
+  const prisma = new PrismaClient({ adapter: new PrismaPg(pool) })
+  const database = { prisma, query: (text, values) => pool.query(text, values) }
+  const orphan = await api.variant({ store: { database } })
   for (const url of ['/healthz', '/jobs']) {
     const reply = await orphan.send('GET', url)
     expect(problem(reply, 503)).toContain('database')

@@ -68,3 +68,19 @@ test.each([
 ])('the schedule %j is refused', async (body, detail) => {
   expect(problem(await api.send('POST', '/schedules', body), 400)).toMatch(detail)
 })
+
+test('the JSON of a schedule is stored as it was given, whatever its keys are called', async () => {
+  const meta = '{"z":1,"$type":"DateTime","value":{"$type":"Param","value":"x"},"toJSON":1e+21}'
+  const body = `{"job":{"urls":[{"url":"shop.example/a","meta":${meta}}]},"everySeconds":60,"paused":true}`
+  const headers = { 'content-type': 'application/json' }
+  const reply = await api.app.inject({ method: 'POST', url: '/schedules', headers, payload: body })
+  expect(reply.body).toContain(`"meta":${meta}`)
+  const run = await api.post(`/schedules/${reply.json().id}/run`)
+  expect((await api.send('GET', `/jobs/${run.id}/pages`)).body).toContain(`"meta":${meta}`)
+})
+
+test("a job's fields keep their order and their names", async () => {
+  const fields = { zone: 'h1', $type: 'h2', value: 'h3', area: 'h4' }
+  const { id } = await api.post('/jobs', { ...job, extract: { fields } })
+  expect(Object.entries((await api.get(`/jobs/${id}`)).spec.extract.fields)).toEqual(Object.entries(fields))
+})

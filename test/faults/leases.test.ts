@@ -23,7 +23,7 @@ async function keeperFor(host: string) {
   onTestFinished(() => queue.close())
   // Ahead of the service's clock, whose sweeper therefore leaves these leases alone.
   const clock = skippingClock(service.clock.now() + 3_600_000)
-  const keeper = createLeaseKeeper({ database: { ...database, pool: { query } as never }, queue, clock })
+  const keeper = createLeaseKeeper({ database: { ...database, query }, queue, clock })
   return { line, clock, take: () => keeper.take({ lane: host, use: 'turn' }) }
 }
 

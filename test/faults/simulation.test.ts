@@ -39,6 +39,14 @@ test('a wall or a hold that meets an outage is kept, and a seed replays the same
   expect(await expectSound(scenario)).toEqual(trace)
 })
 
+test.each([
+  ['rejection', 'sees some writes rejected at its refusal'],
+  ['unlistedOutage', 'sees every statement rejected at its refusal'],
+] as const)('a wall or a hold is kept and logged through %s', async (mishap, note) => {
+  const trace = await expectSound({ seed: 3, mishaps: [mishap], moments: ['refusal'] })
+  expect(trace.join()).toContain(note)
+})
+
 /** A lease that never tells its holder that it has run out. */
 function unchecked(lease: Lease): Lease {
   const recall = new AbortController()

@@ -81,7 +81,8 @@ describe('conditional requests', () => {
 
   test('an unchanged page adds no body, snapshot or page version', async () => {
     const { prisma } = service.store.database
-    const sizes = () => Promise.all([prisma.body.count(), prisma.snapshot.count(), prisma.pageVersion.count()])
+    const sizes = () =>
+      Promise.all([prisma.body.count(), prisma.snapshot.count(), prisma.pageVersion.count()])
     const { site } = await days([item(77)])
     const before = await sizes()
     site.routes['/'] = item(77)

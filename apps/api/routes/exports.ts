@@ -16,7 +16,7 @@ const ReportInEitherFormat = Type.Unsafe<Type.Static<typeof ConductReport> | str
   content: { 'application/json': { schema: ConductReport }, 'text/html': { schema: Type.String() } },
 })
 
-export function exportRoutes(api: Api, { store, sql, settings, interruption }: RouteContext): void {
+export function exportRoutes(api: Api, { store, db, settings, interruption }: RouteContext): void {
   api.get('/jobs/:id/export', {
     // Fastify answers HEAD by reading the whole stream and throwing it away.
     exposeHeadRoute: false,
@@ -37,10 +37,10 @@ export function exportRoutes(api: Api, { store, sql, settings, interruption }: R
       response: { 200: fileOf('A stream.', 'application/x-ndjson', 'text/csv', 'application/gzip') },
     },
     async handler({ params, query: { format = 'jsonl', change } }, reply) {
-      const job = await getJob(sql, params.id)
+      const job = await getJob(db, params.id)
       const { mediaType, extension } = EXPORT_FILES[format]
       reply.type(mediaType).header('content-disposition', `attachment; filename="job-${job.id}.${extension}"`)
-      return reply.send(addAbortSignal(interruption(reply), exportJob(sql, job, format, change)))
+      return reply.send(addAbortSignal(interruption(reply), exportJob(db, job, format, change)))
     },
   })
 
@@ -57,8 +57,8 @@ export function exportRoutes(api: Api, { store, sql, settings, interruption }: R
       response: { 200: ReportInEitherFormat },
     },
     async handler({ params, query }, reply) {
-      const job = await getJob(sql, params.id)
-      const report = await conductReport(sql, job, { userAgent: settings.userAgent, now: store.clock.now() })
+      const job = await getJob(db, params.id)
+      const report = await conductReport(db, job, { userAgent: settings.userAgent, now: store.clock.now() })
       if (query.format !== 'html') return report
       reply.type('text/html; charset=utf-8').header('content-security-policy', REPORT_POLICY)
       return reportPage(report)

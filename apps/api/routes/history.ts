@@ -28,7 +28,7 @@ function momentOf(typed: string): Date {
   return (iso.length === 10 ? moment.endOf('day') : moment).toJSDate()
 }
 
-export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
+export function historyRoutes(api: Api, { store, db }: RouteContext): void {
   api.get('/series/:series/history', {
     schema: {
       operationId: 'listHistory',
@@ -39,8 +39,7 @@ export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
       querystring: listQuery({ url: text("The page's URL, percent-encoded.") }),
       response: { 200: StateList },
     },
-    handler: async ({ params, query }) =>
-      listHistory(sql, params.series, checkedUrl('url', query.url), query),
+    handler: async ({ params, query }) => listHistory(db, params.series, checkedUrl('url', query.url), query),
   })
 
   api.get('/snapshots', {
@@ -57,7 +56,7 @@ export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
     },
     async handler({ query }) {
       const at = query.at === undefined ? undefined : momentOf(query.at)
-      return listSnapshots(sql, { ...query, url: checkedUrl('url', query.url), at })
+      return listSnapshots(db, { ...query, url: checkedUrl('url', query.url), at })
     },
   })
 
@@ -70,7 +69,7 @@ export function historyRoutes(api: Api, { store, sql }: RouteContext): void {
       response: { 200: fileOf('The stored bytes, with their own type and charset, sandboxed.', '*/*') },
     },
     async handler({ params }, reply) {
-      const { contentType, bytes } = await getSnapshotBody(sql, params.id)
+      const { contentType, bytes } = await getSnapshotBody(db, params.id)
       return reply.header('content-security-policy', SNAPSHOT_POLICY).type(contentType).send(bytes)
     },
   })

@@ -17,7 +17,7 @@ const ofHost = {
   params: Type.Object({ host: text('The host name. Case, a port and a leading `www.` make no difference.') }),
 }
 
-export function hostRoutes(api: Api, { store, sql, settings }: RouteContext): void {
+export function hostRoutes(api: Api, { store, db, settings }: RouteContext): void {
   function knownHost(params: { host: string }): Promise<HostStatus> {
     return getHost(store, checkedHost(params.host, 'not_found'), settings.minDelayMs)
   }
@@ -85,7 +85,7 @@ export function hostRoutes(api: Api, { store, sql, settings }: RouteContext): vo
       response: { 200: HostLatency },
     },
     async handler({ params }) {
-      const { latency, policy } = await getHostLatency(sql, checkedHost(params.host, 'not_found'))
+      const { latency, policy } = await getHostLatency(db, checkedHost(params.host, 'not_found'))
       const description = describeLatency(latency, policy.latency)
       const categories = description.categories.map(({ samples, baseline, ...figures }) => ({
         ...figures,
@@ -104,6 +104,6 @@ export function hostRoutes(api: Api, { store, sql, settings }: RouteContext): vo
       querystring: listQuery({}),
       response: { 200: RequestList },
     },
-    handler: async ({ params, query }) => listHostRequests(sql, (await knownHost(params)).host, query),
+    handler: async ({ params, query }) => listHostRequests(db, (await knownHost(params)).host, query),
   })
 }

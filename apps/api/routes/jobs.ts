@@ -5,7 +5,7 @@ import { checkedExtract, jobInputOf } from '../../core/jobs/job-input.ts'
 import { hasEnded } from '../../core/jobs/outcomes.ts'
 import { canonicalJson } from '../../core/keys.ts'
 import { createJob } from '../../core/store/jobs/create-job.ts'
-import type { Sql } from '../../core/store/db/database.ts'
+import type { Db } from '../../core/store/db/database.ts'
 import { reextractJob, retryJob } from '../../core/store/jobs/derive-job.ts'
 import { cancelJob, deleteJob, pauseJob, resumeJob } from '../../core/store/jobs/job-control.ts'
 import { getJob, listJobs, unfinishedAmong, type JobView } from '../../core/store/queries/jobs.ts'
@@ -43,9 +43,9 @@ const ReextractRequest = named(
   Type.Object({ extract: ExtractRules }, { ...CLOSED, description: 'New rules for stored pages.' }),
 )
 
-export function accept(reply: FastifyReply, sql: Sql, jobId: string): Promise<JobView> {
+export function accept(reply: FastifyReply, db: Db, jobId: string): Promise<JobView> {
   reply.code(202).header('location', `/jobs/${jobId}`)
-  return getJob(sql, jobId)
+  return getJob(db, jobId)
 }
 
 /** RFC 9110 §13.1.2: a list, compared weakly, since a proxy that compresses makes a tag weak. */
@@ -53,8 +53,8 @@ function isAmong(etag: string, ifNoneMatch = ''): boolean {
   return ifNoneMatch.split(',').some((sent) => [etag, `W/${etag}`, '*'].includes(sent.trim()))
 }
 
-export function jobRoutes(api: Api, { store, sql, settings, interruption }: RouteContext): void {
-  const waitForJob = jobWaiters((ids) => unfinishedAmong(sql, ids))
+export function jobRoutes(api: Api, { store, db, settings, interruption }: RouteContext): void {
+  const waitForJob = jobWaiters((ids) => unfinishedAmong(db, ids))
 
   api.post('/jobs', {
     bodyLimit: JOB_BODY_LIMIT,
@@ -75,7 +75,7 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       const input = jobInputOf(body, settings)
       const key = headers['idempotency-key']
       const idempotency = key ? { key, requestHash: hash('sha256', canonicalJson(body)) } : undefined
-      return accept(reply, sql, await createJob(store, input, { idempotency }))
+      return accept(reply, db, await createJob(store, input, { idempotency }))
     },
   })
 
@@ -91,7 +91,7 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       }),
       response: { 200: JobList },
     },
-    handler: async ({ query }) => listJobs(sql, query),
+    handler: async ({ query }) => listJobs(db, query),
   })
 
   api.get('/jobs/:id', {
@@ -116,10 +116,10 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       response: { 200: Job, 304: noContent('The job has not changed.') },
     },
     async handler({ params: { id }, query: { wait }, headers }, reply) {
-      let job = await getJob(sql, id)
+      let job = await getJob(db, id)
       if (wait && !hasEnded(job.status)) {
         await waitForJob(job.id, wait * 1000, interruption(reply))
-        job = await getJob(sql, id)
+        job = await getJob(db, id)
       }
       const etag = `"${hash('sha1', JSON.stringify(job), 'base64url')}"`
       reply.header('etag', etag).header('cache-control', 'private, no-cache')
@@ -132,9 +132,9 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
     api.post(`/jobs/:id/${verb}`, {
       schema: { operationId: `${verb}Job`, summary, description, tags, params, response: { 200: Job } },
       async handler(request) {
-        const { id } = await getJob(sql, request.params.id)
+        const { id } = await getJob(db, request.params.id)
         await act(store, id)
-        return getJob(sql, id)
+        return getJob(db, id)
       },
     })
   }
@@ -149,8 +149,8 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       response: ACCEPTED,
     },
     async handler(request, reply) {
-      const { id } = await getJob(sql, request.params.id)
-      return accept(reply, sql, await retryJob(store, id))
+      const { id } = await getJob(db, request.params.id)
+      return accept(reply, db, await retryJob(store, id))
     },
   })
 
@@ -165,8 +165,8 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       response: ACCEPTED,
     },
     async handler(request, reply) {
-      const { id } = await getJob(sql, request.params.id)
-      return accept(reply, sql, await reextractJob(store, id, checkedExtract(request.body.extract)))
+      const { id } = await getJob(db, request.params.id)
+      return accept(reply, db, await reextractJob(store, id, checkedExtract(request.body.extract)))
     },
   })
 
@@ -180,7 +180,7 @@ export function jobRoutes(api: Api, { store, sql, settings, interruption }: Rout
       response: { 204: noContent('The job is deleted.') },
     },
     async handler(request, reply) {
-      const { id } = await getJob(sql, request.params.id)
+      const { id } = await getJob(db, request.params.id)
       await deleteJob(store, id)
       return reply.code(204).send(null)
     },

@@ -25,9 +25,9 @@ import { checkedHost } from '../typed-host.ts'
 const ofJob = { tags: ['Results'], params: idOf('job') }
 const listOfJob = { ...ofJob, querystring: listQuery({}) }
 
-export function resultRoutes(api: Api, { sql }: RouteContext): void {
+export function resultRoutes(api: Api, { db }: RouteContext): void {
   async function knownId(params: { id: string }): Promise<string> {
-    return (await getJob(sql, params.id)).id
+    return (await getJob(db, params.id)).id
   }
 
   api.get('/jobs/:id/pages', {
@@ -47,7 +47,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
     async handler({ params, query }) {
       const host = query.host && checkedHost(query.host)
       const url = query.url && checkedUrl('url', query.url)
-      return listPages(sql, await getJob(sql, params.id), { ...query, host, url })
+      return listPages(db, await getJob(db, params.id), { ...query, host, url })
     },
   })
 
@@ -58,7 +58,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
       summary: "List a job's counts for each host",
       response: { 200: JobHostList },
     },
-    handler: async ({ params, query }) => listJobHosts(sql, await knownId(params), query),
+    handler: async ({ params, query }) => listJobHosts(db, await knownId(params), query),
   })
 
   api.get('/jobs/:id/requests', {
@@ -69,7 +69,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
       description: 'Oldest first, with robots.txt, redirects and retries.',
       response: { 200: RequestList },
     },
-    handler: async ({ params, query }) => listJobRequests(sql, await knownId(params), query),
+    handler: async ({ params, query }) => listJobRequests(db, await knownId(params), query),
   })
 
   api.get('/jobs/:id/missing', {
@@ -82,7 +82,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
         'hidden links. Answers 409 until the job has ended.',
       response: { 200: MissingPageList },
     },
-    handler: async ({ params, query }) => listMissing(sql, await getJob(sql, params.id), query),
+    handler: async ({ params, query }) => listMissing(db, await getJob(db, params.id), query),
   })
 
   api.get('/jobs/:id/sitemaps', {
@@ -92,7 +92,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
       summary: 'List the sitemap files that a job came across',
       response: { 200: SitemapList },
     },
-    handler: async ({ params, query }) => listSitemaps(sql, await knownId(params), query),
+    handler: async ({ params, query }) => listSitemaps(db, await knownId(params), query),
   })
 
   api.get('/jobs/:id/deliveries', {
@@ -105,7 +105,7 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
       }),
       response: { 200: DeliveryList },
     },
-    handler: async ({ params, query }) => listDeliveries(sql, await knownId(params), query),
+    handler: async ({ params, query }) => listDeliveries(db, await knownId(params), query),
   })
 
   api.get('/jobs/:id/health', {
@@ -115,6 +115,6 @@ export function resultRoutes(api: Api, { sql }: RouteContext): void {
       summary: 'See how often each field was found',
       response: { 200: JobHealth },
     },
-    handler: async ({ params }) => jobHealth(sql, await getJobTallies(sql, params.id)),
+    handler: async ({ params }) => jobHealth(db, await getJobTallies(db, params.id)),
   })
 }

@@ -7,7 +7,7 @@ import type { Api, RouteContext } from '../context.ts'
 import { idOf } from '../schemas/common.ts'
 import { RobotsCheck, RobotsCheckRequest, RobotsVersion } from '../schemas/robots.ts'
 
-export function robotsRoutes(api: Api, { sql, settings }: RouteContext): void {
+export function robotsRoutes(api: Api, { db, settings }: RouteContext): void {
   api.post('/robots/check', {
     config: { access: 'read' },
     bodyLimit: 4 * MEBIBYTE,
@@ -41,6 +41,6 @@ export function robotsRoutes(api: Api, { sql, settings }: RouteContext): void {
       params: idOf('version'),
       response: { 200: RobotsVersion },
     },
-    handler: async ({ params }) => getRobotsVersion(sql, params.id),
+    handler: async ({ params }) => getRobotsVersion(db, params.id),
   })
 }

@@ -1,11 +1,7 @@
 import { jobInputOf } from '../../core/jobs/job-input.ts'
 import { RequestError } from '../../core/request-error.ts'
-import {
-  createSchedule,
-  deleteSchedule,
-  runSchedule,
-  updateSchedule,
-} from '../../core/store/schedules/schedules.ts'
+import { runSchedule } from '../../core/store/schedules/runs.ts'
+import { createSchedule, deleteSchedule, updateSchedule } from '../../core/store/schedules/schedules.ts'
 import {
   getSchedule,
   getScheduleSeries,
@@ -26,9 +22,9 @@ import { ACCEPTED, JOB_BODY_LIMIT, accept } from './jobs.ts'
 const tags = ['Schedules']
 const ofSchedule = { tags, params: idOf('schedule') }
 
-export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext): void {
+export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext): void {
   async function knownId(params: { id: string }): Promise<string> {
-    return (await getScheduleSeries(sql, params.id)).id
+    return (await getScheduleSeries(db, params.id)).id
   }
 
   api.post('/schedules', {
@@ -43,7 +39,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
     async handler({ body }, reply) {
       const id = await createSchedule(store, { ...body, job: jobInputOf(body.job, settings) })
       reply.code(201).header('location', `/schedules/${id}`)
-      return getSchedule(sql, id)
+      return getSchedule(db, id)
     },
   })
 
@@ -55,7 +51,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       querystring: listQuery({}),
       response: { 200: ScheduleList },
     },
-    handler: async ({ query }) => listSchedules(sql, query),
+    handler: async ({ query }) => listSchedules(db, query),
   })
 
   api.get('/schedules/:id', {
@@ -65,7 +61,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       summary: 'Read a schedule',
       response: { 200: Schedule },
     },
-    handler: async ({ params }) => getSchedule(sql, params.id),
+    handler: async ({ params }) => getSchedule(db, params.id),
   })
 
   api.patch('/schedules/:id', {
@@ -78,7 +74,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       response: { 200: Schedule },
     },
     async handler({ params, body: { job, ...timing } }) {
-      const { id, series } = await getScheduleSeries(sql, params.id)
+      const { id, series } = await getScheduleSeries(db, params.id)
       if (job?.series !== undefined && job.series.trim() !== series) {
         throw new RequestError(
           'invalid',
@@ -87,7 +83,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       }
       const changes = job ? { ...timing, job: jobInputOf({ ...job, series }, settings) } : timing
       await updateSchedule(store, id, changes)
-      return getSchedule(sql, id)
+      return getSchedule(db, id)
     },
   })
 
@@ -107,7 +103,7 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
 
   api.post('/schedules/:id/run', {
     schema: { ...ofSchedule, operationId: 'runSchedule', summary: 'Run a schedule now', response: ACCEPTED },
-    handler: async ({ params }, reply) => accept(reply, sql, await runSchedule(store, await knownId(params))),
+    handler: async ({ params }, reply) => accept(reply, db, await runSchedule(store, await knownId(params))),
   })
 
   api.get('/schedules/:id/runs', {
@@ -118,6 +114,6 @@ export function scheduleRoutes(api: Api, { store, sql, settings }: RouteContext)
       querystring: listQuery({}),
       response: { 200: ScheduleRunList },
     },
-    handler: async ({ params, query }) => listRuns(sql, await knownId(params), query),
+    handler: async ({ params, query }) => listRuns(db, await knownId(params), query),
   })
 }

@@ -28,7 +28,7 @@ function within<Result>(ms: number, work: Promise<Result>): Promise<Result | nul
   return withinLimit(work, ms).catch(() => null)
 }
 
-export function serviceRoutes(api: Api, { store, sql }: RouteContext): void {
+export function serviceRoutes(api: Api, { store, db }: RouteContext): void {
   const waitingTurns = (): Promise<number | null> => within(QUEUE_PATIENCE_MS, store.queue.waiting())
 
   api.get('/healthz', {
@@ -42,7 +42,7 @@ export function serviceRoutes(api: Api, { store, sql }: RouteContext): void {
     },
     async handler() {
       const [answer, turns] = await Promise.all([
-        within(DATABASE_PATIENCE_MS, sql.query('select 1')),
+        within(DATABASE_PATIENCE_MS, db.query('select 1')),
         waitingTurns(),
       ])
       if (!answer)
@@ -61,7 +61,7 @@ export function serviceRoutes(api: Api, { store, sql }: RouteContext): void {
       response: { 200: fileOf("Gauges in Prometheus's text format.", 'text/plain') },
     },
     async handler(_request, reply) {
-      const metrics = await metricsText(sql, store.clock.now(), await waitingTurns())
+      const metrics = await metricsText(db, store.clock.now(), await waitingTurns())
       return reply.type(METRICS_TYPE).send(metrics)
     },
   })

@@ -1,7 +1,7 @@
 import { pino } from 'pino'
 import { VERSION } from '../../core/package-root.ts'
-import { readSettings } from '../../service/read-settings.ts'
-import { startService, type Role } from '../../service/start.ts'
+import { readSettings, type Role } from '../../service/read-settings.ts'
+import { startService } from '../../service/start.ts'
 
 /** Past this, something hangs. Nothing is lost by leaving: the leases run out and another worker goes on. */
 const STOP_LIMIT_MS = 25_000

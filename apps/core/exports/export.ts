@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import type { Change } from '../jobs/outcomes.ts'
 import { fieldNames } from '../reading/extract/fields.ts'
-import type { Sql } from '../store/db/database.ts'
+import type { Db } from '../store/db/database.ts'
 import { exportedPages, hasMeta } from '../store/queries/exported-pages.ts'
 import type { JobView } from '../store/queries/jobs.ts'
 import { csvLines, jsonLines } from './rows.ts'
@@ -18,19 +18,19 @@ export const EXPORT_FILES: Record<ExportFormat, { mediaType: string; extension: 
 }
 
 async function* chunksOf(
-  sql: Sql,
+  db: Db,
   job: JobView,
   format: ExportFormat,
   change?: Change,
 ): AsyncGenerator<string | Buffer> {
-  const batches = exportedPages(sql, job.id, change)
+  const batches = exportedPages(db, job.id, change)
   if (format === 'jsonl') return yield* jsonLines(batches)
-  if (format === 'warc') return yield* warcRecords(sql, job, batches)
+  if (format === 'warc') return yield* warcRecords(db, job, batches)
   const fields = job.spec.extract ? fieldNames(job.spec.extract) : []
-  yield* csvLines(batches, fields, await hasMeta(sql, job.id))
+  yield* csvLines(batches, fields, await hasMeta(db, job.id))
 }
 
 /** The next batch is read only once the last has been taken, so a slow reader costs no memory. */
-export function exportJob(sql: Sql, job: JobView, format: ExportFormat, change?: Change): Readable {
-  return Readable.from(chunksOf(sql, job, format, change), { objectMode: false })
+export function exportJob(db: Db, job: JobView, format: ExportFormat, change?: Change): Readable {
+  return Readable.from(chunksOf(db, job, format, change), { objectMode: false })
 }

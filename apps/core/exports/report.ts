@@ -3,7 +3,7 @@ import type { JobSpec } from '../jobs/spec.ts'
 import type { TermsReview } from '../politeness/policy.ts'
 import { checkRobots, parseRobots, productTokenOf, type Robots } from '../politeness/robots.ts'
 import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
-import type { Sql } from '../store/db/database.ts'
+import type { Db } from '../store/db/database.ts'
 import {
   hostSpans,
   logDuring,
@@ -75,14 +75,14 @@ function inForce(version: RobotsVersion, userAgent: string): RobotsInForce {
 }
 
 async function hostConduct(
-  sql: Sql,
+  db: Db,
   context: { jobId: string; userAgent: string },
   span: HostSpan,
   omissions: Omission[],
 ): Promise<HostConduct> {
   const { notes } = span
-  const versions = await robotsVersions(sql, [...span.robotsIds, ...(notes.robotsIds ?? [])])
-  const audit = await auditLog(logDuring(sql, context.jobId, span), closingLineIn(versions))
+  const versions = await robotsVersions(db, [...span.robotsIds, ...(notes.robotsIds ?? [])])
+  const audit = await auditLog(logDuring(db, context.jobId, span), closingLineIn(versions))
   const pagesWith = (code: string): number => omissions.find((each) => each.code === code)?.pages ?? 0
   return {
     host: span.host,
@@ -100,14 +100,14 @@ async function hostConduct(
 
 /** `userAgent` is today's. It stands in only where the job sent nothing. */
 export async function conductReport(
-  sql: Sql,
+  db: Db,
   job: JobView,
   { userAgent, now }: { userAgent: string; now: number },
 ): Promise<ConductReport> {
-  const omissions = await omissionsByHost(sql, job.id)
+  const omissions = await omissionsByHost(db, job.id)
   const hosts: HostConduct[] = []
-  for (const span of await hostSpans(sql, job.id)) {
-    hosts.push(await hostConduct(sql, { jobId: job.id, userAgent }, span, omissions.get(span.host) ?? []))
+  for (const span of await hostSpans(db, job.id)) {
+    hosts.push(await hostConduct(db, { jobId: job.id, userAgent }, span, omissions.get(span.host) ?? []))
   }
   const { purpose, personalData, legalBasis, redactSelectors, snapshots } = job.spec
   return {

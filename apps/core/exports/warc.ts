@@ -2,11 +2,10 @@ import { hash, randomUUID } from 'node:crypto'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { VERSION } from '../package-root.ts'
-import { unpackBody } from '../reading/packing.ts'
-import type { Sql } from '../store/db/database.ts'
-import { archivedBody, type ArchivedBody, type ExportedPage } from '../store/queries/exported-pages.ts'
+import type { Db } from '../store/db/database.ts'
+import type { ExportedPage } from '../store/queries/exported-pages.ts'
 import type { JobView } from '../store/queries/jobs.ts'
-import { contentTypeOf } from '../store/queries/snapshots.ts'
+import { contentTypeOf, findSnapshot, type SnapshotWithBody } from '../store/queries/snapshots.ts'
 
 type Fields = Record<string, string | number>
 
@@ -58,8 +57,8 @@ function infoRecord(job: JobView): Promise<Buffer> {
   )
 }
 
-async function responseRecord(page: ExportedPage, body: ArchivedBody): Promise<Buffer> {
-  const payload = await unpackBody(body)
+function responseRecord(page: ExportedPage, body: SnapshotWithBody): Promise<Buffer> {
+  const payload = body.bytes
   const headers = lines({
     'Content-Type': contentTypeOf(body),
     'Content-Length': payload.length,
@@ -78,14 +77,14 @@ async function responseRecord(page: ExportedPage, body: ArchivedBody): Promise<B
 
 /** One body is in memory at a time. */
 export async function* warcRecords(
-  sql: Sql,
+  db: Db,
   job: JobView,
   batches: AsyncIterable<ExportedPage[]>,
 ): AsyncGenerator<Buffer> {
   yield await infoRecord(job)
   for await (const pages of batches) {
     for (const page of pages) {
-      const body = page.snapshotId === null ? undefined : await archivedBody(sql, page.snapshotId)
+      const body = page.snapshotId === null ? undefined : await findSnapshot(db, page.snapshotId)
       if (body) yield await responseRecord(page, body)
     }
   }

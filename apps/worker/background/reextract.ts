@@ -9,7 +9,7 @@ const PAGES_AT_ONCE = 32
 
 async function readAgain({ store, reader }: Crawler, job: CrawlJob, { state }: Task): Promise<Effect> {
   const { snapshotId } = state
-  const page = snapshotId ? await loadStoredPage(store.database.pool, snapshotId) : null
+  const page = snapshotId ? await loadStoredPage(store.database, snapshotId) : null
   if (!snapshotId || !page) {
     const message =
       'There is no snapshot to read: the page asked not to be archived, or its snapshot was erased.'
@@ -43,7 +43,7 @@ async function advance(crawler: Crawler, jobId: string): Promise<void> {
 /** Works through the re-extractions round-robin. Two workers may read one page; only one result counts. */
 export async function reextract(crawler: Crawler, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
-    const jobs = await loadReextractions(crawler.store.database.pool)
+    const jobs = await loadReextractions(crawler.store.database)
     if (jobs.length === 0) return
     for (const jobId of jobs) await advance(crawler, jobId)
   }

@@ -13,6 +13,6 @@ export async function sweep({ database, queue, clock }: Store): Promise<void> {
   const now = clock.now()
   const wokenBefore = now - (isBusy ? WAKE_AGAIN_WHEN_BUSY_MS : WAKE_AGAIN_MS)
   await queue.wake(
-    await sweepLanes(database.pool, { now, dueBefore: now + WAKE_AHEAD_MS, wokenBefore }, LANES_PER_SWEEP),
+    await sweepLanes(database, { now, dueBefore: now + WAKE_AHEAD_MS, wokenBefore }, LANES_PER_SWEEP),
   )
 }

@@ -42,11 +42,11 @@ function nextAfter(
   now: number,
 ): Parameters<typeof recordAttempt>[3] {
   const status = outcome.status ?? 0
-  if (status >= 200 && status < 300) return { status: 'delivered' }
+  if (status >= 200 && status < 300) return { status: 'delivered', nextAttemptAt: null }
   const waitMs = RETRY_AFTER_MS[delivery.attempts.length]
-  if (status === 410 || waitMs === undefined) return { status: 'failed' }
+  if (status === 410 || waitMs === undefined) return { status: 'failed', nextAttemptAt: null }
   const askedMs = Math.min(requestedWaitMs(outcome.headers, now)?.ms ?? 0, 24 * HOUR_MS)
-  return { status: 'pending', at: now + Math.max(waitMs, askedMs) }
+  return { status: 'pending', nextAttemptAt: new Date(now + Math.max(waitMs, askedMs)) }
 }
 
 export function createWebhookSender(
@@ -81,7 +81,7 @@ export function createWebhookSender(
       httpStatus: outcome.status,
       error: outcome.kind === 'failed' ? outcome.message : null,
     }
-    await recordAttempt(database.pool, delivery, attempt, nextAfter(delivery, outcome, clock.now()))
+    await recordAttempt(database, delivery, attempt, nextAfter(delivery, outcome, clock.now()))
   }
 
   /** Each caller goes on to the next due delivery, so that a backlog does not wait for the next dispatch. */
@@ -92,7 +92,7 @@ export function createWebhookSender(
 
   function claim(limit: number): Promise<DueDelivery[]> | DueDelivery[] {
     if (closed.signal.aborted || limit === 0) return []
-    return claimDeliveries(database.pool, clock.now(), clock.now() + 2 * TIMEOUT_MS, limit)
+    return claimDeliveries(database, clock.now(), clock.now() + 2 * TIMEOUT_MS, limit)
   }
 
   return {

@@ -158,7 +158,7 @@ export async function readUnmodified(
   const known = entry.readings.pages?.[options.rulesKey]
   let reading = known
   if (!reading) {
-    const packed = await loadPackedBody(crawler.store.database.pool, facts.hash)
+    const packed = await loadPackedBody(crawler.store.database, facts.hash)
     // It was erased a moment ago, so the page is asked for again in full.
     if (!packed) return { effects: [], next: request }
     const read = await crawler.reader.reread({ ...facts, url: request.url, packed }, options.rules)

@@ -87,7 +87,7 @@ export const sitemapHandler: Handler = {
   async resultWithoutRequest(context) {
     const { crawler, job, host } = context
     const home = homeOf(context)
-    if (!job.id || !(await isFull(crawler.store.database.pool, job.id, home))) return null
+    if (!job.id || !(await isFull(crawler.store.database, job.id, home))) return null
     return {
       effects: [{ kind: 'abandon', filter: { host: host.host, sitemapsOf: home }, reason: CAPPED }],
       keepsTask: true,

@@ -54,7 +54,7 @@ async function poll<T>(
 function takeLease(waiter: Waiter, host: string): Promise<Lease | null> {
   const { store, leases } = waiter.crawler
   return poll(waiter, async () => {
-    const lane = await wantHost(store.database.pool, host, store.clock.now() + WANTED_MS)
+    const lane = await wantHost(store.database, host, store.clock.now() + WANTED_MS)
     const lease = await leases.take({ lane, use: 'direct' })
     if (lease?.hosts.has(host)) return lease
     await lease?.release(null)

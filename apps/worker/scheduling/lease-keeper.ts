@@ -69,20 +69,19 @@ function releaseOf(leased: LeasedHost, dueAt: number | null): Release {
 }
 
 export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeeper {
-  const { pool } = database
   const holdings = new Set<Holding>()
   const limits = lookupLimits(() => holdings.size)
   let isClosing = false
 
   const takeMany = batched(async (claims: LeaseClaim[]) => {
     const taken = { since: clock.now(), sinceByWallClock: Date.now() }
-    const lanes = await takeLeases(pool, claims, taken.since)
+    const lanes = await takeLeases(database, claims, taken.since)
     return lanes.map((hosts) => hosts && { hosts, ...taken })
   }, limits)
 
   const releaseMany = batched(async (lanes: Release[][]) => {
     const now = clock.now()
-    void queue.wake(await releaseLeases(pool, lanes.flat(), now, now + WAKE_AHEAD_MS))
+    void queue.wake(await releaseLeases(database, lanes.flat(), now, now + WAKE_AHEAD_MS))
     return lanes.map(() => undefined)
   }, limits)
 
@@ -128,7 +127,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
     const sent = { since: clock.now(), sinceByWallClock: Date.now() }
     if (!held.some(({ since }) => sent.since - since > RENEW_AFTER_MS)) return
     const renewed = await renewLeases(
-      pool,
+      database,
       held.flatMap(({ hosts }) => hosts),
       sent.since,
     )
@@ -143,7 +142,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
     await renew()
     const turns = [...holdings].filter(({ claim }) => claim.use === 'turn')
     if (turns.length === 0) return
-    const wanted = new Set(await recalledHosts(pool))
+    const wanted = new Set(await recalledHosts(database))
     for (const { hosts, recalled } of turns) {
       if (hosts.some(({ host }) => wanted.has(host))) recalled.abort()
     }

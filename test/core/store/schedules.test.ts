@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from 'vitest'
-import { fireSchedules } from '../../../apps/core/store/schedules/schedules.ts'
+import { fireSchedules } from '../../../apps/core/store/schedules/runs.ts'
 import { until, useTestService } from '../../support/service.ts'
 import { numbered, pauses, plainPage } from '../../support/site.ts'
 

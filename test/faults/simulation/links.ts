@@ -1,16 +1,18 @@
 import type { TurnQueue } from '../../../apps/core/queue/turn-queue.ts'
 import type { Database, Sql } from '../../../apps/core/store/db/database.ts'
+import type { PrismaClient } from '../../../apps/core/store/db/generated/client.ts'
 import type { World } from './world.ts'
 
 /** One process's way to the database. */
 export interface Line {
-  isDown(): boolean
+  /** The error that a statement meets now, if any. */
+  errorFor(statement: string): Error | undefined
   /** Asked once for each statement or transaction that has taken effect. */
   losesAnswer(isTransaction: boolean): boolean
   onTransaction?(stage: 'commit' | 'committed'): void
 }
 
-const broken = () => Object.assign(new Error('read ECONNRESET'), { code: 'ECONNRESET' })
+export const broken = () => Object.assign(new Error('read ECONNRESET'), { code: 'ECONNRESET' })
 
 /** Notes the moment at which a hold or a wall became known to everyone. */
 async function noteRecorded({ database, web, timeline }: World) {
@@ -29,9 +31,19 @@ export function databaseOver(line: Line, world: World): Database {
   const { database, timeline, dice, tally } = world
   const travel = () => timeline.clock.sleep(dice.chance(0.03) ? dice.between(20, 120) : dice.between(1, 8))
 
+  function check(statement: string) {
+    const error = line.errorFor(statement)
+    if (error) throw error
+  }
+
+  const checked = <S extends Sql>(sql: S): S => ({
+    ...sql,
+    query: async (text, values) => (check(text), sql.query(text, values)),
+  })
+
   async function call<T>(isTransaction: boolean, work: () => Promise<T>) {
     await travel()
-    if (line.isDown()) throw broken()
+    check(isTransaction ? 'BEGIN' : '')
     tally.statements++
     const result = await timeline.standStill(work())
     if (isTransaction) line.onTransaction?.('committed')
@@ -41,18 +53,24 @@ export function databaseOver(line: Line, world: World): Database {
     return result
   }
 
-  const pool: Sql = { query: (text, values) => call(false, () => database.pool.query(text, values)) }
+  function transaction<T>(work: () => Promise<T>) {
+    line.onTransaction?.('commit')
+    return call(true, async () => {
+      const result = await work()
+      await noteRecorded(world)
+      return result
+    })
+  }
+
+  const prisma = (database.prisma as PrismaClient).$extends({
+    query: { $allOperations: ({ args, query }) => call(false, async () => query(args)) },
+  })
   return {
     ...database,
-    pool: pool as never,
-    transaction(work) {
-      line.onTransaction?.('commit')
-      return call(true, async () => {
-        const result = await database.transaction(work)
-        await noteRecorded(world)
-        return result
-      })
-    },
+    prisma: prisma as never,
+    query: (text, values) => call(false, () => checked(database).query(text, values)),
+    transaction: (work) => transaction(() => database.transaction((db) => work(checked(db)))),
+    sqlTransaction: (work) => transaction(() => database.sqlTransaction((sql) => work(checked(sql)))),
   }
 }
 

@@ -95,6 +95,23 @@ export const MISHAPS = {
     world.outages.push(spell)
     for (const worker of world.workers) worker.spells.push(spell)
   }),
+  /** An outage that the service cannot tell from any other error, as behind a connection pooler. */
+  unlistedOutage: aimed('sees every statement rejected', (world) => {
+    const spell = spellOf(world, 'outage')
+    world.rejections.push({ ...spell, statements: /^/ })
+    world.outages.push(spell)
+    for (const worker of world.workers) worker.spells.push(spell)
+  }),
+  /** Leases still work, so no worker has an excuse for a broken hold, a second request or a missing log entry. */
+  rejection: aimed('sees some writes rejected', (world) => {
+    const statements = world.dice.pick([
+      /^BEGIN/,
+      /INSERT INTO requests/,
+      /UPDATE pages/,
+      /SET (hold_reason|blocked_at)/,
+    ])
+    world.rejections.push({ ...spellOf(world, 'outage'), statements })
+  }),
   lostAnswer: aimed('will miss an answer', ({ dice }, worker) => {
     worker.losesAnswerTo = dice.pick(['statement', 'transaction', 'transaction'] as const)
   }),

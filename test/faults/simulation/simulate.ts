@@ -5,7 +5,7 @@ import { describeRequest, siteFaults } from './site-checks.ts'
 import { storeFaults } from './store-checks.ts'
 import { EPOCH } from './timeline.ts'
 import { MOMENTS, startWorker } from './worker.ts'
-import { createWorld, type Conditions, type World } from './world.ts'
+import { createWorld, UNLISTED, type Conditions, type World } from './world.ts'
 
 export interface Scenario extends Partial<Conditions> {
   seed: number
@@ -39,7 +39,7 @@ function isSpinning({ tally, timeline }: World) {
 async function story(world: World, mishaps: MishapName[]) {
   const { dice, timeline } = world
   const { clock } = timeline
-  const line = { isDown: () => false, losesAnswer: () => false }
+  const line = { errorFor: () => undefined, losesAnswer: () => false }
   const operator = { database: databaseOver(line, world), queue: carelessQueue(world), clock }
   for (let count = 0; count < WORKERS; count++) startWorker(world)
   await addJob(world, operator)
@@ -67,7 +67,11 @@ export async function simulate(database: Database, scenario: Scenario) {
   await empty(database)
   const world = createWorld(database, { moments: MOMENTS, wrapLease: (lease) => lease, ...scenario })
   await world.timeline.play(() => story(world, mishaps))
-  const faults = [...siteFaults(world), ...(await storeFaults(world)), ...world.errors]
+  const faults = [
+    ...siteFaults(world),
+    ...(await storeFaults(world)),
+    ...world.errors.filter((error) => !error.includes(UNLISTED)),
+  ]
   if (isSpinning(world)) faults.push(`a busy loop: ${world.tally.statements} statements`)
   const lines = [...world.diary, ...world.web.log.map(describeRequest)]
   return {

@@ -20,12 +20,20 @@ function hasHeard(seen: SeenRequest, storedAt: number) {
   return !seen.isDirect && storedAt < since && spellsOf(seen, since, seen.start).length === 0
 }
 
+/** A worker that is told to stop cannot wait for ever for the one write that stores a hold or a wall. */
+function hasStoppedUnheard({ rejections }: World, { worker, end }: SeenRequest) {
+  return (
+    worker.isStopping &&
+    rejections.some(({ statements, until }) => until > end && statements.test('SET blocked_at'))
+  )
+}
+
 /** A hold or a wall binds from the answer on, unless the worker that got it could not tell the others. */
-function isBoundBy(later: SeenRequest, refusal: SeenRequest) {
+function isBoundBy(world: World, later: SeenRequest, refusal: SeenRequest) {
   const { recordedAt = Infinity } = refusal
   if (hasHeard(later, recordedAt)) return true
   const spells = spellsOf(refusal, refusal.start, Math.min(recordedAt, later.start))
-  if (spells.length === 0) return true
+  if (spells.length === 0) return !hasStoppedUnheard(world, refusal)
   // An outage silences all alike, and the worker reports as soon as it is over.
   const isOnlyOutage = spells.every(({ kind }) => kind === 'outage') && !refusal.worker.isStopping
   const isListening = spellsOf(later, later.leasedAt, later.start).length === 0 && !later.isDirect
@@ -59,8 +67,8 @@ function* faultsBetween(world: World, earlier: SeenRequest, later: SeenRequest) 
   if (gap < 0) yield 'overlap'
   else if (gap < pauseBefore(world, later)) yield 'short pause'
   const isHeld = earlier.retryAfterMs > 0 && gap < earlier.retryAfterMs
-  if (isHeld && isBoundBy(later, earlier)) yield 'hold broken'
-  if (isSameHost && earlier.isWall && isBoundBy(later, earlier)) yield 'request after a wall'
+  if (isHeld && isBoundBy(world, later, earlier)) yield 'hold broken'
+  if (isSameHost && earlier.isWall && isBoundBy(world, later, earlier)) yield 'request after a wall'
 }
 
 function* faultsOf({ jobs }: World, seen: SeenRequest) {

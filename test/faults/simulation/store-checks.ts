@@ -10,7 +10,7 @@ async function rowsOf({ database }: World, text: string, values: unknown[] = [])
 }
 
 /** Whether anything in the run gives a page a reason to end so. */
-function isExplained({ web, tally }: World, job: SimulatedJob, url: string, code: string) {
+function isExplained({ web, tally, rejections }: World, job: SimulatedJob, url: string, code: string) {
   const failures = web.log.filter(({ status }) => status === null || status === 429)
   const explanations: Record<string, boolean> = {
     robots_disallowed: /private|astray/.test(url),
@@ -21,6 +21,8 @@ function isExplained({ web, tally }: World, job: SimulatedJob, url: string, code
     robots_unreachable: web.log.some((seen) => seen.isWall) || failures.length > 0,
     http_error: failures.length >= 4,
     network_error: failures.length >= 4,
+    // Writes may start to work between the last try of a result and that of its failure.
+    bad_response: rejections.some(({ statements }) => /BEGIN|pages/.test(statements.source)),
     interrupted: tally.takeovers >= 4,
   }
   return explanations[code] ?? false
@@ -82,7 +84,15 @@ async function* requestFaults(world: World) {
     const again = log
       .slice(index + 1)
       .find(({ job, host, path }) => job === seen.job && host === seen.host && path === seen.path)
-    if (seen.job && seen.status === 200 && again && spellsOf(seen, seen.start, again.start).length === 0)
+    // A worker that is told to stop cannot wait for its commit for ever.
+    const hasGivenUp = seen.worker.isStopping && world.rejections.some(({ until }) => until > seen.end)
+    if (
+      seen.job &&
+      seen.status === 200 &&
+      again &&
+      !hasGivenUp &&
+      spellsOf(seen, seen.start, again.start).length === 0
+    )
       yield `asked for twice without cause: ${describeRequest(again)}`
   }
 }

@@ -11,9 +11,9 @@ import { crawlJobOf } from '../../../apps/worker/job-options.ts'
 import { runTurn } from '../../../apps/worker/scheduling/turn.ts'
 import { pageHandler } from '../../../apps/worker/handlers/page.ts'
 import { fetchDirectly } from '../../../apps/worker/scheduling/direct-fetch.ts'
-import { carelessQueue, databaseOver } from './links.ts'
+import { broken, carelessQueue, databaseOver } from './links.ts'
 import { actorNamed, type Actor } from './timeline.ts'
-import { jobInputFor, SETTINGS, type World } from './world.ts'
+import { jobInputFor, SETTINGS, UNLISTED, type World } from './world.ts'
 
 /** Where a fault can be aimed: a turn's sleep, a request just sent, its answer, and either side of a commit. */
 export const MOMENTS = ['pause', 'request', 'answer', 'refusal', 'commit', 'committed'] as const
@@ -95,8 +95,13 @@ export function startWorker(world: World): SimulatedWorker {
 
   const database = databaseOver(
     {
-      isDown: () =>
-        worker.spells.some(({ kind, until }) => kind !== 'frozen' && until > timeline.clock.now()),
+      errorFor(statement) {
+        const now = timeline.clock.now()
+        if (world.rejections.some(({ statements, until }) => until > now && statements.test(statement)))
+          return Object.assign(new Error(UNLISTED), { code: 'XX000' })
+        const isDown = worker.spells.some(({ kind, until }) => kind !== 'frozen' && until > now)
+        return isDown ? broken() : undefined
+      },
       losesAnswer(isTransaction) {
         if (worker.losesAnswerTo !== (isTransaction ? 'transaction' : 'statement')) return false
         worker.losesAnswerTo = undefined

@@ -11,6 +11,16 @@ export const SETTINGS = readSettings({ TREADLIGHT_MIN_DELAY_MS: '500' }, 'serve'
 
 export const jobInputFor = (request: JobRequest) => jobInputOf(request, SETTINGS)
 
+/** The message of an error that the service has never heard of. */
+export const UNLISTED = 'an error that is on no list'
+
+/** A time in which the database rejects every worker's statements that match. */
+export interface Rejection {
+  statements: RegExp
+  from: number
+  until: number
+}
+
 export interface SimulatedJob {
   id: string
   name: string
@@ -51,6 +61,7 @@ export function createWorld(database: Database, { seed, moments, wrapLease }: Co
     jobs: [] as SimulatedJob[],
     sharedLane: [] as Membership[],
     outages: [] as Spell[],
+    rejections: [] as Rejection[],
     /** Faults that wait for some worker to reach a moment. */
     traps: [] as { moment: Moment; spring: (worker: SimulatedWorker) => void }[],
     /** What the workers logged or threw, outages aside. */

@@ -55,12 +55,13 @@ async function dropTasks(sql: Sql, jobId: string, filter: TaskFilter, reason: Re
 /** Start URLs in reserve would only be taken up to meet the same end, a few at a time. */
 async function dropReserves(sql: Sql, update: JobUpdate, filter: TaskFilter, reason: Reason): Promise<void> {
   if (update.job.reserves === 0 || filter.host === undefined || reason.code === 'capped') return
-  const { rowCount } = await sql.query(
+  const { rows } = await sql.query(
     `UPDATE pages SET reason_code = $4, reason_message = $5
-     WHERE job_id = $1 AND reason_code = 'capped' AND host = $2 AND ($3::text IS NULL OR starts_with(url, $3 || '/'))`,
+     WHERE job_id = $1 AND reason_code = 'capped' AND host = $2 AND ($3::text IS NULL OR starts_with(url, $3 || '/'))
+     RETURNING 1`,
     [update.job.id, filter.host, filter.origin, reason.code, reason.message],
   )
-  update.job.reserves -= rowCount ?? 0
+  update.job.reserves -= rows.length
 }
 
 /** Skips waiting tasks in bulk. Where there are more than one batch takes, the caller comes again. */

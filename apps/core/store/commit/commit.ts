@@ -176,7 +176,7 @@ export async function commitBatch(
   { database, queue, clock }: Store,
   commits: TaskCommit[],
 ): Promise<boolean[]> {
-  const { counted, lanes } = await database.transaction(async (sql) => {
+  const { counted, lanes } = await database.sqlTransaction(async (sql) => {
     await sql.query(BY_INDEX_ONLY)
     const updates = await lockJobs(sql, [...new Set(commits.flatMap((commit) => commit.jobId ?? []))])
     const open = commits.flatMap((commit) => {

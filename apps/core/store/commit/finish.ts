@@ -1,5 +1,6 @@
 import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { jobHealth } from '../queries/health.ts'
 import { announce, type JobUpdate } from './job-update.ts'
 
@@ -12,7 +13,7 @@ async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> 
       [job.id],
     )
   }
-  const { rows } = await sql.query<HostEnding>(
+  const { rows } = await sql.query<Pick<Row<'JobHost'>, keyof HostEnding>>(
     `SELECT host, blocked, capped, trouble FROM job_hosts
      WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL) ORDER BY host`,
     [job.id],

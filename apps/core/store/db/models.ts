@@ -1,4 +1,4 @@
-import type { Basis, Difference } from '../../jobs/change.ts'
+import type { Basis } from '../../jobs/change.ts'
 import type { FieldTallies } from '../../jobs/health.ts'
 import type { HostNotes } from '../../jobs/host-notes.ts'
 import type { HostMemory, Wall } from '../../jobs/host-state.ts'
@@ -23,7 +23,7 @@ interface Columns {
     health: FieldTallies
   }
   JobHost: { trouble: Reason | null; notes: HostNotes }
-  Page: { meta: unknown; outcome: Outcome; change: Change | null; diff: Difference[] | null }
+  Page: { meta: unknown; outcome: Outcome; change: Change | null }
   Host: {
     policy: HostPolicy
     holdReason: WaitReason | null

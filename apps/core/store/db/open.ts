@@ -6,7 +6,7 @@ import { startEmbedded } from './embedded/start.ts'
 import { PrismaClient } from './generated/client.ts'
 import { migrate } from './migrate.ts'
 import { connectToPostgres } from './postgres.ts'
-import { inTransaction } from './transaction.ts'
+import { dropUnfinishedTransactions, inPrismaTransaction, inTransaction } from './transaction.ts'
 
 export interface DatabaseOptions {
   /** Undefined for the embedded database. */
@@ -29,6 +29,18 @@ async function startBackend({ databaseUrl, dataDir, imageCache, log }: DatabaseO
   return { pool, stop: () => pool.end() }
 }
 
+/** Prisma names the schema in every query, while raw SQL goes by the search path. Both must mean the same tables. */
+async function openPrisma(pool: Pool): Promise<PrismaClient> {
+  const { rows } = await pool.query<{ schema: string }>(
+    `SELECT nspname AS schema FROM pg_namespace WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = 'jobs'::regclass)`,
+  )
+  dropUnfinishedTransactions(pool)
+  return new PrismaClient({
+    adapter: new PrismaPg(pool, { schema: rows[0]?.schema }),
+    errorFormat: 'minimal',
+  })
+}
+
 /** Opens Postgres or the embedded database, with all migrations applied. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
   const backend = await startBackend(options)
@@ -36,21 +48,19 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
   try {
     const migrations = await migrate(pool)
     if (migrations.length > 0) options.log.info({ migrations }, 'Applied migrations.')
+    const prisma = await openPrisma(pool)
+    let closing: Promise<void> | undefined
+    return {
+      pool,
+      prisma,
+      isEmbedded: options.databaseUrl === undefined,
+      query: (text, values) => pool.query(text, values),
+      transaction: (work) => inPrismaTransaction(prisma, work),
+      sqlTransaction: (work) => inTransaction(pool, work),
+      close: () => (closing ??= prisma.$disconnect().finally(() => backend.stop())),
+    }
   } catch (error) {
     await backend.stop()
     throw error
-  }
-  const prisma = new PrismaClient({
-    adapter: new PrismaPg(pool),
-    errorFormat: 'minimal',
-    transactionOptions: { maxWait: 10_000, timeout: 30_000 },
-  })
-  let closing: Promise<void> | undefined
-  return {
-    pool,
-    prisma,
-    isEmbedded: options.databaseUrl === undefined,
-    transaction: (work) => inTransaction(pool, work),
-    close: () => (closing ??= prisma.$disconnect().finally(() => backend.stop())),
   }
 }

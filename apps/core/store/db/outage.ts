@@ -26,14 +26,19 @@ const MESSAGE_STARTS = [
 const CODES = [SOCKET_CODES, SERVER_CODES, PRISMA_CODES, ADAPTER_KINDS]
 const DEEPEST_CAUSE = 6
 
-function showsOutage(error: unknown, depth: number): boolean {
+/** Prisma and Node wrap the error that names the cause, so the inner errors are searched too. */
+function hasCause(error: unknown, codes: RegExp[], messageStarts: string[], depth: number = 0): boolean {
   if (typeof error !== 'object' || error === null || depth > DEEPEST_CAUSE) return false
   const field = (name: string): unknown => Reflect.get(error, name)
-  const codes = ['code', 'originalCode', 'kind'].map(field).filter((code) => typeof code === 'string')
-  if (codes.some((code) => CODES.some((pattern) => pattern.test(code)))) return true
-  if (MESSAGE_STARTS.some((start) => String(field('message')).startsWith(start))) return true
+  const own = ['code', 'originalCode', 'kind'].map(field).filter((code) => typeof code === 'string')
+  if (own.some((code) => codes.some((pattern) => pattern.test(code)))) return true
+  if (messageStarts.some((start) => String(field('message')).startsWith(start))) return true
   const inner = ['cause', 'meta', 'driverAdapterError', 'errors'].flatMap(field)
-  return inner.some((cause) => showsOutage(cause, depth + 1))
+  return inner.some((cause) => hasCause(cause, codes, messageStarts, depth + 1))
+}
+
+export function isDeadlock(error: unknown): boolean {
+  return hasCause(error, [/^(40P01|P2034)$/], [])
 }
 
 /**
@@ -41,5 +46,5 @@ function showsOutage(error: unknown, depth: number): boolean {
  * No such list is ever whole, so no promise to a site may depend on it.
  */
 export function isOutage(error: unknown): boolean {
-  return showsOutage(error, 0)
+  return hasCause(error, CODES, MESSAGE_STARTS)
 }

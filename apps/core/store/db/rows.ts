@@ -12,6 +12,14 @@ export function toJson(value: unknown): string {
   return text.replace(UNSTORABLE, (escape) => (escape === '\\\\' ? escape : '\uFFFD'))
 }
 
+/**
+ * A JSON column's value for Prisma, whose own conversion blocks for seconds on a long list of URLs.
+ * The tag is Prisma's mark for JSON text. Without it, a user's key named `$type` would be taken for a tag.
+ */
+export function jsonValue(value: object): { toJSON(): unknown } {
+  return { toJSON: () => ({ $type: 'Json', value: toJson(value) }) }
+}
+
 /** SQL for the timestamp of an expression in milliseconds. */
 export function timestamp(milliseconds: string): string {
   return `to_timestamp((${milliseconds})::float8 / 1000)`

@@ -1,45 +1,41 @@
 import type { HostPolicy } from '../../politeness/policy.ts'
 import { RequestError } from '../../request-error.ts'
+import type { Db } from '../db/database.ts'
+import { Prisma } from '../db/generated/client.ts'
+import { typed } from '../db/models.ts'
+import { jsonValue } from '../db/rows.ts'
 import type { Store } from '../store.ts'
-import type { Sql } from '../db/database.ts'
-import { addHosts, markDue } from './mark-due.ts'
-import { toJson } from '../db/rows.ts'
+import { markDue } from './mark-due.ts'
 
-async function changeHost(store: Store, host: string, change: (sql: Sql) => Promise<void>): Promise<void> {
-  const lanes = await store.database.transaction(async (sql) => {
-    await change(sql)
+async function changeHost(store: Store, host: string, change: (db: Db) => Promise<unknown>): Promise<void> {
+  const lanes = await store.database.transaction(async (db) => {
+    await change(db)
     // Only a host with work or a turn has anything to reconsider; any other stays idle.
-    const { rows } = await sql.query<{ host: string }>(
-      'SELECT host FROM hosts WHERE host = $1 AND (due_at IS NOT NULL OR lease_until IS NOT NULL)',
-      [host],
-    )
-    return markDue(
-      sql,
-      rows.map((row) => row.host),
-      store.clock.now(),
-    )
+    const busy = await db.prisma.host.count({ where: { host, NOT: { dueAt: null, leaseUntil: null } } })
+    return busy > 0 ? markDue(db, [host], store.clock.now()) : []
   })
   void store.queue.wake(lanes)
 }
 
 export function setHostPolicy(store: Store, host: string, policy: HostPolicy): Promise<void> {
-  return changeHost(store, host, async (sql) => {
-    await addHosts(sql, [host])
-    await sql.query('UPDATE hosts SET policy = $2, lane = $3 WHERE host = $1', [
-      host,
-      toJson(policy),
-      policy.lane ?? host,
-    ])
+  const data = { policy: jsonValue(policy), lane: policy.lane ?? host }
+  return changeHost(store, host, async ({ prisma }) => {
+    await prisma.host.createMany({ data: { host, lane: host }, skipDuplicates: true })
+    await prisma.host.updateMany({ where: { host }, data })
   })
 }
 
 /** Lifts a block. A hold that the host asked for stays. */
 export function unblockHost(store: Store, host: string): Promise<void> {
-  return changeHost(store, host, async (sql) => {
-    const { rowCount } = await sql.query(
-      `UPDATE hosts SET blocked_at = NULL, wall = NULL, memory = (memory::jsonb - 'refusals')::json WHERE host = $1`,
-      [host],
-    )
-    if (rowCount === 0) throw new RequestError('not_found', `No job or policy has named the host ${host}.`)
+  return changeHost(store, host, async ({ prisma }) => {
+    // This also locks the row, so that no commit changes the memory before it is written back.
+    const [found] = await prisma.host.updateManyAndReturn({
+      where: { host },
+      data: { blockedAt: null, wall: Prisma.DbNull },
+      select: { memory: true },
+    })
+    if (!found) throw new RequestError('not_found', `No job or policy has named the host ${host}.`)
+    const memory = { ...typed('Host', found).memory, refusals: undefined }
+    await prisma.host.updateMany({ where: { host }, data: { memory: jsonValue(memory) } })
   })
 }

@@ -1,7 +1,7 @@
 import type { JobUpdate } from '../commit/job-update.ts'
 import { saveUpdates } from '../commit/save-jobs.ts'
 import type { Store } from '../store.ts'
-import type { Sql } from '../db/database.ts'
+import type { Db, Sql } from '../db/database.ts'
 import { addHosts, markDue } from '../hosts/mark-due.ts'
 
 /** Saves a job's update and marks its hosts as due. Gives the lanes to wake once the transaction has committed. */
@@ -17,12 +17,12 @@ export async function saveUpdate(sql: Sql, update: JobUpdate, now: number): Prom
  */
 export async function changeJob(
   store: Store,
-  work: (sql: Sql, now: number) => Promise<JobUpdate>,
+  work: (db: Db, now: number) => Promise<JobUpdate>,
 ): Promise<string> {
-  const { id, lanes } = await store.database.transaction(async (sql) => {
+  const { id, lanes } = await store.database.transaction(async (db) => {
     const now = store.clock.now()
-    const update = await work(sql, now)
-    return { id: update.job.id, lanes: await saveUpdate(sql, update, now) }
+    const update = await work(db, now)
+    return { id: update.job.id, lanes: await saveUpdate(db, update, now) }
   })
   void store.queue.wake(lanes)
   return id

@@ -1,27 +1,19 @@
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../host-name.ts'
-import type { JobInput, StartUrl } from '../../jobs/spec.ts'
+import type { JobInput, JobKind, StartUrl } from '../../jobs/spec.ts'
 import { requestKey } from '../../jobs/request.ts'
 import { scopeName } from '../../jobs/scope.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
 import { admitSitemaps } from '../commit/admit.ts'
-import {
-  countersAt,
-  addPage,
-  CAPPED,
-  hasPlace,
-  hostCap,
-  type LockedJob,
-  type JobUpdate,
-} from '../commit/job-update.ts'
+import { countersAt, addPage, CAPPED, hasPlace, hostCap, type JobUpdate } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
-import type { Sql } from '../db/database.ts'
-import { timestamp, toJson } from '../db/rows.ts'
+import type { Db } from '../db/database.ts'
+import { jsonValue } from '../db/rows.ts'
 
 export interface JobOrigin {
-  kind?: LockedJob['kind']
+  kind?: JobKind
   sourceJobId?: string
   scheduleId?: string
   idempotency?: { key: string; requestHash: string }
@@ -29,37 +21,35 @@ export interface JobOrigin {
 
 /** Inserts a job with no pages yet. */
 export async function insertJob(
-  sql: Sql,
+  db: Db,
   input: Omit<JobInput, 'urls'>,
   origin: JobOrigin,
   now: number,
 ): Promise<JobUpdate> {
   const id = uuid()
-  await sql.query(
-    `INSERT INTO jobs (id, name, series, spec, webhook_secret, kind, source_job_id, schedule_id,
-                       idempotency_key, request_hash, created_at)
-     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, ${timestamp('$11')})`,
-    [
+  const { name, series, spec, webhookSecret } = input
+  const { idempotency, ...source } = origin
+  await db.prisma.job.create({
+    data: {
       id,
-      input.name,
-      input.series,
-      toJson(input.spec),
-      input.webhookSecret,
-      origin.kind ?? 'crawl',
-      origin.sourceJobId,
-      origin.scheduleId,
-      origin.idempotency?.key,
-      origin.idempotency?.requestHash,
-      now,
-    ],
-  )
-  return lockJob(sql, id)
+      name,
+      series,
+      spec: jsonValue(spec),
+      webhookSecret,
+      ...source,
+      idempotencyKey: idempotency?.key,
+      requestHash: idempotency?.requestHash,
+      createdAt: new Date(now),
+    },
+    select: { id: true },
+  })
+  return lockJob(db, id)
 }
 
 /** A sitemap on none of the job's own hosts may list pages of this many of them. */
 const SCOPES_PER_SITEMAP = 100
 
-async function addGivenSitemaps(sql: Sql, update: JobUpdate, startHosts: string[]): Promise<void> {
+async function addGivenSitemaps(db: Db, update: JobUpdate, startHosts: string[]): Promise<void> {
   const { spec } = update.job
   if (!Array.isArray(spec.sitemaps)) return
   const scopes = [...new Set(startHosts.map((host) => scopeName(`http://${host}`, spec)))]
@@ -69,12 +59,12 @@ async function addGivenSitemaps(sql: Sql, update: JobUpdate, startHosts: string[
     const scope = [...new Set([own, ...scopes.slice(0, SCOPES_PER_SITEMAP)])]
     return { url, scope, home: (isAtHome ? undefined : startHosts[0]) ?? hostOf(url), ownHost: null }
   })
-  await admitSitemaps(sql, update, sitemaps)
+  await admitSitemaps(db, update, sitemaps)
 }
 
 /** Gives every start URL a row. Those beyond the caps wait in reserve, as skipped. */
 export async function addStartUrls(
-  sql: Sql,
+  db: Db,
   update: JobUpdate,
   urls: (StartUrl & { depth?: number })[],
   spreadSeconds: number | null = null,
@@ -95,19 +85,21 @@ export async function addStartUrls(
     addPage(update, isAdmitted ? page : { ...page, reason: CAPPED }, null)
     if (!isAdmitted) update.job.reserves++
   }
-  await addGivenSitemaps(sql, update, [...perHost.keys()])
-  if (spreadSeconds) await spreadOut(sql, update, spreadSeconds)
+  await addGivenSitemaps(db, update, [...perHost.keys()])
+  if (spreadSeconds) await spreadOut(db, update, spreadSeconds)
 }
 
 /** Paces each host by the pages expected there: as many as in the series' last run, or as are known now. */
-async function spreadOut(sql: Sql, update: JobUpdate, spreadSeconds: number): Promise<void> {
+async function spreadOut(db: Db, update: JobUpdate, spreadSeconds: number): Promise<void> {
   const { job } = update
-  const { rows } = await sql.query<{ host: string; admitted: number }>(
-    `SELECT host, admitted FROM job_hosts WHERE job_id = (
-       SELECT id FROM jobs WHERE series = $1 AND kind = 'crawl' AND status = 'completed' AND deleted_at IS NULL
-       ORDER BY id DESC LIMIT 1)`,
-    [job.series],
-  )
+  const last = await db.prisma.job.findFirst({
+    where: { series: job.series, kind: 'crawl', status: 'completed', deletedAt: null },
+    orderBy: { id: 'desc' },
+    select: { id: true },
+  })
+  const rows = last
+    ? await db.prisma.jobHost.findMany({ where: { jobId: last.id }, select: { host: true, admitted: true } })
+    : []
   const lastRun = new Map(rows.map((row) => [row.host, row.admitted]))
   const findsPages = job.spec.follow !== false || job.spec.sitemaps !== false
   for (const host of new Set([...update.hosts.keys(), ...(findsPages ? lastRun.keys() : [])])) {
@@ -123,22 +115,22 @@ async function spreadOut(sql: Sql, update: JobUpdate, spreadSeconds: number): Pr
 
 /** The job that an Idempotency-Key already made. Calls with the same key wait here for one another. */
 async function earlierJob(
-  sql: Sql,
+  db: Db,
   { key, requestHash }: NonNullable<JobOrigin['idempotency']>,
 ): Promise<JobUpdate | null> {
-  await sql.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [key])
-  const { rows } = await sql.query<{ id: string; hash: string }>(
-    'SELECT id, request_hash AS hash FROM jobs WHERE idempotency_key = $1',
-    [key],
-  )
-  if (!rows[0]) return null
-  if (rows[0].hash !== requestHash) {
+  await db.query('SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))', [key])
+  const earlier = await db.prisma.job.findUnique({
+    where: { idempotencyKey: key },
+    select: { id: true, requestHash: true },
+  })
+  if (!earlier) return null
+  if (earlier.requestHash !== requestHash) {
     throw new RequestError(
       'mismatch',
       'This Idempotency-Key was used with another body. Use a new key for a new job.',
     )
   }
-  return lockJob(sql, rows[0].id)
+  return lockJob(db, earlier.id)
 }
 
 export function createJob(
@@ -146,11 +138,11 @@ export function createJob(
   input: JobInput,
   origin: Pick<JobOrigin, 'idempotency'> = {},
 ): Promise<string> {
-  return changeJob(store, async (sql, now) => {
-    const earlier = origin.idempotency && (await earlierJob(sql, origin.idempotency))
+  return changeJob(store, async (db, now) => {
+    const earlier = origin.idempotency && (await earlierJob(db, origin.idempotency))
     if (earlier) return earlier
-    const update = await insertJob(sql, input, origin, now)
-    await addStartUrls(sql, update, input.urls)
+    const update = await insertJob(db, input, origin, now)
+    await addStartUrls(db, update, input.urls)
     return update
   })
 }

@@ -1,18 +1,12 @@
-import type { Sql } from '../db/database.ts'
-import { timestamp, toJson } from '../db/rows.ts'
+import type { Db, Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
+import { jsonValue, timestamp } from '../db/rows.ts'
 
-export interface DeliveryAttempt {
-  at: string
-  httpStatus: number | null
-  error: string | null
-}
+type Delivery = Row<'Delivery'>
 
-export interface DueDelivery {
-  id: string
-  jobId: string
+export interface DueDelivery extends Pick<Delivery, 'id' | 'jobId' | 'attempts'> {
   /** The body, as it is signed. */
   payload: string
-  attempts: DeliveryAttempt[]
   url: string
   secret: string | null
 }
@@ -40,18 +34,13 @@ export async function claimDeliveries(
 }
 
 export async function recordAttempt(
-  sql: Sql,
-  delivery: DueDelivery,
-  attempt: DeliveryAttempt,
-  next: { status: 'pending'; at: number } | { status: 'delivered' | 'failed' },
+  { prisma }: Db,
+  { id, attempts }: DueDelivery,
+  attempt: Delivery['attempts'][number],
+  next: Pick<Delivery, 'status' | 'nextAttemptAt'>,
 ): Promise<void> {
-  await sql.query(
-    `UPDATE deliveries SET status = $2, attempts = $3, next_attempt_at = ${timestamp('$4')} WHERE id = $1`,
-    [
-      delivery.id,
-      next.status,
-      toJson([...delivery.attempts, attempt]),
-      next.status === 'pending' ? next.at : null,
-    ],
-  )
+  await prisma.delivery.updateMany({
+    where: { id },
+    data: { ...next, attempts: jsonValue([...attempts, attempt]) },
+  })
 }

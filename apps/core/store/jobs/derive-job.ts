@@ -8,30 +8,31 @@ import { count, type LockedJob } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import { addStartUrls, insertJob } from './create-job.ts'
-import type { Sql } from '../db/database.ts'
+import type { Db } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 
-async function endedJob(sql: Sql, id: string): Promise<LockedJob & { webhookSecret: string | null }> {
-  const { job } = await lockJob(sql, id)
+async function endedJob(db: Db, id: string): Promise<LockedJob & { webhookSecret: string | null }> {
+  const { job } = await lockJob(db, id)
   if (!hasEnded(job.status))
     throw new RequestError('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
-  const { rows } = await sql.query<{ secret: string | null }>(
-    'SELECT webhook_secret AS secret FROM jobs WHERE id = $1',
-    [id],
-  )
-  return { ...job, webhookSecret: rows[0]?.secret ?? null }
+  return {
+    ...job,
+    ...(await db.prisma.job.findUniqueOrThrow({ where: { id }, select: { webhookSecret: true } })),
+  }
 }
 
 /** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */
 export function retryJob(store: Store, id: string): Promise<string> {
-  return changeJob(store, async (sql, now) => {
-    const source = await endedJob(sql, id)
+  return changeJob(store, async (db, now) => {
+    const source = await endedJob(db, id)
     if (source.kind === 'reextract') {
       throw new RequestError(
         'conflict',
         'A re-extraction sends no requests. Retry the job that it was made from.',
       )
     }
-    const { rows } = await sql.query<{ url: string; depth: number; meta: string | null }>(
+    // As text, which tells a `meta` of null from none.
+    const { rows } = await db.query<Pick<Row<'Page'>, 'url' | 'depth'> & { meta: string | null }>(
       `SELECT url, depth, meta::text FROM pages
        WHERE job_id = $1
          AND (outcome = 'failed' OR reason_code IN ('host_blocked', 'host_unavailable', 'robots_unreachable'))
@@ -44,17 +45,17 @@ export function retryJob(store: Store, id: string): Promise<string> {
         'No page of this job failed or was blocked. To crawl it all again, post it again.',
       )
     }
-    const update = await insertJob(sql, source, { kind: 'retry', sourceJobId: id }, now)
+    const update = await insertJob(db, source, { kind: 'retry', sourceJobId: id }, now)
     const urls = rows.map((row) => ({ ...row, meta: row.meta === null ? undefined : JSON.parse(row.meta) }))
-    await addStartUrls(sql, update, urls)
+    await addStartUrls(db, update, urls)
     return update
   })
 }
 
 /** A new job that reads the snapshots of a job's fetched pages with other rules. It moves no baseline. */
 export function reextractJob(store: Store, id: string, extract: ExtractRules): Promise<string> {
-  return changeJob(store, async (sql, now) => {
-    const source = await endedJob(sql, id)
+  return changeJob(store, async (db, now) => {
+    const source = await endedJob(db, id)
     if (!source.spec.snapshots) {
       throw new RequestError(
         'conflict',
@@ -67,8 +68,8 @@ export function reextractJob(store: Store, id: string, extract: ExtractRules): P
       spec: { ...source.spec, extract, webhook: undefined },
       webhookSecret: null,
     }
-    const update = await insertJob(sql, input, { kind: 'reextract', sourceJobId: id }, now)
-    const { rows } = await sql.query<{ host: string; pages: number }>(
+    const update = await insertJob(db, input, { kind: 'reextract', sourceJobId: id }, now)
+    const { rows } = await db.query<Pick<Row<'Page'>, 'host'> & { pages: number }>(
       `WITH copied AS MATERIALIZED (
          SELECT nextval('pages_id_seq') AS new_id, *
          FROM (SELECT * FROM pages WHERE job_id = $1 AND outcome = 'fetched' ORDER BY id) source

@@ -5,20 +5,19 @@ import { abandonTasks } from '../commit/abandon.ts'
 import type { LockedJob, JobUpdate } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
-import type { Sql } from '../db/database.ts'
-import { timestamp } from '../db/rows.ts'
+import type { Db } from '../db/database.ts'
 
 /** Has every lane where the job has tasks look again. */
-async function markOpenHostsDue(sql: Sql, update: JobUpdate): Promise<void> {
-  const { rows } = await sql.query<{ host: string }>(
-    'SELECT host FROM job_hosts WHERE job_id = $1 AND open',
-    [update.job.id],
-  )
+async function markOpenHostsDue(db: Db, update: JobUpdate): Promise<void> {
+  const rows = await db.prisma.jobHost.findMany({
+    where: { jobId: update.job.id, open: true },
+    select: { host: true },
+  })
   for (const { host } of rows) update.dueHosts.add(host)
 }
 
-async function lockUnendedJob(sql: Sql, id: string, verb: string): Promise<JobUpdate> {
-  const update = await lockJob(sql, id)
+async function lockUnendedJob(db: Db, id: string, verb: string): Promise<JobUpdate> {
+  const update = await lockJob(db, id)
   const { status } = update.job
   if (hasEnded(status))
     throw new RequestError('conflict', `The job has ended as ${status}, so it cannot be ${verb}.`)
@@ -26,25 +25,25 @@ async function lockUnendedJob(sql: Sql, id: string, verb: string): Promise<JobUp
 }
 
 export async function pauseJob(store: Store, id: string): Promise<void> {
-  await changeJob(store, async (sql, now) => {
-    const update = await lockUnendedJob(sql, id, 'paused')
+  await changeJob(store, async (db, now) => {
+    const update = await lockUnendedJob(db, id, 'paused')
     update.job.status = 'paused'
     update.job.pausedAt ??= now
-    await markOpenHostsDue(sql, update)
+    await markOpenHostsDue(db, update)
     return update
   })
 }
 
 export async function resumeJob(store: Store, id: string): Promise<void> {
-  await changeJob(store, async (sql, now) => {
-    const update = await lockUnendedJob(sql, id, 'resumed')
+  await changeJob(store, async (db, now) => {
+    const update = await lockUnendedJob(db, id, 'resumed')
     const { job } = update
     if (job.pausedAt === null) return update
     // Time spent paused does not count against maxDurationSeconds.
     if (job.deadlineAt !== null) job.deadlineAt += now - job.pausedAt
     job.status = job.startedAt === null ? 'queued' : 'running'
     job.pausedAt = null
-    await markOpenHostsDue(sql, update)
+    await markOpenHostsDue(db, update)
     return update
   })
 }
@@ -67,14 +66,14 @@ async function drain(
 ): Promise<void> {
   const progress = { isDone: false }
   while (!progress.isDone) {
-    await changeJob(store, async (sql, now) => {
-      const update = await lockJob(sql, id)
+    await changeJob(store, async (db, now) => {
+      const update = await lockJob(db, id)
       const { job } = update
       progress.isDone = job.finishedAt !== null || !applies(job, now)
       if (progress.isDone) return update
       if (reason.code === 'cancelled') job.status = 'cancelled'
-      await markOpenHostsDue(sql, update)
-      await abandonTasks(sql, update, {}, reason)
+      await markOpenHostsDue(db, update)
+      await abandonTasks(db, update, {}, reason)
       progress.isDone = job.tasks === 0
       return update
     })
@@ -89,19 +88,19 @@ export function cancelJob(store: Store, id: string): Promise<void> {
 /** Stops the job and hides it. Its rows go later, in small batches. */
 export async function deleteJob(store: Store, id: string): Promise<void> {
   await cancelJob(store, id)
-  await store.database.pool.query(
-    `UPDATE jobs SET deleted_at = ${timestamp('$2')}, idempotency_key = NULL WHERE id = $1`,
-    [id, store.clock.now()],
-  )
+  const data = { deletedAt: new Date(store.clock.now()), idempotencyKey: null }
+  await store.database.prisma.job.updateMany({ where: { id }, data })
 }
 
 /** Ends the jobs whose maxDurationSeconds has passed, and those whose cancelling was cut short. */
 export async function stopOverdueJobs(store: Store): Promise<void> {
-  const { rows } = await store.database.pool.query<{ id: string; status: string }>(
-    `SELECT id, status FROM jobs
-     WHERE finished_at IS NULL AND (status = 'cancelled' OR (status = 'running' AND deadline_at <= ${timestamp('$1')}))`,
-    [store.clock.now()],
-  )
+  const rows = await store.database.prisma.job.findMany({
+    where: {
+      finishedAt: null,
+      OR: [{ status: 'cancelled' }, { status: 'running', deadlineAt: { lte: new Date(store.clock.now()) } }],
+    },
+    select: { id: true, status: true },
+  })
   const isOverdue = (job: LockedJob, now: number): boolean =>
     job.status === 'running' && (job.deadlineAt ?? Infinity) <= now
   for (const { id, status } of rows) {

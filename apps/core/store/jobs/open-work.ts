@@ -1,8 +1,8 @@
 import type { JobSpec } from '../../jobs/spec.ts'
 import type { HostProgress } from '../../jobs/task-commit.ts'
 import type { Task } from '../../jobs/task.ts'
-import type { Sql } from '../db/database.ts'
-import type { InMs, Row } from '../db/models.ts'
+import type { Db, Sql } from '../db/database.ts'
+import { typed, type InMs, type Row } from '../db/models.ts'
 import { epochMs, toJson } from '../db/rows.ts'
 
 /** A job that has tasks at a host and may run. */
@@ -45,9 +45,9 @@ export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[]
   return tasks
 }
 
-export async function loadSpec(sql: Sql, jobId: string): Promise<JobSpec | null> {
-  const { rows } = await sql.query<{ spec: JobSpec }>('SELECT spec FROM jobs WHERE id = $1', [jobId])
-  return rows[0]?.spec ?? null
+export async function loadSpec({ prisma }: Db, id: string): Promise<JobSpec | null> {
+  const job = await prisma.job.findFirst({ where: { id }, select: { spec: true } })
+  return job && typed('Job', job).spec
 }
 
 /** Whether the job's caps leave no place for another page on the host. */
@@ -61,9 +61,11 @@ export async function isFull(sql: Sql, jobId: string, host: string): Promise<boo
 }
 
 /** The jobs that have snapshots to read again and may run. */
-export async function loadReextractions(sql: Sql): Promise<string[]> {
-  const { rows } = await sql.query<{ id: string }>(
-    `SELECT id FROM jobs WHERE finished_at IS NULL AND kind = 'reextract' AND status IN ('queued', 'running') ORDER BY id`,
-  )
-  return rows.map((row) => row.id)
+export async function loadReextractions({ prisma }: Db): Promise<string[]> {
+  const jobs = await prisma.job.findMany({
+    where: { finishedAt: null, kind: 'reextract', status: { in: ['queued', 'running'] } },
+    orderBy: { id: 'asc' },
+    select: { id: true },
+  })
+  return jobs.map(({ id }) => id)
 }

@@ -1,23 +1,12 @@
 import type { HostNotes } from '../../jobs/host-notes.ts'
+import type { RequestLogEntry } from '../../jobs/task-commit.ts'
 import type { Sql } from '../db/database.ts'
 import { LOWEST_ID } from './listing.ts'
 
 /** A row of the request log, with its start in milliseconds since 1970. */
-export interface LogEntry {
+export type LogEntry = Omit<RequestLogEntry, 'id' | 'startedAt' | 'waitedMs' | 'waitReason'> & {
   isOwn: boolean
-  kind: string
-  url: string
-  userAgent: string
   start: number
-  durationMs: number
-  httpStatus: number | null
-  error: string | null
-  bytes: number
-  savedBytes: number | null
-  requiredMs: number
-  spacingMs: number | null
-  holdMs: number | null
-  robotsId: string | null
 }
 
 /** A host that a job had pages at or sent requests to. */

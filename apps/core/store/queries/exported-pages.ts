@@ -1,25 +1,17 @@
 import type { Change } from '../../jobs/outcomes.ts'
-import type { Sql } from '../db/database.ts'
+import type { Db } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { getJob } from './jobs.ts'
 import { ofJobAfter } from './listing.ts'
 import { RECORDS_OF_PAGE } from './pages.ts'
-import type { StoredBody } from './snapshots.ts'
 
-export interface ExportedPage {
+export interface ExportedPage extends Pick<Row<'Page'>, 'url' | 'snapshotId'> {
   id: string
-  url: string
   /** ISO 8601. */
   fetchedAt: string | null
-  snapshotId: string | null
   /** As JSON text, which also tells a `meta` of null from none. */
   meta: string | null
   records: string
-}
-
-export interface ArchivedBody extends StoredBody {
-  url: string
-  redaction: number | null
-  firstSeenAt: Date
 }
 
 const MOST_PAGES = 250
@@ -30,15 +22,11 @@ const BATCH_CHARACTERS = 40_000
  * connection, and is sized by the last, since a page may have one record or thousands.
  * A batch is emptied when the next is asked for.
  */
-export async function* exportedPages(
-  sql: Sql,
-  jobId: string,
-  change?: Change,
-): AsyncGenerator<ExportedPage[]> {
+export async function* exportedPages(db: Db, jobId: string, change?: Change): AsyncGenerator<ExportedPage[]> {
   let after = '0'
   let take = 10
   for (;;) {
-    const { rows } = await sql.query<ExportedPage>(
+    const { rows } = await db.query<ExportedPage>(
       `select p.id::text, p.url, p.snapshot_id as "snapshotId",
          to_char(p.fetched_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as "fetchedAt",
          p.meta::text, ${RECORDS_OF_PAGE}::text as records
@@ -57,22 +45,13 @@ export async function* exportedPages(
     rows.length = 0
   }
   // A job deleted meanwhile loses its rows. The export must then break off rather than look whole.
-  await getJob(sql, jobId)
+  await getJob(db, jobId)
 }
 
-export async function hasMeta(sql: Sql, jobId: string): Promise<boolean> {
-  const { rows } = await sql.query<{ found: boolean }>(
+export async function hasMeta(db: Db, jobId: string): Promise<boolean> {
+  const { rows } = await db.query<{ found: boolean }>(
     `select exists (select from pages where job_id = $1 and meta is not null) as found`,
     [jobId],
   )
   return rows[0]?.found ?? false
-}
-
-export async function archivedBody(sql: Sql, snapshotId: string): Promise<ArchivedBody | undefined> {
-  const { rows } = await sql.query<ArchivedBody>(
-    `select n.url, n.charset, n.headers, n.redaction, n.first_seen_at as "firstSeenAt", b.codec, b.bytes
-     from snapshots n join bodies b on b.hash = n.body_hash where n.id = $1`,
-    [snapshotId],
-  )
-  return rows[0]
 }

@@ -1,14 +1,9 @@
 import { pageVersionKey } from '../../jobs/request.ts'
-import type { FieldRecord } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { BY_TIME, listed, olderThan, timePosition, type Listing, type Placed, type Slice } from './listing.ts'
 
-export interface PageVersionView {
-  records: FieldRecord[]
-  firstSeenAt: Date
-  lastSeenAt: Date
-  goneAt: Date | null
-}
+export type PageVersionView = Pick<Row<'PageVersion'>, 'records' | 'firstSeenAt' | 'lastSeenAt' | 'goneAt'>
 
 export function listHistory(
   sql: Sql,

@@ -1,35 +1,21 @@
 import type { Reason } from '../../jobs/outcomes.ts'
 import type { WaitReason } from '../../politeness/pace.ts'
-import type { HostPolicy } from '../../politeness/policy.ts'
 import { nextOpening } from '../../politeness/window.ts'
+import type { Row } from '../db/models.ts'
 
 export const HOST_STATES = ['idle', 'active', 'waiting', 'blocked'] as const
 
 export type HostState = (typeof HOST_STATES)[number]
 
-export interface Wall {
-  url: string
-  httpStatus: number | null
-  evidence: string
-}
-
-interface HostIdentity {
-  host: string
-  lane: string
+interface HostIdentity extends Pick<
+  Row<'Host'>,
+  'host' | 'lane' | 'policy' | 'lastResponseAt' | 'blockedAt' | 'wall'
+> {
   state: HostState
-  policy: HostPolicy
-  lastResponseAt: Date | null
-  blockedAt: Date | null
-  wall: Wall | null
 }
 
-export interface HostFacts extends HostIdentity {
-  dueAt: Date | null
-  holdUntil: Date | null
-  holdReason: WaitReason | null
-  pauseMs: number | null
-  pauseReason: WaitReason | null
-}
+export type HostFacts = HostIdentity &
+  Pick<Row<'Host'>, 'dueAt' | 'holdUntil' | 'holdReason' | 'pauseMs' | 'pauseReason'>
 
 export interface HostStatus extends HostIdentity {
   reason: Reason<string> | null

@@ -1,9 +1,8 @@
 import { hostStatus, type HostFacts, type HostState, type HostStatus } from './host-status.ts'
-import type { LatencyState } from '../../politeness/latency.ts'
-import type { HostPolicy } from '../../politeness/policy.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Store } from '../store.ts'
-import type { Sql } from '../db/database.ts'
+import type { Db } from '../db/database.ts'
+import { typed, type Row } from '../db/models.ts'
 import { BY_NAME, listed, type Listing, type Slice } from './listing.ts'
 
 export interface HostFilter {
@@ -38,10 +37,7 @@ function unknownHost(host: string): RequestError {
 
 export async function getHost(store: Store, host: string, floorMs: number): Promise<HostStatus> {
   const now = store.clock.now()
-  const { rows } = await store.database.pool.query<HostFacts>(`${HOSTS} where host = $2`, [
-    new Date(now),
-    host,
-  ])
+  const { rows } = await store.database.query<HostFacts>(`${HOSTS} where host = $2`, [new Date(now), host])
   if (!rows[0]) throw unknownHost(host)
   return hostStatus(rows[0], floorMs, now)
 }
@@ -58,7 +54,7 @@ export function listHosts(
       .toLowerCase()
       .replace(/^www\./, '') ?? ''
   return listed(query, BY_NAME, async (after, take) => {
-    const { rows } = await store.database.pool.query<HostFacts>(
+    const { rows } = await store.database.query<HostFacts>(
       `select * from (${HOSTS}) stated
        where host > $2 and strpos(host, $3) > 0 and ($4::text is null or state = $4)
        order by host limit $5`,
@@ -69,13 +65,10 @@ export function listHosts(
 }
 
 export async function getHostLatency(
-  sql: Sql,
+  { prisma }: Db,
   host: string,
-): Promise<{ latency: LatencyState | null; policy: HostPolicy }> {
-  const { rows } = await sql.query<{ latency: LatencyState | null; policy: HostPolicy }>(
-    'select latency, policy from hosts where host = $1',
-    [host],
-  )
-  if (!rows[0]) throw unknownHost(host)
-  return rows[0]
+): Promise<Pick<Row<'Host'>, 'latency' | 'policy'>> {
+  const found = await prisma.host.findUnique({ where: { host }, select: { latency: true, policy: true } })
+  if (!found) throw unknownHost(host)
+  return typed('Host', found)
 }

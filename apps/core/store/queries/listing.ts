@@ -36,8 +36,8 @@ export function olderThan(time: string, id: string, parameter: string): string {
   return `(${parameter}::text is null or (${time}, ${id}) < (${moment}, split_part(${parameter}, ' ', 2)::uuid))`
 }
 
-function positionOf(cursor: string | undefined, form: RegExp): string | null {
-  if (cursor === undefined || cursor === '') return null
+function positionOf(cursor: string | undefined, form: RegExp): string | undefined {
+  if (cursor === undefined || cursor === '') return undefined
   const position = Buffer.from(cursor, 'base64url').toString()
   if (form.test(position)) return position
   throw new RequestError(
@@ -55,7 +55,7 @@ function withoutPosition<Row extends { position: string }>(row: Row): Omit<Row, 
 export async function listed<Row extends { position: string }>(
   slice: Slice,
   form: RegExp,
-  read: (after: string | null, take: number) => Promise<Row[]>,
+  read: (after: string | undefined, take: number) => Promise<Row[]>,
 ): Promise<Listing<Omit<Row, 'position'>>> {
   const limit = slice.limit ?? DEFAULT_LIMIT
   const rows = await read(positionOf(slice.cursor, form), limit + 1)
@@ -75,3 +75,14 @@ export function ofJobAfter(table: string): string {
 }
 
 export const LOWEST_ID = '00000000-0000-0000-0000-000000000000'
+
+/** What `find` gives for an id, or a 404. A malformed id is as unknown as any other. */
+export async function foundById<Found>(
+  thing: string,
+  id: string,
+  find: () => Promise<Found | null | undefined>,
+): Promise<Found> {
+  const found = BY_ID.test(id) ? await find() : null
+  if (found) return found
+  throw new RequestError('not_found', `There is no ${thing} with the id ${JSON.stringify(id.slice(0, 60))}.`)
+}

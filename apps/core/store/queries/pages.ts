@@ -1,30 +1,19 @@
+import type { Difference } from '../../jobs/change.ts'
 import type { Change, Outcome, Reason } from '../../jobs/outcomes.ts'
 import { requestKey } from '../../jobs/request.ts'
-import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
+import type { FieldRecord } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import type { JobView } from './jobs.ts'
 import { BY_NUMBER, listed, ofJobAfter, type Listing, type Placed, type Slice } from './listing.ts'
 
-export interface DiffEntry {
-  record: FieldValue
-  field: string
-  before: FieldValue
-  after: FieldValue
-}
-
-export interface PageView {
-  url: string
-  finalUrl: string | null
-  depth: number
-  meta: unknown
-  outcome: Outcome
+export interface PageView extends Pick<
+  Row<'Page'>,
+  'url' | 'finalUrl' | 'depth' | 'meta' | 'outcome' | 'httpStatus' | 'change' | 'snapshotId' | 'fetchedAt'
+> {
   reason: Reason | null
-  httpStatus: number | null
-  change: Change | null
-  diff: DiffEntry[]
+  diff: Difference[]
   records: FieldRecord[]
-  snapshotId: string | null
-  fetchedAt: Date | null
 }
 
 export interface PageFilter {

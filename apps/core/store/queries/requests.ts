@@ -1,4 +1,5 @@
 import type { Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import {
   BY_ID,
   BY_TIME,
@@ -12,22 +13,7 @@ import {
   type Slice,
 } from './listing.ts'
 
-export interface RequestView {
-  jobId: string | null
-  host: string
-  kind: string
-  url: string
-  startedAt: Date
-  durationMs: number
-  httpStatus: number | null
-  error: string | null
-  bytes: number
-  waitedMs: number | null
-  waitReason: string
-  requiredMs: number
-  holdMs: number | null
-  robotsId: string | null
-}
+export type RequestView = Omit<Row<'Request'>, 'id' | 'userAgent' | 'savedBytes' | 'spacingMs'>
 
 const REQUEST_COLUMNS = `
   job_id as "jobId", host, kind, url, started_at as "startedAt",

@@ -1,29 +1,16 @@
 import type { JobStatus } from '../../jobs/outcomes.ts'
-import type { JobInput, JobSpec, StartUrl } from '../../jobs/spec.ts'
-import type { Sql } from '../db/database.ts'
-import { rowById } from './jobs.ts'
-import { BY_ID, BY_NUMBER, listed, type Listing, type Placed, type Slice } from './listing.ts'
+import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { Db, Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
+import { BY_ID, BY_NUMBER, foundById, listed, type Listing, type Placed, type Slice } from './listing.ts'
 
-export interface RunView {
-  slot: Date
-  outcome: 'started' | 'skipped' | 'failed'
-  jobId: string | null
+export interface RunView extends Omit<Row<'ScheduleRun'>, 'scheduleId'> {
   jobStatus: JobStatus | null
-  message: string | null
 }
 
-export interface ScheduleSummary {
-  id: string
+export interface ScheduleSummary extends Omit<Row<'Schedule'>, 'job' | 'webhookSecret'> {
   name: string | null
-  series: string
   urlCount: number
-  cron: string | null
-  timezone: string
-  everySeconds: number | null
-  spreadSeconds: number | null
-  paused: boolean
-  nextRunAt: Date | null
-  createdAt: Date
   skippedRuns: number
   lastRun: RunView | null
 }
@@ -40,6 +27,7 @@ const RUNS = `
   select r.slot, r.outcome, j.id as "jobId", j.status as "jobStatus", r.message
   from schedule_runs r left join jobs j on j.id = r.job_id and j.deleted_at is null`
 
+/** In SQL, since Prisma would load each schedule's whole list of URLs and all of its runs. */
 const SUMMARY_COLUMNS = `
   id, job ->> 'name' as name, series, json_array_length(job -> 'urls') as "urlCount", cron, timezone,
   every_seconds as "everySeconds", spread_seconds as "spreadSeconds", paused, next_run_at as "nextRunAt",
@@ -52,15 +40,18 @@ function lastRunOf({ lastRun }: SummaryRow): RunView | null {
 }
 
 export async function getSchedule(sql: Sql, id: string): Promise<ScheduleView> {
-  type Row = SummaryRow & { job: Pick<JobInput, 'name' | 'urls' | 'spec'> }
-  const query = `select ${SUMMARY_COLUMNS}, job from schedules s where id = $1`
-  const row = await rowById<Row>(sql, 'schedule', id, query)
+  const row = await foundById('schedule', id, async () => {
+    const query = `select ${SUMMARY_COLUMNS}, job from schedules s where id = $1`
+    return (await sql.query<SummaryRow & Pick<Row<'Schedule'>, 'job'>>(query, [id])).rows[0]
+  })
   const { name, urls, spec } = row.job
   return { ...row, lastRun: lastRunOf(row), job: { name, urls, ...spec } }
 }
 
-export function getScheduleSeries(sql: Sql, id: string): Promise<{ id: string; series: string }> {
-  return rowById(sql, 'schedule', id, 'select id, series from schedules where id = $1')
+export function getScheduleSeries({ prisma }: Db, id: string): Promise<{ id: string; series: string }> {
+  return foundById('schedule', id, () =>
+    prisma.schedule.findFirst({ where: { id }, select: { id: true, series: true } }),
+  )
 }
 
 export function listSchedules(sql: Sql, slice: Slice): Promise<Listing<ScheduleSummary>> {

@@ -1,45 +1,45 @@
 import { hostOf } from '../../host-name.ts'
 import { requestKey } from '../../jobs/request.ts'
-import { unpackBody } from '../../reading/packing.ts'
-import type { PackedBody } from '../../reading/reading.ts'
-import type { Sql } from '../db/database.ts'
-import { rowById } from './jobs.ts'
-import { BY_TIME, listed, olderThan, timePosition, type Listing, type Placed, type Slice } from './listing.ts'
+import { loadBody } from '../bodies/bodies.ts'
+import type { Db, Sql } from '../db/database.ts'
+import { typed, type Row } from '../db/models.ts'
+import {
+  BY_TIME,
+  foundById,
+  listed,
+  olderThan,
+  timePosition,
+  type Listing,
+  type Placed,
+  type Slice,
+} from './listing.ts'
 
-export interface SnapshotView {
-  id: string
-  url: string
-  firstSeenAt: Date
-  lastSeenAt: Date
+export interface SnapshotView extends Pick<Row<'Snapshot'>, 'id' | 'url' | 'firstSeenAt' | 'lastSeenAt'> {
   redacted: boolean
   contentType: string | null
   size: number
   sha256: string
 }
 
-/** A snapshot's bytes, still packed, with what is needed to read them. */
-export interface StoredBody extends PackedBody {
-  charset: string | null
-  headers: Record<string, string>
-}
+export type SnapshotWithBody = Row<'Snapshot'> & { bytes: Buffer }
 
 /** The stored bytes may be in another encoding than the site's header named, so ours replaces it. */
-export function contentTypeOf({ headers, charset }: Pick<StoredBody, 'headers' | 'charset'>): string {
+export function contentTypeOf({ headers, charset }: Pick<Row<'Snapshot'>, 'headers' | 'charset'>): string {
   const declared = /^\s*([\w.+-]+\/[\w.+-]+)/.exec(headers['content-type'] ?? '')?.[1]?.toLowerCase()
   if (charset === null) return declared ?? 'application/octet-stream'
   return `${declared ?? 'text/plain'}; charset=${charset.toLowerCase()}`
 }
 
-export async function getSnapshotBody(sql: Sql, id: string): Promise<{ contentType: string; bytes: Buffer }> {
-  const stored = await rowById<StoredBody>(
-    sql,
-    'snapshot',
-    id,
-    `select b.codec, b.bytes, n.charset, n.headers
-     from snapshots n join bodies b on b.hash = n.body_hash where n.id = $1`,
-  )
-  const { buffer, byteOffset, byteLength } = await unpackBody(stored)
-  return { contentType: contentTypeOf(stored), bytes: Buffer.from(buffer, byteOffset, byteLength) }
+/** Null if it has been erased. */
+export async function findSnapshot(db: Db, id: string): Promise<SnapshotWithBody | null> {
+  const snapshot = await db.prisma.snapshot.findFirst({ where: { id } })
+  const bytes = snapshot && (await loadBody(db, snapshot.bodyHash))
+  return bytes && { ...typed('Snapshot', snapshot), bytes }
+}
+
+export async function getSnapshotBody(db: Db, id: string): Promise<{ contentType: string; bytes: Buffer }> {
+  const snapshot = await foundById('snapshot', id, () => findSnapshot(db, id))
+  return { contentType: contentTypeOf(snapshot), bytes: snapshot.bytes }
 }
 
 /**
@@ -47,7 +47,7 @@ export async function getSnapshotBody(sql: Sql, id: string): Promise<{ contentTy
  * Pages are indexed by job first; job_hosts names the latest jobs that could hold the URL.
  */
 async function finalUrlsOf(sql: Sql, url: string, host: string): Promise<string[]> {
-  const { rows } = await sql.query<{ url: string }>(
+  const { rows } = await sql.query<Pick<Row<'Page'>, 'url'>>(
     `select p.final_url as url
      from (select job_id from job_hosts where host = $1 order by job_id desc limit 2000) h
      cross join lateral (select * from pages where job_id = h.job_id and url_key = $2 limit 1) p

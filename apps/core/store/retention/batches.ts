@@ -17,6 +17,6 @@ export function deleteWhere(
   signal?: AbortSignal,
 ): Promise<void> {
   // The condition is checked again on deletion, for a row that changed after it was picked.
-  const query = `DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT ${BATCH})) AND (${condition})`
-  return inBatches(async () => (await sql.query(query, values)).rowCount ?? 0, signal)
+  const query = `DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT ${BATCH})) AND (${condition}) RETURNING 1`
+  return inBatches(async () => (await sql.query(query, values)).rows.length, signal)
 }

@@ -1,7 +1,8 @@
 import { hostOf } from '../../host-name.ts'
 import { requestKey } from '../../jobs/request.ts'
 import type { Store } from '../store.ts'
-import type { Database, Sql } from '../db/database.ts'
+import type { Database, Db, Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { BATCH, deleteWhere, inBatches } from './batches.ts'
 
@@ -32,8 +33,8 @@ async function emptyPages(sql: Sql, condition: string, values: unknown[]): Promi
 
 async function eraseSnapshots(database: Database, condition: string, values: unknown[]): Promise<void> {
   await inBatches(() =>
-    database.transaction(async (sql) => {
-      const { rows } = await sql.query<{ id: string }>(
+    database.sqlTransaction(async (sql) => {
+      const { rows } = await sql.query<Pick<Row<'Snapshot'>, 'id'>>(
         `SELECT id FROM snapshots WHERE ${condition} LIMIT ${BATCH}`,
         values,
       )
@@ -46,20 +47,18 @@ async function eraseSnapshots(database: Database, condition: string, values: unk
 }
 
 /** The jobs that sent a request to the host, or have a page of it. */
-async function jobsAt(sql: Sql, host: string): Promise<string[]> {
-  const { rows } = await sql.query<{ id: string }>('SELECT job_id AS id FROM job_hosts WHERE host = $1', [
-    host,
-  ])
-  return rows.map((row) => row.id)
+async function jobsAt({ prisma }: Db, host: string): Promise<string[]> {
+  const rows = await prisma.jobHost.findMany({ where: { host }, select: { jobId: true } })
+  return rows.map((row) => row.jobId)
 }
 
 /** Where the URL has redirected to: the body made from it is stored under that name. */
-async function finalUrlsOf(sql: Sql, url: string): Promise<string[]> {
-  const { rows } = await sql.query<{ url: string }>(
+async function finalUrlsOf(db: Db, url: string): Promise<string[]> {
+  const { rows } = await db.query<Pick<Row<'PageVersion'>, 'url'>>(
     `SELECT final_url AS url FROM states WHERE host = $1 AND url = $2 AND final_url IS NOT NULL
      UNION SELECT final_url FROM pages
      WHERE job_id = ANY($3) AND url_key = $4 AND final_url IS NOT NULL AND ${HOLDS_DATA}`,
-    [hostOf(url), url, await jobsAt(sql, hostOf(url)), requestKey({ url })],
+    [hostOf(url), url, await jobsAt(db, hostOf(url)), requestKey({ url })],
   )
   return rows.map((row) => row.url)
 }
@@ -67,33 +66,35 @@ async function finalUrlsOf(sql: Sql, url: string): Promise<string[]> {
 // In both erasures the cache entries go first, so that no 304 brings the records back meanwhile.
 
 export async function eraseUrl({ database }: Store, asked: string): Promise<void> {
-  const { pool } = database
   // The asked URL goes last: if this is cut short, it still leads to the others next time.
-  for (const url of [...(await finalUrlsOf(pool, asked)), asked]) {
+  for (const url of [...(await finalUrlsOf(database, asked)), asked]) {
     const host = hostOf(url)
-    await deleteWhere(pool, 'copies', 'url_key = $1', [requestKey({ url })])
+    await deleteWhere(database, 'copies', 'url_key = $1', [requestKey({ url })])
     await eraseSnapshots(database, 'url_key = $1', [requestKey({ url })])
-    for (const job of await jobsAt(pool, host)) {
-      await inBatches(() => emptyPages(pool, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
+    for (const job of await jobsAt(database, host)) {
+      await inBatches(() => emptyPages(database, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
     }
-    await deleteWhere(pool, 'states', '(host = $1 AND url = $2) OR (final_host = $1 AND final_url = $2)', [
-      host,
-      url,
-    ])
+    await deleteWhere(
+      database,
+      'states',
+      '(host = $1 AND url = $2) OR (final_host = $1 AND final_url = $2)',
+      [host, url],
+    )
   }
 }
 
 export async function eraseHost({ database }: Store, host: string): Promise<void> {
-  const { pool } = database
-  const { rows } = await pool.query<{ url: string }>(
+  const { rows } = await database.query<Pick<Row<'PageVersion'>, 'url'>>(
     'SELECT DISTINCT final_url AS url FROM states WHERE host = $1 AND final_host <> $1',
     [host],
   )
   const elsewhere = rows.map(({ url }) => requestKey({ url }))
-  await deleteWhere(pool, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  await deleteWhere(database, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
   await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
-  for (const job of await jobsAt(pool, host)) {
-    await inBatches(() => emptyPages(pool, `job_id = $1 AND (host = $2 OR ${FINAL_HOST} = $2)`, [job, host]))
+  for (const job of await jobsAt(database, host)) {
+    await inBatches(() =>
+      emptyPages(database, `job_id = $1 AND (host = $2 OR ${FINAL_HOST} = $2)`, [job, host]),
+    )
   }
-  await deleteWhere(pool, 'states', 'host = $1 OR final_host = $1', [host])
+  await deleteWhere(database, 'states', 'host = $1 OR final_host = $1', [host])
 }

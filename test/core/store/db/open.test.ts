@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { packagePath } from '../../../../apps/core/package-root.ts'
 import type { Database } from '../../../../apps/core/store/db/database.ts'
@@ -21,7 +22,7 @@ let database: Database
 
 function contract() {
   test('a transaction that throws leaves nothing, and does not take others with it', async () => {
-    const doomed = database.transaction(async (sql) => {
+    const doomed = database.sqlTransaction(async (sql) => {
       await sql.query(ADD_HOST, ['doomed'])
       await sql.query('SELECT 1 / 0')
     })
@@ -30,8 +31,27 @@ function contract() {
     expect(await database.prisma.host.findMany({ select: { host: true } })).toEqual([{ host: 'kept' }])
   })
 
+  test('Prisma and raw SQL share one transaction', async () => {
+    const doomed = database.transaction(async (db) => {
+      await db.query(ADD_HOST, ['raw'])
+      await db.prisma.host.create({ data: { host: 'typed', lane: 'raw' } })
+      expect((await db.query("SELECT host FROM hosts WHERE lane = 'raw'")).rows).toHaveLength(2)
+      throw new Error('Changed my mind.')
+    })
+    await expect(doomed).rejects.toThrow('Changed my mind.')
+    expect(await database.prisma.host.count({ where: { lane: 'raw' } })).toBe(0)
+  })
+
+  test('a connection that comes back inside a transaction is not used again', async () => {
+    const client = await database.pool.connect()
+    await client.query('BEGIN')
+    await client.query(ADD_HOST, ['unfinished'])
+    client.release()
+    expect(await database.prisma.host.count({ where: { host: 'unfinished' } })).toBe(0)
+  })
+
   test('a transaction that swallowed an error does not pass for committed', async () => {
-    await expect(database.transaction((sql) => errorOf(sql.query('SELECT 1 / 0')))).rejects.toThrow(
+    await expect(database.sqlTransaction((sql) => errorOf(sql.query('SELECT 1 / 0')))).rejects.toThrow(
       'rolled back',
     )
   })
@@ -144,6 +164,19 @@ describe.skipIf(!hasPostgres)('Postgres', () => {
     expect(rows).toEqual([{ count: readMigrations().length, jit: 'off', zone: 'UTC', idle: '10s' }])
   })
 
+  test('Prisma finds the tables of a role that has a schema of its own', async () => {
+    await database.query('CREATE DATABASE shared')
+    await database.query('CREATE ROLE tenant LOGIN; GRANT CREATE ON DATABASE shared TO tenant')
+    const url = Object.assign(new URL(server.url), { username: 'tenant', pathname: '/shared' }).href
+    const client = new pg.Client(url)
+    await client.connect()
+    await client.query('CREATE SCHEMA tenant').finally(() => client.end())
+    const own = await open(url)
+    onTestFinished(() => own.close())
+    await own.query('INSERT INTO tenant.hosts (host, lane) VALUES ($1, $1)', ['theirs'])
+    expect(await own.prisma.host.findMany({ select: { host: true } })).toEqual([{ host: 'theirs' }])
+  })
+
   test('a wrong URL is refused with its cause, and without its password', async () => {
     await expect(open(`${server.url}_missing`)).rejects.toThrow(/DATABASE_URL.*does not exist/)
     await expect(open('mysql://db.example')).rejects.toThrow('postgres://')
@@ -152,18 +185,21 @@ describe.skipIf(!hasPostgres)('Postgres', () => {
     expect(String(error)).not.toContain('secret')
   })
 
-  test('the loser of a deadlock runs again', async () => {
-    let locked = 0
-    const lockBoth = (first: number, second: number) =>
-      database.transaction(async (sql) => {
-        await sql.query('SELECT pg_advisory_xact_lock($1)', [first])
-        locked++
-        await vi.waitUntil(() => locked >= 2, 8000)
-        await sql.query('SELECT pg_advisory_xact_lock($1)', [second])
-      })
-    await Promise.all([lockBoth(1, 2), lockBoth(2, 1)])
-    expect(locked).toBe(3)
-  })
+  test.each(['transaction', 'sqlTransaction'] as const)(
+    'the loser of a deadlock runs its %s again',
+    async (kind) => {
+      let locked = 0
+      const lockBoth = (first: number, second: number) =>
+        database[kind](async (sql) => {
+          await sql.query('SELECT 1 FROM pg_advisory_xact_lock($1)', [first])
+          locked++
+          await vi.waitUntil(() => locked >= 2, 8000)
+          await sql.query('SELECT 1 FROM pg_advisory_xact_lock($1)', [second])
+        })
+      await Promise.all([lockBoth(1, 2), lockBoth(2, 1)])
+      expect(locked).toBe(3)
+    },
+  )
 
   test('a crash is an outage through pg and Prisma, and the pool recovers', async () => {
     const cutShort = database.transaction(async (sql) => {
@@ -172,6 +208,7 @@ describe.skipIf(!hasPostgres)('Postgres', () => {
     })
     const errors = [
       await errorOf(cutShort),
+      await errorOf(database.sqlTransaction((sql) => sql.query('SELECT 1'))),
       await errorOf(database.pool.query('SELECT 1')),
       await errorOf(database.prisma.job.count()),
       await errorOf(database.prisma.$queryRaw`SELECT 1`),
