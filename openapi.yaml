@@ -165,6 +165,39 @@ components:
         description: Text, a number, null where nothing was found, or a list for a rule with `all`.
       description: 'One record: a value for each field, in the order of the rules.'
       title: FieldRecord
+    ExtractRequest:
+      type: object
+      required:
+        - html
+        - extract
+      properties:
+        html:
+          type: string
+          description: 'The text of the page: HTML, or JSON for `json` rules.'
+        url:
+          type: string
+          minLength: 1
+          maxLength: 16000
+          description: The page's URL, for relative links and `extract.include`.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+      additionalProperties: false
+      description: A page, and rules to try on it.
+      title: ExtractRequest
+    Extraction:
+      type: object
+      required:
+        - records
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: What a job would keep of the page.
+      description: What rules found on a page.
+      title: Extraction
     LatencyPolicy:
       type: object
       properties:
@@ -2147,6 +2180,155 @@ components:
       additionalProperties: false
       description: New rules for stored pages.
       title: ReextractRequest
+    PreflightRequest:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: A typical page of the site.
+      additionalProperties: false
+      description: A URL to look at.
+      title: PreflightRequest
+    Preflight:
+      type: object
+      required:
+        - url
+        - finalUrl
+        - httpStatus
+        - obstacle
+        - robots
+        - pauseMs
+        - secondsPer1000Pages
+        - sitemaps
+        - feeds
+        - apis
+        - termsUrl
+        - reservedRights
+        - structuredData
+        - personalData
+        - validators
+        - needsScripts
+      properties:
+        url:
+          type: string
+          description: The URL, tidied.
+        finalUrl:
+          description: Where redirects led. Null if no page was asked for.
+          anyOf:
+            - type: string
+            - type: 'null'
+        httpStatus:
+          description: The status of the page.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        obstacle:
+          description: Why a job would not get this page, such as a closed path, a login or a wall.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        robots:
+          description: What robots.txt says. Null where it could not be read.
+          anyOf:
+            - type: object
+              required:
+                - httpStatus
+                - allowed
+                - rule
+                - crawlDelayMs
+              properties:
+                httpStatus:
+                  description: The status of robots.txt.
+                  anyOf:
+                    - type: integer
+                    - type: 'null'
+                allowed:
+                  type: boolean
+                  description: Whether it allows the URL.
+                rule:
+                  description: The line that decided.
+                  anyOf:
+                    - $ref: '#/components/schemas/RobotsLine'
+                    - type: 'null'
+                crawlDelayMs:
+                  description: Its Crawl-delay for us.
+                  anyOf:
+                    - type: number
+                    - type: 'null'
+            - type: 'null'
+        pauseMs:
+          type: number
+          description: The pause that a job would keep on this host.
+        secondsPer1000Pages:
+          type: number
+          description: How long 1,000 pages would take.
+        sitemaps:
+          type: array
+          items:
+            type: string
+          description: Sitemaps that the site advertises.
+        feeds:
+          type: array
+          items:
+            type: string
+          description: Feeds that the page links to.
+        apis:
+          type: array
+          items:
+            type: string
+          description: APIs that it links to, which may serve better than a crawl.
+        termsUrl:
+          description: A link to the site's terms.
+          anyOf:
+            - type: string
+            - type: 'null'
+        reservedRights:
+          type: array
+          items:
+            type: object
+            required:
+              - purpose
+              - message
+            properties:
+              purpose:
+                $ref: '#/components/schemas/Purpose'
+                description: What the data is for. Sites may reserve some uses.
+              message:
+                type: string
+                description: Where the site says so.
+          description: The purposes that the site refuses for this URL.
+        structuredData:
+          type: array
+          items:
+            type: string
+          description: The schema.org types on the page.
+        personalData:
+          description: Personal data seen on the page.
+          anyOf:
+            - $ref: '#/components/schemas/RedactionCounts'
+            - type: 'null'
+        validators:
+          description: With either, a recrawl of an unchanged page costs the site no body.
+          anyOf:
+            - type: object
+              required:
+                - etag
+                - lastModified
+              properties:
+                etag:
+                  type: boolean
+                  description: It sends `ETag`.
+                lastModified:
+                  type: boolean
+                  description: It sends `Last-Modified`.
+            - type: 'null'
+        needsScripts:
+          type: boolean
+          description: The page looks empty without its scripts, so a job may need `render`.
+      description: What a polite look at one URL shows.
+      title: Preflight
     ScheduleRequest:
       type: object
       required:
@@ -2640,188 +2822,6 @@ components:
           description: Treadlight's version.
       description: The database answers, so work can be accepted.
       title: ServiceHealth
-    ExtractRequest:
-      type: object
-      required:
-        - html
-        - extract
-      properties:
-        html:
-          type: string
-          description: 'The text of the page: HTML, or JSON for `json` rules.'
-        url:
-          type: string
-          minLength: 1
-          maxLength: 16000
-          description: The page's URL, for relative links and `extract.include`.
-        extract:
-          $ref: '#/components/schemas/ExtractRules'
-          description: The fields to read from each page. Nothing else is kept as data.
-      additionalProperties: false
-      description: A page, and rules to try on it.
-      title: ExtractRequest
-    Extraction:
-      type: object
-      required:
-        - records
-      properties:
-        records:
-          type: array
-          items:
-            $ref: '#/components/schemas/FieldRecord'
-            description: 'One record: a value for each field, in the order of the rules.'
-          description: What a job would keep of the page.
-      description: What rules found on a page.
-      title: Extraction
-    PreflightRequest:
-      type: object
-      required:
-        - url
-      properties:
-        url:
-          type: string
-          description: A typical page of the site.
-      additionalProperties: false
-      description: A URL to look at.
-      title: PreflightRequest
-    Preflight:
-      type: object
-      required:
-        - url
-        - finalUrl
-        - httpStatus
-        - obstacle
-        - robots
-        - pauseMs
-        - secondsPer1000Pages
-        - sitemaps
-        - feeds
-        - apis
-        - termsUrl
-        - reservedRights
-        - structuredData
-        - personalData
-        - validators
-        - needsScripts
-      properties:
-        url:
-          type: string
-          description: The URL, tidied.
-        finalUrl:
-          description: Where redirects led. Null if no page was asked for.
-          anyOf:
-            - type: string
-            - type: 'null'
-        httpStatus:
-          description: The status of the page.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        obstacle:
-          description: Why a job would not get this page, such as a closed path, a login or a wall.
-          anyOf:
-            - $ref: '#/components/schemas/Reason'
-            - type: 'null'
-        robots:
-          description: What robots.txt says. Null where it could not be read.
-          anyOf:
-            - type: object
-              required:
-                - httpStatus
-                - allowed
-                - rule
-                - crawlDelayMs
-              properties:
-                httpStatus:
-                  description: The status of robots.txt.
-                  anyOf:
-                    - type: integer
-                    - type: 'null'
-                allowed:
-                  type: boolean
-                  description: Whether it allows the URL.
-                rule:
-                  description: The line that decided.
-                  anyOf:
-                    - $ref: '#/components/schemas/RobotsLine'
-                    - type: 'null'
-                crawlDelayMs:
-                  description: Its Crawl-delay for us.
-                  anyOf:
-                    - type: number
-                    - type: 'null'
-            - type: 'null'
-        pauseMs:
-          type: number
-          description: The pause that a job would keep on this host.
-        secondsPer1000Pages:
-          type: number
-          description: How long 1,000 pages would take.
-        sitemaps:
-          type: array
-          items:
-            type: string
-          description: Sitemaps that the site advertises.
-        feeds:
-          type: array
-          items:
-            type: string
-          description: Feeds that the page links to.
-        apis:
-          type: array
-          items:
-            type: string
-          description: APIs that it links to, which may serve better than a crawl.
-        termsUrl:
-          description: A link to the site's terms.
-          anyOf:
-            - type: string
-            - type: 'null'
-        reservedRights:
-          type: array
-          items:
-            type: object
-            required:
-              - purpose
-              - message
-            properties:
-              purpose:
-                $ref: '#/components/schemas/Purpose'
-                description: What the data is for. Sites may reserve some uses.
-              message:
-                type: string
-                description: Where the site says so.
-          description: The purposes that the site refuses for this URL.
-        structuredData:
-          type: array
-          items:
-            type: string
-          description: The schema.org types on the page.
-        personalData:
-          description: Personal data seen on the page.
-          anyOf:
-            - $ref: '#/components/schemas/RedactionCounts'
-            - type: 'null'
-        validators:
-          description: With either, a recrawl of an unchanged page costs the site no body.
-          anyOf:
-            - type: object
-              required:
-                - etag
-                - lastModified
-              properties:
-                etag:
-                  type: boolean
-                  description: It sends `ETag`.
-                lastModified:
-                  type: boolean
-                  description: It sends `Last-Modified`.
-            - type: 'null'
-        needsScripts:
-          type: boolean
-          description: The page looks empty without its scripts, so a job may need `render`.
-      description: What a polite look at one URL shows.
-      title: Preflight
 paths:
   /jobs:
     post:

@@ -3,6 +3,7 @@ import { findWall } from '../apps/core/politeness/walls.ts'
 import { parseSloppyJson } from '../apps/core/reading/extract/structured-data/json-ld.ts'
 import { parseNumber } from '../apps/core/reading/extract/values/number.ts'
 import { TooComplex } from '../apps/core/reading/html/limits.ts'
+import { FORMATS } from '../apps/core/reading/formats/formats.ts'
 import { redactBody } from '../apps/core/reading/redaction/body.ts'
 import { readSitemap } from '../apps/core/reading/sitemap/sitemap.ts'
 import type { Figures } from './crawls.ts'
@@ -20,7 +21,7 @@ const PERSONAL =
 
 function redact(text: string, format: 'html' | 'json'): void {
   try {
-    redactBody(text, format, [])
+    redactBody(text, FORMATS[format], [])
   } catch (error) {
     if (!(error instanceof TooComplex)) throw error
   }

@@ -8,15 +8,17 @@ import type { Api, ApiDependencies, RouteContext } from './context.ts'
 import { describeRoutes } from './openapi.ts'
 import { answerWithProblems, MAX_HEAD_BYTES, sendProblem, sendSocketProblem } from './problems.ts'
 import { dashboardRoutes } from './routes/dashboard.ts'
+import { docsRoutes } from './routes/docs.ts'
 import { exportRoutes } from './routes/exports.ts'
+import { extractRoutes } from './routes/extract.ts'
 import { historyRoutes } from './routes/history.ts'
 import { hostRoutes } from './routes/hosts.ts'
 import { jobRoutes } from './routes/jobs.ts'
+import { preflightRoutes } from './routes/preflight.ts'
 import { resultRoutes } from './routes/results.ts'
 import { robotsRoutes } from './routes/robots.ts'
 import { scheduleRoutes } from './routes/schedules.ts'
 import { serviceRoutes } from './routes/service.ts'
-import { trialRoutes } from './routes/trials.ts'
 import { CLOSED } from './schemas/common.ts'
 import { closeGracefully } from './shutdown.ts'
 import { compileValidator } from './validation.ts'
@@ -29,7 +31,8 @@ const ROUTES = [
   scheduleRoutes,
   hostRoutes,
   robotsRoutes,
-  trialRoutes,
+  extractRoutes,
+  preflightRoutes,
   serviceRoutes,
 ]
 
@@ -72,6 +75,7 @@ export async function buildApi(deps: ApiDependencies): Promise<FastifyInstance> 
 
   const context: RouteContext = { ...deps, db: deps.store.database, interruption }
   for (const addRoutes of ROUTES) addRoutes(api, context)
+  await docsRoutes(api)
   await dashboardRoutes(api, deps.dashboardFolder ?? packagePath('dist/dashboard'))
   return api
 }

@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { RequestError } from '../core/request-error.ts'
+import { decodeText, isUnicode } from '../core/text.ts'
 import { isObject, shortened } from './explain.ts'
 import { HttpProblem } from './problems.ts'
 
@@ -7,17 +8,10 @@ export const MEBIBYTE = 1024 * 1024
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i
 
-/** Windows PowerShell saves files as UTF-16 with a mark. TextDecoder drops the mark of each encoding. */
+/** JSON is UTF-8, but Windows PowerShell saves files as UTF-16 with a byte-order mark. */
 function decode(bytes: Buffer): string {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8'
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes)
-  } catch {
-    throw new RequestError(
-      'invalid',
-      'The body is not valid UTF-8. Save the JSON as UTF-8 and send it again.',
-    )
-  }
+  if (isUnicode(bytes)) return decodeText(bytes, 'utf-8')
+  throw new RequestError('invalid', 'The body is not valid UTF-8. Save the JSON as UTF-8 and send it again.')
 }
 
 function parseJson(json: string): unknown {

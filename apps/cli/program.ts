@@ -1,4 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander'
+import { EXPORT_FORMATS } from '../core/exports/formats.ts'
+import { JOB_STATUSES } from '../core/jobs/outcomes.ts'
+import { PURPOSES } from '../core/jobs/spec.ts'
+import { PRESETS } from '../core/reading/extract/rules.ts'
 import { VERSION } from '../core/package-root.ts'
 import { CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
 
@@ -33,7 +37,7 @@ function folded(word: string): string {
 }
 
 /** Takes `job-posting` for `jobPosting`, and `CSV` for `csv`. */
-function choice(flags: string, description: string, values: string[]): Option {
+function choice(flags: string, description: string, values: readonly string[]): Option {
   return new Option(flags, description).choices(values).argParser((text) => {
     const value = values.find((known) => folded(known) === folded(text))
     if (value === undefined) throw new InvalidArgumentError(`Give one of ${values.join(', ')}.`)
@@ -48,9 +52,7 @@ function serviceOption(): Option {
 function withOutput(command: Command): Command {
   return command
     .option('-o, --out <file>', 'write to a .jsonl, .csv or .warc.gz file instead of stdout')
-    .addOption(
-      choice('--format <format>', 'default: by the name of --out, else jsonl', ['jsonl', 'csv', 'warc']),
-    )
+    .addOption(choice('--format <format>', 'default: by the name of --out, else jsonl', EXPORT_FORMATS))
     .addOption(serviceOption())
 }
 
@@ -78,11 +80,9 @@ function addCrawl(program: Command): void {
     .option('--exclude <pattern>', 'found URLs must not match; repeatable', collect)
     .option('--render', 'run each page in Chromium')
     .option('--wait-for <selector>', 'render, and wait for this element')
-    .addOption(
-      choice('--purpose <purpose>', 'what the data is for', ['analysis', 'search', 'ai-input', 'ai-train']),
-    )
+    .addOption(choice('--purpose <purpose>', 'what the data is for', PURPOSES))
     .optionsGroup('What to keep:')
-    .addOption(choice('--preset <name>', 'a ready set of fields', ['product', 'jobPosting']))
+    .addOption(choice('--preset <name>', 'a ready set of fields', PRESETS))
     .option('--field <name=selector>', 'a field to read; repeatable', collect)
     .option('--each <selector>', 'one record for each match, as on a listing')
     .option('--key <field>', 'the field that identifies a record between runs')
@@ -102,11 +102,10 @@ function addCrawl(program: Command): void {
 }
 
 function addJobs(program: Command): void {
-  const statuses = ['queued', 'running', 'paused', 'completed', 'blocked', 'failed', 'cancelled']
   program
     .command('jobs')
     .description('List jobs, newest first.')
-    .addOption(choice('--status <status>', 'only jobs with this status', statuses))
+    .addOption(choice('--status <status>', 'only jobs with this status', JOB_STATUSES))
     .option('--series <name>', 'only jobs of this series')
     .option('--limit <n>', 'the most to list', wholeNumber(1), 20)
     .option('--json', 'print JSON lines instead of a table')

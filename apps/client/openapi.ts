@@ -66,6 +66,22 @@ export type FieldValue = string | number | null | (string | number)[]
 /** One record: a value for each field, in the order of the rules. */
 export type FieldRecord = { [key: string]: FieldValue }
 
+/** A page, and rules to try on it. */
+export interface ExtractRequest {
+  /** The text of the page: HTML, or JSON for `json` rules. */
+  html: string
+  /** The page's URL, for relative links and `extract.include`. */
+  url?: string
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract: ExtractRules
+}
+
+/** What rules found on a page. */
+export interface Extraction {
+  /** What a job would keep of the page. */
+  records: FieldRecord[]
+}
+
 /** How the pause grows when the host answers more slowly than usual. */
 export interface LatencyPolicy {
   /** Default: true. */
@@ -910,6 +926,67 @@ export interface ReextractRequest {
   extract: ExtractRules
 }
 
+/** A URL to look at. */
+export interface PreflightRequest {
+  /** A typical page of the site. */
+  url: string
+}
+
+/** What a polite look at one URL shows. */
+export interface Preflight {
+  /** The URL, tidied. */
+  url: string
+  /** Where redirects led. Null if no page was asked for. */
+  finalUrl: string | null
+  /** The status of the page. */
+  httpStatus: number | null
+  /** Why a job would not get this page, such as a closed path, a login or a wall. */
+  obstacle: Reason | null
+  /** What robots.txt says. Null where it could not be read. */
+  robots: {
+    /** The status of robots.txt. */
+    httpStatus: number | null
+    /** Whether it allows the URL. */
+    allowed: boolean
+    /** The line that decided. */
+    rule: RobotsLine | null
+    /** Its Crawl-delay for us. */
+    crawlDelayMs: number | null
+  } | null
+  /** The pause that a job would keep on this host. */
+  pauseMs: number
+  /** How long 1,000 pages would take. */
+  secondsPer1000Pages: number
+  /** Sitemaps that the site advertises. */
+  sitemaps: string[]
+  /** Feeds that the page links to. */
+  feeds: string[]
+  /** APIs that it links to, which may serve better than a crawl. */
+  apis: string[]
+  /** A link to the site's terms. */
+  termsUrl: string | null
+  /** The purposes that the site refuses for this URL. */
+  reservedRights: {
+    /** What the data is for. Sites may reserve some uses. */
+    purpose: Purpose
+    /** Where the site says so. */
+    message: string
+  }[]
+  /** The schema.org types on the page. */
+  structuredData: string[]
+  /** Personal data seen on the page. */
+  personalData: RedactionCounts | null
+  /** With either, a recrawl of an unchanged page costs the site no body. */
+  validators: {
+    /** It sends `ETag`. */
+    etag: boolean
+    /** It sends `Last-Modified`. */
+    lastModified: boolean
+  } | null
+  /** The page looks empty without its scripts, so a job may need `render`. */
+  needsScripts: boolean
+}
+
 /** A job, and when to run it. */
 export interface ScheduleRequest {
   /** What to crawl, and what to keep. */
@@ -1104,83 +1181,6 @@ export interface ServiceHealth {
   queue: 'up' | 'away'
   /** Treadlight's version. */
   version: string
-}
-
-/** A page, and rules to try on it. */
-export interface ExtractRequest {
-  /** The text of the page: HTML, or JSON for `json` rules. */
-  html: string
-  /** The page's URL, for relative links and `extract.include`. */
-  url?: string
-  /** The fields to read from each page. Nothing else is kept as data. */
-  extract: ExtractRules
-}
-
-/** What rules found on a page. */
-export interface Extraction {
-  /** What a job would keep of the page. */
-  records: FieldRecord[]
-}
-
-/** A URL to look at. */
-export interface PreflightRequest {
-  /** A typical page of the site. */
-  url: string
-}
-
-/** What a polite look at one URL shows. */
-export interface Preflight {
-  /** The URL, tidied. */
-  url: string
-  /** Where redirects led. Null if no page was asked for. */
-  finalUrl: string | null
-  /** The status of the page. */
-  httpStatus: number | null
-  /** Why a job would not get this page, such as a closed path, a login or a wall. */
-  obstacle: Reason | null
-  /** What robots.txt says. Null where it could not be read. */
-  robots: {
-    /** The status of robots.txt. */
-    httpStatus: number | null
-    /** Whether it allows the URL. */
-    allowed: boolean
-    /** The line that decided. */
-    rule: RobotsLine | null
-    /** Its Crawl-delay for us. */
-    crawlDelayMs: number | null
-  } | null
-  /** The pause that a job would keep on this host. */
-  pauseMs: number
-  /** How long 1,000 pages would take. */
-  secondsPer1000Pages: number
-  /** Sitemaps that the site advertises. */
-  sitemaps: string[]
-  /** Feeds that the page links to. */
-  feeds: string[]
-  /** APIs that it links to, which may serve better than a crawl. */
-  apis: string[]
-  /** A link to the site's terms. */
-  termsUrl: string | null
-  /** The purposes that the site refuses for this URL. */
-  reservedRights: {
-    /** What the data is for. Sites may reserve some uses. */
-    purpose: Purpose
-    /** Where the site says so. */
-    message: string
-  }[]
-  /** The schema.org types on the page. */
-  structuredData: string[]
-  /** Personal data seen on the page. */
-  personalData: RedactionCounts | null
-  /** With either, a recrawl of an unchanged page costs the site no body. */
-  validators: {
-    /** It sends `ETag`. */
-    etag: boolean
-    /** It sends `Last-Modified`. */
-    lastModified: boolean
-  } | null
-  /** The page looks empty without its scripts, so a job may need `render`. */
-  needsScripts: boolean
 }
 
 export interface Operations {

@@ -9,7 +9,6 @@ import './styles/layout.css'
 import './styles/controls.css'
 import './styles/data.css'
 import './styles/charts.css'
-import './styles/reference.css'
 import './styles/print.css'
 
 createRoot(document.getElementById('root')!).render(

@@ -70,7 +70,7 @@ test.each([
 })
 
 test('the JSON of a schedule is stored as it was given, whatever its keys are called', async () => {
-  const meta = '{"z":1,"$type":"DateTime","value":{"$type":"Param","value":"x"},"toJSON":1e+21}'
+  const meta = '{"z":1,"$type":"DateTime","value":{"$type":"Param","value":"x"},"toJSON":0.1}'
   const body = `{"job":{"urls":[{"url":"shop.example/a","meta":${meta}}]},"everySeconds":60,"paused":true}`
   const headers = { 'content-type': 'application/json' }
   const reply = await api.app.inject({ method: 'POST', url: '/schedules', headers, payload: body })

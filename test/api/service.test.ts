@@ -88,7 +88,6 @@ test('the dashboard needs no key, and may load only itself', async () => {
   const built = await api.variant({ dashboardFolder, settings: { apiKeys: ['key'] } })
   const files = {
     '/': 'index.html',
-    '/docs': 'index.html',
     '/icon.svg': 'icon.svg',
     '/assets/app.js': 'assets/app.js',
   }

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { describe, expect, test } from 'vitest'
 import { UsageError } from '../../apps/cli/exit-codes.ts'
-import { parseUrlFile } from '../../apps/cli/url-file/read.ts'
+import { parseUrlFile } from '../../apps/cli/url-file.ts'
 
 const A = 'https://shop.example/a'
 const B = 'https://shop.example/b'
@@ -56,7 +56,7 @@ describe('a table', () => {
     ['UTF-8 and a mark', `\uFEFF${csv}`],
     ['windows-1252', iconv.encode(csv, 'windows-1252')],
     ['UTF-16', iconv.encode(csv, 'utf-16le', { addBOM: true })],
-    ['UTF-16 without a mark', iconv.encode(csv, 'utf-16be')],
+    ['lines joined from two encodings', Buffer.concat([Buffer.from(csv), iconv.encode(csv, 'windows-1252')])],
     ['semicolons', `sep=;\nsku;Link;name\n007;${A};Café, 5 €\n008;${B};Pan`],
     ['tabs', `sku\tProduct URL\tname\n007\t${A}\tCafé, 5 €\n008\t${B}\tPan`],
     ['titles', `Product links,,\nSource,https://intranet.example/report\n,,\n${csv}`],
@@ -82,6 +82,11 @@ describe('a table', () => {
     expect(read(text, name).urls[0]).toEqual({ url: A, meta })
   })
 
+  test('says that it took a file for windows-1252', () => {
+    expect(read(iconv.encode(csv, 'windows-1252')).notes).toEqual([expect.stringContaining('windows-1252')])
+    expect(read(csv).notes).toEqual([])
+  })
+
   test('takes the column that is asked for', () => {
     const text = `ours,theirs\n${A},${B}`
     for (const column of ['Theirs', '2']) {
@@ -103,7 +108,7 @@ describe('a table', () => {
     const encodings = fc.constantFrom('utf8', 'utf-16le', 'windows-1252')
     const property = fc.property(cells, delimiters, encodings, (notes, delimiter, encoding) => {
       const table = notes.map((note, index) => ({ note, url: `${A}?ids=${index},9` }))
-      const bytes = iconv.encode(stringify(table, { header: true, delimiter }), encoding)
+      const bytes = iconv.encode(stringify(table, { header: true, delimiter }), encoding, { addBOM: true })
       expect(read(bytes).urls).toEqual(table.map(({ url, note }) => ({ url, meta: { note } })))
     })
     fc.assert(property, { seed: 1, numRuns: 300 })
@@ -113,6 +118,12 @@ describe('a table', () => {
 test.each([
   ['a workbook', 'PK\x03\x04rest', /workbook.*Save the sheet as CSV/],
   ['a compressed file', gzipSync(A), /gunzip/],
+  [
+    'UTF-16 without a mark',
+    iconv.encode(A, 'utf-16be'),
+    /UTF-16 without a byte-order mark. Save it as UTF-8/,
+  ],
+  ['UTF-32', iconv.encode(A, 'utf-32le', { addBOM: true }), /UTF-32/],
   ['an empty file', 'url\n', /has no URLs/],
   ['a mistyped first URL', `htps://shop.example/a\n${B}`, /line 1: "htps:.*only http and https/],
   ['a note beside a URL', `${A}\n${B} the blue one`, /line 2: .*put # before a note/],
@@ -122,7 +133,7 @@ test.each([
   ['an open quote', `url,name\n${A},x\n${B},"y\n${A}2,z`, /line 3: a quote/],
   ['a password', `${A}\nhttps://me:secret@shop.example/`, /line 2: its text is not a usable URL/],
   ['too many URLs', Array.from({ length: 100_001 }, (_, index) => A + index).join('\n'), /100,000/],
-])('refuses %s, with how to fix it', (_, content, message) => {
+])('refuses %s, and says how to fix it', (_, content, message) => {
   expect(() => read(content, 'list.txt')).toThrow(message)
 })
 

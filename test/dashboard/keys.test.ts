@@ -51,4 +51,20 @@ describe.skipIf(!chromiumPath)('the dashboard with keys', () => {
     expect(await page.evaluate('localStorage.length + sessionStorage.length')).toBe(0)
     expect(urls.join()).not.toContain(READER)
   })
+
+  test('the API reference opens without a key, and takes one to try a call', async () => {
+    const page = await browse(service.base, '/docs#/Jobs/listJobs')
+    const status = page.locator('.live-responses-table tbody .response-col_status')
+    await press(page, 'Try it out')
+    await press(page, 'Execute')
+    await see(status, '401')
+
+    await press(page, 'Authorize')
+    await page.locator('.auth-container input').fill(READER)
+    await press(page, 'Apply credentials')
+    await press(page, 'Close')
+    await press(page, 'Execute')
+    await see(status, '200')
+    expect(await page.evaluate('localStorage.length + sessionStorage.length')).toBe(0)
+  })
 })

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ticksAround } from '../../apps/dashboard/charts/scale.ts'
+import { jobInputOf } from '../../apps/core/jobs/job-input.ts'
 import { curlCommand } from '../../apps/dashboard/composer/curl.ts'
-import { freshJob, jobRequestOf, urlsIn } from '../../apps/dashboard/composer/job-draft.ts'
+import { freshJob, jobDraftOf, jobRequestOf, urlsIn } from '../../apps/dashboard/composer/job-draft.ts'
 import { extractOf, rulesDraftOf } from '../../apps/dashboard/composer/rules-draft.ts'
 import { draftOf, policyOf } from '../../apps/dashboard/hosts/policy-draft.ts'
 import { timeLeftMs, withSighting } from '../../apps/dashboard/jobs/time-left.ts'
@@ -46,6 +47,34 @@ test.each([
   'http://a.example/?a[]',
 ])('%s stays whole', (url) => {
   expect(urlsIn(url)).toEqual([url])
+})
+
+test('a pasted table gives its other columns as meta, and a bad line is named', () => {
+  const request = (urls: string) => jobRequestOf({ ...freshJob(), urls })
+  expect(request('sku\tLink\n007\ta.example/1\nTotal\t1').urls).toEqual([
+    { url: 'a.example/1', meta: { sku: '007' } },
+  ])
+  expect(() => request('a.example/1\n\nkettle')).toThrow('line 3: "kettle" is not a usable URL')
+})
+
+test("a schedule's URLs come back from the form as they were", () => {
+  const tail = fc.array(
+    fc.constantFrom(',', ';', '|', '?', 'a', '1', "'", ']', '.example', 'https://b.example/'),
+    { maxLength: 6 },
+  )
+  const lists = fc.uniqueArray(
+    tail.map((pieces) => new URL(`https://a.example/${pieces.join('')}`).href),
+    { minLength: 1, maxLength: 4 },
+  )
+  const property = fc.property(lists, (urls) => {
+    const stored = {
+      ...jobInputOf({ urls }, { chromiumPath: undefined, redisUrl: undefined }).spec,
+      name: null,
+      urls: urls.map((url) => ({ url })),
+    }
+    expect(jobRequestOf(jobDraftOf(stored)).urls).toEqual(urls)
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
 })
 
 test('unnamed jobs share a series only if they crawl the same', () => {

@@ -152,3 +152,8 @@ test("keeps the pause beside a running job and other preflights, without waiting
   expect(site.hits('/robots.txt')).toHaveLength(1)
   expect(Math.min(...pauses(site.log))).toBeGreaterThanOrEqual(99)
 })
+
+test('an unusable URL is refused before anything is sent', async () => {
+  const { status, body } = await service.send('POST', '/preflight', { url: 'file:///etc/hosts' })
+  expect([status, body.detail]).toEqual([400, expect.stringMatching(/^url/)])
+})

@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify'
 import type { Api } from '../context.ts'
 import { HttpProblem } from '../problems.ts'
 
-const POLICY = [
+export const PAGE_POLICY = [
   "default-src 'self'",
   "img-src 'self' data:",
   "object-src 'none'",
@@ -27,10 +27,10 @@ export async function dashboardRoutes(api: Api, root: string): Promise<void> {
     }
     // Vite puts a hash of its content into each asset's name.
     const caching = file.startsWith('assets/') ? { maxAge: '1y', immutable: true } : {}
-    return reply.header('content-security-policy', POLICY).sendFile(file, root, caching)
+    return reply.header('content-security-policy', PAGE_POLICY).sendFile(file, root, caching)
   }
 
-  for (const path of ['/', '/docs']) api.get(path, OPEN, async (_request, reply) => send(reply, 'index.html'))
+  api.get('/', OPEN, async (_request, reply) => send(reply, 'index.html'))
   api.get<{ Params: { file: string } }>('/assets/:file', OPEN, async ({ params }, reply) =>
     send(reply, `assets/${params.file}`),
   )

@@ -1,6 +1,7 @@
 import { addAbortSignal } from 'node:stream'
 import { Type } from 'typebox'
-import { EXPORT_FILES, EXPORT_FORMATS, exportJob } from '../../core/exports/export.ts'
+import { exportJob } from '../../core/exports/export.ts'
+import { EXPORT_FILES, EXPORT_FORMATS } from '../../core/exports/formats.ts'
 import { REPORT_POLICY, reportPage } from '../../core/exports/report-page.ts'
 import { conductReport } from '../../core/exports/report.ts'
 import { getJob } from '../../core/store/queries/jobs.ts'

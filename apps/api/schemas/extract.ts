@@ -1,7 +1,12 @@
 import { Type } from 'typebox'
 import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
-import type { FieldRule as Rule, FieldValue as Value } from '../../core/reading/extract/rules.ts'
-import { CLOSED, amount, flag, mapOf, named, oneOf, optionalText } from './common.ts'
+import {
+  FIELD_TYPES,
+  PRESETS,
+  type FieldRule as Rule,
+  type FieldValue as Value,
+} from '../../core/reading/extract/rules.ts'
+import { CLOSED, amount, flag, mapOf, named, oneOf, optionalText, text } from './common.ts'
 
 export const Selector = Type.String({ maxLength: 2000 })
 export const Pattern = Type.String({ minLength: 1, maxLength: 2000 })
@@ -20,9 +25,7 @@ export const FieldRule = named(
           description: "A source to try when this one gives nothing. It shares the rule's other keys.",
         }),
       ),
-      type: Type.Optional(
-        oneOf(['text', 'number', 'date', 'url', 'markdown'], 'How the value is read. Default: `text`.'),
-      ),
+      type: Type.Optional(oneOf(FIELD_TYPES, 'How the value is read. Default: `text`.')),
       all: Type.Optional(flag('Give every match, as a list.')),
       min: Type.Optional(amount("A lower value is kept, and counted in the job's health.")),
       max: Type.Optional(amount("A higher value is kept, and counted in the job's health.")),
@@ -41,9 +44,7 @@ export const ExtractRules = named(
           description: 'A CSS selector or a rule for each field. A field that is not found is null.',
         }),
       ),
-      preset: Type.Optional(
-        oneOf(['product', 'jobPosting'], 'A ready set of fields, which `fields` adds to.'),
-      ),
+      preset: Type.Optional(oneOf(PRESETS, 'A ready set of fields, which `fields` adds to.')),
       each: optionalText(2000, 'One record for each match of this selector, or each item at this JSON path.'),
       key: optionalText(200, 'The field that identifies a record from one run to the next.'),
       include: Type.Optional(
@@ -71,4 +72,24 @@ export const FieldValue = named(
 export const FieldRecord = named(
   'FieldRecord',
   mapOf(FieldValue, { description: 'One record: a value for each field, in the order of the rules.' }),
+)
+
+export const ExtractRequest = named(
+  'ExtractRequest',
+  Type.Object(
+    {
+      html: text('The text of the page: HTML, or JSON for `json` rules.'),
+      url: optionalText(16_000, "The page's URL, for relative links and `extract.include`."),
+      extract: ExtractRules,
+    },
+    { ...CLOSED, description: 'A page, and rules to try on it.' },
+  ),
+)
+
+export const Extraction = named(
+  'Extraction',
+  Type.Object(
+    { records: Type.Array(FieldRecord, { description: 'What a job would keep of the page.' }) },
+    { description: 'What rules found on a page.' },
+  ),
 )

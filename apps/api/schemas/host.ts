@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
-import { LATENCY_DEFAULTS as DEFAULTS } from '../../core/politeness/latency.ts'
+import { ROBOTS_FORBIDDEN_CHOICES, TERMS_VERDICTS } from '../../core/politeness/policy.ts'
+import { LATENCY_DEFAULTS as DEFAULTS, LATENCY_PHASES } from '../../core/politeness/latency.ts'
 import { WAIT_REASONS } from '../../core/politeness/pace.ts'
 import { HOST_STATES } from '../../core/store/queries/host-status.ts'
 import {
@@ -87,7 +88,7 @@ export const TermsReview = named(
     {
       url: optionalText(8000, 'Where the terms are.'),
       reviewedAt: optionalText(50, 'When they were read, as an ISO 8601 date or time.'),
-      verdict: oneOf(['allows', 'forbids'], '`allows` or `forbids`, which works as `doNotCrawl`.'),
+      verdict: oneOf(TERMS_VERDICTS, '`allows` or `forbids`, which works as `doNotCrawl`.'),
       note: optionalText(5000, 'What was found.'),
     },
     { ...CLOSED, description: "A person's reading of the site's terms." },
@@ -106,7 +107,10 @@ export const HostPolicy = named(
       latency: Type.Optional(LatencyPolicy),
       lane: optionalText(200, 'Hosts with the same lane share one request at a time, and one pause.'),
       robotsForbidden: Type.Optional(
-        oneOf(['allow', 'disallow'], 'What a robots.txt that answers 401 or 403 means. Default: `disallow`.'),
+        oneOf(
+          ROBOTS_FORBIDDEN_CHOICES,
+          'What a robots.txt that answers 401 or 403 means. Default: `disallow`.',
+        ),
       ),
       window: Type.Optional(CrawlWindow),
       doNotCrawl: Type.Optional(flag('Nothing is sent, ever.')),
@@ -163,7 +167,7 @@ const LatencyCategory = named(
   Type.Object(
     {
       name: text('`default`, or a name from the policy. Answers of 304 have a category of their own.'),
-      phase: oneOf(['burn_in', 'steady', 'strained'], '`strained` is over the threshold.'),
+      phase: oneOf(LATENCY_PHASES, '`strained` is over the threshold.'),
       samples: Type.Array(Type.Object({ at: time('When it ended.'), ms: amount('How long it took.') }), {
         description: 'The latest responses, oldest first.',
       }),

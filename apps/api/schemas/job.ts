@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
 import { JOB_STATUSES } from '../../core/jobs/outcomes.ts'
+import { JOB_KINDS } from '../../core/jobs/spec.ts'
 import { Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
 import { JobSpec } from './job-request.ts'
 
@@ -40,7 +41,7 @@ export const Job = named(
       id: text('A UUID.'),
       name: nullable(text('The label that it was given.')),
       series: text('What its changes are measured against.'),
-      kind: oneOf(['crawl', 'retry', 'reextract'], 'How it was made.'),
+      kind: oneOf(JOB_KINDS, 'How it was made.'),
       sourceJobId: nullable(text('The job that it retries or re-extracts.')),
       scheduleId: nullable(text('The schedule that started it.')),
       status: JobStatus,

@@ -1,4 +1,5 @@
 import { Type } from 'typebox'
+import { PERSONAL_DATA_POLICIES } from '../../core/jobs/spec.ts'
 import { BREACH_KINDS, MOST_EXAMPLES } from '../../core/exports/audit.ts'
 import { amount, count, flag, named, nullable, oneOf, text, time } from './common.ts'
 import { TermsReview } from './host.ts'
@@ -124,7 +125,7 @@ export const ConductReport = named(
       generatedAt: time('When this report was computed.'),
       userAgent: text('The User-Agent in the log.'),
       purpose: Purpose,
-      personalData: oneOf(['redact', 'keep'], "The job's treatment of personal data."),
+      personalData: oneOf(PERSONAL_DATA_POLICIES, "The job's treatment of personal data."),
       legalBasis: nullable(text('The basis recorded for keeping it.')),
       redactSelectors: Type.Array(Type.String(), { description: 'Elements emptied before storage.' }),
       snapshotsKept: flag('Whether page bodies are kept.'),

@@ -1,5 +1,5 @@
 import { Type } from 'typebox'
-import { CHANGES, FAILURE_CODES, OUTCOMES, SKIP_CODES } from '../../core/jobs/outcomes.ts'
+import { CHANGES, DELIVERY_STATUSES, FAILURE_CODES, OUTCOMES, SKIP_CODES } from '../../core/jobs/outcomes.ts'
 import {
   Reason,
   amount,
@@ -112,7 +112,7 @@ export const SitemapList = listOf(
 
 export const DeliveryStatus = named(
   'DeliveryStatus',
-  oneOf(['pending', 'delivered', 'failed'], 'A delivery is `failed` once it will not be tried again.'),
+  oneOf(DELIVERY_STATUSES, 'A delivery is `failed` once it will not be tried again.'),
 )
 
 const Attempt = Type.Object({

@@ -1,4 +1,5 @@
 import { Type } from 'typebox'
+import { RUN_OUTCOMES } from '../../core/jobs/outcomes.ts'
 import {
   CLOSED,
   count,
@@ -48,7 +49,7 @@ const ScheduleRun = named(
   Type.Object(
     {
       slot: time('When it was due.'),
-      outcome: oneOf(['started', 'skipped', 'failed'], 'It is skipped while the last run is still going.'),
+      outcome: oneOf(RUN_OUTCOMES, 'It is skipped while the last run is still going.'),
       jobId: nullable(text('The job that it started, unless that has been deleted.')),
       jobStatus: nullable(JobStatus, 'The status of that job now.'),
       message: nullable(text('Why no job was started.')),

@@ -72,7 +72,7 @@ function splitFollow(follow: RequestFlags['follow']): { follow: JobRequest['foll
 
 async function urlsInFiles({ urls: paths, urlColumn }: RequestFlags): Promise<JobRequest['urls']> {
   if (!paths) return []
-  const { readUrlFile } = await import('../url-file/read.ts')
+  const { readUrlFile } = await import('../url-file.ts')
   const lists: JobRequest['urls'][] = []
   for (const path of paths) {
     const { urls, notes } = await readUrlFile(path, urlColumn)

@@ -1,7 +1,7 @@
 import type { FieldRule } from '../../client/index.ts'
+import { FIELD_TYPES } from '../../core/reading/extract/rules.ts'
 import { UsageError } from '../exit-codes.ts'
 
-const TYPES = ['text', 'number', 'date', 'url', 'markdown'] as const
 const SOURCE_PREFIX = /^(schema|meta|json):\s*(.+)$/s
 /** `@href`, or `::attr(href)` as Scrapy writes it. */
 const ATTRIBUTE = /(?<!\\)@([\w:-]+)$|::attr\(\s*([\w:-]+)\s*\)$/
@@ -18,12 +18,12 @@ function sourceOf(text: string): FieldRule {
 function optionsOf(flag: string, words: string[]): FieldRule {
   const options: FieldRule = {}
   for (const word of words) {
-    const type = TYPES.find((known) => known === word.toLowerCase())
+    const type = FIELD_TYPES.find((known) => known === word.toLowerCase())
     if (type && !options.type) options.type = type
     else if (word.toLowerCase() === 'all') options.all = true
     else {
       throw new UsageError(
-        `--field "${flag}" has ":${word}" after its name. Give one of ${TYPES.join(', ')}, and "all" for a list.`,
+        `--field "${flag}" has ":${word}" after its name. Give one of ${FIELD_TYPES.join(', ')}, and "all" for a list.`,
       )
     }
   }

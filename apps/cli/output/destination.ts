@@ -3,25 +3,25 @@ import { accessSync, constants, createWriteStream, realpathSync, statSync } from
 import { chmod, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import type { ExportFormat } from '../../core/exports/formats.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { UsageError } from '../exit-codes.ts'
 import { causeOf } from '../files.ts'
 
-export type Format = 'jsonl' | 'csv' | 'warc'
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>
 
 export interface OutputFlags {
   out?: string
-  format?: Format
+  format?: ExportFormat
 }
 
 export interface Output {
   /** Undefined for stdout. */
   path: string | undefined
-  format: Format
+  format: ExportFormat
 }
 
-function formatOf(path = ''): Format {
+function formatOf(path = ''): ExportFormat {
   if (/\.csv$/i.test(path)) return 'csv'
   if (/\.warc\.gz$/i.test(path)) return 'warc'
   const misleading = /\.(?:xlsx?|ods|tsv|json|xml|warc|gz|zip|parquet)$/i.exec(path)?.[0]

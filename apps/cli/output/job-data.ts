@@ -1,7 +1,7 @@
 import { TreadlightError, type Change, type Client, type Job, type Page } from '../../client/index.ts'
 import { csvLines, jsonLines } from '../../core/exports/rows.ts'
 import type { ExportedPage } from '../../core/store/queries/exported-pages.ts'
-import type { Format } from './destination.ts'
+import type { ExportFormat } from '../../core/exports/formats.ts'
 
 const PAGE_FIELDS = ['outcome', 'reason', 'httpStatus', 'finalUrl', 'depth', 'change', 'snapshotId'] as const
 
@@ -34,7 +34,7 @@ async function* download(response: Response, id: string): AsyncGenerator<Uint8Ar
 export async function* dataOf(
   client: Client,
   { id, spec }: Job,
-  query: { format: Format; change?: Change },
+  query: { format: ExportFormat; change?: Change },
 ): AsyncGenerator<string | Uint8Array> {
   if (spec.extract || query.format === 'warc') {
     return yield* download(await client.raw('exportJob', { path: { id }, query }), id)

@@ -4,18 +4,9 @@ import { fieldNames } from '../reading/extract/fields.ts'
 import type { Db } from '../store/db/database.ts'
 import { exportedPages, hasMeta } from '../store/queries/exported-pages.ts'
 import type { JobView } from '../store/queries/jobs.ts'
+import type { ExportFormat } from './formats.ts'
 import { csvLines, jsonLines } from './rows.ts'
 import { warcRecords } from './warc.ts'
-
-export const EXPORT_FORMATS = ['jsonl', 'csv', 'warc'] as const
-
-export type ExportFormat = (typeof EXPORT_FORMATS)[number]
-
-export const EXPORT_FILES: Record<ExportFormat, { mediaType: string; extension: string }> = {
-  jsonl: { mediaType: 'application/x-ndjson; charset=utf-8', extension: 'jsonl' },
-  csv: { mediaType: 'text/csv; charset=utf-8', extension: 'csv' },
-  warc: { mediaType: 'application/gzip', extension: 'warc.gz' },
-}
 
 async function* chunksOf(
   db: Db,

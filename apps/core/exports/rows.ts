@@ -1,16 +1,19 @@
+import { stringify, type Options } from 'csv-stringify/sync'
 import type { FieldRecord } from '../reading/extract/rules.ts'
 import type { ExportedPage } from '../store/queries/exported-pages.ts'
 
 type Batches = AsyncIterable<ExportedPage[]>
 
-/** Without this mark, Excel reads UTF-8 as a local code page. */
-const BYTE_ORDER_MARK = '\uFEFF'
-
 /** OWASP's list, with the full-width forms that East Asian spreadsheets also evaluate. */
 const STARTS_LIKE_FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/
 
-/** RFC 4180's characters, and the separators that a spreadsheet may guess instead of the comma. */
-const NEEDS_QUOTES = /[",\r\n\t;]/
+const CSV: Options = {
+  record_delimiter: '\r\n',
+  // Any line break, and the separators that a spreadsheet may guess instead of the comma.
+  quoted_match: /[\r\n\t;]/,
+  // The library's own escape_formulas would also turn negative numbers into text.
+  cast: { string: (text) => (STARTS_LIKE_FORMULA.test(text) ? `'${text}` : text), boolean: String },
+}
 
 async function* chunks(batches: Batches, linesOf: (page: ExportedPage) => string): AsyncGenerator<string> {
   for await (const pages of batches) {
@@ -34,29 +37,19 @@ export function jsonLines(batches: Batches): AsyncGenerator<string> {
   return chunks(batches, jsonLinesOf)
 }
 
-function cellOf(value: unknown): string {
-  if (value === null || value === undefined) return ''
-  const isText = typeof value === 'string'
-  const plain = isText ? value : JSON.stringify(value)
-  const cell = isText && STARTS_LIKE_FORMULA.test(plain) ? `'${plain}` : plain
-  return NEEDS_QUOTES.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell
-}
-
-function csvLine(values: unknown[]): string {
-  return `${values.map(cellOf).join(',')}\r\n`
-}
-
 export async function* csvLines(
   batches: Batches,
   fields: string[],
   withMeta: boolean,
 ): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + csvLine(['pageUrl', 'fetchedAt', ...fields, ...(withMeta ? ['meta'] : [])])
+  // Without the byte-order mark, Excel reads UTF-8 as a local code page.
+  yield stringify([['pageUrl', 'fetchedAt', ...fields, ...(withMeta ? ['meta'] : [])]], { ...CSV, bom: true })
   yield* chunks(batches, (page) => {
     const records: FieldRecord[] = JSON.parse(page.records)
     const meta: unknown[] = withMeta ? [JSON.parse(page.meta ?? 'null')] : []
-    return records
-      .map((record) => csvLine([page.url, page.fetchedAt, ...fields.map((field) => record[field]), ...meta]))
-      .join('')
+    return stringify(
+      records.map((record) => [page.url, page.fetchedAt, ...fields.map((field) => record[field]), ...meta]),
+      CSV,
+    )
   })
 }

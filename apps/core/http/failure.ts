@@ -1,11 +1,11 @@
-export type FailureCode =
+export type HttpFailureCode =
   'timeout' | 'network_error' | 'too_large' | 'bad_response' | 'private_address' | 'aborted'
 
 /** Why no whole answer came, in a sentence for the user. */
 export class HttpFailure extends Error {
-  readonly code: FailureCode
+  readonly code: HttpFailureCode
 
-  constructor(code: FailureCode, message: string) {
+  constructor(code: HttpFailureCode, message: string) {
     super(message)
     this.code = code
   }

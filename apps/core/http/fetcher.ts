@@ -2,7 +2,7 @@ import { createConnections, type Connections } from './connections.ts'
 import { createConnector, type ConnectorOptions } from './connector.ts'
 import { ACCEPT_ENCODING, decodeBody } from './content-coding.ts'
 import { Exchange } from './exchange.ts'
-import { explain, HttpFailure, stopped, type FailureCode } from './failure.ts'
+import { explain, HttpFailure, stopped, type HttpFailureCode } from './failure.ts'
 import type { Head } from './head.ts'
 
 export type FetcherOptions = ConnectorOptions
@@ -32,7 +32,7 @@ export interface HttpResponse extends Head {
 
 export interface HttpFailed {
   kind: 'failed'
-  code: FailureCode
+  code: HttpFailureCode
   message: string
   /** Whatever head arrived, so that a Retry-After outlives a broken body. */
   status: number | null

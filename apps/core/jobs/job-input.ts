@@ -5,9 +5,15 @@ import { selectorProblem } from '../reading/html/select.ts'
 import { tidyStartUrl } from '../reading/urls.ts'
 import { RequestError } from '../request-error.ts'
 import type { Settings } from '../settings.ts'
-import { WEBHOOK_TYPES, type JobInput, type JobSpec, type StartUrl, type WebhookType } from './spec.ts'
+import {
+  MAX_URLS,
+  WEBHOOK_TYPES,
+  type JobInput,
+  type JobSpec,
+  type StartUrl,
+  type WebhookType,
+} from './spec.ts'
 
-export const MAX_URLS = 100_000
 export const JOB_DEFAULTS = { timeoutMs: 30_000, maxAttempts: 4, maxBodyBytes: 10 * 1024 * 1024 }
 
 const MIN_SECRET_BYTES = 16

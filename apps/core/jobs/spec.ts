@@ -1,5 +1,6 @@
 import type { ExtractRules } from '../reading/extract/rules.ts'
 
+export const MAX_URLS = 100_000
 export const JOB_KINDS = ['crawl', 'retry', 'reextract'] as const
 export const PURPOSES = ['analysis', 'search', 'ai-input', 'ai-train'] as const
 export const SCOPES = ['host', 'domain'] as const

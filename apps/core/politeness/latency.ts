@@ -191,9 +191,11 @@ export function latencyDelayMs(state: LatencyState | null, policy: LatencyPolicy
   return Math.max(Math.min(state?.delayMs ?? 0, settings.maxMs), burnInMs)
 }
 
+export const LATENCY_PHASES = ['burn_in', 'steady', 'strained'] as const
+
 export interface CategoryDescription {
   name: string
-  phase: 'burn_in' | 'steady' | 'strained'
+  phase: (typeof LATENCY_PHASES)[number]
   /** Times are epoch milliseconds. */
   samples: { at: number; ms: number }[]
   baseline: Baseline | null

@@ -1,3 +1,6 @@
+export const TERMS_VERDICTS = ['allows', 'forbids'] as const
+export const ROBOTS_FORBIDDEN_CHOICES = ['allow', 'disallow'] as const
+
 export interface LatencyPolicy {
   enabled?: boolean
   burnIn?: number
@@ -22,7 +25,7 @@ export interface CrawlWindow {
 export interface TermsReview {
   url?: string
   reviewedAt?: string
-  verdict: 'allows' | 'forbids'
+  verdict: (typeof TERMS_VERDICTS)[number]
   note?: string
 }
 
@@ -31,7 +34,7 @@ export interface HostPolicy {
   delayMs?: number
   latency?: LatencyPolicy
   lane?: string
-  robotsForbidden?: 'allow' | 'disallow'
+  robotsForbidden?: (typeof ROBOTS_FORBIDDEN_CHOICES)[number]
   window?: CrawlWindow
   doNotCrawl?: boolean
   terms?: TermsReview

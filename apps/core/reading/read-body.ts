@@ -1,24 +1,22 @@
 import type { Document } from 'domhandler'
-import { escapeText } from 'entities'
 import { matchesAny } from '../politeness/patterns.ts'
 import { type Body, sentCharset, storable } from './formats/body.ts'
 import { extractRecords } from './extract/records.ts'
 import type { ExtractRules, FieldRecord, FieldValue } from './extract/rules.ts'
-import { fingerprintHtml, sha256 } from './fingerprint.ts'
-import { parseHtml } from './html/parse.ts'
-import { parseXml } from './html/xml.ts'
-import { parseJsonBody } from './formats/json.ts'
+import { sha256 } from './fingerprint.ts'
 import { baseUrlOf, findLinks } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 
-/** Made once and kept on the body. Plain text is shown in a `<pre>`, as browsers do. */
-export function documentOf(body: Body): Document {
-  body.document ??=
-    body.format === 'text'
-      ? parseHtml(`<pre>${escapeText(body.text)}</pre>`)
-      : (body.format === 'xml' && parseXml(body.text)) || parseHtml(body.text)
+/** Made once, and kept on the body. Null for a format that has no tree. */
+function documentOf(body: Body): Document | null {
+  if (body.format && 'parseTree' in body.format) body.document ??= body.format.parseTree(body.text)
   return body.document
+}
+
+/** The body's tree, if it is a web page. */
+export function webPageOf(body: Body): Document | null {
+  return body.format?.isWebPage ? documentOf(body) : null
 }
 
 function storableValue(value: FieldValue): FieldValue {
@@ -28,11 +26,13 @@ function storableValue(value: FieldValue): FieldValue {
 
 function rawRecords(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
   const language = body.headers['content-language'] ?? null
-  if (body.format !== 'json') {
-    const document = documentOf(body)
-    return extractRecords({ kind: 'html', document, url, baseUrl: baseUrlOf(document, url), language }, rules)
+  if (body.format && 'parseValue' in body.format) {
+    return extractRecords({ kind: 'json', value: body.format.parseValue(body.text), url, language }, rules)
   }
-  return extractRecords({ kind: 'json', value: parseJsonBody(body.text), url, language }, rules)
+  const document = documentOf(body)
+  return document
+    ? extractRecords({ kind: 'html', document, url, baseUrl: baseUrlOf(document, url), language }, rules)
+    : []
 }
 
 export function recordsOf(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
@@ -47,10 +47,9 @@ function appliesTo(url: string, { include }: ExtractRules): boolean {
 
 export function readBody(body: Body, url: string, rules: ReadingRules): Reading {
   const { extract } = rules
-  const document = body.format === 'html' ? documentOf(body) : null
+  const document = webPageOf(body)
   const directives = robotsDirectives(document, body.headers, rules.productToken)
-  const records =
-    extract && body.format !== 'binary' && appliesTo(url, extract) ? recordsOf(body, url, extract) : null
+  const records = extract && body.format && appliesTo(url, extract) ? recordsOf(body, url, extract) : null
   return {
     records,
     links:
@@ -58,6 +57,6 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
         ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
         : [],
     signals: pageSignals(document, body.text, url, directives),
-    fingerprint: records ? null : document ? fingerprintHtml(body.text) : sha256(body.bytes),
+    fingerprint: records ? null : (body.format?.fingerprint?.(body.text) ?? sha256(body.bytes)),
   }
 }

@@ -4,7 +4,7 @@ import { schemaTypes } from './extract/structured-data/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import { visibleText } from './html/text.ts'
 import { baseUrlOf, linkTarget, relations } from './links.ts'
-import { documentOf } from './read-body.ts'
+import { webPageOf } from './read-body.ts'
 import type { RedactionCounts, Survey } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 
@@ -104,7 +104,7 @@ export function surveyBody(
   productToken: string,
   personalData: RedactionCounts,
 ): Survey {
-  const document = body.format === 'html' ? documentOf(body) : null
+  const document = webPageOf(body)
   const pointers = [
     ...headerPointers(body.headers.link ?? '', url),
     ...(document ? pagePointers(document, baseUrlOf(document, url)) : []),

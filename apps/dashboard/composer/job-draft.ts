@@ -1,4 +1,6 @@
 import type { JobRequest, Purpose, ScheduledJob } from '../../client/index.ts'
+import { LineError } from '../../core/url-list/entries.ts'
+import { readUrlList, type UrlList } from '../../core/url-list/read.ts'
 import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from './rules-draft.ts'
 
 /** A job as its form holds it. */
@@ -20,14 +22,34 @@ export interface JobDraft extends RulesDraft {
   others: string
 }
 
-/** One to a line, or as they come out of a spreadsheet's row or a list in code. A URL may hold a comma or a space. */
+export interface PastedUrls extends UrlList {
+  /** Why the text cannot be used, with its line. */
+  problem?: string
+}
+
+let last: { text: string; list: PastedUrls } | undefined
+
+/** Several parts of the form ask at each keystroke, and a long list is slow to read, so the last one is kept. */
+export function pastedUrls(text: string): PastedUrls {
+  if (last?.text !== text) {
+    try {
+      last = { text, list: readUrlList(text, { source: 'pasted' }) }
+    } catch (error) {
+      if (!(error instanceof LineError)) throw error
+      last = { text, list: { urls: [], notes: [], problem: `URLs, ${error.message}` } }
+    }
+  }
+  return last.list
+}
+
+/** As they were written. */
 export function urlsIn(text: string): string[] {
-  const pieces = text.split(/[\r\n\t]| (?=["']?https?:\/\/)|,(?=["']https?:\/\/)/i)
-  const urls = pieces.map((piece) => {
-    const bare = piece.trim().replace(/^\[(?=["']|$)|[,;]$/g, '')
-    return /^["'<](.*)["'>]\]?$/.exec(bare)?.[1] ?? bare
-  })
-  return [...new Set(urls.filter((url) => url !== '' && url !== ']'))]
+  return pastedUrls(text).urls.map((entry) => entry.text)
+}
+
+/** Quotes keep a stored URL's own commas or last bracket from being read as those of a list. */
+function asLine(url: string): string {
+  return /[,;|]|'\]$/.test(url) ? `"${url}"` : url
 }
 
 export function freshJob(): JobDraft {
@@ -72,7 +94,7 @@ export function jobDraftOf(job: ScheduledJob): JobDraft {
   return {
     ...rulesDraftOf(extract),
     name: name ?? '',
-    urls: urls.map(({ url }) => url).join('\n'),
+    urls: urls.map(({ url }) => asLine(url)).join('\n'),
     metas: new Map(urls.filter(({ meta }) => meta !== undefined).map(({ url, meta }) => [url, meta])),
     follow: follow !== false,
     sitemaps: sitemaps !== false,
@@ -114,7 +136,7 @@ export function optionsOf(draft: JobDraft): Partial<JobRequest> {
 }
 
 export function suggestedName({ urls, reads }: JobDraft): string {
-  const [first = ''] = urlsIn(urls.slice(0, 5000))
+  const [first = ''] = urlsIn(urls)
   const host = first.replace(/^\w+:\/\//, '').replace(/^([^/@]*@)?(www\.)?([^/?#]*).*/, '$3')
   const what = { product: 'Prices', jobPosting: 'Postings', fields: 'Fields', pages: 'Pages' }[reads]
   return host && `${what} at ${host}`
@@ -130,10 +152,12 @@ function seriesOf(draft: JobDraft): string {
 
 /** Throws a sentence for the user where the draft cannot be a request. */
 export function jobRequestOf(draft: JobDraft): JobRequest {
-  const urls = urlsIn(draft.urls).map((url) =>
-    draft.metas.has(url) ? { url, meta: draft.metas.get(url) } : url,
-  )
-  const problem = urls.length === 0 ? 'Paste at least one URL.' : rulesProblem(draft)
+  const pasted = pastedUrls(draft.urls)
+  const urls = pasted.urls.map(({ text: url, meta: columns }) => {
+    const meta = columns ?? draft.metas.get(url)
+    return meta === undefined ? url : { url, meta }
+  })
+  const problem = pasted.problem ?? (urls.length === 0 ? 'Paste at least one URL.' : rulesProblem(draft))
   if (problem) throw new Error(problem)
   return {
     name: draft.name.trim() || suggestedName(draft),

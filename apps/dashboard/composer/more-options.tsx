@@ -14,7 +14,7 @@ export function MoreOptions({ editor: { bind, tick } }: { editor: Editor<JobDraf
   const hint = (
     <>
       Such as a webhook or <code>maxDepth</code>, from{' '}
-      <a href="/docs#JobRequest" target="_blank">
+      <a href="/docs#/Jobs/createJob" target="_blank">
         the API reference
       </a>
       . What is written here wins over the controls above.

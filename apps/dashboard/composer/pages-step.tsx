@@ -3,8 +3,10 @@ import { Card } from '../ui/card.tsx'
 import { Checkbox, TextArea, TextInput } from '../ui/fields.tsx'
 import type { Editor } from '../ui/use-draft.ts'
 import { counted } from '../words/numbers.ts'
-import type { JobDraft } from './job-draft.ts'
+import { pastedUrls, type JobDraft } from './job-draft.ts'
 import { SiteCheck } from './site-check.tsx'
+
+const NOTES_SHOWN = 5
 
 export function PagesStep({
   editor: { draft, bind, tick },
@@ -13,6 +15,9 @@ export function PagesStep({
   editor: Editor<JobDraft>
   urls: string[]
 }): ReactNode {
+  const { problem, notes } = pastedUrls(draft.urls)
+  const found = urls.length > 0 ? counted(urls.length, 'URL') : 'One to a line, from any number of sites.'
+  const more = notes.length > NOTES_SHOWN ? [`and ${counted(notes.length - NOTES_SHOWN, 'more note')}.`] : []
   return (
     <Card title="1. Which pages">
       <div className="columns">
@@ -23,7 +28,7 @@ export function PagesStep({
             required
             rows={5}
             placeholder={'https://shop.example/kettle\nhttps://shop.example/toaster'}
-            hint={urls.length > 0 ? counted(urls.length, 'URL') : 'One to a line, from any number of sites.'}
+            hint={problem ?? [found, ...notes.slice(0, NOTES_SHOWN), ...more].join(' · ')}
             {...bind('urls')}
           />
           <div className="stack tight">

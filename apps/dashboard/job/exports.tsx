@@ -1,21 +1,20 @@
 import type { ReactNode } from 'react'
 import type { Change, Job } from '../../client/index.ts'
+import type { ExportFormat } from '../../core/exports/formats.ts'
 import { api } from '../service/client.ts'
 import { useKey } from '../service/key.ts'
 import { saveFile } from '../service/save-file.ts'
 import { ActionButton } from '../ui/action-button.tsx'
 import { Icon } from '../ui/icon.tsx'
 
-type Format = 'csv' | 'jsonl' | 'warc'
-
-async function download(id: string, format: Format, change?: Change): Promise<void> {
+async function download(id: string, format: ExportFormat, change?: Change): Promise<void> {
   const response = await api().raw('exportJob', { path: { id }, query: { format, change } })
   const name = /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1]
   saveFile(name ?? `job-${id}.${format}`, await response.blob())
 }
 
 /** A link streams straight to disk, but cannot carry a key. With a key the file is fetched first. */
-function Export({ job, format, change }: { job: Job; format: Format; change?: Change }): ReactNode {
+function Export({ job, format, change }: { job: Job; format: ExportFormat; change?: Change }): ReactNode {
   const { key } = useKey()
   const label = (
     <>
@@ -34,7 +33,7 @@ function Export({ job, format, change }: { job: Job; format: Format; change?: Ch
 }
 
 export function Exports({ job, change }: { job: Job; change?: Change }): ReactNode {
-  const formats: Format[] = job.spec.extract ? ['csv', 'jsonl'] : []
+  const formats: ExportFormat[] = job.spec.extract ? ['csv', 'jsonl'] : []
   if (job.spec.snapshots) formats.push('warc')
   return (
     <div className="row">

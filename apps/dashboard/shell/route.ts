@@ -10,7 +10,7 @@ function subscribe(listener: () => void): () => void {
   return () => removeEventListener('hashchange', listener)
 }
 
-export function decoded(segment: string): string {
+function decoded(segment: string): string {
   try {
     return decodeURIComponent(segment)
   } catch {
@@ -18,14 +18,14 @@ export function decoded(segment: string): string {
   }
 }
 
-export function useHash(): string {
+function useHash(): string {
   return useSyncExternalStore(subscribe, () => location.hash.slice(1))
 }
 
-/** At /docs the hash names a place on the page. Elsewhere it names the screen. */
+/** The hash names the screen. */
 export function useRoute(): Route {
   const hash = useHash()
-  const [path = '', ...query] = location.pathname.startsWith('/docs') ? ['docs'] : hash.split('?')
+  const [path = '', ...query] = hash.split('?')
   return {
     segments: path.split('/').filter(Boolean).map(decoded),
     query: new URLSearchParams(query.join('?')),

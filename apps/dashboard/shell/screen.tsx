@@ -7,7 +7,6 @@ import { JobScreen } from '../job/job-screen.tsx'
 import { PrintScreen } from '../job/print-screen.tsx'
 import { JobsScreen } from '../jobs/jobs-screen.tsx'
 import { PageScreen } from '../page/page-screen.tsx'
-import { ReferenceScreen } from '../reference/reference-screen.tsx'
 import { RobotsScreen } from '../robots/robots-screen.tsx'
 import { ScheduleScreen } from '../schedules/schedule-screen.tsx'
 import { SchedulesScreen } from '../schedules/schedules-screen.tsx'
@@ -31,8 +30,6 @@ export function Screen({ route: { segments, query } }: { route: Route }): ReactN
       return <NewScreen repeats={id === 'schedule'} />
     case 'robots':
       return <RobotsScreen versionId={id} />
-    case 'docs':
-      return <ReferenceScreen />
     default:
       return (
         <Heading title="Nothing is here" back={{ label: 'Jobs', link: linkTo(['jobs']) }}>

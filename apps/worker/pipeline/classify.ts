@@ -10,6 +10,7 @@ import { isRetryable } from '../../core/politeness/pace.ts'
 import { findWall, wallInHeaders } from '../../core/politeness/walls.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import { decodeText } from '../../core/text.ts'
 import type { RequestContext } from './context.ts'
 import type { Download } from './download.ts'
 import type { CacheLookup } from './http-cache.ts'
@@ -109,7 +110,7 @@ async function wallInBody(
   } else if (request.kind === 'page') {
     return null
   }
-  return findWall(status, headers, Buffer.from(bytes.subarray(0, WALL_BYTES)).toString())
+  return findWall(status, headers, decodeText(bytes.subarray(0, WALL_BYTES), 'utf-8'))
 }
 
 async function wallEvidence(context: RequestContext, response: Download): Promise<string | null> {

@@ -3,8 +3,9 @@ import type { CDPSession } from 'playwright-core'
 import { hostOf } from '../../core/host-name.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { RequestState } from '../../core/jobs/request.ts'
-import { sniffCharset } from '../../core/reading/formats/charset.ts'
+import { charsetLabel } from '../../core/reading/formats/charset.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
+import { charsetOf } from '../../core/text.ts'
 import { headersForBrowser } from './headers.ts'
 import type { Resources } from './resources.ts'
 import type { Reply } from './script-cache.ts'
@@ -65,7 +66,7 @@ export function mediaTypeOf({ headers }: ReceivedPage): string {
 
 /** The browser is told the charset that the reader would find, since it guesses differently. */
 function documentOf(page: ReceivedPage): Reply {
-  const type = `${mediaTypeOf(page)}; charset=${sniffCharset(page.bytes, page.headers['content-type'])}`
+  const type = `${mediaTypeOf(page)}; charset=${charsetOf(page.bytes, charsetLabel(page.headers['content-type']))}`
   return { status: 200, headers: { ...page.headers, 'content-type': type }, bytes: page.bytes }
 }
 

@@ -41,3 +41,42 @@ test('whatever is set, the header stays short and fit to send', () => {
   })
   fc.assert(property, { seed: 7, numRuns: 50 })
 })
+
+test('a jar that the first release stored with a task is still sent', () => {
+  const stored = [
+    {
+      name: 'a',
+      value: '1',
+      domain: 'www.shop.example',
+      isHostOnly: true,
+      path: '/',
+      isSecure: true,
+      expiresAt: null,
+    },
+    {
+      name: 'b',
+      value: '2',
+      domain: 'shop.example',
+      isHostOnly: false,
+      path: '/a',
+      isSecure: false,
+      expiresAt: NOW + 1,
+    },
+  ]
+  expect(cookieHeader(stored, SOURCE, NOW)).toBe('b=2; a=1')
+  expect(rememberCookies(stored, SOURCE, [], NOW)).toEqual(stored)
+})
+
+test.each([
+  'http://localhost:8000/a/b',
+  'http://intranet/a/b',
+  'http://[::1]/a/b',
+  'http://shop.test./a/b',
+  'http://my_shop.example/%E0%A4%A/b',
+  'https://github.io/caf%C3%A9%20x/b',
+])('a cookie comes back to %s, where it was set', (url) => {
+  const path = new URL('.', url).pathname
+  const headers = ['a=1', `b=2; Path=${path}`, 'c=3; Max-Age=99999999999999999999', '__proto__=4']
+  const stored = JSON.parse(JSON.stringify(rememberCookies(undefined, url, headers, NOW)))
+  expect(cookieHeader(stored, url, NOW)?.split('; ').toSorted()).toEqual(['__proto__=4', 'a=1', 'b=2', 'c=3'])
+})

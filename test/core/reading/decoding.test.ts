@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
-import { sniffCharset } from '../../../apps/core/reading/formats/charset.ts'
 import { unpackBody } from '../../../apps/core/reading/packing.ts'
-import { bytesOf, read } from './pages.ts'
+import { readPage } from '../../../apps/core/reading/threads/operations.ts'
+import { charsetOf } from '../../../apps/core/text.ts'
+import { bytesOf, read, RULES } from './pages.ts'
 
 const extract = { fields: { title: 'h1' } }
 const CYRILLIC = [0xc4, 0xe0]
@@ -28,10 +29,23 @@ test.each([
   ['a meta that claims UTF-16', 'text/html', bytesOf('<meta charset=utf-16><h1>niño'), 'niño'],
   ['windows-1252 last', 'text/html', bytesOf('<h1>5 ', [0x80, 0x20, 0x93, 0xf1, 0x94]), '5 € “ñ”'],
   ['UTF-16BE', undefined, Buffer.from('\ufeff<h1>niño', 'utf16le').swap16(), 'niño'],
-  ['UTF-16 without a mark', 'text/html', Buffer.from('<h1>niño', 'utf16le'), 'niño'],
+  ['UTF-16 by its header', 'text/html; charset=utf-16le', Buffer.from('<h1>niño', 'utf16le'), 'niño'],
+  ['UTF-8 over a wrong meta', 'text/html', bytesOf('<meta charset=latin1><h1>niño'), 'niño'],
   ['ISO-2022-JP', 'text/html; charset=iso-2022-jp', bytesOf('<h1>\x1b$BF|K\\\x1b(B'), '日本'],
 ])('decodes by %s', (_, type, bytes, title) => {
   expect(read(bytes, { extract }, { 'content-type': type }).reading.records).toEqual([{ title }])
+})
+
+test.each([
+  [Buffer.from('<h1>desk@shop.example', 'utf16le'), 'text/html', 'UTF-16'],
+  [Buffer.from('<h1>desk@shop.example', 'utf16le').swap16(), 'text/html', 'UTF-16'],
+  [bytesOf('<h1>x'), 'text/html; charset=iso-2022-kr', 'charset'],
+])('a page in an encoding that is not read fails with the cause: %#', (bytes, type, cause) => {
+  const page = { url: 'https://shop.example/', status: 200, headers: { 'content-type': type }, bytes }
+  expect(readPage(page, RULES, { keepBody: true })).toMatchObject({
+    kind: 'failed',
+    message: expect.stringContaining(cause),
+  })
 })
 
 test.each([undefined, 'text/plain', 'application/octet-stream', 'application/json', 'image/png'])(
@@ -88,6 +102,6 @@ test.each([
   const { facts, packed } = read(bytes)
   const stored = Buffer.from(await unpackBody(packed))
   expect(stored.toString()).toMatch(/utf-8.*<h1>Да \[redacted-email]$/)
-  expect([facts.charset, sniffCharset(stored, undefined)]).toEqual(['utf-8', 'utf-8'])
+  expect([facts.charset, charsetOf(stored)]).toEqual(['utf-8', 'utf-8'])
   expect(facts.headers['content-type']).toBe('text/html; charset=utf-8')
 })

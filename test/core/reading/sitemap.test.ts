@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
-import { CHUNK_BYTES } from '../../../apps/core/reading/sitemap/bytes.ts'
 import {
+  PIECE_LENGTH,
   readSitemap,
   SITEMAP_MAX_BYTES,
   SITEMAP_MAX_URLS,
@@ -60,9 +60,9 @@ test('an index gives sitemaps, not pages', async () => {
 
 test.each([
   ['utf-16le', '\uFEFF', '日本'],
-  ['utf-16be', '', '日本'],
+  ['utf-16be', '<?xml version="1.0"?>', '日本'],
   ['shift_jis', '<?xml version="1.0" encoding="Shift_JIS"?>', '日本'],
-  ['windows-1252', '<?xml version="1.0" encoding="UTF-8"?>', '€é'],
+  ['windows-1252', '', '€é'],
   ['utf-8', '<?xml version="1.0" encoding="UTF-16"?>', 'é'],
   ['utf-8', '<?xml version="1.0" encoding="nonsense"?>', 'é'],
 ])('reads %s after %j', async (encoding, start, word) => {
@@ -71,10 +71,19 @@ test.each([
   )
 })
 
+test('a sitemap that hides its encoding says so, and gives no garbled URL', async () => {
+  const listed = urlset([`${SITE}/a`, `${SITE}/é`])
+  const problem = expect.stringContaining('encoding')
+  const mislabelled = iconv.encode(`<?xml version="1.0" encoding="UTF-8"?>${listed}`, 'windows-1252')
+  expect(await read(mislabelled)).toMatchObject({ pages: [`${SITE}/a`], problem })
+  for (const encoding of ['utf-16le', 'utf-16be'])
+    expect(await read(iconv.encode(listed, encoding))).toMatchObject({ pages: [], problem })
+})
+
 test('a chunk may end anywhere', async () => {
   const entries = `<url><!-- <loc>/no</loc> --><loc>${SITE}/é?a&amp;b<![CDATA[&c]]></loc></url></urlset>`
   for (let before = 0; before <= entries.length; before++) {
-    expect(await read('<urlset>'.padEnd(CHUNK_BYTES - before) + entries)).toEqual(whole('/%C3%A9?a&b&c'))
+    expect(await read('<urlset>'.padEnd(PIECE_LENGTH - before) + entries)).toEqual(whole('/%C3%A9?a&b&c'))
   }
 })
 

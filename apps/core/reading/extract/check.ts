@@ -2,7 +2,7 @@ import { selectorProblem } from '../html/select.ts'
 import { asRule, attemptsOf, fieldNames, PRESETS } from './fields.ts'
 import { jsonSteps } from './json-path.ts'
 import { knownLocale } from './values/locale.ts'
-import type { ExtractRules, FieldRule } from './rules.ts'
+import { FIELD_TYPES, type ExtractRules, type FieldRule } from './rules.ts'
 import { schemaSteps } from './structured-data/schema-path.ts'
 
 export const EXTRACT_LIMITS = {
@@ -14,7 +14,6 @@ export const EXTRACT_LIMITS = {
 }
 
 const SOURCES = ['css', 'schema', 'meta', 'json'] as const
-const TYPES = ['text', 'number', 'date', 'url', 'markdown']
 const RESERVED_NAMES = ['pageUrl', 'fetchedAt', 'meta', '__proto__']
 
 function cssProblem(at: string, selector: string): string | null {
@@ -53,8 +52,8 @@ function ruleProblem(at: string, rule: FieldRule, hasEach: boolean): string | nu
   }
   if (sources.length === 0 && rule.attr === undefined)
     return `${at}: give one of "css", "schema", "meta" or "json".`
-  if (rule.type !== undefined && !TYPES.includes(rule.type))
-    return `${at}.type: use one of ${TYPES.join(', ')}.`
+  if (rule.type !== undefined && !FIELD_TYPES.includes(rule.type))
+    return `${at}.type: use one of ${FIELD_TYPES.join(', ')}.`
   return sourceProblem(at, rule)
 }
 

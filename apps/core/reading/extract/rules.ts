@@ -1,3 +1,6 @@
+export const FIELD_TYPES = ['text', 'number', 'date', 'url', 'markdown'] as const
+export const PRESETS = ['product', 'jobPosting'] as const
+
 export interface FieldSource {
   css?: string
   attr?: string
@@ -8,7 +11,7 @@ export interface FieldSource {
 }
 
 export interface FieldRule extends FieldSource {
-  type?: 'text' | 'number' | 'date' | 'url' | 'markdown'
+  type?: (typeof FIELD_TYPES)[number]
   all?: boolean
   min?: number
   max?: number
@@ -17,7 +20,7 @@ export interface FieldRule extends FieldSource {
 export interface ExtractRules {
   /** A string is a CSS selector. */
   fields?: Record<string, string | FieldRule>
-  preset?: 'product' | 'jobPosting'
+  preset?: (typeof PRESETS)[number]
   each?: string
   key?: string
   include?: string[]

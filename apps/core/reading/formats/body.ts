@@ -1,10 +1,11 @@
 import type { Document } from 'domhandler'
-import { declaringUtf8, decode, sniffCharset } from './charset.ts'
-import { closingEmptyElements } from '../html/xhtml.ts'
+import { charsetOf, decodeText } from '../../text.ts'
 import { NOTHING_REMOVED, type ReadingRules, type ReceivedPage, type RedactionCounts } from '../reading.ts'
 import { redactBody, redactSelected } from '../redaction/body.ts'
 import { redactText } from '../redaction/text.ts'
-import { isBinary, sniffFormat, type TextFormat } from './sniff.ts'
+import { charsetLabel } from './charset.ts'
+import { FORMATS, type FormatReader } from './formats.ts'
+import { isBinary, isUndeclaredUtf16, sniffFormat } from './sniff.ts'
 
 const KEPT_HEADERS = [
   'content-type',
@@ -25,9 +26,9 @@ const ORIGINAL_CHARSET = 'x-treadlight-original-charset'
 export interface Body {
   bytes: Uint8Array
   headers: Record<string, string>
-  /** Null where the bytes are not text. */
+  /** Both are null where the bytes are not text. */
   charset: string | null
-  format: TextFormat | 'binary'
+  format: FormatReader | null
   text: string
   /** Its tree, if one has been made already. */
   document: Document | null
@@ -39,10 +40,10 @@ export function storable(text: string): string {
 }
 
 export function decodeBody(bytes: Uint8Array, charset: string | null, headers: Record<string, string>): Body {
-  if (charset === null) return { bytes, headers, charset, format: 'binary', text: '', document: null }
-  const decoded = decode(bytes, charset)
-  const format = sniffFormat(decoded, headers['content-type'])
-  const text = format === 'html' ? closingEmptyElements(decoded, headers['content-type']) : decoded
+  if (charset === null) return { bytes, headers, charset, format: null, text: '', document: null }
+  const decoded = decodeText(bytes, charset)
+  const format = FORMATS[sniffFormat(decoded, headers['content-type'])]
+  const text = format.prepare?.(decoded, headers['content-type']) ?? decoded
   return { bytes, headers, charset, format, text, document: null }
 }
 
@@ -58,7 +59,12 @@ export function receiveBody({ bytes, headers }: ReceivedPage): Body {
     if (value !== undefined) kept[name] = storable(value)
   }
   const type = kept['content-type']
-  return decodeBody(bytes, isBinary(bytes, type) ? null : sniffCharset(bytes, type), kept)
+  const charset = charsetOf(bytes, charsetLabel(type))
+  if (isUndeclaredUtf16(bytes, charset))
+    throw new Error('it is in UTF-16, but has no byte-order mark and names no charset.')
+  if (charset === 'replacement')
+    throw new Error('it names a charset that browsers no longer read, such as ISO-2022-KR.')
+  return decodeBody(bytes, isBinary(bytes, type, charset) ? null : charset, kept)
 }
 
 /** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */
@@ -73,7 +79,7 @@ export function withoutPersonalData(
   for (const name of FREE_TEXT_HEADERS) {
     if (redact && headers[name] !== undefined) headers[name] = redactText(headers[name])
   }
-  if (body.format === 'binary') return { body: { ...body, headers }, removed: NOTHING_REMOVED }
+  if (!body.format) return { body: { ...body, headers }, removed: NOTHING_REMOVED }
 
   const remove = redact ? redactBody : redactSelected
   const { text, removed, document } = remove(body.text, body.format, redactSelectors)
@@ -83,8 +89,7 @@ export function withoutPersonalData(
   if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`
   if (body.charset !== null && body.charset !== 'utf-8') headers[ORIGINAL_CHARSET] = body.charset
   const hadMark = body.bytes[0] === 0xef && body.bytes[1] === 0xbb
-  const isMarkup = body.format === 'html' || body.format === 'xml'
-  const bytes = Buffer.from((hadMark ? '\ufeff' : '') + (isMarkup ? declaringUtf8(text) : text))
+  const bytes = Buffer.from((hadMark ? '\ufeff' : '') + (body.format.declareUtf8?.(text) ?? text))
   // Decoded anew, so that this reading and any later one start from the very same bytes.
   return { body: decodeBody(bytes, 'utf-8', headers), removed }
 }

@@ -1,7 +1,14 @@
 import { parseSloppyJson } from '../extract/structured-data/json-ld.ts'
-import { parseStrictJson } from './sniff.ts'
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g
+
+export function parseStrictJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
 
 /** Identifiers are often longer than a double holds, and two that differ would be rounded to one. */
 function quotingLongIntegers(text: string): string {

@@ -1,6 +1,6 @@
-import { asBuffer, headerCharset, markedCharset } from './charset.ts'
-
-export type TextFormat = 'html' | 'json' | 'xml' | 'text'
+import { asBuffer } from '../../text.ts'
+import type { Format } from './formats.ts'
+import { parseStrictJson } from './json.ts'
 
 const SIGNATURES = [
   '%PDF-',
@@ -25,11 +25,18 @@ function mediaType(contentType: string | undefined): string {
   return (contentType ?? '').split(/[;,]/, 1)[0]!.trim().toLowerCase()
 }
 
+/** Markup or JSON with a zero byte beside each letter. Read as anything else, it would hide its personal data. */
+export function isUndeclaredUtf16(bytes: Uint8Array, charset: string): boolean {
+  return (
+    !charset.startsWith('utf-16') && /^\0?[<{[](?:\0[^\0]){2}/.test(asBuffer(bytes).toString('latin1', 0, 6))
+  )
+}
+
 /** By the bytes first: text under a binary type must still be redacted, and a PDF called HTML left alone. */
-export function isBinary(bytes: Uint8Array, contentType: string | undefined): boolean {
+export function isBinary(bytes: Uint8Array, contentType: string | undefined, charset: string): boolean {
   const start = asBuffer(bytes).toString('latin1', 0, 64).trimStart()
   if (SIGNATURES.some((signature) => start.startsWith(signature))) return true
-  if (markedCharset(bytes) !== null || headerCharset(contentType)?.startsWith('utf-16')) return false
+  if (charset.startsWith('utf-16') || start.startsWith('\xef\xbb\xbf')) return false
   if (/^<[!?a-z][a-z -]/i.test(start)) return false
 
   let controls = 0
@@ -40,15 +47,7 @@ export function isBinary(bytes: Uint8Array, contentType: string | undefined): bo
   return controls > 4 && controls > Math.min(bytes.length, SAMPLE) / 20 && !start.startsWith('<')
 }
 
-export function parseStrictJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
-export function sniffFormat(text: string, contentType: string | undefined): TextFormat {
+export function sniffFormat(text: string, contentType: string | undefined): Format {
   const type = mediaType(contentType)
   const start = text.trimStart().slice(0, SAMPLE)
   if (!start.startsWith('<')) {

@@ -1,9 +1,7 @@
 import type { Document } from 'domhandler'
 import type { RedactionCounts } from '../reading.ts'
-import type { TextFormat } from '../formats/sniff.ts'
 import { redactEmails } from './emails.ts'
-import { redactEmbeddedPersons, redactJsonPersons } from './json-persons.ts'
-import { type MarkupRemoval, redactHtmlElements, redactXmlElements, type Targets } from './markup.ts'
+import type { MarkupRemoval, Targets } from './markup.ts'
 import { redactPhones } from './phones.ts'
 
 export interface RedactedText {
@@ -13,23 +11,26 @@ export interface RedactedText {
   document: Document | null
 }
 
-function redactElements(text: string, format: TextFormat, targets: Targets): MarkupRemoval {
-  if (format === 'html') return redactHtmlElements(text, targets)
-  if (format === 'xml') return redactXmlElements(text, targets)
-  return { text, persons: 0, selected: 0, document: null }
+/** What redaction needs to know of a format. Email addresses and phone numbers are found alike in all. */
+export interface Redactors {
+  redactElements?(text: string, targets: Targets): MarkupRemoval
+  redactPersons(text: string): { text: string; count: number }
+}
+
+function redactElements(text: string, format: Redactors, targets: Targets): MarkupRemoval {
+  return format.redactElements?.(text, targets) ?? { text, persons: 0, selected: 0, document: null }
 }
 
 /** For a job that keeps personal data, but still names elements to empty. */
-export function redactSelected(source: string, format: TextFormat, selectors: string[]): RedactedText {
+export function redactSelected(source: string, format: Redactors, selectors: string[]): RedactedText {
   const { text, selected, document } = redactElements(source, format, { selectors, persons: false })
   return { text, document, removed: { emails: 0, phones: 0, persons: 0, selected } }
 }
 
 /** Elements go first, so that a selector such as `a[href$=".example"]` meets the page as it was sent. */
-export function redactBody(source: string, format: TextFormat, selectors: string[]): RedactedText {
+export function redactBody(source: string, format: Redactors, selectors: string[]): RedactedText {
   const elements = redactElements(source, format, { selectors, persons: true })
-  const isMarkup = format === 'html' || format === 'xml'
-  const persons = isMarkup ? redactEmbeddedPersons(elements.text) : redactJsonPersons(elements.text)
+  const persons = format.redactPersons(elements.text)
   const emails = redactEmails(persons.text)
   const phones = redactPhones(emails.text)
   return {

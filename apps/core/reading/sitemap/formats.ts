@@ -2,7 +2,7 @@ import { tagScanner } from './tags.ts'
 
 export interface SitemapEntry {
   kind: 'pages' | 'sitemaps'
-  /** As written: not yet trimmed or fully decoded. */
+  /** As written: not yet trimmed or unescaped. */
   address: string
   /** In XML, where entities are escaped and an address may be relative. */
   inXml: boolean
@@ -146,5 +146,5 @@ function textReader(onEntry: OnEntry): FormatReader {
 /** Chooses by the start of the text. Null for markup of another kind, such as a "not found" page. */
 export function formatReader(head: string, onEntry: OnEntry): FormatReader | null {
   if (ROOT.test(head)) return xmlReader(onEntry)
-  return /^(?:\xef\xbb\xbf)?\s*[<{]/.test(head) ? null : textReader(onEntry)
+  return /^\s*[<{]/.test(head) ? null : textReader(onEntry)
 }

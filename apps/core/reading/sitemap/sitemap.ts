@@ -1,6 +1,7 @@
 import { decodeXML } from 'entities'
-import { CHUNK_BYTES, decoderFor, feedChunks, type SitemapDecoder } from './bytes.ts'
-import { formatReader, LONGEST_ADDRESS, type FormatReader, type SitemapEntry } from './formats.ts'
+import { decodeText } from '../../text.ts'
+import { formatReader, LONGEST_ADDRESS, type SitemapEntry } from './formats.ts'
+import { gunzip } from './gunzip.ts'
 import { tidyFoundUrl } from '../urls.ts'
 
 /** The limits of sitemaps.org, for one file once inflated. */
@@ -9,6 +10,12 @@ export const SITEMAP_MAX_URLS = 50_000
 
 /** Repeated and unusable entries cost time too, so they have a limit of their own. */
 const MOST_ENTRIES = 4 * SITEMAP_MAX_URLS
+
+const UNKNOWN_ENCODING =
+  'The sitemap declares no encoding or the wrong one, so some of its entries could not be read.'
+
+/** The text is parsed in pieces, so that reading stops soon after a limit is reached. */
+export const PIECE_LENGTH = 64 * 1024
 
 export interface SitemapFile {
   url: string
@@ -40,20 +47,20 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
   let problem: string | null = null
   let entries = 0
   let unusable = 0
-  let size = 0
-  let head = Buffer.alloc(0)
-  let opened: { decoder: SitemapDecoder; reader: FormatReader | null } | undefined
+  let hasGarbled = false
 
   function stop(why: string | null): void {
     if (!stopped) problem = why
     stopped = true
   }
 
-  function add({ kind, address, inXml }: SitemapEntry, decoder: SitemapDecoder): void {
+  function add({ kind, address, inXml }: SitemapEntry): void {
     if (stopped) return
     if (++entries > MOST_ENTRIES)
       return stop('The sitemap has too many repeated or unusable entries to read on.')
-    const absolute = absoluteUrl(decoder.address(address), inXml, url)
+    const isGarbled = /[\0\uFFFD]/.test(address)
+    hasGarbled ||= isGarbled
+    const absolute = isGarbled ? null : absoluteUrl(address, inXml, url)
     if (absolute === null) unusable++
     if (absolute === null || found[kind].has(absolute)) return
     const count = found.pages.size + found.sitemaps.size
@@ -62,35 +69,21 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
     if (count + 1 >= limit) stop(null)
   }
 
-  function readHead(): void {
-    const decoder = decoderFor(head)
-    const text = decoder.write(head)
-    opened = { decoder, reader: formatReader(text, (entry) => add(entry, decoder)) }
-    if (opened.reader) opened.reader.write(text)
-    else stop('The file is not a sitemap, a feed or a list of URLs.')
-  }
+  const file = await gunzip(bytes, SITEMAP_MAX_BYTES)
+  const text = decodeText(file.bytes.subarray(0, SITEMAP_MAX_BYTES))
+  const reader = formatReader(text.slice(0, PIECE_LENGTH), add)
+  if (/^\0?<\0/.test(text)) stop(UNKNOWN_ENCODING)
+  if (!reader) stop('The file is not a sitemap, a feed or a list of URLs.')
+  for (let at = 0; at < text.length && !stopped; at += PIECE_LENGTH)
+    reader?.write(text.slice(at, at + PIECE_LENGTH))
 
-  function take(whole: Buffer): boolean {
-    const chunk = whole.subarray(0, SITEMAP_MAX_BYTES - size)
-    size += chunk.length
-    if (opened) {
-      opened.reader?.write(opened.decoder.write(chunk))
-    } else {
-      head = Buffer.concat([head, chunk])
-      if (head.length >= CHUNK_BYTES) readHead()
-    }
-    if (chunk.length < whole.length) stop('The sitemap is over 50 MB. The rest was left.')
-    return !stopped
-  }
-
-  const damage = await feedChunks(bytes, take)
-  if (!opened) readHead()
-  // After damage the last line of a list may be half a URL, so the reader is not asked to finish.
-  const unfinished = stopped ? null : (damage ?? opened?.reader?.end() ?? null)
-  if (size === 0) stop(damage ?? 'The sitemap is empty.')
-  stop(
-    unfinished ??
-      (unusable > 0 ? `The sitemap has entries that are not usable URLs: ${unusable} were left.` : null),
-  )
+  // After either of these the last line of a list may be half a URL, so the reader is not asked to finish.
+  if (file.bytes.length > SITEMAP_MAX_BYTES) stop('The sitemap is over 50 MB. The rest was left.')
+  if (file.isDamaged) stop("The sitemap's gzip data is damaged or cut short, so entries may be missing.")
+  if (file.bytes.length === 0) stop('The sitemap is empty.')
+  const unfinished = stopped ? null : reader?.end()
+  if (unfinished) stop(unfinished)
+  if (hasGarbled) stop(UNKNOWN_ENCODING)
+  if (unusable > 0) stop(`The sitemap has entries that are not usable URLs: ${unusable} were left.`)
   return { pages: [...found.pages], sitemaps: [...found.sitemaps], problem }
 }

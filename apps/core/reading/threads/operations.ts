@@ -34,14 +34,14 @@ function isWholeRange(range = ''): boolean {
 }
 
 /** Why the response is no page to read, if it is not. Walls come with any status, so they are looked for first. */
-function refusal(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { kind: 'read' }> | null {
+function whyUnreadable(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { kind: 'read' }> | null {
   const evidence = findWall(page.status, page.headers, body.text)
   if (evidence) return { kind: 'wall', evidence: storable(redactText(evidence)) }
   if (page.status < 200 || page.status > 299) return { kind: 'error_page' }
   if (page.status === 206 && !isWholeRange(page.headers['content-range'])) {
     return { kind: 'failed', code: 'bad_response', message: 'The response is only a part of the page (206).' }
   }
-  const isEmpty = body.format === 'binary' ? body.bytes.length === 0 : !/\S/.test(body.text)
+  const isEmpty = body.format ? !/\S/.test(body.text) : body.bytes.length === 0
   return isEmpty ? { kind: 'failed', code: 'bad_response', message: 'The response has an empty body.' } : null
 }
 
@@ -52,8 +52,8 @@ export function readPage(
 ): ReadOutcome {
   try {
     const received = receiveBody(page)
-    const refused = refusal(page, received)
-    if (refused) return refused
+    const unreadable = whyUnreadable(page, received)
+    if (unreadable) return unreadable
     const { body, removed } = withoutPersonalData(received, rules)
     const reading = readBody(body, page.url, rules)
     const facts = {
@@ -62,7 +62,7 @@ export function readPage(
       charset: body.charset,
       headers: body.headers,
       // Nothing is taken out of a binary body, so it must not pass for a redacted one.
-      redaction: rules.redact && body.format !== 'binary' ? REDACTION_VERSION : null,
+      redaction: rules.redact && body.format ? REDACTION_VERSION : null,
       removed,
     }
     return { kind: 'read', facts, packed: options.keepBody ? packBody(body.bytes) : null, reading }
@@ -93,8 +93,8 @@ export function extractFromText({ html, url, extract }: ExtractInput): ExtractOu
 export function surveyPage(page: ReceivedPage, productToken: string): SurveyOutcome {
   try {
     const received = receiveBody(page)
-    const refused = refusal(page, received)
-    if (refused) return refused
+    const unreadable = whyUnreadable(page, received)
+    if (unreadable) return unreadable
     const { body, removed } = withoutPersonalData(received)
     return { kind: 'surveyed', survey: surveyBody(body, page.url, productToken, removed) }
   } catch (error) {

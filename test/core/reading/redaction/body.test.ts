@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { parseHtml } from '../../../../apps/core/reading/html/parse.ts'
 import { selectAll } from '../../../../apps/core/reading/html/select.ts'
 import { visibleText } from '../../../../apps/core/reading/html/text.ts'
+import { FORMATS } from '../../../../apps/core/reading/formats/formats.ts'
 import { redactBody } from '../../../../apps/core/reading/redaction/body.ts'
 import { read } from '../pages.ts'
 
@@ -25,7 +26,7 @@ test('overwrites the details of a Person in JSON, and those of references to it'
       makesOffer: { price: 5 },
     },
   ]
-  const { text, removed } = redactBody(JSON.stringify(graph, null, 1), 'json', [])
+  const { text, removed } = redactBody(JSON.stringify(graph, null, 1), FORMATS.json, [])
   expect(JSON.parse(text)).toEqual([
     { '@type': 'Product', name: 'Kettle', author: { '@id': GONE, url: GONE } },
     {
@@ -75,7 +76,7 @@ test.each([
   ],
   ['a template', '<template><p typeof=Person><b property=name>Given</b></p></template>Fine'],
 ])('removes a Person from %s', (_, html) => {
-  const { text, removed } = redactBody(html, 'html', [])
+  const { text, removed } = redactBody(html, FORMATS.html, [])
   expect(text).not.toMatch(/Given|Surname/)
   expect(text).toContain('Fine')
   expect(removed.persons).toBe(1)
@@ -86,20 +87,20 @@ test.each([
   '<script>price = {"type":"Person","amount":20}</script>',
   '<input type="text" name="person"><div itemscope itemtype="https://schema.org/Brand">Person</div>',
 ])('leaves %s', (html) => {
-  expect(redactBody(html, 'html', ['.absent']).text).toBe(html)
+  expect(redactBody(html, FORMATS.html, ['.absent']).text).toBe(html)
 })
 
 test('empties selected elements and leaves the rest of the source as it was', () => {
   const html =
     '<UL>\r\n<li class=who>Given <b class=who>S</b><li>Stays</UL><img class=who alt="Given" width=5>'
-  const { text, removed } = redactBody(html, 'html', ['.who', 'li.who'])
+  const { text, removed } = redactBody(html, FORMATS.html, ['.who', 'li.who'])
   expect(text).toBe('<UL>\r\n<li class=who><li>Stays</UL><img class=who  width=5>')
   expect(removed.selected).toBe(2)
 })
 
 test('empties selected elements in XML', () => {
   const xml = '<feed><managingEditor><![CDATA[Given]]></managingEditor><title>A</title></feed>'
-  expect(redactBody(xml, 'xml', ['managingEditor']).text).toBe(xml.replace('<![CDATA[Given]]>', ''))
+  expect(redactBody(xml, FORMATS.xml, ['managingEditor']).text).toBe(xml.replace('<![CDATA[Given]]>', ''))
 })
 
 test('a job that keeps personal data still has its selectors applied, and only those', () => {
@@ -118,7 +119,7 @@ test('no word of a selected element is left, however broken the markup', () => {
     fc.property(fc.array(piece, { maxLength: 20, size: 'max' }), (pieces) => {
       const html = pieces.map((text, at) => (text === '#' ? `(w${at})` : text)).join('')
       const shown = selectAll('.who', parseHtml(html)).map(visibleText).join('')
-      const { text } = redactBody(html, 'html', ['.who'])
+      const { text } = redactBody(html, FORMATS.html, ['.who'])
       expect(shown.match(/\(w\d+\)/g)?.filter((word) => text.includes(word)) ?? []).toEqual([])
     }),
     { seed: 1, numRuns: 2000 },

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { FORMATS } from '../../../../apps/core/reading/formats/formats.ts'
 import { redactBody } from '../../../../apps/core/reading/redaction/body.ts'
 import { redactText } from '../../../../apps/core/reading/redaction/text.ts'
 
@@ -110,7 +111,7 @@ test('JSON stays valid, also inside a JSON string', () => {
   }))
   fc.assert(
     fc.property(value, (given) => {
-      const { text } = redactBody(JSON.stringify([given]), 'json', [])
+      const { text } = redactBody(JSON.stringify([given]), FORMATS.json, [])
       expect(JSON.parse(text)).toHaveLength(1)
     }),
     runs,
@@ -137,6 +138,6 @@ test.each([
 ])('gets through a megabyte of %j', (piece) => {
   const filler = piece.repeat(1e6 / piece.length)
   const html = `<script>{"@type":"Person","name":"Given"};${filler}(at)</script>${filler} desk@shop.example`
-  const { text } = redactBody(html, 'html', [])
+  const { text } = redactBody(html, FORMATS.html, [])
   expect([text.includes('Given'), text.endsWith(' [redacted-email]')]).toEqual([false, true])
 })

@@ -1,5 +1,5 @@
 import { parse as parseHost } from 'tldts'
-import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { tidyStartUrl } from '../reading/urls.ts'
 
 /** What should be a URL, with the line that it stands on. */
 export interface Entry {
@@ -7,15 +7,12 @@ export interface Entry {
   text: string
   meta?: Record<string, string>
   /** Why it is left out, as a title or a total is. */
-  aside?: string
+  leftOut?: string
 }
 
 export class LineError extends Error {
-  readonly line: number
-
-  constructor(line: number, message: string) {
-    super(message)
-    this.line = line
+  constructor(line: number, problem: string) {
+    super(`line ${line}: ${problem}.`)
   }
 }
 
@@ -29,23 +26,22 @@ export function hasScheme(text: string): boolean {
 }
 
 /** Stricter than a job, which takes "prices.csv" and "Mr.Smith" for hosts. */
-export function isUrl(text: string): boolean {
+export function isUrl(text: string = ''): boolean {
   const tidied = tidyStartUrl(text)
   if ('problem' in tidied) return false
-  if (hasScheme(text)) return true
+  if (hasScheme(text) || /[a-z]:\d+\//i.test(text)) return true
   const { isIcann, isIp, publicSuffix } = parseHost(tidied.url)
-  return (
-    Boolean(isIcann) || Boolean(isIp) || PRIVATE_SUFFIX.test(publicSuffix ?? '') || /[a-z]:\d+\//i.test(text)
-  )
+  return Boolean(isIcann) || Boolean(isIp) || PRIVATE_SUFFIX.test(publicSuffix ?? '')
 }
 
 /** A mistyped URL has to stop the crawl, whereas a title or a total can be left out. */
 export function isMeantAsUrl(text: string): boolean {
-  return /:\/\/|\bwww\.|^https?[:/;]|^\/\S|^[\w-]+[.,][a-z][\w.-]*\/|^mailto:/i.test(text)
+  return /:\/\/|\bwww\.|^https?[:/;]|^\/\S|^[\w-]+[.,][a-z][\w.-]*\/|^mailto:/i.test(text) || isUrl(text)
 }
 
 /** "URL", "Product link", "productUrl". */
 export function namesUrls(text: string): boolean {
-  const words = text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ')
-  return text.length <= 60 && HEADING.test(words) && !isMeantAsUrl(text) && !isUrl(text)
+  return (
+    text.length <= 60 && HEADING.test(text.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ')) && !isMeantAsUrl(text)
+  )
 }

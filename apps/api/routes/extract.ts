@@ -2,11 +2,9 @@ import { checkedExtract, checkedUrl } from '../../core/jobs/job-input.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
-import { ExtractRequest, Extraction, Preflight, PreflightRequest } from '../schemas/trials.ts'
+import { ExtractRequest, Extraction } from '../schemas/extract.ts'
 
-const tags = ['Trials']
-
-export function trialRoutes(api: Api, { reader, preflight }: RouteContext): void {
+export function extractRoutes(api: Api, { reader }: RouteContext): void {
   api.post('/extract', {
     config: { access: 'read' },
     bodyLimit: 32 * MEBIBYTE,
@@ -14,7 +12,7 @@ export function trialRoutes(api: Api, { reader, preflight }: RouteContext): void
       operationId: 'extract',
       summary: 'Try rules on a page',
       description: 'Fetches and stores nothing. Personal data is removed first, as a job does by default.',
-      tags,
+      tags: ['Trials'],
       body: ExtractRequest,
       response: { 200: Extraction },
     },
@@ -25,17 +23,5 @@ export function trialRoutes(api: Api, { reader, preflight }: RouteContext): void
         throw new RequestError('mismatch', `html cannot be read. ${outcome.message}`)
       return { records: outcome.records ?? [] }
     },
-  })
-
-  api.post('/preflight', {
-    schema: {
-      operationId: 'preflight',
-      summary: 'Look at a site before a first job',
-      description: "Fetches the site's rules and one page, at the host's own pace. Stores no page.",
-      tags,
-      body: PreflightRequest,
-      response: { 200: Preflight },
-    },
-    handler: async ({ body }) => preflight(checkedUrl('url', body.url)),
   })
 }

@@ -1,6 +1,5 @@
 import { Type } from 'typebox'
-import { CLOSED, Reason, amount, count, flag, named, nullable, optionalText, text } from './common.ts'
-import { ExtractRules, FieldRecord } from './extract.ts'
+import { CLOSED, Reason, amount, count, flag, named, nullable, text } from './common.ts'
 import { Purpose } from './job-request.ts'
 import { RedactionCounts } from './report.ts'
 import { RobotsLine } from './robots.ts'
@@ -8,26 +7,6 @@ import { RobotsLine } from './robots.ts'
 function texts(description: string): Type.TArray<Type.TString> {
   return Type.Array(Type.String(), { description })
 }
-
-export const ExtractRequest = named(
-  'ExtractRequest',
-  Type.Object(
-    {
-      html: text('The text of the page: HTML, or JSON for `json` rules.'),
-      url: optionalText(16_000, "The page's URL, for relative links and `extract.include`."),
-      extract: ExtractRules,
-    },
-    { ...CLOSED, description: 'A page, and rules to try on it.' },
-  ),
-)
-
-export const Extraction = named(
-  'Extraction',
-  Type.Object(
-    { records: Type.Array(FieldRecord, { description: 'What a job would keep of the page.' }) },
-    { description: 'What rules found on a page.' },
-  ),
-)
 
 export const PreflightRequest = named(
   'PreflightRequest',

@@ -1,0 +1,56 @@
+import type { Document } from 'domhandler'
+import { escapeText } from 'entities'
+import { fingerprintHtml } from '../fingerprint.ts'
+import { parseHtml } from '../html/parse.ts'
+import { closingEmptyElements } from '../html/xhtml.ts'
+import { parseXml } from '../html/xml.ts'
+import type { Redactors } from '../redaction/body.ts'
+import { redactEmbeddedPersons, redactJsonPersons } from '../redaction/json-persons.ts'
+import { redactHtmlElements, redactXmlElements } from '../redaction/markup.ts'
+import { declaringUtf8 } from './charset.ts'
+import { parseJsonBody } from './json.ts'
+
+export type Format = 'html' | 'xml' | 'json' | 'text'
+
+/** Fields are read from a tree, with selectors, or from a JSON value, with paths. */
+type Parser = { parseTree(text: string): Document } | { parseValue(text: string): unknown }
+
+export type FormatReader = Parser &
+  Redactors & {
+    /** Repairs the text before anything reads it. */
+    prepare?(text: string, contentType: string | undefined): string
+    /** Corrects what the text says of its own charset, once redaction has made it UTF-8. */
+    declareUtf8?(text: string): string
+    /** A digest that ignores what changes with every response. Without one, every byte counts. */
+    fingerprint?(text: string): string
+    /** Its tree is a web page, with links and robots meta tags. */
+    isWebPage?: boolean
+  }
+
+/** All that differs between the formats of a body. sniff.ts says which one a body has. */
+export const FORMATS: Record<Format, FormatReader> = {
+  html: {
+    prepare: closingEmptyElements,
+    parseTree: parseHtml,
+    redactElements: redactHtmlElements,
+    redactPersons: redactEmbeddedPersons,
+    declareUtf8: declaringUtf8,
+    fingerprint: fingerprintHtml,
+    isWebPage: true,
+  },
+  xml: {
+    parseTree: (text) => parseXml(text) ?? parseHtml(text),
+    redactElements: redactXmlElements,
+    redactPersons: redactEmbeddedPersons,
+    declareUtf8: declaringUtf8,
+  },
+  json: {
+    parseValue: parseJsonBody,
+    redactPersons: redactJsonPersons,
+  },
+  text: {
+    // Browsers show plain text in a <pre>.
+    parseTree: (text) => parseHtml(`<pre>${escapeText(text)}</pre>`),
+    redactPersons: redactJsonPersons,
+  },
+}

@@ -1,0 +1,121 @@
+import { tidyStartUrl } from '../reading/urls.ts'
+import { hasScheme, isMeantAsUrl, isUrl, LineError, namesUrls, NO_URL, type Entry } from './entries.ts'
+import { readTable } from './table.ts'
+
+// The command line and the dashboard both use this, so it must run in a browser too.
+
+export interface ListOptions {
+  /** A `spreadsheet` is a .csv or .tsv file. In a `pasted` list a person sees each line, so each is taken as it stands. */
+  source: 'file' | 'spreadsheet' | 'pasted'
+  /** Picks among several columns of URLs, by name or number. */
+  column?: string
+}
+
+export interface UrlList {
+  /** Distinct. `text` is the URL as it was written. */
+  urls: (Entry & { url: string })[]
+  /** What was left out or is in doubt, for the user to see. */
+  notes: string[]
+}
+
+/** Colour codes come from `grep --color`, and Ctrl-Z ends a file that DOS tools have joined. */
+const INVISIBLE = /\x1b\[[\d;]*[mK]|[\0\uFEFF\x1a]/g
+const COMMENT = /^#|^\/\/\s|^sep=.$|\s#(?:\s|[a-z]|$)/i
+const BULLET_OR_BRACKET = /^(?:[-*•]|\d+[.)])\s+|^\[(?=\s*["']|$)|(?<=^|["'])\][,;]?$/g
+/** Not a bare comma in a query, where `?from=a,https://…` may be one URL. */
+const BETWEEN_URLS = /(?<!\s)\s+(?=\W?https?:\/\/)|[,;|](?=\W?https?:\/\/)(?<!\?[^\s"']{0,500})/i
+/** A spreadsheet pads its one column with delimiters. */
+const PADDING = /(?<![,;\s])[,;\s]+$/
+const QUOTED = /^["'<](.*)["'>]$/
+
+/** In `https://shop.example/kettle,12` the comma may start a column, and nothing else in the file tells. */
+function checkNotColumns(urls: Entry[], lines: string[]): void {
+  const [first] = urls
+  for (const delimiter of [',', ';', '|']) {
+    const counts = new Set(urls.map(({ text }) => text.split(delimiter).length))
+    if (!first || counts.has(1) || counts.size > 1 || lines[first.line - 1]?.startsWith('"')) continue
+    const advice = `Add a first line that says which: "url" alone, or "url${delimiter}name" with a name for each column`
+    throw new LineError(
+      first.line,
+      `"${delimiter}" may be a part of the URL, or start another column. ${advice}`,
+    )
+  }
+}
+
+/** A URL to a line, with comments and bullets. */
+function readLines(text: string, { source }: ListOptions): Entry[] {
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim().split(COMMENT, 1)[0]!.trim().replace(BULLET_OR_BRACKET, ''))
+  const all = lines.flatMap((whole, index) =>
+    (hasScheme(whole) && !/^"[^"\s]*"$/.test(whole) ? whole.split(BETWEEN_URLS) : [whole])
+      .map((part) => ({ line: index + 1, text: part.replace(PADDING, '').replace(QUOTED, '$1').trim() }))
+      .filter((entry) => entry.text !== ''),
+  )
+  const header = all
+    .slice(
+      0,
+      Math.max(
+        all.findIndex((entry) => isMeantAsUrl(entry.text)),
+        0,
+      ),
+    )
+    .findLast((entry) => namesUrls(entry.text))
+  const listed = all.filter((entry) => entry.text !== header?.text)
+  if (source === 'pasted') return listed
+
+  const spaced = listed.find((entry) => /\s/.test(entry.text) && isUrl(entry.text))
+  if (spaced)
+    throw new LineError(
+      spaced.line,
+      'the URL has a space in it. Write a space as %20, or put # before a note',
+    )
+  const entries = listed.map((entry): Entry =>
+    isMeantAsUrl(entry.text) ? entry : { ...entry, leftOut: NO_URL },
+  )
+  if (!header)
+    checkNotColumns(
+      entries.filter(({ leftOut }) => !leftOut),
+      lines,
+    )
+  return entries
+}
+
+/** Text with an "@" may hold a password. */
+function excerpt(text: string): string {
+  return text.includes('@') ? 'its text' : JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text)
+}
+
+/** Reads a list or a table of URLs. Throws a LineError for a line that cannot be used or is ambiguous. */
+export function readUrlList(given: string, options: ListOptions): UrlList {
+  const whole = given.replaceAll(INVISIBLE, '').replaceAll(/\r\r?\n|[\r\u0085\u2028]/g, '\n')
+  const byUrl = new Map<string, UrlList['urls'][number]>()
+  const notes: string[] = []
+  for (const entry of readTable(whole, options) ?? readLines(whole, options)) {
+    const { line, text, meta, leftOut } = entry
+    if (leftOut) {
+      notes.push(`line ${line}: ${excerpt(text)} is left out, as ${leftOut}.`)
+      continue
+    }
+    const tidied = tidyStartUrl(text)
+    if ('problem' in tidied) {
+      throw new LineError(
+        line,
+        `${excerpt(text)} is not a usable URL: ${tidied.problem}. Correct the line, or put # before it`,
+      )
+    }
+    if (text !== text.normalize()) {
+      notes.push(
+        `line ${line}: its accents are separate characters, and are requested so. If it fails, retype them.`,
+      )
+    }
+    const earlier = byUrl.get(tidied.url)
+    if (!earlier) byUrl.set(tidied.url, { ...entry, ...tidied })
+    else if (JSON.stringify(earlier.meta) !== JSON.stringify(meta)) {
+      notes.push(
+        `line ${line}: the URL is also on line ${earlier.line}, whose other columns are the ones kept.`,
+      )
+    }
+  }
+  return { urls: [...byUrl.values()], notes }
+}

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest'
+import { problem, useApi } from './harness.ts'
+
+const api = useApi()
+
+test('rules are tried on a page, whatever characters it has', async () => {
+  const html = '<p>\0\ud800</p><a href="next">go</a><b>1.299,50 €</b>'
+  const fields = { link: { css: 'a', attr: 'href', type: 'url' }, price: { css: 'b', type: 'number' } }
+  expect(await api.post('/extract', { html, url: 'shop.example/list/', extract: { fields } })).toEqual({
+    records: [{ link: 'https://shop.example/list/next', price: 1299.5 }],
+  })
+})
+
+test('a page that cannot be read says why', async () => {
+  const body = { html: '<div>'.repeat(100_000), extract: { fields: { words: 'div' } } }
+  expect(problem(await api.send('POST', '/extract', body), 422)).toMatch(/^html cannot be read/)
+})
