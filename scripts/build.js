@@ -1,5 +1,6 @@
 // Takes a checkout from any state to a built one: installs, generates the Prisma client and compiles.
 // Each step runs only if what it reads has changed, unless --force is given.
+// With --types it only generates the client, for the linter and the type checker, and never installs.
 // It runs before anything is installed, so it imports only Node's own modules.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
@@ -14,6 +15,7 @@ const GENERATED = 'node_modules/.cache/treadlight/generated'
 const COMPILED = 'dist/.built-from'
 
 const isForced = process.argv.includes('--force')
+const isForTypes = process.argv.includes('--types')
 /** npm runs `prepare` at the end of an install. */
 const followsInstall =
   process.env.npm_lifecycle_event === 'prepare' && ['install', 'ci'].includes(process.env.npm_command)
@@ -98,6 +100,8 @@ function generate() {
 
 function compile() {
   console.error('Building…')
+  // tsc leaves behind what it once made of a file that has since moved.
+  fs.rmSync('dist/apps', { recursive: true, force: true })
   runTool('typescript', 'tsc', [])
   if (fs.existsSync(DASHBOARD_CONFIG)) {
     const output = ['--outDir', join(process.cwd(), 'dist/dashboard'), '--emptyOutDir']
@@ -126,13 +130,16 @@ if (!fs.existsSync('apps')) process.exit(0)
 // That install left the tools out on purpose, as --omit=dev does.
 if (followsInstall && !fs.existsSync('node_modules/typescript')) process.exit(0)
 
-if (!followsInstall && !isInstalled()) install()
+if (isForTypes && !fs.existsSync('node_modules/prisma'))
+  fail('The tools are not installed. Run: npm run build')
+if (!isForTypes && !followsInstall && !isInstalled()) install()
 step({
   stamp: GENERATED,
   reads: ['prisma/schema.prisma', 'package-lock.json'],
   isNeeded: isForced || !fs.existsSync(join(CLIENT, 'client.ts')),
   work: generate,
 })
+if (isForTypes) process.exit(0)
 step({
   stamp: COMPILED,
   reads: ['apps', 'tsconfig.json', 'package-lock.json'],

@@ -166,7 +166,7 @@ describe('robots', () => {
   })
 })
 
-test('a service that is unreachable or wants a key is an error with how to fix it', async () => {
+test('a service that is unreachable or wants a key is an error that says how to fix it', async () => {
   const away = await treadlight(['jobs', '--service', `127.0.0.1:${await freePort()}`])
   expect(away).toMatchObject({ code: 1, stderr: expect.stringMatching(/No answer from.*ECONNREFUSED/) })
 

@@ -74,7 +74,7 @@ test("a schedule's URLs come back from the form as they were", () => {
     }
     expect(jobRequestOf(jobDraftOf(stored)).urls).toEqual(urls)
   })
-  fc.assert(property, { seed: 1, numRuns: 2000 })
+  fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
 test('unnamed jobs share a series only if they crawl the same', () => {

@@ -40,6 +40,8 @@ describe.runIf(hasPostgres && hasRedis)('on Postgres and Redis', { timeout: 2 * 
   test('another worker takes over from one that is killed, and repeats only what was in flight', async () => {
     const { api, first, crawl } = await twoWorkersMidway()
     await first.stop('SIGKILL')
+    // The processes go by Postgres's clock, so the leases are aged instead.
+    await query('UPDATE hosts SET lease_until = now() WHERE lease_until IS NOT NULL')
     expect(await expectWhole(api, crawl)).toEqual([HELD_PATH, HELD_PATH])
   })
 

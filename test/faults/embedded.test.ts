@@ -1,8 +1,12 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, describe, expect, test } from 'vitest'
-import { until } from '../support/service.ts'
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
+import { readSettings } from '../../apps/service/read-settings.ts'
+import { startService } from '../../apps/service/start.ts'
+import { skippingClock } from '../support/clock.ts'
+import { silentLog } from '../support/database.ts'
+import { apiAt, LOOPBACK, until } from '../support/service.ts'
 import { openSite, pauses, plainPage, status } from '../support/site.ts'
 import { crawlToMidway, ended, expectWhole, HELD_PATH, launch, PATIENCE_MS, start } from './processes.ts'
 
@@ -25,17 +29,24 @@ describe('on the embedded database', { timeout: 2 * PATIENCE_MS }, () => {
 
   test('a Retry-After outlives a kill', async () => {
     const first = await start('serve', env)
-    const site = await openSite({
-      '/': ({ nth }) => (nth === 1 ? status(429, { 'retry-after': '12' }) : plainPage),
-    })
+    const clock = skippingClock()
+    const site = await openSite(
+      { '/': ({ nth }) => (nth === 1 ? status(429, { 'retry-after': '600' }) : plainPage) },
+      { now: clock.now },
+    )
     const { id } = await first.api.post('/jobs', { urls: [site.url()] })
     const isLogged = async () =>
       (await first.api.list(`/jobs/${id}/requests`)).some(({ httpStatus }) => httpStatus === 429)
     await until(isLogged, PATIENCE_MS)
     await first.stop('SIGKILL')
 
-    const { api } = await start('serve', env)
+    const { settings } = readSettings({ ...LOOPBACK, ...env }, 'serve')
+    const service = await startService('serve', settings, silentLog, { clock, tickMs: 25 })
+    onTestFinished(() => service.stop())
+    const api = apiAt(service.url!)
+    const { nextRequestAt } = await api.get(`/hosts/${site.host}`)
+    clock.advanceTo(Date.parse(nextRequestAt) - 2000)
     expect(await ended(api, id)).toMatchObject({ status: 'completed', counts: { fetched: 1 } })
-    expect(pauses(site.hits('/'))[0]).toBeGreaterThanOrEqual(12_000)
+    expect(pauses(site.hits('/'))[0]).toBeGreaterThanOrEqual(599_990)
   })
 })
