@@ -35,10 +35,13 @@ async function openPrisma(pool: Pool): Promise<PrismaClient> {
     `SELECT nspname AS schema FROM pg_namespace WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = 'jobs'::regclass)`,
   )
   dropUnfinishedTransactions(pool)
-  return new PrismaClient({
+  const prisma = new PrismaClient({
     adapter: new PrismaPg(pool, { schema: rows[0]?.schema }),
     errorFormat: 'minimal',
   })
+  // The first query loads Prisma's compiler, which blocks for a while. Better now than during a crawl.
+  await prisma.schedule.findFirst({ select: { id: true } })
+  return prisma
 }
 
 /** Opens Postgres or the embedded database, with all migrations applied. */
