@@ -15,7 +15,7 @@ export const LOOPBACK = {
   TREADLIGHT_WEBHOOK_ALLOW_NETWORKS: '127.0.0.1',
 }
 
-/** Looks until `check` gives something. The test's own time limit ends a wait in vain. */
+/** Polls until `check` gives something. If it never does, the test's own time limit ends the wait. */
 export async function until<T>(check: () => T | Promise<T>, limitMs = 50_000) {
   const deadline = performance.now() + limitMs
   for (;;) {
@@ -67,9 +67,11 @@ let sitesOpened = 0
  * A whole service in this process, on the embedded database and a clock that skips pauses.
  * Every host name leads to 127.0.0.1, so each practice site can be a host of its own.
  */
-export async function startTestService(env: Record<string, string | undefined> = {}) {
-  const clock = skippingClock()
-  const database = await openTestDatabase()
+export async function startTestService(
+  env: Record<string, string | undefined> = {},
+  { clock = skippingClock(), openDatabase = openTestDatabase } = {},
+) {
+  const database = await openDatabase()
   const { settings } = readSettings({ PATH: process.env.PATH, ...LOOPBACK, ...env }, 'serve')
   const fetcher = createFetcher({ ...settings, lookup: async () => ['127.0.0.1'] })
   const service = await startService('serve', settings, silentLog, { database, clock, fetcher, tickMs: 25 })
