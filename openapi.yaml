@@ -3,7 +3,7 @@ openapi: 3.1.0
 info:
   title: Treadlight
   version: 0.1.0
-  description: 'A self-hosted crawl service. Bodies are JSON, and times are ISO 8601 in UTC. Unknown fields and query parameters are refused. Answers may gain fields, and lists of codes may grow. `x-access` is the least key that a call needs once keys are set: public, read, write or admin.'
+  description: 'A self-hosted crawl service. Bodies are JSON, and times are ISO 8601 in UTC. Unknown fields and query parameters are refused. Answers may gain fields, and lists of codes may grow. `x-access` is the access level that a call needs once keys are set: public, read, write or admin.'
 components:
   securitySchemes:
     key:
@@ -22,7 +22,7 @@ components:
         message:
           type: string
           description: A plain sentence for people.
-      description: Why something is as it is.
+      description: The reason for a status or an outcome.
       title: Reason
     Problem:
       type: object
@@ -213,7 +213,7 @@ components:
           type: integer
           minimum: 0
           maximum: 3600000
-          description: 'The pause until there is one. Default: the ordinary pause.'
+          description: 'The pause until there is a baseline. Default: the ordinary pause.'
         window:
           type: integer
           minimum: 1
@@ -248,7 +248,7 @@ components:
           type: integer
           minimum: 0
           maximum: 3600000
-          description: 'The least distance from baseline to threshold. Default: 100.'
+          description: 'The minimum distance from baseline to threshold. Default: 100.'
         categories:
           type: object
           additionalProperties:
@@ -366,7 +366,7 @@ components:
       properties:
         url:
           type: string
-          description: Where it was met.
+          description: The URL that answered with the wall.
         httpStatus:
           description: The status that it came with.
           anyOf:
@@ -543,16 +543,16 @@ components:
       properties:
         enabled:
           type: boolean
-          description: Whether response times bear on the pause.
+          description: Whether response times affect the pause.
         delayMs:
           type: number
-          description: The pause that they call for now.
+          description: The pause that they require now.
         categories:
           type: array
           items:
             $ref: '#/components/schemas/LatencyCategory'
             description: The response times of one kind of page.
-          description: Those with samples.
+          description: The categories that have samples.
       description: A host's response times.
       title: HostLatency
     StartUrl:
@@ -689,7 +689,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
-          description: 'Held against what each site reserves. Default: `analysis`.'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -858,7 +858,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
-          description: 'Held against what each site reserves. Default: `analysis`.'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -956,7 +956,7 @@ components:
           description: Pages answered with 2xx or 304.
         skipped:
           type: integer
-          description: Pages left alone, each with a reason.
+          description: Pages that were skipped, each with a reason.
         failed:
           type: integer
           description: Pages that were tried without success.
@@ -1023,7 +1023,7 @@ components:
           $ref: '#/components/schemas/JobStatus'
           description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
         reason:
-          description: Why it is not whole, with a code such as `wall`, `capped` or `partial`.
+          description: Why it is incomplete, with a code such as `wall`, `capped` or `partial`.
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -1098,7 +1098,7 @@ components:
               description: Pages answered with 2xx or 304.
             skipped:
               type: integer
-              description: Pages left alone, each with a reason.
+              description: Pages that were skipped, each with a reason.
             failed:
               type: integer
               description: Pages that were tried without success.
@@ -1167,7 +1167,7 @@ components:
           maxLength: 500
           description: "A crawler's name or whole User-Agent. Default: this service's own."
       additionalProperties: false
-      description: A robots.txt and a URL to hold against it.
+      description: A robots.txt and a URL to check against it.
       title: RobotsCheckRequest
     RobotsCheck:
       type: object
@@ -1363,7 +1363,7 @@ components:
           items:
             type: string
           description: The first 20 of them.
-      description: A version of robots.txt that a job went by.
+      description: A version of robots.txt that a job used.
       title: RobotsInForce
     Omission:
       type: object
@@ -1484,7 +1484,7 @@ components:
           description: Requests that began before another had ended.
         breachCount:
           type: integer
-          description: Breaches of any kind. Each request is held to the pause required at its time.
+          description: Breaches of any kind. Each request is judged by the pause required at its time.
         breaches:
           type: array
           items:
@@ -1495,11 +1495,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/RobotsInForce'
-            description: A version of robots.txt that a job went by.
+            description: A version of robots.txt that a job used.
           description: The versions of robots.txt in force.
         closedByRobots:
           type: integer
-          description: Pages left alone because of them.
+          description: Pages skipped because of them.
         checkedRequests:
           type: integer
           description: Requests checked again, for this report, against the version that allowed them.
@@ -1508,7 +1508,7 @@ components:
           description: Requests, other than for robots.txt, with no kept version to check against.
         refusalCount:
           type: integer
-          description: Refusals and other setbacks.
+          description: Refusals and other failures.
         waitedAfterRefusalsMs:
           type: integer
           description: The waits that followed them, added up.
@@ -1523,10 +1523,10 @@ components:
           description: Requests answered with a wall.
         logins:
           type: integer
-          description: Pages left alone behind a login or paywall.
+          description: Pages skipped for being behind a login or paywall.
         rightsReserved:
           type: integer
-          description: Pages left alone because the site reserves them from the job's purpose.
+          description: Pages skipped because the site reserves them from the job's purpose.
         omissions:
           type: array
           items:
@@ -1639,7 +1639,7 @@ components:
         - fetched
         - skipped
         - failed
-      description: What became of a page.
+      description: The outcome of a page.
       title: Outcome
     Change:
       type: string
@@ -1669,7 +1669,7 @@ components:
           description: Null for a record that is new.
         after:
           $ref: '#/components/schemas/FieldValue'
-          description: Null for a record that went.
+          description: Null for a record that was removed.
       description: One field that changed.
       title: DiffEntry
     Page:
@@ -1703,7 +1703,7 @@ components:
           description: What the caller sent with the URL, or null.
         outcome:
           $ref: '#/components/schemas/Outcome'
-          description: What became of a page.
+          description: The outcome of a page.
         reason:
           description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted).
           anyOf:
@@ -1742,7 +1742,7 @@ components:
             - type: string
               format: date-time
             - type: 'null'
-      description: One URL that a job took up.
+      description: One URL of a job.
       title: Page
     PageList:
       type: object
@@ -1754,7 +1754,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Page'
-            description: One URL that a job took up.
+            description: One URL of a job.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -1906,7 +1906,7 @@ components:
           anyOf:
             - type: string
             - type: 'null'
-      description: A sitemap file that a job came across.
+      description: A sitemap file that a job found.
       title: Sitemap
     SitemapList:
       type: object
@@ -1918,7 +1918,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Sitemap'
-            description: A sitemap file that a job came across.
+            description: A sitemap file that a job found.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2055,8 +2055,8 @@ components:
                 description: Its name.
               message:
                 type: string
-                description: What is amiss.
-          description: Fields that fill markedly less often than in the series' last run.
+                description: What is wrong.
+          description: Fields that are found much less often than in the series' last run.
       description: Whether the rules still find their fields.
       title: JobHealth
     State:
@@ -2087,7 +2087,7 @@ components:
             - type: string
               format: date-time
             - type: 'null'
-      description: One state of a URL's records in a series.
+      description: One version of a URL's records in a series.
       title: State
     Snapshot:
       type: object
@@ -2141,7 +2141,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/State'
-            description: One state of a URL's records in a series.
+            description: One version of a URL's records in a series.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2213,7 +2213,7 @@ components:
       properties:
         url:
           type: string
-          description: The URL, tidied.
+          description: The URL, normalised.
         finalUrl:
           description: Where redirects led. Null if no page was asked for.
           anyOf:
@@ -2327,7 +2327,7 @@ components:
         needsScripts:
           type: boolean
           description: The page looks empty without its scripts, so a job may need `render`.
-      description: What a polite look at one URL shows.
+      description: The result of checking one URL before a job.
       title: Preflight
     ScheduleRequest:
       type: object
@@ -2546,7 +2546,7 @@ components:
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
-          description: 'Held against what each site reserves. Default: `analysis`.'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
         render:
           anyOf:
             - type: boolean
@@ -3078,7 +3078,7 @@ paths:
   /jobs/{id}/retry:
     post:
       operationId: retryJob
-      summary: Try again what failed or was blocked
+      summary: Retry the pages that failed or were blocked
       tags:
         - Jobs
       description: Starts a new job in the same series.
@@ -3149,7 +3149,7 @@ paths:
       summary: List a job's pages with their records
       tags:
         - Results
-      description: One item for each URL taken up, in the order in which they were met.
+      description: One item for each URL of the job, in the order in which they were found.
       parameters:
         - schema:
             $ref: '#/components/schemas/Outcome'
@@ -3305,7 +3305,7 @@ paths:
   /jobs/{id}/missing:
     get:
       operationId: listMissingPages
-      summary: List what the series' last run fetched and this one did not come across
+      summary: List what the series' last run fetched and this one did not find
       tags:
         - Results
       description: Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have hidden links. Answers 409 until the job has ended.
@@ -3349,7 +3349,7 @@ paths:
   /jobs/{id}/sitemaps:
     get:
       operationId: listSitemaps
-      summary: List the sitemap files that a job came across
+      summary: List the sitemap files that a job found
       tags:
         - Results
       parameters:
@@ -3563,7 +3563,7 @@ paths:
   /series/{series}/history:
     get:
       operationId: listHistory
-      summary: List the states that a URL's records went through
+      summary: List the versions of a URL's records
       tags:
         - History
       description: Newest first. The history outlives deleted jobs.
@@ -3727,7 +3727,7 @@ paths:
   /schedules:
     post:
       operationId: createSchedule
-      summary: Run a job again and again
+      summary: Create a schedule that repeats a job
       tags:
         - Schedules
       requestBody:
@@ -4065,7 +4065,7 @@ paths:
       summary: Replace a host's policy
       tags:
         - Hosts
-      description: It applies at once to waiting work. The host need not have been met yet.
+      description: It applies at once to waiting work. The host may be one that no job has crawled yet.
       requestBody:
         required: true
         content:
@@ -4182,8 +4182,8 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/RobotsCheckRequest'
-              description: A robots.txt and a URL to hold against it.
-        description: A robots.txt and a URL to hold against it.
+              description: A robots.txt and a URL to check against it.
+        description: A robots.txt and a URL to check against it.
       x-access: read
       responses:
         '200':
@@ -4279,12 +4279,12 @@ paths:
       x-access: write
       responses:
         '200':
-          description: What a polite look at one URL shows.
+          description: The result of checking one URL before a job.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Preflight'
-                description: What a polite look at one URL shows.
+                description: The result of checking one URL before a job.
         default:
           description: An error.
           content:
@@ -4298,7 +4298,7 @@ paths:
       summary: See whether work can be accepted
       tags:
         - Service
-      description: Answers 503 while the database is out of reach.
+      description: Answers 503 while the database is unreachable.
       security: []
       x-access: public
       responses:
@@ -4366,7 +4366,7 @@ security:
   - {}
 tags:
   - name: Jobs
-    description: Start, watch and steer crawls.
+    description: Start, watch and control crawls.
   - name: Results
     description: What a job found, and how it behaved.
   - name: History

@@ -28,7 +28,7 @@ function secondsSoFar({ seen }: LoadSite): number {
   return (performance.now() - (seen.firstRequestAt ?? 0)) / 1000
 }
 
-/** From the first request until the job has ended, and so is stored. A crawl that is rude or wrong has no figure. */
+/** From the first request until the job has ended, and so is stored. An impolite or wrong crawl gives no figure. */
 async function crawl(
   { site, client, pids }: Deployment,
   shape: SiteShape,

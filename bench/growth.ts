@@ -10,7 +10,7 @@ import type { Figures } from './crawls.ts'
 import { randomFrom } from './random.ts'
 
 interface Parser {
-  /** Pieces of its syntax, parted by `|`. A run of a few, repeated, is what makes a parser go back over its input. */
+  /** Pieces of its syntax, separated by `|`. A run of a few, repeated, is what makes a parser go back over its input. */
   pieces: string
   parse(text: string): unknown
 }

@@ -39,7 +39,7 @@ function addressOf(host: number): string {
   return `127.77.${Math.floor(host / 250)}.${(host % 250) + 1}`
 }
 
-/** Many shops, each on a loopback address of its own, which takes Linux. They judge the crawler's manners. */
+/** Many shops, each on a loopback address of its own, which needs Linux. They check that the crawler is polite. */
 export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promise<LoadSite> {
   const seen = unseen()
   const shops = new Map<string | undefined, { host: number; freeAt: number }>()

@@ -100,7 +100,7 @@ function generate() {
 
 function compile() {
   console.error('Building…')
-  // tsc leaves behind what it once made of a file that has since moved.
+  // tsc does not delete the output of a source file that has since moved.
   fs.rmSync('dist/apps', { recursive: true, force: true })
   runTool('typescript', 'tsc', [])
   if (fs.existsSync(DASHBOARD_CONFIG)) {

@@ -9,7 +9,7 @@ export type Access = (typeof LEVELS)[number]
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** The least key that may make the call. Unless it is set, GET reads and other methods write. */
+    /** The lowest access level that may make the call. By default, GET needs read and other methods need write. */
     access?: Access
   }
 }
@@ -40,7 +40,7 @@ function keysOf({ readKeys, apiKeys, adminKeys }: Settings): Key[] {
   ]
 }
 
-/** Host stops DNS rebinding, and Origin stops a web page from posting to the service of its visitor. */
+/** The Host check stops DNS rebinding. The Origin check stops a web page from posting to a local service. */
 function checkIsLocal({ headers: { host = '', origin } }: FastifyRequest): void {
   const advice = 'Without keys only local calls are served: set TREADLIGHT_API_KEYS, or use localhost.'
   if (!LOCAL_NAME.test(host)) throw new HttpProblem(403, `The Host header is not local. ${advice}`)

@@ -53,7 +53,7 @@ function createServer(loggerInstance: FastifyBaseLogger): Api {
   }).withTypeProvider<TypeBoxTypeProvider>()
 
   api.setValidatorCompiler(compileValidator)
-  // Records are unions of values, for which a serializer compiled from the schema is the slower one.
+  // Records are unions of values, and for those a serializer compiled from the schema is slower.
   api.setSerializerCompiler(() => (data) => JSON.stringify(data))
   api.addHook('onRoute', ({ schema }) => {
     if (schema?.operationId) schema.querystring ??= NO_QUERY

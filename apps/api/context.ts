@@ -15,7 +15,7 @@ export interface ApiDependencies {
   reader: Reader
   log: Logger
   preflight: (url: string) => Promise<Preflight>
-  /** The built dashboard, where it is not the package's own. */
+  /** The folder of the built dashboard, if it is not the package's own. */
   dashboardFolder?: string
 }
 

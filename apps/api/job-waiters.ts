@@ -25,7 +25,7 @@ export function jobWaiters(unfinishedAmong: (ids: string[]) => Promise<string[]>
   async function poll(): Promise<void> {
     const asked = [...waiters]
     const ids = [...new Set(asked.map((waiter) => waiter.jobId))]
-    // After a failure everyone is released, to meet the error in their own call.
+    // After a failure all waiters are released, and each gets the error from its own query.
     const unfinished = new Set(ids.length > 0 ? await unfinishedAmong(ids).catch(() => []) : [])
     for (const waiter of asked) if (!unfinished.has(waiter.jobId)) waiter.release()
     isPolling = false

@@ -24,7 +24,7 @@ const GAUGES: [keyof ServiceFigures, name: string, help: string][] = [
   ['pendingDeliveries', 'deliveries_pending', 'Webhook events that are still to be delivered.'],
 ]
 
-/** Read from the database at each scrape, so that any one API process speaks for all workers. */
+/** Read from the database at each scrape, so that any one API process reports on all workers. */
 export async function metricsText(db: Db, now: number, waitingTurns: number | null): Promise<string> {
   const [figures, recent] = await Promise.all([serviceFigures(db, now), recentRequests(db, now)])
   const registry = new Registry()

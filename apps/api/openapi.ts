@@ -9,11 +9,11 @@ import { COMPONENTS, Problem } from './schemas/common.ts'
 const INTRODUCTION = [
   'A self-hosted crawl service. Bodies are JSON, and times are ISO 8601 in UTC.',
   'Unknown fields and query parameters are refused. Answers may gain fields, and lists of codes may grow.',
-  '`x-access` is the least key that a call needs once keys are set: public, read, write or admin.',
+  '`x-access` is the access level that a call needs once keys are set: public, read, write or admin.',
 ].join(' ')
 
 const TAGS = {
-  Jobs: 'Start, watch and steer crawls.',
+  Jobs: 'Start, watch and control crawls.',
   Results: 'What a job found, and how it behaved.',
   History: 'Records and page bodies over time, and their erasure.',
   Schedules: 'Jobs that repeat.',
@@ -25,7 +25,7 @@ const TAGS = {
 /** Stands in for `$ref` until the plugin is done, since it drops the description beside a reference. */
 const MARK = 'x-component'
 
-/** A copy in which each named schema below the top is a mark with the name of its component. */
+/** A copy in which each named schema below the top is a placeholder with the name of its component. */
 function marked(top: object): object {
   const json = JSON.stringify(top, (key, node: unknown) => {
     if (key === '' || !isObject(node)) return node

@@ -42,7 +42,7 @@ function diagnose(error: Error & { statusCode?: number }, request: FastifyReques
   }
   if (error.statusCode === 415) return [415, 'Content-Type must be application/json.']
   if (error.statusCode !== undefined && error.statusCode < 500) return [error.statusCode, error.message]
-  if (isOutage(error)) return [503, 'The database is out of reach. Try again shortly.']
+  if (isOutage(error)) return [503, 'The database is unreachable. Try again shortly.']
   request.log.error({ err: error, route: request.routeOptions.url }, 'A call failed')
   return [500, `The service failed on this call. Its log has the cause, under reqId ${request.id}.`]
 }

@@ -17,7 +17,7 @@ export function closeGracefully(app: FastifyInstance): Interruption {
     if (isClosing) throw new HttpProblem(503, 'The service is shutting down. Try again shortly.')
   })
   app.addHook('onSend', async (_request, reply) => {
-    // A connection kept alive after its last answer would hold the close up until it timed out.
+    // A connection kept alive after its last answer would delay closing until it timed out.
     if (isClosing) reply.header('connection', 'close')
   })
 

@@ -25,7 +25,7 @@ interface Flaw {
   words: string
 }
 
-/** Finds what Postgres or JSON could not keep as it was sent. The path is built only on the way out. */
+/** Finds what Postgres or JSON could not keep as it was sent. The path is built only when something is found. */
 function flawIn(value: unknown, depth: number): Flaw | undefined {
   if (typeof value === 'string') {
     if (value.includes('\0')) return { keys: [], words: 'has a NUL character. Take it out.' }

@@ -13,7 +13,7 @@ export interface ServiceFlags {
 
 /**
  * What a command needs of a service that it has to start itself. Only a crawl gets a worker,
- * so that a look at the data neither fires a schedule nor goes on with an unfinished job.
+ * so that reading data neither runs a schedule nor continues an unfinished job.
  */
 export type Need = 'stored data' | 'api' | 'worker'
 

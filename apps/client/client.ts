@@ -34,7 +34,7 @@ export interface Client {
   /** The job once it has ended, in whatever status. */
   waitForJob(id: string, options?: WaitOptions): Promise<Job>
   pages(id: string, filter?: PageFilter): AsyncGenerator<Page, void>
-  /** `Fields` is the caller's word for what the job's rules give: it is not checked. */
+  /** `Fields` is the caller's own type for the job's records. It is not checked. */
   records<Fields = FieldRecord>(id: string, filter?: PageFilter): AsyncGenerator<RecordRow<Fields>, void>
 }
 

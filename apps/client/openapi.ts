@@ -1,6 +1,6 @@
 // Generated from openapi.yaml by `npm run openapi`.
 
-/** Why something is as it is. */
+/** The reason for a status or an outcome. */
 export interface Reason {
   /** For programs. The list of codes may grow. */
   code: string
@@ -88,7 +88,7 @@ export interface LatencyPolicy {
   enabled?: boolean
   /** Good responses that make a baseline. Default: 100. */
   burnIn?: number
-  /** The pause until there is one. Default: the ordinary pause. */
+  /** The pause until there is a baseline. Default: the ordinary pause. */
   burnInDelayMs?: number
   /** Responses in the running mean. Default: 25. */
   window?: number
@@ -102,7 +102,7 @@ export interface LatencyPolicy {
   stepMs?: number
   /** The most that steps add up to. Default: 30000. */
   maxMs?: number
-  /** The least distance from baseline to threshold. Default: 100. */
+  /** The minimum distance from baseline to threshold. Default: 100. */
   minRiseMs?: number
   /** Path patterns with a baseline of their own, by name. */
   categories?: { [key: string]: string }
@@ -155,7 +155,7 @@ export type HostState = 'idle' | 'active' | 'waiting' | 'blocked'
 
 /** A challenge or refusal that blocked a host. */
 export interface Wall {
-  /** Where it was met. */
+  /** The URL that answered with the wall. */
   url: string
   /** The status that it came with. */
   httpStatus: number | null
@@ -231,11 +231,11 @@ export interface LatencyCategory {
 
 /** A host's response times. */
 export interface HostLatency {
-  /** Whether response times bear on the pause. */
+  /** Whether response times affect the pause. */
   enabled: boolean
-  /** The pause that they call for now. */
+  /** The pause that they require now. */
   delayMs: number
-  /** Those with samples. */
+  /** The categories that have samples. */
   categories: LatencyCategory[]
 }
 
@@ -285,7 +285,7 @@ export interface JobRequest {
   redactSelectors?: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots?: boolean
-  /** Held against what each site reserves. Default: `analysis`. */
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose?: Purpose
   /** Run each page in Chromium, under the same rules. Default: false. */
   render?:
@@ -345,7 +345,7 @@ export interface JobSpec {
   redactSelectors: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots: boolean
-  /** Held against what each site reserves. Default: `analysis`. */
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose: Purpose
   /** Run each page in Chromium, under the same rules. Default: false. */
   render:
@@ -386,7 +386,7 @@ export interface JobCounts {
   pending: number
   /** Pages answered with 2xx or 304. */
   fetched: number
-  /** Pages left alone, each with a reason. */
+  /** Pages that were skipped, each with a reason. */
   skipped: number
   /** Pages that were tried without success. */
   failed: number
@@ -416,7 +416,7 @@ export interface Job {
   scheduleId: string | null
   /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
   status: JobStatus
-  /** Why it is not whole, with a code such as `wall`, `capped` or `partial`. */
+  /** Why it is incomplete, with a code such as `wall`, `capped` or `partial`. */
   reason: Reason | null
   /** The first four add up to the job's pages. */
   counts: JobCounts
@@ -448,7 +448,7 @@ export interface JobHost {
     pending: number
     /** Pages answered with 2xx or 304. */
     fetched: number
-    /** Pages left alone, each with a reason. */
+    /** Pages that were skipped, each with a reason. */
     skipped: number
     /** Pages that were tried without success. */
     failed: number
@@ -477,7 +477,7 @@ export interface RobotsLine {
   text: string
 }
 
-/** A robots.txt and a URL to hold against it. */
+/** A robots.txt and a URL to check against it. */
 export interface RobotsCheckRequest {
   /** The text of the file. As in a crawl, only its first 500 KiB count. */
   robotsTxt: string
@@ -547,7 +547,7 @@ export interface Setback {
   waitedMs: number | null
 }
 
-/** A version of robots.txt that a job went by. */
+/** A version of robots.txt that a job used. */
 export interface RobotsInForce {
   /** A UUID. */
   id: string
@@ -615,19 +615,19 @@ export interface HostConduct {
   pageSpacingMs: number | null
   /** Requests that began before another had ended. */
   overlaps: number
-  /** Breaches of any kind. Each request is held to the pause required at its time. */
+  /** Breaches of any kind. Each request is judged by the pause required at its time. */
   breachCount: number
   /** The first 20 of them. */
   breaches: Breach[]
   /** The versions of robots.txt in force. */
   robots: RobotsInForce[]
-  /** Pages left alone because of them. */
+  /** Pages skipped because of them. */
   closedByRobots: number
   /** Requests checked again, for this report, against the version that allowed them. */
   checkedRequests: number
   /** Requests, other than for robots.txt, with no kept version to check against. */
   uncheckedRequests: number
-  /** Refusals and other setbacks. */
+  /** Refusals and other failures. */
   refusalCount: number
   /** The waits that followed them, added up. */
   waitedAfterRefusalsMs: number
@@ -635,9 +635,9 @@ export interface HostConduct {
   refusals: Setback[]
   /** Requests answered with a wall. */
   walls: number
-  /** Pages left alone behind a login or paywall. */
+  /** Pages skipped for being behind a login or paywall. */
   logins: number
-  /** Pages left alone because the site reserves them from the job's purpose. */
+  /** Pages skipped because the site reserves them from the job's purpose. */
   rightsReserved: number
   /** All pages that were not fetched, by reason. */
   omissions: Omission[]
@@ -687,7 +687,7 @@ export interface ConductReport {
   hosts: HostConduct[]
 }
 
-/** What became of a page. */
+/** The outcome of a page. */
 export type Outcome = 'pending' | 'fetched' | 'skipped' | 'failed'
 
 /** How a page compares with the last time that its series fetched it. */
@@ -701,11 +701,11 @@ export interface DiffEntry {
   field: string
   /** Null for a record that is new. */
   before: FieldValue
-  /** Null for a record that went. */
+  /** Null for a record that was removed. */
   after: FieldValue
 }
 
-/** One URL that a job took up. */
+/** One URL of a job. */
 export interface Page {
   /** The URL as it was given or found. */
   url: string
@@ -715,7 +715,7 @@ export interface Page {
   depth: number
   /** What the caller sent with the URL, or null. */
   meta: unknown
-  /** What became of a page. */
+  /** The outcome of a page. */
   outcome: Outcome
   /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted). */
   reason: Reason | null
@@ -795,7 +795,7 @@ export interface MissingPageList {
   nextCursor: string | null
 }
 
-/** A sitemap file that a job came across. */
+/** A sitemap file that a job found. */
 export interface Sitemap {
   /** Its URL. */
   url: string
@@ -863,16 +863,16 @@ export interface FieldTally {
 export interface JobHealth {
   /** By the name of the field. */
   fields: { [key: string]: FieldTally }
-  /** Fields that fill markedly less often than in the series' last run. */
+  /** Fields that are found much less often than in the series' last run. */
   warnings: {
     /** Its name. */
     field: string
-    /** What is amiss. */
+    /** What is wrong. */
     message: string
   }[]
 }
 
-/** One state of a URL's records in a series. */
+/** One version of a URL's records in a series. */
 export interface State {
   /** The records as they were then. */
   records: FieldRecord[]
@@ -932,9 +932,9 @@ export interface PreflightRequest {
   url: string
 }
 
-/** What a polite look at one URL shows. */
+/** The result of checking one URL before a job. */
 export interface Preflight {
-  /** The URL, tidied. */
+  /** The URL, normalised. */
   url: string
   /** Where redirects led. Null if no page was asked for. */
   finalUrl: string | null
@@ -1063,7 +1063,7 @@ export interface ScheduledJob {
   redactSelectors: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots: boolean
-  /** Held against what each site reserves. Default: `analysis`. */
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose: Purpose
   /** Run each page in Chromium, under the same rules. Default: false. */
   render:
@@ -1271,7 +1271,7 @@ export interface Operations {
     }
     output: Job
   }
-  /** Try again what failed or was blocked */
+  /** Retry the pages that failed or were blocked */
   retryJob: {
     input: {
       path: {
@@ -1348,7 +1348,7 @@ export interface Operations {
     }
     output: RequestList
   }
-  /** List what the series' last run fetched and this one did not come across */
+  /** List what the series' last run fetched and this one did not find */
   listMissingPages: {
     input: {
       path: {
@@ -1364,7 +1364,7 @@ export interface Operations {
     }
     output: MissingPageList
   }
-  /** List the sitemap files that a job came across */
+  /** List the sitemap files that a job found */
   listSitemaps: {
     input: {
       path: {
@@ -1438,7 +1438,7 @@ export interface Operations {
     }
     output: ConductReport
   }
-  /** List the states that a URL's records went through */
+  /** List the versions of a URL's records */
   listHistory: {
     input: {
       path: {
@@ -1494,7 +1494,7 @@ export interface Operations {
     }
     output: string
   }
-  /** Run a job again and again */
+  /** Create a schedule that repeats a job */
   createSchedule: {
     input: {
       body: ScheduleRequest

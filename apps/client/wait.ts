@@ -39,14 +39,14 @@ function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 
 async function throughOutage(read: () => Promise<Job>, options: WaitOptions): Promise<Job> {
   const { signal, maxOutageMs = 300_000 } = options
-  let awaySince: number | undefined
+  let unreachableSince: number | undefined
   for (let retryMs = SHORTEST_ROUND_MS; ; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
     signal?.throwIfAborted()
     try {
       return await read()
     } catch (error) {
-      awaySince ??= Date.now()
-      if (!isOutage(error) || Date.now() - awaySince >= maxOutageMs) throw error
+      unreachableSince ??= Date.now()
+      if (!isOutage(error) || Date.now() - unreachableSince >= maxOutageMs) throw error
     }
     await sleep(retryMs, signal)
   }

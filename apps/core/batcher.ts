@@ -2,7 +2,7 @@ import { setImmediate as nextTick, setTimeout as wait } from 'node:timers/promis
 
 export interface BatchLimits {
   size: number
-  /** The least time from one batch's start to the next one's, in which calls pile up under load. */
+  /** The minimum time between the starts of two batches. Under load, calls collect during it. */
   everyMs(): number
 }
 

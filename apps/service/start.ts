@@ -23,7 +23,7 @@ export interface Service {
   stop(): Promise<void>
 }
 
-/** Parts that a test or a demonstration may bring. A database that is brought is not closed. */
+/** Parts that a test or the demo may supply. A database that is supplied is not closed. */
 export interface BroughtParts {
   database?: Database
   clock?: Clock

@@ -7,7 +7,7 @@ export function invalid(message: string): RequestError {
   return new RequestError('invalid', message)
 }
 
-/** Undefined if unset or empty. Quotes go, since `docker run --env-file` leaves them on. */
+/** Undefined if unset or empty. Quotes are removed, since `docker run --env-file` leaves them on. */
 export function textOf(env: Environment, name: string): string | undefined {
   const text = env[name]?.trim().replace(/^(["'])(.*)\1$/s, '$2')
   return text?.trim() || undefined
@@ -47,7 +47,7 @@ export function keysOf(env: Environment, name: string): string[] {
     .map((key) => key.trim())
     .filter(Boolean)
   if (keys.every((key) => /^[!-~]+$/.test(key))) return [...new Set(keys)]
-  throw invalid(`${name} has a key with a space or a character beyond ASCII. Part keys with commas.`)
+  throw invalid(`${name} has a key with a space or a character beyond ASCII. Separate keys with commas.`)
 }
 
 export function networksOf(env: Environment, name: string): string[] {

@@ -2,7 +2,7 @@ import type { BatchLimits } from '../core/batcher.ts'
 
 /**
  * A trip to the database costs about as much as ten of its rows. The more lanes a worker has, the longer each
- * takes to come round anyway, and so the longer they can wait for one another at no cost in pace.
+ * waits to be served anyway, and so the longer they can wait for one another at no cost in pace.
  */
 function gathering(size: number, msPerLane: number, longestMs: number, lanes: () => number): BatchLimits {
   return { size, everyMs: () => Math.min(lanes() * msPerLane, longestMs) }

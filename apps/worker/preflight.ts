@@ -13,7 +13,7 @@ import type { Handler } from './pipeline/handle.ts'
 import { pauseOf } from './pipeline/wait.ts'
 import { fetchDirectly, TOO_LATE, type Fetched } from './scheduling/direct-fetch.ts'
 
-/** A default job, but for one attempt at each request: a person is waiting. */
+/** A default job, except for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {
   follow: false,
   sitemaps: false,
@@ -63,7 +63,7 @@ function obstacleOf(fetched: Fetched): Reason | null {
   return loginRequired(response.status, message) ?? { code: 'http_error', message }
 }
 
-/** One polite look at a URL: robots.txt, tdmrep.json and the page. Nothing of the page is stored. */
+/** Checks one URL, under the usual rules: robots.txt, tdmrep.json and the page. Nothing of the page is stored. */
 export async function preflight(crawler: Crawler, url: string): Promise<Preflight> {
   const { store, settings, siteFiles } = crawler
   const job = crawlJobOf(null, SPEC, settings.productToken)

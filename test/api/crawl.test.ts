@@ -6,7 +6,7 @@ import { html, linksTo, plainPage, redirect, status, text, wallPage, withEtag } 
 
 const service = useTestService()
 
-/** Reads a path, and holds what a real worker wrote against the reference. */
+/** Reads a path, and checks what a real worker wrote against the reference. */
 async function read(component, path) {
   const body = await service.get(path)
   expect(fits(COMPONENTS[component], body), `${component}: ${JSON.stringify(body)}`).toBe(true)

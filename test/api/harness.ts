@@ -30,7 +30,7 @@ function isAsDescribed(request, reply, payload) {
   return !schema || !isJson || typeof payload !== 'string' || fits(closed(schema), JSON.parse(payload))
 }
 
-/** Calls to an API. Each JSON answer is held against its route's schema. */
+/** Calls to an API. Each JSON answer is checked against its route's schema. */
 export function clientOf(app) {
   const undescribed = []
   app.addHook('onSend', async (request, reply, payload) => {
@@ -49,7 +49,7 @@ export function clientOf(app) {
     return reply.body ? reply.json() : undefined
   }
 
-  /** Two items at a time, so that every list's cursor is put to work. */
+  /** Two items at a time, so that every list's cursor is tested. */
   async function list(url) {
     const items = []
     for (let cursor = ''; cursor !== null;) {
@@ -104,8 +104,11 @@ export function useApi() {
           ? JSON.stringify(value)
           : value,
       )
-      const places = values.map((_, index) => `$${index + 1}`)
-      await api.query(`insert into ${table} (${Object.keys(row).join()}) values (${places.join()})`, values)
+      const placeholders = values.map((_, index) => `$${index + 1}`)
+      await api.query(
+        `insert into ${table} (${Object.keys(row).join()}) values (${placeholders.join()})`,
+        values,
+      )
       return row
     },
   }

@@ -70,7 +70,7 @@ test("a site's unusable Content-Type does not reach our headers", async () => {
   )
 })
 
-test('erasure takes one URL or one host, and nothing vaguer', async () => {
+test('erasure takes one URL or one host, and refuses anything else', async () => {
   const ids = []
   for (const path of ['a', 'b']) ids.push(await seedSnapshot(api, `https://erase.example/${path}`, path))
   const statuses = () =>

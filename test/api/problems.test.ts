@@ -81,7 +81,7 @@ test.each([
   expect(problem(await api.send('POST', '/jobs', body, headers), status)).toMatch(detail)
 })
 
-test('a body over the limit is told the limit', async () => {
+test('a body over the limit gets an error that names the limit', async () => {
   const reply = await api.send('POST', '/preflight', { url: 'x'.repeat(2 ** 20) })
   expect(problem(reply, 413)).toContain('1 MiB')
 })

@@ -20,7 +20,7 @@ test('any JSON comes back as meta', async () => {
   ])
 })
 
-test('pages give their records in field order, from their own row or their state', async () => {
+test('pages give their records in field order, from their own row or their page version', async () => {
   const id = await seedJob(api)
   const state = await api.insert('states', {
     id: uuid(),
@@ -106,7 +106,7 @@ test('deliveries show their attempts', async () => {
   expect(await api.list(`/jobs/${id}/deliveries?status=delivered`)).toMatchObject([{ attempts }])
 })
 
-test('health warns of a field that has stopped filling', async () => {
+test('health warns of a field that is no longer found', async () => {
   const request = { series: 'health', extract: { fields: { price: 'b' } } }
   await seedJob(api, request, { fetched: 10, health: { price: { filled: 9, empty: 1, outOfRange: 0 } } })
   const price = { filled: 1, empty: 9, outOfRange: 0 }

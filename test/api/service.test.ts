@@ -30,7 +30,7 @@ test('every operation and field is described', async () => {
   expect([...fields, ...parameters].filter((each) => !each.description)).toEqual([])
 })
 
-test('health tells of a queue that does not answer', async () => {
+test('health reports a queue that does not answer', async () => {
   expect(await api.get('/healthz')).toMatchObject({ status: 'ok', queue: 'up' })
   const stuck = await api.variant({ store: { queue: { waiting: () => new Promise(() => {}) } } })
   expect(await stuck.get('/healthz')).toMatchObject({ status: 'degraded', queue: 'away' })

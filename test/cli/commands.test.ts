@@ -167,8 +167,11 @@ describe('robots', () => {
 })
 
 test('a service that is unreachable or wants a key is an error that says how to fix it', async () => {
-  const away = await treadlight(['jobs', '--service', `127.0.0.1:${await freePort()}`])
-  expect(away).toMatchObject({ code: 1, stderr: expect.stringMatching(/No answer from.*ECONNREFUSED/) })
+  const unreachable = await treadlight(['jobs', '--service', `127.0.0.1:${await freePort()}`])
+  expect(unreachable).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/No answer from.*ECONNREFUSED/),
+  })
 
   const keyed = await startTestService({ TREADLIGHT_API_KEYS: 'a-key-of-some-length' })
   onTestFinished(keyed.stop)

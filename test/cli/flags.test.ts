@@ -35,7 +35,7 @@ test('a URL after --follow is a URL', async () => {
 
 const job = { status: 'running', counts: { fetched: 9, skipped: 0, failed: 1, pending: 30 } } as any
 
-test('the progress line gives the share done and the time left', () => {
+test('the progress line gives the percentage done and the time left', () => {
   expect(progressLine(job, 10_000)).toBe('█████░░░░░░░░░░░░░░░ 10/40 pages, 1 failed, about 30 s left')
 })
 

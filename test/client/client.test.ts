@@ -91,8 +91,8 @@ test('a wait ends with its signal, or when the service stays unreachable', async
   await expect(waiting).rejects.toThrow('enough')
   await connect().call('cancelJob', { path: { id } })
 
-  const away = createClient({ baseUrl: `http://127.0.0.1:${await freePort()}` })
-  await expect(away.waitForJob(id, { maxOutageMs: 50 })).rejects.toMatchObject({ status: 0 })
+  const unreachable = createClient({ baseUrl: `http://127.0.0.1:${await freePort()}` })
+  await expect(unreachable.waitForJob(id, { maxOutageMs: 50 })).rejects.toMatchObject({ status: 0 })
 })
 
 test('a wait survives a restart of the service', async () => {

@@ -18,7 +18,7 @@ describe.skipIf(!chromiumPath)('the dashboard', { timeout: 120_000 }, () => {
     expect(await barriersOn(page)).toEqual([])
     await follow(page, 'Watch prices every day')
     await box(page, 'URLs').fill(site.url('/kettle'))
-    await see(page, 'There is no copy of this page yet')
+    await see(page, 'There is no snapshot of this page yet')
     expect(site.log).toEqual([])
 
     await press(page, 'Check the site')

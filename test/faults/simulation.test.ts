@@ -35,7 +35,7 @@ test.each(seedsIn(process.env.SIMULATION_SEEDS || '3-7'))('the promises hold wit
 test('a wall or a hold that meets an outage is kept, and a seed replays the same run', async () => {
   const scenario: Scenario = { seed: 3, mishaps: ['outage'], moments: ['refusal'] }
   const trace = await expectSound(scenario)
-  expect(trace.join()).toContain('sees the database go away at its refusal')
+  expect(trace.join()).toContain('loses the database at its refusal')
   expect(await expectSound(scenario)).toEqual(trace)
 })
 

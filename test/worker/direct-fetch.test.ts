@@ -23,7 +23,7 @@ test('waits out a hold that ends in time, and gives up at once on one that does 
   expect(site.paths()).toEqual(['/short', '/', '/long'])
 })
 
-test("follows robots.txt to another host, and holds a redirect's target to it", async () => {
+test("follows robots.txt to another host, and checks a redirect's target against it", async () => {
   const files = await service.site({ '/shared.txt': text('User-agent: *\nDisallow: /closed') })
   const site = await service.site({
     '/robots.txt': redirect(files.url('/shared.txt')),
@@ -57,7 +57,7 @@ test('asks for the site files once when several preflights need them', async () 
   expect(Math.min(...pauses(site.log))).toBeGreaterThanOrEqual(99)
 })
 
-test('a line goes on after a failure, and is forgotten when empty', async () => {
+test('a host queue continues after a failure, and is forgotten when empty', async () => {
   const line = new Map<string, Promise<unknown>>()
   const failing = inLine(line, 'a', () => Promise.reject(new Error('broken')))
   const next = inLine(line, 'a', async () => 'went on')

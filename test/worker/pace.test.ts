@@ -116,7 +116,7 @@ describe('holds', () => {
     expect(pauses(site.log)[2]).toBeGreaterThanOrEqual(holdMs)
   })
 
-  test('a Retry-After of years is kept, and turns later jobs away', async () => {
+  test('a Retry-After of years is kept, and later jobs skip the host', async () => {
     const site = await service.site({ '*': status(429, { 'retry-after': '99999999999' }) })
     await service.crawl({ urls: numbered(2).map(site.url) })
     const { job, pages } = await service.crawl({ urls: [site.url('/later')] })
@@ -196,7 +196,7 @@ describe('host policy', () => {
     },
   )
 
-  test('a host that starts to strain is given room', async () => {
+  test('a host that slows down gets longer pauses', async () => {
     const site = await service.site({
       '*'() {
         service.clock.advance(site.paths().length > 12 ? 3000 : 20)

@@ -43,7 +43,7 @@ describe('conditional requests', () => {
     expect(pages[0]).toMatchObject({ httpStatus, records: [{ name: 'Lamp' }] })
   })
 
-  test('a job that wants a snapshot does not rely on a copy without one', async () => {
+  test('a job that wants a snapshot does not rely on a cache entry without one', async () => {
     const site = await service.site({ '/': (hit) => withEtag(hit, item(13)) })
     await service.crawl({ urls: [site.url()], snapshots: false })
     const { pages } = await service.crawl({ urls: [site.url()] })
@@ -69,7 +69,7 @@ describe('conditional requests', () => {
     ])
   })
 
-  test('another language is another copy', async () => {
+  test('another language is another cache entry', async () => {
     const site = await service.site({ '/': (hit) => withEtag(hit, item(1)) })
     for (const language of ['de', 'fr'])
       await service.crawl({ urls: [site.url()], headers: { 'Accept-Language': language } })
@@ -92,7 +92,7 @@ describe('conditional requests', () => {
 })
 
 describe('changes', () => {
-  test('only a good fetch moves the baseline', async () => {
+  test('only a good fetch updates the baseline', async () => {
     const { rows } = await days([
       item('8.5'),
       '',
@@ -114,7 +114,7 @@ describe('changes', () => {
     expect(rows[6].diff).toEqual([{ record: 0, field: 'price', before: 8.5, after: 9 }])
   })
 
-  test('without rules the body decides, but for its anti-forgery token', async () => {
+  test('without rules the body decides, except for its anti-forgery token', async () => {
     const token = (value) => `<input type="hidden" name="csrf_token" value="${value}">`
     const { rows } = await days([item(1, token('aaa')), item(1, token('bbb')), item(2, token('ccc'))], {
       extract: undefined,
@@ -137,7 +137,7 @@ describe('changes', () => {
     expect((await run('h1')).diff.map((entry) => entry.field)).toEqual(['price'])
   })
 
-  test('a listing in a new order shows that order, and is no new state of its history', async () => {
+  test('a listing in a new order shows that order, and adds no page version', async () => {
     const replies = [html('<li>a<li>b'), html('<li>b<li>a')]
     const series = 'shuffled'
     const { rows, site } = await days(replies, {
@@ -158,7 +158,7 @@ describe('changes', () => {
     expect(JSON.stringify((await service.crawl(request)).pages)).not.toContain('desk@')
   })
 
-  test('a field that stops filling is warned of', async () => {
+  test('a field that is no longer found gets a warning', async () => {
     const site = await service.site({ '/': (hit) => (hit.nth === 1 ? item(4) : html('<i>4</i>')) })
     const health = async () =>
       service.get(`/jobs/${(await service.crawl({ urls: [site.url()], extract })).job.id}/health`)
@@ -170,7 +170,7 @@ describe('changes', () => {
   })
 })
 
-test('a re-extraction reads the snapshots, sends nothing and moves no baseline', async () => {
+test('a re-extraction reads the snapshots, sends nothing and changes no baseline', async () => {
   const site = await service.site({
     '/': item(3),
     '/private': html('<b>4</b>', '<meta name="robots" content="noarchive">'),

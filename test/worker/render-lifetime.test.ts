@@ -61,7 +61,7 @@ describe.skipIf(!chromiumPath)('a render', () => {
     expect(site.hits('/')).toHaveLength(1)
   })
 
-  test('that waits long for a place is not taken for dead', async () => {
+  test('that waits long for a slot is not taken for dead', async () => {
     const routes = {
       '/': running(`await fetch('/began'); setTimeout(() => show('done'), 4000)`),
       '/began': text(''),

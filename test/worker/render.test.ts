@@ -15,7 +15,7 @@ const read = (url: string, options = {}) =>
   `await fetch('${url}', ${JSON.stringify(options)}).then((reply) => reply.text(), () => 'denied')`
 
 describe.skipIf(!chromiumPath)('a rendered page', () => {
-  test('has its requests paced, logged, named and held to robots.txt', async () => {
+  test('has its requests paced, logged, named and checked against robots.txt', async () => {
     const site = await service.site({
       '/robots.txt': text('User-agent: *\nDisallow: /closed'),
       '/': running(
@@ -155,7 +155,7 @@ describe.skipIf(!chromiumPath)('a rendered page', () => {
     expect(counts()).toEqual([3, 2, 4])
   })
 
-  test('is read once its requests have settled, though it polls, and its links are followed', async () => {
+  test('is read once its requests have ended, though it polls, and its links are followed', async () => {
     const site = await service.site({
       '/': running(`setInterval(() => fetch('/poll'), 200)
         document.body.innerHTML = ${read('/menu')}; show('first')`),

@@ -39,7 +39,7 @@ test('it is read again after a day', async () => {
   expect((await service.crawl({ urls: [site.url('/a')] })).pages[0].reason.code).toBe('robots_disallowed')
 })
 
-test('when it fails, the last good copy serves for 30 days and no longer', async () => {
+test('when it fails, the last good version is used for 30 days and no longer', async () => {
   const site = await service.site({ '/robots.txt': closes('/till'), '*': plainPage })
   const outcomes = async () =>
     (await service.crawl({ urls: ['/till', '/shelf'].map(site.url), maxAttempts: 2 })).pages.map(
@@ -62,7 +62,7 @@ test('a failure closes the site only until a retry succeeds', async () => {
   expect(site.log.map((hit) => hit.status)).toEqual([429, 429, 200, 404, 200])
 })
 
-test('a file on another host rules the host that asked, at the pace of the one that serves it', async () => {
+test('a file on another host applies to the host that asked, at the pace of the one that serves it', async () => {
   const files = await service.site({
     '/shop.txt': closes('/till'),
     '/robots.txt': status(404),
@@ -124,7 +124,7 @@ test('a wall in its place blocks the host', async () => {
   expect([job.status, pages[0].reason.code, site.log.length]).toEqual(['blocked', 'host_blocked', 1])
 })
 
-test('the copy that is kept has no address from its comments', async () => {
+test('the stored version has no address from its comments', async () => {
   const site = await service.site({
     '/robots.txt': text('# Write to desk@mail.example\nUser-agent: *\nDisallow: /@a.example'),
     '*': plainPage,

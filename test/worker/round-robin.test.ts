@@ -6,7 +6,7 @@ import { numbered, plainPage } from '../support/site.ts'
 
 const service = useTestService()
 
-test('a running job keeps its share while new jobs keep arriving', async () => {
+test('a running job is still served while new jobs keep arriving', async () => {
   let added = 0
   const addJob = () => service.post('/jobs', { urls: [site.url(`/new${++added}`)] })
   const site = await service.site({

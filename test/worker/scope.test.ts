@@ -22,7 +22,7 @@ describe('redirects', () => {
     expect(stranger.log).toEqual([])
   })
 
-  test("every hop is held against its own host's robots.txt", async () => {
+  test("every hop is checked against its own host's robots.txt", async () => {
     const target = await service.site({ '/robots.txt': text('User-agent: *\nDisallow: /'), '*': plainPage })
     const source = await service.site({ '/': redirect(target.url('/there')) })
     const { pages } = await service.crawl({ urls: [source.url()] })
@@ -126,7 +126,7 @@ describe('caps', () => {
     expect((await service.crawl({ urls: [site.url()], follow: true, maxPages: 2 })).job.reason).toBeNull()
   })
 
-  test('closed URLs take no place, whether found or given', async () => {
+  test('closed URLs use no slot, whether found or given', async () => {
     const site = await service.site({
       '/robots.txt': text('User-agent: *\nDisallow: /shut'),
       '/': linksTo('/shut', '/a'),

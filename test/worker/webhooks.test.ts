@@ -11,7 +11,7 @@ const attempted = (job, times) =>
   until(async () => (await deliveries(job)).find((delivery) => delivery.attempts.length === times))
 
 // First, while the clock is still close to the time that the library checks against.
-test('events are signed, and tell of changes, blocks and the end of a job', async () => {
+test('events are signed, and report changes, blocks and the end of a job', async () => {
   const tool = await openSite({ '*': status(204) })
   const replies = [html('<b>1</b>'), html('<b>1</b>'), html('<b>2</b>'), status(404), status(404), wallPage]
   const site = await service.site({ '/': (hit) => replies[hit.nth - 1] })

@@ -32,7 +32,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
   api.get('/series/:series/history', {
     schema: {
       operationId: 'listHistory',
-      summary: "List the states that a URL's records went through",
+      summary: "List the versions of a URL's records",
       description: 'Newest first. The history outlives deleted jobs.',
       tags,
       params: Type.Object({ series: text('The name of the series, percent-encoded.') }),

@@ -67,7 +67,7 @@ export function hostRoutes(api: Api, { store, db, settings }: RouteContext): voi
       ...ofHost,
       operationId: 'setHostPolicy',
       summary: "Replace a host's policy",
-      description: 'It applies at once to waiting work. The host need not have been met yet.',
+      description: 'It applies at once to waiting work. The host may be one that no job has crawled yet.',
       body: HostPolicy,
       response: { 200: Host },
     },

@@ -142,7 +142,7 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
   api.post('/jobs/:id/retry', {
     schema: {
       operationId: 'retryJob',
-      summary: 'Try again what failed or was blocked',
+      summary: 'Retry the pages that failed or were blocked',
       description: 'Starts a new job in the same series.',
       tags,
       params,

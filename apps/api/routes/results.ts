@@ -35,7 +35,7 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
       ...ofJob,
       operationId: 'listPages',
       summary: "List a job's pages with their records",
-      description: 'One item for each URL taken up, in the order in which they were met.',
+      description: 'One item for each URL of the job, in the order in which they were found.',
       querystring: listQuery({
         outcome: Type.Optional(described(Outcome, 'Only pages with this outcome.')),
         change: Type.Optional(described(Change, 'Only pages with this change.')),
@@ -76,7 +76,7 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
     schema: {
       ...listOfJob,
       operationId: 'listMissingPages',
-      summary: "List what the series' last run fetched and this one did not come across",
+      summary: "List what the series' last run fetched and this one did not find",
       description:
         'Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have ' +
         'hidden links. Answers 409 until the job has ended.',
@@ -89,7 +89,7 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
     schema: {
       ...listOfJob,
       operationId: 'listSitemaps',
-      summary: 'List the sitemap files that a job came across',
+      summary: 'List the sitemap files that a job found',
       response: { 200: SitemapList },
     },
     handler: async ({ params, query }) => listSitemaps(db, await knownId(params), query),

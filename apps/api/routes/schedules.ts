@@ -31,7 +31,7 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
     bodyLimit: JOB_BODY_LIMIT,
     schema: {
       operationId: 'createSchedule',
-      summary: 'Run a job again and again',
+      summary: 'Create a schedule that repeats a job',
       tags,
       body: ScheduleRequest,
       response: { 201: Schedule },

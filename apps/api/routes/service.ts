@@ -23,7 +23,7 @@ const ServiceHealth = named(
   ),
 )
 
-/** Null if `work` fails or takes too long: a probe must answer although what it probes hangs. */
+/** Null if `work` fails or takes too long: a health check must answer even when a dependency hangs. */
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
   return withinLimit(work, ms).catch(() => null)
 }
@@ -36,7 +36,7 @@ export function serviceRoutes(api: Api, { store, db }: RouteContext): void {
     schema: {
       operationId: 'getHealth',
       summary: 'See whether work can be accepted',
-      description: 'Answers 503 while the database is out of reach.',
+      description: 'Answers 503 while the database is unreachable.',
       tags,
       response: { 200: ServiceHealth },
     },

@@ -132,7 +132,7 @@ export const Reason = named(
       code: text('For programs. The list of codes may grow.'),
       message: text('A plain sentence for people.'),
     },
-    { description: 'Why something is as it is.' },
+    { description: 'The reason for a status or an outcome.' },
   ),
 )
 

@@ -15,7 +15,7 @@ const State = named(
       ...interval,
       goneAt: nullable(time('Since when the URL answered 404 or 410.')),
     },
-    { description: "One state of a URL's records in a series." },
+    { description: "One version of a URL's records in a series." },
   ),
 )
 

@@ -32,7 +32,7 @@ const LatencyPolicy = named(
       burnInDelayMs: optionalInteger(
         0,
         HOUR_MS,
-        'The pause until there is one. Default: the ordinary pause.',
+        'The pause until there is a baseline. Default: the ordinary pause.',
       ),
       window: optionalInteger(1, 1000, `Responses in the running mean. Default: ${DEFAULTS.window}.`),
       chokePoint: Type.Optional(
@@ -57,7 +57,7 @@ const LatencyPolicy = named(
       minRiseMs: optionalInteger(
         0,
         HOUR_MS,
-        `The least distance from baseline to threshold. Default: ${DEFAULTS.minRiseMs}.`,
+        `The minimum distance from baseline to threshold. Default: ${DEFAULTS.minRiseMs}.`,
       ),
       categories: Type.Optional(
         mapOf(Pattern, {
@@ -130,7 +130,7 @@ const Wall = named(
   'Wall',
   Type.Object(
     {
-      url: text('Where it was met.'),
+      url: text('The URL that answered with the wall.'),
       httpStatus: nullable(count('The status that it came with.')),
       evidence: text('What showed it to be a wall.'),
     },
@@ -190,9 +190,9 @@ export const HostLatency = named(
   'HostLatency',
   Type.Object(
     {
-      enabled: flag('Whether response times bear on the pause.'),
-      delayMs: amount('The pause that they call for now.'),
-      categories: Type.Array(LatencyCategory, { description: 'Those with samples.' }),
+      enabled: flag('Whether response times affect the pause.'),
+      delayMs: amount('The pause that they require now.'),
+      categories: Type.Array(LatencyCategory, { description: 'The categories that have samples.' }),
     },
     { description: "A host's response times." },
   ),

@@ -87,7 +87,7 @@ const filledIn = {
     description: 'CSS selectors of elements to empty before anything is stored.',
   }),
   snapshots: flag('Whether page bodies are kept. Default: true.'),
-  purpose: described(Purpose, 'Held against what each site reserves. Default: `analysis`.'),
+  purpose: described(Purpose, 'Compared with the uses that each site reserves. Default: `analysis`.'),
   render: Type.Union([Type.Boolean(), Rendering], {
     description: 'Run each page in Chromium, under the same rules. Default: false.',
   }),

@@ -16,7 +16,7 @@ export const JobStatus = named(
 const outcomes = {
   pending: count('Pages still to do.'),
   fetched: count('Pages answered with 2xx or 304.'),
-  skipped: count('Pages left alone, each with a reason.'),
+  skipped: count('Pages that were skipped, each with a reason.'),
   failed: count('Pages that were tried without success.'),
 }
 
@@ -45,7 +45,7 @@ export const Job = named(
       sourceJobId: nullable(text('The job that it retries or re-extracts.')),
       scheduleId: nullable(text('The schedule that started it.')),
       status: JobStatus,
-      reason: nullable(Reason, 'Why it is not whole, with a code such as `wall`, `capped` or `partial`.'),
+      reason: nullable(Reason, 'Why it is incomplete, with a code such as `wall`, `capped` or `partial`.'),
       counts: JobCounts,
       createdAt: time('When it was accepted.'),
       startedAt: nullable(time('When work on it began.')),

@@ -17,7 +17,7 @@ export const Preflight = named(
   'Preflight',
   Type.Object(
     {
-      url: text('The URL, tidied.'),
+      url: text('The URL, normalised.'),
       finalUrl: nullable(text('Where redirects led. Null if no page was asked for.')),
       httpStatus: nullable(count('The status of the page.')),
       obstacle: nullable(
@@ -53,6 +53,6 @@ export const Preflight = named(
       ),
       needsScripts: flag('The page looks empty without its scripts, so a job may need `render`.'),
     },
-    { description: 'What a polite look at one URL shows.' },
+    { description: 'The result of checking one URL before a job.' },
   ),
 )

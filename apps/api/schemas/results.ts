@@ -16,7 +16,7 @@ import {
 import { FieldRecord, FieldValue } from './extract.ts'
 import { WebhookType } from './job-request.ts'
 
-export const Outcome = named('Outcome', oneOf(OUTCOMES, 'What became of a page.'))
+export const Outcome = named('Outcome', oneOf(OUTCOMES, 'The outcome of a page.'))
 
 export const Change = named(
   'Change',
@@ -30,7 +30,7 @@ const DiffEntry = named(
       record: described(FieldValue, 'The value of the `extract.key` field, or else an index into `records`.'),
       field: text('The name of the field.'),
       before: described(FieldValue, 'Null for a record that is new.'),
-      after: described(FieldValue, 'Null for a record that went.'),
+      after: described(FieldValue, 'Null for a record that was removed.'),
     },
     { description: 'One field that changed.' },
   ),
@@ -56,7 +56,7 @@ const Page = named(
       snapshotId: nullable(text('The stored body, if there is one.')),
       fetchedAt: nullable(time('When it was answered.')),
     },
-    { description: 'One URL that a job took up.' },
+    { description: 'One URL of a job.' },
   ),
 )
 
@@ -105,7 +105,7 @@ export const SitemapList = listOf(
         entries: nullable(count('The URLs or sitemaps in it. Null until it is read.')),
         problem: nullable(text('Why it was not read, or not to its end.')),
       },
-      { description: 'A sitemap file that a job came across.' },
+      { description: 'A sitemap file that a job found.' },
     ),
   ),
 )
@@ -157,8 +157,8 @@ export const JobHealth = named(
   Type.Object(
     {
       fields: mapOf(FieldTally, { description: 'By the name of the field.' }),
-      warnings: Type.Array(Type.Object({ field: text('Its name.'), message: text('What is amiss.') }), {
-        description: "Fields that fill markedly less often than in the series' last run.",
+      warnings: Type.Array(Type.Object({ field: text('Its name.'), message: text('What is wrong.') }), {
+        description: "Fields that are found much less often than in the series' last run.",
       }),
     },
     { description: 'Whether the rules still find their fields.' },

@@ -17,7 +17,7 @@ export const RobotsCheckRequest = named(
       url: text('The URL to check, or only its path.'),
       agent: optionalText(500, "A crawler's name or whole User-Agent. Default: this service's own."),
     },
-    { ...CLOSED, description: 'A robots.txt and a URL to hold against it.' },
+    { ...CLOSED, description: 'A robots.txt and a URL to check against it.' },
   ),
 )
 

@@ -62,7 +62,7 @@ function extractOf({
   throw new UsageError('--each, --key, --extract-from and --locale need --preset or --field.')
 }
 
-/** In `crawl --follow https://shop.example`, the URL lands where a selector may stand. */
+/** In `crawl --follow https://shop.example`, the URL is parsed as the optional selector. */
 function splitFollow(follow: RequestFlags['follow']): { follow: JobRequest['follow']; strayUrls: string[] } {
   if (!Array.isArray(follow)) return { follow, strayUrls: [] }
   const strayUrls = follow.filter((value) => /^https?:\/\//i.test(value))

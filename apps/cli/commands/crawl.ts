@@ -13,7 +13,7 @@ export type CrawlFlags = RequestFlags & OutputFlags & ServiceFlags
 /** Under npx, one Ctrl-C arrives twice: from the terminal and from npm. */
 const ECHO_MS = 500
 
-/** The first signal asks for a tidy end, and a second one leaves at once. */
+/** The first signal asks for a clean stop, and a second one exits at once. */
 function interruption(): AbortSignal {
   const controller = new AbortController()
   let firstAt = Infinity
@@ -48,7 +48,7 @@ async function runJob(client: Client, request: JobRequest, signal: AbortSignal):
       console.error(`The job may still be running. Get its data with: treadlight export ${id}`)
     }
     if (!signal.aborted) throw error
-    console.error('Cancelling the job. Press Ctrl-C again to leave at once.')
+    console.error('Cancelling the job. Press Ctrl-C again to exit at once.')
     await client.call('cancelJob', { path: { id } })
     return client.waitForJob(id, { maxOutageMs: 0 })
   }

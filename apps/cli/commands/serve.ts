@@ -3,7 +3,7 @@ import { VERSION } from '../../core/package-root.ts'
 import { readSettings, type Role } from '../../service/read-settings.ts'
 import { startService } from '../../service/start.ts'
 
-/** Past this, something hangs. Nothing is lost by leaving: the leases run out and another worker goes on. */
+/** After this long, something hangs. Exiting loses nothing: the leases expire and another worker continues. */
 const STOP_LIMIT_MS = 25_000
 
 function nextSignal(): Promise<NodeJS.Signals> {

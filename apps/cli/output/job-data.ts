@@ -26,7 +26,7 @@ async function* download(response: Response, id: string): AsyncGenerator<Uint8Ar
     if (response.body) yield* response.body
   } catch (cause) {
     if (!(cause instanceof TypeError)) throw cause
-    throw new TreadlightError(0, `The export broke off. Try again with: treadlight export ${id}`, { cause })
+    throw new TreadlightError(0, `The export was cut off. Try again with: treadlight export ${id}`, { cause })
   }
 }
 

@@ -49,12 +49,12 @@ export interface Audit {
 /** The line of robots.txt that closes a request's URL: null if none does, undefined if the file is not kept. */
 export type ClosingLine = (entry: LogEntry) => RobotsLine | null | undefined
 
-/** What earlier requests, of any job, ask of the next one. */
+/** The waits that earlier requests, of any job, require before the next one. */
 interface Past {
   latestEnd: number
   holdEnd: number
   ownPageEnd: number
-  /** The job's own refusal, until the next request shows how long was waited. */
+  /** The job's last refused request, kept until the next request shows how long the wait was. */
   refusal: Setback | null
 }
 

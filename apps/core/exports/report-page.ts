@@ -108,7 +108,7 @@ function hostFacts(host: HostConduct): Fact[] {
     ['robots.txt in force', ...orElse(host.robots.flatMap(robotsLines), 'None was read')],
     [
       'Closed by robots.txt',
-      `${counted(host.closedByRobots, 'page')} left alone`,
+      `${counted(host.closedByRobots, 'page')} skipped`,
       `${counted(host.checkedRequests, 'request')} checked again for this report`,
       ...(host.uncheckedRequests > 0 ? [`${figure(host.uncheckedRequests)} with no kept file to check`] : []),
     ],
@@ -117,7 +117,7 @@ function hostFacts(host: HostConduct): Fact[] {
       'Walls and logins met',
       `${counted(host.walls, 'wall')}, ${counted(host.logins, 'page')} behind a login`,
     ],
-    ['Rights reserved', `${counted(host.rightsReserved, 'page')} left alone`],
+    ['Rights reserved', `${counted(host.rightsReserved, 'page')} skipped`],
     ['Licence', host.licence ?? 'None recorded'],
     ['Terms', ...termsLines(host)],
     ['Pages not fetched', ...orElse(omissions, 'None')],

@@ -98,7 +98,7 @@ async function hostConduct(
   }
 }
 
-/** `userAgent` is today's. It stands in only where the job sent nothing. */
+/** `userAgent` is the current one. It is used only if the job sent no request. */
 export async function conductReport(
   db: Db,
   job: JobView,

@@ -41,7 +41,7 @@ export function tooLarge(maxBytes: number): HttpFailure {
   return new HttpFailure('too_large', `The body is larger than the limit of ${maxBytes} bytes.`)
 }
 
-/** The codings to undo, outermost first. Like browsers, it passes over words such as "none" and "utf-8". */
+/** The codings to undo, outermost first. Like browsers, it ignores words such as "none" and "utf-8". */
 export function codingsOf(header: string | undefined): string[] {
   if (header === undefined) return []
   return header
@@ -116,7 +116,7 @@ async function undo(coding: string, bytes: Uint8Array, limit: number, isCut: boo
   }
 }
 
-/** Undoes the codings, and applies the limit to what comes out. `wasCut`: the wire's end was not read. */
+/** Undoes the codings, and applies the limit to what comes out. `wasCut`: the body was not read to its end. */
 export async function decodeBody(
   wire: Uint8Array,
   codings: string[],

@@ -3,7 +3,7 @@ import { codingsOf, packedLimit, tooLarge, type SizeLimit } from './content-codi
 import { HttpFailure, stopped } from './failure.ts'
 import { readHead, type Head } from './head.ts'
 
-/** Only after `whole` is the socket fit for another request. */
+/** Only after `whole` can the socket be reused. */
 export type Ending = { kind: 'whole' | 'bodiless' | 'cut'; head: Head } | { kind: 'failed'; error: Error }
 
 type Terms = SizeLimit & { method?: string; mayStart?: () => boolean }

@@ -19,7 +19,7 @@ export interface HttpRequest {
   /** Keep the first `maxBytes` of a longer body, instead of failing. */
   truncate?: boolean
   signal?: AbortSignal
-  /** Asked once the connection stands, just before the first byte goes out. */
+  /** Called once the connection is open, just before the first byte is sent. */
   mayStart?: () => boolean
 }
 
@@ -34,7 +34,7 @@ export interface HttpFailed {
   kind: 'failed'
   code: HttpFailureCode
   message: string
-  /** Whatever head arrived, so that a Retry-After outlives a broken body. */
+  /** The headers, if they arrived, so that a Retry-After is kept even when the body is broken. */
   status: number | null
   headers: Record<string, string>
   wireBytes: number

@@ -11,7 +11,7 @@ export interface Head {
 /** Browsers escape each byte beyond ASCII as it stands, whatever encoding the server had in mind. */
 function resolveLocation(values: string[], base: URL): string | null {
   const [value] = values
-  // The Fetch standard takes several that differ for an error.
+  // The Fetch standard treats several different Location headers as an error.
   if (!value || values.some((other) => other !== value)) return null
   const escaped = value.replaceAll(
     /[\x80-\xff]/g,
@@ -20,7 +20,7 @@ function resolveLocation(values: string[], base: URL): string | null {
   return URL.parse(escaped, base.href)?.href ?? null
 }
 
-/** `fields` are names and values by turns. Each byte becomes one character, so a value can be sent back as it came. */
+/** `fields` alternates names and values. Each byte becomes one character, so a value can be sent back as it came. */
 export function readHead(status: number, fields: (Buffer | string)[], url: URL): Head {
   const headers: Record<string, string> = {}
   const setCookies: string[] = []

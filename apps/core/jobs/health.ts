@@ -20,7 +20,7 @@ export interface FieldHealth {
   warnings: FieldWarning[]
 }
 
-/** A field is warned of when its share of filled values falls by this part of what it was. */
+/** A field gets a warning when its fill rate falls by this fraction of the previous rate. */
 const MARKED_FALL = 0.25
 
 /** The tallies with a zero for each field that no record has been counted for. */

@@ -49,7 +49,7 @@ export function checkedExtract(extract: ExtractRules): ExtractRules {
   return extract
 }
 
-/** A pattern that starts otherwise could never match, and the job would quietly find nothing. */
+/** A pattern that starts with anything else could never match, and the job would quietly find nothing. */
 export function checkPattern(field: string, pattern: string): void {
   if (pattern.startsWith('/') || pattern.startsWith('*')) return
   refuse(

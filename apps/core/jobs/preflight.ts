@@ -2,7 +2,7 @@ import type { RedactionCounts } from '../reading/reading.ts'
 import type { Reason } from './outcomes.ts'
 import type { Purpose } from './spec.ts'
 
-/** What a polite look at one URL shows, before a first job. */
+/** The result of checking one URL before a first job. */
 export interface Preflight {
   url: string
   /** Where redirects led; null if no page was asked for. */

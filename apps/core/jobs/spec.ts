@@ -43,7 +43,7 @@ export interface StartUrl {
   meta?: unknown
 }
 
-/** A checked request for a job. Its URLs are tidy and distinct. */
+/** A checked request for a job. Its URLs are normalised and distinct. */
 export interface JobInput {
   name: string | null
   series: string

@@ -55,9 +55,9 @@ export type PageEnding =
   | { kind: 'failed'; reason: Reason<FailureCode>; httpStatus: number | null }
 
 export type Effect =
-  /** The end of the task's own page. */
+  /** The final outcome of the task's own page. */
   | PageEnding
-  /** The end of the task's own sitemap. `trouble` is set where pages may have been missed. */
+  /** The final outcome of the task's own sitemap. `trouble` is set if pages may have been missed. */
   | { kind: 'sitemap_read'; entries: number | null; problem: string | null; trouble: Reason | null }
   | { kind: 'add_task'; task: NewTask }
   | { kind: 'add_pages'; urls: FoundUrl[]; depth: number; scope: string[] }
@@ -66,7 +66,7 @@ export type Effect =
   | { kind: 'save_cache_entry'; entry: CacheEntry }
   | { kind: 'delete_cache_entry'; key: CacheKey }
   | { kind: 'abandon'; filter: TaskFilter; reason: Reason<SkipCode> }
-  /** Notes on a task that stays where it is. */
+  /** Changes to a task that stays in its queue. */
   | { kind: 'mark_task'; task: Task }
 
 /** A job's progress at one host. */
@@ -80,7 +80,7 @@ export interface TaskCommit {
   /** Null for a preflight, which stores only its log entries and site files. */
   jobId: string | null
   host: string
-  /** The lease under which the work was done; null where deleting `consumes` is guard enough. */
+  /** The lease under which the work was done; null where deleting `consumes` is enough to prevent a second commit. */
   fence: number | null
   at: number
   consumes: Task | null

@@ -15,17 +15,17 @@ function nextLocalSlot(cron: string, local: number): number {
   return CronExpressionParser.parse(cron, { currentDate: local, tz: 'UTC', hashSeed: cron }).next().getTime()
 }
 
-/** The first instant at which the zone's clocks show `local`. A time that they skip comes as much later. */
+/** The first instant at which the zone's clocks show `local`. A skipped time is moved later by the skip's length. */
 function instantOf(local: number, zone: IANAZone): number {
   const instants = [local - DAY_MS, local + DAY_MS].map((near) => local - zone.offset(near) * 60_000)
   const shown = instants.filter((instant) => instant + zone.offset(instant) * 60_000 === local)
   return shown.length > 0 ? Math.min(...shown) : Math.max(...instants)
 }
 
-/** Each local slot runs once: an hour that the clocks repeat is not run again, and one that they skip is made up. */
+/** Each local time runs once: an hour that the clocks repeat is not run again, and one that they skip runs late. */
 function nextCronSlot(cron: string, timezone: string, after: number): number {
   const zone = IANAZone.create(timezone)
-  // Just after a skipped hour, its slots are still to come, although the clocks are past them.
+  // Just after a skipped hour, its runs are still to come, although the clocks are past their times.
   let local = after + Math.min(zone.offset(after), zone.offset(after - DAY_MS)) * 60_000
   for (;;) {
     local = nextLocalSlot(cron, local)
@@ -34,7 +34,7 @@ function nextCronSlot(cron: string, timezone: string, after: number): number {
   }
 }
 
-/** The first slot after `after`. An interval keeps in step with `lastSlot`, however late that one ran. */
+/** The first run time after `after`. An interval counts from `lastSlot`, however late that run started. */
 export function nextSlot(timetable: Timetable, after: number, lastSlot: number = after): number {
   const { cron, timezone, everySeconds } = timetable
   if (cron !== null) return nextCronSlot(cron, timezone, Math.floor(after))

@@ -1,4 +1,4 @@
-/** How fast a host answers when it is well. */
+/** How fast a host answers when it is not under load. */
 export interface Baseline {
   meanMs: number
   deviationMs: number
@@ -14,7 +14,7 @@ interface Learner {
 }
 
 const RENEW_AFTER_MS = 24 * 3_600_000
-/** The slowest of a burn-in count as the next slowest: one cold start would blind us for a day. */
+/** This fraction of the slowest burn-in samples is capped, or one cold start would hide slowdowns for a day. */
 const OUTLIER_SHARE = 0.02
 
 function baselineOf(durations: number[], now: number): Baseline {
@@ -35,7 +35,7 @@ function baselineOf(durations: number[], now: number): Baseline {
 /** Gathers a good response's duration towards the first baseline, or towards renewing one a day old. */
 export function addToBaseline(learner: Learner, ms: number, now: number, burnIn: number): void {
   if (learner.baseline && now - learner.baseline.since < RENEW_AFTER_MS) return
-  // Strain must not become the norm. But a host that is still slow after a day of room has changed.
+  // Overload must not become the baseline. But a host that is still slow after a day of longer pauses has changed.
   if (learner.overSince !== null && now - learner.overSince < RENEW_AFTER_MS) {
     learner.learning = []
     return

@@ -20,11 +20,11 @@ export const LATENCY_DEFAULTS: LatencySettings = {
 }
 
 const SAMPLES_SHOWN = 100
-/** After this long without a request, what we last saw of the host's load says nothing. */
+/** After this long without a request, earlier samples no longer show the host's load. */
 const IDLE_MS = 3_600_000
 /**
  * A sample counts for at most this many times the rise from mean to threshold. Otherwise one stray slow
- * answer keeps the window's mean high for as long as it is in the window, which is enough for a step.
+ * answer keeps the window's mean high for as long as it is in the window, which would lengthen the pause.
  */
 const MOST_RISES_PER_SAMPLE = 5
 
@@ -162,8 +162,8 @@ export function observeLatency(
   // Redirects and other 4xx do none of a page's work, so their speed says nothing.
   if (!good && !failed) return state
 
-  // The host took between `duration - lag` and `duration`. It is judged by the least and its baseline is
-  // made of the most, so that no amount of lag, now or during burn-in, can make it look slower than it was.
+  // The host took between `duration - lag` and `duration`. It is judged by the lower value and its baseline is
+  // made of the higher, so that no amount of lag, now or during burn-in, can make it look slower than it was.
   const leastMs = Math.max(Math.round(sample.durationMs - sample.ownLagMs), 0)
   const category = categoryFor(state, sample, settings)
   const thresholdMs = thresholdOf(category, settings)

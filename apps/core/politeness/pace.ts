@@ -25,7 +25,7 @@ const FIRST_BACKOFF_MS = 1000
 const LONGEST_BACKOFF_MS = 60_000
 const JITTER = 0.25
 const LONGEST_ERROR_DELAY_MS = 60_000
-/** Doubling needs a start where the pause is nothing, and decay needs an end. */
+/** A lower bound: a pause of zero cannot be doubled, and a decaying delay has to reach zero at some point. */
 const LEAST_ERROR_DELAY_MS = 50
 const ERROR_DELAY_DECAY = 0.9
 
@@ -45,11 +45,11 @@ export interface Wait {
 }
 
 export interface Pause extends Wait {
-  /** What people asked for, without what we added of our own accord. */
+  /** The pause that settings and robots.txt require, without the delays for errors and slow answers. */
   requiredMs: number
 }
 
-/** The greatest delay decides; of equal ones, the first named. */
+/** The greatest delay decides. In a tie, the first one listed does. */
 export function pauseFor(delays: Delays): Pause {
   const pause: Wait = { ms: delays.floorMs, reason: 'floor' }
   const raise = (ms: number, reason: WaitReason): void => {
@@ -64,7 +64,7 @@ export function pauseFor(delays: Delays): Pause {
   return { ...pause, requiredMs }
 }
 
-/** What a host's recent failures have left behind. */
+/** The backoff state after a host's recent failures. */
 export interface Strain {
   /** Failed requests in a row. */
   failures: number
@@ -114,7 +114,7 @@ function afterFailure(strain: Strain, answer: Answer, context: AnswerContext): A
 }
 
 function eased(errorDelayMs: number, status: number): number {
-  // A missing page is a healthy host's answer. A refusal is no reason to speed up.
+  // A 404 counts as a healthy answer. A refusal is no reason to speed up.
   if (status >= 400 && status !== 404 && status !== 410) return errorDelayMs
   const decayed = Math.floor(errorDelayMs * ERROR_DELAY_DECAY)
   return decayed < LEAST_ERROR_DELAY_MS ? 0 : decayed

@@ -62,7 +62,7 @@ export function targetOf(url: string): Target {
   return targetOfPath(rest.startsWith('/') ? rest : `/${rest}`)
 }
 
-/** Each piece takes its leftmost place, which leaves most room for the rest: nothing is tried twice. */
+/** Each piece matches as far left as it can, which leaves most room for the rest: nothing is tried twice. */
 export function matchesTarget(pattern: Pattern, target: Target): boolean {
   const text = pattern.namesQuery ? target.withOpenQuery : target.text
   if (!text.startsWith(pattern.prefix)) return false

@@ -9,7 +9,7 @@ export interface TdmRep {
 }
 
 /**
- * The categories that speak of each purpose. Content-Signal has `search`, `ai-input` and `ai-train`.
+ * The categories that cover each purpose. Content-Signal has `search`, `ai-input` and `ai-train`.
  * Content-Usage (draft-ietf-aipref-vocab) has `search`, `ai-use` and `train-ai`; the other names are from
  * its earlier drafts, which sites still serve. Either vocabulary is understood in either field.
  * Neither has a category for plain analysis. TDMRep has no categories: it reserves against every purpose.
@@ -38,7 +38,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** What cannot be read says nothing. */
+/** A file that cannot be parsed reserves nothing. */
 export function parseTdmRep(text: string): TdmRep {
   const rules: TdmRep['rules'] = []
   for (const entry of [parseJson(text)].flat()) {
@@ -63,7 +63,7 @@ interface Preference {
   text: string
 }
 
-/** What a list of preferences says of a purpose, if anything. Where it says both, the refusal stands. */
+/** What a list of preferences says of a purpose, if anything. If it says both yes and no, no wins. */
 function preferenceFor(purpose: Purpose, list: string): Preference | null {
   const stated = [...list.toLowerCase().matchAll(PREFERENCE)]
   for (const categories of [CATEGORIES[purpose], EVERY_PURPOSE]) {
@@ -76,7 +76,7 @@ function preferenceFor(purpose: Purpose, list: string): Preference | null {
   return null
 }
 
-/** Of the lines that speak of the purpose, those with the longest matching path decide. */
+/** Of the lines that cover the purpose, those with the longest matching path decide. */
 function refusalInRobots(
   robots: Robots,
   field: UsageLine['field'],

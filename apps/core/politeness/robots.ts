@@ -153,7 +153,7 @@ export function parseRobots(text: string, productToken: string): Robots {
   const records = [...recordsOf(text)]
   const agent = agentOf(productToken)
   const ours = (agent === '' ? null : recordsFor(agent, records)) ?? recordsFor('*', records) ?? []
-  // Rules above the first group count for nobody (§2.2.2); a delay or a reservation there is meant for all.
+  // Rules above the first group apply to no crawler (§2.2.2); a delay or a reservation there is meant for all.
   const firstGroup = records.findIndex(({ field }) => field === 'user-agent')
   const ungrouped = firstGroup < 0 ? records : records.slice(0, firstGroup)
   const ourUsage = usageOf(ours)

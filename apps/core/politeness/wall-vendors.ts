@@ -5,7 +5,7 @@ interface VendorHeader {
   vendor: string
   name: string
   value: RegExp
-  /** Where the header also comes with pages that are served. */
+  /** Set if the header also comes with ordinary pages. */
   statuses?: number[]
 }
 

@@ -92,7 +92,7 @@ export const TO_THE_VISITOR = anyOf(
   '\\b(?:ip|id|reference|incident|error|403|administrator)\\b|https?://|ваш|вы |пожалуйста|[请請您你]|ください|세요',
 )
 
-/** "How to prove you are human" is about a wall. */
+/** "How to prove you are human" is an article about walls, not a wall. */
 export const ABOUT_A_WALL =
   /^[¿"“]?(?:why|how|what|when|warum|wie|pourquoi|comment|por qu[eé]|c[oó]mo|perché) /
 

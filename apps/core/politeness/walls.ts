@@ -51,7 +51,7 @@ export function wallInHeaders(status: number, headers: Record<string, string>): 
 
 function wallInMarkup(source: string, visibleText: string): string | null {
   for (const [vendor, pattern] of Object.entries(VENDOR_MARKUP)) {
-    // Markup that a reader can see is being written about, not run.
+    // Markup in the visible text is only quoted, as in an article, and does not run.
     if (pattern.test(source) && !pattern.test(visibleText))
       return `The page is a challenge or block by ${vendor}.`
   }

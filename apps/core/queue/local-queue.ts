@@ -6,7 +6,7 @@ interface Consumer {
   turns: Set<Promise<void>>
 }
 
-/** The queue of a service that is one process. It need not outlive it: the sweeper fills it again. */
+/** The queue of a single-process service. It need not survive a restart: the sweeper fills it again. */
 export function localQueue(): TurnQueue {
   /** A Set keeps the order of arrival. */
   const waiting = new Set<string>()
@@ -41,7 +41,7 @@ export function localQueue(): TurnQueue {
     }
   }
 
-  /** Not at once, or a lane that keeps waking itself would shut out all I/O. */
+  /** Not at once, or a lane that keeps waking itself would starve all I/O. */
   function dispatchSoon(): void {
     dispatching ??= setImmediate(dispatch)
   }

@@ -9,7 +9,7 @@ const SHARED_OPTIONS = {
   retryStrategy: (tries: number): number => Math.min(tries * 100, 1000),
 } satisfies RedisOptions
 
-/** For taking turns: its commands wait for Redis to come back, as BullMQ's workers require. */
+/** For consuming turns: its commands wait for Redis to come back, as BullMQ's workers require. */
 export function patientConnection(redisUrl: string): Redis {
   return new Redis(redisUrl, { ...SHARED_OPTIONS, maxRetriesPerRequest: null })
 }

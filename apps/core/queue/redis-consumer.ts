@@ -14,12 +14,12 @@ export interface ConsumerOptions {
   onError: (error: unknown) => void
 }
 
-/** A BullMQ worker fills its places one round trip at a time, so several share the concurrency. */
+/** A BullMQ worker fills its slots one round trip at a time, so several share the concurrency. */
 const TURNS_PER_WORKER = 64
 const MOST_WORKERS = 8
 
 const WORKER_OPTIONS = {
-  // A dead process's turn is free when its lock has lapsed and a check has found it: 8 + 2 × 2.5 s at most.
+  // A dead process's turn is free when its lock has expired and a check has found it: 8 + 2 × 2.5 s at most.
   lockDuration: 8000,
   stalledInterval: 2500,
   // A turn is only a wake-up, so there is never a reason to give up on one.
@@ -56,7 +56,7 @@ export function startConsumer(options: ConsumerOptions): () => Promise<void> {
     do {
       await Promise.allSettled(turns)
       await yieldToEventLoop()
-      // Redis answers in order, so it has then heard that the turns are over. If not, their locks lapse.
+      // Redis answers in order, so it has then heard that the turns are over. If not, their locks expire.
       await withinLimit(connection.ping()).catch(onError)
       await yieldToEventLoop()
     } while (turns.size > 0)

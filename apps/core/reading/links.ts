@@ -82,13 +82,13 @@ function selectedLinks(document: Document, selectors: string[]): Map<Element, bo
   return links
 }
 
-/** In document order. Most pages have only anchors, and are spared a look at every element. */
+/** In document order. Most pages have only anchors, so not every element has to be checked. */
 function possibleLinks(document: Document): readonly Element[] {
   const hasOthers = elementsNamed(document, 'area').length > 0 || elementsNamed(document, 'link').some(isLink)
   return hasOthers ? allElements(document) : elementsNamed(document, 'a')
 }
 
-/** Where a list that loads as one scrolls keeps its plain link to the next page. The tree holds it as text. */
+/** An infinite-scroll list often has its plain link to the next page in <noscript>. The tree holds that as text. */
 function noscriptContent(document: Document): Document[] {
   const markup = elementsNamed(document, 'noscript')
     .map(({ children: [text] }) => (text && isText(text) ? text.data : ''))

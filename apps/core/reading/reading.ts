@@ -1,6 +1,6 @@
 import type { ExtractRules, FieldRecord } from './extract/rules.ts'
 
-/** Everything in a job that bears on how a body is read. */
+/** Everything in a job that affects how a body is read. */
 export interface ReadingRules {
   follow: boolean | string[]
   /** The job's `include`: a link to an asset or document is kept only if this or a selector asks for it. */
@@ -29,7 +29,7 @@ export interface BodyFacts {
   size: number
   /** The encoding of those bytes; null where they are not text. */
   charset: string | null
-  /** The response headers that bear on reading it. */
+  /** The response headers that affect how it is read. */
   headers: Record<string, string>
   /** The version of the redaction applied; null where personal data was kept. */
   redaction: number | null
@@ -67,7 +67,7 @@ export interface PageSignals {
 export interface Reading {
   /** Null where `extract` does not apply to the URL. */
   records: FieldRecord[] | null
-  /** Absolute, tidy and distinct, in the page's order. Empty for a `nofollow` page. */
+  /** Absolute, normalised and distinct, in the page's order. Empty for a `nofollow` page. */
   links: string[]
   signals: PageSignals
   /** Where `records` is null: a digest of the body without its nonces and anti-forgery tokens. */
@@ -90,7 +90,7 @@ export interface StoredPage {
   headers: Record<string, string>
 }
 
-/** What one page advertises, for a look before a first job. */
+/** What one page advertises, for a preflight. */
 export interface Survey {
   feeds: string[]
   apis: string[]

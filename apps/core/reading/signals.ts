@@ -44,7 +44,7 @@ export function robotsDirectives(
   return directives.has('none') ? directives.add('noindex').add('nofollow') : directives
 }
 
-/** `text` is the document's source, in which a word is ruled out far sooner than in its tree. */
+/** `text` is the document's source: searching it for a word is much faster than searching the tree. */
 export function pageSignals(
   document: Document | null,
   text: string,

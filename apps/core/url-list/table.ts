@@ -110,7 +110,7 @@ function columnNames(headings: string[], width: number): string[] {
   return [...names]
 }
 
-/** The column that was asked for, or else the one that is left when each sign has narrowed the choice. */
+/** The column that was asked for, or else the one that is left when each hint has narrowed the choice. */
 function urlColumn(
   names: string[],
   sample: Row[],
@@ -165,7 +165,7 @@ export function readTable(text: string, options: ListOptions): Entry[] | null {
     if (line < headerLine) return cells.some(isMeantAsUrl) ? leftOut('it stands above the header') : []
     if (!isNumbered && startsWithHash(row)) return leftOut('it starts with #')
     if (cells.slice(width).some(Boolean) && cells.some(isMeantAsUrl)) {
-      const advice = `Put quotes round any value that has ${JSON.stringify(delimiter)} in it`
+      const advice = `Put quotes around any value that has ${JSON.stringify(delimiter)} in it`
       throw new LineError(line, `it has ${cells.length} values, and the header has ${width}. ${advice}`)
     }
     const url = cells[column] ?? ''

@@ -12,7 +12,7 @@ import { jobDraftOf } from './job-draft.ts'
 
 export function EditScheduleScreen({ id }: { id: string }): ReactNode {
   const query = useLoad(['schedule', id], (signal) => api().call('getSchedule', { path: { id }, signal }))
-  // The form is filled in once, so it must not start from a copy left by an earlier screen.
+  // The form is filled in once, so it must not start from data cached by an earlier screen.
   if (!query.isFetchedAfterMount) return null
   return (
     <Loaded query={query}>

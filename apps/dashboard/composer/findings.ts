@@ -9,7 +9,7 @@ export interface Finding {
   link?: string
 }
 
-/** A preflight as sentences, with what stands in the way first. */
+/** A preflight as sentences, with obstacles first. */
 export function findingsOf(preflight: Preflight, purpose: Purpose): Finding[] {
   const { obstacle, robots, structuredData, validators, termsUrl, apis, feeds, sitemaps } = preflight
   const findings: Finding[] = []

@@ -8,7 +8,7 @@ import { Composer } from './composer.tsx'
 import { freshJob } from './job-draft.ts'
 
 export function NewScreen({ repeats }: { repeats: boolean }): ReactNode {
-  // If a key is needed, this has it asked for before anything is typed.
+  // If a key is needed, this call makes the dashboard ask for it before anything is typed.
   useLoad(['access'], (signal) => api().call('listJobs', { query: { limit: 1 }, signal }))
   const back = repeats
     ? { label: 'Schedules', link: linkTo(['schedules']) }

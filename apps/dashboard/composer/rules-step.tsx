@@ -43,7 +43,7 @@ export function RulesStep({
                 hint="For pages that list many things."
                 {...bind('each')}
               />
-              <TextInput label="Told apart by the field" isCode placeholder="sku" {...bind('key')} />
+              <TextInput label="Identified by the field" isCode placeholder="sku" {...bind('key')} />
               <TextInput label="Read only paths like" isCode placeholder="/products/" {...bind('include')} />
               <TextInput
                 label="Language of numbers and dates"

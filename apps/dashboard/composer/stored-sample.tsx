@@ -55,10 +55,10 @@ export function StoredSample({ url, draft, children }: Props): ReactNode {
             <p className="quiet">
               {snapshot ? (
                 <>
-                  From the copy fetched <Time at={snapshot.lastSeenAt} />.
+                  From the snapshot fetched <Time at={snapshot.lastSeenAt} />.
                 </>
               ) : (
-                'There is no copy of this page yet. A one-page job can fetch it.'
+                'There is no snapshot of this page yet. A one-page job can fetch it.'
               )}
             </p>
             <button

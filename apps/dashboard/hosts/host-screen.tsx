@@ -18,7 +18,7 @@ import { PolicyForm } from './policy-form.tsx'
 import { ResponseTimes } from './response-times.tsx'
 import { WallNotice } from './wall-notice.tsx'
 
-/** Null for a host that has not been met. It can still be given a policy. */
+/** Null for a host that no job has crawled. It can still be given a policy. */
 async function loadHost(host: string, signal: AbortSignal): Promise<Host | null> {
   try {
     return await api().call('getHost', { path: { host }, signal })
@@ -29,7 +29,7 @@ async function loadHost(host: string, signal: AbortSignal): Promise<Host | null>
 }
 
 function summaryOf(host: Host | null): string {
-  if (!host) return 'No job has met this host yet. A policy saved now applies from the first request.'
+  if (!host) return 'No job has crawled this host yet. A policy saved now applies from the first request.'
   if (host.state === 'blocked') return 'Nothing is sent until a person lifts the block.'
   if (!host.reason) return host.state === 'idle' ? 'No job is waiting for it.' : 'It is being crawled.'
   return (

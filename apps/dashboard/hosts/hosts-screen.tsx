@@ -59,7 +59,7 @@ function NoHosts({ name, isFiltered }: { name: string; isFiltered: boolean }): R
   )
   return (
     <Empty icon="globe" title={isFiltered ? 'No host matches' : 'No hosts yet'} actions={action}>
-      A host appears once a job has met it. To give it a policy before that, search for its name.
+      A host appears once a job has crawled it. To give it a policy before that, search for its name.
     </Empty>
   )
 }

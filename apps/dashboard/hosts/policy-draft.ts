@@ -5,7 +5,7 @@ export const LATENCY_NUMBERS = {
   burnInDelayMs: 'Pause until then (ms)',
   window: 'Answers in the running mean',
   chokePoint: 'Deviations to the threshold',
-  minRiseMs: 'Least rise to it (ms)',
+  minRiseMs: 'Minimum rise to it (ms)',
   slowDownAfter: 'Slow answers to add a step',
   speedUpAfter: 'Quick answers to drop one',
   stepMs: 'One step (ms)',

@@ -53,7 +53,7 @@ function MissingPages({ job }: { job: Job }): ReactNode {
   )
   const empty = (
     <Empty icon="check" title="Nothing is missing">
-      Pages that the last run fetched and this one did not come across would be listed here.
+      Pages that the last run fetched and this one did not find would be listed here.
     </Empty>
   )
   return (

@@ -48,7 +48,7 @@ function factsOf(conduct: HostConduct): Fact[] {
       robots.length > 0 && robots.map((version) => <Robots key={version.id} version={version} />),
     ],
     [
-      'Left alone',
+      'Skipped',
       `${counted(conduct.closedByRobots, 'page')} closed by robots.txt, ${whole(conduct.logins)} behind a login, ${whole(conduct.rightsReserved)} with reserved rights`,
     ],
     [

@@ -22,7 +22,7 @@ function Why({ job }: { job: Job }): ReactNode {
   )
 }
 
-/** Why a job is not whole, and whether its fields have stopped filling. */
+/** Why a job is incomplete, and whether its fields are no longer found. */
 export function JobNotices({ job }: { job: Job }): ReactNode {
   const [warning, ...others] = useHealth(job).data?.warnings ?? []
   const action = (

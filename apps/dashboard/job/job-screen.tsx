@@ -23,7 +23,7 @@ const COUNTS = ['fetched', 'skipped', 'failed', 'new', 'changed', 'unchanged', '
 function Actions({ job }: { job: Job }): ReactNode {
   const question = {
     title: `Delete “${jobTitle(job)}”?`,
-    consequence: 'Its pages, request log and conduct report go for good. The history of its series stays.',
+    consequence: 'Its pages, request log and conduct report are deleted. The history of its series stays.',
     confirm: 'Delete the job',
   }
   return (

@@ -9,8 +9,8 @@ import { usePages } from './job-queries.ts'
 import { PageLink } from './page-link.tsx'
 
 const HEADINGS = {
-  failed: { title: 'Failed', note: 'Asked for, without success.' },
-  skipped: { title: 'Skipped', note: 'Left alone on purpose.' },
+  failed: { title: 'Failed', note: 'Requested, without success.' },
+  skipped: { title: 'Skipped', note: 'Skipped on purpose.' },
 }
 
 function Why({ page: { reason } }: { page: Page }): ReactNode {

@@ -6,7 +6,7 @@ export interface Sighting {
 const REMEMBERED_MS = 120_000
 const ENOUGH_MS = 5000
 
-/** Keeps the last two minutes, and one sighting before them, which a slow job needs for a pace. */
+/** Keeps the last two minutes, and one sample before them, which a slow job needs for a pace. */
 export function withSighting(sightings: Sighting[], latest: Sighting): Sighting[] {
   if (sightings.at(-1)?.done === latest.done) return sightings
   const lastOld = sightings.findLastIndex(({ at }) => at < latest.at - REMEMBERED_MS)

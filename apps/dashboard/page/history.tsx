@@ -29,7 +29,7 @@ const WHEN: Column<Period>[] = [
   },
 ]
 
-/** A listing has many records, and one of them is followed through time: by its key, or else by its place. */
+/** A listing has many records, and one of them is followed through time: by its key, or else by its position. */
 function States({ states, keyField }: { states: State[]; keyField?: string }): ReactNode {
   const nameOf = (record: FieldRecord, index: number): string =>
     keyField ? `${keyField} ${valueText(record[keyField])}` : `Record ${index + 1}`
@@ -71,7 +71,7 @@ export function History({
     api().call('listHistory', { path: { series }, query: { url, cursor, limit: STATES_AT_A_TIME }, signal }),
   )
   return (
-    <Card title="History" note="Each state that its fields went through.">
+    <Card title="History" note="Each version of its fields.">
       <PagedList paged={paged} empty={<Empty icon="clock" title="No history in this series" />}>
         {(states) => <States states={states} keyField={keyField} />}
       </PagedList>

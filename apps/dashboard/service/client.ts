@@ -9,7 +9,7 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof TreadlightError ? error.status : undefined
 }
 
-/** Whether the service itself turned the call down, so that trying again would not help. */
+/** Whether the service itself rejected the call, so that trying again would not help. */
 export function isRequestError(error: unknown): boolean {
   const status = statusOf(error) ?? 0
   return status >= 400 && status < 500

@@ -14,7 +14,7 @@ export const queries = new QueryClient({
   queryCache: new QueryCache({ onError }),
   mutationCache: new MutationCache({ onError }),
   defaultOptions: {
-    // The service may be on this very machine, so being offline says nothing.
+    // The service may be on this very machine, so it may answer while the browser is offline.
     queries: { networkMode: 'always', retry: (failures, error) => failures < 1 && !isRequestError(error) },
     mutations: { networkMode: 'always' },
   },
@@ -23,7 +23,7 @@ export const queries = new QueryClient({
 export interface LoadOptions<Data> {
   /** Milliseconds until the next poll, or false for none. */
   poll?: (data: Data) => number | false
-  /** For answers that are dear to compute or never change: they are not loaded again unasked. */
+  /** For answers that are expensive to compute or never change: they are not reloaded automatically. */
   isFixed?: boolean
   enabled?: boolean
   /** Shows the last answer while the one for a new key loads. */

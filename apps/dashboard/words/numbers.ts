@@ -24,7 +24,7 @@ export function duration(ms: number): string {
   return `${BRIEF.format(ms / 86_400_000)} days`
 }
 
-/** From one number to another, such as "−12.5%". Null where a share would mean nothing. */
+/** From one number to another, such as "−12.5%". Null where a percentage would mean nothing. */
 export function percentChange(before: unknown, after: unknown): string | null {
   if (typeof before !== 'number' || typeof after !== 'number' || before <= 0 || before === after) return null
   return `${after > before ? '+' : '−'}${BRIEF.format(Math.abs(after / before - 1) * 100)}%`

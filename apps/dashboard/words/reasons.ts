@@ -10,7 +10,7 @@ const TITLES: Record<string, string> = {
   login_required: 'Behind a login or paywall',
   capped: 'Stopped at a limit',
   cancelled: 'Cancelled',
-  no_snapshot: 'No stored copy',
+  no_snapshot: 'No snapshot',
   wall: 'The site put up a wall',
   http_error: 'The site answered with an error',
   timeout: 'No answer in time',

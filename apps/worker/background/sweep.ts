@@ -7,7 +7,7 @@ const WAKE_AGAIN_MS = 1000
 /** While turns are waiting for a worker, a lane that was woken is most likely among them. */
 const WAKE_AGAIN_WHEN_BUSY_MS = 60_000
 
-/** Wakes each lane that is about to be due and has no live lease. This is why the queue may lose anything. */
+/** Wakes each lane that is about to be due and has no live lease. This makes lost wake-ups harmless. */
 export async function sweep({ database, queue, clock }: Store): Promise<void> {
   const isBusy = (await queue.waiting()) > 0
   const now = clock.now()

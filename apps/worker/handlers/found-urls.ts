@@ -30,7 +30,7 @@ export function addPages(context: RequestContext, found: string[]): Effect[] {
     const isOwn = url.startsWith(ownPrefix)
     if (url === request.url || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
     if ((include.length > 0 && !matchesAny(include, url)) || matchesAny(exclude, url)) return []
-    // A URL known to be closed is skipped at once, and so never keeps another from its place under a cap.
+    // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
     return [{ url, closed: isOwn && robots ? robotsClosure(robots, url) : null }]
   })
   return urls.length > 0 ? [{ kind: 'add_pages', urls, depth, scope }] : []

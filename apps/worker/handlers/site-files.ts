@@ -34,7 +34,7 @@ function latestVersion(context: RequestContext): Promise<SiteFile | null> {
   return context.crawler.siteFiles[kindOf(context)](originOf(context))
 }
 
-/** Comments often name a person to write to. Rules are left as they are, since they must still match. */
+/** Comments often hold a contact address. Rules are left as they are, since they must still match. */
 function withoutPersonalData(text: string): string {
   return text.replace(/^.*$/gm, (line) => {
     const isRecord = /^\s*(user-agent|allow|disallow|sitemap)\s*:/i.test(line)

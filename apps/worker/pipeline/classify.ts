@@ -30,7 +30,7 @@ type Verdict =
   | Failure
   | { kind: 'private'; reason: Reason<'private_address'> }
 
-/** What a download comes to, in the terms that every handler decides on. */
+/** The result of a download, classified for the handlers. */
 export type Answer = Verdict & { response: Download }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
@@ -74,7 +74,7 @@ function noResponse(context: RequestContext, { code, message, status }: HttpFail
   return retryOrFail(context, { code: code === 'aborted' ? 'network_error' : code, message })
 }
 
-/** The next hop, unless the chain is too long or goes round in a loop. */
+/** The next hop, unless the chain is too long or loops. */
 export function redirect(
   { request, crawler }: RequestContext,
   { location, setCookies }: Pick<Head, 'location' | 'setCookies'>,
@@ -90,7 +90,7 @@ export function redirect(
   const hops = [...(request.state.hops ?? []), hopKey(request.url, request.state.cookies)]
   const cookies = rememberCookies(request.state.cookies, request.url, setCookies, now)
   if (hops.includes(hopKey(target.url, cookies)))
-    return failed('too_many_redirects', 'The redirects go round in a loop.')
+    return failed('too_many_redirects', 'The redirects form a loop.')
   const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
   if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
   const state = { ...request.state, source: sourceOf(request), hops, cookies }

@@ -34,7 +34,7 @@ export function hostClosure(
   return null
 }
 
-/** A hold is the whole lane's, so one that no job waits for also closes the lane's other hosts. */
+/** A hold applies to the whole lane, so one that is too long to wait for also closes the lane's other hosts. */
 export function laneClosure(hosts: Iterable<LeasedHost>, now: number): Reason<SkipCode> | null {
   for (const { host, lane, holdUntil } of hosts) {
     if (holdUntil === null || holdUntil - now <= GIVE_UP_MS) continue

@@ -10,11 +10,11 @@ import type { DownloadOptions } from './download.ts'
 import { remember } from './host-state.ts'
 import type { CacheLookup, CacheRules } from './http-cache.ts'
 
-/** What came of a request. */
+/** The result of a request. */
 export interface TaskResult {
   /** What to write. */
   effects: Effect[]
-  /** The redirect or retry that takes the request's place. */
+  /** The redirect or retry that replaces the request. */
   next?: CrawlRequest
   /** A wall that only the handler could recognise, as in the text of a page. */
   wall?: Wall

@@ -37,7 +37,7 @@ function statusForPace(outcome: HttpOutcome): number | null {
   return brokeOff && (outcome.status ?? 0) < 400 ? null : outcome.status
 }
 
-/** Takes a response into the host's pace, and stores the hold that it calls for. */
+/** Updates the host's pace from a response, and stores any hold that it requires. */
 export async function updateHost(
   { crawler, host, request }: RequestContext,
   response: Download,

@@ -15,7 +15,7 @@ export interface Processed {
   context: RequestContext
   /** Missing where the handler needed no request. */
   answer?: Answer
-  /** Null where the service broke the work off, so that the request has to be made again. */
+  /** Null where the service interrupted the work, so that the request has to be made again. */
   result: TaskResult | null
   /** The wall that the request met. The host is blocked by now. */
   wall?: Wall

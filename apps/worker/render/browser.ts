@@ -18,7 +18,7 @@ export const OFFLINE_FLAGS = [
   '--proxy-server=http://dead-end.invalid:1',
   '--proxy-bypass-list=<-loopback>',
   '--disable-quic',
-  // WebRTC's UDP needs no resolver and goes round a proxy. The full browser and the headless shell differ in the name.
+  // WebRTC's UDP needs no resolver and bypasses a proxy. The flag's name differs in the headless shell.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ]

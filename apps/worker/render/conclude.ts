@@ -10,7 +10,7 @@ import type { Run } from './run-page.ts'
 
 const FAULT = "Chromium could not be started or could not run the page. The worker's log has the error."
 
-/** A page that goes elsewhere has redirected. Its next hop is a task like any other, under the same limits. */
+/** A navigation counts as a redirect. Its next hop is a task like any other, under the same limits. */
 function followNavigation({ context, page }: Rendering, location: string): TaskResult {
   const hop = redirect(context, { location, setCookies: [] })
   return hop.kind === 'failed'
@@ -23,7 +23,7 @@ function readMarkup({ context, page }: Rendering, markup: string): Promise<TaskR
   return readContent(context, { ...page, headers, bytes: new TextEncoder().encode(markup) }, null, 'rendered')
 }
 
-/** What a page's time in the browser comes to. */
+/** The task's result after the page has run in the browser. */
 export async function conclude(rendering: Rendering, run: Run): Promise<TaskResult> {
   const { context, page } = rendering
   const read = run.markup === undefined ? null : await readMarkup(rendering, run.markup)

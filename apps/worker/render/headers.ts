@@ -9,7 +9,7 @@ export function isSameSite(first: string, second: string): boolean {
 const NEVER_SENT =
   /^(cookie2?|(proxy-)?authorization|user-agent|accept-language|sec-.*|(viewport-)?width|dpr|device-memory|rtt|downlink|ect|save-data|if-.*|forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|upgrade-insecure-requests)$/
 
-/** What a browser sends to another origin without first asking its leave (Fetch standard, §2.2.2). */
+/** What a browser sends to another origin without a CORS preflight (Fetch standard, §2.2.2). */
 const SENT_TO_ANY_SITE = /^(accept|origin|referer|range)$/
 
 /** Which of the browser's headers go out with a request of the page at `pageUrl`. */

@@ -20,11 +20,11 @@ export interface BlockedRequest {
 export type Upset =
   | { kind: 'navigated'; url: string }
   | { kind: 'failed'; reason: Reason; httpStatus?: number | null }
-  /** By the service, so the page is to be done again. */
+  /** Stopped by the service, so the page has to be done again. */
   | { kind: 'interrupted' }
   | { kind: 'fault'; error: unknown }
 
-/** What a page's requests have come to so far. Times are `performance.now()`. */
+/** The state of a page's requests so far. Times are `performance.now()`. */
 export interface Traffic {
   pending: number
   lastBusyAt: number
@@ -45,9 +45,9 @@ interface Paused {
 /** A worker's script comes as "Other". */
 const CODE = new Set(['Script', 'Stylesheet', 'Other'])
 const DATA = new Set(['XHR', 'Fetch'])
-/** Of all kinds, refused ones included: a page that makes more is in a loop. */
+/** Counts requests of all kinds, refused ones included: a page that makes more is in a loop. */
 const MOST_INTERCEPTED = 5000
-/** A page that asks for the same URL more often is polling, and will never fall quiet. */
+/** A page that asks for the same URL more often is polling, and will never become idle. */
 const REPEATS_AWAITED = 2
 
 const NOTHING: Reply = { status: 204, headers: {}, bytes: new Uint8Array() }
@@ -93,7 +93,7 @@ function preflightAnswer(asked: Headers): Reply {
 
 /**
  * Answers every request of a page. It uses the DevTools protocol, because Playwright's routes
- * grant CORS to every answer and let the next hop of a redirect go by.
+ * grant CORS to every answer and do not intercept the next hop of a redirect.
  */
 export async function intercept(
   session: CDPSession,

@@ -9,7 +9,7 @@ import { pauseOf } from '../pipeline/wait.ts'
 import { commitResult, UNDONE } from '../scheduling/commit-result.ts'
 import { createBrowserKeeper } from './browser.ts'
 import { conclude } from './conclude.ts'
-import { createPlaces } from './places.ts'
+import { createSlots } from './slots.ts'
 import { renderDeadlineMs, renderLimitMs, type Rendering } from './rendering.ts'
 import { createResources } from './resources.ts'
 import { runPage, type Run } from './run-page.ts'
@@ -66,12 +66,12 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
   const browsers =
     settings.chromiumPath === undefined ? null : createBrowserKeeper(settings.chromiumPath, log)
   const cache = createScriptCache(store.clock)
-  const places = createPlaces(PAGES_AT_ONCE)
+  const slots = createSlots(PAGES_AT_ONCE)
   const underWay = new Map<Promise<void>, AbortController>()
   const lastRequests = new Set<Promise<unknown>>()
   let isClosed = false
 
-  /** The deadline runs from here, so that the wait for a place costs a page nothing. */
+  /** The deadline runs from here, so that the wait for a slot costs a page nothing. */
   async function runOnce(rendering: Rendering, calledOff: AbortSignal): Promise<Run> {
     if (!browsers) return NO_CHROMIUM
     const { context } = rendering
@@ -97,7 +97,7 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
 
   async function resultOf(rendering: Rendering, calledOff: AbortSignal): Promise<TaskResult> {
     try {
-      const run = await places.take(calledOff, async () => {
+      const run = await slots.take(calledOff, async () => {
         const first = await runOnce(rendering, calledOff)
         // Another page may have brought the browser down.
         return first.kind === 'browser_lost' && !calledOff.aborted ? runOnce(rendering, calledOff) : first

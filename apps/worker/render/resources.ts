@@ -38,7 +38,7 @@ export const TOO_MANY: Reason = {
   message: `A page may make ${MOST_REQUESTS} requests at most.`,
 }
 
-/** What is said of a host rather than of one URL. */
+/** Reason codes that are about the whole host rather than one URL. */
 const HOST_IS_DOWN = new Set(['timeout', 'network_error', 'robots_unreachable', 'host_unavailable'])
 
 export function saysHostIsDown({ code }: Reason): boolean {

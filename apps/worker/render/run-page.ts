@@ -25,7 +25,7 @@ export interface RunOptions {
 }
 
 const LOOK_EVERY_MS = 50
-/** A page with no request for this long has settled. */
+/** A page with no request for this long counts as loaded. */
 const QUIET_MS = 500
 /** A small `timeoutMs` is meant for the network, and must not fail a page on a busy machine. */
 const LEAST_IDLE_MS = 3000
@@ -64,7 +64,7 @@ function waitForOf({ render }: UrlOptions): string | undefined {
   return render === false ? undefined : render.waitFor
 }
 
-/** A page that settled without something of its own site's would be stored as if the site had changed. */
+/** A page that loaded without a resource from its own site would be stored as if the site had changed. */
 function loaded({ page }: Rendering, { blocked }: Traffic): Run {
   const missed = blocked.filter(
     ({ url, reason }) => reason === TOO_MANY || (saysHostIsDown(reason) && isSameSite(url, page.url)),
@@ -167,7 +167,7 @@ export async function runPage(browser: Browser, rendering: Rendering, options: R
     return hasDocument ? await withMarkup(run, tab, rendering) : run
   } catch (error) {
     crawler.log.debug({ err: error }, 'A page was lost in the browser.')
-    // The news of a crash comes just after the error that it causes.
+    // The crash event comes just after the error that it causes.
     const replaced = failed(
       'render_failed',
       'The page closed or replaced its document, so it could not be read.',

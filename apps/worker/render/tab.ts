@@ -1,6 +1,6 @@
 import type { BrowserContext, BrowserContextOptions, CDPSession } from 'playwright-core'
 
-/** One page in the browser. It is looked at from a world of its own, which the page's scripts cannot tamper with. */
+/** One page in the browser. It is inspected from an isolated world, which the page's scripts cannot tamper with. */
 export interface Tab {
   session: CDPSession
   frameId: string
@@ -52,7 +52,7 @@ export async function openTab(context: BrowserContext, onLost: (message: string)
   context.on('page', (popup) => void popup.close().catch(() => {}))
   // Playwright would dismiss them too, but lets a dialog of a closing page throw.
   context.on('dialog', (dialog) => void dialog.dismiss().catch(() => {}))
-  page.on('crash', () => onLost('The page crashed in the browser, most likely for want of memory.'))
+  page.on('crash', () => onLost('The page crashed in the browser, most likely because it ran out of memory.'))
   const session = await context.newCDPSession(page)
   const frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id
   let executionContextId: number | undefined

@@ -18,10 +18,10 @@ const ASK_AGAIN_MS = { first: 20, longest: 250 }
 /** How long a direct fetch waits for a turn that is due and does not come. */
 const TURN_OVERDUE_MS = 2000
 
-/** The last direct fetch in each host's line. Only the first one asks the database. */
+/** The last direct fetch in each host's queue. Only the first one polls the database. */
 const lines = new WeakMap<Crawler, Map<string, Promise<unknown>>>()
 
-/** Runs `work` once all that was lined up under `key` before it has ended. */
+/** Runs `work` once everything queued before it under `key` has ended. */
 export function inLine<T>(
   line: Map<string, Promise<unknown>>,
   key: string,
@@ -36,7 +36,7 @@ export function inLine<T>(
   return done
 }
 
-/** Asks less and less often. It waits for other workers, so it goes by real time and not by the clock. */
+/** Polls with backoff. It waits for other workers, so it uses real time and not the service's clock. */
 async function poll<T>(
   { crawler, deadline, signal }: Waiter,
   ask: () => Promise<T | null>,

@@ -18,7 +18,7 @@ export interface Lease {
   fence: number
   /** The lane's hosts. The holder keeps their state up to date as it goes. */
   hosts: Map<string, LeasedHost>
-  /** Ask just before each request: a frozen process learns of its loss from nothing else. */
+  /** Call it just before each request: it is the only way that a frozen process learns that it lost the lease. */
   holds(): boolean
   /** Aborts when the lease can no longer be relied on. A request under way must stop. */
   lost: AbortSignal
@@ -36,7 +36,7 @@ export interface LeaseKeeper {
   tend(): Promise<void>
   /** Gives up the leases that have run out. It needs no database, so it works while `tend` hangs. */
   expire(): void
-  /** Recalls every lease, now and to come. */
+  /** Recalls every lease, including those taken later. */
   recallAll(): void
   /** Also stops the requests under way. */
   loseAll(): void

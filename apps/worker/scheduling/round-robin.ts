@@ -65,7 +65,7 @@ function readyAt(queue: JobQueue, now: number): number {
   return host.policy.window ? nextOpening(host.policy.window, at) : at
 }
 
-/** A new job joins the back of the line. At the front, a stream of new jobs would starve the others. */
+/** A new job goes last in the round. At the front, a stream of new jobs would starve the others. */
 function waitingSince({ work }: JobQueue): number {
   return work.lastRequestAt ?? work.createdAt
 }

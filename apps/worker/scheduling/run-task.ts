@@ -25,7 +25,7 @@ export const LONGEST_SLEEP_MS = 2500
 const FAILURES_BEFORE_GIVING_UP = 10
 const LEAST_INTERRUPTIONS_ALLOWED = 3
 
-/** Takes one task through the pipeline, and commits what came of it. */
+/** Takes one task through the pipeline, and commits its result. */
 export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
   const request = requestOf(task)
   const limits = {
@@ -95,7 +95,7 @@ function progressAfter(
 ): Partial<HostProgress> {
   const progress: Partial<HostProgress> = { lastRequestAt: endedAt }
   const hasEnded = result.effects.some(endsPage)
-  // A spread counts pages, while a long delay holds before every request for one.
+  // `spreadSeconds` spaces out finished pages, while a long `delayMs` applies before every request for a page.
   if (task.kind === 'page' && (hasEnded || result.toRender || spacingOf(queue.job)))
     progress.lastPageAt = endedAt
   if (result.isExhausted) progress.failuresInRow = queue.work.failuresInRow + 1
@@ -116,7 +116,7 @@ async function askForSiteFile(
   return commit(queue, task, contextOf(requestOf(task), queue), { effects, keepsTask: true })
 }
 
-/** Closed URLs come in runs and need no pause, so all that are loaded are skipped at once, as one go in the round. */
+/** Closed URLs come in runs and need no pause, so all that are loaded are skipped at once, as one task of the round. */
 async function skipClosedUrls(
   queue: JobQueue,
   first: Task,

@@ -33,7 +33,7 @@ async function proxy(credentials?: string) {
 
 describe('connecting', () => {
   test.each(['127.0.0.1', 'localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])(
-    'to %s needs leave',
+    'to %s must be allowed first',
     async (host) => {
       const { port, sockets } = await site(echoHost)
       const outcome = await sender({ allowNetworks: [], lookup: undefined })(`http://${host}:${port}/`)
@@ -134,7 +134,7 @@ describe('a proxy', () => {
     expect(via.targets).toEqual([`127.0.0.9:${port}`])
   })
 
-  test('that refuses or is unreachable is named, and nothing goes round it', async () => {
+  test('that refuses or is unreachable is named, and nothing bypasses it', async () => {
     const { url, sockets } = await site(echoHost)
     const via = await proxy('crawler:secret')
     expect(await sender({ proxyUrl: via.url })(url)).toMatchObject({

@@ -32,7 +32,7 @@ describe('a request', () => {
     expect(sockets).toHaveLength(0)
   })
 
-  test('is not sent if the right to send it has gone by the time that the connection stands', async () => {
+  test('is not sent if it is no longer allowed once the connection is open', async () => {
     let requests = 0
     const { url } = await site((_request, response) => response.end(String(++requests)))
     const send = sender()
@@ -70,7 +70,7 @@ describe('a request', () => {
     })
   })
 
-  test('has one deadline, which a drip does not renew', async () => {
+  test('has one deadline, which a slow body does not extend', async () => {
     const { url, sockets } = await site((_request, response) => {
       response.writeHead(503, { 'retry-after': '90' }).write('.')
       const drip = setInterval(() => response.write('.'), 20)

@@ -46,7 +46,7 @@ test.for([
     ['03-14T06:00', '03-14T07:00', '03-14T08:00'],
   ],
   [
-    'a skipped midnight is made up',
+    'a skipped midnight still runs',
     '@daily',
     'America/Santiago',
     '2027-09-04T12:00Z',
@@ -57,7 +57,7 @@ test.for([
   expect(slots(cron, timezone, from, expected.length)).toEqual(expected)
 })
 
-test('a daily slot comes once a day around any clock change, wherever it is asked from', () => {
+test('a daily run comes once a day around any clock change, wherever it is asked from', () => {
   const changes = fc.constantFrom(
     ['Europe/London', '2027-03-28'],
     ['Europe/London', '2027-10-31'],

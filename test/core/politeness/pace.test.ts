@@ -52,7 +52,7 @@ test('one page that keeps answering 500 doubles the error delay once', () => {
   expect(play(times(2, { url: '/busy', status: 503 })).at(-1).errorDelayMs).toBe(4000)
 })
 
-test('the error delay starts from a pause of nothing, decays to exactly nothing, and not on a refusal', () => {
+test('the error delay starts from a pause of zero, decays to exactly zero, and not on a refusal', () => {
   expect(play([{ status: 503 }], { floorMs: 0 })[0].errorDelayMs).toBe(100)
   expect(play([...times(9, { status: 503 }), ...times(70, { status: 304 })]).at(-1)).toEqual({
     ...NO_STRAIN,

@@ -148,7 +148,7 @@ test('records hold nothing that Postgres refuses', () => {
   expect(records).toEqual([{ name: 'ab', tags: ['c\ufffd'] }])
 })
 
-test('keeps only the headers that bear on reading and rights', () => {
+test('keeps only the headers that affect reading and rights', () => {
   const headers = { 'set-cookie': 'id=1', server: 'x', etag: '"1"', link: '<mailto:a@b.example>; rel=author' }
   expect(read('<p>x', {}, headers).facts.headers).toEqual({
     'content-type': 'text/html',

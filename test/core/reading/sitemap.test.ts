@@ -90,8 +90,8 @@ test('a chunk may end anywhere', async () => {
 test.each([
   ['', 'empty'],
   ['<!doctype html><html><a href="https://shop.example/a">Not found</a>', 'not a sitemap'],
-  [urlset(['ftp://shop.example/a', 'javascript:void 0', 'None']), '3 were left'],
-  [`<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]>${urlset(['&e;'])}`, '1 were left'],
+  [urlset(['ftp://shop.example/a', 'javascript:void 0', 'None']), '3 were ignored'],
+  [`<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]>${urlset(['&e;'])}`, '1 were ignored'],
 ])('says what is wrong with %j', async (body, problem) => {
   expect(await read(body)).toEqual({ pages: [], sitemaps: [], problem: expect.stringContaining(problem) })
 })

@@ -21,7 +21,7 @@ async function hourly(more = {}, job = {}) {
 
 afterEach(() => service.store.database.prisma.schedule.deleteMany().then(() => {}))
 
-test('a slot runs once, however many processes look at it', async () => {
+test('a due run starts once, however many processes look at it', async () => {
   const { schedule } = await hourly()
   service.clock.advance(HOUR_MS)
   await Promise.all([1, 2, 3].map(() => fireSchedules(service.store)))
@@ -29,7 +29,7 @@ test('a slot runs once, however many processes look at it', async () => {
   expect(await service.list(`/jobs?scheduleId=${schedule.id}`)).toHaveLength(1)
 })
 
-test('downtime is made up by one run, and the slots keep their phase', async () => {
+test('one run follows downtime, and later runs keep their times', async () => {
   const { schedule } = await hourly()
   service.clock.advance(10.5 * HOUR_MS)
   await ran(schedule, 1)
@@ -40,7 +40,7 @@ test('downtime is made up by one run, and the slots keep their phase', async () 
   ).toBe(10 * HOUR_MS)
 })
 
-test('a slot that comes during the last run is skipped, on record', async () => {
+test('a run that is due during the last one is skipped, and recorded', async () => {
   const { site, schedule } = await hourly()
   await service.call('PATCH', `/schedules/${schedule.id}`, {
     job: { urls: numbered(2).map(site.url), delayMs: 5 * HOUR_MS },
@@ -54,7 +54,7 @@ test('a slot that comes during the last run is skipped, on record', async () => 
   await service.post(`/jobs/${job.id}/cancel`)
 })
 
-test('a paused schedule makes up nothing when it goes on', async () => {
+test('a paused schedule does not catch up when it is resumed', async () => {
   const { schedule } = await hourly({ paused: true })
   service.clock.advance(5 * HOUR_MS)
   const resumed = await service.call('PATCH', `/schedules/${schedule.id}`, { paused: false })

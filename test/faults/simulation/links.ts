@@ -3,7 +3,7 @@ import type { Database, Sql } from '../../../apps/core/store/db/database.ts'
 import type { PrismaClient } from '../../../apps/core/store/db/generated/client.ts'
 import type { World } from './world.ts'
 
-/** One process's way to the database. */
+/** One process's connection to the database. */
 export interface Line {
   /** The error that a statement meets now, if any. */
   errorFor(statement: string): Error | undefined
@@ -26,7 +26,7 @@ async function noteRecorded({ database, web, timeline }: World) {
   }
 }
 
-/** The real database, some virtual milliseconds away. It is one session, so a transaction takes no time. */
+/** The real database, with some virtual milliseconds of latency. It is one session, so a transaction takes no time. */
 export function databaseOver(line: Line, world: World): Database {
   const { database, timeline, dice, tally } = world
   const travel = () => timeline.clock.sleep(dice.chance(0.03) ? dice.between(20, 120) : dice.between(1, 8))

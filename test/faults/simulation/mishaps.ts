@@ -90,7 +90,7 @@ export const MISHAPS = {
     worker.frozenUntil = spell.until
   }),
   cutOff: aimed('is cut off', (world, worker) => void worker.spells.push(spellOf(world, 'cut off'))),
-  outage: aimed('sees the database go away', (world) => {
+  outage: aimed('loses the database', (world) => {
     const spell = spellOf(world, 'outage')
     world.outages.push(spell)
     for (const worker of world.workers) worker.spells.push(spell)

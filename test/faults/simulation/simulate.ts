@@ -61,7 +61,7 @@ async function empty({ pool }: Database) {
   await pool.query(`TRUNCATE ${rows.map(({ name }) => name).join(', ')} RESTART IDENTITY`)
 }
 
-/** Crawls through a storm of mishaps, waits for the jobs to end, and gives every promise that was broken. */
+/** Crawls through many injected faults, waits for the jobs to end, and gives every promise that was broken. */
 export async function simulate(database: Database, scenario: Scenario) {
   const { mishaps = Object.keys(MISHAPS) as MishapName[] } = scenario
   await empty(database)

@@ -32,7 +32,7 @@ export function virtualTimers(real: typeof Timers) {
 }
 
 /**
- * Virtual time. One appointment runs at a time, with all the promises that it settles, so whatever
+ * Virtual time. One appointment runs at a time, with all the promises that it resolves, so whatever
  * asks for a sleep belongs to that appointment's actor, and the order depends on the dice alone.
  */
 export function createTimeline(dice: Dice) {

@@ -7,7 +7,7 @@ import type { SimulatedWorker } from './worker.ts'
 export interface SimulatedSite {
   host: string
   crawlDelayMs: number
-  /** The share of requests that are turned away with a Retry-After, break off or stall. */
+  /** The fraction of requests that are refused with a Retry-After, break off or stall. */
   trouble: number
   /** From this request on, every page is a wall. */
   wallFrom: number

@@ -39,7 +39,7 @@ function stepInto(value: unknown, step: string): unknown[] {
   return flattened(value).flatMap((entry) => stepInto(entry, step))
 }
 
-/** What stands at a path. Lists on the way are entered unless a number picks from them; a list at the end is kept. */
+/** The value at a path. Lists on the way are entered unless a number picks from them; a list at the end is kept. */
 export function jsonValues(root: unknown, path: string): unknown[] {
   const steps = jsonSteps(path)
   if (!steps) return []

@@ -2,7 +2,7 @@ import { charsetOf } from '../../text.ts'
 
 const CHARSET_PARAMETER = /(charset\s*=\s*["']?\s*)([^\s;,"'>/]+)/i
 const XML_DECLARATION = /^(\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["'])([^"'>]{1,40})/
-/** Comments and raw text are matched whole, so that a `<meta>` inside them is passed over. */
+/** Comments and raw text are matched whole, so that a `<meta>` inside them is ignored. */
 const META_OR_SKIPPED =
   /<!--[^]*?(?:-->|$)|<(script|style|title|textarea)\b[^]*?(?:<\/\1|$)|<meta[\s/][^<>]*>/gi
 /** Not a description or a keyword that happens to say "charset=". */

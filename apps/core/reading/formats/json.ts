@@ -22,7 +22,7 @@ function breaksOff(text: string): boolean {
   return text.split(/[{[]/).length > text.split(/[}\]]/).length
 }
 
-/** Sloppy JSON is repaired, but not JSON that breaks off: its lost fields would pass for a change. */
+/** Sloppy JSON is repaired, but not truncated JSON: its lost fields would look like a change. */
 export function parseJsonBody(text: string): unknown {
   const strict = parseStrictJson(quotingLongIntegers(text))
   if (strict !== undefined) return strict

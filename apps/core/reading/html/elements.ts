@@ -29,7 +29,7 @@ export function descendants(root: ParentNode): Element[] {
   return found
 }
 
-/** Lets a parser that already has the list spare the walk. */
+/** Lets a parser that already has the list supply it, which saves a walk of the tree. */
 export function rememberElements(document: IndexedDocument, all: Element[]): Index {
   const index = { all, byName: new Map<string, Element[]>() }
   document[INDEX] = index

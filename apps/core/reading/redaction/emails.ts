@@ -67,7 +67,7 @@ function domainEnd(text: string, from: number, spelled: boolean, certain: boolea
   const candidates = domainCandidates(text, from, spelled)
   const longest = candidates.at(-1)
   if (!longest || DENSITY_OR_VERSION.test(longest.name)) return null
-  // The first one that is whole at a tag ends there: what follows the tag is another word.
+  // A valid domain that ends at a tag wins: what follows the tag is another word.
   const atTag = candidates.find(({ name, end }) => text[end] === '<' && endsInTopLevelDomain(name))
   const found = atTag ?? candidates.findLast(({ name }) => endsInTopLevelDomain(name))
   return found?.end ?? (certain ? longest.end : null)

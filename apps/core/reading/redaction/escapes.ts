@@ -8,7 +8,7 @@ export interface Glyph {
   end: number
 }
 
-/** Markup that can stand inside a word without parting it. */
+/** Markup that can stand inside a word without splitting it. */
 export const INLINE_MARKUP = String.raw`<!-- ?-->|<\/?(?:span|b|i|em|strong|wbr|font)(?:\s[^<>@]{0,120}|\/)?>`
 
 const INLINE = new RegExp(INLINE_MARKUP, 'iy')
@@ -71,7 +71,7 @@ export function glyphsBetween(text: string, start: number, end: number): Glyph[]
   return glyphs
 }
 
-/** The tags in a stretch that is to go: they stay, so that the elements around it stay whole. */
+/** The tags inside a range that is being removed. They are kept, so that the surrounding elements stay intact. */
 export function markupIn(source: string): string {
   return source.includes('<') ? (source.match(new RegExp(INLINE_MARKUP, 'gi'))?.join('') ?? '') : ''
 }

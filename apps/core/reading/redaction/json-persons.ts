@@ -4,7 +4,7 @@ import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
 import { type JsonToken, jsonTokens } from './json-tokens.ts'
 
 const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
-/** What a person sells is no detail of theirs. */
+/** What a person sells is not personal data. */
 export const WARES = new Set(['makesOffer', 'hasOfferCatalog'])
 
 const MAY_HAVE_PERSON = /type\\*["'&”][^{}<>]{1,200}?(?:person|patient)\b/i

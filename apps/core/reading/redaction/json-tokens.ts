@@ -27,7 +27,7 @@ function commentEnd(text: string, start: number): number {
   return end === -1 ? start + 2 : end + closer.length
 }
 
-/** The tokens of JSON, also of the sloppy kinds and of object literals in a script, with their places. */
+/** The tokens of JSON, also of the sloppy kinds and of object literals in a script, with their offsets. */
 export function* jsonTokens(text: string): Generator<JsonToken> {
   const pattern = new RegExp(TOKEN_START)
   // Past these no comment can end, and searching again from each start would be quadratic.

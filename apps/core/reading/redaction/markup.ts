@@ -54,9 +54,9 @@ function selectedIn(document: Document, selectors: string[]): Element[] {
 
 function attributeEdits(element: Element): Edit[] {
   const location = element.sourceCodeLocation
-  const places: Record<string, { startOffset: number; endOffset: number }> =
+  const locations: Record<string, { startOffset: number; endOffset: number }> =
     location && 'attrs' in location ? Object(location.attrs) : {}
-  return Object.entries(places)
+  return Object.entries(locations)
     .filter(([name]) => TELLING_ATTRIBUTE.test(name))
     .map(([, place]) => ({ start: place.startOffset, end: place.endOffset, text: '' }))
 }
@@ -72,7 +72,7 @@ function contentEdits(element: Element, text: string, emptied: Set<AnyNode>): Ed
     const location = node.sourceCodeLocation
     if (!location) continue
     start = Math.min(start, location.startOffset)
-    // Without an end tag, an element is said to reach over the tag that closed it.
+    // Without an end tag, an element's reported range includes the tag that closed it.
     const lastTag = isTag(node)
       ? (node.sourceCodeLocation?.endTag ?? node.sourceCodeLocation?.startTag)
       : null
@@ -95,7 +95,7 @@ function personEdits(person: Element, byId: Map<string | undefined, Element>, em
     let node: AnyNode | null = root === person ? nextNode(root, root, true) : root
     while (node) {
       const names: string[] = isTag(node) ? words(node.attribs.itemprop ?? node.attribs.property) : []
-      // An item that is no property of the person only stands inside them, as on a seller's page.
+      // An item that is not a property of the person is only nested in their element, as on a seller's page.
       if (isTag(node) && names.length === 0 && (node.attribs.itemtype ?? node.attribs.typeof) !== undefined) {
         shown++
         node = nextNode(node, root, false)

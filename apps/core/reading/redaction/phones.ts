@@ -16,7 +16,7 @@ const ANNOUNCEMENTS = [
   /faxNumber\\?"\s{0,40}:\s{0,40}\\?"/g,
   /wa\.me\\?\//g,
 ]
-/** A label for readers, and the markup up to its value. A shop may use the same word for its wares. */
+/** A label for readers, and the markup up to its value. A shop may use the same word for its products. */
 const LABEL = new RegExp(
   String.raw`(?:\b(?:t[eé]l(?:f|[eé](?:phone|fon[oe]?|foon|fax))?|tlf|tfno|phone|fax|mobile?|m[oó]vil)|тел(?:ефон)?|電話(?:番号)?|电话)(?: (?:number|no))?` +
     // It ends in a colon, is an abbreviation, or is all that its element says.
@@ -24,7 +24,7 @@ const LABEL = new RegExp(
     String.raw`(?:\s|&nbsp;|<\/?(?:b|strong|span|label|d[td]|t[hd]|br)\b[^<>]{0,120}>){0,80}(?=[\d(])`,
   'gi',
 )
-/** With its trunk prefix or area code in brackets, or else as long as those without one are. */
+/** It starts with a trunk prefix or an area code in brackets, or else has 9 to 11 digits. */
 const NATIONAL_NUMBER = /^(?!\d{12})(?:[0(](?:\D{0,3}\d){8,14}|\d(?:[ \u00a0.-]?\d){8,10})$/
 const LINE_BREAK = /[ \t]{0,8}(?:\r\n?|\n)[ \t]{0,200}/y
 const PHONE_LINK = /["'=](?:tel|callto|sms|fax):(?:\/\/)?$/i
@@ -90,7 +90,7 @@ function isInternational({ written, digits }: Candidate): boolean {
     'libphonenumber-js/min',
   ))
   const number = phones.parsePhoneNumberFromString(`+${digits}`, { extract: false })
-  // Nobody parts a country code, whereas "+4 930 123 456" is how amounts are grouped.
+  // Nobody splits a country code, whereas "+4 930 123 456" is how amounts are grouped.
   return number?.isValid() === true && /\d+/.exec(written)![0].startsWith(number.countryCallingCode)
 }
 

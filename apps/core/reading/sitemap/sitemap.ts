@@ -25,7 +25,7 @@ export interface SitemapFile {
 }
 
 export interface Sitemap {
-  /** Absolute http(s) URLs, tidy, distinct and in the file's order. */
+  /** Absolute http(s) URLs, normalised, distinct and in the file's order. */
   pages: string[]
   sitemaps: string[]
   /** Why the lists may be short of what the file was meant to hold. */
@@ -64,7 +64,7 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
     if (absolute === null) unusable++
     if (absolute === null || found[kind].has(absolute)) return
     const count = found.pages.size + found.sitemaps.size
-    if (count >= SITEMAP_MAX_URLS) return stop('The sitemap lists over 50,000 URLs. The rest were left.')
+    if (count >= SITEMAP_MAX_URLS) return stop('The sitemap lists over 50,000 URLs. The rest were ignored.')
     found[kind].add(absolute)
     if (count + 1 >= limit) stop(null)
   }
@@ -78,12 +78,12 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
     reader?.write(text.slice(at, at + PIECE_LENGTH))
 
   // After either of these the last line of a list may be half a URL, so the reader is not asked to finish.
-  if (file.bytes.length > SITEMAP_MAX_BYTES) stop('The sitemap is over 50 MB. The rest was left.')
+  if (file.bytes.length > SITEMAP_MAX_BYTES) stop('The sitemap is over 50 MB. The rest was ignored.')
   if (file.isDamaged) stop("The sitemap's gzip data is damaged or cut short, so entries may be missing.")
   if (file.bytes.length === 0) stop('The sitemap is empty.')
   const unfinished = stopped ? null : reader?.end()
   if (unfinished) stop(unfinished)
   if (hasGarbled) stop(UNKNOWN_ENCODING)
-  if (unusable > 0) stop(`The sitemap has entries that are not usable URLs: ${unusable} were left.`)
+  if (unusable > 0) stop(`The sitemap has entries that are not usable URLs: ${unusable} were ignored.`)
   return { pages: [...found.pages], sitemaps: [...found.sitemaps], problem }
 }

@@ -61,7 +61,7 @@ export function readPage(
       size: body.bytes.length,
       charset: body.charset,
       headers: body.headers,
-      // Nothing is taken out of a binary body, so it must not pass for a redacted one.
+      // Nothing is taken out of a binary body, so it must not be marked as redacted.
       redaction: rules.redact && body.format ? REDACTION_VERSION : null,
       removed,
     }

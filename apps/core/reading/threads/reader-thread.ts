@@ -12,7 +12,7 @@ if (process.platform === 'linux') {
   try {
     setPriority(Math.min(getPriority() + 7, 19))
   } catch {
-    // A sandbox may forbid it, which costs nothing but promptness.
+    // A sandbox may forbid it, which only makes the other threads less responsive.
   }
 }
 

@@ -32,7 +32,7 @@ export interface Reader {
 
 export interface ReaderOptions {
   threads: number
-  /** For one page, from when a thread takes it up. */
+  /** For one page, from when a thread starts on it. */
   timeLimitMs?: number
   /** For the heap of one thread. */
   memoryLimitMb?: number
@@ -50,7 +50,7 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
   const file = packagePath('dist/apps/core/reading/threads/reader-thread.js')
   const pool = createThreadPool<Operations>({ file, threads: Math.max(1, threads), memoryLimitMb })
 
-  function settle<Value>(outcome: CallOutcome<Value>): Value | ReadFailure {
+  function valueOrFailure<Value>(outcome: CallOutcome<Value>): Value | ReadFailure {
     if (outcome.kind === 'done') return outcome.value
     const limit = outcome.kind === 'out_of_time' ? `${timeLimitMs / 1000} s` : `${memoryLimitMb} MB of memory`
     return { kind: 'failed', code: 'too_complex', message: `Reading the page took more than ${limit}.` }
@@ -59,14 +59,14 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
   return {
     async read({ url, status, headers, bytes }, rules, options) {
       const page = { url, status, headers, bytes: exact(bytes) }
-      return settle(await pool.call('readPage', [page, rules, options], timeLimitMs))
+      return valueOrFailure(await pool.call('readPage', [page, rules, options], timeLimitMs))
     },
     async reread({ url, packed, charset, headers }, rules) {
       const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
-      return settle(await pool.call('rereadPage', [page, rules], timeLimitMs))
+      return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs))
     },
     async extract(input) {
-      return settle(await pool.call('extractFromText', [input], timeLimitMs))
+      return valueOrFailure(await pool.call('extractFromText', [input], timeLimitMs))
     },
     async sitemap(input) {
       const sitemap = { ...input, bytes: exact(input.bytes) }
@@ -76,7 +76,7 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
     },
     async survey({ url, status, headers, bytes }, productToken) {
       const page = { url, status, headers, bytes: exact(bytes) }
-      return settle(await pool.call('surveyPage', [page, productToken], timeLimitMs))
+      return valueOrFailure(await pool.call('surveyPage', [page, productToken], timeLimitMs))
     },
     close: () => pool.close(),
   }

@@ -52,7 +52,7 @@ async function dropTasks(sql: Sql, jobId: string, filter: TaskFilter, reason: Re
   return rows
 }
 
-/** Start URLs in reserve would only be taken up to meet the same end, a few at a time. */
+/** Skips the start URLs in reserve too. Otherwise they would be admitted a few at a time, only to be skipped. */
 async function dropReserves(sql: Sql, update: JobUpdate, filter: TaskFilter, reason: Reason): Promise<void> {
   if (update.job.reserves === 0 || filter.host === undefined || reason.code === 'capped') return
   const { rows } = await sql.query(
@@ -64,7 +64,7 @@ async function dropReserves(sql: Sql, update: JobUpdate, filter: TaskFilter, rea
   update.job.reserves -= rows.length
 }
 
-/** Skips waiting tasks in bulk. Where there are more than one batch takes, the caller comes again. */
+/** Skips waiting tasks in bulk. Where there are more than one batch takes, the caller calls again. */
 export async function abandonTasks(
   sql: Sql,
   update: JobUpdate,

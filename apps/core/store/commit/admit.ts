@@ -11,7 +11,7 @@ import {
   addTask,
   count,
   countWaitingPage,
-  hasPlace,
+  hasRoom,
   type JobUpdate,
   type NewPage,
 } from './job-update.ts'
@@ -28,7 +28,7 @@ export function ownHostOf(commit: TaskCommit): string | null {
   return commit.fence === null ? null : commit.host
 }
 
-/** The keys that the job has a page for. A retry also leaves alone what the jobs before it fetched. */
+/** The keys that the job has a page for. A retry also skips what the jobs before it fetched. */
 async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<Set<string>> {
   const own =
     'SELECT url_key AS key FROM unnest($2::uuid[]) k, LATERAL (SELECT url_key FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p'
@@ -45,7 +45,7 @@ async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<
   return new Set(rows.map((row) => row.key))
 }
 
-/** Gives found URLs their rows, in the order found, for as long as the caps have a place. */
+/** Gives found URLs their rows, in the order found, until the caps are reached. */
 export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   const found = new Map<string, { page: NewPage; ownHost: string | null }>()
   for (const commit of commits) {
@@ -73,7 +73,7 @@ export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommi
   const fresh = [...found.values()].filter(({ page }) => !known.has(page.urlKey))
   await loadHostCounters(sql, [[update, fresh.map(({ page }) => page.host)]])
   for (const { page, ownHost } of fresh) {
-    if (hasPlace(update, page.host)) addPage(update, page, ownHost)
+    if (hasRoom(update, page.host)) addPage(update, page, ownHost)
     else if (!page.reason) countersAt(update, page.host).capped = true
   }
 }
@@ -125,22 +125,22 @@ export async function admitTasks(sql: Sql, accepted: Accepted[]): Promise<void> 
   }
 }
 
-/** A URL skipped without a request is no page, so its place goes to a start URL that had none. */
+/** A URL skipped without a request does not count under the caps, so its slot goes to a start URL in reserve. */
 export async function callUpReserves(sql: Sql, update: JobUpdate): Promise<void> {
   const { job } = update
-  if (job.reserves === 0 || update.freedPlaces === 0) return
+  if (job.reserves === 0 || update.freedSlots === 0) return
   const full = [...update.hosts.values()].filter((counters) => counters.admitted >= counters.cap)
   const { rows } = await sql.query<Pick<Row<'Page'>, 'host'> & { id: string }>(
     `SELECT id, host FROM pages
      WHERE job_id = $1 AND reason_code = 'capped' AND host <> ALL($2)
        AND (host = ANY($3) OR (SELECT admitted < cap FROM job_hosts w WHERE w.job_id = $1 AND w.host = pages.host))
      ORDER BY id LIMIT $4`,
-    [job.id, full.map(({ host }) => host), [...update.hosts.keys()], update.freedPlaces],
+    [job.id, full.map(({ host }) => host), [...update.hosts.keys()], update.freedSlots],
   )
   await loadHostCounters(sql, [[update, rows.map(({ host }) => host)]])
   const called: string[] = []
   for (const { id, host } of rows) {
-    if (!hasPlace(update, host)) continue
+    if (!hasRoom(update, host)) continue
     count(update, host, 'skipped', -1)
     countWaitingPage(update, host)
     update.dueHosts.add(host)
@@ -155,7 +155,7 @@ export async function callUpReserves(sql: Sql, update: JobUpdate): Promise<void>
      SELECT job_id, host, 'page', id, url, id, json_build_object('depth', depth) FROM called`,
     [called],
   )
-  // Some were passed over because their host filled up meanwhile; another host's may fit.
-  update.freedPlaces -= called.length
+  // Some were left out because their host filled up meanwhile; another host's may fit.
+  update.freedSlots -= called.length
   if (called.length > 0 && called.length < rows.length) await callUpReserves(sql, update)
 }

@@ -88,7 +88,7 @@ function updateCounters({ commit, update }: Accepted): void {
     countersAt(update, commit.host).blocked = true
     announce(update, 'host.blocked', { host: commit.host, ...commit.wall })
   }
-  // A site file that a redirect took to another lane is waited for at its own host.
+  // A redirect may move a site file to another lane, but the tasks that wait for it are at its own host.
   const asker = commit.consumes?.file ? hostOf(sourceOf(commit.consumes)) : commit.host
   if (asker !== commit.host) update.dueHosts.add(asker)
 }

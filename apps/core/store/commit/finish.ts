@@ -5,7 +5,7 @@ import { jobHealth } from '../queries/health.ts'
 import { announce, type JobUpdate } from './job-update.ts'
 
 async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> {
-  // Only now is it sure that no place will come free for the start URLs in reserve.
+  // Only now is it sure that no slot will become free for the start URLs in reserve.
   if (job.reserves > 0) {
     await sql.query(
       `UPDATE job_hosts SET capped = true

@@ -44,15 +44,15 @@ export interface JobUpdate {
   events: NewEvent[]
   /** Hosts whose lanes have something new to look at. */
   dueHosts: Set<string>
-  /** Places under the caps that were given back. */
-  freedPlaces: number
+  /** Slots under the caps that were freed. */
+  freedSlots: number
 }
 
 const DEFAULT_PAGES_PER_HOST = 1000
 
 export const CAPPED: Reason<'capped'> = {
   code: 'capped',
-  message: "The job's maxPages or maxPagesPerHost left no place for this URL.",
+  message: "The job's maxPages or maxPagesPerHost left no room for this URL.",
 }
 
 export function startUpdate(job: LockedJob): JobUpdate {
@@ -63,7 +63,7 @@ export function startUpdate(job: LockedJob): JobUpdate {
     newTasks: [],
     events: [],
     dueHosts: new Set(),
-    freedPlaces: 0,
+    freedSlots: 0,
   }
 }
 
@@ -101,15 +101,15 @@ export function countersAt(update: JobUpdate, host: string): HostCounters {
 export function count(update: JobUpdate, host: string, counter: Counter, by: number): void {
   update.job[counter] += by
   if (host !== NO_HOST) countersAt(update, host)[counter] += by
-  if (counter === 'admitted' && by < 0) update.freedPlaces -= by
+  if (counter === 'admitted' && by < 0) update.freedSlots -= by
 }
 
-export function hasPlace(update: JobUpdate, host: string): boolean {
+export function hasRoom(update: JobUpdate, host: string): boolean {
   const counters = countersAt(update, host)
   return counters.admitted < counters.cap && update.job.admitted < (update.job.spec.maxPages ?? Infinity)
 }
 
-/** Counts a page that has a place and a task. */
+/** Counts a page that fits under the caps and has a task. */
 export function countWaitingPage(update: JobUpdate, host: string): void {
   count(update, host, 'pending', 1)
   count(update, host, 'admitted', 1)

@@ -18,7 +18,7 @@ interface Table {
 const BATCH_ROWS = 2000
 const BATCH_BYTES = 2 * 1024 * 1024
 
-/** The target writes its own update, as it applies the migrations. */
+/** Leaves out the table of migrations, which the target fills itself as it applies them. */
 const LIST_TABLES = `
   SELECT quote_ident(c.relname) AS name,
     (SELECT coalesce(json_agg(json_build_object(
@@ -131,8 +131,8 @@ async function copyRows(source: PoolClient, target: PoolClient, table: Table): P
     INSERT INTO ${name} (${names.join()}) OVERRIDING SYSTEM VALUE
     SELECT ${columns.map((column) => `${column.name}::${column.type}`).join()}
     FROM unnest(${columns.map((_, index) => `$${index + 1}::text[]`).join()}) AS batch (${names.join()})`
-  for await (const places of batchesOf(source, table)) {
-    const { rows } = await source.query<(string | null)[]>({ text: read, values: [places], rowMode: 'array' })
+  for await (const ctids of batchesOf(source, table)) {
+    const { rows } = await source.query<(string | null)[]>({ text: read, values: [ctids], rowMode: 'array' })
     const values = columns.map((_, index) => rows.map((row) => row[index]))
     await target.query(patient(insert, values))
   }

@@ -22,8 +22,8 @@ export async function databaseClock(sql: Sql): Promise<DatabaseClock> {
       const { rows } = await sql.query<{ now: number }>(`SELECT ${epochMs('clock_timestamp()')} AS now`)
       const received = performance.now()
       const theirs = rows[0]?.now ?? offset + sent
-      // Postgres read its clock between the two. Move only as far as that proves us wrong,
-      // allowing for the embedded database, which tells whole milliseconds.
+      // Postgres read its clock between the two. Correct only by the error that this proves,
+      // allowing for the embedded database, whose clock has whole milliseconds.
       offset = Math.min(Math.max(offset, theirs - received), theirs + 1 - sent)
     }
   }

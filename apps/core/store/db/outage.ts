@@ -43,7 +43,7 @@ export function isDeadlock(error: unknown): boolean {
 
 /**
  * Whether an error from pg or Prisma means that the database cannot be used for now, so that a later try may work.
- * No such list is ever whole, so no promise to a site may depend on it.
+ * The list cannot be complete, so no politeness guarantee may depend on it.
  */
 export function isOutage(error: unknown): boolean {
   return hasCause(error, CODES, MESSAGE_STARTS)

@@ -3,7 +3,7 @@ import pg from 'pg'
 const SUSPECT_AFTER_MS = 2000
 const PROBE_MS = 4000
 
-/** A refusal is an answer too: only silence shows a server that is frozen or cut off. */
+/** A refused connection counts as an answer: only silence shows that a server is frozen or cut off. */
 async function isSilent(connectionString: string): Promise<boolean> {
   const probe = new pg.Client({ connectionString, connectionTimeoutMillis: PROBE_MS })
   probe.on('error', () => {})

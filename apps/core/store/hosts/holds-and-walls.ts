@@ -3,16 +3,16 @@ import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 
 // Each is one statement on one row, so it needs nothing else in the database to work. It counts under any
-// lease or none: a late worker's Retry-After is still the site's word.
+// lease or none: a Retry-After is valid even if its worker has lost the lease.
 
-/** Who heard it from the site, and when. `fence` is null without a lease. */
+/** Which lease got the answer, and when. `fence` is null without a lease. */
 export interface Source {
   host: string
   fence: number | null
   at: number
 }
 
-/** If another worker has the lease, this asks its turn to end, so that the next one sees the news. */
+/** If another worker has the lease, this asks its turn to end, so that the next one sees the change. */
 const RECALL_OTHERS = `due_at = CASE WHEN fence = $2 THEN due_at ELSE least(due_at, ${timestamp('$3')}) END`
 
 export async function saveHold(sql: Sql, { host, fence, at }: Source, hold: Hold): Promise<void> {

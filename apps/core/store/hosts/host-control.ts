@@ -10,7 +10,7 @@ import { markDue } from './mark-due.ts'
 async function changeHost(store: Store, host: string, change: (db: Db) => Promise<unknown>): Promise<void> {
   const lanes = await store.database.transaction(async (db) => {
     await change(db)
-    // Only a host with work or a turn has anything to reconsider; any other stays idle.
+    // Only a host with work or a running turn is marked as due. Any other stays idle.
     const busy = await db.prisma.host.count({ where: { host, NOT: { dueAt: null, leaseUntil: null } } })
     return busy > 0 ? markDue(db, [host], store.clock.now()) : []
   })

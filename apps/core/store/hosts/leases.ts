@@ -11,7 +11,7 @@ export const LEASE_MS = 20_000
 
 /**
  * After an outage, the last holder may still be waiting to store a hold or a wall.
- * Whoever takes over leaves it this long, on top of the pause.
+ * The next holder waits this long for that, on top of the pause.
  */
 const LATE_REPORT_MS = 2000
 

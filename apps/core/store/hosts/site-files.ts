@@ -21,7 +21,7 @@ export async function loadSiteFiles(
   return wanted.map(({ kind, origin }) => found.get(kind + origin) ?? null)
 }
 
-/** A file that has not changed keeps its id, and so only its times move. */
+/** A file that has not changed keeps its id, and so only its times are updated. */
 export async function saveSiteFiles(sql: Sql, files: SiteFile[]): Promise<void> {
   if (files.length === 0) return
   const distinct = new Map(files.map((file) => [file.id, file])).values()

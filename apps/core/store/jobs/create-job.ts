@@ -6,7 +6,7 @@ import { scopeName } from '../../jobs/scope.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
 import { admitSitemaps } from '../commit/admit.ts'
-import { countersAt, addPage, CAPPED, hasPlace, hostCap, type JobUpdate } from '../commit/job-update.ts'
+import { countersAt, addPage, CAPPED, hasRoom, hostCap, type JobUpdate } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
@@ -81,7 +81,7 @@ export async function addStartUrls(
   for (const { host } of pages) perHost.set(host, (perHost.get(host) ?? 0) + 1)
   for (const [host, startUrls] of perHost) countersAt(update, host).cap = hostCap(update.job.spec, startUrls)
   for (const page of pages) {
-    const isAdmitted = hasPlace(update, page.host)
+    const isAdmitted = hasRoom(update, page.host)
     addPage(update, isAdmitted ? page : { ...page, reason: CAPPED }, null)
     if (!isAdmitted) update.job.reserves++
   }
@@ -104,7 +104,7 @@ async function spreadOut(db: Db, update: JobUpdate, spreadSeconds: number): Prom
   const findsPages = job.spec.follow !== false || job.spec.sitemaps !== false
   for (const host of new Set([...update.hosts.keys(), ...(findsPages ? lastRun.keys() : [])])) {
     const counters = countersAt(update, host)
-    // With no run to go by, the cap is the only figure that cannot make the run far too long.
+    // Without an earlier run, the cap is the only figure that cannot make the run far too long.
     const expected = findsPages ? (lastRun.get(host) ?? counters.cap) : 0
     counters.spreadMs = Math.min(
       Math.round((spreadSeconds * 1000) / Math.max(counters.admitted, expected, 1)),

@@ -52,7 +52,7 @@ export function retryJob(store: Store, id: string): Promise<string> {
   })
 }
 
-/** A new job that reads the snapshots of a job's fetched pages with other rules. It moves no baseline. */
+/** A new job that reads the snapshots of a job's fetched pages with other rules. It changes no baseline. */
 export function reextractJob(store: Store, id: string, extract: ExtractRules): Promise<string> {
   return changeJob(store, async (db, now) => {
     const source = await endedJob(db, id)

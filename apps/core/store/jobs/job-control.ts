@@ -7,7 +7,7 @@ import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
 
-/** Has every lane where the job has tasks look again. */
+/** Marks every host where the job has tasks as due, so that its lane sees the change. */
 async function markOpenHostsDue(db: Db, update: JobUpdate): Promise<void> {
   const rows = await db.prisma.jobHost.findMany({
     where: { jobId: update.job.id, open: true },

@@ -50,7 +50,7 @@ export async function loadSpec({ prisma }: Db, id: string): Promise<JobSpec | nu
   return job && typed('Job', job).spec
 }
 
-/** Whether the job's caps leave no place for another page on the host. */
+/** Whether the job's caps leave no room for another page on the host. */
 export async function isFull(sql: Sql, jobId: string, host: string): Promise<boolean> {
   const { rows } = await sql.query<{ isFull: boolean | null }>(
     `SELECT j.admitted >= (j.spec->>'maxPages')::float8 OR w.admitted >= w.cap AS "isFull"

@@ -29,7 +29,7 @@ export interface Omission {
 
 const BATCH = 5000
 
-/** An earlier answer's hold binds the job's first request, and a late worker's need not be the very last. */
+/** Earlier rows to read: an earlier hold applies to the job's first request, and may not be in the very last row. */
 const LOOK_BACK = 20
 
 export async function hostSpans(sql: Sql, jobId: string): Promise<HostSpan[]> {

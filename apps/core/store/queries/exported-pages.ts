@@ -44,7 +44,7 @@ export async function* exportedPages(db: Db, jobId: string, change?: Change): As
     // Left in the driver's spent result, the rows survive until a full collection and treble the peak.
     rows.length = 0
   }
-  // A job deleted meanwhile loses its rows. The export must then break off rather than look whole.
+  // A job deleted meanwhile loses its rows. The export must then fail rather than look complete.
   await getJob(db, jobId)
 }
 

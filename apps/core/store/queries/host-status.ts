@@ -44,7 +44,7 @@ const WHY: Record<Obstacle['code'], string> = {
   scheduled: "Its next turn is not due yet: a job's long delayMs or spreadSeconds spaces its pages out.",
 }
 
-/** A turn is due a little off the end of the wait that it follows. That alone is no reason to name. */
+/** A turn's due time differs a little from the end of its wait. Such a difference is not reported as a reason. */
 const DUE_SLACK_MS = 1000
 
 /** A policy applies at once, so a stored pause that it or the floor decided may be out of date. */

@@ -31,7 +31,7 @@ const HOSTS = `
 function unknownHost(host: string): RequestError {
   return new RequestError(
     'not_found',
-    `The host ${host} is not known: no job has met it, and it has no policy.`,
+    `The host ${host} is not known: no job has crawled it, and it has no policy.`,
   )
 }
 

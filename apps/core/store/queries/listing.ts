@@ -13,7 +13,7 @@ export interface Listing<Item> {
   nextCursor: string | null
 }
 
-/** A row with its place in the order of its list. */
+/** A row with its position in the order of its list. */
 export type Placed<Item> = Item & { position: string }
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
@@ -76,7 +76,7 @@ export function ofJobAfter(table: string): string {
 
 export const LOWEST_ID = '00000000-0000-0000-0000-000000000000'
 
-/** What `find` gives for an id, or a 404. A malformed id is as unknown as any other. */
+/** What `find` gives for an id, or a 404. A malformed id also gives a 404. */
 export async function foundById<Found>(
   thing: string,
   id: string,

@@ -69,7 +69,7 @@ export async function listMissing(db: Db, job: JobView, slice: Slice): Promise<L
       `select p.url, p.id::text as position from pages p
        where ${ofJobAfter('p')} and p.outcome = 'fetched' and p.host <> all($4::text[])
          and not exists (select from pages met where met.job_id = $3 and met.url_key = p.url_key)
-         -- A host that the job never reached may be linked only from where it was hindered.
+         -- A host that the job never reached may be linked only from a host where it missed pages.
          and (cardinality($4) = 0 or exists (select from job_hosts h where h.job_id = $3 and h.host = p.host))
        order by p.job_id, p.id limit $5`,
       [lastRun, after ?? 0, job.id, doubtful, take],

@@ -29,7 +29,7 @@ export const RECORDS_OF_PAGE = `coalesce(p.records, (select s.records from state
 export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Promise<Listing<PageView>> {
   const { outcome, change, host, url } = query
   return listed(query, BY_NUMBER, async (after, take) => {
-    // The job's counts spare a walk through all of its pages in search of none.
+    // If the job's counts show that no page matches, there is no need to scan its pages.
     if ((outcome && job.counts[outcome] === 0) || (change && job.counts[change] === 0)) return []
     const { rows } = await sql.query<Placed<PageView>>(
       `select p.id::text as position, p.url,

@@ -52,7 +52,7 @@ function follow(
   }
 }
 
-/** Compares each sighting with its series' baseline, and moves the baseline on. */
+/** Compares each sighting with its series' baseline, and updates the baseline. */
 export async function recordSightings(sql: Sql, sightings: Sighting[]): Promise<Finding[]> {
   if (sightings.length === 0) return []
   const keyed = sightings.map((sighting) => ({ sighting, key: pageVersionKey(sighting.series, sighting) }))

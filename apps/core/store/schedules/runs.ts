@@ -12,7 +12,7 @@ import { lockSchedule } from './schedules.ts'
 
 type Run = Pick<Row<'ScheduleRun'>, 'outcome'> & { jobId?: string; message?: string }
 
-/** A schedule whose next slot cannot be worked out is tried again after this long. */
+/** A schedule whose next run time cannot be worked out is tried again after this long. */
 const BROKEN_RETRY_MS = 3_600_000
 
 async function runningJob({ prisma }: Db, scheduleId: string): Promise<string | undefined> {
@@ -50,7 +50,7 @@ export function runSchedule(store: Store, id: string): Promise<string> {
   })
 }
 
-/** Gives the lanes to wake, or null when no schedule is due. The row's lock makes a slot run once. */
+/** Gives the lanes to wake, or null when no schedule is due. The row's lock makes each run start once. */
 async function fireOne(db: Db, { clock }: Store, dueBy: number): Promise<string[] | null> {
   const { rows } = await db.query<Pick<Row<'Schedule'>, 'id'>>(
     `SELECT id FROM schedules WHERE next_run_at <= ${timestamp('$1')}
@@ -67,7 +67,7 @@ async function fireOne(db: Db, { clock }: Store, dueBy: number): Promise<string[
   try {
     const running = await runningJob(db, id)
     const now = clock.now()
-    // From now and not from the slot, so that all the slots missed during downtime make one run.
+    // Counted from now and not from the due time, so that all the runs missed during downtime become one.
     next = nextSlot(schedule, now, slot)
     if (running)
       await recordRun(db, id, slot, {

@@ -27,7 +27,7 @@ export async function lockSchedule(db: Db, id: string): Promise<Row<'Schedule'>>
   return typed('Schedule', schedule)
 }
 
-/** Checks the timetable, and gives its next slot. */
+/** Checks the timetable, and gives its next run time. */
 function firstRunAt(timetable: Timetable, now: number): Date {
   const problem = timetableProblem(timetable, now)
   if (problem) throw new RequestError('invalid', problem)

@@ -4,7 +4,7 @@ import { FORMATS } from '../../../../apps/core/reading/formats/formats.ts'
 import { redactBody } from '../../../../apps/core/reading/redaction/body.ts'
 import { redactText } from '../../../../apps/core/reading/redaction/text.ts'
 
-/** In these tables, what is between « and » is to go. */
+/** In these tables, what is between « and » must be removed. */
 function expectRemoved(marked, mark) {
   expect(redactText(marked.replace(/[«»]/g, ''))).toBe(marked.replace(/«.*?»/g, mark))
 }
@@ -31,7 +31,7 @@ test.each(
   `),
 )('removes the addresses in %s', (marked) => expectRemoved(marked, '[redacted-email]'))
 
-test('an address parted by inline markup goes, and the markup stays', () => {
+test('an address split by inline markup is removed, and the markup stays', () => {
   expect(redactText('<p>desk<!-- -->@<!-- -->shop.example</p>')).toBe(
     '<p>[redacted-email]<!-- --><!-- --></p>',
   )
@@ -74,7 +74,7 @@ test.each(
   `),
 )('leaves %s', (text) => expect(redactText(text)).toBe(text))
 
-test('a number goes where a line break parts it, and the next line stays where none does', () => {
+test('a number split by a line break is removed, and the line after a whole number stays', () => {
   expect(redactText('Call +44 20\r\n      7946 0958 now')).toBe('Call [redacted-phone] now')
   expect(redactText('+49 30 23125123\n12 items')).toBe('[redacted-phone]\n12 items')
   expect(redactText('Tel: 030 23125123\n12 items')).toBe('Tel: [redacted-phone]\n12 items')
@@ -88,7 +88,7 @@ const PIECES =
 const noise = fc.array(fc.constantFrom(...PIECES), { maxLength: 14 }).map((pieces) => pieces.join(''))
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 1500) }
 
-test('an address and a number go, whatever is around them', () => {
+test('an address and a number are removed, whatever is around them', () => {
   fc.assert(
     fc.property(noise, noise, (before, after) => {
       const text = redactText(`${before}\nsecret@hidden.example\n+1 202 555 0143\n${after}`)

@@ -46,7 +46,7 @@ export function declaredAvailability(written: string[]): string | null {
   return STATES.find((state) => states.has(state)) ?? null
 }
 
-/** One size or colour that is gone says nothing of the others, and a style sheet may hide a spare message. */
+/** One sold-out size or colour says nothing about the others, and a style sheet may hide an unused message. */
 const OTHER_STATE_HINT =
   /\b(?:sizes|size (?:selector|picker|list|item|button)|swatch|variants?|option|hidden|hide)\b|^ size ?$/
 

@@ -5,7 +5,7 @@ import { centralItems, valuesAt } from '../structured-data/schema-path.ts'
 import { isA } from '../structured-data/subtypes.ts'
 import { firstOf } from '../values/values.ts'
 
-/** What structured data says of the page's product, the most telling first. */
+/** What structured data says of the page's product, the most reliable first. */
 export interface DeclaredProduct {
   products: Item[]
   offers: Item[]
@@ -49,7 +49,7 @@ function productsOf(page: Page): Item[] {
       named.find(({ name }) => known.some((title) => isAlike(name, title)))
     const lead = certain ?? named[0]
     if (!lead) continue
-    // Several products of which none is the page's, or one beside the page's own, are a shelf of other things.
+    // Several products with no main one, or a product beside the page's own, are a list of other products.
     const topNames = new Set(
       named.filter(({ item, name }) => name && ranked.top.includes(item)).map(({ name }) => name),
     )

@@ -95,7 +95,7 @@ export function mainContentOf(page: Page, knownName: string | null): MainContent
     entryHeading ? visibleText(entryHeading) : page.title(),
   ]
   const title = all[titleIndex(all, names)]
-  // A wrapper around the title is no side matter, whatever its class says.
+  // A wrapper around the title is not secondary content, whatever its class says.
   const aroundTitle = ancestorsOf(title)
   const isAside = ({ aside }: Context): boolean =>
     aside !== null && !aroundTitle.has(aside) && !['body', 'html'].includes(aside.name)

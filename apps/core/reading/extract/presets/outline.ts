@@ -7,12 +7,12 @@ import { walk } from '../walk.ts'
 export interface Context {
   element: Element | null
   outer: Context | null
-  /** Its place among the page's elements, and that of the last element inside it. */
+  /** Its position among the page's elements, and that of the last element inside it. */
   first: number
   last: number
-  /** The words of the element's class, id and test hooks, in lower case and apart. */
+  /** The words of the element's class, id and test hooks, in lower case and split. */
   hints: string
-  /** The nearest elements around it that hold side matter, and that are hidden. */
+  /** The nearest elements around it that hold secondary content, and that are hidden. */
   aside: Element | null
   hidden: Element | null
   isStruck: boolean
@@ -26,7 +26,7 @@ export interface Line {
   text: string
   /** Its pieces, each with the offset at which it ends. */
   runs: { end: number; context: Context }[]
-  /** That of its first piece. */
+  /** The context of its first piece. */
   context: Context
 }
 

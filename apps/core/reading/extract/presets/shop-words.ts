@@ -18,7 +18,7 @@ export const RECOMMENDATION_HEADING = anyOf(
   '関連商品|おすすめ|相關商品|相关商品|推薦|推荐|추천 ?상품|관련 ?상품',
 )
 
-/** Before a figure: it is the price that was, or that others ask. */
+/** Before a figure: it is a former price, or another seller's. */
 export const FORMER_PRICE = anyOf(
   'was|rrp|msrp|srp|list price|retail price|regular(?: price)?|original(?:ly| price)?|old price|compare at|previous(?:ly| price)',
   'uvp|statt|vorher|bisher|antes|pvpr|precio (?:anterior|habitual|normal|recomendado)|ancien prix|prix conseillé|au lieu de|avant',
@@ -103,7 +103,7 @@ export const MAKER_CODE = anyOf(
   `mpn|(?:model|part|mfr\\.?)(?: ${NUMBER})?|modell(?:nummer)?|modèle|modelo|modello|herstellernummer|модель|型番|型號|型号`,
 )
 
-/** Before a loose label: the code is no product's. */
+/** Before a loose label: the code is not a product code. */
 export const OTHER_CODE = anyOf(
   'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|mit|dem|con|avec|gutschein|rabatt|descuento|sconto',
 )

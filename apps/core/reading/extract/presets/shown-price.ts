@@ -19,7 +19,7 @@ interface Candidate {
   isMarkedFormer: boolean
 }
 
-/** Below this, the likeliest figure is still more often something else. */
+/** Below this score, even the best candidate is usually not the price. */
 const LEAST_SCORE = 1
 
 const PRICE_HINT =
@@ -104,14 +104,14 @@ function* candidates(content: MainContent, locale: string | null): Generator<Can
   }
 }
 
-/** The figure that the page offers its subject for now. */
+/** The current price of the page's product. */
 export function shownPrice(content: MainContent, locale: string | null): Amount | null {
   const all = [...candidates(content, locale)]
   let best: Candidate | undefined
   for (const candidate of all) if (candidate.score > (best?.score ?? LEAST_SCORE)) best = candidate
   if (!best) return null
   const { amount, score, at, isMarkedFormer } = best
-  // Style sheets are not read, so of two like prices side by side the higher is taken to be struck through.
+  // Style sheets are not read, so of two similar prices side by side the higher is taken to be struck through.
   const reduced = all.find(
     (other) =>
       Math.abs(other.at - at) <= 2 &&

@@ -32,7 +32,7 @@ const VALUE_ATTRIBUTES = new Map([
   ['time', 'datetime'],
 ])
 
-/** On a link these are marked up for the words, though the standard would give the address. */
+/** On a link, authors mean these properties to be its text, though the standard would give its URL. */
 const WORDED_PROPERTIES = new Set([
   'name',
   'brand',
@@ -44,7 +44,7 @@ const WORDED_PROPERTIES = new Set([
   'manufacturer',
 ])
 
-/** Many items may refer to one large element, which would cost the product of the two. */
+/** Many items may refer to one large element, which would take quadratic time. */
 const MOST_ITEMREF_VISITS = 200_000
 
 function words(list: string | undefined): string[] {

@@ -16,7 +16,7 @@ function parseStrictly(text: string): unknown {
 }
 
 function repair(text: string): unknown {
-  // The brackets that close a CDATA section close nothing, and are passed over.
+  // The brackets that close a CDATA section close nothing, and are ignored.
   let bare = text.replace(/^[^{]*?<!\[CDATA\[/, '')
   // The first key shows whether a template escaped the whole block, as HTML or as a string.
   const opening = /\{(?:\s|\\[nrt])*(&(?:amp;)?(?:quot|#0*34|#x22);|\\"|["'\w])/.exec(bare)?.[1] ?? ''

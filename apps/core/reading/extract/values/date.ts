@@ -60,7 +60,7 @@ function numericDay(
   const year = fullYear(third, undefined, locale)
   const dayFirst = midnight(year, Number(second), Number(first))
   const monthFirst = midnight(year, Number(first), Number(second))
-  // Those who put the month first do not write dates with points.
+  // Locales that put the month first do not write dates with dots.
   return leading === 'month' && mark?.trim() !== '.' ? (monthFirst ?? dayFirst) : (dayFirst ?? monthFirst)
 }
 

@@ -116,7 +116,7 @@ function fromItem(item: Item, type: FieldType, page: Page): Scalar | null {
   for (const key of STAND_INS[type]) {
     const value = key === '@id' ? (item.id ?? undefined) : item.properties.get(key)?.[0]
     if (isItem(value)) continue
-    // The id of a node that is described, or of none in the page, is no text of the page's.
+    // An `@id` that is a blank node or has a fragment is an internal reference, not a value.
     const isInternal = key === '@id' && typeof value === 'string' && /^_:|#/.test(value)
     const scalar = value === undefined || isInternal ? null : fromSchemaValue(value, type, page)
     if (scalar !== null) return scalar

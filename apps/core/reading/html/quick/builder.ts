@@ -170,7 +170,7 @@ export class TreeBuilder {
     const mode = name === 'html' ? BEFORE_HEAD : name === 'head' ? IN_HEAD : IN_BODY
     if (this.mode < mode) return this.advanceTo(mode, attributes)
     if (this.mode > IN_BODY && name !== 'html') this.mode = IN_BODY
-    // A second such tag lends the first the attributes that it lacks.
+    // A second such tag adds the attributes that the first one lacks.
     const first = stack.nodes[name === 'html' ? 1 : 2]
     if (name === 'head' || !(first instanceof Element)) return
     if (first.attribs === NO_ATTRIBUTES) first.attribs = newAttributes()

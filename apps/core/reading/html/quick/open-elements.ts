@@ -14,7 +14,7 @@ export function newAttributes(): Attributes {
 
 export const NO_ATTRIBUTES: Attributes = Object.freeze(newAttributes())
 
-/** Past these the full parser takes over, and applies the limits that a page fails by. */
+/** Past these the full parser takes over, and applies the limits that can fail a page. */
 const MAX_DEPTH = 1000
 const MAX_STEPS = 20_000_000
 const MAX_REOPENED = 5000

@@ -97,7 +97,7 @@ export class Tokenizer {
   }
 
   private endTag(start: number): Tag {
-    // Nearly every end tag is the open element's, which spares looking its name up.
+    // Nearly every end tag is the open element's, which saves a look-up of its name.
     const open = this.builder.stack.tag
     const end = start + open.name.length
     if (

@@ -30,7 +30,7 @@ function flush(descriptor: number): number {
   }
 }
 
-/** Emscripten's file system for Node has a place for fsync, but leaves it empty. */
+/** Emscripten's file system for Node has a hook for fsync, but leaves it empty. */
 class DurableFiles extends NodeFS {
   override async init(...parameters: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const result = await super.init(...parameters)
@@ -49,7 +49,7 @@ function flushPath(path: string): void {
   if (status !== 0) throw new Error(`${path} could not be written to disk.`)
 }
 
-/** Builds it beside its place and then renames it, so that a start cut short leaves no half of one. */
+/** Builds it in a temporary folder and then renames it, so that an interrupted start leaves no partial database. */
 async function createCluster(folder: string): Promise<void> {
   const draft = `${folder}.draft`
   fs.rmSync(draft, { recursive: true, force: true })

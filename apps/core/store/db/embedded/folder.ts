@@ -17,7 +17,7 @@ export function checkCluster(dataDir: string): void {
   if (!existsSync(versionFile)) {
     throw new RequestError(
       'invalid',
-      `${folder} holds no database. Move it away, or set TREADLIGHT_DATA_DIR to another folder.`,
+      `${folder} holds no database. Move it elsewhere, or set TREADLIGHT_DATA_DIR to another folder.`,
     )
   }
   const version = readFileSync(versionFile, 'utf8').trim()

@@ -31,8 +31,8 @@ function isAlive(path: string): Promise<boolean> {
 }
 
 /**
- * Each contender shows a socket of its own before it looks for others, so of two that start together
- * at least one sees its rival. `shortFolder` is another path to `folder`.
+ * Each process opens a socket of its own before it looks for others, so of two that start together
+ * at least one sees the other. `shortFolder` is another path to `folder`.
  */
 async function contend(folder: string, shortFolder: string): Promise<Unlock | undefined> {
   const name = `${randomBytes(6).toString('hex')}.sock`

@@ -13,7 +13,7 @@ const TABLES_DUE = `
     FROM pg_stat_user_tables s JOIN pg_class c ON c.oid = s.relid
   ) tables WHERE is_bloated OR is_stale`
 
-/** Transaction ids wrap round after two billion, unless every table is vacuumed before then. */
+/** Transaction ids wrap around after two billion, unless every table is vacuumed before then. */
 const CLUSTER_STATE = `
   SELECT pg_current_wal_insert_lsn() - redo_lsn > ${CHECKPOINT_AFTER_BYTES} AS needs_checkpoint,
     (SELECT age(datfrozenxid) > 200000000 FROM pg_database WHERE datname = current_database()) AS needs_freeze

@@ -57,7 +57,7 @@ describe('JSON-LD', () => {
     ['a block encoded twice', JSON.stringify(JSON.stringify(product(42)))],
   ])('%s', (_, data) => expect(field(block(data), PRICE)).toBe(42))
 
-  test('a hopeless block loses no other', () => {
+  test('an unreadable block does not affect the others', () => {
     expect(field(block('{"@type": "Prod') + block('<?php') + block(product(42)), PRICE)).toBe(42)
   })
 

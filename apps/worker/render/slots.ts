@@ -1,14 +1,14 @@
-/** A few places, given out in the order asked for. */
-export interface Places {
-  /** Runs `work` in a place. Null if `signal` aborts before one is free. */
+/** Limits how much runs at once. Slots are given out first come, first served. */
+export interface Slots {
+  /** Runs `work` in a slot. Null if `signal` aborts before one is free. */
   take<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | null>
 }
 
-export function createPlaces(count: number): Places {
+export function createSlots(count: number): Slots {
   const waiting = new Set<() => void>()
   let free = count
 
-  function awaitPlace(signal: AbortSignal): Promise<boolean> {
+  function awaitSlot(signal: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
       const enter = (): void => resolve(true)
       waiting.add(enter)
@@ -33,7 +33,7 @@ export function createPlaces(count: number): Places {
     async take(signal, work) {
       if (signal.aborted) return null
       if (free > 0) free--
-      else if (!(await awaitPlace(signal))) return null
+      else if (!(await awaitSlot(signal))) return null
       try {
         return await work()
       } finally {
