@@ -45,8 +45,10 @@ export function parseUrlFile(bytes: Buffer, name: string, column?: string): UrlF
     `${name} is too long for one job, which takes 100,000 URLs in 250,000 lines and 64 MiB. Split it.`,
   )
   if (bytes.length > MOST_BYTES) throw tooMany
+  // Counted before decoding, which is slow for mixed encodings. The zero bytes are those of UTF-16.
+  const lines = bytes.toString('latin1').split(/(?:\r\0?){0,2}\n|\r/, MOST_LINES + 1)
+  if (lines.length > MOST_LINES) throw tooMany
   const text = textOf(bytes, name)
-  if (text.split(/\r\r?\n|[\r\n]/, MOST_LINES + 1).length > MOST_LINES) throw tooMany
   try {
     const list = readUrlList(text, { source: /\.[ct]sv$/i.test(name) ? 'spreadsheet' : 'file', column })
     if (list.urls.length > MAX_URLS) throw tooMany

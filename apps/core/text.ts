@@ -34,12 +34,12 @@ export function isUnicode(bytes: Uint8Array): boolean {
   return isUtf8(bytes) || charsetOf(bytes, 'utf-8') !== 'utf-8'
 }
 
-/** For a file that people edit and join by the line, where one line in windows-1252 must not garble the others. */
+/** For a file that people edit and join by the line, where one line or element in windows-1252 must not garble the others. */
 export function decodeLines(bytes: Uint8Array): string {
   if (isUnicode(bytes)) return decodeText(bytes, 'utf-8')
   return asBuffer(bytes)
     .toString('latin1')
-    .replace(/[\x80-\xff][^\r\n]*/g, (rest) => decodeText(Buffer.from(rest, 'latin1')))
+    .replace(/[\x80-\xff][^\r\n<]*/g, (rest) => decodeText(Buffer.from(rest, 'latin1')))
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {

@@ -40,6 +40,13 @@ describe('a list', () => {
     },
   )
 
+  test.each([`${A}?q=["a"]`, `${A}?q=['a']`, `${A}?a='1',${B}`])(
+    'keeps the quotes and brackets of %s',
+    (url) => {
+      expect(read(`${url}\n${B}`, 'list.txt').urls).toEqual([{ url: new URL(url).href }, { url: B }])
+    },
+  )
+
   test('keeps a URL that has another in its query', () => {
     expect(read(`${A}?from=x,${B}\n${B}`, 'list.txt').urls[0]).toEqual({ url: `${A}?from=x,${B}` })
   })

@@ -1,4 +1,4 @@
-import { Cookie, CookieJar, MemoryCookieStore } from 'tough-cookie'
+import { Cookie, CookieJar, getPublicSuffix, MemoryCookieStore } from 'tough-cookie'
 
 /** Stored with a task between the hops of a redirect chain. */
 export interface StoredCookie {
@@ -72,7 +72,13 @@ export function rememberCookies(
 ): StoredCookie[] | undefined {
   const jar = openJar(earlier ?? [], now)
   for (const header of setCookies) {
-    if (STORABLE.test(header)) jar.setCookieSync(header, forJar(url), { ignoreError: true })
+    const cookie = STORABLE.test(header) && Cookie.parse(header, { loose: true })
+    if (!cookie) continue
+    // RFC 6265 §5.3, step 5, which the jar leaves out: a host such as `intranet` may name itself.
+    const { hostname } = new URL(url)
+    if (cookie.cdomain() === hostname && !getPublicSuffix(hostname, { ignoreError: true }))
+      cookie.domain = null
+    jar.setCookieSync(cookie, forJar(url), { ignoreError: true })
   }
   const cookies = (jar.serializeSync()?.cookies ?? [])
     .map((serialized) => storedForm(Cookie.fromJSON(serialized)!, now))

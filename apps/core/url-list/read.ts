@@ -21,9 +21,10 @@ export interface UrlList {
 /** Colour codes come from `grep --color`, and Ctrl-Z ends a file that DOS tools have joined. */
 const INVISIBLE = /\x1b\[[\d;]*[mK]|[\0\uFEFF\x1a]/g
 const COMMENT = /^#|^\/\/\s|^sep=.$|\s#(?:\s|[a-z]|$)/i
-const BULLET_OR_BRACKET = /^(?:[-*•]|\d+[.)])\s+|^\[(?=\s*["']|$)|(?<=^|["'])\][,;]?$/g
+const BULLET_OR_BRACKET = /^(?:[-*•]|\d+[.)])\s+|^\[(?=\s*["']|$)|\][,;]?$(?<=^(?:[["'].*["'])?\][,;]?)/g
 /** Not a bare comma in a query, where `?from=a,https://…` may be one URL. */
-const BETWEEN_URLS = /(?<!\s)\s+(?=\W?https?:\/\/)|[,;|](?=\W?https?:\/\/)(?<!\?[^\s"']{0,500})/i
+const BETWEEN_URLS = /(?<!\s)\s+(?=\W?https?:\/\/)|[,;|](?=\W?https?:\/\/)(?<!\?\S{0,500})/i
+const BETWEEN_QUOTED_URLS = /(?<=["'])[\s,;|]+(?=\W?https?:\/\/)/i
 /** A spreadsheet pads its one column with delimiters. */
 const PADDING = /(?<![,;\s])[,;\s]+$/
 const QUOTED = /^["'<](.*)["'>]$/
@@ -48,7 +49,10 @@ function readLines(text: string, { source }: ListOptions): Entry[] {
     .split('\n')
     .map((line) => line.trim().split(COMMENT, 1)[0]!.trim().replace(BULLET_OR_BRACKET, ''))
   const all = lines.flatMap((whole, index) =>
-    (hasScheme(whole) && !/^"[^"\s]*"$/.test(whole) ? whole.split(BETWEEN_URLS) : [whole])
+    (hasScheme(whole) && !/^"[^"\s]*"$/.test(whole)
+      ? whole.split(/^["']/.test(whole) ? BETWEEN_QUOTED_URLS : BETWEEN_URLS)
+      : [whole]
+    )
       .map((part) => ({ line: index + 1, text: part.replace(PADDING, '').replace(QUOTED, '$1').trim() }))
       .filter((entry) => entry.text !== ''),
   )

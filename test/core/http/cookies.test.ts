@@ -29,6 +29,14 @@ test('a later hop replaces and deletes cookies, and leaves the earlier jar alone
   expect([first, second].map((jar) => cookieHeader(jar, url, NOW))).toEqual(['a=1; b=1', 'a=2'])
 })
 
+test.each(['intranet', 'co.uk'])('%s may set a cookie for itself alone', (host) => {
+  const jar = rememberCookies(undefined, `https://${host}/`, [`k=1; Domain=${host}`], NOW)
+  expect([host, `a.${host}`].map((name) => cookieHeader(jar, `https://${name}/`, NOW))).toEqual([
+    'k=1',
+    undefined,
+  ])
+})
+
 test('a public suffix gets no cookie', () => {
   expect(rememberCookies(undefined, 'https://example.co.uk/', ['k=1; Domain=co.uk'], NOW)).toBeUndefined()
 })

@@ -78,6 +78,7 @@ test('reads fields from a feed and from plain text', () => {
 
 test.each([
   ['text/html', bytesOf('%PDF-1.7\n<a href="/a"> desk@shop.example')],
+  ['application/pdf', bytesOf('%PDF-1.7\n<meta charset=iso-2022-kr>')],
   [undefined, bytesOf([0, 1, 2], 'desk@shop.example')],
 ])('stores a binary body under %s as it is', async (type, bytes) => {
   const { facts, packed, reading } = read(bytes, { extract }, { 'content-type': type })

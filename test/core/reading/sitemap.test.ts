@@ -63,6 +63,8 @@ test.each([
   ['utf-16be', '<?xml version="1.0"?>', '日本'],
   ['shift_jis', '<?xml version="1.0" encoding="Shift_JIS"?>', '日本'],
   ['windows-1252', '', '€é'],
+  ['windows-1252', '<?xml version="1.0" encoding="UTF-8"?>', '€é'],
+  ['windows-1251', '\n <?xml version="1.0" encoding="windows-1251"?>', 'Да'],
   ['utf-8', '<?xml version="1.0" encoding="UTF-16"?>', 'é'],
   ['utf-8', '<?xml version="1.0" encoding="nonsense"?>', 'é'],
 ])('reads %s after %j', async (encoding, start, word) => {
@@ -74,10 +76,15 @@ test.each([
 test('a sitemap that hides its encoding says so, and gives no garbled URL', async () => {
   const listed = urlset([`${SITE}/a`, `${SITE}/é`])
   const problem = expect.stringContaining('encoding')
-  const mislabelled = iconv.encode(`<?xml version="1.0" encoding="UTF-8"?>${listed}`, 'windows-1252')
+  const mislabelled = `<?xml version="1.0" encoding="ISO-2022-KR"?>${listed.replace('é', '\x0e0!\x0f')}`
   expect(await read(mislabelled)).toMatchObject({ pages: [`${SITE}/a`], problem })
   for (const encoding of ['utf-16le', 'utf-16be'])
     expect(await read(iconv.encode(listed, encoding))).toMatchObject({ pages: [], problem })
+})
+
+test('a stray byte of windows-1252 garbles no address in UTF-8', async () => {
+  const bytes = Buffer.concat([Buffer.from('<!-- © -->', 'latin1'), Buffer.from(urlset([`${SITE}/café`]))])
+  expect(await read(bytes)).toEqual(whole('/caf%C3%A9'))
 })
 
 test('a chunk may end anywhere', async () => {

@@ -62,9 +62,10 @@ export function receiveBody({ bytes, headers }: ReceivedPage): Body {
   const charset = charsetOf(bytes, charsetLabel(type))
   if (isUndeclaredUtf16(bytes, charset))
     throw new Error('it is in UTF-16, but has no byte-order mark and names no charset.')
+  if (isBinary(bytes, type, charset)) return decodeBody(bytes, null, kept)
   if (charset === 'replacement')
     throw new Error('it names a charset that browsers no longer read, such as ISO-2022-KR.')
-  return decodeBody(bytes, isBinary(bytes, type, charset) ? null : charset, kept)
+  return decodeBody(bytes, charset, kept)
 }
 
 /** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */

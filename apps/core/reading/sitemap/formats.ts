@@ -8,7 +8,7 @@ export interface SitemapEntry {
   inXml: boolean
 }
 
-export interface FormatReader {
+export interface SitemapParser {
   write(text: string): void
   /** Called only where the bytes were whole. Gives a problem if the document is not. */
   end(): string | null
@@ -37,7 +37,7 @@ function localName(name: string): string {
 }
 
 /** Sitemaps and their indexes, RSS and Atom. Namespaces are often wrong or missing, so only names count. */
-function xmlReader(onEntry: OnEntry): FormatReader {
+function xmlReader(onEntry: OnEntry): SitemapParser {
   let root: string | null = null
   let rootClosed = false
   let entry: { name: string; prefix: string; kind: SitemapEntry['kind']; link: string; guid: string } | null =
@@ -125,7 +125,7 @@ function xmlReader(onEntry: OnEntry): FormatReader {
   }
 }
 
-function textReader(onEntry: OnEntry): FormatReader {
+function textReader(onEntry: OnEntry): SitemapParser {
   let carried = ''
   const take = (line: string): void => {
     if (line.trim() !== '' && !line.startsWith('#')) onEntry({ kind: 'pages', address: line, inXml: false })
@@ -144,7 +144,7 @@ function textReader(onEntry: OnEntry): FormatReader {
 }
 
 /** Chooses by the start of the text. Null for markup of another kind, such as a "not found" page. */
-export function formatReader(head: string, onEntry: OnEntry): FormatReader | null {
+export function parserFor(head: string, onEntry: OnEntry): SitemapParser | null {
   if (ROOT.test(head)) return xmlReader(onEntry)
   return /^\s*[<{]/.test(head) ? null : textReader(onEntry)
 }

@@ -1,6 +1,6 @@
 import { decodeXML } from 'entities'
-import { decodeText } from '../../text.ts'
-import { formatReader, LONGEST_ADDRESS, type SitemapEntry } from './formats.ts'
+import { charsetOf, decodeLines, decodeText } from '../../text.ts'
+import { parserFor, LONGEST_ADDRESS, type SitemapEntry } from './formats.ts'
 import { gunzip } from './gunzip.ts'
 import { tidyFoundUrl } from '../urls.ts'
 
@@ -40,6 +40,12 @@ function absoluteUrl(written: string, inXml: boolean, base: string): string | nu
   return tidyFoundUrl(address, base)
 }
 
+/** Generators print blank lines before the XML declaration, and put bytes of windows-1252 into UTF-8. */
+function textOf(bytes: Uint8Array): string {
+  const charset = charsetOf(bytes.subarray(bytes.findIndex((byte) => byte === 0 || byte > 0x20)))
+  return /^(utf-8|windows-1252|replacement)$/.test(charset) ? decodeLines(bytes) : decodeText(bytes, charset)
+}
+
 /** Reads a sitemap, an index, a list of URLs or a feed. Never rejects: it keeps what it could read. */
 export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile): Promise<Sitemap> {
   const found = { pages: new Set<string>(), sitemaps: new Set<string>() }
@@ -58,7 +64,7 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
     if (stopped) return
     if (++entries > MOST_ENTRIES)
       return stop('The sitemap has too many repeated or unusable entries to read on.')
-    const isGarbled = /[\0\uFFFD]/.test(address)
+    const isGarbled = /[\0\x0e\uFFFD]/.test(address)
     hasGarbled ||= isGarbled
     const absolute = isGarbled ? null : absoluteUrl(address, inXml, url)
     if (absolute === null) unusable++
@@ -70,8 +76,8 @@ export async function readSitemap({ url, bytes, limit = Infinity }: SitemapFile)
   }
 
   const file = await gunzip(bytes, SITEMAP_MAX_BYTES)
-  const text = decodeText(file.bytes.subarray(0, SITEMAP_MAX_BYTES))
-  const reader = formatReader(text.slice(0, PIECE_LENGTH), add)
+  const text = textOf(file.bytes.subarray(0, SITEMAP_MAX_BYTES))
+  const reader = parserFor(text.slice(0, PIECE_LENGTH), add)
   if (/^\0?<\0/.test(text)) stop(UNKNOWN_ENCODING)
   if (!reader) stop('The file is not a sitemap, a feed or a list of URLs.')
   for (let at = 0; at < text.length && !stopped; at += PIECE_LENGTH)
