@@ -20,8 +20,8 @@ const children = [
 )
 
 function stopAll() {
-  for (const child of children.splice(0)) {
-    if (child.exitCode === null && child.signalCode === null) process.kill(hasGroups ? -child.pid : child.pid)
+  for (const { pid, exitCode, signalCode } of children.splice(0)) {
+    if (pid && exitCode === null && signalCode === null) process.kill(hasGroups ? -pid : pid)
   }
 }
 

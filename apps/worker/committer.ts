@@ -22,7 +22,6 @@ export interface Committer {
 type Attempt = { counted: boolean } | { error: unknown }
 
 export const RETRY_MS = 500
-/** One failure may be chance. A second, after the log entry could be written, points to the result itself. */
 export const COMMIT_TRIES = 2
 const WARN_EVERY_MS = 30_000
 
@@ -58,23 +57,30 @@ export function createCommitter(
     }
   }
 
+  /** Two statements, so that trouble with one table does not keep the other from being written. */
+  async function saveWithoutResults(commits: TaskCommit[]): Promise<undefined[]> {
+    await Promise.all([logRequests(sql, commits), saveHostStates(sql, commits)])
+    return commits.map(() => undefined)
+  }
+
   /** Halves a batch that was rejected, so that a bad page fails alone. */
-  async function attempt(commits: TaskCommit[]): Promise<Attempt[]> {
+  async function attempt(commits: TaskCommit[], isHalf: boolean = false): Promise<Attempt[]> {
     try {
       return (await commitBatch(store, commits)).map((counted) => ({ counted }))
     } catch (error) {
-      if (commits.length === 1 || isTemporary(error)) return commits.map(() => ({ error }))
+      if (commits.length === 1 || isTemporary(error) || halted.aborted) return commits.map(() => ({ error }))
+      // Halving can take minutes if each try has to time out, so the log goes first.
+      if (!isHalf) await saveWithoutResults(commits).catch(() => {})
       const middle = commits.length >> 1
-      return [...(await attempt(commits.slice(0, middle))), ...(await attempt(commits.slice(middle)))]
+      return [
+        ...(await attempt(commits.slice(0, middle), true)),
+        ...(await attempt(commits.slice(middle), true)),
+      ]
     }
   }
 
   const submit = batched(attempt, limits)
-  const logAlone = batched(async (commits: TaskCommit[]) => {
-    await saveHostStates(sql, commits)
-    await logRequests(sql, commits)
-    return commits.map(() => undefined)
-  }, limits)
+  const logAlone = batched(saveWithoutResults, limits)
 
   return {
     mustWrite,

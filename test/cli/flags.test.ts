@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { requestOf } from '../../apps/cli/commands/crawl-request.ts'
+import { jobRequestOf } from '../../apps/cli/commands/crawl-request.ts'
 import { fieldsOf } from '../../apps/cli/commands/field-flags.ts'
 import { progressBar, progressLine } from '../../apps/cli/output/progress.ts'
 
@@ -29,7 +29,7 @@ test.each(['h1', 'f=', '=h1', 'a[rel=next]', 'f:money=.price'])('--field %s is r
 })
 
 test('a URL after --follow is a URL', async () => {
-  const request = await requestOf([], { follow: ['https://shop.example/'] })
+  const request = await jobRequestOf([], { follow: ['https://shop.example/'] })
   expect(request).toMatchObject({ urls: ['https://shop.example/'], follow: true })
 })
 

@@ -1,4 +1,7 @@
+import { randomUUID } from 'node:crypto'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { createCommitter } from '../../apps/worker/committer.ts'
+import { silentLog } from '../support/database.ts'
 import { until, useTestService } from '../support/service.ts'
 import { plainPage, status } from '../support/site.ts'
 
@@ -34,7 +37,7 @@ async function knownSite(routes) {
 const logOf = async (jobId: string) =>
   (await service.list(`/jobs/${jobId}/requests`)).map(({ httpStatus, error }) => [httpStatus, error])
 
-test.each(['disk_full', 'read_only_sql_transaction', 'lock_not_available'])(
+test.each(['disk_full', 'read_only_sql_transaction', 'lock_not_available', 'query_canceled'])(
   'a page waits out %s, and is neither failed nor asked for again',
   async (condition) => {
     const rejected = await reject('INSERT ON snapshots', condition)
@@ -98,4 +101,44 @@ describe.each([
     expect((await service.result(id)).job.counts).toMatchObject({ fetched: 2, failed: 0 })
     expect(site.paths()).toEqual(['/first', '/', '/next'])
   })
+})
+
+test('a rejected batch is logged before it is halved, even if its hosts cannot be written', async () => {
+  const { host, url } = await knownSite({})
+  const { database } = service.store
+  await reject('UPDATE ON hosts', 'query_canceled')
+  const halt = new AbortController()
+  const loggedAtEachTry: number[] = []
+  const logged = async () =>
+    (await database.query('SELECT FROM requests WHERE url = $1', [url('/batch')])).rows.length
+  async function sqlTransaction(): Promise<never> {
+    if (loggedAtEachTry.push(await logged()) === 2) halt.abort()
+    throw new Error('canceling statement due to statement timeout')
+  }
+  const store = { ...service.store, database: { ...database, sqlTransaction } }
+  const committer = createCommitter(store, halt.signal, silentLog, { size: 8, everyMs: () => 0 })
+
+  const at = service.clock.now()
+  const entry = {
+    kind: 'page',
+    url: url('/batch'),
+    userAgent: 'Test',
+    startedAt: at,
+    durationMs: 1,
+    bytes: 0,
+  }
+  const commits = Array.from({ length: 8 }, (): any => {
+    const logEntry = { ...entry, id: randomUUID(), waitReason: 'floor', requiredMs: 0 }
+    return {
+      jobId: null,
+      host,
+      fence: 0,
+      at,
+      consumes: null,
+      effects: [],
+      sent: { logEntry, memory: {}, pause: {} },
+    }
+  })
+  await Promise.allSettled(commits.map((commit) => committer.commit(commit)))
+  expect(loggedAtEachTry).toEqual([0, 8, 8])
 })

@@ -114,6 +114,7 @@ test.each<[string, Record<string, Route>, object, string[]]>([
   ['login_required', { '/': redirect('/login'), '/login': SIGN_IN }, { httpStatus: 200 }, ['/', '/login']],
   ['wall', { '/': wallPage }, { httpStatus: 200, structuredData: [] }, ['/']],
   ['http_error', { '/': status(500) }, { httpStatus: 500 }, ['/']],
+  ['http_error', { '/': status(304) }, { httpStatus: 304 }, ['/']],
   ['network_error', { '/': reset }, { httpStatus: null, robots: { allowed: true } }, ['/']],
   ['too_many_redirects', { '/': redirect('/') }, {}, ['/']],
 ])('names the obstacle %s (%#)', async (code, routes, more, paths) => {

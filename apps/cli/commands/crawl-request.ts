@@ -82,7 +82,7 @@ async function urlsInFiles({ urls: paths, urlColumn }: RequestFlags): Promise<Jo
   return lists.flat()
 }
 
-export async function requestOf(typedUrls: string[], flags: RequestFlags): Promise<JobRequest> {
+export async function jobRequestOf(typedUrls: string[], flags: RequestFlags): Promise<JobRequest> {
   const { follow, strayUrls } = splitFollow(flags.follow)
   const extract = extractOf(flags)
   const urls = [...[...typedUrls, ...strayUrls].map(argumentUrl), ...(await urlsInFiles(flags))]

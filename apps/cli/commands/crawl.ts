@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { TreadlightError, type Client, type Job, type JobRequest } from '../../client/index.ts'
 import { withService, type ServiceFlags } from '../connect.ts'
-import { requestOf, type RequestFlags } from './crawl-request.ts'
+import { jobRequestOf, type RequestFlags } from './crawl-request.ts'
 import { EXIT, UsageError } from '../exit-codes.ts'
 import { dataOf } from '../output/job-data.ts'
 import { summaryOf } from '../output/job-summary.ts'
@@ -60,7 +60,7 @@ function exitCodeOf({ status }: Job): number {
 
 export async function crawl(typedUrls: string[], flags: CrawlFlags): Promise<number> {
   const output = outputOf(flags)
-  const request = await requestOf(typedUrls, flags)
+  const request = await jobRequestOf(typedUrls, flags)
   checkApart(flags.urls, output.path)
   const signal = interruption()
   return withService(flags, 'worker', async (client) => {

@@ -117,7 +117,7 @@ async function undo(coding: string, bytes: Uint8Array, limit: number, isCut: boo
 }
 
 /** Undoes the codings, and applies the limit to what comes out. `wasCut`: the body was not read to its end. */
-export async function decodeBody(
+export async function decompress(
   wire: Uint8Array,
   codings: string[],
   { maxBytes, truncate }: SizeLimit,

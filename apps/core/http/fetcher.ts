@@ -1,6 +1,6 @@
 import { createConnections, type Connections } from './connections.ts'
 import { createConnector, type ConnectorOptions } from './connector.ts'
-import { ACCEPT_ENCODING, decodeBody } from './content-coding.ts'
+import { ACCEPT_ENCODING, decompress } from './content-coding.ts'
 import { Exchange } from './exchange.ts'
 import { explain, HttpFailure, stopped, type HttpFailureCode } from './failure.ts'
 import type { Head } from './head.ts'
@@ -88,7 +88,7 @@ async function perform(
   if (ending.kind === 'whole') connections.release(connection)
   else await connections.destroy(connection)
   if (ending.kind === 'failed') throw ending.error
-  const bytes = await decodeBody(exchange.wire(), exchange.codings, request, ending.kind === 'cut')
+  const bytes = await decompress(exchange.wire(), exchange.codings, request, ending.kind === 'cut')
   return { kind: 'response', ...ending.head, bytes, wireBytes: exchange.wireBytes }
 }
 

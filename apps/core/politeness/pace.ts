@@ -1,5 +1,7 @@
 import { rateLimitMs, requestedWaitMs } from './retry-after.ts'
 
+export const REDIRECT_STATUSES = [301, 302, 303, 307, 308]
+
 export const WAIT_REASONS = [
   'floor',
   'policy',
@@ -74,7 +76,7 @@ export interface Strain {
 
 export const NO_STRAIN: Strain = Object.freeze({ failures: 0, errorDelayMs: 0, lastFailedUrl: null })
 
-export interface Answer {
+export interface ResponseHead {
   url: string
   /** Null for a time-out or a network error. */
   status: number | null
@@ -98,7 +100,7 @@ export function isRetryable(status: number): boolean {
   return status === 408 || status === 429 || (status >= 500 && status <= 599)
 }
 
-function afterFailure(strain: Strain, answer: Answer, context: AnswerContext): Aftermath {
+function afterFailure(strain: Strain, answer: ResponseHead, context: AnswerContext): Aftermath {
   // One broken page says little about its host, however often it is retried.
   const sameBrokenPage = answer.status === 500 && answer.url === strain.lastFailedUrl
   const doubled = 2 * Math.max(context.pauseMs, strain.errorDelayMs, LEAST_ERROR_DELAY_MS)
@@ -128,7 +130,7 @@ function requestedHold(status: number, headers: Record<string, string>, now: num
 }
 
 /** What one answer, or the lack of one, does to its host's pace. A hold runs from the answer's end. */
-export function afterAnswer(strain: Strain, answer: Answer, context: AnswerContext): Aftermath {
+export function afterAnswer(strain: Strain, answer: ResponseHead, context: AnswerContext): Aftermath {
   if (answer.status === null || isRetryable(answer.status)) return afterFailure(strain, answer, context)
   const errorDelayMs = eased(strain.errorDelayMs, answer.status)
   // Other pages may come between a broken page's retries, so it is remembered past them.

@@ -1,3 +1,5 @@
+import { REDIRECT_STATUSES } from './pace.ts'
+
 // Only what a vendor sends in place of a page belongs here. Its sensor scripts, cookies and `Server`
 // header come with every ordinary page of a protected site, and prove nothing.
 
@@ -8,8 +10,6 @@ interface VendorHeader {
   /** Set if the header also comes with ordinary pages. */
   statuses?: number[]
 }
-
-const REDIRECTS = [301, 302, 303, 307, 308]
 
 export const VENDOR_HEADERS: VendorHeader[] = [
   { vendor: 'Cloudflare', name: 'cf-mitigated', value: /challenge/i },
@@ -23,13 +23,13 @@ export const VENDOR_HEADERS: VendorHeader[] = [
     vendor: 'Radware',
     name: 'location',
     value: /^https?:\/\/validate\.perfdrive\.com\//i,
-    statuses: REDIRECTS,
+    statuses: REDIRECT_STATUSES,
   },
   {
     vendor: 'DataDome',
     name: 'location',
     value: /^https?:\/\/\w+\.captcha-delivery\.com\//i,
-    statuses: REDIRECTS,
+    statuses: REDIRECT_STATUSES,
   },
 ]
 

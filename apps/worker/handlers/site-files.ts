@@ -9,7 +9,7 @@ import type { SiteFile } from '../../core/store/hosts/site-files.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { blockedReason } from '../pipeline/gate.ts'
 import type { Handler, TaskResult } from '../pipeline/handle.ts'
-import { crawlDelayChange } from '../pipeline/host-state.ts'
+import { crawlDelayChange } from '../pipeline/update-host.ts'
 
 const TDMREP_MAX_BYTES = 128 * 1024
 const HOUR_MS = 3_600_000

@@ -6,7 +6,7 @@ import type { Wall } from '../../core/jobs/host-state.ts'
 import type { FailureCode, Reason } from '../../core/jobs/outcomes.ts'
 import { sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
 import { keyOf } from '../../core/keys.ts'
-import { isRetryable } from '../../core/politeness/pace.ts'
+import { isRetryable, REDIRECT_STATUSES } from '../../core/politeness/pace.ts'
 import { findWall, wallInHeaders } from '../../core/politeness/walls.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
@@ -33,7 +33,6 @@ type Verdict =
 /** The result of a download, classified for the handlers. */
 export type Answer = Verdict & { response: Download }
 
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
 /** RFC 9309 §2.3.1.2 for robots.txt. Ten is enough for any other honest chain. */
 const MOST_HOPS = { robots: 5, other: 10 }
 /** A wall has little on it, so its evidence is within this much. */
@@ -103,7 +102,7 @@ async function wallInBody(
   response: Response,
 ): Promise<string | null> {
   const { status, headers, bytes } = response
-  if (bytes.length === 0 || status === 304 || REDIRECTS.has(status)) return null
+  if (bytes.length === 0 || status === 304 || REDIRECT_STATUSES.includes(status)) return null
   if (status >= 300) {
     const read = await crawler.reader.read(response, options.rules, { keepBody: false }).catch(() => null)
     if (read) return read.kind === 'wall' ? read.evidence : null
@@ -127,7 +126,7 @@ function byStatus(
 ): Verdict {
   const { status } = response
   if (status >= 200 && status < 300) return { kind: 'content', response }
-  if (REDIRECTS.has(status)) return redirect(context, response)
+  if (REDIRECT_STATUSES.includes(status)) return redirect(context, response)
   if (status !== 304) return errorStatus(context, status)
   if (entry && isConditional) return { kind: 'not_modified', entry }
   return failed('bad_response', 'It answered 304 to a request that was not conditional.')

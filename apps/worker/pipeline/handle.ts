@@ -7,7 +7,7 @@ import { isOutage } from '../../core/store/db/outage.ts'
 import type { Answer } from './classify.ts'
 import type { RequestContext } from './context.ts'
 import type { DownloadOptions } from './download.ts'
-import { remember } from './host-state.ts'
+import { remember } from './update-host.ts'
 import type { CacheLookup, CacheRules } from './http-cache.ts'
 
 /** The result of a request. */

@@ -6,7 +6,7 @@ import { contextOf, type Caller, type RequestContext } from './context.ts'
 import { download, sentRequest } from './download.ts'
 import { checkGate, type Denial } from './gate.ts'
 import { handle, type Handler, type TaskResult } from './handle.ts'
-import { blockHost, noteCrawlDelay, updateHost } from './host-state.ts'
+import { blockHost, noteCrawlDelay, updateHost } from './update-host.ts'
 import { lookUpCache } from './http-cache.ts'
 import { waitUntilDue, type NotSent, type WaitLimits } from './wait.ts'
 

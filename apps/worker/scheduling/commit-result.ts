@@ -1,5 +1,6 @@
 import { endsPage, type Effect, type TaskCommit } from '../../core/jobs/task-commit.ts'
 import { followUpTask, type Task } from '../../core/jobs/task.ts'
+import { isDataError } from '../../core/store/db/outage.ts'
 import { COMMIT_TRIES } from '../committer.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import { discoverSitemaps } from '../handlers/found-urls.ts'
@@ -8,6 +9,9 @@ import { giveUp, logFault, OWN_FAULT, type TaskResult } from '../pipeline/handle
 
 /** Leaves the task to be done again. */
 export const UNDONE: TaskResult = { effects: [], keepsTask: true }
+
+/** An error that does not blame the data may pass by itself. With the tries before, this gives it half a minute. */
+const PATIENT_TRIES = 32
 
 type Circumstances = Pick<TaskCommit, 'fence' | 'sent' | 'progress'>
 
@@ -58,6 +62,7 @@ export async function commitResult(
       return await committer.commit(commit, tries)
     } catch (error) {
       if (halted.aborted) throw error
+      if (!isDataError(error) && tries < PATIENT_TRIES) continue
       logFault(context, error)
     }
     try {

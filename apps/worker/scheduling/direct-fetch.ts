@@ -155,8 +155,9 @@ export async function fetchHop(
   if (!answer || !result) return refused(INTERRUPTED)
   const { response } = answer
   if (answer.kind === 'retry') return fetchHop(fetch, answer.next, handler)
+  // A 304 that nobody asked for is passed on, like any other status.
   const reason = 'reason' in answer ? answer.reason : null
-  if (response.kind === 'failed' || (reason && reason.code !== 'http_error'))
+  if (response.kind === 'failed' || (reason && reason.code !== 'http_error' && response.status !== 304))
     return refused(reason ?? INTERRUPTED, response.status)
   if (answer.kind === 'redirect') return { kind: 'redirected', response, next: answer.next }
   return {

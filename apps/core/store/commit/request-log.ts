@@ -9,6 +9,7 @@ import { lockedHosts } from '../hosts/mark-due.ts'
  */
 export async function logRequests(sql: Sql, commits: TaskCommit[]): Promise<void> {
   const entries = commits.flatMap(({ sent, jobId, host }) => (sent ? { ...sent.logEntry, jobId, host } : []))
+  if (entries.length === 0) return
   await sql.query(
     `INSERT INTO requests (id, job_id, host, kind, url, user_agent, started_at, duration_ms, http_status, error, bytes,
                            saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id)

@@ -37,6 +37,11 @@ function hasCause(error: unknown, codes: RegExp[], messageStarts: string[], dept
   return inner.some((cause) => hasCause(cause, codes, messageStarts, depth + 1))
 }
 
+/** A bad value, a broken constraint, or a value past one of Postgres's limits. */
+export function isDataError(error: unknown): boolean {
+  return hasCause(error, [/^(22|23|54)...$/], [])
+}
+
 export function isDeadlock(error: unknown): boolean {
   return hasCause(error, [/^(40P01|P2034)$/], [])
 }

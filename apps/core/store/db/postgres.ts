@@ -30,7 +30,8 @@ class PromptClient extends pg.Client {
 function connectionError(error: unknown): RequestError {
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
   const detail = cause instanceof Error ? cause.message : String(cause)
-  if (isOutage(error)) {
+  // PgBouncer also answers 08P01 to a wrong password or database name.
+  if (isOutage(error) && !(error instanceof pg.DatabaseError && error.code === '08P01')) {
     const advice = 'Check its host and port, and that Postgres is running.'
     return new RequestError('unavailable', `Postgres does not answer at DATABASE_URL (${detail}). ${advice}`)
   }
