@@ -1,4 +1,5 @@
 import type { Purpose } from '../jobs/spec.ts'
+import { parseStrictJson } from '../json.ts'
 import type { PageSignals } from '../reading/reading.ts'
 import { compilePattern, matchesTarget, targetOf, type Pattern, type Target } from './patterns.ts'
 import type { Robots, UsageLine } from './robots.ts'
@@ -30,18 +31,10 @@ const FIELD_NAMES: Record<UsageLine['field'], string> = {
 const PREFERENCE = /(?<![\w-])([a-z][a-z-]{0,20}) ?= ?"?(yes|no|y|n)(?![\w-])/g
 const LONGEST_LOCATION_SHOWN = 100
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim())
-  } catch {
-    return null
-  }
-}
-
 /** A file that cannot be parsed reserves nothing. */
 export function parseTdmRep(text: string): TdmRep {
   const rules: TdmRep['rules'] = []
-  for (const entry of [parseJson(text)].flat()) {
+  for (const entry of [parseStrictJson(text.trim())].flat()) {
     if (typeof entry !== 'object' || entry === null) continue
     const { location, 'tdm-reservation': value } = entry as Record<string, unknown>
     const reserved = value === 1 || value === '1' || value === true

@@ -1,14 +1,7 @@
+import { parseStrictJson } from '../../json.ts'
 import { parseSloppyJson } from '../extract/structured-data/json-ld.ts'
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g
-
-export function parseStrictJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 /** Identifiers are often longer than a double holds, and two that differ would be rounded to one. */
 function quotingLongIntegers(text: string): string {

@@ -1,6 +1,6 @@
 import { asBuffer } from '../../text.ts'
 import type { Format } from './formats.ts'
-import { parseStrictJson } from './json.ts'
+import { parseStrictJson } from '../../json.ts'
 
 const SIGNATURES = [
   '%PDF-',

@@ -1,5 +1,5 @@
 import { decodeHTML, escapeUTF8 } from 'entities'
-import { parseStrictJson } from '../formats/json.ts'
+import { parseStrictJson } from '../../json.ts'
 import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
 import { type JsonToken, jsonTokens } from './json-tokens.ts'
 

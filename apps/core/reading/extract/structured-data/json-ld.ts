@@ -1,19 +1,12 @@
 import { isDocument, isText, type Document, type Element } from 'domhandler'
 import { decodeHTMLStrict } from 'entities'
+import { parseStrictJson } from '../../../json.ts'
 import { elementsNamed } from '../../html/parse.ts'
 import { selectAll } from '../../html/select.ts'
 import { addValue, localName, newItem, termKey, type Graph, type Item, type Value } from './item.ts'
 import { readLeniently } from './sloppy-json.ts'
 
 type JsonObject = Record<string, unknown>
-
-function parseStrictly(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
 
 function repair(text: string): unknown {
   // The brackets that close a CDATA section close nothing, and are ignored.
@@ -30,7 +23,7 @@ function repair(text: string): unknown {
 
 /** JSON as templates write it: strict first, then repaired. Undefined if nothing can be made of it. */
 export function parseSloppyJson(text: string): unknown {
-  const value = parseStrictly(text)
+  const value = parseStrictJson(text)
   return value === undefined ? repair(text) : value
 }
 
