@@ -4,7 +4,7 @@ import { decodeBuffer, getEncoding, type SnifferOptions } from 'encoding-sniffer
 /** Enough for a byte-order mark, or for the start of an XML declaration in UTF-16. */
 const MARK_ONLY = 6
 /** The HTML standard looks at 1,024 bytes, but browsers also heed a declaration that comes later. */
-const LATE_DECLARATION = 65_536
+export const LATE_DECLARATION = 65_536
 
 /**
  * The library follows the HTML standard: byte-order mark, `label`, declaration in the text, default. The standard

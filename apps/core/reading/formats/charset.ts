@@ -1,4 +1,4 @@
-import { charsetOf } from '../../text.ts'
+import { charsetOf, LATE_DECLARATION } from '../../text.ts'
 
 const CHARSET_PARAMETER = /(charset\s*=\s*["']?\s*)([^\s;,"'>/]+)/i
 const XML_DECLARATION = /^(\s*<\?xml\s[^>]{0,100}?encoding\s*=\s*["'])([^"'>]{1,40})/
@@ -7,7 +7,6 @@ const META_OR_SKIPPED =
   /<!--[^]*?(?:-->|$)|<(script|style|title|textarea)\b[^]*?(?:<\/\1|$)|<meta[\s/][^<>]*>/gi
 /** Not a description or a keyword that happens to say "charset=". */
 const DECLARING_META = /^<meta(?:(?![^]*\scontent\s*=)|[\s/]+charset|[^]*http-equiv\s*=\s*["']?content-type)/i
-const HEAD_LENGTH = 65_536
 
 /** The charset that a Content-Type names, as it is written there. */
 export function charsetLabel(contentType: string | undefined): string | undefined {
@@ -22,10 +21,10 @@ function toUtf8(whole: string, start: string, label: string): string {
 /** The markup with its own declarations saying UTF-8, ready to be stored as that. */
 export function declaringUtf8(text: string): string {
   const head = text
-    .slice(0, HEAD_LENGTH)
+    .slice(0, LATE_DECLARATION)
     .replace(XML_DECLARATION, toUtf8)
     .replace(META_OR_SKIPPED, (tag) =>
       DECLARING_META.test(tag) ? tag.replace(CHARSET_PARAMETER, toUtf8) : tag,
     )
-  return head + text.slice(HEAD_LENGTH)
+  return head + text.slice(LATE_DECLARATION)
 }
