@@ -5,7 +5,7 @@ import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { RequestState } from '../../core/jobs/request.ts'
 import { charsetLabel } from '../../core/reading/formats/charset.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
-import { charsetOf } from '../../core/text.ts'
+import { asBuffer, charsetOf } from '../../core/text.ts'
 import { headersForBrowser } from './headers.ts'
 import type { Resources } from './resources.ts'
 import type { Reply } from './script-cache.ts'
@@ -177,7 +177,7 @@ export async function intercept(
       // Chromium refuses a status that it has no phrase for.
       responsePhrase: STATUS_CODES[status] ?? 'Unknown',
       responseHeaders: Object.entries(headersForBrowser(headers)).map(([name, value]) => ({ name, value })),
-      body: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64'),
+      body: asBuffer(bytes).toString('base64'),
     })
   }
 

@@ -1,6 +1,7 @@
 import type { NewSnapshot } from '../../jobs/task-commit.ts'
 import { unpackBody } from '../../reading/packing.ts'
 import type { PackedBody } from '../../reading/reading.ts'
+import { asBuffer } from '../../text.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { inKeyOrder, toJson } from '../db/rows.ts'
@@ -25,9 +26,7 @@ export async function loadPackedBody(sql: Sql, hash: string): Promise<PackedBody
 
 export async function loadBody(sql: Sql, hash: string): Promise<Buffer | null> {
   const packed = await loadPackedBody(sql, hash)
-  if (!packed) return null
-  const { buffer, byteOffset, byteLength } = await unpackBody(packed)
-  return Buffer.from(buffer, byteOffset, byteLength)
+  return packed && asBuffer(await unpackBody(packed))
 }
 
 /** Of these bodies, the ones that are stored. They stay so until the transaction ends. */
