@@ -51,7 +51,7 @@ function parseNetwork(entry: string): string {
   const [address = '', ...prefix] = entry.split('/')
   const version = isIP(address)
   const network = prefix.length > 0 ? entry : `${address}/${version === 4 ? 32 : 128}`
-  // Node's test comes first, since ipaddr.js also reads "10" and "010.0.0.1", as addresses, which is rarely intended.
+  // Node's test comes first, since ipaddr.js also reads "10" and "010.0.0.1" as addresses, which is rarely intended.
   if (version !== 0 && ipaddr.isValidCIDR(network)) return network
   throw new RequestError('invalid', `"${entry}" is not an IP address or a CIDR range such as 10.0.0.0/8.`)
 }

@@ -54,8 +54,8 @@ async function listTables(sql: Pool | PoolClient): Promise<Table[]> {
 }
 
 async function appliedMigrations(pool: Pool): Promise<string[]> {
-  const update = await pool.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL")
-  if (update.rowCount === 0) return []
+  const history = await pool.query("SELECT WHERE to_regclass('_prisma_migrations') IS NOT NULL")
+  if (history.rowCount === 0) return []
   const { rows } = await pool.query<{ name: string }>(
     'SELECT migration_name AS name FROM _prisma_migrations WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL',
   )
