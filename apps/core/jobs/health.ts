@@ -15,6 +15,18 @@ export interface FieldWarning {
   message: string
 }
 
+export const WARNING_CODES = ['field_empty', 'copies_differ', 'many_missing', 'pages_unsure'] as const
+
+/** Something at a host that a person should look at. It never quotes crawled text. */
+export interface HealthWarning {
+  code: (typeof WARNING_CODES)[number]
+  /** Null where the whole job was judged. */
+  host: string | null
+  /** Empty where it is not about one field. */
+  field: string
+  message: string
+}
+
 export interface FieldHealth {
   fields: FieldTallies
   warnings: FieldWarning[]

@@ -11,7 +11,7 @@ export type LockedJob = Omit<
   'sourceJobId' | 'webhookSecret' | 'idempotencyKey' | 'requestHash' | 'deletedAt' | 'expired'
 >
 
-export type HostCounters = Omit<InMs<Row<'JobHost'>>, 'jobId' | 'open'>
+export type HostCounters = Omit<InMs<Row<'JobHost'>>, 'jobId' | 'open' | 'findings' | 'gap'>
 
 export interface NewPage {
   url: string

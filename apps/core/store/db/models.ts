@@ -1,5 +1,5 @@
 import type { Basis } from '../../jobs/change.ts'
-import type { FieldTallies } from '../../jobs/health.ts'
+import type { FieldTallies, HealthWarning } from '../../jobs/health.ts'
 import type { HostNotes } from '../../jobs/host-notes.ts'
 import type { HostMemory, Wall } from '../../jobs/host-state.ts'
 import type { Change, DeliveryStatus, JobStatus, Outcome, Reason, RunOutcome } from '../../jobs/outcomes.ts'
@@ -8,9 +8,10 @@ import type { JobInput, JobKind, JobSpec, WebhookType } from '../../jobs/spec.ts
 import type { LatencyState } from '../../politeness/latency.ts'
 import type { WaitReason } from '../../politeness/pace.ts'
 import type { HostPolicy } from '../../politeness/policy.ts'
-import type { FieldRecord } from '../../reading/extract/rules.ts'
+import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
 import type { BodyFacts, PackedBody, Reading } from '../../reading/reading.ts'
 import type { Sitemap } from '../../reading/sitemap/sitemap.ts'
+import type { ChangeKind, FieldChange, RecordCounts, RecordState } from '../../records/record.ts'
 import type { Prisma } from './generated/client.ts'
 
 /** What the JSON columns and the columns of codes hold. Prisma knows them only as JSON and text. */
@@ -21,8 +22,10 @@ interface Columns {
     reason: Reason<string> | null
     spec: JobSpec
     health: FieldTallies
+    records: Partial<RecordCounts>
+    warnings: HealthWarning[] | null
   }
-  JobHost: { trouble: Reason | null; notes: HostNotes }
+  JobHost: { trouble: Reason | null; notes: HostNotes; gap: Reason<string> | null }
   Page: { meta: unknown; outcome: Outcome; change: Change | null }
   Host: {
     policy: HostPolicy
@@ -38,7 +41,17 @@ interface Columns {
   Snapshot: { headers: Record<string, string> }
   CacheEntry: { body: BodyFacts; readings: { pages?: Record<string, Reading>; sitemap?: Sitemap } }
   PageVersion: { records: FieldRecord[]; basis: Basis }
-  Schedule: { job: Pick<JobInput, 'name' | 'urls' | 'spec'> }
+  Series: { fields: string[] }
+  SeriesHost: { headers: JobSpec['headers']; warnings: HealthWarning[] }
+  SeriesPage: { meta: unknown }
+  SeriesRecord: { key: FieldValue; fields: FieldRecord; state: RecordState }
+  RecordVersion: {
+    state: RecordState
+    kind: ChangeKind | null
+    fields: FieldRecord
+    diff: FieldChange[] | null
+  }
+  Schedule: { job: Pick<JobInput, 'name' | 'urls' | 'spec'>; droppedUrls: string[] | null }
   ScheduleRun: { outcome: RunOutcome }
   Delivery: {
     type: WebhookType

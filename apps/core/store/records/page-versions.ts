@@ -26,7 +26,7 @@ export interface Finding {
   isReordered?: boolean
 }
 
-type PageVersion = Omit<InMs<Row<'PageVersion'>>, 'series' | 'url' | 'host' | 'finalHost'>
+type PageVersion = Omit<InMs<Row<'PageVersion'>>, 'series' | 'url' | 'host' | 'finalHost' | 'variant'>
 
 function follow(
   baseline: PageVersion | undefined,

@@ -1,0 +1,152 @@
+-- AlterTable
+ALTER TABLE "jobs" ADD COLUMN     "headers_key" UUID,
+ADD COLUMN     "records" JSON NOT NULL DEFAULT '{}',
+ADD COLUMN     "settled_host" TEXT,
+ADD COLUMN     "warning_count" INTEGER NOT NULL DEFAULT 0,
+ADD COLUMN     "warnings" JSON;
+
+-- AlterTable
+ALTER TABLE "job_hosts" ADD COLUMN     "findings" JSON NOT NULL DEFAULT '{}',
+ADD COLUMN     "gap" JSON;
+
+-- AlterTable
+ALTER TABLE "pages" ADD COLUMN     "warnings" JSON;
+
+-- AlterTable
+ALTER TABLE "states" ADD COLUMN     "variant" UUID;
+
+-- AlterTable
+ALTER TABLE "schedules" ADD COLUMN     "dropped_urls" JSON,
+ADD COLUMN     "headers_key" UUID;
+
+-- CreateTable
+CREATE TABLE "series" (
+    "name" TEXT NOT NULL,
+    "fields" JSON NOT NULL DEFAULT '[]',
+
+    CONSTRAINT "series_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "series_hosts" (
+    "id" UUID NOT NULL,
+    "series" TEXT NOT NULL,
+    "host" TEXT NOT NULL,
+    "headers" JSON NOT NULL,
+    "revision" INTEGER NOT NULL DEFAULT 0,
+    "runs" INTEGER NOT NULL DEFAULT 0,
+    "present" INTEGER NOT NULL DEFAULT 0,
+    "gone" INTEGER NOT NULL DEFAULT 0,
+    "unwatched" INTEGER NOT NULL DEFAULT 0,
+    "healthy" JSON NOT NULL DEFAULT '{}',
+    "warnings" JSON NOT NULL DEFAULT '[]',
+
+    CONSTRAINT "series_hosts_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "series_pages" (
+    "series_host_id" UUID NOT NULL,
+    "url_key" UUID NOT NULL,
+    "url" TEXT NOT NULL,
+    "entry_key" UUID,
+    "reach" UUID,
+    "meta" JSON,
+    "rules" JSON NOT NULL,
+    "digest" UUID,
+    "last_seen_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "series_pages_pkey" PRIMARY KEY ("series_host_id","url_key")
+);
+
+-- CreateTable
+CREATE TABLE "records" (
+    "id" UUID NOT NULL,
+    "series_key" UUID NOT NULL,
+    "series_host_id" UUID NOT NULL,
+    "key" JSON,
+    "url_key" UUID NOT NULL,
+    "fields" JSON NOT NULL,
+    "digest" UUID NOT NULL,
+    "rules" JSON,
+    "state" TEXT NOT NULL,
+    "missing" TEXT,
+    "missing_since" TIMESTAMPTZ(3),
+    "doubted_by" UUID,
+    "first_seen_at" TIMESTAMPTZ(3) NOT NULL,
+    "last_seen_at" TIMESTAMPTZ(3) NOT NULL,
+    "changed_at" TIMESTAMPTZ(3) NOT NULL,
+    "gone_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "records_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "placements" (
+    "series_host_id" UUID NOT NULL,
+    "url_key" UUID NOT NULL,
+    "record_id" UUID NOT NULL,
+    "position" INTEGER,
+    "digest" UUID NOT NULL,
+    "is_ambiguous" BOOLEAN NOT NULL,
+
+    CONSTRAINT "placements_pkey" PRIMARY KEY ("series_host_id","url_key","record_id")
+);
+
+-- CreateTable
+CREATE TABLE "record_versions" (
+    "id" BIGSERIAL NOT NULL,
+    "record_id" UUID NOT NULL,
+    "series_key" UUID NOT NULL,
+    "series_host_id" UUID NOT NULL,
+    "job_id" UUID,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "previous_seen_at" TIMESTAMPTZ(3),
+    "state" TEXT NOT NULL,
+    "kind" TEXT,
+    "is_initial" BOOLEAN NOT NULL DEFAULT false,
+    "page_url" TEXT NOT NULL,
+    "fields" JSON NOT NULL,
+    "diff" JSON,
+    "snapshot_id" UUID,
+
+    CONSTRAINT "record_versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "backfills" (
+    "host" TEXT NOT NULL,
+    "after" UUID,
+
+    CONSTRAINT "backfills_pkey" PRIMARY KEY ("host")
+);
+
+-- CreateIndex
+CREATE INDEX "series_hosts_series_host_idx" ON "series_hosts"("series", "host");
+
+-- CreateIndex
+CREATE INDEX "series_hosts_host_idx" ON "series_hosts"("host");
+
+-- CreateIndex
+CREATE INDEX "records_series_key_first_seen_at_id_idx" ON "records"("series_key", "first_seen_at", "id");
+
+-- CreateIndex
+CREATE INDEX "records_series_host_id_first_seen_at_id_idx" ON "records"("series_host_id", "first_seen_at", "id");
+
+-- CreateIndex
+CREATE INDEX "placements_record_id_idx" ON "placements"("record_id");
+
+-- CreateIndex
+CREATE INDEX "record_versions_record_id_at_id_idx" ON "record_versions"("record_id", "at", "id");
+
+-- CreateIndex
+CREATE INDEX "record_versions_series_key_kind_at_id_idx" ON "record_versions"("series_key", "kind", "at", "id");
+
+-- What a Prisma schema cannot say.
+
+-- Workers turn the stored page versions into records afterwards, so that the start does not wait for it.
+INSERT INTO backfills (host)
+SELECT host FROM hosts h WHERE (SELECT true FROM states WHERE host = h.host LIMIT 1);
+
+INSERT INTO series (name)
+SELECT series FROM jobs WHERE kind <> 'reextract' UNION SELECT series FROM schedules;
