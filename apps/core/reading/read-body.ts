@@ -7,6 +7,8 @@ import { sha256 } from './fingerprint.ts'
 import { baseUrlOf, findLinks } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
+import { canonicalUrl } from './subject/canonical.ts'
+import { readSubject } from './subject/read-subject.ts'
 
 /** Made once, and kept on the body. Null for a format that has no tree. */
 function documentOf(body: Body): Document | null {
@@ -58,5 +60,7 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
         : [],
     signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : (body.format?.fingerprint?.(body.text) ?? sha256(body.bytes)),
+    subject: document && readSubject(document),
+    canonical: canonicalUrl(document, body.headers.link, url),
   }
 }

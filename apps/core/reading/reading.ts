@@ -1,4 +1,5 @@
 import type { ExtractRules, FieldRecord } from './extract/rules.ts'
+import type { Subject } from './subject/subject.ts'
 
 /** Everything in a job that affects how a body is read. */
 export interface ReadingRules {
@@ -72,6 +73,10 @@ export interface Reading {
   signals: PageSignals
   /** Where `records` is null: a digest of the body without its nonces and anti-forgery tokens. */
   fingerprint: string | null
+  /** Null for anything but a web page. */
+  subject: Subject | null
+  /** Its `rel=canonical` URL, absolute and normalised. */
+  canonical: string | null
 }
 
 export type ReadFailure = { kind: 'failed'; code: 'too_complex' | 'bad_response'; message: string }

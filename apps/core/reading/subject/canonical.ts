@@ -1,0 +1,34 @@
+import type { Document } from 'domhandler'
+import { elementsNamed } from '../html/elements.ts'
+import { baseUrlOf, linkTarget, relations } from '../links.ts'
+import { withoutSessionIds } from './session-ids.ts'
+
+const HEADER_LINK = /<([^<>]*)>([^<]*)/g
+const HEADER_RELATIONS = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i
+
+function inMarkup(document: Document, url: string): (string | null)[] {
+  return elementsNamed(document, 'link')
+    .filter((link) => link.attribs.href?.trim() && relations(link).includes('canonical'))
+    .map((link) => linkTarget(link.attribs.href, baseUrlOf(document, url)))
+}
+
+function inHeader(header: string, url: string): (string | null)[] {
+  return [...header.matchAll(HEADER_LINK)]
+    .filter(([, , parameters = '']) => {
+      const [, quoted, bare] = HEADER_RELATIONS.exec(parameters) ?? []
+      return (quoted ?? bare ?? '').toLowerCase().split(/\s+/).includes('canonical')
+    })
+    .map(([, target]) => linkTarget(target, url))
+}
+
+/** The markup's, else the `Link` header's. A page that names several different ones has none. */
+export function canonicalUrl(
+  document: Document | null,
+  header: string | undefined,
+  url: string,
+): string | null {
+  const marked = document ? inMarkup(document, url).filter((target) => target !== null) : []
+  const named = marked.length > 0 ? marked : inHeader(header ?? '', url).filter((target) => target !== null)
+  const [first, ...others] = new Set(named.map(withoutSessionIds))
+  return others.length === 0 ? (first ?? null) : null
+}

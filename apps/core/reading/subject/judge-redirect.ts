@@ -1,0 +1,74 @@
+import { isAbove, isFrontPage, keepsId, keepsLastSegment } from './address.ts'
+import { type Evidence, expectsOneItem, type Judgement, SAME } from './judgement.ts'
+import { slugFits } from './likeness.ts'
+import { isSingleItem } from './subject.ts'
+
+const UNSURE: Judgement = {
+  kind: 'unsure',
+  code: 'redirected',
+  message: 'The URL redirects to a page that may not be the one asked for.',
+}
+const ANOTHER: Judgement = {
+  kind: 'another',
+  message: 'The URL now redirects to a different product or posting, so its values were not read.',
+}
+
+function gone({ landed }: Evidence): Judgement {
+  const place = isFrontPage(landed) ? "the site's front page" : 'a listing'
+  return { kind: 'not_found', message: `The URL redirects to ${place}, and not to the page asked for.` }
+}
+
+function leadsToOverview({ asked, landed, now }: Evidence): boolean {
+  if (isFrontPage(landed) || now?.kind === 'listing') return true
+  // A category that scripts fill in shows no tiles, so only its place gives it away.
+  return now?.kind === 'other' && isAbove(landed, asked)
+}
+
+/** With nothing to compare with, only the URLs and the job's rules say what was expected. */
+function judgeFirstSight(evidence: Evidence): Judgement {
+  const { asked, landed, now, last, rules } = evidence
+  if (rules?.each !== undefined || keepsLastSegment(asked, landed) || isAbove(asked, landed)) return SAME
+  if (!rules && !last) return SAME
+  const fits = slugFits(asked, now)
+  if (!leadsToOverview(evidence)) return fits === false && !keepsId(asked, landed) && rules ? UNSURE : SAME
+  if (now?.kind === 'listing') return expectsOneItem(rules) ? gone(evidence) : UNSURE
+  if (fits) return SAME
+  return expectsOneItem(rules) ? gone(evidence) : UNSURE
+}
+
+function judgeOverview(evidence: Evidence): Judgement {
+  const { asked, landed, now, last, likeness, rules } = evidence
+  const before = last?.subject
+  const isListing = now?.kind === 'listing'
+  if (before?.kind === 'listing' || rules?.each !== undefined) {
+    if (likeness === 'same' || keepsLastSegment(asked, landed)) return SAME
+    if (!isFrontPage(landed)) return isListing ? SAME : UNSURE
+    return isListing || likeness !== 'different' ? UNSURE : gone(evidence)
+  }
+  if (likeness === 'same') {
+    // A category can have the name of its product, and some sites give every page one heading.
+    if (!isSingleItem(before) || isSingleItem(now)) return SAME
+    return before?.title === now?.title || !(isListing || isFrontPage(landed)) ? UNSURE : gone(evidence)
+  }
+  if (keepsLastSegment(asked, landed) || keepsId(asked, landed)) return UNSURE
+  if (isFrontPage(landed)) return isSingleItem(now) && likeness === 'similar' ? UNSURE : gone(evidence)
+  const wasOneThing = before?.kind !== 'other' || expectsOneItem(rules)
+  if (isListing) return wasOneThing || isAbove(landed, asked) ? gone(evidence) : UNSURE
+  return wasOneThing && likeness === 'different' ? gone(evidence) : UNSURE
+}
+
+function judgeSinglePage({ asked, landed, now, last, likeness, rules }: Evidence): Judgement {
+  if (likeness === 'same') return SAME
+  const keepsIdentity = keepsId(asked, landed) || keepsLastSegment(asked, landed)
+  if (likeness !== 'different') return keepsIdentity ? SAME : UNSURE
+  if (keepsIdentity || rules?.each !== undefined) return UNSURE
+  const areItems = isSingleItem(last?.subject) && isSingleItem(now)
+  return areItems || (expectsOneItem(rules) && last?.subject?.kind !== 'listing') ? ANOTHER : UNSURE
+}
+
+/** For a URL that leads somewhere else than it names, and than it did last time. */
+export function judgeRedirect(evidence: Evidence): Judgement {
+  if (isFrontPage(evidence.asked)) return SAME
+  if (!evidence.last?.subject) return judgeFirstSight(evidence)
+  return leadsToOverview(evidence) ? judgeOverview(evidence) : judgeSinglePage(evidence)
+}

@@ -1,0 +1,22 @@
+const SESSION_NAME =
+  /^(?:\w*sess(?:ion)?[_-]?(?:id|key|token)\w*|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|force_sid)$/i
+/** These also name a store, a story or a sitting of a parliament, so the value has to look random. */
+const POSSIBLE_SESSION_NAME = /^(?:sid|s|sess|session|session[_-]?id)$/i
+const RANDOM_VALUE = /^(?=.*\d)(?=.*[a-z])(?:[a-z\d,]{20,}|[\da-f-]{32,})$/i
+const PATH_PARAMETER = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;?#]*/gi
+/** ASP.NET without cookies, as in /(S(lit3py55t21z5v55vlm25s55))/page.aspx. */
+const PATH_SEGMENT = /\/\((?:[A-Z]\([\w-]+\))+\)(?=\/)/g
+
+function isSessionParameter(parameter: string): boolean {
+  const [name = '', value = ''] = parameter.split('=', 2)
+  if (name.length > 40) return false
+  return POSSIBLE_SESSION_NAME.test(name) ? RANDOM_VALUE.test(value) : SESSION_NAME.test(name)
+}
+
+/** An absolute or relative URL without the visitor's session id. All else stays as it was written. */
+export function withoutSessionIds(url: string): string {
+  const [, path = '', query, fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)$/s.exec(url) ?? []
+  const barePath = path.replace(PATH_PARAMETER, '').replace(PATH_SEGMENT, '')
+  const kept = query?.split('&').filter((parameter) => !isSessionParameter(parameter)) ?? []
+  return barePath + (kept.length > 0 ? `?${kept.join('&')}` : '') + fragment
+}
