@@ -130,6 +130,12 @@ components:
           minLength: 1
           maxLength: 200
           description: The field that identifies a record from one run to the next.
+        keyScope:
+          type: string
+          enum:
+            - host
+            - page
+          description: 'Where a key is unique: on the whole host, or only on its page. Default: `host`.'
         include:
           type: array
           items:
@@ -971,9 +977,35 @@ components:
           description: Pages that are as they were.
         gone:
           type: integer
-          description: Pages that were there before, and now answer 404 or 410.
+          description: Pages that were there before, and now answer 404 or 410, or say that they have gone.
       description: The first four add up to the job's pages.
       title: JobCounts
+    JobRecords:
+      type: object
+      required:
+        - seen
+        - new
+        - changed
+        - gone
+        - back
+      properties:
+        seen:
+          type: integer
+          description: Records that it came across. Until it ends, one on several pages counts for each.
+        new:
+          type: integer
+          description: Records that the series had not seen before.
+        changed:
+          type: integer
+          description: Records in which a field differs.
+        gone:
+          type: integer
+          description: Records that have gone. They are counted when the job ends.
+        back:
+          type: integer
+          description: Records that had gone, and were seen again.
+      description: What a job found out about the records of its series.
+      title: JobRecords
     Job:
       type: object
       required:
@@ -986,6 +1018,8 @@ components:
         - status
         - reason
         - counts
+        - records
+        - warningCount
         - createdAt
         - startedAt
         - finishedAt
@@ -1030,6 +1064,12 @@ components:
         counts:
           $ref: '#/components/schemas/JobCounts'
           description: The first four add up to the job's pages.
+        records:
+          $ref: '#/components/schemas/JobRecords'
+          description: What a job found out about the records of its series.
+        warningCount:
+          type: integer
+          description: The warnings of its health. It is counted when the job ends.
         createdAt:
           type: string
           format: date-time
@@ -1078,6 +1118,8 @@ components:
         - capped
         - blocked
         - trouble
+        - complete
+        - incompleteBecause
       properties:
         host:
           type: string
@@ -1111,6 +1153,14 @@ components:
           description: A wall stopped the job here.
         trouble:
           description: The latest failure.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        complete:
+          type: boolean
+          description: The job has ended, and nothing may have hidden a record here.
+        incompleteBecause:
+          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, too_deep, other_host.'
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -1685,6 +1735,7 @@ components:
         - change
         - diff
         - records
+        - warnings
         - snapshotId
         - fetchedAt
       properties:
@@ -1705,7 +1756,7 @@ components:
           $ref: '#/components/schemas/Outcome'
           description: The outcome of a page.
         reason:
-          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted).
+          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required).
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -1731,6 +1782,12 @@ components:
             $ref: '#/components/schemas/FieldRecord'
             description: 'One record: a value for each field, in the order of the rules.'
           description: Empty where `extract` does not apply.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared.'
         snapshotId:
           description: The stored body, if there is one.
           anyOf:
@@ -2030,6 +2087,30 @@ components:
           description: Values outside the rule's `min` and `max`.
       description: How often one field was found.
       title: FieldTally
+    HealthWarning:
+      type: object
+      required:
+        - code
+        - host
+        - field
+        - message
+      properties:
+        code:
+          type: string
+          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure.'
+        host:
+          description: Where. Null if the job was judged as a whole.
+          anyOf:
+            - type: string
+            - type: 'null'
+        field:
+          type: string
+          description: The name of the field. Empty where it is not about one.
+        message:
+          type: string
+          description: What is wrong.
+      description: Something that a person should look at.
+      title: HealthWarning
     JobHealth:
       type: object
       required:
@@ -2045,18 +2126,9 @@ components:
         warnings:
           type: array
           items:
-            type: object
-            required:
-              - field
-              - message
-            properties:
-              field:
-                type: string
-                description: Its name.
-              message:
-                type: string
-                description: What is wrong.
-          description: Fields that are found much less often than in the series' last run.
+            $ref: '#/components/schemas/HealthWarning'
+            description: Something that a person should look at.
+          description: The first 200. Until the job ends, its fields are only compared with the series' last run.
       description: Whether the rules still find their fields.
       title: JobHealth
     State:
@@ -2082,7 +2154,7 @@ components:
           format: date-time
           description: When a fetch last confirmed it.
         goneAt:
-          description: Since when the URL answered 404 or 410.
+          description: Since when the page had gone.
           anyOf:
             - type: string
               format: date-time
@@ -3308,7 +3380,7 @@ paths:
       summary: List what the series' last run fetched and this one did not find
       tags:
         - Results
-      description: Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have hidden links. Answers 409 until the job has ended.
+      description: Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have hidden links. After such a run, it looks back to the last one that had no such gap. Answers 409 until the job has ended.
       parameters:
         - schema:
             type: integer

@@ -54,6 +54,8 @@ export interface ExtractRules {
   each?: string
   /** The field that identifies a record from one run to the next. */
   key?: string
+  /** Where a key is unique: on the whole host, or only on its page. Default: `host`. */
+  keyScope?: 'host' | 'page'
   /** Read only pages whose path matches a pattern. */
   include?: string[]
   /** How to read ambiguous numbers and dates, such as `es-ES`. */
@@ -396,8 +398,22 @@ export interface JobCounts {
   changed: number
   /** Pages that are as they were. */
   unchanged: number
-  /** Pages that were there before, and now answer 404 or 410. */
+  /** Pages that were there before, and now answer 404 or 410, or say that they have gone. */
   gone: number
+}
+
+/** What a job found out about the records of its series. */
+export interface JobRecords {
+  /** Records that it came across. Until it ends, one on several pages counts for each. */
+  seen: number
+  /** Records that the series had not seen before. */
+  new: number
+  /** Records in which a field differs. */
+  changed: number
+  /** Records that have gone. They are counted when the job ends. */
+  gone: number
+  /** Records that had gone, and were seen again. */
+  back: number
 }
 
 /** A job. */
@@ -420,6 +436,10 @@ export interface Job {
   reason: Reason | null
   /** The first four add up to the job's pages. */
   counts: JobCounts
+  /** What a job found out about the records of its series. */
+  records: JobRecords
+  /** The warnings of its health. It is counted when the job ends. */
+  warningCount: number
   /** When it was accepted. */
   createdAt: string
   /** When work on it began. */
@@ -459,6 +479,10 @@ export interface JobHost {
   blocked: boolean
   /** The latest failure. */
   trouble: Reason | null
+  /** The job has ended, and nothing may have hidden a record here. */
+  complete: boolean
+  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, too_deep, other_host. */
+  incompleteBecause: Reason | null
 }
 
 /** One slice of a list. */
@@ -717,7 +741,7 @@ export interface Page {
   meta: unknown
   /** The outcome of a page. */
   outcome: Outcome
-  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted). */
+  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required). */
   reason: Reason | null
   /** The status of the last answer. */
   httpStatus: number | null
@@ -727,6 +751,8 @@ export interface Page {
   diff: DiffEntry[]
   /** Empty where `extract` does not apply. */
   records: FieldRecord[]
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared. */
+  warnings: Reason[]
   /** The stored body, if there is one. */
   snapshotId: string | null
   /** When it was answered. */
@@ -859,17 +885,24 @@ export interface FieldTally {
   outOfRange: number
 }
 
+/** Something that a person should look at. */
+export interface HealthWarning {
+  /** For programs: field_empty, copies_differ, many_missing, pages_unsure. */
+  code: string
+  /** Where. Null if the job was judged as a whole. */
+  host: string | null
+  /** The name of the field. Empty where it is not about one. */
+  field: string
+  /** What is wrong. */
+  message: string
+}
+
 /** Whether the rules still find their fields. */
 export interface JobHealth {
   /** By the name of the field. */
   fields: { [key: string]: FieldTally }
-  /** Fields that are found much less often than in the series' last run. */
-  warnings: {
-    /** Its name. */
-    field: string
-    /** What is wrong. */
-    message: string
-  }[]
+  /** The first 200. Until the job ends, its fields are only compared with the series' last run. */
+  warnings: HealthWarning[]
 }
 
 /** One version of a URL's records in a series. */
@@ -880,7 +913,7 @@ export interface State {
   firstSeenAt: string
   /** When a fetch last confirmed it. */
   lastSeenAt: string
-  /** Since when the URL answered 404 or 410. */
+  /** Since when the page had gone. */
   goneAt: string | null
 }
 

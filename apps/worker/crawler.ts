@@ -4,6 +4,7 @@ import type { Reader } from '../core/reading/threads/reader.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/store.ts'
+import { createBackfiller, type Backfiller } from './background/backfill.ts'
 import { commitLimits, lookupLimits } from './batch-limits.ts'
 import { createLagMeter, type LagMeter } from './pipeline/lag-meter.ts'
 import { createLeaseKeeper, type LeaseKeeper } from './scheduling/lease-keeper.ts'
@@ -26,6 +27,7 @@ export interface Crawler extends Required<CrawlerParts> {
   lookups: Lookups
   siteFiles: SiteFiles
   committer: Committer
+  backfiller: Backfiller
   measureLag: LagMeter
   /** Aborted by `halt`. */
   halted: AbortSignal
@@ -61,6 +63,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     lookups: createLookups(database, settings.productToken, lookupLimits(lanes)),
     siteFiles: createSiteFiles(database, store.clock, settings.productToken, lookupLimits(lanes)),
     committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
+    backfiller: createBackfiller(parts),
     measureLag: createLagMeter(),
     halted: halted.signal,
     halt,

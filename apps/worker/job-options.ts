@@ -1,8 +1,12 @@
+import { reachOf } from '../core/jobs/scope.ts'
 import type { JobSpec } from '../core/jobs/spec.ts'
-import { canonicalJson, keyOf } from '../core/keys.ts'
-import { fieldSignatures } from '../core/reading/extract/fields.ts'
+import { keyOf } from '../core/keys.ts'
 import type { ReadingRules } from '../core/reading/reading.ts'
-import { READING_VERSION } from '../core/reading/versions.ts'
+import { recordRulesOf, variantOf } from '../core/records/rules.ts'
+import { headersKey } from '../core/records/record.ts'
+import type { RecordRules } from '../core/records/sighting.ts'
+import type { RunFacts } from '../core/store/jobs/open-work.ts'
+import { readerVersion } from './reader-version.ts'
 
 /** How a job fetches and reads one URL. */
 export interface UrlOptions {
@@ -12,13 +16,20 @@ export interface UrlOptions {
   rulesKey: string
   /** Jobs with the same variant may share a stored body: they ask alike and remove the same data. */
   variant: string
-  fieldKeys: Record<string, string>
+  recordRules: RecordRules
+}
+
+/** A job as one run of its series. */
+export interface Run extends RunFacts {
+  headersKey: string
+  reach: string
 }
 
 /** A job as the pipeline sees it. */
 export interface CrawlJob {
   /** Null for a preflight. */
   id: string | null
+  run: Run | null
   /** The options that hold for the whole job. */
   spec: Omit<JobSpec, 'extract' | 'follow' | 'render' | 'redactSelectors'>
   /** The other options are asked for by URL, so that no caller assumes them to be the same at every site. */
@@ -26,19 +37,24 @@ export interface CrawlJob {
 }
 
 function urlOptionsOf(spec: JobSpec, productToken: string): UrlOptions {
-  const { follow, include, extract, redactSelectors, headers, personalData, render } = spec
+  const { follow, include, extract, redactSelectors, personalData, render } = spec
   const rules = { follow, include, extract, redact: personalData === 'redact', redactSelectors, productToken }
-  const variant = keyOf(canonicalJson([headers, personalData, redactSelectors, render !== false]))
-  // The variant is part of a field's key, so that a diff never shows a redacting job what another kept.
-  const fieldKeys = Object.entries(extract ? fieldSignatures(extract) : {}).map(([name, signature]) => [
-    name,
-    keyOf(signature, variant).slice(0, 8),
-  ])
-  const rulesKey = keyOf(JSON.stringify([READING_VERSION, rules]))
-  return { render, rules, rulesKey, variant, fieldKeys: Object.fromEntries(fieldKeys) }
+  const rulesKey = keyOf(JSON.stringify([readerVersion(), rules]))
+  const recordRules = { ...recordRulesOf(spec), reader: readerVersion() }
+  return { render, rules, rulesKey, variant: variantOf(spec), recordRules }
 }
 
-export function crawlJobOf(id: string | null, spec: JobSpec, productToken: string): CrawlJob {
+export function crawlJobOf(
+  id: string | null,
+  spec: JobSpec,
+  productToken: string,
+  facts?: RunFacts,
+): CrawlJob {
   const options = urlOptionsOf(spec, productToken)
-  return { id, spec, optionsFor: () => options }
+  const run = facts && {
+    ...facts,
+    headersKey: facts.headersKey ?? headersKey(spec.headers),
+    reach: reachOf(spec),
+  }
+  return { id, run: run ?? null, spec, optionsFor: () => options }
 }

@@ -5,11 +5,18 @@ import { loadCacheEntries, type CacheKey, type StoredCacheEntry } from '../core/
 import type { Db } from '../core/store/db/database.ts'
 import {
   loadOpenWork,
-  loadSpec,
+  loadJob,
   loadTasks,
   type OpenWork,
   type TaskWindow,
 } from '../core/store/jobs/open-work.ts'
+import {
+  loadBaselines,
+  loadVersionRecords,
+  type Baseline,
+  type BaselineKey,
+} from '../core/store/records/baselines.ts'
+import { loadWorkingSets, type StoredSet, type WorkingSetKey } from '../core/store/records/working-sets.ts'
 import { crawlJobOf, type CrawlJob } from './job-options.ts'
 
 /** What turns read from the database. Turns that ask at the same time share one query. */
@@ -17,6 +24,10 @@ export interface Lookups {
   openWork(hosts: string[]): Promise<OpenWork[]>
   tasks(window: TaskWindow): Promise<Task[]>
   cacheEntry(key: CacheKey): Promise<StoredCacheEntry | null>
+  baseline(key: BaselineKey): Promise<Baseline>
+  /** The JSON text of a page version's records. Null if it has been erased. */
+  versionRecords(id: string): Promise<string | null>
+  workingSet(key: WorkingSetKey): Promise<StoredSet>
   /** Undefined once the job has been deleted. */
   job(id: string): Promise<CrawlJob | undefined>
 }
@@ -26,8 +37,8 @@ export function createLookups(db: Db, productToken: string, limits: BatchLimits)
     max: 2000,
     ignoreFetchAbort: true,
     async fetchMethod(jobId): Promise<CrawlJob | undefined> {
-      const spec = await loadSpec(db, jobId)
-      return spec ? crawlJobOf(jobId, spec, productToken) : undefined
+      const job = await loadJob(db, jobId)
+      return job ? crawlJobOf(jobId, job.spec, productToken, job) : undefined
     },
   })
   return {
@@ -37,6 +48,9 @@ export function createLookups(db: Db, productToken: string, limits: BatchLimits)
     }, limits),
     tasks: batched((windows) => loadTasks(db, windows), limits),
     cacheEntry: batched((keys) => loadCacheEntries(db, keys), limits),
+    baseline: batched((keys) => loadBaselines(db, keys), limits),
+    versionRecords: batched((ids) => loadVersionRecords(db, ids), limits),
+    workingSet: batched((keys) => loadWorkingSets(db, keys), limits),
     job: (id) => jobs.fetch(id),
   }
 }

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import { repeat } from '../core/repeat.ts'
-import { stopOverdueJobs } from '../core/store/jobs/job-control.ts'
+import { finishLargeJobs, stopOverdueJobs } from '../core/store/jobs/job-control.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
+import { unwatchAllDroppedUrls } from '../core/store/records/unwatch.ts'
 import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retention.ts'
 import { fireSchedules } from '../core/store/schedules/runs.ts'
 import { reextract } from './background/reextract.ts'
@@ -55,6 +56,9 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     every('schedules', tickMs, () => fireSchedules(store)),
     every('webhooks', tickMs, () => webhookSender.dispatch()),
     every('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
+    every('finish', tickMs, () => finishLargeJobs(store, signal)),
+    every('backfill', 5 * tickMs, () => crawler.backfiller.run(signal)),
+    every('unwatch', 5 * tickMs, () => unwatchAllDroppedUrls(store)),
     every('reextract', tickMs, () => reextract(crawler, signal)),
     every('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
     retainDays !== undefined && every('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),

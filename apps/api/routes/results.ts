@@ -2,7 +2,7 @@ import { Type } from 'typebox'
 import { checkedUrl } from '../../core/jobs/job-input.ts'
 import { listDeliveries } from '../../core/store/queries/deliveries.ts'
 import { jobHealth } from '../../core/store/queries/health.ts'
-import { getJob, getJobTallies, listJobHosts, listSitemaps } from '../../core/store/queries/jobs.ts'
+import { getJob, getJobRow, listJobHosts, listSitemaps } from '../../core/store/queries/jobs.ts'
 import { listMissing } from '../../core/store/queries/missing.ts'
 import { listPages } from '../../core/store/queries/pages.ts'
 import { listJobRequests } from '../../core/store/queries/requests.ts'
@@ -58,7 +58,7 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
       summary: "List a job's counts for each host",
       response: { 200: JobHostList },
     },
-    handler: async ({ params, query }) => listJobHosts(db, await knownId(params), query),
+    handler: async ({ params, query }) => listJobHosts(db, await getJobRow(db, params.id), query),
   })
 
   api.get('/jobs/:id/requests', {
@@ -79,10 +79,10 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
       summary: "List what the series' last run fetched and this one did not find",
       description:
         'Leaves out hosts where a cap, a block, a cancellation or a failure other than 404 or 410 may have ' +
-        'hidden links. Answers 409 until the job has ended.',
+        'hidden links. After such a run, it looks back to the last one that had no such gap. Answers 409 until the job has ended.',
       response: { 200: MissingPageList },
     },
-    handler: async ({ params, query }) => listMissing(db, await getJob(db, params.id), query),
+    handler: async ({ params, query }) => listMissing(db, await getJobRow(db, params.id), query),
   })
 
   api.get('/jobs/:id/sitemaps', {
@@ -115,6 +115,6 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
       summary: 'See how often each field was found',
       response: { 200: JobHealth },
     },
-    handler: async ({ params }) => jobHealth(db, await getJobTallies(db, params.id)),
+    handler: async ({ params }) => jobHealth(db, await getJobRow(db, params.id)),
   })
 }

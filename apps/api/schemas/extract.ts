@@ -2,6 +2,7 @@ import { Type } from 'typebox'
 import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
 import {
   FIELD_TYPES,
+  KEY_SCOPES,
   PRESETS,
   type FieldRule as Rule,
   type FieldValue as Value,
@@ -47,6 +48,9 @@ export const ExtractRules = named(
       preset: Type.Optional(oneOf(PRESETS, 'A ready set of fields, which `fields` adds to.')),
       each: optionalText(2000, 'One record for each match of this selector, or each item at this JSON path.'),
       key: optionalText(200, 'The field that identifies a record from one run to the next.'),
+      keyScope: Type.Optional(
+        oneOf(KEY_SCOPES, 'Where a key is unique: on the whole host, or only on its page. Default: `host`.'),
+      ),
       include: Type.Optional(
         Type.Array(Pattern, {
           maxItems: EXTRACT_LIMITS.includePatterns,

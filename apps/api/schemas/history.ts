@@ -13,7 +13,7 @@ const State = named(
     {
       records: Type.Array(FieldRecord, { description: 'The records as they were then.' }),
       ...interval,
-      goneAt: nullable(time('Since when the URL answered 404 or 410.')),
+      goneAt: nullable(time('Since when the page had gone.')),
     },
     { description: "One version of a URL's records in a series." },
   ),

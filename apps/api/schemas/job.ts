@@ -1,6 +1,7 @@
 import { Type } from 'typebox'
 import { JOB_STATUSES } from '../../core/jobs/outcomes.ts'
 import { JOB_KINDS } from '../../core/jobs/spec.ts'
+import { GAP_CODES } from '../../core/store/runs/gaps.ts'
 import { Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
 import { JobSpec } from './job-request.ts'
 
@@ -28,9 +29,23 @@ const JobCounts = named(
       new: count('Pages that the series had not fetched before.'),
       changed: count('Pages that differ from the last time.'),
       unchanged: count('Pages that are as they were.'),
-      gone: count('Pages that were there before, and now answer 404 or 410.'),
+      gone: count('Pages that were there before, and now answer 404 or 410, or say that they have gone.'),
     },
     { description: "The first four add up to the job's pages." },
+  ),
+)
+
+const JobRecords = named(
+  'JobRecords',
+  Type.Object(
+    {
+      seen: count('Records that it came across. Until it ends, one on several pages counts for each.'),
+      new: count('Records that the series had not seen before.'),
+      changed: count('Records in which a field differs.'),
+      gone: count('Records that have gone. They are counted when the job ends.'),
+      back: count('Records that had gone, and were seen again.'),
+    },
+    { description: 'What a job found out about the records of its series.' },
   ),
 )
 
@@ -47,6 +62,8 @@ export const Job = named(
       status: JobStatus,
       reason: nullable(Reason, 'Why it is incomplete, with a code such as `wall`, `capped` or `partial`.'),
       counts: JobCounts,
+      records: JobRecords,
+      warningCount: count('The warnings of its health. It is counted when the job ends.'),
       createdAt: time('When it was accepted.'),
       startedAt: nullable(time('When work on it began.')),
       finishedAt: nullable(time('When it ended.')),
@@ -69,6 +86,11 @@ export const JobHostList = listOf(
         capped: flag('A page or time cap left URLs out.'),
         blocked: flag('A wall stopped the job here.'),
         trouble: nullable(Reason, 'The latest failure.'),
+        complete: flag('The job has ended, and nothing may have hidden a record here.'),
+        incompleteBecause: nullable(
+          Reason,
+          `Why it is not: running, retry, reextract, ${GAP_CODES.join(', ')}.`,
+        ),
       },
       { description: "A job's progress at one host." },
     ),

@@ -1,5 +1,13 @@
 import { Type } from 'typebox'
-import { CHANGES, DELIVERY_STATUSES, FAILURE_CODES, OUTCOMES, SKIP_CODES } from '../../core/jobs/outcomes.ts'
+import { WARNING_CODES } from '../../core/jobs/health.ts'
+import {
+  CHANGES,
+  DELIVERY_STATUSES,
+  FAILURE_CODES,
+  OUTCOMES,
+  PAGE_WARNING_CODES,
+  SKIP_CODES,
+} from '../../core/jobs/outcomes.ts'
 import {
   Reason,
   amount,
@@ -53,6 +61,9 @@ const Page = named(
       change: nullable(Change),
       diff: Type.Array(DiffEntry, { description: 'The fields that changed.' }),
       records: Type.Array(FieldRecord, { description: 'Empty where `extract` does not apply.' }),
+      warnings: Type.Array(Reason, {
+        description: `What was read, but is not whole or not sure: ${PAGE_WARNING_CODES.join(', ')}.`,
+      }),
       snapshotId: nullable(text('The stored body, if there is one.')),
       fetchedAt: nullable(time('When it was answered.')),
     },
@@ -152,13 +163,27 @@ const FieldTally = named(
   ),
 )
 
+export const HealthWarning = named(
+  'HealthWarning',
+  Type.Object(
+    {
+      code: text(`For programs: ${WARNING_CODES.join(', ')}.`),
+      host: nullable(text('Where. Null if the job was judged as a whole.')),
+      field: text('The name of the field. Empty where it is not about one.'),
+      message: text('What is wrong.'),
+    },
+    { description: 'Something that a person should look at.' },
+  ),
+)
+
 export const JobHealth = named(
   'JobHealth',
   Type.Object(
     {
       fields: mapOf(FieldTally, { description: 'By the name of the field.' }),
-      warnings: Type.Array(Type.Object({ field: text('Its name.'), message: text('What is wrong.') }), {
-        description: "Fields that are found much less often than in the series' last run.",
+      warnings: Type.Array(HealthWarning, {
+        description:
+          "The first 200. Until the job ends, its fields are only compared with the series' last run.",
       }),
     },
     { description: 'Whether the rules still find their fields.' },

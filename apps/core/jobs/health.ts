@@ -1,4 +1,5 @@
-import { fieldNames, fieldRanges } from '../reading/extract/fields.ts'
+import { keyOf } from '../keys.ts'
+import { fieldNames, fieldRanges, fieldSignatures } from '../reading/extract/fields.ts'
 import type { ExtractRules, FieldRecord } from '../reading/extract/rules.ts'
 
 export interface FieldTally {
@@ -9,11 +10,6 @@ export interface FieldTally {
 }
 
 export type FieldTallies = Record<string, FieldTally>
-
-export interface FieldWarning {
-  field: string
-  message: string
-}
 
 export const WARNING_CODES = ['field_empty', 'copies_differ', 'many_missing', 'pages_unsure'] as const
 
@@ -29,8 +25,11 @@ export interface HealthWarning {
 
 export interface FieldHealth {
   fields: FieldTallies
-  warnings: FieldWarning[]
+  warnings: HealthWarning[]
 }
+
+/** Each field in the last run that found it healthy. `warnedUnder` is a key of the rule that has failed since. */
+export type HealthyTallies = Record<string, FieldTally & { warnedUnder?: string }>
 
 /** A field gets a warning when its fill rate falls by this fraction of the previous rate. */
 const MARKED_FALL = 0.25
@@ -44,39 +43,90 @@ export function completeTallies(tallies: FieldTallies, rules: ExtractRules | und
   )
 }
 
-/** Counts one page's records into tallies made by `completeTallies`. */
-export function tallyRecords(tallies: FieldTallies, rules: ExtractRules, records: FieldRecord[]): void {
+/** Counts one page's records. */
+export function tallyRecords(rules: ExtractRules, records: FieldRecord[]): FieldTallies {
+  const tallies = completeTallies({}, rules)
   const ranges = fieldRanges(rules)
   for (const [name, tally] of Object.entries(tallies)) {
     // A listing in which `each` matches nothing is the commonest sign of a redesign.
     if (records.length === 0) tally.empty++
     const { min = -Infinity, max = Infinity } = ranges[name] ?? {}
     for (const record of records) {
-      const values = [record[name] ?? []].flat()
+      const value = record[name] ?? []
+      const values = Array.isArray(value) ? value : [value]
       tally[values.length > 0 ? 'filled' : 'empty']++
-      if (values.some((value) => typeof value === 'number' && (value < min || value > max)))
-        tally.outOfRange++
+      if (values.some((one) => typeof one === 'number' && (one < min || one > max))) tally.outOfRange++
     }
   }
+  return tallies
 }
 
-function filledShare(tally: FieldTally | undefined): number | null {
-  const total = tally ? tally.filled + tally.empty : 0
-  return tally && total > 0 ? tally.filled / total : null
+export function addTallies(sum: FieldTallies, more: FieldTallies): FieldTallies {
+  const known = new Map(Object.entries(sum))
+  for (const [name, { filled, empty, outOfRange }] of Object.entries(more)) {
+    const old = known.get(name) ?? { filled: 0, empty: 0, outOfRange: 0 }
+    known.set(name, {
+      filled: old.filled + filled,
+      empty: old.empty + empty,
+      outOfRange: old.outOfRange + outOfRange,
+    })
+  }
+  return Object.fromEntries(known)
 }
 
-function percent(share: number): string {
-  return `${Math.round(share * 100)}%`
+function totalOf(tally: FieldTally | undefined): number {
+  return tally ? tally.filled + tally.empty : 0
 }
 
-export function healthWarnings(now: FieldTallies, lastRun: FieldTallies): FieldWarning[] {
-  return Object.entries(now).flatMap(([field, tally]) => {
-    const share = filledShare(tally)
-    const before = filledShare(lastRun[field])
-    if (share === null || before === null || share >= before * (1 - MARKED_FALL)) return []
+function percent({ filled, empty }: FieldTally): string {
+  return `${Math.round((100 * filled) / (filled + empty))}%`
+}
+
+/** A run so small that not one whole record is lacking proves nothing. */
+function hasFallen(now: FieldTally, before: FieldTally): boolean {
+  const expected = (before.filled * totalOf(now)) / totalOf(before)
+  return now.filled < expected * (1 - MARKED_FALL) && expected - now.filled >= 1
+}
+
+/** The fields that are found much less often than they were. `host` is null where a whole job is judged. */
+export function fieldWarnings(
+  now: FieldTallies,
+  earlier: FieldTallies,
+  host: string | null,
+): HealthWarning[] {
+  const healthy = new Map(Object.entries(earlier))
+  return Object.entries(now).flatMap(([field, tally]): HealthWarning[] => {
+    const before = healthy.get(field)
+    if (!before || !hasFallen(tally, before)) return []
+    const [where, when] = host === null ? ['', 'last run'] : [` at ${host}`, 'last healthy run']
     const message =
-      `"${field}" was found in ${percent(share)} of records, against ${percent(before)} in the last run. ` +
+      `"${field}" was found in ${percent(tally)} of records${where}, against ${percent(before)} in the ${when}. ` +
       'The site may have changed: check the rule against a fresh snapshot.'
-    return [{ field, message }]
+    return [{ code: 'field_empty', host, field, message }]
   })
+}
+
+/** Judges a host's fields against their last healthy run, and gives what to judge the next run against. */
+export function judgeFields(
+  host: string,
+  now: FieldTallies,
+  stored: HealthyTallies,
+  rules: ExtractRules,
+): { warnings: HealthWarning[]; healthy: HealthyTallies } {
+  const signatures = new Map(Object.entries(fieldSignatures(rules)))
+  const ruleOf = (field: string): string => keyOf(signatures.get(field) ?? '').slice(0, 8)
+  // Whoever edits the rule of a field with a warning has seen to it.
+  const earlier = Object.entries(stored).filter(
+    ([field, { warnedUnder = ruleOf(field) }]) => warnedUnder === ruleOf(field),
+  )
+  const warnings = fieldWarnings(now, Object.fromEntries(earlier), host)
+  const healthy = new Map(earlier)
+  for (const [field, tally] of Object.entries(now)) {
+    const before = healthy.get(field)
+    const isWarned = warnings.some((warning) => warning.field === field)
+    // A run over a few of the pages is no measure for all of them.
+    const isKept = before && (isWarned || totalOf(tally) < totalOf(before) / 2)
+    healthy.set(field, isKept ? { ...before, warnedUnder: isWarned ? ruleOf(field) : undefined } : tally)
+  }
+  return { warnings, healthy: Object.fromEntries(healthy) }
 }

@@ -1,5 +1,6 @@
 import type { TermsReview } from '../politeness/policy.ts'
 import type { RedactionCounts } from '../reading/reading.ts'
+import type { FieldTallies } from './health.ts'
 
 /** What a job keeps for its conduct report about one host, beside the request log. */
 export interface HostNotes {
@@ -8,6 +9,19 @@ export interface HostNotes {
   removed?: RedactionCounts
   licence?: string
   terms?: TermsReview
+}
+
+/** What a job's pages at one host gave, for judging the host when the run ends. */
+export interface HostFindings {
+  fields?: FieldTallies
+  /** Records, each counted once for every page that has it. */
+  seen?: number
+  /** Records that are new or back. */
+  arrived?: number
+  /** Pages that may not be what was asked for. */
+  unsure?: number
+  /** maxDepth left out a page. */
+  isTooDeep?: boolean
 }
 
 export function mergeNotes(kept: HostNotes, added: HostNotes): HostNotes {

@@ -31,7 +31,12 @@ export const FAILURE_CODES = [
   'bad_response',
   'render_failed',
   'interrupted',
+  'not_found',
+  'maintenance',
+  'consent_required',
 ] as const
+
+export const PAGE_WARNING_CODES = ['redirected', 'maybe_gone', 'not_compared'] as const
 
 export type JobStatus = (typeof JOB_STATUSES)[number]
 export type Outcome = (typeof OUTCOMES)[number]
@@ -40,6 +45,8 @@ export type RunOutcome = (typeof RUN_OUTCOMES)[number]
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number]
 export type SkipCode = (typeof SKIP_CODES)[number]
 export type FailureCode = (typeof FAILURE_CODES)[number]
+
+export type PageWarning = Reason<(typeof PAGE_WARNING_CODES)[number]>
 
 export interface Reason<Code extends string = SkipCode | FailureCode> {
   code: Code

@@ -13,6 +13,8 @@ export interface RequestState {
   /** The URL first asked for, once a redirect has led elsewhere. */
   source?: string
   depth?: number
+  /** The key of the start entry that led here: a start URL, or a sitemap that the job names. */
+  entry?: string
   /** The hosts, or registrable domains, within which links are followed. */
   scope?: string[]
   /** For a sitemap: the host whose page cap decides whether it is still worth reading. */
@@ -60,4 +62,9 @@ export function siteFileRequest(kind: SiteFileKind, origin: string): CrawlReques
 
 export function sourceOf({ url, state }: Pick<CrawlRequest, 'url' | 'state'>): string {
   return state.source ?? url
+}
+
+/** The key of a request's start entry. It is not known for a found page that a retry asks for again. */
+export function entryOf(request: Pick<CrawlRequest, 'url' | 'state'>): string | undefined {
+  return request.state.entry ?? (request.state.depth ? undefined : requestKey({ url: sourceOf(request) }))
 }

@@ -1,13 +1,15 @@
 import type { Wait } from '../politeness/pace.ts'
 import type { FieldRecord } from '../reading/extract/rules.ts'
 import type { BodyFacts, PackedBody } from '../reading/reading.ts'
+import type { RecordWrites } from '../records/working-set.ts'
 import type { CacheEntry, CacheKey } from '../store/bodies/cache-entries.ts'
 import type { InMs, Row } from '../store/db/models.ts'
 import type { SiteFile } from '../store/hosts/site-files.ts'
-import type { Basis } from './change.ts'
+import type { Basis, Difference } from './change.ts'
+import type { FieldTallies } from './health.ts'
 import type { HostNotes } from './host-notes.ts'
 import type { HostMemory, Wall } from './host-state.ts'
-import type { FailureCode, Reason, SkipCode } from './outcomes.ts'
+import type { Change, FailureCode, PageWarning, Reason, SkipCode } from './outcomes.ts'
 import type { RequestIdentity } from './request.ts'
 import type { NewTask, Task } from './task.ts'
 
@@ -48,6 +50,7 @@ export type PageEnding =
       httpStatus: number
       records: FieldRecord[] | null
       basis: Basis
+      canonical: string | null
       snapshot: NewSnapshot | null
     }
   | { kind: 'reextracted'; records: FieldRecord[] | null; snapshotId: string }
@@ -60,8 +63,10 @@ export type Effect =
   /** The final outcome of the task's own sitemap. `trouble` is set if pages may have been missed. */
   | { kind: 'sitemap_read'; entries: number | null; problem: string | null; trouble: Reason | null }
   | { kind: 'add_task'; task: NewTask }
-  | { kind: 'add_pages'; urls: FoundUrl[]; depth: number; scope: string[] }
-  | { kind: 'add_sitemaps'; urls: string[]; scope: string[]; home: string }
+  | { kind: 'add_pages'; urls: FoundUrl[]; depth: number; scope: string[]; entry?: string }
+  /** Links that the job wants, but that lie beyond its maxDepth. */
+  | { kind: 'too_deep'; urls: string[] }
+  | { kind: 'add_sitemaps'; urls: string[]; scope: string[]; home: string; entry?: string }
   | { kind: 'save_site_file'; file: SiteFile }
   | { kind: 'save_cache_entry'; entry: CacheEntry }
   | { kind: 'delete_cache_entry'; key: CacheKey }
@@ -74,6 +79,27 @@ export type HostProgress = Pick<
   InMs<Row<'JobHost'>>,
   'lastRequestAt' | 'lastPageAt' | 'busyUntil' | 'failuresInRow'
 >
+
+/** What a page means for its series. It is worked out before the commit, which only writes it. */
+export interface Finding {
+  /** It counts only if this row is still at this revision. */
+  seriesHost: Pick<Row<'SeriesHost'>, 'id' | 'series' | 'host' | 'headers' | 'revision'>
+  change: Change | null
+  diff: Difference[]
+  /** The change has not been announced before. */
+  isNews: boolean
+  warnings: PageWarning[]
+  /** The page version to write. Only a new one has `records`, as JSON text. */
+  version?: Omit<InMs<Row<'PageVersion'>>, 'key' | 'series' | 'url' | 'host' | 'finalHost' | 'records'> & {
+    records?: string
+  }
+  /** The version has the page's records in another order, so the page must keep its own. */
+  isReordered?: boolean
+  /** Left out where the page was not seen as itself. `metaKey` names the job's page that has its meta. */
+  page?: Pick<Row<'SeriesPage'>, 'entryKey' | 'reach' | 'rules' | 'digest'> & { metaKey: string | null }
+  writes?: RecordWrites | null
+  tallies?: FieldTallies
+}
 
 /** All that is written for one task or one direct fetch. Its effects are stored whole or not at all. */
 export interface TaskCommit {
@@ -90,6 +116,7 @@ export interface TaskCommit {
   wall?: Wall
   progress?: Partial<HostProgress>
   notes?: HostNotes
+  finding?: Finding
 }
 
 export function effectsOf<Kind extends Effect['kind']>(

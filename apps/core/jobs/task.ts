@@ -66,6 +66,6 @@ export function probeTask(jobId: string, url: string): NewTask {
   return { kind: 'probe', url, rank: RANKS.probe, pageId: null, file, state: {} }
 }
 
-export function sitemapTask(url: string, scope: string[], home: string): NewTask {
-  return { kind: 'sitemap', url, rank: RANKS.sitemap, pageId: null, file: null, state: { scope, home } }
+export function sitemapTask(url: string, state: Pick<TaskState, 'scope' | 'home' | 'entry'>): NewTask {
+  return { kind: 'sitemap', url, rank: RANKS.sitemap, pageId: null, file: null, state }
 }

@@ -21,6 +21,9 @@ const TITLES: Record<string, string> = {
   bad_response: 'An unreadable answer',
   render_failed: 'Its scripts could not be run',
   interrupted: 'Interrupted',
+  not_found: 'No longer there',
+  maintenance: 'The site is down for maintenance',
+  consent_required: 'A consent page came instead',
   partial: 'Some pages could not be fetched',
 }
 

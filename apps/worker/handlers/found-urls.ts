@@ -1,4 +1,5 @@
 import { hostOf } from '../../core/host-name.ts'
+import { entryOf } from '../../core/jobs/request.ts'
 import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
 import type { Effect, FoundUrl } from '../../core/jobs/task-commit.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
@@ -22,7 +23,7 @@ export function addPages(context: RequestContext, found: string[]): Effect[] {
   const { request, job, robots } = context
   const { include, exclude, maxDepth = Infinity } = job.spec
   const depth = (request.state.depth ?? 0) + 1
-  if (found.length === 0 || depth > maxDepth) return []
+  if (found.length === 0) return []
   const scope = scopeAfterRedirects(context)
   const ownPrefix = `${new URL(request.url).origin}/`
   const isOwnInScope = scope.includes(scopeName(request.url, job.spec))
@@ -33,7 +34,10 @@ export function addPages(context: RequestContext, found: string[]): Effect[] {
     // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
     return [{ url, closed: isOwn && robots ? robotsClosure(robots, url) : null }]
   })
-  return urls.length > 0 ? [{ kind: 'add_pages', urls, depth, scope }] : []
+  if (urls.length === 0) return []
+  if (depth > maxDepth)
+    return [{ kind: 'too_deep', urls: urls.flatMap(({ url, closed }) => (closed ? [] : url)) }]
+  return [{ kind: 'add_pages', urls, depth, scope, entry: entryOf(request) }]
 }
 
 /** A site's sitemaps are looked for when a start URL ends, since only then is it known where it leads. */
@@ -42,5 +46,6 @@ export function discoverSitemaps(context: RequestContext): Effect[] {
   if (job.spec.sitemaps !== true || !robots || !isStartUrl(context)) return []
   const named = robots.rules.sitemaps.flatMap((url) => tidyFoundUrl(url, robots.origin) ?? [])
   const urls = named.length > 0 ? named : [`${robots.origin}/sitemap.xml`]
-  return [{ kind: 'add_sitemaps', urls, scope: scopeAfterRedirects(context), home: hostOf(request.url) }]
+  const scope = scopeAfterRedirects(context)
+  return [{ kind: 'add_sitemaps', urls, scope, home: hostOf(request.url), entry: entryOf(request) }]
 }

@@ -8,6 +8,7 @@ import { robotsDirectives } from '../../core/reading/signals.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import type { UrlOptions } from '../job-options.ts'
 import { wallAt, wallReason } from '../pipeline/classify.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
@@ -71,9 +72,15 @@ export function withheld(
   return reserved ? { code: 'rights_reserved', message: reserved } : null
 }
 
-function basisOf({ options }: RequestContext, { reading, facts }: Content): Basis {
-  if (reading.records) return { fields: options.fieldKeys, key: options.rules.extract?.key }
-  return { body: reading.fingerprint ?? facts.hash, variant: options.variant }
+/** What a reading can be compared by. */
+export function basisOf(
+  { recordRules, rules, variant }: UrlOptions,
+  reading: Reading,
+  bodyHash: string,
+): Basis {
+  const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject }
+  if (reading.records) return { fields: recordRules.fields, key: rules.extract?.key, ...notes }
+  return { body: reading.fingerprint ?? bodyHash, variant, ...notes }
 }
 
 function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
@@ -84,8 +91,9 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
   const snapshot = wantsSnapshot(context, reading)
     ? { request, variant: options.variant, facts, packed }
     : null
-  const basis = basisOf(context, content)
-  const ending: Effect = { kind: 'fetched', httpStatus: status, records: reading.records, basis, snapshot }
+  const basis = basisOf(options, reading, facts.hash)
+  const { records, canonical } = reading
+  const ending: Effect = { kind: 'fetched', httpStatus: status, records, basis, canonical, snapshot }
   return { effects: [ending, ...cacheEffects, ...addPages(context, reading.links)], removed: facts.removed }
 }
 

@@ -1,6 +1,7 @@
+import { hostOf } from '../../core/host-name.ts'
 import type { HostMemory } from '../../core/jobs/host-state.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import type { CrawlRequest } from '../../core/jobs/request.ts'
+import { sourceOf, type CrawlRequest } from '../../core/jobs/request.ts'
 import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
 import { probeTask } from '../../core/jobs/task.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
@@ -69,6 +70,12 @@ function isForBrowser({ options }: RequestContext, headers: Record<string, strin
 }
 
 export const pageHandler: Handler = {
+  /** A series' history at a host must be in its records before anything newer is. Until then the task waits. */
+  async resultWithoutRequest({ crawler, job: { run }, request }) {
+    const isBehind = run && (await crawler.backfiller.catchUp(run.series, hostOf(sourceOf(request))))
+    return isBehind ? { effects: [], keepsTask: true } : null
+  },
+
   // A rendered page may change while its document does not, so it is never asked for conditionally.
   cache: { variant: ({ options }) => (options.render ? null : options.variant), canServe },
 

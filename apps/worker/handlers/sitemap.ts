@@ -1,5 +1,5 @@
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import { sourceOf } from '../../core/jobs/request.ts'
+import { entryOf, sourceOf } from '../../core/jobs/request.ts'
 import { scopeOf } from '../../core/jobs/scope.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
@@ -40,7 +40,13 @@ function listed(context: RequestContext, { pages, sitemaps, problem }: Sitemap):
   return [
     { kind: 'sitemap_read', entries, problem, trouble },
     ...addPages(context, tidy(pages)),
-    { kind: 'add_sitemaps', urls: tidy(sitemaps), scope: scopeOf(request, job.spec), home: homeOf(context) },
+    {
+      kind: 'add_sitemaps',
+      urls: tidy(sitemaps),
+      scope: scopeOf(request, job.spec),
+      home: homeOf(context),
+      entry: entryOf(request),
+    },
   ]
 }
 

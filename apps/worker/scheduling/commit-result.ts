@@ -2,6 +2,7 @@ import { endsPage, type Effect, type TaskCommit } from '../../core/jobs/task-com
 import { followUpTask, type Task } from '../../core/jobs/task.ts'
 import { isDataError } from '../../core/store/db/outage.ts'
 import { COMMIT_TRIES } from '../committer.ts'
+import { comparisonOf } from '../comparing/compare-page.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import { discoverSitemaps } from '../handlers/found-urls.ts'
 import type { RequestContext } from '../pipeline/context.ts'
@@ -59,7 +60,7 @@ export async function commitResult(
   const commit = commitOf(context, task, result, circumstances)
   for (let tries = COMMIT_TRIES; ; tries *= 2) {
     try {
-      return await committer.commit(commit, tries)
+      return await committer.commit(commit, tries, comparisonOf(context, commit))
     } catch (error) {
       if (halted.aborted) throw error
       if (!isDataError(error) && tries < PATIENT_TRIES) continue

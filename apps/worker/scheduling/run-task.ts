@@ -79,7 +79,9 @@ function queueClosure({ crawler, lease, host, work }: JobQueue): Closed<'host_cl
 
 async function commitProcessed(queue: JobQueue, task: Task, processed: Processed): Promise<AfterTask> {
   const { context, answer, result, wall, sent } = processed
-  const progress = answer && result ? progressAfter(queue, task, result, answer.response.endedAt) : undefined
+  // Work that needed no request also sends the job to the back of the round.
+  const unsent = answer ? undefined : { lastRequestAt: queue.crawler.store.clock.now() }
+  const progress = answer && result ? progressAfter(queue, task, result, answer.response.endedAt) : unsent
   const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }

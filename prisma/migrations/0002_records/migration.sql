@@ -116,9 +116,10 @@ CREATE TABLE "record_versions" (
 -- CreateTable
 CREATE TABLE "backfills" (
     "host" TEXT NOT NULL,
+    "series" TEXT NOT NULL DEFAULT '',
     "after" UUID,
 
-    CONSTRAINT "backfills_pkey" PRIMARY KEY ("host")
+    CONSTRAINT "backfills_pkey" PRIMARY KEY ("host","series")
 );
 
 -- CreateIndex
@@ -132,6 +133,9 @@ CREATE INDEX "records_series_key_first_seen_at_id_idx" ON "records"("series_key"
 
 -- CreateIndex
 CREATE INDEX "records_series_host_id_first_seen_at_id_idx" ON "records"("series_host_id", "first_seen_at", "id");
+
+-- CreateIndex
+CREATE INDEX "records_missing_idx" ON "records"("series_host_id") WHERE (missing IS NOT NULL);
 
 -- CreateIndex
 CREATE INDEX "placements_record_id_idx" ON "placements"("record_id");

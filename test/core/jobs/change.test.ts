@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compare } from '../../../apps/core/jobs/change.ts'
-import { completeTallies, healthWarnings, tallyRecords } from '../../../apps/core/jobs/health.ts'
+import { addTallies, fieldWarnings, tallyRecords } from '../../../apps/core/jobs/health.ts'
 
 const listing = (rows, key?: string) => ({
   records: rows.map(([sku, price]) => ({ sku, price })),
@@ -78,18 +78,17 @@ test('health counts empty lists and empty listings as empty, and warns only of a
   const rules = {
     fields: { price: { css: 'b', type: 'number' as const, max: 10 }, tags: { css: 'i', all: true } },
   }
-  const tallies = completeTallies({}, rules)
-  tallyRecords(tallies, rules, [
+  const page = tallyRecords(rules, [
     { price: 0, tags: [] },
     { price: 11, tags: ['x'] },
   ])
-  tallyRecords(tallies, rules, [])
+  const tallies = addTallies(page, tallyRecords(rules, []))
   expect(tallies).toEqual({
     price: { filled: 2, empty: 1, outOfRange: 1 },
     tags: { filled: 1, empty: 2, outOfRange: 0 },
   })
   const lastRun = { filled: 7, empty: 3, outOfRange: 0 }
-  expect(healthWarnings(tallies, { price: lastRun, tags: lastRun }).map(({ field }) => field)).toEqual([
+  expect(fieldWarnings(tallies, { price: lastRun, tags: lastRun }, null).map(({ field }) => field)).toEqual([
     'tags',
   ])
 })

@@ -36,7 +36,14 @@ describe('erasure', () => {
       const { job } = await service.crawl({ urls: [old.url()], extract, webhook })
       await service.crawl({ urls: [old.url()], extract, webhook, snapshots: false })
       await service.result((await service.post(`/jobs/${job.id}/reextract`, { extract })).id)
-      expect(await tablesWith(marker)).toEqual(['copies', 'deliveries', 'pages', 'states'])
+      expect(await tablesWith(marker)).toEqual([
+        'copies',
+        'deliveries',
+        'pages',
+        'record_versions',
+        'records',
+        'states',
+      ])
 
       const site = by.startsWith('final') ? home : old
       const query = by.endsWith('host')
@@ -87,7 +94,7 @@ test("deleting a job removes its rows and the snapshots that only it used, and l
   const { job, pages } = await service.crawl(request)
   await service.call('DELETE', `/jobs/${job.id}`)
   await purgeDeletedJobs(service.store)
-  expect(await tablesWith(job.id)).toEqual([])
+  expect(await tablesWith(job.id)).toEqual(['record_versions'])
   expect(await Promise.all(pages.map(statusOfBody))).toEqual([200, 404])
   expect((await service.crawl(request)).job.counts.unchanged).toBe(2)
 })
@@ -103,7 +110,7 @@ test('retention removes old jobs and superseded snapshots, and keeps what a recr
   expect(await statusOfBody(runs[0]!.pages[0])).toBe(200)
   service.clock.advance(20 * DAY_MS)
   await applyRetention(service.store, 30)
-  for (const { job } of runs) expect(await tablesWith(job.id)).toEqual([])
+  for (const { job } of runs) expect(await tablesWith(job.id)).toEqual(['record_versions'])
   expect(await Promise.all(runs.map(({ pages }) => statusOfBody(pages[0])))).toEqual([404, 200])
   const { job, pages } = await service.crawl(request)
   expect(pages[0]).toMatchObject({ httpStatus: 304, change: 'unchanged' })

@@ -21,14 +21,14 @@ test('the keys under which URLs, series, variants and fields are stored stay the
     extract: { fields: { name: 'h1' } },
   }
   const { series, spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
-  const { variant, fieldKeys } = crawlJobOf(null, spec, 'Treadlight').optionsFor('https://shop.example/a')
+  const { variant, recordRules } = crawlJobOf(null, spec, 'Treadlight').optionsFor('https://shop.example/a')
   const get = { method: 'GET', url: 'https://shop.example/a' } as const
   expect({
     url: requestKey(get),
     version: pageVersionKey('prices', get),
     series,
     variant,
-    fieldKeys,
+    fieldKeys: recordRules.fields,
   }).toEqual({
     url: 'aadc17b7-d407-39d1-fce8-19ed4d21deb6',
     version: '959d01d3-d3c5-9142-502a-cc7214f477a0',

@@ -1,6 +1,7 @@
 import { pino } from 'pino'
 import { readPage } from '../../../apps/core/reading/threads/operations.ts'
 import type { Reader } from '../../../apps/core/reading/threads/reader.ts'
+import { COMPARISONS } from '../../../apps/core/records/operations.ts'
 import { repeat } from '../../../apps/core/repeat.ts'
 import { stopOverdueJobs } from '../../../apps/core/store/jobs/job-control.ts'
 import { isOutage } from '../../../apps/core/store/db/outage.ts'
@@ -138,9 +139,16 @@ export function startWorker(world: World): SimulatedWorker {
     const store = { database, queue: carelessQueue(world), clock }
     const read: Reader['read'] = (...parameters) =>
       timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(...parameters))
+    const compare = async (name, input) => COMPARISONS[name](input)
     const log = pino({ level: 'error' }, { write: (line) => void errors.push(line) })
     const fetcher = web.fetcherOf(worker)
-    const real = createCrawler({ store, settings: SETTINGS, reader: { read } as Reader, log, fetcher })
+    const real = createCrawler({
+      store,
+      settings: SETTINGS,
+      reader: { read, compare } as Reader,
+      log,
+      fetcher,
+    })
     crawler = { ...real, leases: watched(real.leases), measureLag: () => () => 0 }
     void repeat(dice.between(...SWEEP_EVERY_MS), stopped.signal, () => sweep(store), report)
     void repeat(DEADLINES_EVERY_MS, stopped.signal, () => stopOverdueJobs(store), report)

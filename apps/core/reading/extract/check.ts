@@ -119,5 +119,6 @@ export function extractProblem(rules: ExtractRules): string | null {
   if (key !== undefined && !fieldNames(rules).includes(key)) {
     return `extract.key: ${JSON.stringify(key.slice(0, 100))} names no field; use one of ${fieldNames(rules).join(', ')}.`
   }
+  if (rules.keyScope !== undefined && key === undefined) return 'extract.keyScope: it needs extract.key.'
   return each === undefined ? null : eachProblem(each, Object.values(rules.fields ?? {}))
 }

@@ -1,4 +1,5 @@
 export const FIELD_TYPES = ['text', 'number', 'date', 'url', 'markdown'] as const
+export const KEY_SCOPES = ['host', 'page'] as const
 export const PRESETS = ['product', 'jobPosting'] as const
 
 export interface FieldSource {
@@ -23,6 +24,7 @@ export interface ExtractRules {
   preset?: (typeof PRESETS)[number]
   each?: string
   key?: string
+  keyScope?: (typeof KEY_SCOPES)[number]
   include?: string[]
   locale?: string
 }

@@ -1,9 +1,10 @@
 import { getPriority, setPriority } from 'node:os'
 import { extractFromText, readPage, rereadPage, surveyPage } from './operations.ts'
+import { COMPARISONS } from '../../records/operations.ts'
 import { readSitemap } from '../sitemap/sitemap.ts'
 import { serveCalls } from './thread-pool.ts'
 
-const operations = { readPage, rereadPage, extractFromText, surveyPage, readSitemap }
+const operations = { readPage, rereadPage, extractFromText, surveyPage, readSitemap, ...COMPARISONS }
 
 export type Operations = typeof operations
 

@@ -1,4 +1,6 @@
 import { packagePath } from '../../package-root.ts'
+import type { Comparisons } from '../../records/operations.ts'
+import { TooComplex } from '../html/limits.ts'
 import type { Operations } from './reader-thread.ts'
 import type {
   ExtractInput,
@@ -13,8 +15,6 @@ import type {
 } from '../reading.ts'
 import { type CallOutcome, createThreadPool } from './thread-pool.ts'
 
-export type { Survey } from '../reading.ts'
-
 type SitemapInput = Parameters<Operations['readSitemap']>[0]
 type SitemapOutcome = Awaited<ReturnType<Operations['readSitemap']>>
 
@@ -27,6 +27,11 @@ export interface Reader {
   extract(input: ExtractInput): Promise<ExtractOutcome>
   sitemap(input: SitemapInput): Promise<SitemapOutcome>
   survey(page: ReceivedPage, productToken: string): Promise<SurveyOutcome>
+  /** Throws TooComplex if it overruns the limits of a page. */
+  compare<Name extends keyof Comparisons>(
+    name: Name,
+    ...input: Parameters<Comparisons[Name]>
+  ): Promise<ReturnType<Comparisons[Name]>>
   close(): Promise<void>
 }
 
@@ -40,6 +45,8 @@ export interface ReaderOptions {
 
 /** A sitemap may be five times the size of the largest page. */
 const SITEMAP_TIME_FACTOR = 5
+/** A comparison handles a page's old records and its new ones. */
+const COMPARISON_TIME_FACTOR = 3
 
 /** Sending a view to a thread would copy the whole buffer behind it. */
 function exact(bytes: Uint8Array): Uint8Array {
@@ -77,6 +84,11 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
     async survey({ url, status, headers, bytes }, productToken) {
       const page = { url, status, headers, bytes: exact(bytes) }
       return valueOrFailure(await pool.call('surveyPage', [page, productToken], timeLimitMs))
+    },
+    async compare(name, ...input) {
+      const outcome = await pool.call(name, input, timeLimitMs * COMPARISON_TIME_FACTOR)
+      if (outcome.kind === 'done') return outcome.value
+      throw new TooComplex('Comparing its records with the last ones took too much time or memory.')
     },
     close: () => pool.close(),
   }

@@ -71,6 +71,25 @@ export async function loadStoredPage(sql: Sql, id: string): Promise<StoredPage |
   return packed ? { ...snapshot, packed } : null
 }
 
+/** The snapshot that a URL had in a variant at a time when it was fetched. Null if none was kept. */
+export async function loadPageSeen(
+  sql: Sql,
+  { url, variant, at }: { url: string; variant: string; at: number },
+): Promise<(StoredPage & Pick<Row<'Snapshot'>, 'bodyHash' | 'redaction'>) | null> {
+  const { rows } = await sql.query<
+    Pick<Row<'Snapshot'>, 'url' | 'charset' | 'headers' | 'bodyHash' | 'redaction'>
+  >(
+    `SELECT url, charset, headers, body_hash AS "bodyHash", redaction
+     FROM (SELECT * FROM snapshots WHERE url_key = $1 AND variant = $2 AND first_seen_at <= ${timestamp('$3')}
+           ORDER BY first_seen_at DESC LIMIT 1) s
+     WHERE last_seen_at >= ${timestamp('$3')}`,
+    [requestKey({ url }), variant, at],
+  )
+  const [snapshot] = rows
+  const packed = snapshot && (await loadPackedBody(sql, snapshot.bodyHash))
+  return packed ? { ...snapshot, packed } : null
+}
+
 /**
  * Deletes snapshots, and the bodies that only they used. Call it in a transaction. A commit locks the body
  * of every snapshot that it writes or extends, so once the bodies are locked, `condition` sees all uses.

@@ -16,6 +16,7 @@ import {
   type NewPage,
 } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
+import { insertNewWork } from './save-jobs.ts'
 
 /** A commit whose result counts, with its job's update. */
 export interface Accepted {
@@ -49,7 +50,7 @@ async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<
 export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   const found = new Map<string, { page: NewPage; ownHost: string | null }>()
   for (const commit of commits) {
-    for (const { urls, depth, scope } of effectsOf([commit], 'add_pages')) {
+    for (const { urls, depth, scope, entry } of effectsOf([commit], 'add_pages')) {
       for (const { url, closed } of urls) {
         if (found.has(url)) continue
         const page = {
@@ -58,7 +59,7 @@ export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommi
           host: hostOf(url),
           depth,
           reason: closed ?? undefined,
-          state: { depth, scope },
+          state: { depth, scope, entry },
         }
         found.set(url, { page, ownHost: ownHostOf(commit) })
       }
@@ -78,10 +79,25 @@ export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommi
   }
 }
 
+/** Notes the hosts where maxDepth left out a page, since records may stand on it. */
+export async function noteDepthCuts(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
+  for (const commit of commits) {
+    const [cut] = effectsOf([commit], 'too_deep')
+    if (!cut) continue
+    const { findings } = countersAt(update, commit.host)
+    if (findings.isTooDeep) continue
+    await insertNewWork(sql, [update])
+    const keys = cut.urls.map((url) => requestKey({ url }))
+    const known = await knownKeys(sql, update, keys)
+    if (keys.some((key) => !known.has(key))) findings.isTooDeep = true
+  }
+}
+
 export interface FoundSitemap {
   url: string
   scope: string[]
   home: string
+  entry?: string
   ownHost: string | null
 }
 
@@ -99,8 +115,8 @@ export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: Found
   )
   const fresh = new Set(rows.map((row) => row.url))
   await loadHostCounters(sql, [[update, Array.from(fresh, hostOf)]])
-  for (const { url, scope, home, ownHost } of sitemaps) {
-    if (fresh.delete(url)) addTask(update, sitemapTask(url, scope, home), ownHost)
+  for (const { url, ownHost, ...state } of sitemaps) {
+    if (fresh.delete(url)) addTask(update, sitemapTask(url, state), ownHost)
   }
 }
 

@@ -11,14 +11,29 @@ import type { Row } from '../db/models.ts'
 import { BY_INDEX_ONLY, toJson } from '../db/rows.ts'
 import { addHosts, lockedHosts, markDue } from '../hosts/mark-due.ts'
 import { saveSiteFiles } from '../hosts/site-files.ts'
+import { claimRevisions } from '../records/series-hosts.ts'
 import type { Store } from '../store.ts'
 import { abandonTasks } from './abandon.ts'
-import { admitPages, admitSitemaps, admitTasks, callUpReserves, ownHostOf, type Accepted } from './admit.ts'
+import {
+  admitPages,
+  admitSitemaps,
+  admitTasks,
+  callUpReserves,
+  noteDepthCuts,
+  ownHostOf,
+  type Accepted,
+} from './admit.ts'
 import { announce, count, countersAt, type JobUpdate } from './job-update.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
 import { logRequests, saveHostStates } from './request-log.ts'
 import { saveUpdates } from './save-jobs.ts'
+
+/**
+ * A result is `dropped` if its job has ended, its lease has passed to another worker or its task is done already.
+ * It is `stale` if its series has changed since it was compared, and must be compared again.
+ */
+export type CommitOutcome = 'counted' | 'dropped' | 'stale'
 
 /** Keeps the commits whose lease is still the host's latest. */
 async function passFence(sql: Sql, accepted: Accepted[]): Promise<Accepted[]> {
@@ -112,8 +127,8 @@ async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]):
     ])
   }
   const found = commits.flatMap((commit) =>
-    effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home }) =>
-      urls.map((url) => ({ url, scope, home, ownHost: ownHostOf(commit) })),
+    effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home, entry }) =>
+      urls.map((url) => ({ url, scope, home, entry, ownHost: ownHostOf(commit) })),
     ),
   )
   await admitSitemaps(sql, update, found)
@@ -145,6 +160,7 @@ async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promis
       await abandonTasks(sql, update, filter, reason)
     await callUpReserves(sql, update)
     await admitPages(sql, update, own)
+    await noteDepthCuts(sql, update, own)
     await saveSitemaps(sql, update, own)
   }
   return saveUpdates(sql, [...byJob.keys()], now)
@@ -168,15 +184,12 @@ async function updateHosts(
   return markDue(sql, dueHosts, now)
 }
 
-/**
- * Writes the results of many lanes in one transaction, and says of each whether it counted.
- * It does not if the job has ended, the lease has passed to another worker or the task is done already.
- */
+/** Writes the results of many lanes in one transaction. */
 export async function commitBatch(
   { database, queue, clock }: Store,
   commits: TaskCommit[],
-): Promise<boolean[]> {
-  const { counted, lanes } = await database.sqlTransaction(async (sql) => {
+): Promise<CommitOutcome[]> {
+  const { counted, stale, lanes } = await database.sqlTransaction(async (sql) => {
     await sql.query(BY_INDEX_ONLY)
     const updates = await lockJobs(sql, [...new Set(commits.flatMap((commit) => commit.jobId ?? []))])
     const open = commits.flatMap((commit) => {
@@ -184,7 +197,14 @@ export async function commitBatch(
       return update && update.job.finishedAt === null ? { commit, update } : []
     })
     const { kept, stored } = await secureBodies(sql, await passFence(sql, open))
-    const accepted = await consumeTasks(sql, kept)
+    const stale = await claimRevisions(
+      sql,
+      kept.flatMap(({ commit }) => commit.finding ?? []),
+    )
+    const accepted = await consumeTasks(
+      sql,
+      kept.filter(({ commit }) => !commit.finding || !stale.has(commit.finding)),
+    )
     const counted = accepted.map(({ commit }) => commit)
     const snapshots = effectsOf(counted, 'fetched').flatMap(({ snapshot }) => snapshot ?? [])
     await insertBodies(
@@ -197,8 +217,11 @@ export async function commitBatch(
       effectsOf(commits, 'save_site_file').map(({ file }) => file),
     )
     await logRequests(sql, commits)
-    return { counted: new Set(counted), lanes: await updateHosts(sql, commits, dueHosts, clock.now()) }
+    return { counted: new Set(counted), stale, lanes: await updateHosts(sql, commits, dueHosts, clock.now()) }
   })
   void queue.wake(lanes)
-  return commits.map((commit) => counted.has(commit))
+  return commits.map((commit) => {
+    if (counted.has(commit)) return 'counted'
+    return commit.finding && stale.has(commit.finding) ? 'stale' : 'dropped'
+  })
 }

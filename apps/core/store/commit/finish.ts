@@ -1,18 +1,22 @@
 import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
+import { NO_RECORDS } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { jobHealth } from '../queries/health.ts'
+import { settleRun } from '../runs/settle-run.ts'
 import { announce, type JobUpdate } from './job-update.ts'
 
+/** Only at a job's end is it sure that no slot will become free for the start URLs in reserve. */
+async function noteCappedHosts(sql: Sql, { job }: JobUpdate): Promise<void> {
+  if (job.reserves === 0) return
+  await sql.query(
+    `UPDATE job_hosts SET capped = true
+     WHERE job_id = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM pages WHERE job_id = $1 AND reason_code = 'capped'))`,
+    [job.id],
+  )
+}
+
 async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> {
-  // Only now is it sure that no slot will become free for the start URLs in reserve.
-  if (job.reserves > 0) {
-    await sql.query(
-      `UPDATE job_hosts SET capped = true
-       WHERE job_id = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM pages WHERE job_id = $1 AND reason_code = 'capped'))`,
-      [job.id],
-    )
-  }
   const { rows } = await sql.query<Pick<Row<'JobHost'>, keyof HostEnding>>(
     `SELECT host, blocked, capped, trouble FROM job_hosts
      WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL) ORDER BY host`,
@@ -25,9 +29,14 @@ function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(Math.round(time)).toISOString()
 }
 
-/** Gives a job with no task left its final state. The hosts' counters must have been saved. */
+/**
+ * Gives a job with no task left its final state. The hosts' counters must have been saved.
+ * A large run is settled a part at a time, so this is called until the job has `finishedAt`.
+ */
 export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promise<void> {
   const { job } = update
+  if (job.settledHost === null) await noteCappedHosts(sql, update)
+  if (!(await settleRun(sql, update, now))) return
   const endings = await hostEndings(sql, update)
   if (job.status !== 'cancelled') Object.assign(job, verdictOf(job, endings))
   job.finishedAt = now
@@ -40,6 +49,8 @@ export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promi
     status: job.status,
     reason: job.reason,
     counts: { pending, fetched, skipped, failed, new: job.new, changed, unchanged, gone },
+    records: { ...NO_RECORDS, ...job.records },
+    warningCount: job.warningCount,
     scheduleId: job.scheduleId,
     createdAt: isoTime(job.createdAt),
     startedAt: isoTime(job.startedAt),

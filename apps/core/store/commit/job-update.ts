@@ -1,6 +1,7 @@
 import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
 import type { JobSpec, WebhookType } from '../../jobs/spec.ts'
 import { hostOfTask, NO_HOST, type NewTask, type TaskState } from '../../jobs/task.ts'
+import type { RecordCounts } from '../../records/record.ts'
 import type { InMs, Row } from '../db/models.ts'
 
 /** The counters that a job and each of its hosts both keep. */
@@ -11,7 +12,7 @@ export type LockedJob = Omit<
   'sourceJobId' | 'webhookSecret' | 'idempotencyKey' | 'requestHash' | 'deletedAt' | 'expired'
 >
 
-export type HostCounters = Omit<InMs<Row<'JobHost'>>, 'jobId' | 'open' | 'findings' | 'gap'>
+export type HostCounters = Omit<InMs<Row<'JobHost'>>, 'jobId' | 'open' | 'gap'>
 
 export interface NewPage {
   url: string
@@ -46,6 +47,8 @@ export interface JobUpdate {
   dueHosts: Set<string>
   /** Slots under the caps that were freed. */
   freedSlots: number
+  /** The transaction is the job's own, so a large run may be settled in it. */
+  isAlone?: boolean
 }
 
 const DEFAULT_PAGES_PER_HOST = 1000
@@ -88,6 +91,7 @@ export function countersAt(update: JobUpdate, host: string): HostCounters {
       trouble: null,
       spreadMs: 0,
       notes: {},
+      findings: {},
       lastRequestAt: null,
       lastPageAt: null,
       busyUntil: null,
@@ -102,6 +106,11 @@ export function count(update: JobUpdate, host: string, counter: Counter, by: num
   update.job[counter] += by
   if (host !== NO_HOST) countersAt(update, host)[counter] += by
   if (counter === 'admitted' && by < 0) update.freedSlots -= by
+}
+
+export function countRecords({ job }: JobUpdate, more: Partial<RecordCounts>): void {
+  for (const [counter, by] of Object.entries(more) as [keyof RecordCounts, number][])
+    job.records[counter] = (job.records[counter] ?? 0) + by
 }
 
 export function hasRoom(update: JobUpdate, host: string): boolean {

@@ -9,7 +9,8 @@ import { startUpdate, type HostCounters, type LockedJob, type JobUpdate } from '
 export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
   if (ids.length === 0) return new Map()
   const { rows } = await sql.query<LockedJob>(
-    `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves,
+    `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves, records,
+            warnings, warning_count AS "warningCount", headers_key AS "headersKey", settled_host AS "settledHost",
             pending, fetched, skipped, failed, admitted, tasks, new, changed, unchanged, gone,
             ${epochMs('created_at')} AS "createdAt", ${epochMs('started_at')} AS "startedAt",
             ${epochMs('paused_at')} AS "pausedAt", ${epochMs('deadline_at')} AS "deadlineAt",
@@ -41,7 +42,7 @@ export async function loadHostCounters(sql: Sql, wanted: [JobUpdate, Iterable<st
   if (keys.length === 0) return
   const { rows } = await sql.query<HostCounters & { index: number }>(
     `SELECT w.index, a.host, pending, fetched, skipped, failed, admitted, tasks, cap, capped, blocked, trouble,
-            notes, spread_ms AS "spreadMs", failures_in_row AS "failuresInRow",
+            notes, findings, spread_ms AS "spreadMs", failures_in_row AS "failuresInRow",
             ${epochMs('last_request_at')} AS "lastRequestAt", ${epochMs('last_page_at')} AS "lastPageAt",
             ${epochMs('busy_until')} AS "busyUntil"
      FROM json_to_recordset($1) AS w(index int, job uuid, host text),

@@ -1,33 +1,31 @@
 import { hostOf } from '../../host-name.ts'
-import { tallyRecords } from '../../jobs/health.ts'
-import { endsPage, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
-import { sourceOf } from '../../jobs/request.ts'
+import { addTallies, tallyRecords } from '../../jobs/health.ts'
+import { requestKey, sourceOf } from '../../jobs/request.ts'
+import { endsPage, type Finding, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
 import { wasRequested, type Task } from '../../jobs/task.ts'
+import { saveSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
+import { savePageVersions } from '../records/baselines.ts'
+import { saveRecordWrites } from '../records/save-records.ts'
+import { saveSeriesPages } from '../records/series-pages.ts'
 import type { Accepted } from './admit.ts'
-import { countersAt, announce, count, noteReason, type JobUpdate } from './job-update.ts'
-import { saveSnapshots } from '../bodies/snapshots.ts'
-import { recordSightings, type Finding, type Sighting } from '../records/page-versions.ts'
+import { countersAt, announce, count, countRecords, noteReason, type JobUpdate } from './job-update.ts'
 
 interface EndedPage {
   update: JobUpdate
   task: Task
   ending: PageEnding
+  finding: Finding | undefined
   url: string
   finalUrl: string | null
   at: number
 }
 
-function sightingOf({ update, ending, url, finalUrl, at }: EndedPage): Sighting | null {
-  const where = { series: update.job.series, url, finalUrl, at }
-  if (ending.kind === 'fetched')
-    return { ...where, seen: { records: ending.records ?? [], basis: ending.basis } }
-  const isGone =
-    ending.kind === 'failed' &&
-    ending.reason.code === 'http_error' &&
-    [404, 410].includes(ending.httpStatus ?? 0)
-  return isGone ? { ...where, seen: null } : null
+type SnapshotIds = Map<NewSnapshot, string>
+
+function snapshotIdOf({ ending }: EndedPage, snapshotIds: SnapshotIds): string | null {
+  return (ending.kind === 'fetched' && ending.snapshot && snapshotIds.get(ending.snapshot)) || null
 }
 
 function countEnding({ update, task, ending, url }: EndedPage): void {
@@ -35,8 +33,9 @@ function countEnding({ update, task, ending, url }: EndedPage): void {
   count(update, host, 'pending', -1)
   if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
     count(update, host, 'fetched', 1)
-    const { spec, health } = update.job
-    if (spec.extract && ending.records) tallyRecords(health, spec.extract, ending.records)
+    const { job } = update
+    if (ending.kind === 'reextracted' && job.spec.extract && ending.records)
+      job.health = addTallies(job.health, tallyRecords(job.spec.extract, ending.records))
     return
   }
   count(update, host, ending.kind, 1)
@@ -48,20 +47,82 @@ function countEnding({ update, task, ending, url }: EndedPage): void {
     count(update, host, 'admitted', -1)
 }
 
-function pageRow(
-  page: EndedPage,
-  finding: Finding | undefined,
-  snapshotIds: Map<NewSnapshot, string>,
-): object {
-  const { task, ending, finalUrl, at } = page
-  const row = { id: task.pageId, finalUrl, change: finding?.change, stateId: finding?.versionId }
-  switch (ending.kind) {
-    case 'fetched': {
-      const snapshotId = ending.snapshot && snapshotIds.get(ending.snapshot)
-      const diff = finding?.diff.length ? finding.diff : null
-      const records = finding?.isReordered ? ending.records : null
-      return { ...row, outcome: 'fetched', httpStatus: ending.httpStatus, snapshotId, diff, records, at }
+function countFinding({ update, ending, finding, url }: EndedPage): void {
+  if (!finding) return
+  const { job } = update
+  const { change, tallies, writes, warnings } = finding
+  const { findings } = countersAt(update, hostOf(url))
+  if (change) job[change]++
+  if (warnings.some(({ code }) => code !== 'not_compared')) findings.unsure = (findings.unsure ?? 0) + 1
+  if (!tallies || ending.kind !== 'fetched') return
+  job.health = addTallies(job.health, tallies)
+  findings.fields = addTallies(findings.fields ?? {}, tallies)
+  const seen = ending.records?.length ?? 0
+  const changes = writes?.changes[job.id] ?? {}
+  countRecords(update, { seen, ...changes })
+  findings.seen = (findings.seen ?? 0) + seen
+  findings.arrived = (findings.arrived ?? 0) + (changes.new ?? 0) + (changes.back ?? 0)
+}
+
+function announceChange({ update, task, ending, finding, url, at }: EndedPage): void {
+  if (!finding?.isNews) return
+  const records = (ending.kind === 'fetched' && ending.records) || []
+  const { change, diff, warnings } = finding
+  const fetchedAt = new Date(Math.round(at)).toISOString()
+  const data = { url, finalUrl: task.url, change, diff, records, warnings, fetchedAt }
+  announce(update, 'page.changed', data, task.pageId)
+}
+
+/** Writes what the pages mean for their series. */
+async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotIds): Promise<void> {
+  const found = pages.flatMap((page) => {
+    const { finding, url, at, update } = page
+    if (!finding) return []
+    const { id: seriesHostId, series } = finding.seriesHost
+    const snapshotId = snapshotIdOf(page, snapshotIds)
+    return {
+      ...finding,
+      seriesHostId,
+      series,
+      url,
+      urlKey: requestKey({ url }),
+      at,
+      snapshotId,
+      jobId: update.job.id,
     }
+  })
+  await savePageVersions(
+    sql,
+    found.flatMap(({ version, series, url }) => (version ? { ...version, series, url } : [])),
+  )
+  await saveRecordWrites(
+    sql,
+    found.flatMap(({ writes, ...where }) => (writes ? { ...where, writes } : [])),
+  )
+  await saveSeriesPages(
+    sql,
+    found.flatMap(({ page, seriesHostId, url, urlKey, at, jobId }) => {
+      return page ? { ...page, seriesHostId, url, urlKey, lastSeenAt: at, jobId } : []
+    }),
+  )
+}
+
+function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
+  const { task, ending, finding, finalUrl, at } = page
+  const row = { id: task.pageId, finalUrl, change: finding?.change }
+  switch (ending.kind) {
+    case 'fetched':
+      return {
+        ...row,
+        outcome: 'fetched',
+        httpStatus: ending.httpStatus,
+        snapshotId: snapshotIdOf(page, snapshotIds),
+        stateId: finding?.version?.id,
+        diff: finding?.diff.length ? finding.diff : null,
+        records: finding?.isReordered ? ending.records : null,
+        warnings: finding?.warnings.length ? finding.warnings : null,
+        at,
+      }
     case 'reextracted':
       return { ...row, outcome: 'fetched', records: ending.records, snapshotId: ending.snapshotId }
     default:
@@ -75,14 +136,15 @@ function pageRow(
   }
 }
 
-/** Writes the pages that the commits ended, with their snapshots, their page versions and their events. */
+/** Writes the pages that the commits ended, with their snapshots, their records and their events. */
 export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
   const pages = accepted.flatMap(({ commit, update }): EndedPage[] => {
     const task = commit.consumes
     const ending = commit.effects.find(endsPage)
     if (!task || !ending) return []
     const url = sourceOf(task)
-    return [{ update, task, ending, url, finalUrl: task.url === url ? null : task.url, at: commit.at }]
+    const { finding, at } = commit
+    return [{ update, task, ending, finding, url, finalUrl: task.url === url ? null : task.url, at }]
   })
   if (pages.length === 0) return
 
@@ -92,31 +154,11 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
       ending.kind === 'fetched' && ending.snapshot ? { snapshot: ending.snapshot, at } : [],
     ),
   )
-  const sighted = pages.flatMap((page) => {
-    const sighting = sightingOf(page)
-    return sighting ? { page, sighting } : []
-  })
-  const found = await recordSightings(
-    sql,
-    sighted.map(({ sighting }) => sighting),
-  )
-  const findings = new Map(sighted.map(({ page }, index) => [page, found[index]]))
-
+  await saveFindings(sql, pages, snapshotIds)
   for (const page of pages) {
     countEnding(page)
-    const finding = findings.get(page)
-    if (finding?.change) page.update.job[finding.change]++
-    if (!finding?.isNews) continue
-    const { update, task, ending, url, at } = page
-    const records = (ending.kind === 'fetched' && ending.records) || []
-    const { change, diff } = finding
-    const fetchedAt = new Date(Math.round(at)).toISOString()
-    announce(
-      update,
-      'page.changed',
-      { url, finalUrl: task.url, change, diff, records, fetchedAt },
-      task.pageId,
-    )
+    countFinding(page)
+    announceChange(page)
   }
 
   // A re-extracted page keeps the status and time of the fetch that it was read from.
@@ -124,10 +166,11 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     `UPDATE pages p
      SET outcome = e.outcome, reason_code = e.code, reason_message = e.message, final_url = e."finalUrl",
          change = e.change, diff = e.diff, state_id = e."stateId", records = e.records, snapshot_id = e."snapshotId",
+         warnings = e.warnings,
          http_status = coalesce(e."httpStatus", p.http_status), fetched_at = coalesce(${timestamp('e.at')}, p.fetched_at)
      FROM json_to_recordset($1) AS e(id bigint, outcome text, code text, message text, "finalUrl" text, change text,
-       diff json, "stateId" uuid, records json, "snapshotId" uuid, "httpStatus" int, at float8)
+       diff json, warnings json, "stateId" uuid, records json, "snapshotId" uuid, "httpStatus" int, at float8)
      WHERE p.id = e.id`,
-    [toJson(pages.map((page) => pageRow(page, findings.get(page), snapshotIds)))],
+    [toJson(pages.map((page) => pageRow(page, snapshotIds)))],
   )
 }

@@ -68,6 +68,7 @@ async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
     'blocked',
     'trouble',
     'notes',
+    'findings',
   ]
   const others = ['open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
   await sql.query(
@@ -76,7 +77,7 @@ async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
             ${timestamp('"lastRequestAt"')}, ${timestamp('"lastPageAt"')}, ${timestamp('"busyUntil"')}
      FROM json_to_recordset($1) AS a(
        job uuid, host text, cap float8, "spreadMs" int, pending int, fetched int, skipped int, failed int,
-       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, "failuresInRow" int,
+       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, findings json, "failuresInRow" int,
        "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
      ON CONFLICT (job_id, host) DO UPDATE
      SET ${[...figures, ...others].map((column) => `${column} = excluded.${column}`).join(', ')}`,
@@ -100,12 +101,14 @@ async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
   ]
   await sql.query(
     `UPDATE jobs j
-     SET status = a.status, reason = a.reason, health = a.health,
+     SET status = a.status, reason = a.reason, health = a.health, records = a.records, warnings = a.warnings,
+         warning_count = a."warningCount", settled_host = a."settledHost",
          ${counts.map((column) => `${column} = a.${column}`).join(', ')},
          started_at = ${timestamp('a."startedAt"')}, paused_at = ${timestamp('a."pausedAt"')},
          deadline_at = ${timestamp('a."deadlineAt"')}, finished_at = ${timestamp('a."finishedAt"')}
      FROM json_to_recordset($1) AS a(
-       id uuid, status text, reason json, health json, ${counts.map((column) => `${column} int`).join(', ')},
+       id uuid, status text, reason json, health json, records json, warnings json, "warningCount" int, "settledHost" text,
+       ${counts.map((column) => `${column} int`).join(', ')},
        "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
      WHERE j.id = a.id`,
     [toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],

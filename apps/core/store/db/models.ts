@@ -1,8 +1,16 @@
 import type { Basis } from '../../jobs/change.ts'
-import type { FieldTallies, HealthWarning } from '../../jobs/health.ts'
-import type { HostNotes } from '../../jobs/host-notes.ts'
+import type { FieldTallies, HealthWarning, HealthyTallies } from '../../jobs/health.ts'
+import type { HostFindings, HostNotes } from '../../jobs/host-notes.ts'
 import type { HostMemory, Wall } from '../../jobs/host-state.ts'
-import type { Change, DeliveryStatus, JobStatus, Outcome, Reason, RunOutcome } from '../../jobs/outcomes.ts'
+import type {
+  Change,
+  DeliveryStatus,
+  JobStatus,
+  Outcome,
+  PageWarning,
+  Reason,
+  RunOutcome,
+} from '../../jobs/outcomes.ts'
 import type { RequestKind, SiteFileKind } from '../../jobs/request.ts'
 import type { JobInput, JobKind, JobSpec, WebhookType } from '../../jobs/spec.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
@@ -12,6 +20,7 @@ import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
 import type { BodyFacts, PackedBody, Reading } from '../../reading/reading.ts'
 import type { Sitemap } from '../../reading/sitemap/sitemap.ts'
 import type { ChangeKind, FieldChange, RecordCounts, RecordState } from '../../records/record.ts'
+import type { RecordRules } from '../../records/sighting.ts'
 import type { Prisma } from './generated/client.ts'
 
 /** What the JSON columns and the columns of codes hold. Prisma knows them only as JSON and text. */
@@ -25,8 +34,8 @@ interface Columns {
     records: Partial<RecordCounts>
     warnings: HealthWarning[] | null
   }
-  JobHost: { trouble: Reason | null; notes: HostNotes; gap: Reason<string> | null }
-  Page: { meta: unknown; outcome: Outcome; change: Change | null }
+  JobHost: { trouble: Reason | null; notes: HostNotes; findings: HostFindings; gap: Reason<string> | null }
+  Page: { meta: unknown; outcome: Outcome; change: Change | null; warnings: PageWarning[] | null }
   Host: {
     policy: HostPolicy
     holdReason: WaitReason | null
@@ -42,8 +51,8 @@ interface Columns {
   CacheEntry: { body: BodyFacts; readings: { pages?: Record<string, Reading>; sitemap?: Sitemap } }
   PageVersion: { records: FieldRecord[]; basis: Basis }
   Series: { fields: string[] }
-  SeriesHost: { headers: JobSpec['headers']; warnings: HealthWarning[] }
-  SeriesPage: { meta: unknown }
+  SeriesHost: { headers: JobSpec['headers']; healthy: HealthyTallies; warnings: HealthWarning[] }
+  SeriesPage: { meta: unknown; rules: RecordRules }
   SeriesRecord: { key: FieldValue; fields: FieldRecord; state: RecordState }
   RecordVersion: {
     state: RecordState

@@ -57,7 +57,7 @@ const OUT_OF_TIME: Reason<SkipCode> = {
   message: "The job's maxDurationSeconds ran out before this URL was fetched.",
 }
 
-/** Skips all of a job's tasks, a batch to a transaction, for as long as `applies` says so. */
+/** Skips all of a job's tasks and ends it, a batch to a transaction, for as long as `applies` says so. */
 async function drain(
   store: Store,
   id: string,
@@ -71,10 +71,10 @@ async function drain(
       const { job } = update
       progress.isDone = job.finishedAt !== null || !applies(job, now)
       if (progress.isDone) return update
-      if (reason.code === 'cancelled') job.status = 'cancelled'
+      if (reason.code === 'cancelled' && job.settledHost === null) job.status = 'cancelled'
       await markOpenHostsDue(db, update)
       await abandonTasks(db, update, {}, reason)
-      progress.isDone = job.tasks === 0
+      update.isAlone = true
       return update
     })
   }
@@ -105,5 +105,16 @@ export async function stopOverdueJobs(store: Store): Promise<void> {
     job.status === 'running' && (job.deadlineAt ?? Infinity) <= now
   for (const { id, status } of rows) {
     await (status === 'cancelled' ? cancelJob(store, id) : drain(store, id, OUT_OF_TIME, isOverdue))
+  }
+}
+
+/** Ends the jobs whose tasks are done, but that were too large to be settled in the commit of their last page. */
+export async function finishLargeJobs(store: Store, signal?: AbortSignal): Promise<void> {
+  const where = { finishedAt: null, deletedAt: null, tasks: 0 }
+  while (!signal?.aborted) {
+    const jobs = await store.database.prisma.job.findMany({ where, select: { id: true } })
+    if (jobs.length === 0) return
+    for (const { id } of jobs)
+      await changeJob(store, async (db) => ({ ...(await lockJob(db, id)), isAlone: true }))
   }
 }

@@ -45,9 +45,12 @@ export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[]
   return tasks
 }
 
-export async function loadSpec({ prisma }: Db, id: string): Promise<JobSpec | null> {
-  const job = await prisma.job.findFirst({ where: { id }, select: { spec: true } })
-  return job && typed('Job', job).spec
+export type RunFacts = Pick<InMs<Row<'Job'>>, 'series' | 'kind' | 'headersKey' | 'createdAt'>
+
+export async function loadJob({ prisma }: Db, id: string): Promise<(RunFacts & { spec: JobSpec }) | null> {
+  const select = { spec: true, series: true, kind: true, headersKey: true, createdAt: true }
+  const job = await prisma.job.findFirst({ where: { id }, select })
+  return job && { ...typed('Job', job), createdAt: job.createdAt.getTime() }
 }
 
 /** Whether the job's caps leave no room for another page on the host. */

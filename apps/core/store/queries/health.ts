@@ -1,14 +1,14 @@
-import { completeTallies, healthWarnings, type FieldHealth } from '../../jobs/health.ts'
+import { completeTallies, fieldWarnings, type FieldHealth } from '../../jobs/health.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 
-/** In SQL, since the commit that ends a job calls it too. */
+/** A job is judged by host when it ends. Until then, it is compared as a whole with its series' last run. */
 export async function jobHealth(
   sql: Sql,
-  job: Pick<Row<'Job'>, 'id' | 'series' | 'spec' | 'health'>,
+  job: Pick<Row<'Job'>, 'id' | 'series' | 'spec' | 'health' | 'warnings'>,
 ): Promise<FieldHealth> {
   const fields = completeTallies(job.health, job.spec.extract)
-  if (!job.spec.extract) return { fields, warnings: [] }
+  if (job.warnings || !job.spec.extract) return { fields, warnings: job.warnings ?? [] }
   // A run that fetched nothing says nothing of the fields, and must not hide a redesign from the next.
   const { rows } = await sql.query<Pick<Row<'Job'>, 'health'>>(
     `SELECT health FROM jobs
@@ -17,5 +17,5 @@ export async function jobHealth(
      ORDER BY id DESC LIMIT 1`,
     [job.series, job.id],
   )
-  return { fields, warnings: healthWarnings(fields, rows[0]?.health ?? {}) }
+  return { fields, warnings: fieldWarnings(fields, rows[0]?.health ?? {}, null) }
 }

@@ -1,15 +1,18 @@
-import { OPEN_STATUSES, type Change, type JobStatus, type Outcome } from '../../jobs/outcomes.ts'
+import { OPEN_STATUSES, type Change, type JobStatus, type Outcome, type Reason } from '../../jobs/outcomes.ts'
+import { NO_RECORDS, type RecordCounts } from '../../records/record.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
 import type { Job } from '../db/generated/client.ts'
 import { typed, type Row } from '../db/models.ts'
+import { findGaps } from '../runs/gaps.ts'
 import { BY_ID, BY_NAME, foundById, listed, type Listing, type Slice } from './listing.ts'
 
 export interface JobView
   extends
     Pick<Row<'Job'>, 'id' | 'name' | 'series' | 'kind' | 'sourceJobId' | 'scheduleId' | 'status' | 'reason'>,
-    Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec'> {
+    Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec' | 'warningCount'> {
   counts: Record<Outcome | Change, number>
+  records: RecordCounts
 }
 
 export interface JobFilter {
@@ -20,6 +23,8 @@ export interface JobFilter {
 
 export interface JobHostView extends Pick<Row<'JobHost'>, 'host' | 'capped' | 'blocked' | 'trouble'> {
   counts: Record<Outcome, number>
+  complete: boolean
+  incompleteBecause: Reason<string> | null
 }
 
 export type SitemapView = Pick<Row<'JobSitemap'>, 'url' | 'entries' | 'problem'>
@@ -52,6 +57,8 @@ function viewOf(row: Job): JobView {
     status,
     reason,
     counts,
+    records: { ...NO_RECORDS, ...job.records },
+    warningCount: job.warningCount,
     createdAt,
     startedAt,
     finishedAt,
@@ -67,10 +74,7 @@ export async function getJob(db: Db, id: string): Promise<JobView> {
   return viewOf(await findJob(db, id))
 }
 
-export async function getJobTallies(
-  db: Db,
-  id: string,
-): Promise<Pick<Row<'Job'>, 'id' | 'series' | 'spec' | 'health'>> {
+export async function getJobRow(db: Db, id: string): Promise<Row<'Job'>> {
   return typed('Job', await findJob(db, id))
 }
 
@@ -92,16 +96,36 @@ export async function unfinishedAmong({ prisma }: Db, ids: string[]): Promise<st
   return jobs.map(({ id }) => id)
 }
 
-export function listJobHosts({ prisma }: Db, jobId: string, slice: Slice): Promise<Listing<JobHostView>> {
+function gapEverywhere({ kind, finishedAt }: Row<'Job'>): Reason<string> | null {
+  if (kind !== 'crawl')
+    return { code: kind, message: 'A retry or a re-extraction does not set out to see everything.' }
+  return finishedAt ? null : { code: 'running', message: 'The job has not ended.' }
+}
+
+export function listJobHosts(db: Db, job: Row<'Job'>, slice: Slice): Promise<Listing<JobHostView>> {
   return listed(slice, BY_NAME, async (after = '', take) => {
-    const rows = await prisma.jobHost.findMany({
-      where: { jobId, host: { gt: after } },
+    const rows = await db.prisma.jobHost.findMany({
+      where: { jobId: job.id, host: { gt: after } },
       orderBy: { host: 'asc' },
       take,
     })
+    const everywhere = gapEverywhere(job)
+    // A job of format 1 has no gaps stored.
+    const gaps = everywhere || job.settledHost !== null ? null : await findGaps(db, job)
     return rows.map((row) => {
-      const { host, pending, fetched, skipped, failed, capped, blocked, trouble } = typed('JobHost', row)
-      return { host, counts: { pending, fetched, skipped, failed }, capped, blocked, trouble, position: host }
+      const { host, pending, fetched, skipped, failed, capped, blocked, trouble, gap } = typed('JobHost', row)
+      const incompleteBecause = everywhere ?? gaps?.get(host) ?? gap
+      const counts = { pending, fetched, skipped, failed }
+      return {
+        host,
+        counts,
+        capped,
+        blocked,
+        trouble,
+        complete: !incompleteBecause,
+        incompleteBecause,
+        position: host,
+      }
     })
   })
 }

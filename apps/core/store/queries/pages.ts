@@ -1,5 +1,5 @@
 import type { Difference } from '../../jobs/change.ts'
-import type { Change, Outcome, Reason } from '../../jobs/outcomes.ts'
+import type { Change, Outcome, PageWarning, Reason } from '../../jobs/outcomes.ts'
 import { requestKey } from '../../jobs/request.ts'
 import type { FieldRecord } from '../../reading/extract/rules.ts'
 import type { Sql } from '../db/database.ts'
@@ -14,6 +14,7 @@ export interface PageView extends Pick<
   reason: Reason | null
   diff: Difference[]
   records: FieldRecord[]
+  warnings: PageWarning[]
 }
 
 export interface PageFilter {
@@ -39,6 +40,7 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
          case when p.reason_code is not null
            then json_build_object('code', p.reason_code, 'message', coalesce(p.reason_message, '')) end as reason,
          p.http_status as "httpStatus", p.change, coalesce(p.diff, '[]') as diff, ${RECORDS_OF_PAGE} as records,
+         coalesce(p.warnings, '[]') as warnings,
          (select n.id from snapshots n where n.id = p.snapshot_id) as "snapshotId", p.fetched_at as "fetchedAt"
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)

@@ -5,6 +5,7 @@ import type { Database, Db, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { BATCH, deleteWhere, inBatches } from './batches.ts'
+import { eraseRecordsOfHost, eraseRecordsOfPages } from './erase-records.ts'
 
 const HOLDS_DATA = '(state_id IS NOT NULL OR records IS NOT NULL OR snapshot_id IS NOT NULL)'
 
@@ -63,13 +64,32 @@ async function finalUrlsOf(db: Db, url: string): Promise<string[]> {
   return rows.map((row) => row.url)
 }
 
-// In both erasures the cache entries go first, so that no 304 brings the records back meanwhile.
+/** The pages whose versions `condition` selects, by host. */
+async function pagesOf(
+  sql: Sql,
+  condition: string,
+  values: unknown[],
+): Promise<{ host: string; urls: string[] }[]> {
+  const { rows } = await sql.query<{ host: string; urls: string[] }>(
+    `SELECT host, array_agg(DISTINCT url) AS urls FROM states WHERE ${condition} GROUP BY host`,
+    values,
+  )
+  return rows
+}
+
+async function eraseRecords(database: Database, pages: { host: string; urls: string[] }[]): Promise<void> {
+  for (const { host, urls } of pages) await eraseRecordsOfPages(database, host, urls)
+}
+
+// In both erasures the cache entries go first, so that no 304 brings the records back meanwhile. Only page versions
+// say which pages redirected here, so those pages' records go before them, in case the erasure is cut short.
 
 export async function eraseUrl({ database }: Store, asked: string): Promise<void> {
   // The asked URL goes last: if this is cut short, it still leads to the others next time.
   for (const url of [...(await finalUrlsOf(database, asked)), asked]) {
     const host = hostOf(url)
     await deleteWhere(database, 'copies', 'url_key = $1', [requestKey({ url })])
+    await eraseRecords(database, await pagesOf(database, 'final_host = $1 AND final_url = $2', [host, url]))
     await eraseSnapshots(database, 'url_key = $1', [requestKey({ url })])
     for (const job of await jobsAt(database, host)) {
       await inBatches(() => emptyPages(database, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
@@ -80,6 +100,7 @@ export async function eraseUrl({ database }: Store, asked: string): Promise<void
       '(host = $1 AND url = $2) OR (final_host = $1 AND final_url = $2)',
       [host, url],
     )
+    await eraseRecordsOfPages(database, host, [url])
   }
 }
 
@@ -90,6 +111,7 @@ export async function eraseHost({ database }: Store, host: string): Promise<void
   )
   const elsewhere = rows.map(({ url }) => requestKey({ url }))
   await deleteWhere(database, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  await eraseRecords(database, await pagesOf(database, 'final_host = $1 AND host <> $1', [host]))
   await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
   for (const job of await jobsAt(database, host)) {
     await inBatches(() =>
@@ -97,4 +119,5 @@ export async function eraseHost({ database }: Store, host: string): Promise<void
     )
   }
   await deleteWhere(database, 'states', 'host = $1 OR final_host = $1', [host])
+  await eraseRecordsOfHost(database, host)
 }

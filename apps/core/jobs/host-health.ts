@@ -1,0 +1,57 @@
+import type { ExtractRules } from '../reading/extract/rules.ts'
+import { judgeFields, type HealthWarning, type HealthyTallies } from './health.ts'
+import type { HostFindings } from './host-notes.ts'
+
+export interface HostHealth {
+  healthy: HealthyTallies
+  warnings: HealthWarning[]
+}
+
+/** A host as its series last judged it, and what a run found there. */
+export interface HostEvidence extends HostHealth {
+  host: string
+  fetched: number
+  findings: HostFindings
+  /** Records whose copies differ. */
+  differing: number
+  /** Missing records that wait for the next complete run. */
+  waiting: number
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** A warning stays open until a run has had the chance to see its cause, and did not. */
+export function judgeHost(evidence: HostEvidence, rules: ExtractRules | undefined): HostHealth {
+  const { host, fetched, findings, differing, waiting } = evidence
+  const open = (code: HealthWarning['code']): HealthWarning[] =>
+    evidence.warnings.filter((one) => one.code === code)
+  const warning = (code: HealthWarning['code'], count: number, message: string): HealthWarning[] =>
+    count > 0 ? [{ code, host, field: '', message }] : []
+
+  const { healthy, warnings } =
+    rules && findings.fields
+      ? judgeFields(host, findings.fields, evidence.healthy, rules)
+      : { healthy: evidence.healthy, warnings: rules ? open('field_empty') : [] }
+  const unsure = findings.unsure ?? 0
+  const copies = warning(
+    'copies_differ',
+    differing,
+    `${counted(differing, 'record')} at ${host} had copies with different fields in one run, and only one copy counts. ` +
+      'If they are different things, choose another extract.key, or set extract.keyScope to "page".',
+  )
+  const pages = warning(
+    'pages_unsure',
+    unsure,
+    `${counted(unsure, 'page')} at ${host} may no longer show what was asked for. The warnings of the job's pages say which.`,
+  )
+  const missing = warning(
+    'many_missing',
+    waiting,
+    `${counted(waiting, 'record')} at ${host} went missing at once, which may be a fault of the site or of the rules. ` +
+      'They stay present until the next complete run agrees.',
+  )
+  const ofPages = fetched > 0 ? [...copies, ...pages] : [...open('copies_differ'), ...open('pages_unsure')]
+  return { healthy, warnings: [...missing, ...warnings, ...ofPages] }
+}

@@ -1,0 +1,25 @@
+import type { JobSpec } from '../jobs/spec.ts'
+import { canonicalJson, keyOf } from '../keys.ts'
+import { fieldSignatures } from '../reading/extract/fields.ts'
+import type { RecordRules } from './sighting.ts'
+
+// These keys are stored. Never change them.
+
+export function variantOf({ headers, personalData, redactSelectors, render }: JobSpec): string {
+  return keyOf(canonicalJson([headers, personalData, redactSelectors, render !== false]))
+}
+
+/** For a page that no fields are read from. */
+export const NO_RULES: RecordRules = { fields: {}, identity: 'none' }
+
+export function recordRulesOf(spec: JobSpec): RecordRules {
+  const { extract } = spec
+  if (!extract) return NO_RULES
+  const signatures = new Map(Object.entries(fieldSignatures(extract)))
+  const variant = variantOf(spec)
+  // The variant is part of a field's key, so that a diff never shows a redacting job what another kept.
+  const fields = Array.from(signatures, ([name, signature]) => [name, keyOf(signature, variant).slice(0, 8)])
+  const { each, key, keyScope = 'host' } = extract
+  const identity = keyOf(canonicalJson([each?.trim(), key && signatures.get(key), keyScope])).slice(0, 8)
+  return { fields: Object.fromEntries(fields), identity }
+}

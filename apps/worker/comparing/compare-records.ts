@@ -1,0 +1,84 @@
+import type { PackedObservation } from '../../core/jobs/change.ts'
+import { entryOf, requestKey } from '../../core/jobs/request.ts'
+import type { Finding } from '../../core/jobs/task-commit.ts'
+import { keyOf } from '../../core/keys.ts'
+import { NO_RULES } from '../../core/records/rules.ts'
+import type { Sighting } from '../../core/records/sighting.ts'
+import { isStartUrl } from '../handlers/found-urls.ts'
+import { rereadSnapshot } from './reread.ts'
+import type { Visit } from './visit.ts'
+
+export interface Seen {
+  now: PackedObservation
+  /** The page's last records as today's rules read them, if that is known. */
+  before: string | null
+  canonical: string | null
+}
+
+function sightingOf({ context, run, url, at, baseline }: Visit, seen: Seen | null): Sighting {
+  const { recordRules, rules } = context.options
+  const hasFields = !seen || 'fields' in seen.now.basis
+  return {
+    url,
+    at,
+    jobId: context.job.id,
+    runStartedAt: run.createdAt,
+    // What a retry of the first run finds is no newer than what that run found.
+    isInitial: baseline.runs <= Number(run.kind === 'retry'),
+    rules: hasFields ? recordRules : NO_RULES,
+    key: rules.extract?.key,
+    isKeyPerPage: rules.extract?.keyScope === 'page',
+    isListing: rules.extract?.each !== undefined,
+    canonical: isStartUrl(context) ? null : (seen?.canonical ?? null),
+    records: seen?.now.records ?? null,
+    before: seen?.before ?? null,
+  }
+}
+
+async function merge(
+  { context, baseline, seriesHost }: Visit,
+  sighting: Sighting,
+): Promise<Finding['writes']> {
+  const { lookups, reader } = context.crawler
+  const seriesHostId = seriesHost.id
+  const hasRecords = (sighting.records ?? '[]') !== '[]'
+  if (!baseline.page && !hasRecords) return null
+  // On a page that is new, only a key or a canonical URL can lead to a record that is known.
+  if (!baseline.page && !sighting.key && !sighting.canonical)
+    return reader.compare('mergeSighting', { seriesHostId, stored: null, sighting })
+
+  const ids = await reader.compare('candidateIds', { seriesHostId, sightings: [sighting] })
+  const stored = await lookups.workingSet({
+    seriesHostId,
+    urlKeys: [requestKey(sighting)],
+    ids,
+    rules: sighting.rules,
+  })
+  const rereads = await Promise.all(
+    (stored.readElsewhere ?? []).map(({ url, at }) => rereadSnapshot(context, url, at)),
+  )
+  const elsewhere = rereads.flatMap((reread) => reread?.records ?? [])
+  return reader.compare('mergeSighting', {
+    seriesHostId,
+    stored: stored.rows,
+    sighting: { ...sighting, elsewhere },
+  })
+}
+
+/** What a page means for its series' records. `seen` is null if the page is gone. */
+export async function compareRecords(
+  visit: Visit,
+  seen: Seen | null,
+): Promise<Pick<Finding, 'page' | 'writes'>> {
+  const sighting = sightingOf(visit, seen)
+  if (!seen) return { writes: await merge(visit, sighting) }
+  const { rules, canonical, isListing } = sighting
+  const digest = keyOf(JSON.stringify([seen.now.basis.digest, rules, canonical]))
+  const entryKey = entryOf(visit.context.request) ?? null
+  // The further pages of a listing share its meta, while the meta of a single thing is that thing's alone.
+  const metaKey = isListing ? entryKey : requestKey(sighting)
+  const page = { entryKey, metaKey, reach: visit.run.reach, rules, digest }
+  if (digest === visit.baseline.page?.digest) return { page }
+  const writes = await merge(visit, sighting)
+  return { page: writes?.isProvisional ? { ...page, digest: null } : page, writes }
+}
