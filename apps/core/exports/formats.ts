@@ -7,3 +7,14 @@ export const EXPORT_FILES: Record<ExportFormat, { mediaType: string; extension: 
   csv: { mediaType: 'text/csv; charset=utf-8', extension: 'csv' },
   warc: { mediaType: 'application/gzip', extension: 'warc.gz' },
 }
+
+export const TABLE_FORMATS = ['csv', 'jsonl', 'xlsx', 'parquet'] as const
+
+export type TableFormat = (typeof TABLE_FORMATS)[number]
+
+export const TABLE_FILES: Record<TableFormat, { mediaType: string; extension: string }> = {
+  csv: EXPORT_FILES.csv,
+  jsonl: EXPORT_FILES.jsonl,
+  xlsx: { mediaType: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet', extension: 'xlsx' },
+  parquet: { mediaType: 'application/vnd.apache.parquet', extension: 'parquet' },
+}

@@ -1,19 +1,9 @@
-import { stringify, type Options } from 'csv-stringify/sync'
+import { stringify } from 'csv-stringify/sync'
 import type { FieldRecord } from '../reading/extract/rules.ts'
 import type { ExportedPage } from '../store/queries/exported-pages.ts'
+import { CSV, csvHeader } from './csv.ts'
 
 type Batches = AsyncIterable<ExportedPage[]>
-
-/** OWASP's list, with the full-width forms that East Asian spreadsheets also evaluate. */
-const STARTS_LIKE_FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/
-
-const CSV: Options = {
-  record_delimiter: '\r\n',
-  // Any line break, and the separators that a spreadsheet may guess instead of the comma.
-  quoted_match: /[\r\n\t;]/,
-  // The library's own escape_formulas would also turn negative numbers into text.
-  cast: { string: (text) => (STARTS_LIKE_FORMULA.test(text) ? `'${text}` : text), boolean: String },
-}
 
 async function* chunks(batches: Batches, linesOf: (page: ExportedPage) => string): AsyncGenerator<string> {
   for await (const pages of batches) {
@@ -42,8 +32,7 @@ export async function* csvLines(
   fields: string[],
   withMeta: boolean,
 ): AsyncGenerator<string> {
-  // Without the byte-order mark, Excel reads UTF-8 as a local code page.
-  yield stringify([['pageUrl', 'fetchedAt', ...fields, ...(withMeta ? ['meta'] : [])]], { ...CSV, bom: true })
+  yield csvHeader(['pageUrl', 'fetchedAt', ...fields, ...(withMeta ? ['meta'] : [])])
   yield* chunks(batches, (page) => {
     const records: FieldRecord[] = JSON.parse(page.records)
     const meta: unknown[] = withMeta ? [JSON.parse(page.meta ?? 'null')] : []
