@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { Readable } from 'node:stream'
 import { arrayBuffer, buffer, text } from 'node:stream/consumers'
@@ -31,6 +32,11 @@ const ROWS: Cell[][] = [
   ['<é> & "😀"\n', 3, AT, { sku: 'x' }],
 ]
 const ONE_TEXT: Column[] = [{ name: 'text', type: 'text' }]
+
+/** 100 kB that does not compress. */
+function noise(): string {
+  return randomBytes(75_000).toString('base64')
+}
 
 function tableOf(rows: Cell[][], columns = COLUMNS, name = 'records'): Table {
   return { name, columns, batches: Readable.from([[], rows.slice(0, 2), rows.slice(2)]) }
@@ -150,7 +156,7 @@ describe('Parquet', () => {
   })
 
   test('ends a row group by its bytes', async () => {
-    const rows = Array.from({ length: 100 }, (_, index) => [String(index).padEnd(100_000, '.')])
+    const rows = Array.from({ length: 100 }, () => [noise()])
     const file = await arrayBuffer(writeTable(tableOf(rows, ONE_TEXT), 'parquet'))
     expect(parquetMetadata(file).row_groups.length).toBeGreaterThan(1)
     expect((await parquetReadObjects({ file })).map((row) => [row.text])).toEqual(rows)
@@ -172,7 +178,7 @@ test('an empty table keeps its columns', async () => {
 
 describe.each(TABLE_FORMATS)('a stream of %s', (format) => {
   async function* failing(batches: number): AsyncGenerator<Cell[][]> {
-    for (let count = 0; count < batches; count++) yield [['x'.repeat(100_000)]]
+    for (let count = 0; count < batches; count++) yield [[noise()]]
     throw new Error('The database went away')
   }
 
@@ -188,7 +194,7 @@ describe.each(TABLE_FORMATS)('a stream of %s', (format) => {
     let isOpen = true
     async function* endless(): AsyncGenerator<Cell[][]> {
       try {
-        for (;;) yield [['x'.repeat(10_000)]]
+        for (;;) yield [[noise()]]
       } finally {
         isOpen = false
       }

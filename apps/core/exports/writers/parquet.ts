@@ -1,7 +1,8 @@
-import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer'
+import type { SchemaElement } from 'hyparquet-writer'
 import type { Cell, Column, Table } from '../table.ts'
 import { cellText, slices } from './cells.ts'
 import { withUniqueNames } from './column-names.ts'
+import { PagedParquet } from './paged-parquet.ts'
 
 type StoredType = Exclude<Column['type'], 'mixed'>
 
@@ -11,7 +12,7 @@ interface StoredColumn {
   valueOf: (row: Cell[]) => string | number | bigint | null
 }
 
-/** A row group is encoded in one go, which limits its size. Each one adds to the footer, which is held to the end. */
+const PAGE_BYTES = 256 * 1024
 const ROW_GROUP_BYTES = 4 * 1024 * 1024
 
 const ELEMENTS: Record<StoredType, Omit<SchemaElement, 'name'>> = {
@@ -61,28 +62,12 @@ function schemaOf(columns: StoredColumn[]): SchemaElement[] {
   ]
 }
 
-/** Empties the buffer. Its `offset` goes on counting, so positions in the footer stay right. */
-function take(bytes: ByteWriter): Uint8Array {
-  const written = bytes.getBytes().slice()
-  bytes.index = 0
-  return written
-}
-
 export async function* parquetFile(table: Table): AsyncGenerator<Uint8Array> {
   const columns = storedColumns(table.columns)
-  const bytes = new ByteWriter()
-  const file = new ParquetWriter({ writer: bytes, schema: schemaOf(columns) })
-  for await (const rows of slices(table.batches, ROW_GROUP_BYTES)) {
-    const columnData = columns.map(({ name, type, valueOf }) => ({
-      name,
-      data: rows.map(valueOf),
-      offsetIndex: false,
-      // The library would hold each group's least and greatest text, however long, until the footer.
-      statistics: type !== 'text',
-    }))
-    await file.write({ columnData, rowGroupSize: rows.length })
-    yield take(bytes)
+  const file = new PagedParquet(schemaOf(columns))
+  for await (const rows of slices(table.batches, PAGE_BYTES)) {
+    file.addPages(columns.map(({ name, valueOf }) => ({ name, data: rows.map(valueOf) })))
+    if (file.heldBytes >= ROW_GROUP_BYTES) yield* file.endRowGroup()
   }
-  await file.finish()
-  yield take(bytes)
+  yield* file.end()
 }
