@@ -15,6 +15,7 @@ const STATUS_OF: Record<RequestErrorKind, number> = {
   invalid: 400,
   not_found: 404,
   conflict: 409,
+  stale: 412,
   mismatch: 422,
   unavailable: 503,
 }

@@ -1,4 +1,4 @@
-export type RequestErrorKind = 'invalid' | 'not_found' | 'conflict' | 'mismatch' | 'unavailable'
+export type RequestErrorKind = 'invalid' | 'not_found' | 'conflict' | 'stale' | 'mismatch' | 'unavailable'
 
 /** A call that cannot be carried out. The message is for the caller: it names the field and how to fix it. */
 export class RequestError extends Error {

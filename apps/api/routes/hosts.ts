@@ -1,10 +1,13 @@
+import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
 import { describeLatency } from '../../core/politeness/latency.ts'
+import { policyTag } from '../../core/store/edit-tags.ts'
 import { setHostPolicy, unblockHost } from '../../core/store/hosts/host-control.ts'
 import type { HostStatus } from '../../core/store/queries/host-status.ts'
 import { getHost, getHostLatency, listHosts } from '../../core/store/queries/hosts.ts'
 import { listHostRequests } from '../../core/store/queries/requests.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { expectedTags, IF_MATCH, sendTag } from '../edit-headers.ts'
 import { checkedPolicy } from '../host-policy.ts'
 import { described, listQuery, text } from '../schemas/common.ts'
 import { Host, HostLatency, HostList, HostPolicy, HostState } from '../schemas/host.ts'
@@ -20,6 +23,12 @@ const ofHost = {
 export function hostRoutes(api: Api, { store, db, settings }: RouteContext): void {
   function knownHost(params: { host: string }): Promise<HostStatus> {
     return getHost(store, checkedHost(params.host, 'not_found'), settings.minDelayMs)
+  }
+
+  async function taggedHost(reply: FastifyReply, params: { host: string }): Promise<HostStatus> {
+    const host = await knownHost(params)
+    sendTag(reply, policyTag(host.policy))
+    return host
   }
 
   api.get('/hosts', {
@@ -41,9 +50,10 @@ export function hostRoutes(api: Api, { store, db, settings }: RouteContext): voi
       ...ofHost,
       operationId: 'getHost',
       summary: 'See what a host is doing, and why it waits',
+      description: 'The `ETag` is that of its policy. Crawling does not change it.',
       response: { 200: Host },
     },
-    handler: async ({ params }) => knownHost(params),
+    handler: async ({ params }, reply) => taggedHost(reply, params),
   })
 
   api.post('/hosts/:host/unblock', {
@@ -68,12 +78,13 @@ export function hostRoutes(api: Api, { store, db, settings }: RouteContext): voi
       operationId: 'setHostPolicy',
       summary: "Replace a host's policy",
       description: 'It applies at once to waiting work. The host may be one that no job has crawled yet.',
+      headers: IF_MATCH,
       body: HostPolicy,
       response: { 200: Host },
     },
-    async handler({ params, body }) {
-      await setHostPolicy(store, checkedHost(params.host), checkedPolicy(body))
-      return knownHost(params)
+    async handler({ params, headers, body }, reply) {
+      await setHostPolicy(store, checkedHost(params.host), checkedPolicy(body), expectedTags(headers))
+      return taggedHost(reply, params)
     },
   })
 

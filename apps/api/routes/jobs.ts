@@ -3,7 +3,6 @@ import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
 import { checkedExtract, jobInputOf } from '../../core/jobs/job-input.ts'
 import { hasEnded } from '../../core/jobs/outcomes.ts'
-import { canonicalJson } from '../../core/keys.ts'
 import { createJob } from '../../core/store/jobs/create-job.ts'
 import type { Db } from '../../core/store/db/database.ts'
 import { reextractJob, retryJob } from '../../core/store/jobs/derive-job.ts'
@@ -11,17 +10,9 @@ import { cancelJob, deleteJob, pauseJob, resumeJob } from '../../core/store/jobs
 import { getJob, listJobs, unfinishedAmong, type JobView } from '../../core/store/queries/jobs.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { IDEMPOTENCY_KEY, idempotencyOf } from '../edit-headers.ts'
 import { jobWaiters } from '../job-waiters.ts'
-import {
-  CLOSED,
-  described,
-  idOf,
-  listQuery,
-  named,
-  noContent,
-  optionalText,
-  text,
-} from '../schemas/common.ts'
+import { CLOSED, described, idOf, listQuery, named, noContent, text } from '../schemas/common.ts'
 import { ExtractRules } from '../schemas/extract.ts'
 import { JobRequest } from '../schemas/job-request.ts'
 import { Job, JobList, JobStatus } from '../schemas/job.ts'
@@ -62,19 +53,13 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       operationId: 'createJob',
       summary: 'Start a job',
       tags,
-      headers: Type.Object({
-        'idempotency-key': optionalText(
-          255,
-          'The same key gives the same job, also to calls made at once. With another body the answer is 422.',
-        ),
-      }),
+      headers: IDEMPOTENCY_KEY,
       body: JobRequest,
       response: ACCEPTED,
     },
     async handler({ body, headers }, reply) {
       const input = jobInputOf(body, settings)
-      const key = headers['idempotency-key']
-      const idempotency = key ? { key, requestHash: hash('sha256', canonicalJson(body)) } : undefined
+      const idempotency = idempotencyOf(headers, body)
       return accept(reply, db, await createJob(store, input, { idempotency }))
     },
   })
@@ -146,11 +131,13 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       description: 'Starts a new job in the same series.',
       tags,
       params,
+      headers: IDEMPOTENCY_KEY,
       response: ACCEPTED,
     },
     async handler(request, reply) {
       const { id } = await getJob(db, request.params.id)
-      return accept(reply, db, await retryJob(store, id))
+      const idempotency = idempotencyOf(request.headers, { retry: id })
+      return accept(reply, db, await retryJob(store, id, idempotency))
     },
   })
 

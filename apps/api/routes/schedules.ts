@@ -1,14 +1,19 @@
+import type { FastifyReply } from 'fastify'
 import { jobInputOf } from '../../core/jobs/job-input.ts'
+import { urlChangesOf } from '../../core/jobs/url-changes.ts'
 import { RequestError } from '../../core/request-error.ts'
+import { changeScheduleUrls, deleteSchedule, updateSchedule } from '../../core/store/schedules/edit.ts'
 import { runSchedule } from '../../core/store/schedules/runs.ts'
-import { createSchedule, deleteSchedule, updateSchedule } from '../../core/store/schedules/schedules.ts'
+import { createSchedule } from '../../core/store/schedules/schedules.ts'
 import {
   getSchedule,
   getScheduleSeries,
   listRuns,
   listSchedules,
+  type ScheduleView,
 } from '../../core/store/queries/schedules.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { expectedTags, IDEMPOTENCY_KEY, idempotencyOf, IF_MATCH, sendTag } from '../edit-headers.ts'
 import { idOf, listQuery, noContent } from '../schemas/common.ts'
 import {
   Schedule,
@@ -16,6 +21,8 @@ import {
   ScheduleList,
   ScheduleRequest,
   ScheduleRunList,
+  ScheduleUrlChanges,
+  ScheduleWithUrlCounts,
 } from '../schemas/schedule.ts'
 import { ACCEPTED, JOB_BODY_LIMIT, accept } from './jobs.ts'
 
@@ -27,19 +34,30 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
     return (await getScheduleSeries(db, params.id)).id
   }
 
+  async function taggedSchedule(reply: FastifyReply, id: string): Promise<ScheduleView> {
+    const { schedule, tag } = await getSchedule(db, id)
+    sendTag(reply, tag)
+    return schedule
+  }
+
   api.post('/schedules', {
     bodyLimit: JOB_BODY_LIMIT,
     schema: {
       operationId: 'createSchedule',
       summary: 'Create a schedule that repeats a job',
+      description: 'With no `name` or `series` in its job, it gets a series of its own.',
       tags,
+      headers: IDEMPOTENCY_KEY,
       body: ScheduleRequest,
       response: { 201: Schedule },
     },
-    async handler({ body }, reply) {
-      const id = await createSchedule(store, { ...body, job: jobInputOf(body.job, settings) })
+    async handler({ body, headers }, reply) {
+      const job = jobInputOf(body.job, settings)
+      const isSeriesNamed = Boolean(body.job.series?.trim() || job.name)
+      const idempotency = idempotencyOf(headers, body)
+      const id = await createSchedule(store, { ...body, job }, { isSeriesNamed, idempotency })
       reply.code(201).header('location', `/schedules/${id}`)
-      return getSchedule(db, id)
+      return taggedSchedule(reply, id)
     },
   })
 
@@ -59,9 +77,10 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
       ...ofSchedule,
       operationId: 'getSchedule',
       summary: 'Read a schedule',
+      description: 'Its `ETag` changes with each edit, and not with a run.',
       response: { 200: Schedule },
     },
-    handler: async ({ params }) => getSchedule(db, params.id),
+    handler: async ({ params }, reply) => taggedSchedule(reply, params.id),
   })
 
   api.patch('/schedules/:id', {
@@ -70,10 +89,11 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
       ...ofSchedule,
       operationId: 'updateSchedule',
       summary: 'Change, pause or resume a schedule',
+      headers: IF_MATCH,
       body: ScheduleChanges,
       response: { 200: Schedule },
     },
-    async handler({ params, body: { job, ...timing } }) {
+    async handler({ params, headers, body: { job, ...timing } }, reply) {
       const { id, series } = await getScheduleSeries(db, params.id)
       if (job?.series !== undefined && job.series.trim() !== series) {
         throw new RequestError(
@@ -82,8 +102,27 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
         )
       }
       const changes = job ? { ...timing, job: jobInputOf({ ...job, series }, settings) } : timing
-      await updateSchedule(store, id, changes)
-      return getSchedule(db, id)
+      await updateSchedule(store, id, changes, expectedTags(headers))
+      return taggedSchedule(reply, id)
+    },
+  })
+
+  api.post('/schedules/:id/urls', {
+    bodyLimit: JOB_BODY_LIMIT,
+    schema: {
+      ...ofSchedule,
+      operationId: 'changeScheduleUrls',
+      summary: 'Add URLs to a schedule, or take them off',
+      description:
+        'The rest of the schedule stays as it is. The records of a removed URL become `unwatched`.',
+      headers: IF_MATCH,
+      body: ScheduleUrlChanges,
+      response: { 200: ScheduleWithUrlCounts },
+    },
+    async handler({ params, headers, body }, reply) {
+      const id = await knownId(params)
+      const counts = await changeScheduleUrls(store, id, urlChangesOf(body), expectedTags(headers))
+      return { ...(await taggedSchedule(reply, id)), ...counts }
     },
   })
 
@@ -93,10 +132,11 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
       operationId: 'deleteSchedule',
       summary: 'Delete a schedule',
       description: 'Its jobs stay.',
+      headers: IF_MATCH,
       response: { 204: noContent('The schedule is deleted.') },
     },
-    async handler({ params }, reply) {
-      await deleteSchedule(store, await knownId(params))
+    async handler({ params, headers }, reply) {
+      await deleteSchedule(store, await knownId(params), expectedTags(headers))
       return reply.code(204).send(null)
     },
   })

@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
 import { RUN_OUTCOMES } from '../../core/jobs/outcomes.ts'
+import { MAX_URLS } from '../../core/jobs/spec.ts'
 import {
   CLOSED,
   count,
@@ -36,11 +37,55 @@ export const ScheduleRequest = named(
   Type.Object({ job: JobRequest, ...timing }, { ...CLOSED, description: 'A job, and when to run it.' }),
 )
 
+const EditedWebhook = Type.Object(
+  {
+    ...JobRequest.properties.webhook.properties,
+    secret: optionalText(
+      200,
+      'A new secret: `whsec_` and 16 or more random bytes in base64. Default: the stored one.',
+    ),
+  },
+  { ...CLOSED, description: 'Left out, the webhook and its secret are removed.' },
+)
+
+const EditedJob = named(
+  'EditedJob',
+  Type.Object(
+    { ...JobRequest.properties, webhook: Type.Optional(EditedWebhook) },
+    { ...CLOSED, description: "A job request in which the webhook's secret may be left out, to keep it." },
+  ),
+)
+
 export const ScheduleChanges = named(
   'ScheduleChanges',
   Type.Object(
-    { job: Type.Optional(JobRequest), ...timing },
+    { job: Type.Optional(EditedJob), ...timing },
     { ...CLOSED, description: 'What to change. A `job` replaces the whole job, but keeps its series.' },
+  ),
+)
+
+const TypedUrl = Type.Union([Type.String(), StartUrl])
+
+export const ScheduleUrlChanges = named(
+  'ScheduleUrlChanges',
+  Type.Object(
+    {
+      add: Type.Optional(
+        Type.Array(TypedUrl, {
+          maxItems: MAX_URLS,
+          description:
+            'URLs for the end of the list. One that is already there only takes a new `meta`, if given.',
+        }),
+      ),
+      remove: Type.Optional(
+        Type.Array(TypedUrl, {
+          maxItems: MAX_URLS,
+          description:
+            'URLs to take off. One that is not on the list is ignored. At least one URL must remain.',
+        }),
+      ),
+    },
+    { ...CLOSED, description: "Changes to a schedule's URLs, which are tidied as those of a job are." },
   ),
 )
 
@@ -82,13 +127,28 @@ const ScheduledJob = named(
       urls: Type.Array(StartUrl, { description: 'The start URLs.' }),
       ...JobSpec.properties,
     },
-    { description: "The job of each run. With its webhook's secret added, it can be posted again." },
+    {
+      description:
+        "The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added.",
+    },
   ),
 )
 
 export const Schedule = named(
   'Schedule',
   Type.Object({ ...summary, job: ScheduledJob }, { description: 'A schedule.' }),
+)
+
+export const ScheduleWithUrlCounts = named(
+  'ScheduleWithUrlCounts',
+  Type.Object(
+    {
+      ...Schedule.properties,
+      added: count('The URLs of `add` that were not yet on the list.'),
+      removed: count('The URLs of `remove` that were on the list.'),
+    },
+    { description: 'A schedule after a change to its URLs.' },
+  ),
 )
 
 export const ScheduleList = listOf(

@@ -2,8 +2,9 @@ import type { HostPolicy } from '../../politeness/policy.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
 import { Prisma } from '../db/generated/client.ts'
-import { typed } from '../db/models.ts'
+import { typed, type Row } from '../db/models.ts'
 import { jsonValue } from '../db/rows.ts'
+import { checkTag, policyTag, type ExpectedTags } from '../edit-tags.ts'
 import type { Store } from '../store.ts'
 import { markDue } from './mark-due.ts'
 
@@ -17,11 +18,28 @@ async function changeHost(store: Store, host: string, change: (db: Db) => Promis
   void store.queue.wake(lanes)
 }
 
-export function setHostPolicy(store: Store, host: string, policy: HostPolicy): Promise<void> {
+async function checkPolicyTag(db: Db, host: string, expected: ExpectedTags): Promise<void> {
+  const { rows } = await db.query<Pick<Row<'Host'>, 'policy'>>(
+    'SELECT policy FROM hosts WHERE host = $1 FOR NO KEY UPDATE',
+    [host],
+  )
+  if (!rows[0]) {
+    throw new RequestError('stale', `The host ${host} is not known, so it has no ETag. Leave If-Match out.`)
+  }
+  checkTag('policy', policyTag(rows[0].policy), expected)
+}
+
+export function setHostPolicy(
+  store: Store,
+  host: string,
+  policy: HostPolicy,
+  expected?: ExpectedTags,
+): Promise<void> {
   const data = { policy: jsonValue(policy), lane: policy.lane ?? host }
-  return changeHost(store, host, async ({ prisma }) => {
-    await prisma.host.createMany({ data: { host, lane: host }, skipDuplicates: true })
-    await prisma.host.updateMany({ where: { host }, data })
+  return changeHost(store, host, async (db) => {
+    if (expected) await checkPolicyTag(db, host, expected)
+    await db.prisma.host.createMany({ data: { host, lane: host }, skipDuplicates: true })
+    await db.prisma.host.updateMany({ where: { host }, data })
   })
 }
 

@@ -3,7 +3,6 @@ import { hostOf } from '../../host-name.ts'
 import type { JobInput, JobKind, StartUrl } from '../../jobs/spec.ts'
 import { requestKey } from '../../jobs/request.ts'
 import { scopeName } from '../../jobs/scope.ts'
-import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
 import { admitSitemaps } from '../commit/admit.ts'
 import { countersAt, addPage, CAPPED, hasRoom, hostCap, type JobUpdate } from '../commit/job-update.ts'
@@ -11,12 +10,14 @@ import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
 import { jsonValue } from '../db/rows.ts'
+import { madeEarlier, type Idempotency } from '../idempotency.ts'
 
 export interface JobOrigin {
   kind?: JobKind
   sourceJobId?: string
   scheduleId?: string
-  idempotency?: { key: string; requestHash: string }
+  headersKey?: string | null
+  idempotency?: Idempotency
 }
 
 /** Inserts a job with no pages yet. */
@@ -113,34 +114,14 @@ async function spreadOut(db: Db, update: JobUpdate, spreadSeconds: number): Prom
   }
 }
 
-/** The job that an Idempotency-Key already made. Calls with the same key wait here for one another. */
-async function earlierJob(
-  db: Db,
-  { key, requestHash }: NonNullable<JobOrigin['idempotency']>,
-): Promise<JobUpdate | null> {
-  await db.query('SELECT 1 FROM pg_advisory_xact_lock(hashtextextended($1, 0))', [key])
-  const earlier = await db.prisma.job.findUnique({
-    where: { idempotencyKey: key },
-    select: { id: true, requestHash: true },
-  })
-  if (!earlier) return null
-  if (earlier.requestHash !== requestHash) {
-    throw new RequestError(
-      'mismatch',
-      'This Idempotency-Key was used with another body. Use a new key for a new job.',
-    )
-  }
-  return lockJob(db, earlier.id)
-}
-
 export function createJob(
   store: Store,
   input: JobInput,
   origin: Pick<JobOrigin, 'idempotency'> = {},
 ): Promise<string> {
   return changeJob(store, async (db, now) => {
-    const earlier = origin.idempotency && (await earlierJob(db, origin.idempotency))
-    if (earlier) return earlier
+    const earlier = await madeEarlier(db, 'jobs', origin.idempotency)
+    if (earlier) return lockJob(db, earlier)
     const update = await insertJob(db, input, origin, now)
     await addStartUrls(db, update, input.urls)
     return update

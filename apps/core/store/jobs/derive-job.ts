@@ -10,20 +10,29 @@ import type { Store } from '../store.ts'
 import { addStartUrls, insertJob } from './create-job.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
+import { madeEarlier, type Idempotency } from '../idempotency.ts'
 
-async function endedJob(db: Db, id: string): Promise<LockedJob & { webhookSecret: string | null }> {
+async function endedJob(
+  db: Db,
+  id: string,
+): Promise<LockedJob & Pick<Row<'Job'>, 'webhookSecret' | 'headersKey'>> {
   const { job } = await lockJob(db, id)
   if (!hasEnded(job.status))
     throw new RequestError('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
   return {
     ...job,
-    ...(await db.prisma.job.findUniqueOrThrow({ where: { id }, select: { webhookSecret: true } })),
+    ...(await db.prisma.job.findUniqueOrThrow({
+      where: { id },
+      select: { webhookSecret: true, headersKey: true },
+    })),
   }
 }
 
 /** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */
-export function retryJob(store: Store, id: string): Promise<string> {
+export function retryJob(store: Store, id: string, idempotency?: Idempotency): Promise<string> {
   return changeJob(store, async (db, now) => {
+    const earlier = await madeEarlier(db, 'jobs', idempotency)
+    if (earlier) return lockJob(db, earlier)
     const source = await endedJob(db, id)
     if (source.kind === 'reextract') {
       throw new RequestError(
@@ -45,7 +54,13 @@ export function retryJob(store: Store, id: string): Promise<string> {
         'No page of this job failed or was blocked. To crawl it all again, post it again.',
       )
     }
-    const update = await insertJob(db, source, { kind: 'retry', sourceJobId: id }, now)
+    const { headersKey } = source
+    const update = await insertJob(
+      db,
+      source,
+      { kind: 'retry', sourceJobId: id, headersKey, idempotency },
+      now,
+    )
     const urls = rows.map((row) => ({ ...row, meta: row.meta === null ? undefined : JSON.parse(row.meta) }))
     await addStartUrls(db, update, urls)
     return update

@@ -2,13 +2,17 @@ import type { JobStatus } from '../../jobs/outcomes.ts'
 import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
 import type { Db, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
+import { scheduleTag } from '../edit-tags.ts'
 import { BY_ID, BY_NUMBER, foundById, listed, type Listing, type Placed, type Slice } from './listing.ts'
 
 export interface RunView extends Omit<Row<'ScheduleRun'>, 'scheduleId'> {
   jobStatus: JobStatus | null
 }
 
-export interface ScheduleSummary extends Omit<Row<'Schedule'>, 'job' | 'webhookSecret'> {
+type Unlisted =
+  'job' | 'webhookSecret' | 'headersKey' | 'droppedUrls' | 'revision' | 'idempotencyKey' | 'requestHash'
+
+export interface ScheduleSummary extends Omit<Row<'Schedule'>, Unlisted> {
   name: string | null
   urlCount: number
   skippedRuns: number
@@ -39,13 +43,14 @@ function lastRunOf({ lastRun }: SummaryRow): RunView | null {
   return lastRun && { ...lastRun, slot: new Date(lastRun.slot) }
 }
 
-export async function getSchedule(sql: Sql, id: string): Promise<ScheduleView> {
-  const row = await foundById('schedule', id, async () => {
-    const query = `select ${SUMMARY_COLUMNS}, job from schedules s where id = $1`
-    return (await sql.query<SummaryRow & Pick<Row<'Schedule'>, 'job'>>(query, [id])).rows[0]
+export async function getSchedule(sql: Sql, id: string): Promise<{ schedule: ScheduleView; tag: string }> {
+  const { revision, ...row } = await foundById('schedule', id, async () => {
+    const query = `select ${SUMMARY_COLUMNS}, job, revision from schedules s where id = $1`
+    return (await sql.query<SummaryRow & Pick<Row<'Schedule'>, 'job' | 'revision'>>(query, [id])).rows[0]
   })
   const { name, urls, spec } = row.job
-  return { ...row, lastRun: lastRunOf(row), job: { name, urls, ...spec } }
+  const schedule = { ...row, lastRun: lastRunOf(row), job: { name, urls, ...spec } }
+  return { schedule, tag: scheduleTag({ id: row.id, revision }) }
 }
 
 export function getScheduleSeries({ prisma }: Db, id: string): Promise<{ id: string; series: string }> {

@@ -8,7 +8,7 @@ import { timestamp } from '../db/rows.ts'
 import { changeJob, saveUpdate } from '../jobs/change-job.ts'
 import { addStartUrls, insertJob } from '../jobs/create-job.ts'
 import type { Store } from '../store.ts'
-import { lockSchedule } from './schedules.ts'
+import { lockSchedule, readSchedule } from './schedules.ts'
 
 type Run = Pick<Row<'ScheduleRun'>, 'outcome'> & { jobId?: string; message?: string }
 
@@ -28,8 +28,8 @@ async function recordRun({ prisma }: Db, scheduleId: string, slot: number, run: 
 }
 
 async function startRun(db: Db, schedule: Row<'Schedule'>, slot: number, now: number): Promise<JobUpdate> {
-  const { id, series, webhookSecret, job } = schedule
-  const update = await insertJob(db, { ...job, series, webhookSecret }, { scheduleId: id }, now)
+  const { id, series, webhookSecret, headersKey, job } = schedule
+  const update = await insertJob(db, { ...job, series, webhookSecret }, { scheduleId: id, headersKey }, now)
   await addStartUrls(db, update, job.urls, schedule.spreadSeconds)
   await recordRun(db, id, slot, { outcome: 'started', jobId: update.job.id })
   return update
@@ -58,7 +58,7 @@ async function fireOne(db: Db, { clock }: Store, dueBy: number): Promise<string[
     [dueBy],
   )
   if (!rows[0]) return null
-  const schedule = await lockSchedule(db, rows[0].id)
+  const schedule = await readSchedule(db, rows[0].id)
   const { id } = schedule
   const slot = schedule.nextRunAt?.getTime() ?? dueBy
   let next = dueBy + BROKEN_RETRY_MS

@@ -1,0 +1,45 @@
+import { hash } from 'node:crypto'
+import type { FastifyReply } from 'fastify'
+import { Type } from 'typebox'
+import { canonicalJson } from '../core/keys.ts'
+import { RequestError } from '../core/request-error.ts'
+import type { ExpectedTags } from '../core/store/edit-tags.ts'
+import type { Idempotency } from '../core/store/idempotency.ts'
+import { optionalText, text } from './schemas/common.ts'
+
+const ENTITY_TAG = /(?:W\/)?"([^"]*)"/g
+
+export const IF_MATCH = Type.Object({
+  'if-match': Type.Optional(
+    text('The `ETag` of an earlier answer. After any edit since, the answer is 412.'),
+  ),
+})
+
+export const IDEMPOTENCY_KEY = Type.Object({
+  'idempotency-key': optionalText(
+    255,
+    'The same key gives the same result, also to calls made at once. With another request the answer is 422.',
+  ),
+})
+
+/** RFC 9110 §13.1.1, except that a weak tag matches too, since a proxy that compresses makes a tag weak. */
+export function expectedTags(headers: { 'if-match'?: string }): ExpectedTags {
+  const sent = headers['if-match']?.trim()
+  if (sent === undefined || sent === '*') return sent
+  const tags = Array.from(sent.matchAll(ENTITY_TAG), ([, tag = '']) => tag)
+  if (tags.length > 0 && /^[\s,]*$/.test(sent.replace(ENTITY_TAG, ''))) return tags
+  throw new RequestError('invalid', 'If-Match must be the ETag of an earlier answer, with its double quotes.')
+}
+
+/** The tag stays the same while runs and requests change the answer, so no cache may go by it. */
+export function sendTag(reply: FastifyReply, tag: string): void {
+  reply.header('etag', `"${tag}"`).header('cache-control', 'no-store')
+}
+
+export function idempotencyOf(
+  headers: { 'idempotency-key'?: string },
+  request: object,
+): Idempotency | undefined {
+  const key = headers['idempotency-key']
+  return key ? { key, requestHash: hash('sha256', canonicalJson(request)) } : undefined
+}

@@ -1,0 +1,74 @@
+import { RequestError } from '../request-error.ts'
+import { checkedUrl } from './job-input.ts'
+import { MAX_URLS, type StartUrl } from './spec.ts'
+
+type TypedUrls = (string | StartUrl)[]
+
+export interface UrlChanges {
+  add: StartUrl[]
+  remove: Set<string>
+}
+
+export interface ChangedUrls {
+  urls: StartUrl[]
+  added: number
+  removed: number
+}
+
+/** What one call can post. Without it, repeated additions could grow a list that no edit can send back. */
+const MOST_MEBIBYTES = 64
+
+function refuse(message: string): never {
+  throw new RequestError('invalid', message)
+}
+
+function checkedEntries(field: string, entries: TypedUrls = []): StartUrl[] {
+  const distinct = new Map<string, StartUrl>()
+  for (const [index, typed] of entries.entries()) {
+    const entry = typeof typed === 'string' ? { url: typed } : typed
+    if (entry.url.trim() === '') continue
+    const url = checkedUrl(`${field}[${index}]`, entry.url)
+    if (distinct.get(url)?.meta === undefined) distinct.set(url, { ...entry, url })
+  }
+  return [...distinct.values()]
+}
+
+/** URLs are tidied and merged as those of a new job are. */
+export function urlChangesOf(request: { add?: TypedUrls; remove?: TypedUrls }): UrlChanges {
+  if (!request.add && !request.remove) refuse('Give add, remove or both, each as a list of URLs.')
+  const add = checkedEntries('add', request.add)
+  const remove = new Set(checkedEntries('remove', request.remove).map(({ url }) => url))
+  const inBoth = add.find(({ url }) => remove.has(url))
+  if (inBoth) {
+    refuse(`${inBoth.url.slice(0, 200)} is in both add and remove. To change its meta, only add it.`)
+  }
+  return { add, remove }
+}
+
+/** A URL that is already listed keeps its place, and its `meta` unless a new one is given. */
+export function changedUrls(old: StartUrl[], { add, remove }: UrlChanges): ChangedUrls {
+  const list = new Map(old.filter(({ url }) => !remove.has(url)).map((entry) => [entry.url, entry]))
+  const kept = list.size
+  for (const entry of add) list.set(entry.url, { ...list.get(entry.url), ...entry })
+  const urls = [...list.values()]
+  if (urls.length === 0) {
+    refuse(
+      'remove would leave the schedule with no URL. Add one in the same call, or pause or delete the schedule.',
+    )
+  }
+  if (urls.length > MAX_URLS) {
+    const [count, limit] = [urls.length, MAX_URLS].map((figure) => figure.toLocaleString('en-US'))
+    refuse(`add would give the schedule ${count} URLs; the limit is ${limit}. Split them over schedules.`)
+  }
+  if (add.length > 0 && Buffer.byteLength(JSON.stringify(urls)) > MOST_MEBIBYTES * 2 ** 20) {
+    refuse(`add would take the URLs and their meta over ${MOST_MEBIBYTES} MiB. Split them over schedules.`)
+  }
+  return { urls, added: urls.length - kept, removed: old.length - kept }
+}
+
+/** The URLs that have been taken off a list and are not on it again. */
+export function droppedUrls(earlier: string[], old: StartUrl[], urls: StartUrl[]): string[] {
+  const dropped = new Set([...earlier, ...old.map(({ url }) => url)])
+  for (const { url } of urls) dropped.delete(url)
+  return [...dropped]
+}

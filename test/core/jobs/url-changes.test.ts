@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest'
+import { changedUrls, droppedUrls } from '../../../apps/core/jobs/url-changes.ts'
+
+const list = (...urls: string[]) => urls.map((url) => ({ url }))
+
+test('dropped URLs add up over edits, until they are listed again', () => {
+  expect(droppedUrls([], list('a', 'b'), list('b', 'c'))).toEqual(['a'])
+  expect(droppedUrls(['a'], list('b', 'c'), list('c'))).toEqual(['a', 'b'])
+  expect(droppedUrls(['a', 'b'], list('c'), list('a', 'b', 'c'))).toEqual([])
+})
+
+test('additions cannot grow a list past what one call can post', () => {
+  const meta = 'x'.repeat(33 * 2 ** 20)
+  const changes = { add: [{ url: 'b', meta }], remove: new Set<string>() }
+  expect(() => changedUrls([{ url: 'a', meta }], changes)).toThrow('over 64 MiB')
+})
