@@ -12,36 +12,37 @@ import { suggestedName, urlsIn, type JobDraft } from './job-draft.ts'
 import { MoreOptions } from './more-options.tsx'
 import { PagesStep } from './pages-step.tsx'
 import { RulesStep } from './rules-step.tsx'
-import { submissionOf, submit, type Submission } from './submission.ts'
+import { submissionOf, submit, type EditedSchedule, type Submission } from './submission.ts'
 import { TimingInputs } from './timing-inputs.tsx'
 
 interface Props {
   job: () => JobDraft
   timing: () => TimingDraft
-  /** The schedule that is being edited. */
-  scheduleId?: string
+  edited?: EditedSchedule
 }
 
-export function Composer({ scheduleId, ...initial }: Props): ReactNode {
+export function Composer(initial: Props): ReactNode {
+  // The tag must stay the one that the form was filled in from, also when the schedule is loaded again.
+  const [edited] = useState(initial.edited)
   const job = useDraft(initial.job)
   const timing = useDraft(initial.timing)
   const [runsNow, setRunsNow] = useState(true)
   const urls = useMemo(() => urlsIn(job.draft.urls), [job.draft.urls])
-  const submission = (): Submission => submissionOf(job.draft, timing.draft, scheduleId)
+  const submission = (): Submission => submissionOf(job.draft, timing.draft, edited)
   const sending = useMutation({ mutationFn: async () => submit(submission(), runsNow), onSuccess: go })
-  const isNewSchedule = timing.draft.repeat !== 'once' && !scheduleId
-  const verb = scheduleId ? 'Save changes' : isNewSchedule ? 'Create schedule' : 'Start job'
+  const isNewSchedule = timing.draft.repeat !== 'once' && !edited
+  const verb = edited ? 'Save changes' : isNewSchedule ? 'Create schedule' : 'Start job'
   return (
     <Form onSubmit={() => sending.isPending || sending.mutate()} ignoresEnter>
       <PagesStep editor={job} urls={urls} />
       <RulesStep editor={job} url={urls[0]} />
       <Card title="3. When">
-        <TimingInputs editor={timing} mustRepeat={scheduleId !== undefined} />
+        <TimingInputs editor={timing} mustRepeat={edited !== undefined} />
         {isNewSchedule && <Checkbox label="Also run it now" checked={runsNow} onChange={setRunsNow} />}
         <div className="brief">
           <TextInput
             label="Name"
-            hint={!scheduleId && 'Runs with the same name are compared with each other.'}
+            hint={!edited && 'Runs with the same name are compared with each other.'}
             placeholder={suggestedName(job.draft)}
             {...job.bind('name')}
           />

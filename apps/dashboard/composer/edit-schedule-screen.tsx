@@ -1,17 +1,20 @@
 import type { ReactNode } from 'react'
+import type { Schedule } from '../../client/index.ts'
 import { scheduleTitle } from '../schedules/schedule-parts.tsx'
 import { timingDraftOf } from '../schedules/timing.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
+import { tagged } from '../service/tagged.ts'
 import { linkTo } from '../shell/route.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
-import { Notice } from '../ui/notice.tsx'
 import { Composer } from './composer.tsx'
 import { jobDraftOf } from './job-draft.ts'
 
 export function EditScheduleScreen({ id }: { id: string }): ReactNode {
-  const query = useLoad(['schedule', id], (signal) => api().call('getSchedule', { path: { id }, signal }))
+  const query = useLoad(['schedule', id, 'edit'], (signal) =>
+    tagged<Schedule>(api().raw('getSchedule', { path: { id }, signal })),
+  )
   // The form is filled in once, so it must not start from data cached by an earlier screen.
   if (!query.isFetchedAfterMount) return null
   return (
@@ -24,13 +27,8 @@ export function EditScheduleScreen({ id }: { id: string }): ReactNode {
           >
             Its history goes on: the next run is compared with the last.
           </Heading>
-          {schedule.job.webhook && (
-            <Notice tone="info" title="Its webhook’s secret is needed again">
-              A secret is never shown. Add <code>"secret"</code> to <code>webhook</code> under “More options”.
-            </Notice>
-          )}
           <Composer
-            scheduleId={id}
+            edited={{ id, etag: schedule.etag }}
             job={() => jobDraftOf(schedule.job)}
             timing={() => timingDraftOf(schedule)}
           />

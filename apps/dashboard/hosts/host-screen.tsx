@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Host } from '../../client/index.ts'
 import { api, statusOf } from '../service/client.ts'
 import { BUSY_MS, CALM_MS, useLoad } from '../service/queries.ts'
+import { tagged, type Tagged } from '../service/tagged.ts'
 import { linkTo } from '../shell/route.ts'
 import { StateBadge } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
@@ -19,9 +20,9 @@ import { ResponseTimes } from './response-times.tsx'
 import { WallNotice } from './wall-notice.tsx'
 
 /** Null for a host that no job has crawled. It can still be given a policy. */
-async function loadHost(host: string, signal: AbortSignal): Promise<Host | null> {
+async function loadHost(host: string, signal: AbortSignal): Promise<Tagged<Host> | null> {
   try {
-    return await api().call('getHost', { path: { host }, signal })
+    return await tagged<Host>(api().raw('getHost', { path: { host }, signal }))
   } catch (error) {
     if (statusOf(error) === 404) return null
     throw error
@@ -76,7 +77,7 @@ export function HostScreen({ name }: { name: string }): ReactNode {
             {summaryOf(host)}
           </Heading>
           {host && <Activity host={host} />}
-          <PolicyForm host={name} policy={host?.policy ?? {}} />
+          <PolicyForm host={name} policy={host?.policy ?? {}} etag={host?.etag} />
         </>
       )}
     </Loaded>

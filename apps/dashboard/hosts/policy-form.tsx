@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react'
 import type { HostPolicy } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { queries } from '../service/queries.ts'
+import { ifStale } from '../service/tagged.ts'
 import { Card } from '../ui/card.tsx'
 import { Checkbox, Select, TextArea, TextInput } from '../ui/fields.tsx'
 import { Form } from '../ui/form.tsx'
@@ -11,6 +12,15 @@ import { announce } from '../ui/toasts.tsx'
 import { useDraft, type Editor } from '../ui/use-draft.ts'
 import { ZoneInput } from '../ui/zone-input.tsx'
 import { draftOf, LATENCY_NAMES, LATENCY_NUMBERS, policyOf, type PolicyDraft } from './policy-draft.ts'
+
+interface Props {
+  host: string
+  policy: HostPolicy
+  etag: string | undefined
+}
+
+const STALE =
+  'Nothing was saved: someone else has just changed this policy. The form now shows their version.'
 
 type Part = { editor: Editor<PolicyDraft> }
 
@@ -110,7 +120,7 @@ function Advanced({ editor: { draft, set, bind, tick } }: Part): ReactNode {
   )
 }
 
-export function PolicyForm({ host, policy }: { host: string; policy: HostPolicy }): ReactNode {
+export function PolicyForm({ host, policy, etag }: Props): ReactNode {
   const editor = useDraft(() => draftOf(policy))
   // A save replaces the whole policy, so the form must not go on from one that is out of date.
   const [shown, setShown] = useState(JSON.stringify(policy))
@@ -119,11 +129,16 @@ export function PolicyForm({ host, policy }: { host: string; policy: HostPolicy 
     editor.set(draftOf(policy))
   }
   const save = useMutation({
-    mutationFn: async () => api().call('setHostPolicy', { path: { host }, body: policyOf(editor.draft) }),
-    onSuccess() {
-      announce('good', 'The policy is saved, and applies at once.')
-      return queries.invalidateQueries()
-    },
+    mutationFn: async () =>
+      api()
+        .call('setHostPolicy', {
+          path: { host },
+          headers: { 'if-match': etag },
+          body: policyOf(editor.draft),
+        })
+        .catch(ifStale(STALE)),
+    onSuccess: () => announce('good', 'The policy is saved, and applies at once.'),
+    onSettled: () => queries.invalidateQueries(),
   })
   return (
     <Card title="Policy" note="What you have decided about this host. It holds for every job.">
