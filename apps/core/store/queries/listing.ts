@@ -23,6 +23,7 @@ export const BY_ID = new RegExp(`^${UUID}$`, 'i')
 export const BY_NUMBER = /^\d{1,15}$/
 export const BY_NAME = /^[!-~]+$/
 export const BY_TIME = new RegExp(`^\\d{1,16} ${UUID}$`)
+export const BY_TIME_AND_NUMBER = /^\d{1,16} \d{1,15}$/
 
 /** SQL for a position of the form BY_TIME. It counts microseconds, which a Date would round away. */
 export function timePosition(time: string, id: string): string {
@@ -30,10 +31,10 @@ export function timePosition(time: string, id: string): string {
 }
 
 /** SQL for the rows that follow such a position, given as `parameter`, in a list with the newest first. */
-export function olderThan(time: string, id: string, parameter: string): string {
+export function olderThan(time: string, id: string, parameter: string, idType = 'uuid'): string {
   const micros = `split_part(${parameter}, ' ', 1)::bigint`
   const moment = `timestamptz 'epoch' + ${micros} * interval '1 microsecond'`
-  return `(${parameter}::text is null or (${time}, ${id}) < (${moment}, split_part(${parameter}, ' ', 2)::uuid))`
+  return `(${parameter}::text is null or (${time}, ${id}) < (${moment}, split_part(${parameter}, ' ', 2)::${idType}))`
 }
 
 function positionOf(cursor: string | undefined, form: RegExp): string | undefined {
@@ -63,6 +64,42 @@ export async function listed<Row extends { position: string }>(
   return {
     items: rows.slice(0, limit).map(withoutPosition),
     nextCursor: last ? Buffer.from(last.position).toString('base64url') : null,
+  }
+}
+
+/** A slice ends with the row that takes it past this size. */
+const SLICE_BYTES = 4_000_000
+
+/** A row with the size of its long columns, and the size of the rows before it. */
+export type Sized<Item> = Placed<Item> & { bytes: number; bytesBefore: number }
+
+/** SQL for the rows of the ordered query `rows`, which has a column `bytes`, as far as they fit into one slice. */
+export function withinBytes(rows: string, most = SLICE_BYTES): string {
+  return `select * from (
+      select *, (sum(bytes) over so_far - bytes)::float8 as "bytesBefore"
+      from (${rows}) ordered window so_far as (rows unbounded preceding)) summed
+    where "bytesBefore" < ${most}`
+}
+
+function withoutSizes<Item extends object>(row: Sized<Item>): Item {
+  const { position: _position, bytes: _bytes, bytesBefore: _bytesBefore, ...item } = row
+  return item as Item
+}
+
+/** As `listed`, for rows of any size, read through `withinBytes`. Large rows make a slice shorter. */
+export async function listedWithinBytes<Item extends object>(
+  slice: Slice,
+  form: RegExp,
+  read: (after: string | undefined, take: number) => Promise<Sized<Item>[]>,
+): Promise<Listing<Item>> {
+  const limit = slice.limit ?? DEFAULT_LIMIT
+  const rows = await read(positionOf(slice.cursor, form), limit + 1)
+  const kept = rows.slice(0, limit)
+  const last = kept.at(-1)
+  const goesOn = last && (rows.length > limit || last.bytesBefore + last.bytes >= SLICE_BYTES)
+  return {
+    items: kept.map(withoutSizes),
+    nextCursor: goesOn ? Buffer.from(last.position).toString('base64url') : null,
   }
 }
 
