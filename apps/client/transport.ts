@@ -23,16 +23,17 @@ export type InputArguments<Id extends OperationId> = object extends Operations[I
 
 export interface AnyInput {
   path?: Record<string, string>
-  query?: Record<string, string | number | boolean | undefined>
+  query?: Record<string, string | string[] | number | boolean | undefined>
   body?: unknown
   headers?: Record<string, string | undefined>
   signal?: AbortSignal
 }
 
+/** A list gives one entry for each of its values. */
 function definedEntries(values: AnyInput['query'] = {}): [string, string][] {
   return Object.entries(values)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => [name, String(value)])
+    .flatMap(([name, value]) => [value].flat().map((each): [string, string] => [name, String(each)]))
 }
 
 function urlOf(baseUrl: string, id: OperationId, input: AnyInput): string {

@@ -1,4 +1,3 @@
-import { DateTime } from 'luxon'
 import { Type } from 'typebox'
 import { checkedUrl } from '../../core/jobs/job-input.ts'
 import { RequestError } from '../../core/request-error.ts'
@@ -9,24 +8,12 @@ import type { Api, RouteContext } from '../context.ts'
 import { CLOSED, fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
 import { SnapshotList, StateList } from '../schemas/history.ts'
 import { checkedHost } from '../typed-host.ts'
+import { momentOf } from '../typed-time.ts'
 
 const tags = ['History']
 
 /** A stored page may run no script, and may load nothing from its site, which would be a request outside the gate. */
 const SNAPSHOT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-
-function momentOf(typed: string): Date {
-  // The + of an offset arrives as a space unless it was percent-encoded.
-  const iso = typed
-    .trim()
-    .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
-    .replace(' ', '+')
-  const moment = DateTime.fromISO(iso, { zone: 'utc' })
-  if (!/^\d{4}-\d\d-\d\d/.test(iso) || !moment.isValid) {
-    throw new RequestError('invalid', 'at must be an ISO 8601 time or date, such as 2026-03-01T09:30:00Z.')
-  }
-  return (iso.length === 10 ? moment.endOf('day') : moment).toJSDate()
-}
 
 export function historyRoutes(api: Api, { store, db }: RouteContext): void {
   api.get('/series/:series/history', {
@@ -55,7 +42,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 200: SnapshotList },
     },
     async handler({ query }) {
-      const at = query.at === undefined ? undefined : momentOf(query.at)
+      const at = momentOf('at', query.at)
       return listSnapshots(db, { ...query, url: checkedUrl('url', query.url), at })
     },
   })

@@ -16,7 +16,7 @@ export interface Listing<Item> {
 /** A row with its position in the order of its list. */
 export type Placed<Item> = Item & { position: string }
 
-const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
+export const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
 
 /** The forms of a position. A cursor is checked against one, so that Postgres can always cast it. */
 export const BY_ID = new RegExp(`^${UUID}$`, 'i')
@@ -30,10 +30,13 @@ export function timePosition(time: string, id: string): string {
   return `(extract(epoch from ${time}) * 1000000)::bigint || ' ' || ${id}`
 }
 
+export function timeOfMicros(micros: string): string {
+  return `timestamptz 'epoch' + ${micros} * interval '1 microsecond'`
+}
+
 /** SQL for the rows that follow such a position, given as `parameter`, in a list with the newest first. */
 export function olderThan(time: string, id: string, parameter: string, idType = 'uuid'): string {
-  const micros = `split_part(${parameter}, ' ', 1)::bigint`
-  const moment = `timestamptz 'epoch' + ${micros} * interval '1 microsecond'`
+  const moment = timeOfMicros(`split_part(${parameter}, ' ', 1)::bigint`)
   return `(${parameter}::text is null or (${time}, ${id}) < (${moment}, split_part(${parameter}, ' ', 2)::${idType}))`
 }
 

@@ -1,0 +1,95 @@
+import { Type } from 'typebox'
+import { listChanges } from '../../core/store/queries/changes.ts'
+import { getJob } from '../../core/store/queries/jobs.ts'
+import { listRecordHistory } from '../../core/store/queries/record-history.ts'
+import { listRecords } from '../../core/store/queries/records.ts'
+import { findSeries, getSeries, listSeries } from '../../core/store/queries/series.ts'
+import type { Api, RouteContext } from '../context.ts'
+import { idOf, listQuery, text } from '../schemas/common.ts'
+import { RecordChangeList, RecordVersionList, SeriesRecordList } from '../schemas/records.ts'
+import { changeFilters, recordFilters, Series, SeriesList, seriesName } from '../schemas/series.ts'
+import { checkedChangeFilter, checkedRecordFilter } from '../typed-filters.ts'
+
+const tags = ['Records']
+const ofSeries = { tags, params: Type.Object({ series: seriesName }) }
+
+export function seriesRoutes(api: Api, { db }: RouteContext): void {
+  api.get('/series', {
+    schema: {
+      operationId: 'listSeries',
+      summary: 'List the series',
+      description: 'By name, each with its last run, its counts of records and its open warnings.',
+      tags,
+      querystring: listQuery({}),
+      response: { 200: SeriesList },
+    },
+    handler: async ({ query }) => listSeries(db, query),
+  })
+
+  api.get('/series/:series', {
+    schema: { ...ofSeries, operationId: 'getSeries', summary: 'Read a series', response: { 200: Series } },
+    handler: async ({ params }) => getSeries(db, params.series),
+  })
+
+  api.get('/series/:series/records', {
+    schema: {
+      ...ofSeries,
+      operationId: 'listRecords',
+      summary: "List a series' records",
+      description: 'Without `sort`, in the order in which they were first seen.',
+      querystring: listQuery(recordFilters),
+      response: { 200: SeriesRecordList },
+    },
+    async handler({ params, query }) {
+      const series = await findSeries(db, params.series)
+      return listRecords(db, series, checkedRecordFilter(query, series.fields), query)
+    },
+  })
+
+  api.get('/series/:series/records/:id/history', {
+    schema: {
+      operationId: 'listRecordHistory',
+      summary: "List a record's versions",
+      description: 'Newest first. A time in which the record was gone or unwatched shows as a gap.',
+      tags,
+      params: Type.Object({ series: seriesName, id: text('The id of the record.') }),
+      querystring: listQuery({}),
+      response: { 200: RecordVersionList },
+    },
+    async handler({ params, query }) {
+      const series = await findSeries(db, params.series)
+      return listRecordHistory(db, series.name, params.id, query)
+    },
+  })
+
+  api.get('/series/:series/changes', {
+    schema: {
+      ...ofSeries,
+      operationId: 'listChanges',
+      summary: "List the changes of a series' records",
+      description: 'Newest first.',
+      querystring: listQuery(changeFilters),
+      response: { 200: RecordChangeList },
+    },
+    async handler({ params, query: { limit, cursor, ...query } }) {
+      const series = await findSeries(db, params.series)
+      return listChanges(db, series.name, { ...checkedChangeFilter(query), limit, cursor })
+    },
+  })
+
+  api.get('/jobs/:id/changes', {
+    schema: {
+      operationId: 'listJobChanges',
+      summary: 'List the changes of records that a job found',
+      description: 'Newest first.',
+      tags,
+      params: idOf('job'),
+      querystring: listQuery(changeFilters),
+      response: { 200: RecordChangeList },
+    },
+    async handler({ params, query: { limit, cursor, ...query } }) {
+      const job = await getJob(db, params.id)
+      return listChanges(db, job.series, { ...checkedChangeFilter(query), jobId: job.id, limit, cursor })
+    },
+  })
+}

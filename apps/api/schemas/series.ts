@@ -1,0 +1,88 @@
+import { Type } from 'typebox'
+import { RECORD_STATES } from '../../core/records/record.ts'
+import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
+import { count, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
+import { JobStatus } from './job.ts'
+
+const LastRun = Type.Object({
+  id: text('The id of the job.'),
+  name: nullable(text('The label that it was given.')),
+  scheduleId: nullable(text('The schedule that started it.')),
+  status: JobStatus,
+  createdAt: time('When it was accepted.'),
+  finishedAt: nullable(time('When it ended.')),
+  records: Type.Object(
+    {
+      seen: count('Records that it came across.'),
+      new: count('Records seen for the first time.'),
+      changed: count('Records with a field that differs.'),
+      gone: count('Records that it found to be gone.'),
+      back: count('Gone records that it saw again.'),
+    },
+    { description: 'What it found.' },
+  ),
+})
+
+const OpenWarning = Type.Object({
+  code: text('For programs. The list of codes may grow.'),
+  host: nullable(text('The host that it is about.')),
+  field: text('Empty where it is not about one field.'),
+  message: text('What is wrong.'),
+})
+
+export const Series = named(
+  'Series',
+  Type.Object(
+    {
+      series: text('Its name.'),
+      fields: Type.Array(Type.String(), { description: 'The fields that its jobs have read.' }),
+      lastRun: nullable(LastRun, 'Its newest job, which may still be running.'),
+      hosts: count('The hosts that it has been to.'),
+      counts: Type.Object(
+        {
+          present: count('Records that were there when last looked for.'),
+          gone: count('Records that have gone.'),
+          unwatched: count('Records whose URL was taken off its schedule.'),
+        },
+        { description: 'Its records in each state.' },
+      ),
+      warnings: Type.Array(OpenWarning, {
+        description: `The first ${WARNINGS_SHOWN} open warnings, by host.`,
+      }),
+      warningCount: count('All its open warnings.'),
+    },
+    { description: 'The jobs whose results are compared with one another.' },
+  ),
+)
+
+export const SeriesList = listOf('SeriesList', Series)
+
+export const seriesName = text('The name of the series, percent-encoded.')
+
+const host = optionalText(300, 'Only this host.')
+const Condition = Type.String({ minLength: 1, maxLength: 4000 })
+
+export const recordFilters = {
+  state: Type.Optional(oneOf([...RECORD_STATES, 'all'], 'Only records in this state. Default: `present`.')),
+  host,
+  at: optionalText(50, 'The records as they were known at this time. A date alone means its end, in UTC.'),
+  q: optionalText(200, 'Only records with this text in a field, in upper or lower case.'),
+  where: Type.Optional(
+    Type.Union([Condition, Type.Array(Condition, { maxItems: 20 })], {
+      description:
+        'A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. ' +
+        '`price=` finds empty fields. Repeat it for more conditions, which must all hold.',
+    }),
+  ),
+  sort: optionalText(
+    200,
+    'A field such as `price`, or `-price` for the highest first. Empty fields come last.',
+  ),
+}
+
+export const changeFilters = {
+  kind: optionalText(100, 'Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`.'),
+  host,
+  from: optionalText(50, 'Only from this time on. A date alone means its start, in UTC.'),
+  to: optionalText(50, 'Only up to this time. A date alone means its end, in UTC.'),
+}
