@@ -1,22 +1,25 @@
 import { createHash } from 'node:crypto'
 
-const TOKEN_NAME =
-  /\s(?:name|id)\s*=\s*["']?[^\s"'>]{0,80}?(?:csrf|xsrf|nonce|authenticity_token|verificationtoken|antiforgery|form_?(?:key|token|build_id)|__viewstate|__eventvalidation|(?<=[\s"'=[])_?token(?![\w-]))/i
-const HIDDEN_OR_META = /^<meta|\stype\s*=\s*["']?hidden/i
-const TAG_THAT_MAY_ROTATE = /<(?:input|meta)\s[^<>]*>/gi
-const VALUE = /(\s(?:value|content)\s*=\s*)(?:"[^"]*"|'[^']*'|[^\s>]*)/gi
-const NONCE = /(\snonce\s*=\s*)(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+)/gi
+/** Raise this when the same body would get another fingerprint. The first release wrote no tag. */
+export const FINGERPRINT_TAG = '2:'
+
+const CDATA_OR_COMMENT = /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)/gs
+const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?)|\s+/gs
 
 export function sha256(data: Uint8Array | string): string {
   return createHash('sha256').update(data).digest('hex')
 }
 
-/** A digest of a page that stays the same when only its nonces and anti-forgery tokens change. */
-export function fingerprintHtml(html: string): string {
-  const steady = html
-    .replace(NONCE, '$1')
-    .replace(TAG_THAT_MAY_ROTATE, (tag) =>
-      HIDDEN_OR_META.test(tag) && TOKEN_NAME.test(tag) ? tag.replace(VALUE, '$1') : tag,
-    )
-  return sha256(steady)
+export function fingerprintOf(content: Uint8Array | string): string {
+  return FINGERPRINT_TAG + sha256(content)
+}
+
+export function withoutXmlComments(xml: string): string {
+  const isComment = (found: string): boolean => found.startsWith('<!--') && found.endsWith('-->')
+  return xml.replace(CDATA_OR_COMMENT, (found) => (isComment(found) ? '' : found)).trim()
+}
+
+/** Works on the text, since parsing would round long numbers. */
+export function withoutJsonSpaces(json: string): string {
+  return json.replace(STRING_OR_SPACE, '$1')
 }

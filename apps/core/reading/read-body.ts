@@ -3,12 +3,13 @@ import { matchesAny } from '../politeness/patterns.ts'
 import { type Body, sentCharset, storable } from './formats/body.ts'
 import { extractRecords } from './extract/records.ts'
 import type { ExtractRules, FieldRecord, FieldValue } from './extract/rules.ts'
-import { sha256 } from './fingerprint.ts'
+import { fingerprintOf } from './fingerprint.ts'
 import { baseUrlOf, findLinks } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 import { canonicalUrl } from './subject/canonical.ts'
 import { readSubject } from './subject/read-subject.ts'
+import { shownContent } from './subject/shown-content.ts'
 
 /** Made once, and kept on the body. Null for a format that has no tree. */
 function documentOf(body: Body): Document | null {
@@ -47,6 +48,11 @@ function appliesTo(url: string, { include }: ExtractRules): boolean {
   return include === undefined || include.length === 0 || matchesAny(include, url)
 }
 
+function comparedContent(body: Body, url: string): string | Uint8Array {
+  const document = webPageOf(body)
+  return document ? shownContent(document, url) : (body.format?.withoutNoise?.(body.text) ?? body.bytes)
+}
+
 export function readBody(body: Body, url: string, rules: ReadingRules): Reading {
   const { extract } = rules
   const document = webPageOf(body)
@@ -59,7 +65,7 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
         ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
         : [],
     signals: pageSignals(document, body.text, url, directives),
-    fingerprint: records ? null : (body.format?.fingerprint?.(body.text) ?? sha256(body.bytes)),
+    fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),
     canonical: canonicalUrl(document, body.headers.link, url),
   }

@@ -71,7 +71,7 @@ export interface Reading {
   /** Absolute, normalised and distinct, in the page's order. Empty for a `nofollow` page. */
   links: string[]
   signals: PageSignals
-  /** Where `records` is null: a digest of the body without its nonces and anti-forgery tokens. */
+  /** Where `records` is null: `FINGERPRINT_TAG` and a digest of what a reader sees of the body. */
   fingerprint: string | null
   /** Null for anything but a web page. */
   subject: Subject | null

@@ -83,7 +83,7 @@ test.each([
 ])('stores a binary body under %s as it is', async (type, bytes) => {
   const { facts, packed, reading } = read(bytes, { extract }, { 'content-type': type })
   expect(facts.charset).toBeNull()
-  expect(reading).toMatchObject({ records: null, links: [], fingerprint: facts.hash })
+  expect(reading).toMatchObject({ records: null, links: [], fingerprint: `2:${facts.hash}` })
   expect(Buffer.from(await unpackBody(packed))).toEqual(bytes)
 })
 

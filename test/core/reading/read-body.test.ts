@@ -127,19 +127,13 @@ test('a part of a page is a bad response, and so is JSON that breaks off', () =>
   expect(code('{}', { 'content-range': 'bytes 0-1/2' }, 206)).toBeUndefined()
 })
 
-test('the fingerprint ignores nonces and anti-forgery tokens, and nothing else', () => {
-  const fingerprint = (token, stock) =>
-    read(`<meta name="csrf-token" content="${token}"><script nonce=${token}></script>
-      <input value='${token}' type=hidden name=_token><input type=hidden name=stock value=${stock}>`).reading
-      .fingerprint
-  expect(fingerprint('abc', 1)).toBe(fingerprint('defg', 1))
-  expect(fingerprint('abc', 1)).not.toBe(fingerprint('abc', 2))
-})
-
 test('extract.include decides between records and a fingerprint', () => {
   const reading = (include) => read('<h1>A</h1>', { extract: { include, fields: { name: 'h1' } } }).reading
   expect(reading(['/list/'])).toMatchObject({ records: [{ name: 'A' }], fingerprint: null })
-  expect(reading(['/item/'])).toMatchObject({ records: null, fingerprint: expect.stringMatching(/^\w{64}$/) })
+  expect(reading(['/item/'])).toMatchObject({
+    records: null,
+    fingerprint: expect.stringMatching(/^2:\w{64}$/),
+  })
 })
 
 test('records hold nothing that Postgres refuses', () => {

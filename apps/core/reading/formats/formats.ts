@@ -1,6 +1,6 @@
 import type { Document } from 'domhandler'
 import { escapeText } from 'entities'
-import { fingerprintHtml } from '../fingerprint.ts'
+import { withoutJsonSpaces, withoutXmlComments } from '../fingerprint.ts'
 import { parseHtml } from '../html/parse.ts'
 import { closingEmptyElements } from '../html/xhtml.ts'
 import { parseXml } from '../html/xml.ts'
@@ -21,8 +21,8 @@ export type FormatReader = Parser &
     prepare?(text: string, contentType: string | undefined): string
     /** Corrects what the text says of its own charset, once redaction has made it UTF-8. */
     declareUtf8?(text: string): string
-    /** A digest that ignores what changes with every response. Without one, every byte counts. */
-    fingerprint?(text: string): string
+    /** The text without what means nothing, for its fingerprint. A web page's is made from its tree. */
+    withoutNoise?(text: string): string
     /** Its tree is a web page, with links and robots meta tags. */
     isWebPage?: boolean
   }
@@ -35,7 +35,6 @@ export const FORMATS: Record<Format, FormatReader> = {
     redactElements: redactHtmlElements,
     redactPersons: redactEmbeddedPersons,
     declareUtf8: declaringUtf8,
-    fingerprint: fingerprintHtml,
     isWebPage: true,
   },
   xml: {
@@ -43,10 +42,12 @@ export const FORMATS: Record<Format, FormatReader> = {
     redactElements: redactXmlElements,
     redactPersons: redactEmbeddedPersons,
     declareUtf8: declaringUtf8,
+    withoutNoise: withoutXmlComments,
   },
   json: {
     parseValue: parseJsonBody,
     redactPersons: redactJsonPersons,
+    withoutNoise: withoutJsonSpaces,
   },
   text: {
     // Browsers show plain text in a <pre>.

@@ -7,10 +7,15 @@ const PATH_PARAMETER = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;?#]*/gi
 /** ASP.NET without cookies, as in /(S(lit3py55t21z5v55vlm25s55))/page.aspx. */
 const PATH_SEGMENT = /\/\((?:[A-Z]\([\w-]+\))+\)(?=\/)/g
 
+const LONGEST_NAME = 40
+
 function isSessionParameter(parameter: string): boolean {
-  const [name = '', value = ''] = parameter.split('=', 2)
-  if (name.length > 40) return false
-  return POSSIBLE_SESSION_NAME.test(name) ? RANDOM_VALUE.test(value) : SESSION_NAME.test(name)
+  const end = parameter.indexOf('=')
+  if (end === -1 || end > LONGEST_NAME) return false
+  const name = parameter.slice(0, end)
+  return POSSIBLE_SESSION_NAME.test(name)
+    ? RANDOM_VALUE.test(parameter.slice(end + 1))
+    : SESSION_NAME.test(name)
 }
 
 /** An absolute or relative URL without the visitor's session id. All else stays as it was written. */
