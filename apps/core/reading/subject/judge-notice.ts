@@ -38,7 +38,7 @@ function isNoticeAddress(kind: NoticeKind, address: Address): boolean {
 /** A page at /errors/page-not-found or /cookie-settings is about that, and is what its URL promised. */
 function wasAskedFor({ kind }: Notice, now: Subject, asked: Address): boolean {
   if (kind === 'closed') return false
-  if (kind === 'consent') return /^(?:cookie|consent|privacy|datenschutz)/.test(asked.segments.at(-1) ?? '')
+  if (kind === 'consent') return NOTICE_ADDRESS.consent.test(asked.segments.at(-1) ?? '')
   const words = allWords(asked)
   const name = splitHashes(now.name)
   const isNamedInUrl = countShared(new Set(words.map(shortHash)), name) * 2 > name.size

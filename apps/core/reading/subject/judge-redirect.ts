@@ -1,6 +1,6 @@
-import { isAbove, isFrontPage, keepsId, keepsLastSegment } from './address.ts'
+import { isAbove, isFrontPage, isSearch, keepsId, keepsLastSegment, slugWords } from './address.ts'
 import { type Evidence, expectsOneItem, type Judgement, SAME } from './judgement.ts'
-import { slugFits } from './likeness.ts'
+import { slugShare } from './likeness.ts'
 import { isSingleItem } from './subject.ts'
 
 const UNSURE: Judgement = {
@@ -29,11 +29,18 @@ function judgeFirstSight(evidence: Evidence): Judgement {
   const { asked, landed, now, last, rules } = evidence
   if (rules?.each !== undefined || keepsLastSegment(asked, landed) || isAbove(asked, landed)) return SAME
   if (!rules && !last) return SAME
-  const fits = slugFits(asked, now)
-  if (!leadsToOverview(evidence)) return fits === false && !keepsId(asked, landed) && rules ? UNSURE : SAME
-  if (now?.kind === 'listing') return expectsOneItem(rules) ? gone(evidence) : UNSURE
-  if (fits) return SAME
-  return expectsOneItem(rules) ? gone(evidence) : UNSURE
+  if (keepsId(asked, landed) && !isSearch(landed)) return SAME
+  const share = slugShare(asked, now)
+  if (!leadsToOverview(evidence)) {
+    const isUnrelated = share === 0 && !slugWords(landed).some((word) => slugWords(asked).includes(word))
+    return isUnrelated && isSingleItem(now) && rules ? UNSURE : SAME
+  }
+  const hasItsName = share !== null && share > 0.5
+  if (hasItsName && now?.kind !== 'listing') return SAME
+  // A product's variants can look like a listing.
+  const mayBeItself = hasItsName && !isSearch(landed) && !isAbove(landed, asked)
+  if (expectsOneItem(rules) && !mayBeItself) return gone(evidence)
+  return UNSURE
 }
 
 function judgeOverview(evidence: Evidence): Judgement {

@@ -20,10 +20,9 @@ export function compareSubjects(last: Subject | null | undefined, now: Subject |
   return oneHoldsTheOther || shared * 4 > before.size + after.size ? 'similar' : 'different'
 }
 
-/** Whether the page's name has most of the words of the slug. Null where either has no words. */
-export function slugFits(address: Address, subject: Subject | null): boolean | null {
+/** The share of the slug's words that the page's name has. Null where there is too little to compare. */
+export function slugShare(address: Address, subject: Subject | null): number | null {
   const slug = splitHashes(joinHashes(slugWords(address)))
   const name = splitHashes(subject?.name ?? '')
-  if (slug.size === 0 || name.size === 0) return null
-  return countShared(slug, name) * 2 > slug.size
+  return slug.size < 2 || name.size === 0 ? null : countShared(slug, name) / slug.size
 }

@@ -1,0 +1,27 @@
+import type { Notice } from '../subject.ts'
+import { EXPLAINING } from '../wording.ts'
+import { saysClosed } from './closed.ts'
+import { asksConsent } from './consent.ts'
+import { saysMaintenance } from './maintenance.ts'
+import { saysNotFound } from './not-found.ts'
+import { type PageFacts, saidOn } from './said.ts'
+
+const FINDERS = [
+  ['closed', saysClosed],
+  ['maintenance', saysMaintenance],
+  ['not_found', saysNotFound],
+  ['consent', asksConsent],
+] as const
+const STRENGTHS = ['sure', 'likely', 'hint'] as const
+
+/** The notice with the best evidence, if the page shows any in place of its content. */
+export function findNotice(facts: PageFacts): Notice | null {
+  const page = saidOn(facts)
+  if (facts.kind !== 'posting' && EXPLAINING.test(page.plainHeading)) return null
+  const found = FINDERS.map(([kind, find]) => ({ kind, strength: find(page) }))
+  for (const strength of STRENGTHS) {
+    const kind = found.find((notice) => notice.strength === strength)?.kind
+    if (kind) return { kind, strength }
+  }
+  return null
+}
