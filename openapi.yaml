@@ -2437,12 +2437,188 @@ components:
       additionalProperties: false
       description: A job, and when to run it.
       title: ScheduleRequest
+    EditedJob:
+      type: object
+      required:
+        - urls
+      properties:
+        urls:
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - $ref: '#/components/schemas/StartUrl'
+                description: A URL with the caller's own data.
+          minItems: 1
+          description: A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https.
+        name:
+          description: A label.
+          anyOf:
+            - type: string
+              maxLength: 500
+            - type: 'null'
+        series:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`.'
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+                maxLength: 2000
+              maxItems: 100
+          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        webhook:
+          type: object
+          required:
+            - url
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            secret:
+              type: string
+              minLength: 1
+              maxLength: 200
+              description: 'A new secret: `whsec_` and 16 or more random bytes in base64. Default: the stored one.'
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          additionalProperties: false
+          description: Left out, the webhook and its secret are removed.
+      additionalProperties: false
+      description: A job request in which the webhook's secret may be left out, to keep it.
+      title: EditedJob
     ScheduleChanges:
       type: object
       properties:
         job:
-          $ref: '#/components/schemas/JobRequest'
-          description: What to crawl, and what to keep.
+          $ref: '#/components/schemas/EditedJob'
+          description: A job request in which the webhook's secret may be left out, to keep it.
         cron:
           type: string
           minLength: 1
@@ -2471,6 +2647,30 @@ components:
       additionalProperties: false
       description: What to change. A `job` replaces the whole job, but keeps its series.
       title: ScheduleChanges
+    ScheduleUrlChanges:
+      type: object
+      properties:
+        add:
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - $ref: '#/components/schemas/StartUrl'
+                description: A URL with the caller's own data.
+          maxItems: 100000
+          description: URLs for the end of the list. One that is already there only takes a new `meta`, if given.
+        remove:
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - $ref: '#/components/schemas/StartUrl'
+                description: A URL with the caller's own data.
+          maxItems: 100000
+          description: URLs to take off. One that is not on the list is ignored. At least one URL must remain.
+      additionalProperties: false
+      description: Changes to a schedule's URLs, which are tidied as those of a job are.
+      title: ScheduleUrlChanges
     ScheduleRun:
       type: object
       required:
@@ -2682,7 +2882,7 @@ components:
               maxItems: 10
               description: 'Which to send. Default: all.'
           description: The webhook, without its secret.
-      description: The job of each run. With its webhook's secret added, it can be posted again.
+      description: The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added.
       title: ScheduledJob
     Schedule:
       type: object
@@ -2757,9 +2957,93 @@ components:
             - type: 'null'
         job:
           $ref: '#/components/schemas/ScheduledJob'
-          description: The job of each run. With its webhook's secret added, it can be posted again.
+          description: The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added.
       description: A schedule.
       title: Schedule
+    ScheduleWithUrlCounts:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - urlCount
+        - cron
+        - timezone
+        - everySeconds
+        - spreadSeconds
+        - paused
+        - nextRunAt
+        - createdAt
+        - skippedRuns
+        - lastRun
+        - job
+        - added
+        - removed
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: The series of its runs.
+        urlCount:
+          type: integer
+          description: The number of start URLs.
+        cron:
+          description: When it runs, unless it has an interval.
+          anyOf:
+            - type: string
+            - type: 'null'
+        timezone:
+          type: string
+          description: The time zone of `cron`.
+        everySeconds:
+          description: The interval between runs.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        spreadSeconds:
+          description: About how long a run is made to take.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        paused:
+          type: boolean
+          description: Whether it runs only on demand.
+        nextRunAt:
+          description: When it is next due.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When it was made.
+        skippedRuns:
+          type: integer
+          description: How often it was due while its last run was still going.
+        lastRun:
+          description: The last time that it was due.
+          anyOf:
+            - $ref: '#/components/schemas/ScheduleRun'
+            - type: 'null'
+        job:
+          $ref: '#/components/schemas/ScheduledJob'
+          description: The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added.
+        added:
+          type: integer
+          description: The URLs of `add` that were not yet on the list.
+        removed:
+          type: integer
+          description: The URLs of `remove` that were on the list.
+      description: A schedule after a change to its URLs.
+      title: ScheduleWithUrlCounts
     ScheduleSummary:
       type: object
       required:
@@ -2870,6 +3154,386 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: ScheduleRunList
+    Series:
+      type: object
+      required:
+        - series
+        - fields
+        - lastRun
+        - hosts
+        - counts
+        - warnings
+        - warningCount
+      properties:
+        series:
+          type: string
+          description: Its name.
+        fields:
+          type: array
+          items:
+            type: string
+          description: The fields that its jobs have read.
+        lastRun:
+          description: Its newest job, which may still be running.
+          anyOf:
+            - type: object
+              required:
+                - id
+                - name
+                - scheduleId
+                - status
+                - createdAt
+                - finishedAt
+                - records
+              properties:
+                id:
+                  type: string
+                  description: The id of the job.
+                name:
+                  description: The label that it was given.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                scheduleId:
+                  description: The schedule that started it.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                status:
+                  $ref: '#/components/schemas/JobStatus'
+                  description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+                createdAt:
+                  type: string
+                  format: date-time
+                  description: When it was accepted.
+                finishedAt:
+                  description: When it ended.
+                  anyOf:
+                    - type: string
+                      format: date-time
+                    - type: 'null'
+                records:
+                  type: object
+                  required:
+                    - seen
+                    - new
+                    - changed
+                    - gone
+                    - back
+                  properties:
+                    seen:
+                      type: integer
+                      description: Records that it came across.
+                    new:
+                      type: integer
+                      description: Records seen for the first time.
+                    changed:
+                      type: integer
+                      description: Records with a field that differs.
+                    gone:
+                      type: integer
+                      description: Records that it found to be gone.
+                    back:
+                      type: integer
+                      description: Gone records that it saw again.
+                  description: What it found.
+            - type: 'null'
+        hosts:
+          type: integer
+          description: The hosts that it has been to.
+        counts:
+          type: object
+          required:
+            - present
+            - gone
+            - unwatched
+          properties:
+            present:
+              type: integer
+              description: Records that were there when last looked for.
+            gone:
+              type: integer
+              description: Records that have gone.
+            unwatched:
+              type: integer
+              description: Records whose URL was taken off its schedule.
+          description: Its records in each state.
+        warnings:
+          type: array
+          items:
+            type: object
+            required:
+              - code
+              - host
+              - field
+              - message
+            properties:
+              code:
+                type: string
+                description: For programs. The list of codes may grow.
+              host:
+                description: The host that it is about.
+                anyOf:
+                  - type: string
+                  - type: 'null'
+              field:
+                type: string
+                description: Empty where it is not about one field.
+              message:
+                type: string
+                description: What is wrong.
+          description: The first 20 open warnings, by host.
+        warningCount:
+          type: integer
+          description: All its open warnings.
+      description: The jobs whose results are compared with one another.
+      title: Series
+    SeriesList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Series'
+            description: The jobs whose results are compared with one another.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SeriesList
+    RecordState:
+      type: string
+      enum:
+        - present
+        - gone
+        - unwatched
+      description: A record is `unwatched` once its URL has been taken off its schedule.
+      title: RecordState
+    ChangeKind:
+      type: string
+      enum:
+        - new
+        - changed
+        - gone
+        - back
+      description: What happened to a record. `back` means that it had gone and was seen again.
+      title: ChangeKind
+    SeriesRecord:
+      type: object
+      required:
+        - id
+        - key
+        - host
+        - pageUrl
+        - headers
+        - fields
+        - meta
+        - state
+        - firstSeenAt
+        - lastSeenAt
+        - changedAt
+        - goneAt
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        key:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field. Null without one.
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        pageUrl:
+          type: string
+          description: The page that its fields were read from.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+          description: The request headers of the watch that it belongs to.
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: 'One record: a value for each field, in the order of the rules.'
+        meta:
+          description: What the caller sent with the start URL that led to it, or null.
+        state:
+          $ref: '#/components/schemas/RecordState'
+          description: A record is `unwatched` once its URL has been taken off its schedule.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first seen.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When it was last seen with these fields.
+        changedAt:
+          type: string
+          format: date-time
+          description: The time of its latest change, of any kind.
+        goneAt:
+          description: When it was found to be gone.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One thing that a series watches.
+      title: SeriesRecord
+    SeriesRecordList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeriesRecord'
+            description: One thing that a series watches.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SeriesRecordList
+    RecordVersion:
+      type: object
+      required:
+        - fields
+        - from
+        - to
+        - snapshotId
+      properties:
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: 'One record: a value for each field, in the order of the rules.'
+        from:
+          type: string
+          format: date-time
+          description: When it was first seen with these fields.
+        to:
+          type: string
+          format: date-time
+          description: When it was last seen with these fields.
+        snapshotId:
+          description: The body that they were read from, if it is still stored.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A record's fields during one interval.
+      title: RecordVersion
+    RecordVersionList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordVersion'
+            description: A record's fields during one interval.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RecordVersionList
+    FieldChange:
+      type: object
+      required:
+        - field
+        - before
+        - after
+      properties:
+        field:
+          type: string
+          description: The name of the field.
+        before:
+          $ref: '#/components/schemas/FieldValue'
+          description: Its last value.
+        after:
+          $ref: '#/components/schemas/FieldValue'
+          description: Its new value.
+      description: One field of a record that changed.
+      title: FieldChange
+    RecordChange:
+      type: object
+      required:
+        - recordId
+        - key
+        - host
+        - pageUrl
+        - kind
+        - at
+        - jobId
+        - fields
+        - diff
+      properties:
+        recordId:
+          type: string
+          description: The id of the record.
+        key:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field. Null without one.
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        pageUrl:
+          type: string
+          description: The page that its fields were read from.
+        kind:
+          $ref: '#/components/schemas/ChangeKind'
+          description: What happened to a record. `back` means that it had gone and was seen again.
+        at:
+          type: string
+          format: date-time
+          description: When the change was found.
+        jobId:
+          description: The job that found it, if that is known. It may have been deleted since.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: The fields after the change. For `gone`, the last that were seen.
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldChange'
+            description: One field of a record that changed.
+          description: The fields that differ. Empty for `new` and `gone`.
+      description: One change of one record.
+      title: RecordChange
+    RecordChangeList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordChange'
+            description: One change of one record.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RecordChangeList
     ServiceHealth:
       type: object
       required:
@@ -2917,7 +3581,7 @@ paths:
           in: header
           name: idempotency-key
           required: false
-          description: The same key gives the same job, also to calls made at once. With another body the answer is 422.
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
       x-access: write
       responses:
         '202':
@@ -3161,6 +3825,14 @@ paths:
           name: id
           required: true
           description: The id of the job.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
       x-access: write
       responses:
         '202':
@@ -3632,6 +4304,526 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+  /series:
+    get:
+      operationId: listSeries
+      summary: List the series
+      tags:
+        - Records
+      description: By name, each with its last run, its counts of records and its open warnings.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeriesList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}:
+    get:
+      operationId: getSeries
+      summary: Read a series
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: The jobs whose results are compared with one another.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Series'
+                description: The jobs whose results are compared with one another.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/records:
+    get:
+      operationId: listRecords
+      summary: List a series' records
+      tags:
+        - Records
+      description: Without `sort`, in the order in which they were first seen.
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - present
+              - gone
+              - unwatched
+              - all
+          in: query
+          name: state
+          required: false
+          description: 'Only records in this state. Default: `present`.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: Only this host.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: at
+          required: false
+          description: The records as they were known at this time. A date alone means its end, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: q
+          required: false
+          description: Only records with this text in a field, in upper or lower case.
+        - schema:
+            anyOf:
+              - type: string
+                minLength: 1
+                maxLength: 4000
+              - type: array
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 4000
+                maxItems: 20
+          in: query
+          name: where
+          required: false
+          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: sort
+          required: false
+          description: A field such as `price`, or `-price` for the highest first. Empty fields come last.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeriesRecordList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/records/{id}/history:
+    get:
+      operationId: listRecordHistory
+      summary: List a record's versions
+      tags:
+        - Records
+      description: Newest first. A time in which the record was gone or unwatched shows as a gap.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the record.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RecordVersionList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/changes:
+    get:
+      operationId: listChanges
+      summary: List the changes of a series' records
+      tags:
+        - Records
+      description: Newest first.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 100
+          in: query
+          name: kind
+          required: false
+          description: 'Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: Only this host.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: from
+          required: false
+          description: Only from this time on. A date alone means its start, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: to
+          required: false
+          description: Only up to this time. A date alone means its end, in UTC.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RecordChangeList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/changes:
+    get:
+      operationId: listJobChanges
+      summary: List the changes of records that a job found
+      tags:
+        - Records
+      description: Newest first.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 100
+          in: query
+          name: kind
+          required: false
+          description: 'Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: Only this host.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: from
+          required: false
+          description: Only from this time on. A date alone means its start, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: to
+          required: false
+          description: Only up to this time. A date alone means its end, in UTC.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RecordChangeList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/export:
+    get:
+      operationId: exportSeries
+      summary: Download a series' records, history or changes
+      tags:
+        - Records
+      description: '`records` has a row for each record, and takes the filters of that list. `history` has a row for each version of those records, in any state by default, and also takes `from` and `to`. `changes` takes the filters of that list, and has a row for each changed field and one for any other kind of change.'
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - records
+              - history
+              - changes
+          in: query
+          name: view
+          required: false
+          description: 'What a row is. Default: `records`.'
+        - schema:
+            type: string
+            enum:
+              - csv
+              - jsonl
+              - xlsx
+              - parquet
+          in: query
+          name: format
+          required: false
+          description: 'Default: `jsonl`.'
+        - schema:
+            type: string
+            enum:
+              - present
+              - gone
+              - unwatched
+              - all
+          in: query
+          name: state
+          required: false
+          description: 'Only records in this state. Default: `present`.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: Only this host.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: at
+          required: false
+          description: The records as they were known at this time. A date alone means its end, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: q
+          required: false
+          description: Only records with this text in a field, in upper or lower case.
+        - schema:
+            anyOf:
+              - type: string
+                minLength: 1
+                maxLength: 4000
+              - type: array
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 4000
+                maxItems: 20
+          in: query
+          name: where
+          required: false
+          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: sort
+          required: false
+          description: A field such as `price`, or `-price` for the highest first. Empty fields come last.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 100
+          in: query
+          name: kind
+          required: false
+          description: 'Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: from
+          required: false
+          description: Only from this time on. A date alone means its start, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: to
+          required: false
+          description: Only up to this time. A date alone means its end, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 100
+          in: query
+          name: jobId
+          required: false
+          description: Only the changes or versions that this job wrote, or the records that have one.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: A stream.
+          content:
+            text/csv:
+              schema:
+                type: string
+            application/x-ndjson:
+              schema:
+                type: string
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /series/{series}/history:
     get:
       operationId: listHistory
@@ -3802,6 +4994,7 @@ paths:
       summary: Create a schedule that repeats a job
       tags:
         - Schedules
+      description: With no `name` or `series` in its job, it gets a series of its own.
       requestBody:
         required: true
         content:
@@ -3810,6 +5003,15 @@ paths:
               $ref: '#/components/schemas/ScheduleRequest'
               description: A job, and when to run it.
         description: A job, and when to run it.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
       x-access: write
       responses:
         '201':
@@ -3868,6 +5070,7 @@ paths:
       summary: Read a schedule
       tags:
         - Schedules
+      description: Its `ETag` changes with each edit, and not with a run.
       parameters:
         - schema:
             type: string
@@ -3911,6 +5114,12 @@ paths:
           name: id
           required: true
           description: The id of the schedule.
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
       x-access: write
       responses:
         '200':
@@ -3940,10 +5149,60 @@ paths:
           name: id
           required: true
           description: The id of the schedule.
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
       x-access: write
       responses:
         '204':
           description: The schedule is deleted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules/{id}/urls:
+    post:
+      operationId: changeScheduleUrls
+      summary: Add URLs to a schedule, or take them off
+      tags:
+        - Schedules
+      description: The rest of the schedule stays as it is. The records of a removed URL become `unwatched`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScheduleUrlChanges'
+              description: Changes to a schedule's URLs, which are tidied as those of a job are.
+        description: Changes to a schedule's URLs, which are tidied as those of a job are.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
+      x-access: write
+      responses:
+        '200':
+          description: A schedule after a change to its URLs.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleWithUrlCounts'
+                description: A schedule after a change to its URLs.
         default:
           description: An error.
           content:
@@ -4078,6 +5337,7 @@ paths:
       summary: See what a host is doing, and why it waits
       tags:
         - Hosts
+      description: The `ETag` is that of its policy. Crawling does not change it.
       parameters:
         - schema:
             type: string
@@ -4153,6 +5413,12 @@ paths:
           name: host
           required: true
           description: The host name. Case, a port and a leading `www.` make no difference.
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
       x-access: admin
       responses:
         '200':
@@ -4441,6 +5707,8 @@ tags:
     description: Start, watch and control crawls.
   - name: Results
     description: What a job found, and how it behaved.
+  - name: Records
+    description: 'What a series watches: its records, their changes, and exports.'
   - name: History
     description: Records and page bodies over time, and their erasure.
   - name: Schedules

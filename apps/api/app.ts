@@ -18,6 +18,8 @@ import { preflightRoutes } from './routes/preflight.ts'
 import { resultRoutes } from './routes/results.ts'
 import { robotsRoutes } from './routes/robots.ts'
 import { scheduleRoutes } from './routes/schedules.ts'
+import { seriesExportRoutes } from './routes/series-export.ts'
+import { seriesRoutes } from './routes/series.ts'
 import { serviceRoutes } from './routes/service.ts'
 import { CLOSED } from './schemas/common.ts'
 import { closeGracefully } from './shutdown.ts'
@@ -27,6 +29,8 @@ const ROUTES = [
   jobRoutes,
   resultRoutes,
   exportRoutes,
+  seriesRoutes,
+  seriesExportRoutes,
   historyRoutes,
   scheduleRoutes,
   hostRoutes,

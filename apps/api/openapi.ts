@@ -15,6 +15,7 @@ const INTRODUCTION = [
 const TAGS = {
   Jobs: 'Start, watch and control crawls.',
   Results: 'What a job found, and how it behaved.',
+  Records: 'What a series watches: its records, their changes, and exports.',
   History: 'Records and page bodies over time, and their erasure.',
   Schedules: 'Jobs that repeat.',
   Hosts: 'The state, pace and policy of each host.',

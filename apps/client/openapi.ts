@@ -1036,10 +1036,76 @@ export interface ScheduleRequest {
   paused?: boolean
 }
 
+/** A job request in which the webhook's secret may be left out, to keep it. */
+export interface EditedJob {
+  /** A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. */
+  urls: (string | StartUrl)[]
+  /** A label. */
+  name?: string | null
+  /** What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`. */
+  series?: string
+  /** True for every link, or CSS selectors of the links to follow. Default: false. */
+  follow?: boolean | string[]
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps?: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope?: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude?: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs?: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts?: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes?: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers?: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Whether page bodies are kept. Default: true. */
+  snapshots?: boolean
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
+  purpose?: Purpose
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+      }
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** Left out, the webhook and its secret are removed. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** A new secret: `whsec_` and 16 or more random bytes in base64. Default: the stored one. */
+    secret?: string
+    /** Which to send. Default: all. */
+    events?: WebhookType[]
+  }
+}
+
 /** What to change. A `job` replaces the whole job, but keeps its series. */
 export interface ScheduleChanges {
-  /** What to crawl, and what to keep. */
-  job?: JobRequest
+  /** A job request in which the webhook's secret may be left out, to keep it. */
+  job?: EditedJob
   /** When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`. */
   cron?: string
   /** The IANA time zone of `cron`. Default: UTC. */
@@ -1050,6 +1116,14 @@ export interface ScheduleChanges {
   spreadSeconds?: number | null
   /** A paused schedule runs only on demand. */
   paused?: boolean
+}
+
+/** Changes to a schedule's URLs, which are tidied as those of a job are. */
+export interface ScheduleUrlChanges {
+  /** URLs for the end of the list. One that is already there only takes a new `meta`, if given. */
+  add?: (string | StartUrl)[]
+  /** URLs to take off. One that is not on the list is ignored. At least one URL must remain. */
+  remove?: (string | StartUrl)[]
 }
 
 /** One time that a schedule was due. */
@@ -1066,7 +1140,7 @@ export interface ScheduleRun {
   message: string | null
 }
 
-/** The job of each run. With its webhook's secret added, it can be posted again. */
+/** The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added. */
 export interface ScheduledJob {
   /** The name of its job. */
   name: string | null
@@ -1156,8 +1230,44 @@ export interface Schedule {
   skippedRuns: number
   /** The last time that it was due. */
   lastRun: ScheduleRun | null
-  /** The job of each run. With its webhook's secret added, it can be posted again. */
+  /** The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added. */
   job: ScheduledJob
+}
+
+/** A schedule after a change to its URLs. */
+export interface ScheduleWithUrlCounts {
+  /** A UUID. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** The series of its runs. */
+  series: string
+  /** The number of start URLs. */
+  urlCount: number
+  /** When it runs, unless it has an interval. */
+  cron: string | null
+  /** The time zone of `cron`. */
+  timezone: string
+  /** The interval between runs. */
+  everySeconds: number | null
+  /** About how long a run is made to take. */
+  spreadSeconds: number | null
+  /** Whether it runs only on demand. */
+  paused: boolean
+  /** When it is next due. */
+  nextRunAt: string | null
+  /** When it was made. */
+  createdAt: string
+  /** How often it was due while its last run was still going. */
+  skippedRuns: number
+  /** The last time that it was due. */
+  lastRun: ScheduleRun | null
+  /** The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added. */
+  job: ScheduledJob
+  /** The URLs of `add` that were not yet on the list. */
+  added: number
+  /** The URLs of `remove` that were on the list. */
+  removed: number
 }
 
 /** A schedule without its job. */
@@ -1206,6 +1316,176 @@ export interface ScheduleRunList {
   nextCursor: string | null
 }
 
+/** The jobs whose results are compared with one another. */
+export interface Series {
+  /** Its name. */
+  series: string
+  /** The fields that its jobs have read. */
+  fields: string[]
+  /** Its newest job, which may still be running. */
+  lastRun: {
+    /** The id of the job. */
+    id: string
+    /** The label that it was given. */
+    name: string | null
+    /** The schedule that started it. */
+    scheduleId: string | null
+    /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+    status: JobStatus
+    /** When it was accepted. */
+    createdAt: string
+    /** When it ended. */
+    finishedAt: string | null
+    /** What it found. */
+    records: {
+      /** Records that it came across. */
+      seen: number
+      /** Records seen for the first time. */
+      new: number
+      /** Records with a field that differs. */
+      changed: number
+      /** Records that it found to be gone. */
+      gone: number
+      /** Gone records that it saw again. */
+      back: number
+    }
+  } | null
+  /** The hosts that it has been to. */
+  hosts: number
+  /** Its records in each state. */
+  counts: {
+    /** Records that were there when last looked for. */
+    present: number
+    /** Records that have gone. */
+    gone: number
+    /** Records whose URL was taken off its schedule. */
+    unwatched: number
+  }
+  /** The first 20 open warnings, by host. */
+  warnings: {
+    /** For programs. The list of codes may grow. */
+    code: string
+    /** The host that it is about. */
+    host: string | null
+    /** Empty where it is not about one field. */
+    field: string
+    /** What is wrong. */
+    message: string
+  }[]
+  /** All its open warnings. */
+  warningCount: number
+}
+
+/** One slice of a list. */
+export interface SeriesList {
+  /** This slice of the list. */
+  items: Series[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A record is `unwatched` once its URL has been taken off its schedule. */
+export type RecordState = 'present' | 'gone' | 'unwatched'
+
+/** What happened to a record. `back` means that it had gone and was seen again. */
+export type ChangeKind = 'new' | 'changed' | 'gone' | 'back'
+
+/** One thing that a series watches. */
+export interface SeriesRecord {
+  /** A UUID. */
+  id: string
+  /** The value of the `extract.key` field. Null without one. */
+  key: FieldValue
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** The page that its fields were read from. */
+  pageUrl: string
+  /** The request headers of the watch that it belongs to. */
+  headers: { [key: string]: string }
+  /** One record: a value for each field, in the order of the rules. */
+  fields: FieldRecord
+  /** What the caller sent with the start URL that led to it, or null. */
+  meta: unknown
+  /** A record is `unwatched` once its URL has been taken off its schedule. */
+  state: RecordState
+  /** When it was first seen. */
+  firstSeenAt: string
+  /** When it was last seen with these fields. */
+  lastSeenAt: string
+  /** The time of its latest change, of any kind. */
+  changedAt: string
+  /** When it was found to be gone. */
+  goneAt: string | null
+}
+
+/** One slice of a list. */
+export interface SeriesRecordList {
+  /** This slice of the list. */
+  items: SeriesRecord[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A record's fields during one interval. */
+export interface RecordVersion {
+  /** One record: a value for each field, in the order of the rules. */
+  fields: FieldRecord
+  /** When it was first seen with these fields. */
+  from: string
+  /** When it was last seen with these fields. */
+  to: string
+  /** The body that they were read from, if it is still stored. */
+  snapshotId: string | null
+}
+
+/** One slice of a list. */
+export interface RecordVersionList {
+  /** This slice of the list. */
+  items: RecordVersion[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One field of a record that changed. */
+export interface FieldChange {
+  /** The name of the field. */
+  field: string
+  /** Its last value. */
+  before: FieldValue
+  /** Its new value. */
+  after: FieldValue
+}
+
+/** One change of one record. */
+export interface RecordChange {
+  /** The id of the record. */
+  recordId: string
+  /** The value of the `extract.key` field. Null without one. */
+  key: FieldValue
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** The page that its fields were read from. */
+  pageUrl: string
+  /** What happened to a record. `back` means that it had gone and was seen again. */
+  kind: ChangeKind
+  /** When the change was found. */
+  at: string
+  /** The job that found it, if that is known. It may have been deleted since. */
+  jobId: string | null
+  /** The fields after the change. For `gone`, the last that were seen. */
+  fields: FieldRecord
+  /** The fields that differ. Empty for `new` and `gone`. */
+  diff: FieldChange[]
+}
+
+/** One slice of a list. */
+export interface RecordChangeList {
+  /** This slice of the list. */
+  items: RecordChange[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
 /** The database answers, so work can be accepted. */
 export interface ServiceHealth {
   /** `degraded` accepts jobs, but they wait until the queue is back. */
@@ -1221,7 +1501,7 @@ export interface Operations {
   createJob: {
     input: {
       headers?: {
-        /** The same key gives the same job, also to calls made at once. With another body the answer is 422. */
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
         'idempotency-key'?: string
       }
       body: JobRequest
@@ -1310,6 +1590,10 @@ export interface Operations {
       path: {
         /** The id of the job. */
         id: string
+      }
+      headers?: {
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
+        'idempotency-key'?: string
       }
     }
     output: Job
@@ -1471,6 +1755,158 @@ export interface Operations {
     }
     output: ConductReport
   }
+  /** List the series */
+  listSeries: {
+    input: {
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: SeriesList
+  }
+  /** Read a series */
+  getSeries: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+    }
+    output: Series
+  }
+  /** List a series' records */
+  listRecords: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query?: {
+        /** Only records in this state. Default: `present`. */
+        state?: 'present' | 'gone' | 'unwatched' | 'all'
+        /** Only this host. */
+        host?: string
+        /** The records as they were known at this time. A date alone means its end, in UTC. */
+        at?: string
+        /** Only records with this text in a field, in upper or lower case. */
+        q?: string
+        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold. */
+        where?: string | string[]
+        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
+        sort?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: SeriesRecordList
+  }
+  /** List a record's versions */
+  listRecordHistory: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+        /** The id of the record. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: RecordVersionList
+  }
+  /** List the changes of a series' records */
+  listChanges: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query?: {
+        /** Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`. */
+        kind?: string
+        /** Only this host. */
+        host?: string
+        /** Only from this time on. A date alone means its start, in UTC. */
+        from?: string
+        /** Only up to this time. A date alone means its end, in UTC. */
+        to?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: RecordChangeList
+  }
+  /** List the changes of records that a job found */
+  listJobChanges: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`. */
+        kind?: string
+        /** Only this host. */
+        host?: string
+        /** Only from this time on. A date alone means its start, in UTC. */
+        from?: string
+        /** Only up to this time. A date alone means its end, in UTC. */
+        to?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: RecordChangeList
+  }
+  /** Download a series' records, history or changes */
+  exportSeries: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query?: {
+        /** What a row is. Default: `records`. */
+        view?: 'records' | 'history' | 'changes'
+        /** Default: `jsonl`. */
+        format?: 'csv' | 'jsonl' | 'xlsx' | 'parquet'
+        /** Only records in this state. Default: `present`. */
+        state?: 'present' | 'gone' | 'unwatched' | 'all'
+        /** Only this host. */
+        host?: string
+        /** The records as they were known at this time. A date alone means its end, in UTC. */
+        at?: string
+        /** Only records with this text in a field, in upper or lower case. */
+        q?: string
+        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold. */
+        where?: string | string[]
+        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
+        sort?: string
+        /** Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`. */
+        kind?: string
+        /** Only from this time on. A date alone means its start, in UTC. */
+        from?: string
+        /** Only up to this time. A date alone means its end, in UTC. */
+        to?: string
+        /** Only the changes or versions that this job wrote, or the records that have one. */
+        jobId?: string
+      }
+    }
+    output: string
+  }
   /** List the versions of a URL's records */
   listHistory: {
     input: {
@@ -1530,6 +1966,10 @@ export interface Operations {
   /** Create a schedule that repeats a job */
   createSchedule: {
     input: {
+      headers?: {
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
+        'idempotency-key'?: string
+      }
       body: ScheduleRequest
     }
     output: Schedule
@@ -1563,6 +2003,10 @@ export interface Operations {
         /** The id of the schedule. */
         id: string
       }
+      headers?: {
+        /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
+        'if-match'?: string
+      }
       body: ScheduleChanges
     }
     output: Schedule
@@ -1574,8 +2018,27 @@ export interface Operations {
         /** The id of the schedule. */
         id: string
       }
+      headers?: {
+        /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
+        'if-match'?: string
+      }
     }
     output: undefined
+  }
+  /** Add URLs to a schedule, or take them off */
+  changeScheduleUrls: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+      headers?: {
+        /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
+        'if-match'?: string
+      }
+      body: ScheduleUrlChanges
+    }
+    output: ScheduleWithUrlCounts
   }
   /** Run a schedule now */
   runSchedule: {
@@ -1645,6 +2108,10 @@ export interface Operations {
       path: {
         /** The host name. Case, a port and a leading `www.` make no difference. */
         host: string
+      }
+      headers?: {
+        /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
+        'if-match'?: string
       }
       body: HostPolicy
     }
@@ -1743,6 +2210,13 @@ export const ROUTES = {
   getJobHealth: { method: 'GET', path: '/jobs/{id}/health', answer: 'json' },
   exportJob: { method: 'GET', path: '/jobs/{id}/export', answer: 'text' },
   getReport: { method: 'GET', path: '/jobs/{id}/report', answer: 'json' },
+  listSeries: { method: 'GET', path: '/series', answer: 'json' },
+  getSeries: { method: 'GET', path: '/series/{series}', answer: 'json' },
+  listRecords: { method: 'GET', path: '/series/{series}/records', answer: 'json' },
+  listRecordHistory: { method: 'GET', path: '/series/{series}/records/{id}/history', answer: 'json' },
+  listChanges: { method: 'GET', path: '/series/{series}/changes', answer: 'json' },
+  listJobChanges: { method: 'GET', path: '/jobs/{id}/changes', answer: 'json' },
+  exportSeries: { method: 'GET', path: '/series/{series}/export', answer: 'text' },
   listHistory: { method: 'GET', path: '/series/{series}/history', answer: 'json' },
   listSnapshots: { method: 'GET', path: '/snapshots', answer: 'json' },
   eraseSnapshots: { method: 'DELETE', path: '/snapshots', answer: 'nothing' },
@@ -1752,6 +2226,7 @@ export const ROUTES = {
   getSchedule: { method: 'GET', path: '/schedules/{id}', answer: 'json' },
   updateSchedule: { method: 'PATCH', path: '/schedules/{id}', answer: 'json' },
   deleteSchedule: { method: 'DELETE', path: '/schedules/{id}', answer: 'nothing' },
+  changeScheduleUrls: { method: 'POST', path: '/schedules/{id}/urls', answer: 'json' },
   runSchedule: { method: 'POST', path: '/schedules/{id}/run', answer: 'json' },
   listScheduleRuns: { method: 'GET', path: '/schedules/{id}/runs', answer: 'json' },
   listHosts: { method: 'GET', path: '/hosts', answer: 'json' },

@@ -25,7 +25,8 @@ export interface JobRequest extends Partial<Omit<JobSpec, 'headers' | 'render' |
   series?: string
   headers?: Record<string, string>
   render?: boolean | { waitFor?: string }
-  webhook?: { url: string; secret: string; events?: WebhookType[] }
+  /** Only the edit of a schedule may leave the secret out. */
+  webhook?: { url: string; secret?: string; events?: WebhookType[] }
 }
 
 type Renderer = Pick<Settings, 'chromiumPath' | 'redisUrl'>
@@ -126,8 +127,8 @@ function renderOf(render: JobRequest['render'], { chromiumPath, redisUrl }: Rend
 
 function webhookOf(webhook: JobRequest['webhook']): JobSpec['webhook'] {
   if (!webhook) return undefined
-  const key = /^whsec_([A-Za-z0-9+/]+={0,2})$/.exec(webhook.secret.trim())?.[1] ?? ''
-  if (Buffer.from(key, 'base64').length < MIN_SECRET_BYTES) {
+  const key = /^whsec_([A-Za-z0-9+/]+={0,2})$/.exec(webhook.secret?.trim() ?? '')?.[1] ?? ''
+  if (webhook.secret !== undefined && Buffer.from(key, 'base64').length < MIN_SECRET_BYTES) {
     const advice = 'Make one with: echo whsec_$(openssl rand -base64 32)'
     throw new RequestError(
       'invalid',
@@ -186,6 +187,6 @@ export function jobInputOf(request: JobRequest, renderer: Renderer): JobInput {
     series: request.series?.trim() || name || derivedSeries(urls, spec),
     urls,
     spec,
-    webhookSecret: request.webhook?.secret.trim() ?? null,
+    webhookSecret: request.webhook?.secret?.trim() ?? null,
   }
 }

@@ -17,12 +17,16 @@ ALTER TABLE "states" ADD COLUMN     "variant" UUID;
 
 -- AlterTable
 ALTER TABLE "schedules" ADD COLUMN     "dropped_urls" JSON,
-ADD COLUMN     "headers_key" UUID;
+ADD COLUMN     "headers_key" UUID,
+ADD COLUMN     "idempotency_key" TEXT,
+ADD COLUMN     "request_hash" TEXT,
+ADD COLUMN     "revision" INTEGER NOT NULL DEFAULT 0;
 
 -- CreateTable
 CREATE TABLE "series" (
     "name" TEXT NOT NULL,
     "fields" JSON NOT NULL DEFAULT '[]',
+    "indexed_fields" JSON NOT NULL DEFAULT '[]',
 
     CONSTRAINT "series_pkey" PRIMARY KEY ("name")
 );
@@ -77,6 +81,7 @@ CREATE TABLE "records" (
     "last_seen_at" TIMESTAMPTZ(3) NOT NULL,
     "changed_at" TIMESTAMPTZ(3) NOT NULL,
     "gone_at" TIMESTAMPTZ(3),
+    "is_indexed" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "records_pkey" PRIMARY KEY ("id")
 );
@@ -114,6 +119,18 @@ CREATE TABLE "record_versions" (
 );
 
 -- CreateTable
+CREATE TABLE "record_values" (
+    "record_id" UUID NOT NULL,
+    "field_key" UUID NOT NULL,
+    "since" TIMESTAMPTZ(3) NOT NULL,
+    "until" TIMESTAMPTZ(3),
+    "first_seen_at" TIMESTAMPTZ(3) NOT NULL,
+    "value" BYTEA NOT NULL,
+
+    CONSTRAINT "record_values_pkey" PRIMARY KEY ("record_id","field_key","since")
+);
+
+-- CreateTable
 CREATE TABLE "backfills" (
     "host" TEXT NOT NULL,
     "series" TEXT NOT NULL DEFAULT '',
@@ -129,7 +146,7 @@ CREATE INDEX "series_hosts_series_host_idx" ON "series_hosts"("series", "host");
 CREATE INDEX "series_hosts_host_idx" ON "series_hosts"("host");
 
 -- CreateIndex
-CREATE INDEX "records_series_key_first_seen_at_id_idx" ON "records"("series_key", "first_seen_at", "id");
+CREATE INDEX "records_unindexed_idx" ON "records"("series_key", "first_seen_at", "id") WHERE (NOT is_indexed);
 
 -- CreateIndex
 CREATE INDEX "records_series_host_id_first_seen_at_id_idx" ON "records"("series_host_id", "first_seen_at", "id");
@@ -144,7 +161,19 @@ CREATE INDEX "placements_record_id_idx" ON "placements"("record_id");
 CREATE INDEX "record_versions_record_id_at_id_idx" ON "record_versions"("record_id", "at", "id");
 
 -- CreateIndex
-CREATE INDEX "record_versions_series_key_kind_at_id_idx" ON "record_versions"("series_key", "kind", "at", "id");
+CREATE INDEX "record_versions_series_changes_idx" ON "record_versions"("series_key", "kind", "at", "id") WHERE (kind IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "record_versions_host_changes_idx" ON "record_versions"("series_host_id", "kind", "at", "id") WHERE (kind IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "record_values_current_idx" ON "record_values"("field_key", "value", "first_seen_at", "record_id", "since") WHERE (until IS NULL);
+
+-- CreateIndex
+CREATE INDEX "record_values_past_idx" ON "record_values"("field_key", "value", "first_seen_at", "record_id", "since", "until") WHERE (until IS NOT NULL);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "schedules_idempotency_key_key" ON "schedules"("idempotency_key");
 
 -- What a Prisma schema cannot say.
 

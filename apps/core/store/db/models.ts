@@ -50,9 +50,9 @@ interface Columns {
   Snapshot: { headers: Record<string, string> }
   CacheEntry: { body: BodyFacts; readings: { pages?: Record<string, Reading>; sitemap?: Sitemap } }
   PageVersion: { records: FieldRecord[]; basis: Basis }
-  Series: { fields: string[] }
   SeriesHost: { headers: JobSpec['headers']; healthy: HealthyTallies; warnings: HealthWarning[] }
   SeriesPage: { meta: unknown; rules: RecordRules }
+  Series: { fields: string[]; indexedFields: string[] }
   SeriesRecord: { key: FieldValue; fields: FieldRecord; state: RecordState }
   RecordVersion: {
     state: RecordState

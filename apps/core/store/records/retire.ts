@@ -62,7 +62,7 @@ export async function retireRecords(
   const { rows } = await sql.query<{ count: number }>(
     `WITH retired AS (
        UPDATE records r
-       SET state = '${state}', missing = NULL, missing_since = NULL, doubted_by = NULL
+       SET state = '${state}', missing = NULL, missing_since = NULL, doubted_by = NULL, is_indexed = false
            ${isGone ? `, gone_at = ${moment}, changed_at = ${moment}` : ''}
        FROM (SELECT r.id, p.url FROM ${MISSING_RECORDS} WHERE ${where} LIMIT ${RECORDS_AT_ONCE}) picked
        WHERE r.id = picked.id RETURNING r.*, picked.url, ${moment} AS at

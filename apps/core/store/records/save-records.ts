@@ -31,7 +31,7 @@ const STATEMENTS: Record<List, string> = {
     INSERT INTO records (id, series_key, series_host_id, first_seen_at, ${RECORD_COLUMNS})
     SELECT w.id, h.series, h.id, ${timestamp('w."firstSeenAt"')}, ${RECORD_VALUES} FROM ${rowsOf(RECORD)}`,
   updated: `
-    UPDATE records r SET (${RECORD_COLUMNS}) = (${RECORD_VALUES}), doubted_by = NULL
+    UPDATE records r SET (${RECORD_COLUMNS}) = (${RECORD_VALUES}), doubted_by = NULL, is_indexed = false
     FROM ${rowsOf(RECORD)} WHERE r.id = w.id`,
   removed: `
     WITH removed AS (
