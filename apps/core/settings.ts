@@ -1,3 +1,8 @@
+export interface MailSettings {
+  smtpUrl: string
+  from: { name: string; address: string }
+}
+
 /** The operator's settings, checked, with defaults filled in. */
 export interface Settings {
   port: number
@@ -16,6 +21,9 @@ export interface Settings {
   allowNetworks: string[]
   webhookAllowNetworks: string[]
   proxyUrl: string | undefined
+  /** Where people open the dashboard, without a final slash. */
+  publicUrl: string | undefined
+  mail: MailSettings | undefined
   retainDays: number | undefined
   /** Turns that one worker runs at once. */
   concurrency: number

@@ -3,6 +3,7 @@ import { availableParallelism, homedir } from 'node:os'
 import { resolve } from 'node:path'
 import ipaddr from 'ipaddr.js'
 import type { Settings } from '../core/settings.ts'
+import { readAlertSettings } from './alert-settings.ts'
 import { findChromium, findOnPath, isProgram } from './find-program.ts'
 import { misspeltVariables } from './misspelt-variables.ts'
 import { readUserAgent } from './user-agent.ts'
@@ -72,6 +73,7 @@ function readEach(env: Environment): Settings {
       ['http', 'https'],
       'http://user:password@proxy.example:3128',
     ),
+    ...readAlertSettings(env),
     retainDays: wholeNumberOf(env, 'TREADLIGHT_RETAIN_DAYS', 1, 36_500),
     concurrency: wholeNumberOf(env, 'TREADLIGHT_CONCURRENCY', 1, 20_000) ?? 512,
     readThreads: wholeNumberOf(env, 'TREADLIGHT_READ_THREADS', 1, 64) ?? cores,

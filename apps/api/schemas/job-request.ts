@@ -1,6 +1,7 @@
 import { Type } from 'typebox'
 import { PERSONAL_DATA_POLICIES, PURPOSES, SCOPES, WEBHOOK_TYPES } from '../../core/jobs/spec.ts'
 import { JOB_DEFAULTS } from '../../core/jobs/job-input.ts'
+import { Alert } from './alerts.ts'
 import {
   CLOSED,
   described,
@@ -109,6 +110,9 @@ const withoutDefault = {
   ),
   extract: Type.Optional(ExtractRules),
   legalBasis: optionalText(2000, 'Why personal data may be kept. It is shown in the conduct report.'),
+  alerts: Type.Optional(
+    Type.Array(Alert, { maxItems: 20, description: 'Messages to send when the job ends.' }),
+  ),
 }
 
 export const JobRequest = named(

@@ -1,4 +1,6 @@
+import { checkedAlerts } from '../alerts/check.ts'
 import { canonicalJson, keyOf } from '../keys.ts'
+import { checkedSecret } from '../outbox/signature.ts'
 import { extractProblem } from '../reading/extract/check.ts'
 import type { ExtractRules } from '../reading/extract/rules.ts'
 import { selectorProblem } from '../reading/html/select.ts'
@@ -15,8 +17,6 @@ import {
 } from './spec.ts'
 
 export const JOB_DEFAULTS = { timeoutMs: 30_000, maxAttempts: 4, maxBodyBytes: 10 * 1024 * 1024 }
-
-const MIN_SECRET_BYTES = 16
 
 /** A request for a job whose types and ranges are right, but whose text is still as it was typed. */
 export interface JobRequest extends Partial<Omit<JobSpec, 'headers' | 'render' | 'webhook'>> {
@@ -126,14 +126,7 @@ function renderOf(render: JobRequest['render'], { chromiumPath, redisUrl }: Rend
 
 function webhookOf(webhook: JobRequest['webhook']): JobSpec['webhook'] {
   if (!webhook) return undefined
-  const key = /^whsec_([A-Za-z0-9+/]+={0,2})$/.exec(webhook.secret.trim())?.[1] ?? ''
-  if (Buffer.from(key, 'base64').length < MIN_SECRET_BYTES) {
-    const advice = 'Make one with: echo whsec_$(openssl rand -base64 32)'
-    throw new RequestError(
-      'invalid',
-      `webhook.secret must be whsec_ and then at least ${MIN_SECRET_BYTES} bytes in base64. ${advice}`,
-    )
-  }
+  checkedSecret('webhook.secret', webhook.secret)
   return {
     url: checkedUrl('webhook.url', webhook.url),
     events: [...new Set(webhook.events ?? WEBHOOK_TYPES)],
@@ -168,6 +161,7 @@ function specOf(request: JobRequest, renderer: Renderer): JobSpec {
     purpose: request.purpose ?? 'analysis',
     render: renderOf(request.render, renderer),
     webhook: webhookOf(request.webhook),
+    alerts: checkedAlerts(request.alerts, request.extract),
   }
 }
 

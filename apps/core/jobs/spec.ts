@@ -1,3 +1,4 @@
+import type { Alert } from '../alerts/alert.ts'
 import type { ExtractRules } from '../reading/extract/rules.ts'
 
 export const MAX_URLS = 100_000
@@ -36,6 +37,8 @@ export interface JobSpec {
   purpose: Purpose
   render: false | { waitFor?: string }
   webhook?: { url: string; events: WebhookType[] }
+  /** Never empty. */
+  alerts?: Alert[]
 }
 
 export interface StartUrl {

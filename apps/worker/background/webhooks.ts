@@ -1,10 +1,15 @@
-import { createHmac } from 'node:crypto'
 import type { Logger } from 'pino'
-import { createFetcher, type HttpOutcome } from '../../core/http/fetcher.ts'
-import { requestedWaitMs } from '../../core/politeness/retry-after.ts'
+import { nextAfter, SEND_TIMEOUT_MS, type SendResult } from '../../core/outbox/delivery.ts'
+import { createSender, type Sender } from '../../core/outbox/sender.ts'
 import type { Settings } from '../../core/settings.ts'
+import { noteAttempt } from '../../core/store/alerts/channels.ts'
+import {
+  claimDelivery,
+  dueReceivers,
+  recordAttempt,
+  type DueDelivery,
+} from '../../core/store/jobs/deliveries.ts'
 import type { Store } from '../../core/store/store.ts'
-import { claimDeliveries, recordAttempt, type DueDelivery } from '../../core/store/jobs/deliveries.ts'
 
 export interface WebhookSender {
   /** Starts the calls that are due, without waiting for them: a slow receiver must not hold up the others. */
@@ -13,103 +18,87 @@ export interface WebhookSender {
   close(): Promise<void>
 }
 
-const MINUTE_MS = 60_000
-const HOUR_MS = 60 * MINUTE_MS
-/** About three days in all. */
-const RETRY_AFTER_MS = [
-  5000,
-  30_000,
-  5 * MINUTE_MS,
-  30 * MINUTE_MS,
-  ...[2, 5, 10, 14, 20, 24].map((hours) => hours * HOUR_MS),
-]
-const TIMEOUT_MS = 15_000
-const CALLS_AT_ONCE = 32
-
-/** Standard Webhooks: an HMAC over id, time and body, with the secret's bytes as the key. */
-function signedHeaders({ id, payload, secret }: DueDelivery, now: number): Record<string, string> {
-  const seconds = String(Math.floor(now / 1000))
-  const headers = { 'webhook-id': id, 'webhook-timestamp': seconds }
-  if (secret === null) return headers
-  const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64')
-  const signature = createHmac('sha256', key).update(`${id}.${seconds}.${payload}`).digest('base64')
-  return { ...headers, 'webhook-signature': `v1,${signature}` }
+/**
+ * A call may start while fewer than these are under way, to its receiver and in all. Each limit leaves room
+ * for the one above it, so that further calls to receivers that hang never take the place of a first call.
+ */
+const LIMITS = {
+  first: { toReceiver: 1, inAll: 512 },
+  afterAnswer: { toReceiver: 32, inAll: 192 },
+  withoutAnswer: { toReceiver: 4, inAll: 128 },
 }
 
-function nextAfter(
-  delivery: DueDelivery,
-  outcome: HttpOutcome,
-  now: number,
-): Parameters<typeof recordAttempt>[3] {
-  const status = outcome.status ?? 0
-  if (status >= 200 && status < 300) return { status: 'delivered', nextAttemptAt: null }
-  const waitMs = RETRY_AFTER_MS[delivery.attempts.length]
-  if (status === 410 || waitMs === undefined) return { status: 'failed', nextAttemptAt: null }
-  const askedMs = Math.min(requestedWaitMs(outcome.headers, now)?.ms ?? 0, 24 * HOUR_MS)
-  return { status: 'pending', nextAttemptAt: new Date(now + Math.max(waitMs, askedMs)) }
+async function send(sender: Sender, delivery: DueDelivery): Promise<SendResult> {
+  const { channel, destination, url, secret } = delivery
+  if (destination) return sender.toChannel(destination, delivery)
+  if (channel === null && url !== null) return sender.toWebhook({ url, secret }, delivery)
+  const error = channel
+    ? `The channel "${channel}" has been deleted. Store it again, or take it out of the alert.`
+    : 'The job has been deleted.'
+  return { status: 'failed', httpStatus: null, error }
 }
 
+/** Sends the outbox: the events of jobs' webhooks, and alerts. Each receiver has a queue of its own. */
 export function createWebhookSender(
   { database, clock }: Store,
   settings: Settings,
   log: Logger,
 ): WebhookSender {
-  const fetcher = createFetcher({
-    allowNetworks: settings.webhookAllowNetworks,
-    allowSetting: 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS',
-  })
-  const calls = new Set<Promise<void>>()
-  const closed = new AbortController()
+  const sender = createSender(settings, clock)
+  const callers = new Set<Promise<void>>()
+  const callersAt = new Map<string, number>()
+  let isClosed = false
 
-  async function deliver(delivery: DueDelivery): Promise<void> {
-    const sentAt = clock.now()
-    const outcome = await fetcher.send({
-      url: delivery.url,
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        'user-agent': settings.userAgent,
-        ...signedHeaders(delivery, sentAt),
-      },
-      body: delivery.payload,
-      timeoutMs: TIMEOUT_MS,
-      maxBytes: 4096,
-      truncate: true,
-    })
-    const attempt = {
-      at: new Date(sentAt).toISOString(),
-      httpStatus: outcome.status,
-      error: outcome.kind === 'failed' ? outcome.message : null,
+  async function deliver(delivery: DueDelivery): Promise<SendResult> {
+    const at = new Date(clock.now()).toISOString()
+    const result = await send(sender, delivery)
+    const attempt = { at, httpStatus: result.httpStatus, error: result.error }
+    if (delivery.channel !== null) await noteAttempt(database, delivery.channel, attempt)
+    await recordAttempt(database, delivery, attempt, nextAfter(result, delivery.attempts.length, clock.now()))
+    return result
+  }
+
+  /** Goes on to the next delivery for as long as the receiver answers, so that a backlog needs no dispatch. */
+  async function keepDelivering(receiver: string): Promise<void> {
+    while (!isClosed) {
+      const delivery = await claimDelivery(database, receiver, clock.now(), clock.now() + 2 * SEND_TIMEOUT_MS)
+      if (!delivery) return
+      const { status, httpStatus } = await deliver(delivery)
+      if (status === 'pending' && httpStatus === null) return
+      // The services behind channels limit their callers' rate.
+      if (delivery.channel === null) addCaller(receiver, LIMITS.afterAnswer)
     }
-    await recordAttempt(database, delivery, attempt, nextAfter(delivery, outcome, clock.now()))
   }
 
-  /** Each caller goes on to the next due delivery, so that a backlog does not wait for the next dispatch. */
-  async function keepDelivering(first: DueDelivery): Promise<void> {
-    for (let delivery: DueDelivery | undefined = first; delivery; [delivery] = await claim(1))
-      await deliver(delivery)
+  function count(receiver: string, change: number): void {
+    const calls = (callersAt.get(receiver) ?? 0) + change
+    if (calls === 0) callersAt.delete(receiver)
+    else callersAt.set(receiver, calls)
   }
 
-  function claim(limit: number): Promise<DueDelivery[]> | DueDelivery[] {
-    if (closed.signal.aborted || limit === 0) return []
-    return claimDeliveries(database, clock.now(), clock.now() + 2 * TIMEOUT_MS, limit)
+  function addCaller(receiver: string, { toReceiver, inAll }: typeof LIMITS.first): void {
+    if (isClosed || callers.size >= inAll || (callersAt.get(receiver) ?? 0) >= toReceiver) return
+    count(receiver, 1)
+    const caller = keepDelivering(receiver)
+      .catch((error: unknown) =>
+        log.warn({ err: error }, 'A delivery could not be read or recorded, and will be tried again.'),
+      )
+      .finally(() => {
+        callers.delete(caller)
+        count(receiver, -1)
+      })
+    callers.add(caller)
   }
 
   return {
     async dispatch(): Promise<void> {
-      for (const delivery of await claim(CALLS_AT_ONCE - calls.size)) {
-        const call = keepDelivering(delivery)
-          .catch((error: unknown) =>
-            log.warn({ err: error }, 'A webhook call could not be recorded, and will be made again.'),
-          )
-          .finally(() => calls.delete(call))
-        calls.add(call)
-      }
+      for (const receiver of await dueReceivers(database, clock.now(), LIMITS.first.inAll))
+        addCaller(receiver, callersAt.has(receiver) ? LIMITS.withoutAnswer : LIMITS.first)
     },
     async close(): Promise<void> {
-      closed.abort()
-      await Promise.all(calls)
-      await fetcher.close()
+      isClosed = true
+      await Promise.all(callers)
+      await sender.close()
     },
   }
 }

@@ -1,42 +1,68 @@
+import type { Destination } from '../../alerts/channel.ts'
+import type { Attempt, Outgoing } from '../../outbox/delivery.ts'
 import type { Db, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { jsonValue, timestamp } from '../db/rows.ts'
 
 type Delivery = Row<'Delivery'>
 
-export interface DueDelivery extends Pick<Delivery, 'id' | 'jobId' | 'attempts'> {
-  /** The body, as it is signed. */
-  payload: string
-  url: string
+export interface DueDelivery extends Outgoing, Pick<Delivery, 'attempts' | 'channel'> {
+  /** Null for a job's webhook, or if the channel has been deleted. */
+  destination: Destination | null
+  /** The job's webhook. */
+  url: string | null
   secret: string | null
 }
 
-/** Takes due deliveries, and keeps other workers off them until `until`, when they are due again. */
-export async function claimDeliveries(
+/** As in the index deliveries_by_receiver. Format 1 stored no receiver, so there each job counts as one. */
+const RECEIVER = 'coalesce(receiver, job_id)'
+
+/**
+ * The receivers that have a delivery due, in random order. It steps through the index from one receiver
+ * to the next, so the length of a backlog costs nothing.
+ */
+export async function dueReceivers(sql: Sql, now: number, limit: number): Promise<string[]> {
+  const first = (condition: string): string =>
+    `SELECT ${RECEIVER} AS id, next_attempt_at FROM deliveries WHERE next_attempt_at IS NOT NULL AND ${condition}
+     ORDER BY ${RECEIVER}, next_attempt_at LIMIT 1`
+  const { rows } = await sql.query<{ id: string }>(
+    `WITH RECURSIVE waiting AS (
+       (${first('true')})
+       UNION ALL SELECT following.* FROM waiting, LATERAL (${first(`${RECEIVER} > waiting.id`)}) following
+     )
+     SELECT id FROM waiting WHERE next_attempt_at <= ${timestamp('$1')} ORDER BY random() LIMIT $2`,
+    [now, limit],
+  )
+  return rows.map(({ id }) => id)
+}
+
+/** Takes a receiver's next due delivery, and keeps other workers off it until `until`, when it is due again. */
+export async function claimDelivery(
   sql: Sql,
+  receiver: string,
   now: number,
   until: number,
-  limit: number,
-): Promise<DueDelivery[]> {
+): Promise<DueDelivery | undefined> {
   const { rows } = await sql.query<DueDelivery>(
     `WITH claimed AS (
-       UPDATE deliveries SET next_attempt_at = ${timestamp('$2')}
-       WHERE id = ANY(ARRAY(SELECT id FROM deliveries WHERE next_attempt_at <= ${timestamp('$1')}
-                            ORDER BY next_attempt_at, id LIMIT $3 FOR UPDATE SKIP LOCKED))
+       UPDATE deliveries SET next_attempt_at = ${timestamp('$3')}
+       WHERE id = (SELECT id FROM deliveries WHERE ${RECEIVER} = $1 AND next_attempt_at <= ${timestamp('$2')}
+                   ORDER BY next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
        RETURNING *
      )
-     SELECT d.id, d.job_id AS "jobId", d.payload::text, d.attempts, j.spec->'webhook'->>'url' AS url,
+     SELECT d.id, d.payload::text, d.attempts, d.channel, c.destination, j.spec->'webhook'->>'url' AS url,
             j.webhook_secret AS secret
-     FROM claimed d JOIN jobs j ON j.id = d.job_id WHERE j.deleted_at IS NULL ORDER BY d.id`,
-    [now, until, limit],
+     FROM claimed d LEFT JOIN jobs j ON j.id = d.job_id LEFT JOIN channels c ON c.name = d.channel
+     WHERE j.deleted_at IS NULL`,
+    [receiver, now, until],
   )
-  return rows
+  return rows[0]
 }
 
 export async function recordAttempt(
   { prisma }: Db,
   { id, attempts }: DueDelivery,
-  attempt: Delivery['attempts'][number],
+  attempt: Attempt,
   next: Pick<Delivery, 'status' | 'nextAttemptAt'>,
 ): Promise<void> {
   await prisma.delivery.updateMany({

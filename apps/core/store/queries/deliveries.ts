@@ -2,7 +2,7 @@ import type { Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 import { BY_ID, listed, type Listing, type Slice } from './listing.ts'
 
-export type DeliveryView = Omit<Row<'Delivery'>, 'jobId' | 'pageId'>
+export type DeliveryView = Omit<Row<'Delivery'>, 'jobId' | 'pageId' | 'receiver' | 'recordIds'>
 
 export function listDeliveries(
   { prisma }: Db,
@@ -14,7 +14,7 @@ export function listDeliveries(
       // A range, for the reason given at ofJobAfter.
       where: { jobId: { gte: jobId, lte: jobId }, id: { gt: after }, status: query.status },
       orderBy: [{ jobId: 'asc' }, { id: 'asc' }],
-      omit: { jobId: true, pageId: true },
+      omit: { jobId: true, pageId: true, receiver: true, recordIds: true },
       take,
     })
     return rows.map((row) => ({ ...typed('Delivery', row), position: row.id }))

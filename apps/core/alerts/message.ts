@@ -1,0 +1,113 @@
+import type { FieldValue } from '../reading/extract/rules.ts'
+import type { AlertData, AlertedChange, ChannelEvent } from './alert.ts'
+
+/** How one kind of channel takes text. */
+export interface TextStyle {
+  /** For the title and the body together. */
+  maxBytes: number
+  /** Makes text that we did not write mention no one and format nothing. */
+  text(text: string): string
+  url(url: string): string
+}
+
+export interface Message {
+  title: string
+  body: string
+  /** To the job or schedule in the dashboard. */
+  link: string | undefined
+  isTrouble: boolean
+}
+
+const VALUE_CHARACTERS = 80
+const TROUBLE_CHARACTERS = 400
+const URL_CHARACTERS = 400
+const FIELDS_SHOWN = 5
+/** Room for the line that says how much was left out. */
+const RESERVED_BYTES = 40
+
+/** Line breaks, other control characters, and the marks that turn the direction of text round. */
+const UNPRINTABLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu
+
+function oneLine(text: string, most: number): string {
+  const characters = Array.from(
+    text
+      .replace(UNPRINTABLE, ' ')
+      .trim()
+      .slice(0, 2 * most + 2),
+  )
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('')
+}
+
+function shown(value: FieldValue | undefined): string {
+  return oneLine([value ?? []].flat().join(', '), VALUE_CHARACTERS) || '(empty)'
+}
+
+function percentOf(before: FieldValue, after: FieldValue): string {
+  if (typeof before !== 'number' || typeof after !== 'number' || before <= 0) return ''
+  const percent = Number((((after - before) / before) * 100).toFixed(1))
+  return percent === 0 ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`
+}
+
+/** The fields that the alert names come first, whether or not they changed. */
+function detailsOf({ fields, diff }: AlertedChange, watched: string[]): string[] {
+  const names = [...new Set([...watched, ...diff.map(({ field }) => field)])]
+  const details = names.slice(0, FIELDS_SHOWN).map((name) => {
+    const changed = diff.find(({ field }) => field === name)
+    const value = changed
+      ? `${shown(changed.before)} → ${shown(changed.after)}${percentOf(changed.before, changed.after)}`
+      : shown(fields[name])
+    return `${oneLine(name, VALUE_CHARACTERS)}: ${value}`
+  })
+  return names.length > FIELDS_SHOWN
+    ? [...details, `and ${names.length - FIELDS_SHOWN} more fields`]
+    : details
+}
+
+function entryOf(change: AlertedChange, watched: string[], style: TextStyle): string {
+  const { fields, key, host, kind, pageUrl } = change
+  const label = shown(fields.name ?? fields.title ?? key ?? host)
+  const fieldsToShow = watched.length === 0 && kind === 'new' && fields.price != null ? ['price'] : watched
+  const lines = [
+    style.text(kind === 'changed' ? label : `${label} (${kind})`),
+    ...detailsOf(change, fieldsToShow).map((detail) => style.text(detail)),
+    pageUrl.length > URL_CHARACTERS ? style.text(host) : style.url(pageUrl),
+  ]
+  return `• ${lines.join('\n  ')}`
+}
+
+function* entriesOf({ when, changes, trouble }: AlertData, style: TextStyle): Generator<string> {
+  const watched = when.flatMap(({ field }) => field ?? [])
+  for (const { message } of trouble) yield `• ${style.text(oneLine(message, TROUBLE_CHARACTERS))}`
+  for (const change of changes) yield entryOf(change, watched, style)
+}
+
+function titleOf({ alert, series, count, trouble }: AlertData): string {
+  const [what, number] = trouble.length > 0 ? ['problem', trouble.length] : ['change', count]
+  const found = `${number.toLocaleString('en-US')} ${what}${number === 1 ? '' : 's'}`
+  return `${oneLine(alert, VALUE_CHARACTERS)}: ${found} in ${oneLine(series, VALUE_CHARACTERS)}`
+}
+
+function alertMessage(data: AlertData, style: TextStyle, publicUrl: string | undefined): Message {
+  const title = style.text(titleOf(data))
+  const link =
+    publicUrl && `${publicUrl}/#/${data.jobId ? `jobs/${data.jobId}` : `schedules/${data.scheduleId}`}`
+  const lines: string[] = []
+  let room = style.maxBytes - RESERVED_BYTES - Buffer.byteLength(title + (link ?? ''))
+  for (const entry of entriesOf(data, style)) {
+    const bytes = Buffer.byteLength(entry) + 1
+    if (bytes > room) continue
+    room -= bytes
+    lines.push(entry)
+  }
+  const more = data.count + data.trouble.length - lines.length
+  if (more > 0) lines.push(`${more.toLocaleString('en-US')} more not shown.`)
+  if (link) lines.push('', link)
+  return { title, body: lines.join('\n'), link, isTrouble: data.trouble.length > 0 }
+}
+
+/** An event in words, with as many of its changes as the channel has room for. */
+export function messageOf(event: ChannelEvent, style: TextStyle, publicUrl: string | undefined): Message {
+  if (event.type === 'alert') return alertMessage(event.data, style, publicUrl)
+  const body = `The channel ${style.text(event.data.channel)} works. Its alerts will arrive here.`
+  return { title: 'A test from Treadlight', body, link: publicUrl, isTrouble: false }
+}

@@ -1,0 +1,55 @@
+import { isAboutTrouble, type Condition } from '../../alerts/alert.ts'
+import { checkConditions } from '../../alerts/check.ts'
+import { RequestError } from '../../request-error.ts'
+import type { Db } from '../db/database.ts'
+import { typed } from '../db/models.ts'
+import type { ChangeView } from '../queries/changes.ts'
+import { DEFAULT_LIMIT, type Listing, type Slice } from '../queries/listing.ts'
+import { matchSlice, SLICE_CHANGES } from './matches.ts'
+
+/** These keep a call short and small, however long the history and however rare a match. */
+const MOST_SLICES = 50
+const MOST_BYTES = 4_000_000
+
+async function checkTrial({ prisma }: Db, series: string, when: Condition[]): Promise<void> {
+  const found = await prisma.series.findUnique({ where: { name: series } })
+  if (!found)
+    throw new RequestError('not_found', `There is no series ${JSON.stringify(series.slice(0, 100))}.`)
+  checkConditions('when', when, { names: typed('Series', found).fields, isNumber: () => true })
+  if (isAboutTrouble(when)) {
+    throw new RequestError(
+      'invalid',
+      'when has trouble, which is about runs. Only conditions on records can be tried.',
+    )
+  }
+}
+
+/** The past changes that would have fired an alert, newest first. */
+export async function tryAlert(
+  db: Db,
+  series: string,
+  when: Condition[],
+  slice: Slice,
+): Promise<Listing<ChangeView>> {
+  await checkTrial(db, series, when)
+  const { limit = DEFAULT_LIMIT } = slice
+  const items: ChangeView[] = []
+  let { cursor } = slice
+  let size = SLICE_CHANGES
+  let bytes = 0
+  for (let slices = 0; slices < MOST_SLICES && items.length < limit && bytes < MOST_BYTES; slices++) {
+    const { read, fired, nextCursor } = await matchSlice(db, series, [when], { cursor, limit: size })
+    const found = fired.flat()
+    const firstTooMany = found[limit - items.length]
+    // The slice is read again up to that change, for a cursor that points at it.
+    if (firstTooMany) {
+      size = read.indexOf(firstTooMany)
+      continue
+    }
+    items.push(...found)
+    if (nextCursor === null) return { items, nextCursor }
+    bytes += JSON.stringify(found).length
+    cursor = nextCursor
+  }
+  return { items, nextCursor: cursor ?? null }
+}

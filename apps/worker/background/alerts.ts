@@ -1,0 +1,79 @@
+import { isAboutTrouble, nameOf, type Alert, type AlertData } from '../../core/alerts/alert.ts'
+import { endedRun, type EndedRun } from '../../core/store/alerts/ended-run.ts'
+import { matchSlice, SLICE_CHANGES } from '../../core/store/alerts/matches.ts'
+import type { AlertMessage } from '../../core/store/alerts/outbox.ts'
+import { claimAlerts, finishAlerts, releaseClaim, renewClaim } from '../../core/store/alerts/pending.ts'
+import type { ChangeView } from '../../core/store/queries/changes.ts'
+import type { Store } from '../../core/store/store.ts'
+
+type Source = Pick<Store, 'database' | 'clock'>
+
+interface Draft extends AlertMessage {
+  bytes: number
+}
+
+const MOST_CHANGES = 1000
+/** Many servers refuse a body of over 1 MB. */
+const MOST_BYTES = 900_000
+
+function draftOf(alert: Alert, { id, scheduleId, series, trouble }: EndedRun): Draft {
+  const { channel, when } = alert
+  const data: AlertData = {
+    alert: nameOf(alert),
+    when,
+    jobId: id,
+    scheduleId,
+    series,
+    count: 0,
+    changes: [],
+    trouble: isAboutTrouble(when) ? trouble : [],
+  }
+  return { channel, data, bytes: 0 }
+}
+
+function addChanges(draft: Draft, changes: ChangeView[]): void {
+  const { data } = draft
+  data.count += changes.length
+  for (const change of changes) {
+    if (data.changes.length === MOST_CHANGES) return
+    const bytes = Buffer.byteLength(JSON.stringify(change))
+    if (draft.bytes + bytes > MOST_BYTES) continue
+    draft.bytes += bytes
+    data.changes.push({ ...change, at: change.at.toISOString() })
+  }
+}
+
+/** A message for each of the run's alerts, also for those that found nothing. Null if the worker is stopping. */
+async function draftMessages(
+  { database, clock }: Source,
+  run: EndedRun,
+  signal?: AbortSignal,
+): Promise<Draft[] | null> {
+  const drafts = (run.spec.alerts ?? []).map((alert) => draftOf(alert, run))
+  const onRecords = drafts.filter(({ data }) => !isAboutTrouble(data.when))
+  const whens = onRecords.map(({ data }) => data.when)
+  if (whens.length === 0) return drafts
+  // Changes are indexed by time and not by job.
+  const query = { jobId: run.id, from: run.createdAt, limit: SLICE_CHANGES }
+  let cursor: string | undefined
+  while (!signal?.aborted) {
+    const { fired, nextCursor } = await matchSlice(database, run.series, whens, { ...query, cursor })
+    for (const [index, draft] of onRecords.entries()) addChanges(draft, fired[index] ?? [])
+    if (nextCursor === null) return drafts
+    cursor = nextCursor
+    await renewClaim(database, run.id, clock.now())
+  }
+  return null
+}
+
+/** Puts the alerts of the jobs that have ended into the outbox. */
+export async function makeAlerts(source: Source, signal?: AbortSignal): Promise<void> {
+  const { database, clock } = source
+  while (!signal?.aborted) {
+    const jobId = await claimAlerts(database, clock.now())
+    if (jobId === undefined) return
+    const run = await endedRun(database, jobId)
+    const messages = run ? await draftMessages(source, run, signal) : []
+    await (messages ? finishAlerts(database, jobId, messages, clock.now()) : releaseClaim(database, jobId))
+  }
+}
