@@ -12,7 +12,7 @@ export function alertRoutes(api: Api, { db }: RouteContext): void {
       operationId: 'testAlert',
       summary: 'List the past changes that would have fired an alert',
       description:
-        'Newest first, and nothing is sent. One call looks through at most 50,000 changes, so a slice may be ' +
+        'Newest first, and nothing is sent. One call looks through at most 20,000 changes, so a slice may be ' +
         'short or empty and still have a `nextCursor`.',
       tags: ['Alerts'],
       params: Type.Object({ series: text('The name of the series.') }),

@@ -8,7 +8,7 @@ import { DEFAULT_LIMIT, type Listing, type Slice } from '../queries/listing.ts'
 import { matchSlice, SLICE_CHANGES } from './matches.ts'
 
 /** These keep a call short and small, however long the history and however rare a match. */
-const MOST_SLICES = 50
+const MOST_SLICES = 20
 const MOST_BYTES = 4_000_000
 
 async function checkTrial({ prisma }: Db, series: string, when: Condition[]): Promise<void> {
