@@ -18,6 +18,7 @@ const TAGS = {
   Records: 'What a series watches: its records, their changes, and exports.',
   History: 'Records and page bodies over time, and their erasure.',
   Schedules: 'Jobs that repeat.',
+  Alerts: 'Where messages go, and trials of their conditions.',
   Hosts: 'The state, pace and policy of each host.',
   Trials: 'Try rules and sites out before a job.',
   Service: 'Health, metrics and this description.',

@@ -20,6 +20,46 @@ export interface Problem {
   detail: string
 }
 
+/** A `kind`, a `field` with comparisons, or `trouble`. */
+export interface AlertCondition {
+  /** The change is of this kind, or of one of these. Only this lets `gone` fire. */
+  kind?: 'new' | 'changed' | 'gone' | 'back' | ('new' | 'changed' | 'gone' | 'back')[]
+  /** The field to compare. */
+  field?: string
+  /** The field falls from its last value by at least this much. 0 means by any amount. */
+  fallsByPercent?: number
+  /** The field rises from its last value by at least this much. 0 means by any amount. */
+  risesByPercent?: number
+  /** The field falls under every value that it had in this time. */
+  lowestInDays?: number
+  /** The field is less than this. */
+  below?: number
+  /** The field is more than this. */
+  above?: number
+  /** The field, or an entry of its list, is exactly this. Null means empty. */
+  becomes?: string | number | boolean | null
+  /** The field has this text in it, in any letter case. */
+  contains?: string
+  /** The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone. */
+  trouble?: boolean
+}
+
+/** Whom to tell, and of what. It sends at most one message for a run. */
+export interface Alert {
+  /** The title of its messages. Default: its conditions in words. */
+  name?: string
+  /** The name of a stored channel. */
+  channel: string
+  /** Conditions that must all hold. */
+  when: AlertCondition[]
+}
+
+/** Conditions to try. */
+export interface AlertTrial {
+  /** Conditions that must all hold. */
+  when: AlertCondition[]
+}
+
 /** Where a field is found, and how it is read. */
 export interface FieldRule {
   /** A CSS selector. Gives the first match's text as a reader sees it. */
@@ -82,6 +122,162 @@ export interface ExtractRequest {
 export interface Extraction {
   /** What a job would keep of the page. */
   records: FieldRecord[]
+}
+
+/** A record is `unwatched` once its URL has been taken off its schedule. */
+export type RecordState = 'present' | 'gone' | 'unwatched'
+
+/** What happened to a record. `back` means that it had gone and was seen again. */
+export type ChangeKind = 'new' | 'changed' | 'gone' | 'back'
+
+/** One thing that a series watches. */
+export interface SeriesRecord {
+  /** A UUID. */
+  id: string
+  /** The value of the `extract.key` field. Null without one. */
+  key: FieldValue
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** The page that its fields were read from. */
+  pageUrl: string
+  /** The request headers of the watch that it belongs to. */
+  headers: { [key: string]: string }
+  /** One record: a value for each field, in the order of the rules. */
+  fields: FieldRecord
+  /** What the caller sent with the start URL that led to it, or null. */
+  meta: unknown
+  /** A record is `unwatched` once its URL has been taken off its schedule. */
+  state: RecordState
+  /** When it was first seen. */
+  firstSeenAt: string
+  /** When it was last seen with these fields. */
+  lastSeenAt: string
+  /** The time of its latest change, of any kind. */
+  changedAt: string
+  /** When it was found to be gone. */
+  goneAt: string | null
+}
+
+/** One slice of a list. */
+export interface SeriesRecordList {
+  /** This slice of the list. */
+  items: SeriesRecord[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A record's fields during one interval. */
+export interface RecordVersion {
+  /** One record: a value for each field, in the order of the rules. */
+  fields: FieldRecord
+  /** When it was first seen with these fields. */
+  from: string
+  /** When it was last seen with these fields. */
+  to: string
+  /** The body that they were read from, if it is still stored. */
+  snapshotId: string | null
+}
+
+/** One slice of a list. */
+export interface RecordVersionList {
+  /** This slice of the list. */
+  items: RecordVersion[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One field of a record that changed. */
+export interface FieldChange {
+  /** The name of the field. */
+  field: string
+  /** Its last value. */
+  before: FieldValue
+  /** Its new value. */
+  after: FieldValue
+}
+
+/** One change of one record. */
+export interface RecordChange {
+  /** The id of the record. */
+  recordId: string
+  /** The value of the `extract.key` field. Null without one. */
+  key: FieldValue
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** The page that its fields were read from. */
+  pageUrl: string
+  /** What happened to a record. `back` means that it had gone and was seen again. */
+  kind: ChangeKind
+  /** When the change was found. */
+  at: string
+  /** The job that found it, if that is known. It may have been deleted since. */
+  jobId: string | null
+  /** The fields after the change. For `gone`, the last that were seen. */
+  fields: FieldRecord
+  /** The fields that differ. Empty for `new` and `gone`. */
+  diff: FieldChange[]
+}
+
+/** One slice of a list. */
+export interface RecordChangeList {
+  /** This slice of the list. */
+  items: RecordChange[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** The service that takes the messages. */
+export type ChannelType = 'slack' | 'ntfy' | 'apprise' | 'email' | 'webhook'
+
+/** Where messages go. */
+export interface ChannelRequest {
+  /** The service that takes the messages. */
+  type: ChannelType
+  /** For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again. */
+  url?: string
+  /** For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again. */
+  secret?: string
+  /** For email: an address, or a list of them. */
+  to?: string | string[]
+}
+
+/** A channel, without its URL or secret. */
+export interface Channel {
+  /** What alerts call it. */
+  name: string
+  /** The service that takes the messages. */
+  type: ChannelType
+  /** An email channel's addresses. */
+  to: string[] | null
+  /** The latest attempt to send to it, of an alert or a test. */
+  lastAttempt: {
+    /** When it was made. */
+    at: string
+    /** Null without an answer, and for email. */
+    httpStatus: number | null
+    /** What went wrong. */
+    error: string | null
+  } | null
+  /** When it was last stored. */
+  updatedAt: string
+}
+
+/** One slice of a list. */
+export interface ChannelList {
+  /** This slice of the list. */
+  items: Channel[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** What became of a test message. */
+export interface ChannelTest {
+  /** Whether the receiver took the message. */
+  delivered: boolean
+  /** Null without an answer, and for email. */
+  httpStatus: number | null
+  /** What went wrong. */
+  error: string | null
 }
 
 /** How the pause grows when the host answers more slowly than usual. */
@@ -310,6 +506,8 @@ export interface JobRequest {
   extract?: ExtractRules
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
   /** Signed calls, as Standard Webhooks describes, when things happen. */
   webhook?: {
     /** Where to POST the events. */
@@ -370,6 +568,8 @@ export interface JobSpec {
   extract?: ExtractRules
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
   /** The webhook, without its secret. */
   webhook?: {
     /** Where to POST the events. */
@@ -842,12 +1042,14 @@ export interface SitemapList {
 /** A delivery is `failed` once it will not be tried again. */
 export type DeliveryStatus = 'pending' | 'delivered' | 'failed'
 
-/** One webhook event. */
+/** One webhook event or alert. */
 export interface Delivery {
   /** The same for every attempt. */
   id: string
-  /** What a webhook announces. */
-  type: WebhookType
+  /** An event for the job's webhook, or an alert. */
+  type: 'job.finished' | 'page.changed' | 'host.blocked' | 'alert'
+  /** An alert's channel. */
+  channel: string | null
   /** A delivery is `failed` once it will not be tried again. */
   status: DeliveryStatus
   /** The body sent: `{ type, timestamp, data }`. */
@@ -1091,6 +1293,8 @@ export interface EditedJob {
   extract?: ExtractRules
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
   /** Left out, the webhook and its secret are removed. */
   webhook?: {
     /** Where to POST the events. */
@@ -1193,6 +1397,8 @@ export interface ScheduledJob {
   extract?: ExtractRules
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
   /** The webhook, without its secret. */
   webhook?: {
     /** Where to POST the events. */
@@ -1380,108 +1586,6 @@ export interface Series {
 export interface SeriesList {
   /** This slice of the list. */
   items: Series[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** A record is `unwatched` once its URL has been taken off its schedule. */
-export type RecordState = 'present' | 'gone' | 'unwatched'
-
-/** What happened to a record. `back` means that it had gone and was seen again. */
-export type ChangeKind = 'new' | 'changed' | 'gone' | 'back'
-
-/** One thing that a series watches. */
-export interface SeriesRecord {
-  /** A UUID. */
-  id: string
-  /** The value of the `extract.key` field. Null without one. */
-  key: FieldValue
-  /** The host name, without port or leading `www.`. */
-  host: string
-  /** The page that its fields were read from. */
-  pageUrl: string
-  /** The request headers of the watch that it belongs to. */
-  headers: { [key: string]: string }
-  /** One record: a value for each field, in the order of the rules. */
-  fields: FieldRecord
-  /** What the caller sent with the start URL that led to it, or null. */
-  meta: unknown
-  /** A record is `unwatched` once its URL has been taken off its schedule. */
-  state: RecordState
-  /** When it was first seen. */
-  firstSeenAt: string
-  /** When it was last seen with these fields. */
-  lastSeenAt: string
-  /** The time of its latest change, of any kind. */
-  changedAt: string
-  /** When it was found to be gone. */
-  goneAt: string | null
-}
-
-/** One slice of a list. */
-export interface SeriesRecordList {
-  /** This slice of the list. */
-  items: SeriesRecord[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** A record's fields during one interval. */
-export interface RecordVersion {
-  /** One record: a value for each field, in the order of the rules. */
-  fields: FieldRecord
-  /** When it was first seen with these fields. */
-  from: string
-  /** When it was last seen with these fields. */
-  to: string
-  /** The body that they were read from, if it is still stored. */
-  snapshotId: string | null
-}
-
-/** One slice of a list. */
-export interface RecordVersionList {
-  /** This slice of the list. */
-  items: RecordVersion[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** One field of a record that changed. */
-export interface FieldChange {
-  /** The name of the field. */
-  field: string
-  /** Its last value. */
-  before: FieldValue
-  /** Its new value. */
-  after: FieldValue
-}
-
-/** One change of one record. */
-export interface RecordChange {
-  /** The id of the record. */
-  recordId: string
-  /** The value of the `extract.key` field. Null without one. */
-  key: FieldValue
-  /** The host name, without port or leading `www.`. */
-  host: string
-  /** The page that its fields were read from. */
-  pageUrl: string
-  /** What happened to a record. `back` means that it had gone and was seen again. */
-  kind: ChangeKind
-  /** When the change was found. */
-  at: string
-  /** The job that found it, if that is known. It may have been deleted since. */
-  jobId: string | null
-  /** The fields after the change. For `gone`, the last that were seen. */
-  fields: FieldRecord
-  /** The fields that differ. Empty for `new` and `gone`. */
-  diff: FieldChange[]
-}
-
-/** One slice of a list. */
-export interface RecordChangeList {
-  /** This slice of the list. */
-  items: RecordChange[]
   /** Send it as `cursor` for the next slice. Null at the end. */
   nextCursor: string | null
 }
@@ -2066,6 +2170,76 @@ export interface Operations {
     }
     output: ScheduleRunList
   }
+  /** List channels by name */
+  listChannels: {
+    input: {
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ChannelList
+  }
+  /** Read a channel */
+  getChannel: {
+    input: {
+      path: {
+        /** The name of the channel. */
+        name: string
+      }
+    }
+    output: Channel
+  }
+  /** Store or replace a channel */
+  putChannel: {
+    input: {
+      path: {
+        /** The name of the channel. */
+        name: string
+      }
+      body: ChannelRequest
+    }
+    output: Channel
+  }
+  /** Delete a channel */
+  deleteChannel: {
+    input: {
+      path: {
+        /** The name of the channel. */
+        name: string
+      }
+    }
+    output: undefined
+  }
+  /** Send a test message */
+  testChannel: {
+    input: {
+      path: {
+        /** The name of the channel. */
+        name: string
+      }
+    }
+    output: ChannelTest
+  }
+  /** List the past changes that would have fired an alert */
+  testAlert: {
+    input: {
+      path: {
+        /** The name of the series. */
+        series: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+      body: AlertTrial
+    }
+    output: RecordChangeList
+  }
   /** List hosts by name */
   listHosts: {
     input: {
@@ -2229,6 +2403,12 @@ export const ROUTES = {
   changeScheduleUrls: { method: 'POST', path: '/schedules/{id}/urls', answer: 'json' },
   runSchedule: { method: 'POST', path: '/schedules/{id}/run', answer: 'json' },
   listScheduleRuns: { method: 'GET', path: '/schedules/{id}/runs', answer: 'json' },
+  listChannels: { method: 'GET', path: '/channels', answer: 'json' },
+  getChannel: { method: 'GET', path: '/channels/{name}', answer: 'json' },
+  putChannel: { method: 'PUT', path: '/channels/{name}', answer: 'json' },
+  deleteChannel: { method: 'DELETE', path: '/channels/{name}', answer: 'nothing' },
+  testChannel: { method: 'POST', path: '/channels/{name}/test', answer: 'json' },
+  testAlert: { method: 'POST', path: '/series/{series}/alerts/test', answer: 'json' },
   listHosts: { method: 'GET', path: '/hosts', answer: 'json' },
   getHost: { method: 'GET', path: '/hosts/{host}', answer: 'json' },
   unblockHost: { method: 'POST', path: '/hosts/{host}/unblock', answer: 'json' },

@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events'
 import { repeat } from '../core/repeat.ts'
 import { finishLargeJobs, stopOverdueJobs } from '../core/store/jobs/job-control.ts'
+import { alertOverdueSchedules } from '../core/store/alerts/overdue.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { unwatchAllDroppedUrls } from '../core/store/records/unwatch.ts'
 import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retention.ts'
 import { fireSchedules } from '../core/store/schedules/runs.ts'
+import { makeAlerts } from './background/alerts.ts'
 import { reextract } from './background/reextract.ts'
 import { sweep } from './background/sweep.ts'
 import { createWebhookSender } from './background/webhooks.ts'
@@ -54,6 +56,8 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   const backgroundTasks = [
     every('sweep', tickMs, () => sweep(store)),
     every('schedules', tickMs, () => fireSchedules(store)),
+    every('alerts', tickMs, () => makeAlerts(store, signal)),
+    every('overdue', 30 * tickMs, () => alertOverdueSchedules(store)),
     every('webhooks', tickMs, () => webhookSender.dispatch()),
     every('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
     every('finish', tickMs, () => finishLargeJobs(store, signal)),

@@ -8,6 +8,7 @@ import {
   PAGE_WARNING_CODES,
   SKIP_CODES,
 } from '../../core/jobs/outcomes.ts'
+import { DELIVERY_TYPES } from '../../core/outbox/delivery.ts'
 import {
   Reason,
   amount,
@@ -22,7 +23,6 @@ import {
   time,
 } from './common.ts'
 import { FieldRecord, FieldValue } from './extract.ts'
-import { WebhookType } from './job-request.ts'
 
 export const Outcome = named('Outcome', oneOf(OUTCOMES, 'The outcome of a page.'))
 
@@ -139,14 +139,15 @@ export const DeliveryList = listOf(
     Type.Object(
       {
         id: text('The same for every attempt.'),
-        type: WebhookType,
+        type: oneOf(DELIVERY_TYPES, "An event for the job's webhook, or an alert."),
+        channel: nullable(text("An alert's channel.")),
         status: DeliveryStatus,
         payload: Type.Unknown({ description: 'The body sent: `{ type, timestamp, data }`.' }),
         attempts: Type.Array(Attempt, { description: 'The calls made so far.' }),
         nextAttemptAt: nullable(time('When it is tried next.')),
         createdAt: time('When the event happened.'),
       },
-      { description: 'One webhook event.' },
+      { description: 'One webhook event or alert.' },
     ),
   ),
 )

@@ -54,7 +54,7 @@ export function OptionsTab({ job }: { job: Job }): ReactNode {
   const json = JSON.stringify(job.spec, null, 2)
   return (
     <>
-      {job.spec.webhook && <Deliveries job={job} />}
+      {(job.spec.webhook ?? job.spec.alerts) && <Deliveries job={job} />}
       <Card
         title="Options"
         note={`What job ${job.id} ran with, defaults included.`}

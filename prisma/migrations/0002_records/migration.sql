@@ -1,3 +1,6 @@
+-- DropIndex
+DROP INDEX "deliveries_next_attempt_at_idx";
+
 -- AlterTable
 ALTER TABLE "jobs" ADD COLUMN     "headers_key" UUID,
 ADD COLUMN     "records" JSON NOT NULL DEFAULT '{}',
@@ -19,8 +22,15 @@ ALTER TABLE "states" ADD COLUMN     "variant" UUID;
 ALTER TABLE "schedules" ADD COLUMN     "dropped_urls" JSON,
 ADD COLUMN     "headers_key" UUID,
 ADD COLUMN     "idempotency_key" TEXT,
+ADD COLUMN     "overdue_at" TIMESTAMPTZ(3),
 ADD COLUMN     "request_hash" TEXT,
 ADD COLUMN     "revision" INTEGER NOT NULL DEFAULT 0;
+
+-- AlterTable
+ALTER TABLE "deliveries" ADD COLUMN     "channel" TEXT,
+ADD COLUMN     "receiver" UUID,
+ADD COLUMN     "record_ids" UUID[],
+ALTER COLUMN "job_id" DROP NOT NULL;
 
 -- CreateTable
 CREATE TABLE "series" (
@@ -139,6 +149,24 @@ CREATE TABLE "backfills" (
     CONSTRAINT "backfills_pkey" PRIMARY KEY ("host","series")
 );
 
+-- CreateTable
+CREATE TABLE "channels" (
+    "name" TEXT NOT NULL,
+    "destination" JSON NOT NULL,
+    "last_attempt" JSON,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "channels_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "pending_alerts" (
+    "job_id" UUID NOT NULL,
+    "claimed_until" TIMESTAMPTZ(3),
+
+    CONSTRAINT "pending_alerts_pkey" PRIMARY KEY ("job_id")
+);
+
 -- CreateIndex
 CREATE INDEX "series_hosts_series_host_idx" ON "series_hosts"("series", "host");
 
@@ -183,3 +211,7 @@ SELECT host FROM hosts h WHERE (SELECT true FROM states WHERE host = h.host LIMI
 
 INSERT INTO series (name)
 SELECT series FROM jobs WHERE kind <> 'reextract' UNION SELECT series FROM schedules;
+
+-- Each receiver's queue. It holds only the deliveries that are still to be sent.
+CREATE INDEX deliveries_by_receiver ON deliveries (coalesce(receiver, job_id), next_attempt_at, id)
+WHERE next_attempt_at IS NOT NULL;

@@ -1,3 +1,4 @@
+import type { Destination } from '../../alerts/channel.ts'
 import type { Basis } from '../../jobs/change.ts'
 import type { FieldTallies, HealthWarning, HealthyTallies } from '../../jobs/health.ts'
 import type { HostFindings, HostNotes } from '../../jobs/host-notes.ts'
@@ -12,7 +13,8 @@ import type {
   RunOutcome,
 } from '../../jobs/outcomes.ts'
 import type { RequestKind, SiteFileKind } from '../../jobs/request.ts'
-import type { JobInput, JobKind, JobSpec, WebhookType } from '../../jobs/spec.ts'
+import type { JobInput, JobKind, JobSpec } from '../../jobs/spec.ts'
+import type { Attempt, DeliveryType } from '../../outbox/delivery.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
 import type { WaitReason } from '../../politeness/pace.ts'
 import type { HostPolicy } from '../../politeness/policy.ts'
@@ -62,11 +64,12 @@ interface Columns {
   }
   Schedule: { job: Pick<JobInput, 'name' | 'urls' | 'spec'>; droppedUrls: string[] | null }
   ScheduleRun: { outcome: RunOutcome }
+  Channel: { destination: Destination; lastAttempt: Attempt | null }
   Delivery: {
-    type: WebhookType
+    type: DeliveryType
     payload: unknown
     status: DeliveryStatus
-    attempts: { at: string; httpStatus: number | null; error: string | null }[]
+    attempts: Attempt[]
   }
 }
 

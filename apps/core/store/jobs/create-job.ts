@@ -3,6 +3,8 @@ import { hostOf } from '../../host-name.ts'
 import type { JobInput, JobKind, StartUrl } from '../../jobs/spec.ts'
 import { requestKey } from '../../jobs/request.ts'
 import { scopeName } from '../../jobs/scope.ts'
+import { checkAlertChannels } from '../alerts/channels.ts'
+import { expectAlerts } from '../alerts/pending.ts'
 import { changeJob } from './change-job.ts'
 import { admitSitemaps } from '../commit/admit.ts'
 import { countersAt, addPage, CAPPED, hasRoom, hostCap, type JobUpdate } from '../commit/job-update.ts'
@@ -44,6 +46,7 @@ export async function insertJob(
     },
     select: { id: true },
   })
+  await expectAlerts(db, id, spec, origin.kind)
   return lockJob(db, id)
 }
 
@@ -122,6 +125,7 @@ export function createJob(
   return changeJob(store, async (db, now) => {
     const earlier = await madeEarlier(db, 'jobs', origin.idempotency)
     if (earlier) return lockJob(db, earlier)
+    await checkAlertChannels(db, input.spec)
     const update = await insertJob(db, input, origin, now)
     await addStartUrls(db, update, input.urls)
     return update

@@ -63,7 +63,7 @@ async function expireSnapshots(database: Database, before: number, signal?: Abor
 
 /**
  * Deletes what is older than `days`. A URL's latest snapshot and validators, every series' history,
- * and a job whose webhook is still being tried all stay.
+ * and a job whose webhook or alerts are still to be sent all stay.
  */
 export async function applyRetention(store: Store, days: number, signal?: AbortSignal): Promise<void> {
   const { database } = store
@@ -73,11 +73,14 @@ export async function applyRetention(store: Store, days: number, signal?: AbortS
   await database.query(
     `UPDATE jobs j SET deleted_at = ${timestamp('$2')}, expired = true, idempotency_key = NULL
      WHERE finished_at < ${cutOff} AND deleted_at IS NULL
-       AND NOT EXISTS (SELECT FROM deliveries WHERE job_id = j.id AND status = 'pending')`,
+       AND NOT EXISTS (SELECT FROM deliveries WHERE job_id = j.id AND status = 'pending')
+       AND NOT EXISTS (SELECT FROM pending_alerts WHERE job_id = j.id)`,
     [before, now],
   )
   await purgeDeletedJobs(store, signal)
   await deleteWhere(database, 'requests', `job_id IS NULL AND started_at < ${cutOff}`, [before], signal)
+  const isOldAlert = `job_id IS NULL AND status <> 'pending' AND created_at < ${cutOff}`
+  await deleteWhere(database, 'deliveries', isOldAlert, [before], signal)
   await deleteWhere(database, 'schedule_runs', `slot < ${cutOff}`, [before], signal)
   await expireSnapshots(database, before, signal)
 }
