@@ -41,6 +41,23 @@ async function startRole(role: string, env: NodeJS.ProcessEnv, cleanups: Cleanup
   return child.pid ?? 0
 }
 
+/** Runs `work` with a fresh API process on a database, and no worker. */
+export async function withApi<Result>(
+  databaseUrl: string,
+  work: (client: Client, pid: number) => Promise<Result>,
+): Promise<Result> {
+  const cleanups: Cleanup[] = []
+  try {
+    const redis = await startRedis()
+    cleanups.push(() => redis.close())
+    const env = { PORT: String(await freePort()), DATABASE_URL: databaseUrl, REDIS_URL: redis.url }
+    const pid = await startRole('api', env, cleanups)
+    return await work(createClient({ baseUrl: `http://127.0.0.1:${env.PORT}` }), pid)
+  } finally {
+    for (const cleanup of cleanups.toReversed()) await cleanup()
+  }
+}
+
 async function storedBytes(databaseUrl: string | undefined): Promise<number> {
   const client = new pg.Client(databaseUrl)
   await client.connect()

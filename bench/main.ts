@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util'
 import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
+import { closeSeries, exportSeries, listSeries } from './records.ts'
 import { answerDuringCrawl, crawlBacklog, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
 
@@ -17,6 +18,8 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   idle: () => idle('serve'),
   'idle-embedded': () => idle('embedded'),
   export: exportRecords,
+  records: listSeries,
+  'records-export': exportSeries,
   growth: worstGrowth,
 }
 
@@ -66,3 +69,4 @@ for (const name of names) {
   while (runs.length < Number(values.runs)) runs.push(await benchmark())
   console.log(`${name}: ${medians(runs)}`)
 }
+await closeSeries()

@@ -44,7 +44,8 @@ export async function seededSeries(api, fields: string[], name = `series ${++ser
         `insert into records (id, series_key, series_host_id, key, url_key, digest, fields, state,
            first_seen_at, last_seen_at, changed_at)
          values ($1, $2, $3, $4, $1, $1, $5, $6, $7, $7, $7)
-         on conflict (id) do update set fields = $5, state = $6, last_seen_at = $7, changed_at = $7`,
+         on conflict (id) do update set fields = $5, state = $6, last_seen_at = $7, changed_at = $7,
+           is_indexed = false`,
         [id, seriesKey(name), hostId, JSON.stringify(key), JSON.stringify(fields), state, at],
       )
       await api.insert('record_versions', {

@@ -13,7 +13,7 @@ import { checkedChangeFilter, checkedRecordFilter } from '../typed-filters.ts'
 const tags = ['Records']
 const ofSeries = { tags, params: Type.Object({ series: seriesName }) }
 
-export function seriesRoutes(api: Api, { db }: RouteContext): void {
+export function seriesRoutes(api: Api, { store, db }: RouteContext): void {
   api.get('/series', {
     schema: {
       operationId: 'listSeries',
@@ -42,7 +42,7 @@ export function seriesRoutes(api: Api, { db }: RouteContext): void {
     },
     async handler({ params, query }) {
       const series = await findSeries(db, params.series)
-      return listRecords(db, series, checkedRecordFilter(query, series.fields), query)
+      return listRecords(store.database, series, checkedRecordFilter(query, series.fields), query)
     },
   })
 

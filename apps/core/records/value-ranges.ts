@@ -67,3 +67,44 @@ export function rangesOf({ operator, value }: Condition): Range[] {
     return only(bytes)
   })
 }
+
+/** The values that are in both lists. */
+export function intersection(some: Range[], others: Range[]): Range[] {
+  return some
+    .flatMap((one) =>
+      others.map((other) => ({
+        low: one.low.compare(other.low) > 0 ? one.low : other.low,
+        high: one.high.compare(other.high) < 0 ? one.high : other.high,
+      })),
+    )
+    .filter(({ low, high }) => low.compare(high) < 0)
+}
+
+export function below(value: Buffer): Range[] {
+  return intersection(ANY_VALUE, [{ low: FILLED.low, high: value }])
+}
+
+export function above(value: Buffer): Range[] {
+  return intersection(ANY_VALUE, [{ low: justAfter(value), high: justAfter(EMPTY) }])
+}
+
+/** Where a field that meets the condition may be. Any list may, since only the record can tell its items. */
+export function candidatesFor(condition: Condition): Range[] {
+  const ranges = rangesOf(condition)
+  if (condition.operator !== '!=') return condition.value === '' ? ranges : [...ranges, LISTS]
+  return ranges.map(({ low }) => [...below(low), ...above(low)]).reduce(intersection)
+}
+
+/** The ranges in which these values are once they are cut to SORTED_BYTES. */
+export function asSorted(ranges: Range[]): Range[] {
+  const sorted: Range[] = []
+  for (const range of ranges) {
+    const low = range.low.subarray(0, SORTED_BYTES)
+    const high =
+      range.high.length > SORTED_BYTES ? justAfter(range.high.subarray(0, SORTED_BYTES)) : range.high
+    const last = sorted.at(-1)
+    if (last && last.high.compare(low) > 0) last.high = high
+    else sorted.push({ low, high })
+  }
+  return sorted
+}

@@ -2,6 +2,8 @@ import { CHANGE_KINDS, seriesKey, type ChangeKind, type FieldChange } from '../.
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import {
+  BATCH_BYTES,
+  BATCH_ROWS,
   BY_TIME_AND_NUMBER,
   listedWithinBytes,
   olderThan,
@@ -62,26 +64,33 @@ function changesSql(
     lateral (select * from record_versions v where ${tests.join(' and ')} ${first}) v ${first}`
 }
 
+async function readChanges(
+  sql: Sql,
+  series: string,
+  filter: ChangeFilter,
+  { after, take, bytes }: { after: string | undefined; take: number; bytes?: number },
+): Promise<Sized<ChangeView>[]> {
+  const parameters = new Parameters()
+  const changes = `select v.record_id as "recordId", r.key, h.host, v.page_url as "pageUrl", v.kind, v.at,
+      v.job_id as "jobId", v.fields, coalesce(v.diff, '[]') as diff,
+      ${timePosition('v.at', 'v.id')} as position, octet_length(concat(v.fields, v.diff, r.key, v.page_url)) as bytes
+    from (${changesSql(series, filter, after, take, parameters)}) v
+    cross join lateral (select key from records where id = v.record_id offset 0) r
+    cross join lateral (select host from series_hosts where id = v.series_host_id offset 0) h
+    order by v.at desc, v.id desc`
+  const { rows } = await sql.query<Sized<ChangeView>>(withinBytes(changes, bytes), parameters.values)
+  return rows
+}
+
 /** Newest first. */
 export function listChanges(
   sql: Sql,
   series: string,
   query: ChangeFilter & Slice,
 ): Promise<Listing<ChangeView>> {
-  return listedWithinBytes<ChangeView>(query, BY_TIME_AND_NUMBER, async (after, take) => {
-    const parameters = new Parameters()
-    const { rows } = await sql.query<Sized<ChangeView>>(
-      withinBytes(`select v.record_id as "recordId", r.key, h.host, v.page_url as "pageUrl", v.kind, v.at,
-          v.job_id as "jobId", v.fields, coalesce(v.diff, '[]') as diff,
-          ${timePosition('v.at', 'v.id')} as position, octet_length(concat(v.fields, v.diff, r.key, v.page_url)) as bytes
-        from (${changesSql(series, query, after, take, parameters)}) v
-        cross join lateral (select key from records where id = v.record_id offset 0) r
-        cross join lateral (select host from series_hosts where id = v.series_host_id offset 0) h
-        order by v.at desc, v.id desc`),
-      parameters.values,
-    )
-    return rows
-  })
+  return listedWithinBytes(query, BY_TIME_AND_NUMBER, (after, take) =>
+    readChanges(sql, series, query, { after, take }),
+  )
 }
 
 /** All such changes, newest first. Each batch is a query of its own, so that a slow reader holds no connection. */
@@ -90,11 +99,15 @@ export async function* exportedChanges(
   series: string,
   filter: ChangeFilter,
 ): AsyncGenerator<ChangeView[]> {
-  let slice: Slice = { limit: 100 }
+  let after: string | undefined
+  let take = 50
   for (;;) {
-    const { items, nextCursor } = await listChanges(sql, series, { ...filter, ...slice })
-    slice = { limit: Math.min(items.length * 2, 500), cursor: nextCursor ?? '' }
-    yield items
-    if (nextCursor === null) return
+    const rows = await readChanges(sql, series, filter, { after, take, bytes: BATCH_BYTES })
+    after = rows.at(-1)?.position
+    if (after === undefined) return
+    take = Math.min(rows.length * 2, BATCH_ROWS)
+    yield rows
+    // Left in the driver's spent result, the rows would survive until a full collection.
+    rows.length = 0
   }
 }

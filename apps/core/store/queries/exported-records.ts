@@ -1,6 +1,6 @@
 import { RequestError } from '../../request-error.ts'
 import type { Database, Sql } from '../db/database.ts'
-import { withinBytes } from './listing.ts'
+import { BATCH_BYTES, BATCH_ROWS, withinBytes } from './listing.ts'
 import { Parameters } from './parameters.ts'
 import { filterSql, hostIds, orderOf, type RecordFilter } from './record-filter.ts'
 import { STORED_SNAPSHOT, type VersionView } from './record-history.ts'
@@ -24,8 +24,6 @@ export interface ExportedVersion extends VersionView, Pick<RecordView, 'key' | '
 export type PackedIds = Buffer[]
 
 const ID_BYTES = 16
-const BATCH_ROWS = 500
-const BATCH_BYTES = 250_000
 const SELECTION_TIMEOUT_MS = 600_000
 
 const UNPACKED_IDS = `(select place, encode(substring($1::bytea from place * ${ID_BYTES} + 1 for ${ID_BYTES}), 'hex')::uuid as id
@@ -80,7 +78,7 @@ export async function* exportedRecords(
       const { rows } = await sql.query<RecordView & { place: number }>(
         withinBytes(
           `select wanted.place, shown.* from (${UNPACKED_IDS} order by place offset 0) wanted
-           ${shownRecord('wanted.id', at, parameters)} order by wanted.place`,
+           cross join lateral (${shownRecord('wanted.id', at, parameters)}) shown order by wanted.place`,
           BATCH_BYTES,
         ),
         parameters.values,

@@ -73,14 +73,18 @@ export async function listed<Row extends { position: string }>(
 /** A slice ends with the row that takes it past this size. */
 const SLICE_BYTES = 4_000_000
 
+/** The most that an export reads at a time. */
+export const BATCH_BYTES = 250_000
+export const BATCH_ROWS = 500
+
 /** A row with the size of its long columns, and the size of the rows before it. */
 export type Sized<Item> = Placed<Item> & { bytes: number; bytesBefore: number }
 
 /** SQL for the rows of the ordered query `rows`, which has a column `bytes`, as far as they fit into one slice. */
 export function withinBytes(rows: string, most = SLICE_BYTES): string {
   return `select * from (
-      select *, (sum(bytes) over so_far - bytes)::float8 as "bytesBefore"
-      from (${rows}) ordered window so_far as (rows unbounded preceding)) summed
+      select *, coalesce(sum(bytes) over so_far, 0)::float8 as "bytesBefore"
+      from (${rows}) ordered window so_far as (rows between unbounded preceding and 1 preceding)) summed
     where "bytesBefore" < ${most}`
 }
 

@@ -27,18 +27,14 @@ function asItWas(time: string): string {
     case when v.state = 'gone' then coalesce(${latestChange(`= 'gone'`)}, v.at) end as "goneAt"`
 }
 
-/**
- * SQL to follow a table that has the record's `id`. It adds the table `shown`, with the columns of a
- * RecordView and their size in `bytes`.
- */
+/** SQL for the RecordView of the record with this id, and its size as `bytes`. */
 export function shownRecord(id: string, at: Date | undefined, parameters: Parameters): string {
   const time = at && parameters.add(at, 'timestamptz')
   // OFFSET 0 keeps this a look-up by key, whatever number of rows the planner expects.
-  return `cross join lateral (
-    select r.id, r.key, h.host, h.headers, p.meta, r.first_seen_at as "firstSeenAt", ${time ? asItWas(time) : AS_IT_IS},
+  return `select r.id, r.key, h.host, h.headers, p.meta, r.first_seen_at as "firstSeenAt", ${time ? asItWas(time) : AS_IT_IS},
       octet_length(concat(${time ? 'v' : 'r'}.fields, r.key, p.url, p.meta, h.headers)) as bytes
     from records r ${time ? versionAt(time) : ''}
     join series_hosts h on h.id = r.series_host_id
     left join series_pages p on p.series_host_id = r.series_host_id and p.url_key = r.url_key
-    where r.id = ${id} offset 0) shown`
+    where r.id = ${id} offset 0`
 }
