@@ -7,9 +7,10 @@ const HEADER_LINK = /<([^<>]*)>([^<]*)/g
 const HEADER_RELATIONS = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i
 
 function inMarkup(document: Document, url: string): (string | null)[] {
+  const base = baseUrlOf(document, url)
   return elementsNamed(document, 'link')
     .filter((link) => link.attribs.href?.trim() && relations(link).includes('canonical'))
-    .map((link) => linkTarget(link.attribs.href, baseUrlOf(document, url)))
+    .map((link) => linkTarget(link.attribs.href, base))
 }
 
 function inHeader(header: string, url: string): (string | null)[] {

@@ -24,8 +24,6 @@ export interface Content {
   before: Line[]
   /** The lines below it, as far as any recommendations. */
   after: Line[]
-  /** More follows that was not read. */
-  isCutShort: boolean
 }
 
 /** What is known of an open element. */
@@ -39,8 +37,8 @@ interface Open {
 
 /** These bound the cost, whatever the size of the page. */
 const ELEMENTS_BEFORE = 30
-const MOST_ELEMENTS = 700
-const MOST_LINES = 150
+const MOST_ELEMENTS = 500
+const MOST_LINES = 120
 const LONGEST_LINE = 1000
 const LONGEST_PRICE_LINE = 160
 const MOST_TILE_LINES = 25
@@ -56,7 +54,7 @@ function pageLink({ name, attribs: { href } }: Element): string | null {
   return name === 'a' && href && !/^(?:#|javascript:)/.test(href) ? href : null
 }
 
-function splitAtHeading(lines: Line[], start: number, end: number, isCutShort: boolean): Content {
+function splitAtHeading(lines: Line[], start: number, end: number): Content {
   const below = lines.slice(end)
   const recommendations = below.findIndex(
     ({ text, element, tile }, index) =>
@@ -65,10 +63,10 @@ function splitAtHeading(lines: Line[], start: number, end: number, isCutShort: b
       (SUBHEADING.test(element.name) || (!tile && below[index + 1]?.tile)) &&
       RECOMMENDATION_HEADING.test(text),
   )
-  const before = lines.slice(0, start)
-  return recommendations === -1
-    ? { before, after: below, isCutShort }
-    : { before, after: below.slice(0, recommendations), isCutShort: false }
+  return {
+    before: lines.slice(0, start),
+    after: recommendations === -1 ? below : below.slice(0, recommendations),
+  }
 }
 
 /** Without a heading, the content starts at the top of the page. */
@@ -88,7 +86,7 @@ export function readContent(document: Document, heading: Element | null, withOve
 
   function endLine(): void {
     if (!line) return
-    line.text = foldSpaces(line.text.slice(0, LONGEST_LINE))
+    line.text = foldSpaces(line.text.trim().slice(0, LONGEST_LINE))
     line.hasPrice = line.text.length < LONGEST_PRICE_LINE && PRICE.test(line.text)
     line = null
   }
@@ -117,11 +115,13 @@ export function readContent(document: Document, heading: Element | null, withOve
     },
     text(data, parent) {
       if (!hasStarted || isCutShort || !('attribs' in parent)) return
-      const isBlank = data.trim() === ''
-      if (!line && isBlank) return
+      if (data.trim() === '') {
+        if (line) line.text += ' '
+        return
+      }
       if (!line) lines.push((line = { text: '', element: parent, isLink: true, hasPrice: false, tile: null }))
       line.text += data
-      if (!isBlank && links === 0) line.isLink = false
+      if (links === 0) line.isLink = false
     },
     leave(element) {
       // A link that began a line ends it, so that it can stand for a tile's name.
@@ -141,7 +141,7 @@ export function readContent(document: Document, heading: Element | null, withOve
       outer.linking.set(key, siblings)
     },
   })
-  return splitAtHeading(lines, headingLines.start, headingLines.end, isCutShort)
+  return splitAtHeading(lines, headingLines.start, headingLines.end)
 }
 
 /** The lines that the page says itself, as against its links and its tiles. */

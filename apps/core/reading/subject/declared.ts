@@ -1,9 +1,9 @@
-import type { Document, Element } from 'domhandler'
+import { type AnyNode, type Document, type Element, isTag } from 'domhandler'
 import type { Item } from '../extract/structured-data/item.ts'
 import { structuredDataOf } from '../extract/structured-data/structured-data.ts'
 import { jsonLdTexts } from '../extract/structured-data/json-ld.ts'
 import { isA } from '../extract/structured-data/subtypes.ts'
-import { descendants, elementsNamed } from '../html/elements.ts'
+import { elementsNamed, nextNode } from '../html/elements.ts'
 import { visibleText } from '../html/text.ts'
 import { countShared, wordsOf } from './hashes.ts'
 import { ancestorsOf } from './page-parts.ts'
@@ -63,14 +63,22 @@ function inJsonLd(document: Document, shown: string): Declared | null {
   return null
 }
 
+/** Not one in a nested item, which may be a recommendation. */
+function firstCodeIn(scope: Element): Element | null {
+  let node: AnyNode | null = scope.children[0] ?? null
+  while (node) {
+    if (isTag(node) && CODE_PROPERTY.test(node.attribs.itemprop ?? '')) return node
+    node = nextNode(node, scope, isTag(node) && !/product/i.test(node.attribs.itemtype ?? ''))
+  }
+  return null
+}
+
 function inMicrodata(heading: Element): Declared | null {
   for (const scope of ancestorsOf(heading)) {
     const type = /\/(product|jobposting)\/?$/i.exec(scope.attribs.itemtype ?? '')?.[1]
     if (type === undefined) continue
-    // The first is the page's own: later ones may belong to recommendations.
-    const code = descendants(scope).find(
-      ({ attribs }) => attribs.itemprop && CODE_PROPERTY.test(attribs.itemprop),
-    )
+
+    const code = firstCodeIn(scope)
     const codes = code ? usableCodes([code.attribs.content ?? visibleText(code)]) : []
     return { kind: type.toLowerCase() === 'product' ? 'product' : 'posting', name: '', codes }
   }

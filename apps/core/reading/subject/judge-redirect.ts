@@ -10,7 +10,7 @@ const UNSURE: Judgement = {
 }
 const ANOTHER: Judgement = {
   kind: 'another',
-  message: 'The URL now redirects to a different product or posting, so its values were not read.',
+  message: 'The URL now redirects to a different product, posting or page, so its values were not read.',
 }
 
 function gone({ landed }: Evidence): Judgement {
@@ -49,12 +49,15 @@ function judgeOverview(evidence: Evidence): Judgement {
   const isListing = now?.kind === 'listing'
   if (before?.kind === 'listing' || rules?.each !== undefined) {
     if (likeness === 'same' || keepsLastSegment(asked, landed)) return SAME
+    // A product with many variants may have been taken for a listing last time.
+    if (expectsOneItem(rules) && isAbove(landed, asked) && !isFrontPage(landed)) return UNSURE
     if (!isFrontPage(landed)) return isListing ? SAME : UNSURE
     return isListing || likeness !== 'different' ? UNSURE : gone(evidence)
   }
   if (likeness === 'same') {
     // A category can have the name of its product, and some sites give every page one heading.
     if (!isSingleItem(before) || isSingleItem(now)) return SAME
+    if (isListing && isFrontPage(landed)) return gone(evidence)
     return before?.title === now?.title || !(isListing || isFrontPage(landed)) ? UNSURE : gone(evidence)
   }
   if (keepsLastSegment(asked, landed) || keepsId(asked, landed)) return UNSURE

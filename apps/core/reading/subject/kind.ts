@@ -10,12 +10,18 @@ const LONGEST_LABEL = 40
 const LONGEST_PRICE = 50
 /** A listing may open with a few words of its own. An article has more before any list of links. */
 const LONGEST_INTRODUCTION = 600
+const LISTING_CONTROL =
+  /^(?:filt[er]|sort|trier|ordenar|ordina|price range|showing|фильтр|сортир)|\d (?:products|items|results|produkte|produits|productos|produtos|prodotti|producten|товар)/i
 const PRICE_FILTER =
   /^(?:under|up to|less than|below|bis|unter)\b|\d\D{0,4}(?:[-–]|to|bis)\s\D{0,4}\d|\(\d+\)$/i
 
 function isOwnPrice({ text, hasPrice, isLink, tile }: Line): boolean {
   if (!hasPrice || isLink || tile === 'priced' || text.length > LONGEST_PRICE) return false
   return !PRICE_FILTER.test(text) && !OTHER_AMOUNT_BEFORE.test(text)
+}
+
+function isListingControl({ text, hasPrice, element }: Line): boolean {
+  return text.length < LONGEST_LABEL && (LISTING_CONTROL.test(text) || (hasPrice && element.name === 'label'))
 }
 
 function isBuyButton({ text, tile }: Line): boolean {
@@ -30,9 +36,9 @@ export function isApplyButton({ text, tile, element }: Line): boolean {
 export function isForSale({ after }: Content): boolean {
   const firstTile = after.findIndex(({ tile }) => tile === 'priced')
   const own = firstTile === -1 ? after : after.slice(0, firstTile)
-  // Between a heading and its tiles, several prices are a filter's choices.
   const prices = own.slice(0, PRICE_REACH).filter(isOwnPrice).length
-  const isFilter = firstTile !== -1 && prices > 1 && !own.slice(0, 3).some(isOwnPrice) && isMostlyTiles(after)
+  // Between a heading and its tiles, prices beside a filter's controls are its choices.
+  const isFilter = firstTile !== -1 && own.some(isListingControl)
   return (prices > 0 && !isFilter) || own.some(isBuyButton)
 }
 

@@ -1,8 +1,8 @@
 import { type Document, isTag } from 'domhandler'
-import { elementsNamed } from '../html/elements.ts'
+import { allElements } from '../html/elements.ts'
 import { visibleText } from '../html/text.ts'
 import { readContent } from './content.ts'
-import { declaredSubject, isNamedIn, openGraphType } from './declared.ts'
+import { type Declared, declaredSubject, isNamedIn, openGraphType } from './declared.ts'
 import { joinHashes, shortHash, wordsOf } from './hashes.ts'
 import { kindOf } from './kind.ts'
 import { findNotice } from './notices/find-notice.ts'
@@ -13,8 +13,8 @@ const LONGEST_NAME = 300
 const TITLE_SEPARATOR = / [-–—·•»:]{1,2} |[|｜]/
 
 function titleOf(document: Document): string {
-  const title = elementsNamed(document, 'title').find(
-    ({ parent }) => !(parent && isTag(parent) && parent.name === 'svg'),
+  const title = allElements(document).find(
+    ({ name, parent }) => name === 'title' && !(parent && isTag(parent) && parent.name === 'svg'),
   )
   return title ? visibleText(title).slice(0, LONGEST_NAME) : ''
 }
@@ -22,6 +22,12 @@ function titleOf(document: Document): string {
 function languageOf(document: Document): string {
   const language = document.children.find(isTag)?.attribs.lang?.slice(0, 2).toLowerCase()
   return language ? shortHash(language) : ''
+}
+
+/** The content of such a page need not be read. That of a posting must, since a closed one is still declared. */
+function isBeyondDoubt({ kind, name, codes }: Declared, heading: string): boolean {
+  if (kind === 'posting' || (kind === 'product' && codes.length === 0)) return false
+  return name === '' ? codes.length > 0 : isNamedIn(name, heading)
 }
 
 export function readSubject(document: Document): Subject {
@@ -36,14 +42,7 @@ export function readSubject(document: Document): Subject {
     codes: joinHashes(declared?.codes ?? []),
     language: languageOf(document),
   }
-  // Most shop pages end here, without a look at their content.
-  if (
-    declared?.kind === 'product' &&
-    declared.codes.length > 0 &&
-    declared.name !== '' &&
-    isNamedIn(declared.name, heading)
-  )
-    return { kind: 'product', ...described, notice: null }
+  if (declared && isBeyondDoubt(declared, heading)) return { kind: declared.kind, ...described, notice: null }
 
   const content = readContent(document, headingElement)
   const kind = kindOf(content, declared, openGraphType(document))

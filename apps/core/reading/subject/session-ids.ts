@@ -7,6 +7,8 @@ const PATH_PARAMETER = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;?#]*/gi
 /** ASP.NET without cookies, as in /(S(lit3py55t21z5v55vlm25s55))/page.aspx. */
 const PATH_SEGMENT = /\/\((?:[A-Z]\([\w-]+\))+\)(?=\/)/g
 
+/** A quick test that most URLs fail. */
+const MAY_HAVE_ONE = /sess|sid=|zenid|cfid|cftoken|[?&]s=|\/\(/i
 const LONGEST_NAME = 40
 
 function isSessionParameter(parameter: string): boolean {
@@ -20,6 +22,7 @@ function isSessionParameter(parameter: string): boolean {
 
 /** An absolute or relative URL without the visitor's session id. All else stays as it was written. */
 export function withoutSessionIds(url: string): string {
+  if (!MAY_HAVE_ONE.test(url)) return url
   const [, path = '', query, fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)$/s.exec(url) ?? []
   const barePath = path.replace(PATH_PARAMETER, '').replace(PATH_SEGMENT, '')
   const kept = query?.split('&').filter((parameter) => !isSessionParameter(parameter)) ?? []

@@ -81,7 +81,7 @@ export const LABELS: Record<NoticeKind, RegExp> = {
 
 export const STATEMENTS: Record<NoticeKind, RegExp> = {
   not_found: anyOf(
-    `\\b(?:the|this|that) (?:requested )?${PAGE}${WANTED} (?:(?:could ?n[o']t|can ?not|can't) be found|(?:was|is) ?n[o']t found|(?:does ?n[o']t|no longer) (?:seem to )?exists?|is no longer (?:available|online|sold|listed)|(?:has|may have|might have) been (?:removed|deleted|withdrawn|moved or))`,
+    `\\b(?:the|this|that) (?:requested )?${PAGE}${WANTED} (?:(?:could ?n[o']t|can ?not|can't) be found|(?:was|is) ?n[o']t found|(?:does ?n[o']t|no longer) (?:seem to )?exists?|is no longer (?:available|online|sold|listed)|(?:has|may have|might have) been (?:removed(?! from your)|deleted|withdrawn|moved or))`,
     `\\bwe (?:could ?n[o']t|can ?not|can't|(?:are|were) unable to) (?:seem to )?(?:find|locate) (?:the|this|that) (?:requested )?${PAGE}\\b`,
     `\\b(?:this|that) page (?:is ?n[o']t|is no longer) (?:available|here)|nothing was found at this location`,
     '(?:seite|produkt|artikel) (?:\\S+ ){0,4}(?:nicht gefunden|existiert (?:leider )?nicht)|dieser? (?:produkt|artikel|seite) ist (?:leider )?nicht mehr verfügbar|dieses produkt ist (?:leider )?nicht mehr',
@@ -126,7 +126,7 @@ export const STATEMENTS: Record<NoticeKind, RegExp> = {
 
 /** What the rest of a maintenance page says, and a page about the upkeep of something else does not. */
 export const BACK_SOON = anyOf(
-  '\\bback (?:online|soon|shortly|in |at |by |up)|right back|(?:try again|check back|come back) (?:later|soon|shortly|in )|(?:for|appreciate) your patience|available (?:again )?(?:soon|shortly)',
+  '\\bback (?:online|soon|shortly|in |at |by |up)|right back|(?:try again|check back|come back) (?:later|soon|shortly|in )|(?:for|appreciate) your patience|inconvenience|available (?:again )?(?:soon|shortly)',
   '(?:bald|gleich|kürze) wieder|später (?:noch|erneut|wieder)|de retour|revenons|réessayer|volvemos|volveremos|más tarde|voltamos|voltaremos|mais tarde',
   'torneremo|più tardi|(?:snel|zo) (?:weer )?terug|later opnieuw|wracamy|wrócimy|daha sonra|скоро верн|позже|稍后|稍後|しばらく|잠시 후|سنعود',
 )

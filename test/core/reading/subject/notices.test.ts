@@ -134,6 +134,13 @@ test.each([
       `<h1>Jobs</h1><ul>${vacancy('Cook', 'This position has been filled')}${vacancy('Clerk', 'Open')}</ul>`,
     ),
   ],
+  [
+    'a heading hidden by a style',
+    untitled('<style>#none{display:none}</style><h1 id="none">Page not found</h1><p>Open daily.</p>'),
+  ],
+  ['a notice to tenants', notice('Notices', 'The portal is down for maintenance.')],
+  ['a grant', notice('Grants', 'The roof fund is no longer accepting applications.')],
+  ['a room', bare('404 - Rooms', '<h1>Room 404</h1>')],
   ['a counter', bare('Practice', '<h1>404</h1>')],
 ])('the same: %s', (_, html) => {
   expect(verdict(html)).toBe('same')

@@ -29,6 +29,14 @@ test.each([
     category('Results for steel spade'),
     { rules: PRODUCT, to: '/search?q=steel-spade' },
   ],
+  [
+    'to a category with a price filter',
+    framed(
+      'Tools',
+      `<h1>Tools</h1><div><h3>Filter</h3><p>£0</p><p>£90</p></div><div>${tiles('Hoe', 'Rake', 'Fork')}</div>`,
+    ),
+    { rules: PRODUCT, to: '/c/tools' },
+  ],
   ['to the front page', front, { ...watched, to: '/' }],
   ['to a localised front page', front, { ...watched, to: '/en-gb/index.html?from=old' }],
   ['to the front page, without fields', front, { last: spade, to: '/' }],

@@ -10,7 +10,8 @@ function isErrorNumber(label: string): boolean {
 export function saysNotFound(page: Said): Strength {
   const { plainHeading, plainTitles, opening, length, kind, declared } = page
   const inHeading = names('not_found', plainHeading)
-  const inTitle = plainTitles.some((part) => names('not_found', part) || isErrorNumber(part))
+  const hasTitleLabel = plainTitles.some((part) => names('not_found', part))
+  const inTitle = hasTitleLabel || plainTitles.some(isErrorNumber)
   const hasNumber = isErrorNumber(plainHeading)
   if (!inHeading && !inTitle && !hasNumber && length > BARE) return null
 
@@ -28,7 +29,13 @@ export function saysNotFound(page: Said): Strength {
   }
   const isUnnamed = withoutFiller(plainHeading) === ''
   if (inHeading || (inText && (inTitle || isUnnamed))) return 'sure'
-  if (inTitle) return isUnnamed || (length < BARE && !plainTitles.includes(plainHeading)) ? 'sure' : 'hint'
+  if (inTitle && isUnnamed) return 'sure'
+  if (inTitle) {
+    // The heading may be a joke. If the title repeats it, it is more likely the name of something.
+    const isOwnName = length > BARE || plainTitles.includes(plainHeading) || ERROR_NUMBER.test(plainHeading)
+    if (isOwnName) return 'hint'
+    return hasTitleLabel ? 'sure' : 'likely'
+  }
   if (inText) return kind === 'listing' ? 'hint' : 'likely'
   return hasNumber ? 'hint' : null
 }

@@ -25,8 +25,8 @@ export interface Said extends PageFacts {
   length: number
   /** The first lines of that text. */
   opening: Line[]
-  /** The line is neither a quotation nor hidden by the page's own styles. */
-  isShown: (line: Line) => boolean
+  /** It is neither in a quotation nor hidden by the page's own styles. */
+  isShown: (line: Pick<Line, 'element'>) => boolean
 }
 
 export type Strength = Notice['strength'] | null
