@@ -20,8 +20,8 @@ function isOwnPrice({ text, hasPrice, isLink, tile }: Line): boolean {
   return !PRICE_FILTER.test(text) && !OTHER_AMOUNT_BEFORE.test(text)
 }
 
-function isListingControl({ text, hasPrice, element }: Line): boolean {
-  return text.length < LONGEST_LABEL && (LISTING_CONTROL.test(text) || (hasPrice && element.name === 'label'))
+function isListingControl({ text }: Line): boolean {
+  return text.length < LONGEST_LABEL && LISTING_CONTROL.test(text)
 }
 
 function isBuyButton({ text, tile }: Line): boolean {
@@ -36,10 +36,10 @@ export function isApplyButton({ text, tile, element }: Line): boolean {
 export function isForSale({ after }: Content): boolean {
   const firstTile = after.findIndex(({ tile }) => tile === 'priced')
   const own = firstTile === -1 ? after : after.slice(0, firstTile)
-  const prices = own.slice(0, PRICE_REACH).filter(isOwnPrice).length
-  // Between a heading and its tiles, prices beside a filter's controls are its choices.
-  const isFilter = firstTile !== -1 && own.some(isListingControl)
-  return (prices > 0 && !isFilter) || own.some(isBuyButton)
+  const price = own.slice(0, PRICE_REACH).find(isOwnPrice)
+  // Between a heading and its tiles, a price beside a filter's controls is one of its choices.
+  const isFilter = firstTile !== -1 && (price?.element.name === 'label' || own.some(isListingControl))
+  return (price !== undefined && !isFilter) || own.some(isBuyButton)
 }
 
 function hasTilesFirst({ after }: Content, tile: Line['tile']): boolean {
