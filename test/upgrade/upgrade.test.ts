@@ -28,6 +28,15 @@ test.for(savedFormats())(
     expect(site.hits('/mug')).toMatchObject([{ status: 304 }])
     expect(site.hits('/robots.txt')).toEqual([])
 
+    expect(run.job.records).toEqual({ seen: 2, new: 0, changed: 1, gone: 0, back: 0 })
+    const [kettle] = await service.list('/series/prices/records?sort=-price')
+    const history = await service.list(`/series/prices/records/${kettle.id}/history`)
+    expect(history.map(({ fields, snapshotId }) => [fields.price, snapshotId !== null])).toEqual([
+      [35, true],
+      [39.9, true],
+      [44.9, true],
+    ])
+
     const walled = await service.crawl({ urls: ['http://walled.example/mug'] })
     expect(walled.pages).toMatchObject([{ reason: { code: 'host_blocked' } }])
 

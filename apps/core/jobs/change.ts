@@ -17,6 +17,8 @@ export interface BasisNotes {
   reader: string
   bodyHash: string
   subject: Subject | null
+  /** The warning that its redirect was given. It stands for as long as the redirect does. */
+  doubt: string
   /** The number of records, and a digest of them in the order in which they are stored. */
   count: number
   digest: string

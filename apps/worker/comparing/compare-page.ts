@@ -13,13 +13,13 @@ import {
 } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
 import { TooComplex } from '../../core/reading/html/limits.ts'
-import { judgePage } from '../../core/reading/subject/judge.ts'
 import { seriesHostId } from '../../core/records/record.ts'
 import { toJson } from '../../core/store/db/rows.ts'
 import type { BaselineVersion } from '../../core/store/records/baselines.ts'
 import type { Plan } from '../committer.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { compareRecords } from './compare-records.ts'
+import { judgeVisit } from './judge-visit.ts'
 import { rereadSnapshot } from './reread.ts'
 import type { Visit } from './visit.ts'
 
@@ -141,8 +141,7 @@ async function findChanges(
 }
 
 async function compareFetched(visit: Visit, commit: TaskCommit, ending: Fetched): Promise<TaskCommit> {
-  const { context, url, baseline } = visit
-  const { version } = baseline
+  const { version } = visit.baseline
   const records = toJson(ending.records ?? [])
   const now = {
     records,
@@ -150,12 +149,7 @@ async function compareFetched(visit: Visit, commit: TaskCommit, ending: Fetched)
   }
   const reread = version && (await readAgain(visit, version, now))
 
-  const last = version && {
-    finalUrl: version.finalUrl ?? url,
-    subject: (reread ?? version).basis.subject ?? null,
-  }
-  const seen = { finalUrl: context.request.url, subject: ending.basis.subject ?? null }
-  const judgement = judgePage(url, seen, last, ending.records ? context.options.rules.extract : undefined)
+  const judgement = judgeVisit(visit, ending, reread)
   switch (judgement.kind) {
     case 'maintenance':
     case 'consent_required':
@@ -172,7 +166,9 @@ async function compareFetched(visit: Visit, commit: TaskCommit, ending: Fetched)
       return { ...commit, effects, finding: { ...noFinding(visit), warnings } }
     }
     default: {
-      const finding = await findChanges(visit, ending, reread, now)
+      const doubt =
+        judgement.kind === 'unsure' && judgement.code === 'redirected' ? judgement.message : undefined
+      const finding = await findChanges(visit, ending, reread, { records, basis: { ...now.basis, doubt } })
       if (judgement.kind === 'unsure')
         finding.warnings.unshift({ code: judgement.code, message: judgement.message })
       return { ...commit, finding }

@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest'
+import { useTestService } from '../support/service.ts'
+import { redirect, status, type Route } from '../support/site.ts'
+import { watchOf } from './watch.ts'
+
+const service = useTestService()
+
+const page = (title: string, body: string) => `<!doctype html><title>${title}</title><h1>${title}</h1>${body}`
+const product = (name: string, sku: string, price: number) =>
+  page(
+    name,
+    `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name, sku, offers: { price } })}</script>`,
+  )
+const LAMP = product('Brass desk lamp', 'L-1', 80)
+const SHELF = page(
+  'Lighting',
+  `<ul>${['Bulb', 'Shade', 'Cord', 'Plug'].map((name) => `<li><a href="/lighting/${name}">${name}</a> €4.20</li>`).join('')}</ul>`,
+)
+
+/** The runs of a watch on a lamp, whose page is `today` on the second day and itself again on the third. */
+async function interruptedBy(today: Route, routes = {}) {
+  const site = await service.site({ '/lighting/lamp': LAMP, ...routes })
+  const watch = watchOf(service, site.host, {
+    urls: [site.url('/lighting/lamp')],
+    extract: { preset: 'product' },
+  })
+  await watch.run()
+  site.routes['/lighting/lamp'] = today
+  const second = await watch.run()
+  site.routes['/lighting/lamp'] = LAMP
+  return { second, third: await watch.run(), row: second.pages[0] }
+}
+
+test.for([
+  ['a 410', status(410), 'http_error'],
+  ['a redirect to its category', redirect('/lighting/'), 'not_found'],
+  ['"not found" sent as 200', page('Page not found', '<p>Sorry, that page does not exist.</p>'), 'not_found'],
+] as const)('%s is gone, and has no fields', async ([, today, code]) => {
+  const { second, third, row } = await interruptedBy(today, { '/lighting/': SHELF })
+  expect(row).toMatchObject({
+    outcome: 'failed',
+    reason: { code },
+    change: 'gone',
+    records: [],
+    snapshotId: null,
+  })
+  expect([second.changes, third.changes]).toEqual([['gone /lighting/lamp'], ['back /lighting/lamp']])
+  expect(await second.hosts()).toMatchObject([{ complete: true }])
+})
+
+test.for([
+  ['maintenance', page('Site under maintenance', '<p>We will be back soon.</p>')],
+  ['consent_required', redirect('/consent')],
+] as const)('a page that fails as %s moves no baseline', async ([code, today]) => {
+  const consent = page(
+    'We value your privacy',
+    '<p>We use cookies.</p><form method="post"><button>Accept all</button></form>',
+  )
+  const { second, third, row } = await interruptedBy(today, { '/consent': consent })
+  expect(row).toMatchObject({ outcome: 'failed', reason: { code }, change: null })
+  expect([second.changes, third.changes, third.pages[0].change]).toEqual([[], [], 'unchanged'])
+  expect(await second.hosts()).toMatchObject([{ complete: false }])
+})
+
+test('a redirect to another product is warned of, and its price is not taken', async () => {
+  const { second, third, row } = await interruptedBy(redirect('/garden/hose'), {
+    '/garden/hose': product('Garden hose', 'H-9', 4000),
+  })
+  expect(row).toMatchObject({
+    outcome: 'fetched',
+    change: null,
+    records: [],
+    warnings: [{ code: 'redirected' }],
+  })
+  expect([second.changes, await second.warnings()]).toEqual([[], ['pages_unsure']])
+  expect([third.changes, third.job.warningCount]).toEqual([[], 0])
+})
+
+test('a redirect to the same product is followed like any other', async () => {
+  const { second, row } = await interruptedBy(redirect('/p/1'), {
+    '/p/1': product('Brass desk lamp', 'L-1', 70),
+  })
+  expect([second.changes, row.warnings]).toEqual([['changed /lighting/lamp 80>70'], []])
+})
+
+test('without fields, only what a reader sees is a change', async () => {
+  const notices = (id: string, words: string) =>
+    page(
+      'Notices',
+      `<!-- ${id} --><a href="/old;jsessionid=${id.repeat(32)}">${words}</a><script>id="${id}"</script>`,
+    )
+  const days = [notices('A', 'Old'), notices('B', 'Old'), notices('C', 'Older')]
+  const site = await service.site({ '/': ({ nth }) => days[nth - 1] })
+  const changes = []
+  for (const _ of days) changes.push((await service.crawl({ urls: [site.url()] })).pages[0].change)
+  expect(changes).toEqual(['new', 'unchanged', 'changed'])
+})
+
+test('a crawl that starts at a redirect to a listing follows its links, and takes no price from it', async () => {
+  const site = await service.site({ '/start': redirect('/lighting/'), '/lighting/': SHELF, '*': LAMP })
+  const { job, pages } = await service.crawl({
+    urls: [site.url('/start')],
+    follow: true,
+    extract: { preset: 'product' },
+  })
+  expect([job.counts.fetched, pages[0]]).toMatchObject([
+    5,
+    { records: [], warnings: [{ code: 'redirected' }] },
+  ])
+})
+
+test('a doubtful redirect is warned of for as long as it lasts', async () => {
+  const site = await service.site({
+    '/brass-desk-lamp': redirect('/garden-hose'),
+    '*': product('Garden hose', 'H-9', 40),
+  })
+  const watch = watchOf(service, site.host, {
+    urls: [site.url('/brass-desk-lamp')],
+    extract: { preset: 'product' },
+  })
+  expect([await (await watch.run()).warnings(), await (await watch.run()).warnings()]).toEqual([
+    ['pages_unsure'],
+    ['pages_unsure'],
+  ])
+})
