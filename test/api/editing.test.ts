@@ -164,6 +164,22 @@ test('a schedule has a series of its own, unless its job names one', async () =>
   expect((await watch({ series: 'prices' })).series).toBe('prices')
 })
 
+test('a series is listed from the moment that its schedule is made', async () => {
+  const { series } = await watch({ extract: { fields: { title: 'h1' } } })
+  expect(await api.get(`/series/${series}`)).toMatchObject({ fields: ['title'], lastRun: null })
+})
+
+test('URLs dropped during a run are remembered, until they are added again', async () => {
+  const { id, path, job } = await watch()
+  const dropped = async () => (await rowOf('schedules', id)).dropped_urls
+  await api.post(`${path}/run`)
+  await api.post(`${path}/urls`, { add: [url('c')], remove: [url('a')] })
+  await api.call('PATCH', path, { job: { ...job, urls: [url('c')] } })
+  expect(await dropped()).toEqual([url('a'), url('b')])
+  await api.post(`${path}/urls`, { add: [url('a'), url('b')] })
+  expect(await dropped()).toBeNull()
+})
+
 test('after edits of the headers, runs and their retries keep the key of the first ones', async () => {
   const { id, path, job } = await watch({ headers: { 'Accept-Language': 'de' } })
   await api.call('PATCH', path, { job: { ...job, maxPages: 9 } })

@@ -2,6 +2,7 @@ import type { FastifyReply } from 'fastify'
 import { jobInputOf } from '../../core/jobs/job-input.ts'
 import { urlChangesOf } from '../../core/jobs/url-changes.ts'
 import { RequestError } from '../../core/request-error.ts'
+import { unwatchDroppedUrls } from '../../core/store/records/unwatch.ts'
 import { changeScheduleUrls, deleteSchedule, updateSchedule } from '../../core/store/schedules/edit.ts'
 import { runSchedule } from '../../core/store/schedules/runs.ts'
 import { createSchedule } from '../../core/store/schedules/schedules.ts'
@@ -103,6 +104,7 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
       }
       const changes = job ? { ...timing, job: jobInputOf({ ...job, series }, settings) } : timing
       await updateSchedule(store, id, changes, expectedTags(headers))
+      await unwatchDroppedUrls(store, id)
       return taggedSchedule(reply, id)
     },
   })
@@ -122,6 +124,7 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
     async handler({ params, headers, body }, reply) {
       const id = await knownId(params)
       const counts = await changeScheduleUrls(store, id, urlChangesOf(body), expectedTags(headers))
+      await unwatchDroppedUrls(store, id)
       return { ...(await taggedSchedule(reply, id)), ...counts }
     },
   })

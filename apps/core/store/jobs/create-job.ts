@@ -11,6 +11,7 @@ import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
 import { jsonValue } from '../db/rows.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
+import { noteSeries } from '../records/series.ts'
 
 export interface JobOrigin {
   kind?: JobKind
@@ -44,6 +45,7 @@ export async function insertJob(
     },
     select: { id: true },
   })
+  if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
   return lockJob(db, id)
 }
 

@@ -6,6 +6,7 @@ import type { Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 import { jsonValue } from '../db/rows.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
+import { noteSeries } from '../records/series.ts'
 import type { Store } from '../store.ts'
 
 export interface ScheduleInput {
@@ -69,6 +70,7 @@ export function createSchedule(
         createdAt: new Date(now),
       },
     })
+    await noteSeries(db, series, spec)
     return id
   })
 }
