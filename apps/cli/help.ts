@@ -25,7 +25,25 @@ Exit codes: 0 completed, 1 error, 2 bad usage, 3 blocked, 4 failed, 5 cancelled,
 export const EXPORT_HELP = `
 Examples:
   treadlight export prices --change changed
-  treadlight export 01936c8e-5f00-7a4b-9c1d-2e3f4a5b6c7d --out pages.warc.gz`
+  treadlight export 01936c8e-5f00-7a4b-9c1d-2e3f4a5b6c7d --out pages.warc.gz
+  treadlight export prices --view records --where 'price<20' --out cheap.xlsx
+  treadlight export prices --view changes --from 2026-03-01 --out changes.parquet
+
+Without --view it writes what one job read, as JSONL, CSV or WARC. With it, it writes a table of the
+whole series, as JSONL, CSV, Excel or Parquet.`
+
+export const RECORDS_HELP = `
+Examples:
+  treadlight records prices --where 'price<20' --where availability=InStock --sort -price
+  treadlight records prices --state gone --host shop.example
+  treadlight records prices --at 2026-03-01 --json
+
+Put quotes around a condition with < or >, which the shell would read itself.`
+
+export const CHANGES_HELP = `
+Examples:
+  treadlight changes prices --kind changed,gone --from 2026-03-01
+  treadlight changes 01936c8e-5f00-7a4b-9c1d-2e3f4a5b6c7d --json`
 
 export const ROBOTS_HELP = `
 Examples:

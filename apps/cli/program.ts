@@ -1,10 +1,13 @@
-import { Command, InvalidArgumentError, Option } from 'commander'
+import { Command } from 'commander'
 import { EXPORT_FORMATS } from '../core/exports/formats.ts'
 import { JOB_STATUSES } from '../core/jobs/outcomes.ts'
 import { PURPOSES } from '../core/jobs/spec.ts'
-import { PRESETS } from '../core/reading/extract/rules.ts'
+import { KEY_SCOPES, PRESETS } from '../core/reading/extract/rules.ts'
 import { VERSION } from '../core/package-root.ts'
 import { CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
+import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
+import { endingsOf, FORMATS, type Format } from './output/formats.ts'
+import { addSeriesCommands, withViews } from './series-program.ts'
 
 const ROLES = [
   ['serve', 'Run the API, the dashboard and a worker in one process.'],
@@ -12,58 +15,11 @@ const ROLES = [
   ['worker', 'Run a worker, on Postgres and Redis.'],
 ] as const
 
-const SECONDS_IN: Record<string, number> = { '': 1, s: 1, m: 60, min: 60, h: 3600, d: 86_400 }
-
-function wholeNumber(least: number): (text: string) => number {
-  return (text) => {
-    if (/^\d{1,10}$/.test(text) && Number(text) >= least) return Number(text)
-    throw new InvalidArgumentError(`Give a whole number of ${least} or more, in digits only.`)
-  }
-}
-
-function seconds(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(s|m|min|h|d)?$/i.exec(text) ?? []
-  const total = Math.ceil(Number(amount) * (SECONDS_IN[unit.toLowerCase()] ?? 1))
-  if (total >= 1) return total
-  throw new InvalidArgumentError('Give a time such as 90s, 15m or 2h.')
-}
-
-function collect(value: string, earlier: unknown): string[] {
-  return Array.isArray(earlier) ? [...earlier, value] : [value]
-}
-
-function folded(word: string): string {
-  return word.toLowerCase().replaceAll(/[-_ ]/g, '')
-}
-
-/** Takes `job-posting` for `jobPosting`, and `CSV` for `csv`. */
-function choice(flags: string, description: string, values: readonly string[]): Option {
-  return new Option(flags, description).choices(values).argParser((text) => {
-    const value = values.find((known) => folded(known) === folded(text))
-    if (value === undefined) throw new InvalidArgumentError(`Give one of ${values.join(', ')}.`)
-    return value
-  })
-}
-
-function serviceOption(): Option {
-  return new Option('--service <url>', 'a running service to use (default: TREADLIGHT_URL)')
-}
-
-function withOutput(command: Command): Command {
+function withOutput(command: Command, formats: readonly Format[]): Command {
   return command
-    .option('-o, --out <file>', 'write to a .jsonl, .csv or .warc.gz file instead of stdout')
-    .addOption(choice('--format <format>', 'default: by the name of --out, else jsonl', EXPORT_FORMATS))
+    .option('-o, --out <file>', `write to a ${endingsOf(formats)} file instead of stdout`)
+    .addOption(choice('--format <format>', 'default: by the name of --out, else jsonl', formats))
     .addOption(serviceOption())
-}
-
-/** Each command is imported when it runs, so that --help and --version load nothing else. */
-function action<Inputs extends unknown[]>(
-  load: () => Promise<(...inputs: Inputs) => Promise<number>>,
-): (...inputs: Inputs) => Promise<void> {
-  return async (...inputs) => {
-    const run = await load()
-    process.exitCode = await run(...inputs)
-  }
 }
 
 function addCrawl(program: Command): void {
@@ -86,6 +42,7 @@ function addCrawl(program: Command): void {
     .option('--field <name=selector>', 'a field to read; repeatable', collect)
     .option('--each <selector>', 'one record for each match, as on a listing')
     .option('--key <field>', 'the field that identifies a record between runs')
+    .addOption(choice('--key-scope <scope>', 'where --key is unique (default: host)', KEY_SCOPES))
     .option('--extract-from <pattern>', 'read fields only from matching paths; repeatable', collect)
     .option('--locale <tag>', 'how to read numbers and dates, such as de-DE')
     .option('--name <name>', 'a label; runs with one name are compared with each other')
@@ -96,7 +53,7 @@ function addCrawl(program: Command): void {
     .option('--max-duration <time>', 'such as 90s, 15m or 2h', seconds)
     .option('--delay-ms <n>', "a longer pause than the service's floor", wholeNumber(0))
     .optionsGroup('Options:')
-  withOutput(command)
+  withOutput(command, EXPORT_FORMATS)
     .addHelpText('after', CRAWL_HELP)
     .action(action(async () => (await import('./commands/crawl.ts')).crawl))
 }
@@ -116,10 +73,10 @@ function addJobs(program: Command): void {
 function addExport(program: Command): void {
   const command = program
     .command('export')
-    .description("Print a job's records, or save them as CSV or WARC.")
+    .description("Print or save a job's records, or with --view those of a series.")
     .argument('<job>', "a job's id, or the name of a series for its last job")
     .addOption(choice('--change <change>', 'only pages with this change', ['new', 'changed', 'unchanged']))
-  withOutput(command)
+  withViews(withOutput(command, FORMATS))
     .addHelpText('after', EXPORT_HELP)
     .action(action(async () => (await import('./commands/export.ts')).exportJob))
 }
@@ -166,6 +123,7 @@ export function buildProgram(): Command {
     .exitOverride()
   addCrawl(program)
   addJobs(program)
+  addSeriesCommands(program)
   addExport(program)
   addRobots(program)
   addOperations(program)

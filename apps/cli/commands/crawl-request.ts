@@ -13,6 +13,7 @@ export interface RequestFlags {
   field?: string[]
   each?: string
   key?: string
+  keyScope?: ExtractRules['keyScope']
   extractFrom?: string[]
   locale?: string
   follow?: true | string[]
@@ -53,11 +54,13 @@ function extractOf({
   field,
   each,
   key,
+  keyScope,
   extractFrom,
   locale,
 }: RequestFlags): ExtractRules | undefined {
+  if (keyScope && !key) throw new UsageError('--key-scope needs --key, the field that it is about.')
   if (preset || field)
-    return { preset, fields: field && fieldsOf(field), each, key, include: extractFrom, locale }
+    return { preset, fields: field && fieldsOf(field), each, key, keyScope, include: extractFrom, locale }
   if (!(each ?? key ?? extractFrom ?? locale)) return undefined
   throw new UsageError('--each, --key, --extract-from and --locale need --preset or --field.')
 }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { TreadlightError, type Client, type Job, type JobRequest } from '../../client/index.ts'
+import { EXPORT_FORMATS } from '../../core/exports/formats.ts'
 import { withService, type ServiceFlags } from '../connect.ts'
 import { jobRequestOf, type RequestFlags } from './crawl-request.ts'
 import { EXIT, UsageError } from '../exit-codes.ts'
@@ -59,7 +60,7 @@ function exitCodeOf({ status }: Job): number {
 }
 
 export async function crawl(typedUrls: string[], flags: CrawlFlags): Promise<number> {
-  const output = outputOf(flags)
+  const output = outputOf(flags, EXPORT_FORMATS)
   const request = await jobRequestOf(typedUrls, flags)
   checkApart(flags.urls, output.path)
   const signal = interruption()

@@ -1,16 +1,18 @@
 import { hasEnded, type Change, type Client, type Job } from '../../client/index.ts'
+import { EXPORT_FORMATS } from '../../core/exports/formats.ts'
 import { withService, type ServiceFlags } from '../connect.ts'
 import { EXIT, UsageError } from '../exit-codes.ts'
 import { dataOf } from '../output/job-data.ts'
 import { outputOf, write, type OutputFlags } from '../output/destination.ts'
+import { exportSeries, refuseViewFilters, type ViewFlags } from './export-series.ts'
+import { jobWithId } from './job-with-id.ts'
 
-export type ExportFlags = OutputFlags & ServiceFlags & { change?: Change }
-
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
+export type ExportFlags = OutputFlags & ServiceFlags & ViewFlags & { change?: Change }
 
 /** By its id, or else the newest job that has ended in the series of that name. */
 async function findJob(client: Client, wanted: string): Promise<Job> {
-  if (UUID.test(wanted)) return client.call('getJob', { path: { id: wanted } })
+  const byId = await jobWithId(client, wanted)
+  if (byId) return byId
   let unended: Job | undefined
   for await (const job of client.iterate('listJobs', { query: { series: wanted, limit: 10 } })) {
     if (hasEnded(job)) return job
@@ -21,8 +23,14 @@ async function findJob(client: Client, wanted: string): Promise<Job> {
 }
 
 export function exportJob(wanted: string, flags: ExportFlags): Promise<number> {
-  const { path, format } = outputOf(flags)
   if (wanted.trim() === '') throw new UsageError("Give a job's id or the name of its series.")
+  if (flags.view) {
+    if (flags.change)
+      throw new UsageError("--change is about a job's pages. With --view changes, give --kind.")
+    return exportSeries(wanted.trim(), flags)
+  }
+  refuseViewFilters(flags)
+  const { path, format } = outputOf(flags, EXPORT_FORMATS)
   return withService(flags, 'stored data', async (client) => {
     const job = await findJob(client, wanted.trim())
     if (job.status !== 'completed') console.error(`Job ${job.id} is ${job.status}, so pages may be missing.`)

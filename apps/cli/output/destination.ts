@@ -3,31 +3,34 @@ import { accessSync, constants, createWriteStream, realpathSync, statSync } from
 import { chmod, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import type { ExportFormat } from '../../core/exports/formats.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { UsageError } from '../exit-codes.ts'
 import { causeOf } from '../files.ts'
+import { endingsOf, FILES, type Format } from './formats.ts'
+import { forTerminal } from './terminal.ts'
 
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>
 
 export interface OutputFlags {
   out?: string
-  format?: ExportFormat
+  format?: Format
 }
 
-export interface Output {
+export interface Output<Allowed extends Format> {
   /** Undefined for stdout. */
   path: string | undefined
-  format: ExportFormat
+  format: Allowed
 }
 
-function formatOf(path = ''): ExportFormat {
-  if (/\.csv$/i.test(path)) return 'csv'
-  if (/\.warc\.gz$/i.test(path)) return 'warc'
+function formatOf(path: string, allowed: readonly Format[]): Format {
+  const named = allowed.find((format) => path.toLowerCase().endsWith(`.${FILES[format].extension}`))
   const misleading = /\.(?:xlsx?|ods|tsv|json|xml|warc|gz|zip|parquet)$/i.exec(path)?.[0]
-  if (!misleading) return 'jsonl'
+  if (named || !misleading) return named ?? 'jsonl'
+  const hint = /xlsx|parquet/i.test(misleading)
+    ? ` For ${misleading}, use: treadlight export SERIES --view records`
+    : ''
   throw new UsageError(
-    `--out cannot write ${misleading}. End the name in .jsonl, .csv or .warc.gz, or give --format.`,
+    `--out cannot write ${misleading}. End the name in ${endingsOf(allowed)}, or give --format.${hint}`,
   )
 }
 
@@ -43,13 +46,23 @@ function checkWritable(path: string): void {
 }
 
 /** Checked before any work, so that a long crawl does not end at a mistyped folder. */
-export function outputOf(flags: OutputFlags): Output {
+export function outputOf<Allowed extends Format>(
+  flags: OutputFlags,
+  allowed: readonly Allowed[],
+): Output<Allowed> {
   const path = flags.out === '-' || flags.out === '/dev/stdout' ? undefined : flags.out
   if (path === '') throw new UsageError('--out is empty. Give it the name of a file.')
-  const format = flags.format ?? formatOf(path)
+  const wanted = flags.format ?? formatOf(path ?? '', allowed)
+  const format = allowed.find((known) => known === wanted)
+  if (!format) {
+    const cause =
+      wanted === 'warc' ? "holds a job's pages. Leave --view out" : 'needs --view, such as --view records'
+    throw new UsageError(`--format ${wanted} ${cause}.`)
+  }
+  const { binaryName, extension } = FILES[format]
   if (path !== undefined) checkWritable(path)
-  else if (format === 'warc' && process.stdout.isTTY) {
-    throw new UsageError('WARC is not text. Give --out FILE.warc.gz, or pipe it to a program.')
+  else if (binaryName && process.stdout.isTTY) {
+    throw new UsageError(`${binaryName} is not text. Give --out FILE.${extension}, or pipe it to a program.`)
   }
   return { path, format }
 }
@@ -70,7 +83,7 @@ async function replaceFile(path: string, chunks: Chunks): Promise<void> {
 }
 
 async function writeStdout(chunks: Chunks): Promise<void> {
-  for await (const chunk of chunks) {
+  for await (const chunk of process.stdout.isTTY ? forTerminal(chunks) : chunks) {
     const error = await new Promise<Error | null | undefined>((resolve) =>
       process.stdout.write(chunk, resolve),
     )

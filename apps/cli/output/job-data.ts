@@ -1,7 +1,8 @@
-import { TreadlightError, type Change, type Client, type Job, type Page } from '../../client/index.ts'
+import type { Change, Client, Job, Page } from '../../client/index.ts'
 import { csvLines, jsonLines } from '../../core/exports/rows.ts'
 import type { ExportedPage } from '../../core/store/queries/exported-pages.ts'
 import type { ExportFormat } from '../../core/exports/formats.ts'
+import { download } from './download.ts'
 
 const PAGE_FIELDS = ['outcome', 'reason', 'httpStatus', 'finalUrl', 'depth', 'change', 'snapshotId'] as const
 
@@ -21,15 +22,6 @@ async function* oneByOne(pages: AsyncIterable<Page>): AsyncGenerator<ExportedPag
   for await (const page of pages) yield [asRecord(page)]
 }
 
-async function* download(response: Response, id: string): AsyncGenerator<Uint8Array> {
-  try {
-    if (response.body) yield* response.body
-  } catch (cause) {
-    if (!(cause instanceof TypeError)) throw cause
-    throw new TreadlightError(0, `The export was cut off. Try again with: treadlight export ${id}`, { cause })
-  }
-}
-
 /** The job's export. A job with no fields has no records, so it gives a row for each page instead. */
 export async function* dataOf(
   client: Client,
@@ -37,7 +29,10 @@ export async function* dataOf(
   query: { format: ExportFormat; change?: Change },
 ): AsyncGenerator<string | Uint8Array> {
   if (spec.extract || query.format === 'warc') {
-    return yield* download(await client.raw('exportJob', { path: { id }, query }), id)
+    return yield* download(
+      await client.raw('exportJob', { path: { id }, query }),
+      `Try again with: treadlight export ${id}`,
+    )
   }
   const rows = oneByOne(client.pages(id, { change: query.change }))
   yield* query.format === 'csv' ? csvLines(rows, [...PAGE_FIELDS], true) : jsonLines(rows)
