@@ -46,6 +46,118 @@ components:
           description: What is wrong, naming the field, and how to fix it.
       description: An error, as RFC 9457 describes.
       title: Problem
+    AlertCondition:
+      type: object
+      properties:
+        kind:
+          anyOf:
+            - type: string
+              enum:
+                - new
+                - changed
+                - gone
+                - back
+              description: A kind of change.
+            - type: array
+              items:
+                type: string
+                enum:
+                  - new
+                  - changed
+                  - gone
+                  - back
+                description: A kind of change.
+              minItems: 1
+              maxItems: 4
+          description: The change is of this kind, or of one of these. Only this lets `gone` fire.
+        field:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: The field to compare.
+        fallsByPercent:
+          type: number
+          minimum: 0
+          maximum: 100
+          description: The field falls from its last value by at least this much. 0 means by any amount.
+        risesByPercent:
+          type: number
+          minimum: 0
+          maximum: 1000000
+          description: The field rises from its last value by at least this much. 0 means by any amount.
+        lowestInDays:
+          type: integer
+          minimum: 1
+          maximum: 36500
+          description: The field falls under every value that it had in this time.
+        below:
+          type: number
+          description: The field is less than this.
+        above:
+          type: number
+          description: The field is more than this.
+        becomes:
+          anyOf:
+            - type: string
+              maxLength: 1000
+            - type: number
+            - type: boolean
+            - type: 'null'
+          description: The field, or an entry of its list, is exactly this. Null means empty.
+        contains:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: The field has this text in it, in any letter case.
+        trouble:
+          type: boolean
+          description: The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone.
+      additionalProperties: false
+      description: A `kind`, a `field` with comparisons, or `trouble`.
+      title: AlertCondition
+    Alert:
+      type: object
+      required:
+        - channel
+        - when
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'The title of its messages. Default: its conditions in words.'
+        channel:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The name of a stored channel.
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertCondition'
+            description: A `kind`, a `field` with comparisons, or `trouble`.
+          minItems: 1
+          maxItems: 20
+          description: Conditions that must all hold.
+      additionalProperties: false
+      description: Whom to tell, and of what. It sends at most one message for a run.
+      title: Alert
+    AlertTrial:
+      type: object
+      required:
+        - when
+      properties:
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertCondition'
+            description: A `kind`, a `field` with comparisons, or `trouble`.
+          minItems: 1
+          maxItems: 20
+          description: Conditions that must all hold.
+      additionalProperties: false
+      description: Conditions to try.
+      title: AlertTrial
     FieldRule:
       type: object
       properties:
@@ -204,6 +316,368 @@ components:
           description: What a job would keep of the page.
       description: What rules found on a page.
       title: Extraction
+    RecordState:
+      type: string
+      enum:
+        - present
+        - gone
+        - unwatched
+      description: A record is `unwatched` once its URL has been taken off its schedule.
+      title: RecordState
+    ChangeKind:
+      type: string
+      enum:
+        - new
+        - changed
+        - gone
+        - back
+      description: What happened to a record. `back` means that it had gone and was seen again.
+      title: ChangeKind
+    SeriesRecord:
+      type: object
+      required:
+        - id
+        - key
+        - host
+        - pageUrl
+        - headers
+        - fields
+        - meta
+        - state
+        - firstSeenAt
+        - lastSeenAt
+        - changedAt
+        - goneAt
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        key:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field. Null without one.
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        pageUrl:
+          type: string
+          description: The page that its fields were read from.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+          description: The request headers of the watch that it belongs to.
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: 'One record: a value for each field, in the order of the rules.'
+        meta:
+          description: What the caller sent with the start URL that led to it, or null.
+        state:
+          $ref: '#/components/schemas/RecordState'
+          description: A record is `unwatched` once its URL has been taken off its schedule.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first seen.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When it was last seen with these fields.
+        changedAt:
+          type: string
+          format: date-time
+          description: The time of its latest change, of any kind.
+        goneAt:
+          description: When it was found to be gone.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One thing that a series watches.
+      title: SeriesRecord
+    SeriesRecordList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeriesRecord'
+            description: One thing that a series watches.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SeriesRecordList
+    RecordVersion:
+      type: object
+      required:
+        - fields
+        - from
+        - to
+        - snapshotId
+      properties:
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: 'One record: a value for each field, in the order of the rules.'
+        from:
+          type: string
+          format: date-time
+          description: When it was first seen with these fields.
+        to:
+          type: string
+          format: date-time
+          description: When it was last seen with these fields.
+        snapshotId:
+          description: The body that they were read from, if it is still stored.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A record's fields during one interval.
+      title: RecordVersion
+    RecordVersionList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordVersion'
+            description: A record's fields during one interval.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RecordVersionList
+    FieldChange:
+      type: object
+      required:
+        - field
+        - before
+        - after
+      properties:
+        field:
+          type: string
+          description: The name of the field.
+        before:
+          $ref: '#/components/schemas/FieldValue'
+          description: Its last value.
+        after:
+          $ref: '#/components/schemas/FieldValue'
+          description: Its new value.
+      description: One field of a record that changed.
+      title: FieldChange
+    RecordChange:
+      type: object
+      required:
+        - recordId
+        - key
+        - host
+        - pageUrl
+        - kind
+        - at
+        - jobId
+        - fields
+        - diff
+      properties:
+        recordId:
+          type: string
+          description: The id of the record.
+        key:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field. Null without one.
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        pageUrl:
+          type: string
+          description: The page that its fields were read from.
+        kind:
+          $ref: '#/components/schemas/ChangeKind'
+          description: What happened to a record. `back` means that it had gone and was seen again.
+        at:
+          type: string
+          format: date-time
+          description: When the change was found.
+        jobId:
+          description: The job that found it, if that is known. It may have been deleted since.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: The fields after the change. For `gone`, the last that were seen.
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldChange'
+            description: One field of a record that changed.
+          description: The fields that differ. Empty for `new` and `gone`.
+      description: One change of one record.
+      title: RecordChange
+    RecordChangeList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordChange'
+            description: One change of one record.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RecordChangeList
+    ChannelType:
+      type: string
+      enum:
+        - slack
+        - ntfy
+        - apprise
+        - email
+        - webhook
+      description: The service that takes the messages.
+      title: ChannelType
+    ChannelRequest:
+      type: object
+      required:
+        - type
+      properties:
+        type:
+          $ref: '#/components/schemas/ChannelType'
+          description: The service that takes the messages.
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: "For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again."
+        secret:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again.'
+        to:
+          anyOf:
+            - type: string
+              maxLength: 2000
+            - type: array
+              items:
+                type: string
+                maxLength: 254
+              minItems: 1
+              maxItems: 50
+          description: 'For email: an address, or a list of them.'
+      additionalProperties: false
+      description: Where messages go.
+      title: ChannelRequest
+    Channel:
+      type: object
+      required:
+        - name
+        - type
+        - to
+        - lastAttempt
+        - updatedAt
+      properties:
+        name:
+          type: string
+          description: What alerts call it.
+        type:
+          $ref: '#/components/schemas/ChannelType'
+          description: The service that takes the messages.
+        to:
+          description: An email channel's addresses.
+          anyOf:
+            - type: array
+              items:
+                type: string
+            - type: 'null'
+        lastAttempt:
+          description: The latest attempt to send to it, of an alert or a test.
+          anyOf:
+            - type: object
+              required:
+                - at
+                - httpStatus
+                - error
+              properties:
+                at:
+                  type: string
+                  format: date-time
+                  description: When it was made.
+                httpStatus:
+                  description: Null without an answer, and for email.
+                  anyOf:
+                    - type: integer
+                    - type: 'null'
+                error:
+                  description: What went wrong.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+            - type: 'null'
+        updatedAt:
+          type: string
+          format: date-time
+          description: When it was last stored.
+      description: A channel, without its URL or secret.
+      title: Channel
+    ChannelList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Channel'
+            description: A channel, without its URL or secret.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ChannelList
+    ChannelTest:
+      type: object
+      required:
+        - delivered
+        - httpStatus
+        - error
+      properties:
+        delivered:
+          type: boolean
+          description: Whether the receiver took the message.
+        httpStatus:
+          description: Null without an answer, and for email.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        error:
+          description: What went wrong.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: What became of a test message.
+      title: ChannelTest
     LatencyPolicy:
       type: object
       properties:
@@ -741,6 +1215,13 @@ components:
           minLength: 1
           maxLength: 2000
           description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
         webhook:
           type: object
           required:
@@ -910,6 +1391,13 @@ components:
           minLength: 1
           maxLength: 2000
           description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
         webhook:
           type: object
           required:
@@ -1997,6 +2485,7 @@ components:
       required:
         - id
         - type
+        - channel
         - status
         - payload
         - attempts
@@ -2007,8 +2496,18 @@ components:
           type: string
           description: The same for every attempt.
         type:
-          $ref: '#/components/schemas/WebhookType'
-          description: What a webhook announces.
+          type: string
+          enum:
+            - job.finished
+            - page.changed
+            - host.blocked
+            - alert
+          description: An event for the job's webhook, or an alert.
+        channel:
+          description: An alert's channel.
+          anyOf:
+            - type: string
+            - type: 'null'
         status:
           $ref: '#/components/schemas/DeliveryStatus'
           description: A delivery is `failed` once it will not be tried again.
@@ -2048,7 +2547,7 @@ components:
           type: string
           format: date-time
           description: When the event happened.
-      description: One webhook event.
+      description: One webhook event or alert.
       title: Delivery
     DeliveryList:
       type: object
@@ -2060,7 +2559,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Delivery'
-            description: One webhook event.
+            description: One webhook event or alert.
           description: This slice of the list.
         nextCursor:
           description: Send it as `cursor` for the next slice. Null at the end.
@@ -2587,6 +3086,13 @@ components:
           minLength: 1
           maxLength: 2000
           description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
         webhook:
           type: object
           required:
@@ -2864,6 +3370,13 @@ components:
           minLength: 1
           maxLength: 2000
           description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
         webhook:
           type: object
           required:
@@ -3307,233 +3820,6 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: SeriesList
-    RecordState:
-      type: string
-      enum:
-        - present
-        - gone
-        - unwatched
-      description: A record is `unwatched` once its URL has been taken off its schedule.
-      title: RecordState
-    ChangeKind:
-      type: string
-      enum:
-        - new
-        - changed
-        - gone
-        - back
-      description: What happened to a record. `back` means that it had gone and was seen again.
-      title: ChangeKind
-    SeriesRecord:
-      type: object
-      required:
-        - id
-        - key
-        - host
-        - pageUrl
-        - headers
-        - fields
-        - meta
-        - state
-        - firstSeenAt
-        - lastSeenAt
-        - changedAt
-        - goneAt
-      properties:
-        id:
-          type: string
-          description: A UUID.
-        key:
-          $ref: '#/components/schemas/FieldValue'
-          description: The value of the `extract.key` field. Null without one.
-        host:
-          type: string
-          description: The host name, without port or leading `www.`.
-        pageUrl:
-          type: string
-          description: The page that its fields were read from.
-        headers:
-          type: object
-          additionalProperties:
-            type: string
-          description: The request headers of the watch that it belongs to.
-        fields:
-          $ref: '#/components/schemas/FieldRecord'
-          description: 'One record: a value for each field, in the order of the rules.'
-        meta:
-          description: What the caller sent with the start URL that led to it, or null.
-        state:
-          $ref: '#/components/schemas/RecordState'
-          description: A record is `unwatched` once its URL has been taken off its schedule.
-        firstSeenAt:
-          type: string
-          format: date-time
-          description: When it was first seen.
-        lastSeenAt:
-          type: string
-          format: date-time
-          description: When it was last seen with these fields.
-        changedAt:
-          type: string
-          format: date-time
-          description: The time of its latest change, of any kind.
-        goneAt:
-          description: When it was found to be gone.
-          anyOf:
-            - type: string
-              format: date-time
-            - type: 'null'
-      description: One thing that a series watches.
-      title: SeriesRecord
-    SeriesRecordList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/SeriesRecord'
-            description: One thing that a series watches.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: SeriesRecordList
-    RecordVersion:
-      type: object
-      required:
-        - fields
-        - from
-        - to
-        - snapshotId
-      properties:
-        fields:
-          $ref: '#/components/schemas/FieldRecord'
-          description: 'One record: a value for each field, in the order of the rules.'
-        from:
-          type: string
-          format: date-time
-          description: When it was first seen with these fields.
-        to:
-          type: string
-          format: date-time
-          description: When it was last seen with these fields.
-        snapshotId:
-          description: The body that they were read from, if it is still stored.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: A record's fields during one interval.
-      title: RecordVersion
-    RecordVersionList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/RecordVersion'
-            description: A record's fields during one interval.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: RecordVersionList
-    FieldChange:
-      type: object
-      required:
-        - field
-        - before
-        - after
-      properties:
-        field:
-          type: string
-          description: The name of the field.
-        before:
-          $ref: '#/components/schemas/FieldValue'
-          description: Its last value.
-        after:
-          $ref: '#/components/schemas/FieldValue'
-          description: Its new value.
-      description: One field of a record that changed.
-      title: FieldChange
-    RecordChange:
-      type: object
-      required:
-        - recordId
-        - key
-        - host
-        - pageUrl
-        - kind
-        - at
-        - jobId
-        - fields
-        - diff
-      properties:
-        recordId:
-          type: string
-          description: The id of the record.
-        key:
-          $ref: '#/components/schemas/FieldValue'
-          description: The value of the `extract.key` field. Null without one.
-        host:
-          type: string
-          description: The host name, without port or leading `www.`.
-        pageUrl:
-          type: string
-          description: The page that its fields were read from.
-        kind:
-          $ref: '#/components/schemas/ChangeKind'
-          description: What happened to a record. `back` means that it had gone and was seen again.
-        at:
-          type: string
-          format: date-time
-          description: When the change was found.
-        jobId:
-          description: The job that found it, if that is known. It may have been deleted since.
-          anyOf:
-            - type: string
-            - type: 'null'
-        fields:
-          $ref: '#/components/schemas/FieldRecord'
-          description: The fields after the change. For `gone`, the last that were seen.
-        diff:
-          type: array
-          items:
-            $ref: '#/components/schemas/FieldChange'
-            description: One field of a record that changed.
-          description: The fields that differ. Empty for `new` and `gone`.
-      description: One change of one record.
-      title: RecordChange
-    RecordChangeList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/RecordChange'
-            description: One change of one record.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: RecordChangeList
     ServiceHealth:
       type: object
       required:
@@ -5282,6 +5568,215 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+  /channels:
+    get:
+      operationId: listChannels
+      summary: List channels by name
+      tags:
+        - Alerts
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /channels/{name}:
+    get:
+      operationId: getChannel
+      summary: Read a channel
+      tags:
+        - Alerts
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+          description: The name of the channel.
+      x-access: read
+      responses:
+        '200':
+          description: A channel, without its URL or secret.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Channel'
+                description: A channel, without its URL or secret.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    put:
+      operationId: putChannel
+      summary: Store or replace a channel
+      tags:
+        - Alerts
+      description: Messages that are still waiting go to the new destination.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChannelRequest'
+              description: Where messages go.
+        description: Where messages go.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+          description: The name of the channel.
+      x-access: write
+      responses:
+        '200':
+          description: A channel, without its URL or secret.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Channel'
+                description: A channel, without its URL or secret.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    delete:
+      operationId: deleteChannel
+      summary: Delete a channel
+      tags:
+        - Alerts
+      description: Alerts that still name it fail, and their jobs' deliveries say why.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+          description: The name of the channel.
+      x-access: write
+      responses:
+        '204':
+          description: The channel is deleted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /channels/{name}/test:
+    post:
+      operationId: testChannel
+      summary: Send a test message
+      tags:
+        - Alerts
+      description: It makes one attempt, and waits up to 15 s for the receiver.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+          description: The name of the channel.
+      x-access: write
+      responses:
+        '200':
+          description: What became of a test message.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelTest'
+                description: What became of a test message.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/alerts/test:
+    post:
+      operationId: testAlert
+      summary: List the past changes that would have fired an alert
+      tags:
+        - Alerts
+      description: Newest first, and nothing is sent. One call looks through at most 20,000 changes, so a slice may be short or empty and still have a `nextCursor`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AlertTrial'
+              description: Conditions to try.
+        description: Conditions to try.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RecordChangeList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /hosts:
     get:
       operationId: listHosts
@@ -5713,6 +6208,8 @@ tags:
     description: Records and page bodies over time, and their erasure.
   - name: Schedules
     description: Jobs that repeat.
+  - name: Alerts
+    description: Where messages go, and trials of their conditions.
   - name: Hosts
     description: The state, pace and policy of each host.
   - name: Trials

@@ -7,6 +7,8 @@ import { acceptJsonBodies, MEBIBYTE } from './bodies.ts'
 import type { Api, ApiDependencies, RouteContext } from './context.ts'
 import { describeRoutes } from './openapi.ts'
 import { answerWithProblems, MAX_HEAD_BYTES, sendProblem, sendSocketProblem } from './problems.ts'
+import { alertRoutes } from './routes/alerts.ts'
+import { channelRoutes } from './routes/channels.ts'
 import { dashboardRoutes } from './routes/dashboard.ts'
 import { docsRoutes } from './routes/docs.ts'
 import { exportRoutes } from './routes/exports.ts'
@@ -33,6 +35,8 @@ const ROUTES = [
   seriesExportRoutes,
   historyRoutes,
   scheduleRoutes,
+  channelRoutes,
+  alertRoutes,
   hostRoutes,
   robotsRoutes,
   extractRoutes,

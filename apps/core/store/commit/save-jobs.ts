@@ -1,5 +1,6 @@
 import { v7 as uuid } from 'uuid'
 import { hostOfTask } from '../../jobs/task.ts'
+import { webhookReceiver } from '../../outbox/delivery.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { finishJob } from './finish.ts'
@@ -119,14 +120,15 @@ async function insertEvents(sql: Sql, updates: JobUpdate[], now: number): Promis
   const deliveries = updates.flatMap(({ job, events }) =>
     events.map(({ type, data, pageId }) => {
       const payload = { type, timestamp: new Date(now).toISOString(), data }
-      return { id: uuid(), job: job.id, type, payload, pageId }
+      const receiver = job.spec.webhook && webhookReceiver(job.spec.webhook.url)
+      return { id: uuid(), job: job.id, type, payload, pageId, receiver }
     }),
   )
   if (deliveries.length === 0) return
   await sql.query(
-    `INSERT INTO deliveries (id, job_id, type, payload, page_id, next_attempt_at, created_at)
+    `INSERT INTO deliveries (id, job_id, type, payload, page_id, receiver, next_attempt_at, created_at)
      SELECT *, ${timestamp('$2')}, ${timestamp('$2')}
-     FROM json_to_recordset($1) AS d(id uuid, job uuid, type text, payload json, "pageId" bigint)`,
+     FROM json_to_recordset($1) AS d(id uuid, job uuid, type text, payload json, "pageId" bigint, receiver uuid)`,
     [toJson(deliveries), now],
   )
 }

@@ -2,6 +2,7 @@ import type { JobInput } from '../../jobs/spec.ts'
 import { changedUrls, droppedUrls, type ChangedUrls, type UrlChanges } from '../../jobs/url-changes.ts'
 import { headersKey } from '../../records/record.ts'
 import { RequestError } from '../../request-error.ts'
+import { checkAlertChannels } from '../alerts/channels.ts'
 import { Prisma } from '../db/generated/client.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -62,6 +63,7 @@ export function updateSchedule(
   return store.database.transaction(async (db) => {
     const old = await lockForEdit(db, id, expected)
     const { job } = changes
+    if (job) await checkAlertChannels(db, job.spec)
     await saveEdit(db, old, {
       ...timingColumns(old, changes, store.clock.now()),
       ...(job && { ...jobColumns(old, job), webhookSecret: secretAfter(old, job) }),

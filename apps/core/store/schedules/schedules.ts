@@ -2,6 +2,7 @@ import { v7 as uuid } from 'uuid'
 import type { JobInput } from '../../jobs/spec.ts'
 import { nextSlot, timetableProblem, type Timetable } from '../../jobs/timetable.ts'
 import { RequestError } from '../../request-error.ts'
+import { checkAlertChannels } from '../alerts/channels.ts'
 import type { Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 import { jsonValue } from '../db/rows.ts'
@@ -51,6 +52,7 @@ export function createSchedule(
   return database.transaction(async (db) => {
     const earlier = await madeEarlier(db, 'schedules', idempotency)
     if (earlier) return earlier
+    await checkAlertChannels(db, spec)
     const id = uuid()
     const series = isSeriesNamed ? job.series : id
     const now = clock.now()
