@@ -19,7 +19,7 @@ test('a record is one thing on whichever page it stands', async () => {
   expect(up.job.warningCount).toBe(0)
   const pages = (await shop.records('sort=sku')).map(({ pageUrl }) => new URL(pageUrl).search)
   expect(pages).toEqual(['', '', '?page=2'])
-  expect((await service.get(shop.path)).records).toEqual({ present: 3, gone: 2, unwatched: 0 })
+  expect((await service.get(shop.path)).counts).toEqual({ present: 3, gone: 2, unwatched: 0 })
 })
 
 test('an unchanged record is not written, and is known to have been seen', async () => {

@@ -40,7 +40,7 @@ test('the page versions of a listing give the records, changes and counts that i
     ),
     changes: await Promise.all(ids.map(async (id) => told(await service.list(`/jobs/${id}/changes`)))),
     counts: await Promise.all(ids.map(async (id) => (await service.get(`/jobs/${id}`)).records)),
-    states: (await service.get(shop.path)).records,
+    states: (await service.get(shop.path)).counts,
   })
   const live = await known()
   expect(live.changes.at(-1)).toEqual(['back a 1>2', 'gone z'])

@@ -16,6 +16,7 @@ export interface SeriesView extends Pick<Row<'Series'>, 'fields'> {
   counts: Record<RecordState, number>
   warnings: HealthWarning[]
   warningCount: number
+  isConverting: boolean
 }
 
 type SeriesRow = Omit<SeriesView, 'lastRun'> & { lastRunId: string | null }
@@ -26,6 +27,7 @@ const BY_SERIES = /^series [^\0]+$/
 
 function summariesOf(series: string): string {
   return `select s.name as series, s.fields, totals.*, shown.warnings,
+      exists (select from backfills where series in (s.name, '')) as "isConverting",
       (select id from jobs where series = s.name and kind <> 'reextract' and deleted_at is null
         order by id desc limit 1) as "lastRunId",
       'series ' || s.name as position, octet_length(concat(s.fields, shown.warnings)) as bytes
@@ -57,10 +59,10 @@ async function withLastRuns({ prisma }: Db, rows: SeriesRow[]): Promise<SeriesVi
     },
   })
   const runs = new Map(jobs.map((job) => [job.id, typed('Job', job)]))
-  return rows.map(({ series, fields, lastRunId, hosts, counts, warnings, warningCount }) => {
+  return rows.map(({ series, fields, lastRunId, hosts, counts, warnings, warningCount, isConverting }) => {
     const run = runs.get(lastRunId ?? '')
     const lastRun = run ? { ...run, records: { ...NO_RECORDS, ...run.records } } : null
-    return { series, fields, lastRun, hosts, counts, warnings, warningCount }
+    return { series, fields, lastRun, hosts, counts, warnings, warningCount, isConverting }
   })
 }
 
