@@ -2,7 +2,8 @@ import { Type } from 'typebox'
 import { RECORD_STATES } from '../../core/records/record.ts'
 import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
 import { count, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
-import { JobStatus } from './job.ts'
+import { JobRecords, JobStatus } from './job.ts'
+import { HealthWarning } from './results.ts'
 
 const LastRun = Type.Object({
   id: text('The id of the job.'),
@@ -11,23 +12,7 @@ const LastRun = Type.Object({
   status: JobStatus,
   createdAt: time('When it was accepted.'),
   finishedAt: nullable(time('When it ended.')),
-  records: Type.Object(
-    {
-      seen: count('Records that it came across.'),
-      new: count('Records seen for the first time.'),
-      changed: count('Records with a field that differs.'),
-      gone: count('Records that it found to be gone.'),
-      back: count('Gone records that it saw again.'),
-    },
-    { description: 'What it found.' },
-  ),
-})
-
-const OpenWarning = Type.Object({
-  code: text('For programs. The list of codes may grow.'),
-  host: nullable(text('The host that it is about.')),
-  field: text('Empty where it is not about one field.'),
-  message: text('What is wrong.'),
+  records: JobRecords,
 })
 
 export const Series = named(
@@ -46,7 +31,7 @@ export const Series = named(
         },
         { description: 'Its records in each state.' },
       ),
-      warnings: Type.Array(OpenWarning, {
+      warnings: Type.Array(HealthWarning, {
         description: `The first ${WARNINGS_SHOWN} open warnings, by host.`,
       }),
       warningCount: count('All its open warnings.'),

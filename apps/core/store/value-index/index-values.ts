@@ -8,6 +8,7 @@ import { writeValues } from './write-values.ts'
 const LARGE_SERIES = 5000
 /** A commit that changes one of a batch's records waits for that batch. */
 const BATCH_MS = 200
+const LEAST_RECORDS = 100
 const MOST_RECORDS = 2000
 /** After this long, other series have their turn. */
 const TURN_MS = 5000
@@ -61,12 +62,12 @@ export function indexBatch(database: Database, series: string, take: number): Pr
 /** Says whether there may be more to do. Batches are sized by the last, since a record may have many versions. */
 async function takeTurn(database: Database, series: string, signal: AbortSignal): Promise<boolean> {
   const end = performance.now() + TURN_MS
-  let take = 20
+  let take = LEAST_RECORDS
   while (!signal.aborted && performance.now() < end) {
     const started = performance.now()
     if (!(await indexBatch(database, series, take))) return false
     const growth = Math.min(BATCH_MS / (performance.now() - started), 4)
-    take = Math.min(Math.max(Math.ceil(take * growth), 20), MOST_RECORDS)
+    take = Math.min(Math.max(Math.ceil(take * growth), LEAST_RECORDS), MOST_RECORDS)
   }
   return true
 }
