@@ -1,7 +1,8 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { eraseFromAlerts } from '../../apps/core/store/alerts/outbox.ts'
+import { eraseFromAlerts, queueAlert } from '../../apps/core/store/alerts/outbox.ts'
 import { alertOverdueSchedules } from '../../apps/core/store/alerts/overdue.ts'
 import { claimAlerts, finishAlerts } from '../../apps/core/store/alerts/pending.ts'
+import { applyRetention } from '../../apps/core/store/retention/retention.ts'
 import { makeAlerts } from '../../apps/worker/background/alerts.ts'
 import { openMailServer } from '../support/mail-server.ts'
 import { startTestService, until, useTestService } from '../support/service.ts'
@@ -244,7 +245,7 @@ test('erasure takes changes out of stored alerts, and out of one that is being m
 })
 
 async function scheduled() {
-  const { name, shop, tool, request } = await watch({ trouble: TROUBLE })
+  const { name, shop, request } = await watch({ trouble: TROUBLE })
   shop.routes['/'] = html('<ul><li><h2>a</h2><b>1</b></li></ul>')
   const { id } = await service.post('/schedules', { everySeconds: 3600, job: { ...request, maxAttempts: 4 } })
   onTestFinished(() => service.call('DELETE', `/schedules/${id}`))
@@ -259,9 +260,11 @@ async function scheduled() {
 
   async function told() {
     await Promise.all([alertOverdueSchedules(service.store), alertOverdueSchedules(service.store)])
-    const count = await service.store.database.prisma.delivery.count({ where: { channel: name } })
-    await until(() => tool.log.filter(({ body }) => body).length >= count)
-    const trouble = tool.log.flatMap(({ body }) => JSON.parse(body).data.trouble)
+    const deliveries: any[] = await service.store.database.prisma.delivery.findMany({
+      where: { channel: name },
+      orderBy: { id: 'asc' },
+    })
+    const trouble = deliveries.flatMap(({ payload }) => payload.data.trouble)
     return trouble.filter(({ code }) => code === 'overdue').map(({ message }) => message)
   }
 
@@ -292,6 +295,29 @@ test('a run that no worker started in time is told of once', async () => {
   expect(await told()).toEqual([expect.stringContaining('a worker is always running')])
   await service.result((await nextSlot()).jobId)
   expect(await told()).toHaveLength(1)
+})
+
+test('erasing a host leaves none of its text in alerts', async () => {
+  const { shop, run } = await watch({ drop: DROP })
+  await run({ Jane: 100 })
+  const { job, fired } = await run({ Jane: 50 })
+  expect(fired).toEqual({ drop: 'Jane' })
+  await service.call('DELETE', `/snapshots?host=${shop.host}`)
+  expect(await deliveriesOf(job)).toEqual([])
+})
+
+test('retention waits for alerts that are still to be made, and removes old ones that have no job', async () => {
+  const { run } = await watch({ trouble: TROUBLE })
+  const { job, sent } = await run()
+  const { database } = service.store
+  const claimedUntil = new Date(service.clock.now() + 9 * DAY_MS)
+  await database.prisma.pendingAlerts.create({ data: { jobId: job.id, claimedUntil } })
+  await queueAlert(database, { channel: 'none', data: { ...sent[0], jobId: null } }, service.clock.now())
+  await until(() => database.prisma.delivery.count({ where: { channel: 'none', status: 'failed' } }))
+  service.clock.advance(2 * DAY_MS)
+  await applyRetention(service.store, 1)
+  expect((await service.send('GET', `/jobs/${job.id}`)).status).toBe(200)
+  expect(await database.prisma.delivery.count({ where: { jobId: null } })).toBe(0)
 })
 
 test('a read key may try an alert, but may not test a channel', async () => {

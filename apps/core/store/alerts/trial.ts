@@ -2,20 +2,18 @@ import { isAboutTrouble, type Condition } from '../../alerts/alert.ts'
 import { checkConditions } from '../../alerts/check.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
-import { typed } from '../db/models.ts'
 import type { ChangeView } from '../queries/changes.ts'
 import { DEFAULT_LIMIT, type Listing, type Slice } from '../queries/listing.ts'
+import { findSeries } from '../queries/series.ts'
 import { matchSlice, SLICE_CHANGES } from './matches.ts'
 
 /** These keep a call short and small, however long the history and however rare a match. */
 const MOST_SLICES = 20
 const MOST_BYTES = 4_000_000
 
-async function checkTrial({ prisma }: Db, series: string, when: Condition[]): Promise<void> {
-  const found = await prisma.series.findUnique({ where: { name: series } })
-  if (!found)
-    throw new RequestError('not_found', `There is no series ${JSON.stringify(series.slice(0, 100))}.`)
-  checkConditions('when', when, { names: typed('Series', found).fields, isNumber: () => true })
+async function checkTrial(db: Db, series: string, when: Condition[]): Promise<void> {
+  const { fields } = await findSeries(db, series)
+  checkConditions('when', when, { names: fields, isNumber: () => true })
   if (isAboutTrouble(when)) {
     throw new RequestError(
       'invalid',
