@@ -47,13 +47,8 @@ export async function insertJob(
     },
     select: { id: true },
   })
-<<<<<<< HEAD
-  await expectAlerts(db, id, spec, origin.kind)
-  if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
-=======
   if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
   await expectAlerts(db, id, spec, origin.kind)
->>>>>>> editing
   return lockJob(db, id)
 }
 
