@@ -3677,6 +3677,7 @@ components:
         - counts
         - warnings
         - warningCount
+        - isConverting
       properties:
         series:
           type: string
@@ -3726,30 +3727,8 @@ components:
                       format: date-time
                     - type: 'null'
                 records:
-                  type: object
-                  required:
-                    - seen
-                    - new
-                    - changed
-                    - gone
-                    - back
-                  properties:
-                    seen:
-                      type: integer
-                      description: Records that it came across.
-                    new:
-                      type: integer
-                      description: Records seen for the first time.
-                    changed:
-                      type: integer
-                      description: Records with a field that differs.
-                    gone:
-                      type: integer
-                      description: Records that it found to be gone.
-                    back:
-                      type: integer
-                      description: Gone records that it saw again.
-                  description: What it found.
+                  $ref: '#/components/schemas/JobRecords'
+                  description: What a job found out about the records of its series.
             - type: 'null'
         hosts:
           type: integer
@@ -3774,31 +3753,15 @@ components:
         warnings:
           type: array
           items:
-            type: object
-            required:
-              - code
-              - host
-              - field
-              - message
-            properties:
-              code:
-                type: string
-                description: For programs. The list of codes may grow.
-              host:
-                description: The host that it is about.
-                anyOf:
-                  - type: string
-                  - type: 'null'
-              field:
-                type: string
-                description: Empty where it is not about one field.
-              message:
-                type: string
-                description: What is wrong.
+            $ref: '#/components/schemas/HealthWarning'
+            description: Something that a person should look at.
           description: The first 20 open warnings, by host.
         warningCount:
           type: integer
           description: All its open warnings.
+        isConverting:
+          type: boolean
+          description: History from before an upgrade is still being turned into records, so some may be lacking.
       description: The jobs whose results are compared with one another.
       title: Series
     SeriesList:

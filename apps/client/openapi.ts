@@ -1542,19 +1542,8 @@ export interface Series {
     createdAt: string
     /** When it ended. */
     finishedAt: string | null
-    /** What it found. */
-    records: {
-      /** Records that it came across. */
-      seen: number
-      /** Records seen for the first time. */
-      new: number
-      /** Records with a field that differs. */
-      changed: number
-      /** Records that it found to be gone. */
-      gone: number
-      /** Gone records that it saw again. */
-      back: number
-    }
+    /** What a job found out about the records of its series. */
+    records: JobRecords
   } | null
   /** The hosts that it has been to. */
   hosts: number
@@ -1568,18 +1557,11 @@ export interface Series {
     unwatched: number
   }
   /** The first 20 open warnings, by host. */
-  warnings: {
-    /** For programs. The list of codes may grow. */
-    code: string
-    /** The host that it is about. */
-    host: string | null
-    /** Empty where it is not about one field. */
-    field: string
-    /** What is wrong. */
-    message: string
-  }[]
+  warnings: HealthWarning[]
   /** All its open warnings. */
   warningCount: number
+  /** History from before an upgrade is still being turned into records, so some may be lacking. */
+  isConverting: boolean
 }
 
 /** One slice of a list. */

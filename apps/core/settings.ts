@@ -25,6 +25,7 @@ export interface Settings {
   publicUrl: string | undefined
   mail: MailSettings | undefined
   retainDays: number | undefined
+  retainHistoryDays: number | undefined
   /** Turns that one worker runs at once. */
   concurrency: number
   readThreads: number

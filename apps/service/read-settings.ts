@@ -74,6 +74,7 @@ function readEach(env: Environment): Settings {
       'http://user:password@proxy.example:3128',
     ),
     ...readAlertSettings(env),
+    retainHistoryDays: wholeNumberOf(env, 'TREADLIGHT_RETAIN_HISTORY_DAYS', 1, 36_500),
     retainDays: wholeNumberOf(env, 'TREADLIGHT_RETAIN_DAYS', 1, 36_500),
     concurrency: wholeNumberOf(env, 'TREADLIGHT_CONCURRENCY', 1, 20_000) ?? 512,
     readThreads: wholeNumberOf(env, 'TREADLIGHT_READ_THREADS', 1, 64) ?? cores,

@@ -5,8 +5,10 @@ import { alertOverdueSchedules } from '../core/store/alerts/overdue.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { unwatchAllDroppedUrls } from '../core/store/records/unwatch.ts'
+import { expireHistory } from '../core/store/retention/expire-history.ts'
 import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retention.ts'
 import { fireSchedules } from '../core/store/schedules/runs.ts'
+import { indexValues } from '../core/store/value-index/index-values.ts'
 import { makeAlerts } from './background/alerts.ts'
 import { reextract } from './background/reextract.ts'
 import { sweep } from './background/sweep.ts'
@@ -52,7 +54,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     })
   }
 
-  const { retainDays } = settings
+  const { retainDays, retainHistoryDays } = settings
   const backgroundTasks = [
     every('sweep', tickMs, () => sweep(store)),
     every('schedules', tickMs, () => fireSchedules(store)),
@@ -65,7 +67,10 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     every('unwatch', 5 * tickMs, () => unwatchAllDroppedUrls(store)),
     every('reextract', tickMs, () => reextract(crawler, signal)),
     every('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
+    every('index', 5 * tickMs, () => indexValues(store.database, signal)),
     retainDays !== undefined && every('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
+    retainHistoryDays !== undefined &&
+      every('history', HOUR_MS, () => expireHistory(store, retainHistoryDays, signal)),
   ]
 
   const stopTurns = store.queue.consume(settings.concurrency, async (lane) => {

@@ -3,7 +3,7 @@ import { html, status, withEtag } from '../support/site.ts'
 
 export const TILES = { each: 'li', key: 'sku', fields: { sku: 'i', price: { css: 'b', type: 'number' } } }
 
-export const tiles = (stock: [string, unknown][]) =>
+export const tiles = (stock: [string, number][]) =>
   stock.map(([sku, price]) => `<li><i>${sku}</i><b>${price}</b></li>`).join('')
 
 /** Changes as short sentences, in alphabetical order. */
@@ -38,7 +38,7 @@ export function watchOf(service: TestService, series: string, request: object) {
 
 /** A shop that lists its stock two to a page, and a watch on it. */
 export async function pagedShop(service: TestService, request = {}) {
-  const shop = { stock: {} as Record<string, unknown>, broken: 0 }
+  const shop = { stock: {} as Record<string, number>, broken: 0 }
   const site = await service.site({
     '*': (hit) => {
       const page = Number(hit.path.split('=')[1] ?? 1)

@@ -26,6 +26,7 @@ test('empty variables give the defaults, and a warning that there is no contact'
     productToken: 'Treadlight',
     minDelayMs: 1000,
     retainDays: undefined,
+    retainHistoryDays: undefined,
     concurrency: 512,
     logLevel: 'info',
   })

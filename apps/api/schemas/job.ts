@@ -35,7 +35,7 @@ const JobCounts = named(
   ),
 )
 
-const JobRecords = named(
+export const JobRecords = named(
   'JobRecords',
   Type.Object(
     {

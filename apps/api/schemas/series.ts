@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { RECORD_STATES } from '../../core/records/record.ts'
 import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
-import { count, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
+import { count, flag, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
 import { JobRecords, JobStatus } from './job.ts'
 import { HealthWarning } from './results.ts'
 
@@ -35,6 +35,9 @@ export const Series = named(
         description: `The first ${WARNINGS_SHOWN} open warnings, by host.`,
       }),
       warningCount: count('All its open warnings.'),
+      isConverting: flag(
+        'History from before an upgrade is still being turned into records, so some may be lacking.',
+      ),
     },
     { description: 'The jobs whose results are compared with one another.' },
   ),

@@ -203,6 +203,9 @@ CREATE INDEX "record_values_past_idx" ON "record_values"("field_key", "value", "
 -- CreateIndex
 CREATE UNIQUE INDEX "schedules_idempotency_key_key" ON "schedules"("idempotency_key");
 
+-- CreateIndex
+CREATE INDEX "deliveries_by_receiver" ON "deliveries"("receiver", "next_attempt_at", "id") WHERE (next_attempt_at IS NOT NULL);
+
 -- What a Prisma schema cannot say.
 
 -- Workers turn the stored page versions into records afterwards, so that the start does not wait for it.
@@ -212,6 +215,5 @@ SELECT host FROM hosts h WHERE (SELECT true FROM states WHERE host = h.host LIMI
 INSERT INTO series (name)
 SELECT series FROM jobs WHERE kind <> 'reextract' UNION SELECT series FROM schedules;
 
--- Each receiver's queue. It holds only the deliveries that are still to be sent.
-CREATE INDEX deliveries_by_receiver ON deliveries (coalesce(receiver, job_id), next_attempt_at, id)
-WHERE next_attempt_at IS NOT NULL;
+-- Format 1 stored no receiver, so each job's waiting deliveries count as one queue.
+UPDATE deliveries SET receiver = job_id WHERE next_attempt_at IS NOT NULL;

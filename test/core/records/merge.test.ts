@@ -9,7 +9,7 @@ const PAGES = [0, 1, 2]
 /** On each day, each product has a price and stands on some of the pages, which are fetched in any order. */
 const day = fc.record({
   stock: fc.dictionary(
-    fc.constantFrom(...'abcde'),
+    fc.constantFrom('a', 'b', 'c', 'd', 'e'),
     fc.record({ price: fc.nat(2), pages: fc.subarray(PAGES) }),
   ),
   order: fc.shuffledSubarray(PAGES, { minLength: PAGES.length }),

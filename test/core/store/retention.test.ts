@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
+import { expireHistory } from '../../../apps/core/store/retention/expire-history.ts'
 import { useTestService } from '../../support/service.ts'
 import { html, openSite, redirect, status, withEtag } from '../../support/site.ts'
 
@@ -59,6 +60,22 @@ describe('erasure', () => {
     },
   )
 
+  test("of a redirect's earlier target reaches the next run's diff, webhook and changes", async () => {
+    const tool = await openSite({ '*': status(500) })
+    const site = await service.site({
+      '/': ({ nth }) => redirect(nth === 1 ? '/first' : '/second'),
+      '/first': html('<h1>Earlier target</h1>'),
+      '/second': html('<h1>Later</h1>'),
+    })
+    const webhook = { url: tool.url(), secret: `whsec_${Buffer.alloc(32).toString('base64')}` }
+    await service.crawl({ urls: [site.url()], extract, webhook })
+    const { job, pages } = await service.crawl({ urls: [site.url()], extract, webhook })
+    expect(pages[0].diff).toMatchObject([{ before: 'Earlier target' }])
+    await service.call('DELETE', `/snapshots?url=${encodeURIComponent(site.url('/first'))}`)
+    expect(await tablesWith('Earlier target')).toEqual([])
+    expect(await service.list(`/jobs/${job.id}/pages`)).toMatchObject([{ records: [{ word: 'Later' }] }])
+  })
+
   test('of one URL leaves another, even with the same body', async () => {
     const site = await service.site({ '*': html('<h1>Twin</h1>') })
     const { job, pages } = await service.crawl({ urls: ['/a', '/b'].map(site.url), extract })
@@ -117,4 +134,31 @@ test('retention removes old jobs and superseded snapshots, and keeps what a recr
   expect(
     await service.list(`/series/${job.series}/history?url=${encodeURIComponent(site.url())}`),
   ).toHaveLength(2)
+})
+
+test('old history goes by a setting of its own, except for what was in force at the cut-off', async () => {
+  const site = await service.site({
+    '/kept': ({ nth }) => html(`<h1>Version ${Math.min(nth, 3)} of it</h1>`),
+    '/lost': ({ nth }) => (nth === 1 ? html('<h1>Long lost</h1>') : status(404)),
+  })
+  const request = { series: site.host, urls: [site.url('/kept'), site.url('/lost')], extract }
+  await service.crawl(request)
+  await service.crawl(request)
+  service.clock.advance(40 * DAY_MS)
+  await service.crawl(request)
+  await expireHistory(service.store, 30)
+  expect(await tablesWith('Long lost')).toEqual(['states'])
+
+  await applyRetention(service.store, 30)
+  await expireHistory(service.store, 30)
+  expect(await tablesWith('Long lost')).toEqual([])
+  expect(await tablesWith('Version 1 of it')).toEqual(['record_versions'])
+  const [record, ...others] = await service.list(`/series/${site.host}/records?state=all`)
+  const history = await service.list(`/series/${site.host}/records/${record.id}/history`)
+  expect([others, history.map(({ fields }) => fields.word)]).toEqual([
+    [],
+    ['Version 3 of it', 'Version 2 of it'],
+  ])
+  expect((await service.get(`/series/${site.host}`)).counts).toEqual({ present: 1, gone: 0, unwatched: 0 })
+  expect((await service.crawl(request)).pages[0].change).toBe('unchanged')
 })

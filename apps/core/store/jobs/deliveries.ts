@@ -14,21 +14,18 @@ export interface DueDelivery extends Outgoing, Pick<Delivery, 'attempts' | 'chan
   secret: string | null
 }
 
-/** As in the index deliveries_by_receiver. Format 1 stored no receiver, so there each job counts as one. */
-const RECEIVER = 'coalesce(receiver, job_id)'
-
 /**
  * The receivers that have a delivery due, in random order. It steps through the index from one receiver
  * to the next, so the length of a backlog costs nothing.
  */
 export async function dueReceivers(sql: Sql, now: number, limit: number): Promise<string[]> {
   const first = (condition: string): string =>
-    `SELECT ${RECEIVER} AS id, next_attempt_at FROM deliveries WHERE next_attempt_at IS NOT NULL AND ${condition}
-     ORDER BY ${RECEIVER}, next_attempt_at LIMIT 1`
+    `SELECT receiver AS id, next_attempt_at FROM deliveries WHERE next_attempt_at IS NOT NULL AND ${condition}
+     ORDER BY receiver, next_attempt_at LIMIT 1`
   const { rows } = await sql.query<{ id: string }>(
     `WITH RECURSIVE waiting AS (
        (${first('true')})
-       UNION ALL SELECT following.* FROM waiting, LATERAL (${first(`${RECEIVER} > waiting.id`)}) following
+       UNION ALL SELECT following.* FROM waiting, LATERAL (${first('receiver > waiting.id')}) following
      )
      SELECT id FROM waiting WHERE next_attempt_at <= ${timestamp('$1')} ORDER BY random() LIMIT $2`,
     [now, limit],
@@ -46,7 +43,7 @@ export async function claimDelivery(
   const { rows } = await sql.query<DueDelivery>(
     `WITH claimed AS (
        UPDATE deliveries SET next_attempt_at = ${timestamp('$3')}
-       WHERE id = (SELECT id FROM deliveries WHERE ${RECEIVER} = $1 AND next_attempt_at <= ${timestamp('$2')}
+       WHERE id = (SELECT id FROM deliveries WHERE receiver = $1 AND next_attempt_at <= ${timestamp('$2')}
                    ORDER BY next_attempt_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
        RETURNING *
      )

@@ -10,7 +10,14 @@ export interface RunView extends Omit<Row<'ScheduleRun'>, 'scheduleId'> {
 }
 
 type Unlisted =
-  'job' | 'webhookSecret' | 'headersKey' | 'droppedUrls' | 'revision' | 'idempotencyKey' | 'requestHash'
+  | 'job'
+  | 'webhookSecret'
+  | 'headersKey'
+  | 'droppedUrls'
+  | 'overdueAt'
+  | 'revision'
+  | 'idempotencyKey'
+  | 'requestHash'
 
 export interface ScheduleSummary extends Omit<Row<'Schedule'>, Unlisted> {
   name: string | null

@@ -1,13 +1,16 @@
 import { requestKey } from '../../jobs/request.ts'
+import { eraseFromAlerts } from '../alerts/outbox.ts'
 import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { lockSeriesHosts } from '../records/series-hosts.ts'
+import { forgetValues } from '../value-index/write-values.ts'
 
 type SeriesHost = Pick<Row<'SeriesHost'>, 'id' | 'series'>
 
 /** Deletes records with all that was stored of them. Their host must be locked. */
-async function deleteRecords(sql: Sql, { id }: SeriesHost, ids: string[]): Promise<void> {
+async function deleteRecords(sql: Sql, { id, series }: SeriesHost, ids: string[]): Promise<void> {
   if (ids.length === 0) return
+  await forgetValues(sql, ids)
   await sql.query(
     `WITH versions AS (DELETE FROM record_versions WHERE record_id = ANY($2)),
      unplaced AS (DELETE FROM placements WHERE record_id = ANY($2) RETURNING url_key),
@@ -20,6 +23,7 @@ async function deleteRecords(sql: Sql, { id }: SeriesHost, ids: string[]): Promi
      WHERE id = $1`,
     [id, ids],
   )
+  await eraseFromAlerts(sql, series, ids)
 }
 
 /** Fewer than other rows, since each may have a long history. */

@@ -64,21 +64,32 @@ async function finalUrlsOf(db: Db, url: string): Promise<string[]> {
   return rows.map((row) => row.url)
 }
 
-/** The pages whose versions `condition` selects, by host. */
-async function pagesOf(
-  sql: Sql,
-  condition: string,
-  values: unknown[],
-): Promise<{ host: string; urls: string[] }[]> {
-  const { rows } = await sql.query<{ host: string; urls: string[] }>(
-    `SELECT host, array_agg(DISTINCT url) AS urls FROM states WHERE ${condition} GROUP BY host`,
+/**
+ * Erases what was made of the page versions that `condition` selects, on behalf of the pages that redirected there:
+ * those pages' records, and the `diff` of each one's next version, which quotes it.
+ */
+async function eraseAtSources(database: Database, condition: string, values: unknown[]): Promise<void> {
+  const { rows } = await database.query<{ host: string; urls: string[]; successors: string[] }>(
+    `SELECT host, array_agg(DISTINCT url) AS urls, array_remove(array_agg((
+              SELECT id FROM states later
+              WHERE later.key = s.key AND later.first_seen_at > s.first_seen_at AND coalesce(later.variant = s.variant, true)
+              ORDER BY first_seen_at LIMIT 1)), NULL) AS successors
+     FROM states s WHERE ${condition} GROUP BY host`,
     values,
   )
-  return rows
-}
-
-async function eraseRecords(database: Database, pages: { host: string; urls: string[] }[]): Promise<void> {
-  for (const { host, urls } of pages) await eraseRecordsOfPages(database, host, urls)
+  for (const { host, urls, successors } of rows) {
+    await eraseRecordsOfPages(database, host, urls)
+    for (const job of successors.length > 0 ? await jobsAt(database, host) : []) {
+      await database.query(
+        `WITH emptied AS (
+           UPDATE pages SET diff = NULL
+           WHERE job_id = $1 AND url_key = ANY($2) AND state_id = ANY($3) AND diff IS NOT NULL RETURNING id
+         )
+         DELETE FROM deliveries WHERE job_id = $1 AND page_id IN (SELECT id FROM emptied)`,
+        [job, urls.map((url) => requestKey({ url })), successors],
+      )
+    }
+  }
 }
 
 // In both erasures the cache entries go first, so that no 304 brings the records back meanwhile. Only page versions
@@ -89,7 +100,7 @@ export async function eraseUrl({ database }: Store, asked: string): Promise<void
   for (const url of [...(await finalUrlsOf(database, asked)), asked]) {
     const host = hostOf(url)
     await deleteWhere(database, 'copies', 'url_key = $1', [requestKey({ url })])
-    await eraseRecords(database, await pagesOf(database, 'final_host = $1 AND final_url = $2', [host, url]))
+    await eraseAtSources(database, 'final_host = $1 AND final_url = $2', [host, url])
     await eraseSnapshots(database, 'url_key = $1', [requestKey({ url })])
     for (const job of await jobsAt(database, host)) {
       await inBatches(() => emptyPages(database, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
@@ -111,7 +122,7 @@ export async function eraseHost({ database }: Store, host: string): Promise<void
   )
   const elsewhere = rows.map(({ url }) => requestKey({ url }))
   await deleteWhere(database, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
-  await eraseRecords(database, await pagesOf(database, 'final_host = $1 AND host <> $1', [host]))
+  await eraseAtSources(database, 'final_host = $1 AND host <> $1', [host])
   await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
   for (const job of await jobsAt(database, host)) {
     await inBatches(() =>
