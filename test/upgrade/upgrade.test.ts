@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { skippingClock } from '../support/clock.ts'
-import { startTestService } from '../support/service.ts'
+import { startTestService, until } from '../support/service.ts'
+import { openSite, status } from '../support/site.ts'
 import { openUpgraded, saveFormat, savedFormats } from './saved-format.ts'
 import { fillDatabase, openWeb } from './scenario.ts'
 
@@ -49,6 +50,23 @@ test.for(savedFormats())(
     expect(site.hits('/inside')[0]!.start - saved.savedAt).toBeGreaterThan(540_000)
   },
 )
+
+test('a webhook that was waiting in format 1 is still sent', async () => {
+  const saved = savedFormats().find(({ migration }) => migration === '0001_init')!
+  const tool = await openSite({ '*': status(204) })
+  const [job] = saved.answers['/jobs'].items
+  const time = '2020-01-01 00:00:00+00'
+  const deliveries = [`(${job.id},${job.id},job.finished,{},,pending,[],${time},${time})`]
+  const database = await openUpgraded({ ...saved, tables: { ...saved.tables, deliveries } })
+  await database.query(`UPDATE jobs SET spec = (spec::jsonb || $2)::json WHERE id = $1`, [
+    job.id,
+    { webhook: { url: tool.url(), events: ['job.finished'] } },
+  ])
+  const service = await startTestService({}, { openDatabase: async () => database })
+  onTestFinished(() => service.stop())
+  await until(() => tool.log.length > 0)
+  expect(tool.log[0]!.headers['webhook-id']).toBe(job.id)
+})
 
 if (import.meta.env.MODE === 'save') {
   test('saves the current format', async () => {

@@ -11,7 +11,7 @@ async function jobFor(url: string, events = ['job.finished']) {
   return (await service.crawl({ urls: [site.url()], webhook: { url, secret, events } })).job
 }
 
-function queue(job, count: number, receiver: string | null) {
+function queue(job, count: number, receiver: string) {
   return service.store.database.query(
     `INSERT INTO deliveries (id, job_id, type, payload, receiver, next_attempt_at, created_at)
      SELECT gen_random_uuid(), $1, 'page.changed', '{}', $3, '2020-01-01', '2020-01-01' FROM generate_series(1, $2)`,
@@ -19,10 +19,10 @@ function queue(job, count: number, receiver: string | null) {
   )
 }
 
-test('a backlog from the first format is sent, each delivery once', async () => {
+test('a backlog is sent, each delivery once', async () => {
   const tool = await openSite({ '*': status(204) })
   const job = await jobFor(tool.url(), ['page.changed'])
-  await queue(job, 150, null)
+  await queue(job, 150, webhookReceiver(tool.url()))
   await until(async () => (await service.list(`/jobs/${job.id}/deliveries?status=delivered`)).length === 150)
   expect(new Set(tool.log.map(({ headers }) => headers['webhook-id'])).size).toBe(tool.log.length)
 })
