@@ -19,9 +19,11 @@ export interface BasisNotes {
   subject: Subject | null
   /** The warning that its redirect was given. It stands for as long as the redirect does. */
   doubt: string
-  /** The number of records, and a digest of them in the order in which they are stored. */
+  /** The number of records, and a digest of them in the order in which they were last seen. */
   count: number
   digest: string
+  /** They are stored in another order. */
+  isReordered: boolean
 }
 
 export interface Observation {

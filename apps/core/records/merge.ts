@@ -1,35 +1,19 @@
 import { requestKey } from '../jobs/request.ts'
 import type { FieldRecord } from '../reading/extract/rules.ts'
+import { decides, identify, type PageMerge } from './identify.ts'
 import type { FieldChange } from './record.ts'
-import { canonicalId, copiesIn, isFilled, isSameRules, ownId, type Copy, type Sighting } from './sighting.ts'
+import { copiesIn, copiesOf, isFilled, isSameRules, ownId, type Copy, type Sighting } from './sighting.ts'
 import {
   openWorkingSet,
   place,
   placementsIn,
   unplace,
   writesOf,
-  type KnownPage,
   type KnownRecord,
   type NewVersion,
-  type Placement,
   type RecordWrites,
   type WorkingSet,
 } from './working-set.ts'
-
-/** One sighting, while it is merged into the records. */
-interface Visit {
-  set: WorkingSet
-  sighting: Sighting
-  urlKey: string
-  /** The page as it was known. */
-  page: KnownPage | undefined
-  /** Its placements, by record. */
-  placed: Map<string, Placement>
-  /** Its last copies, read by today's rules. */
-  before: Map<string, Copy>
-  /** The same for the pages from which records may have moved. */
-  elsewhere: Map<string, Copy>
-}
 
 function hasValues({ fields }: Copy): boolean {
   return Object.values(fields).some(isFilled)
@@ -59,7 +43,7 @@ export function addVersion(
 }
 
 function create(
-  { set, sighting, urlKey }: Visit,
+  { set, sighting, urlKey }: PageMerge,
   id: string,
   copy: Copy,
   kind: 'new' | null,
@@ -88,22 +72,11 @@ function create(
   return record
 }
 
-/**
- * Whether the record takes its fields from this page. Its home decides, as does a page that agreed with it until
- * now, or one that it may have moved to. So pages that differ for good do not take turns.
- */
-function decides({ set, sighting, urlKey, placed }: Visit, record: KnownRecord): boolean {
-  if (record.urlKey === urlKey || record.rules) return true
-  const placement = placed.get(record.id)
-  if (placement) return placement.digest === record.digest
-  return (set.pages.get(record.urlKey)?.lastSeenAt ?? 0) < sighting.runStartedAt
-}
-
 /** Where other rules read the record last, only what both would have read alike is compared. */
-function differences(visit: Visit, record: KnownRecord, label: string, now: FieldRecord): FieldChange[] {
-  const { rules } = visit.sighting
-  const then = record.rules ?? visit.set.pages.get(record.urlKey)?.rules ?? rules
-  const reread = isSameRules(then, rules) ? record : (visit.before.get(label) ?? visit.elsewhere.get(label))
+function differences(merge: PageMerge, record: KnownRecord, label: string, now: FieldRecord): FieldChange[] {
+  const { rules } = merge.sighting
+  const then = record.rules ?? merge.set.pages.get(record.urlKey)?.rules ?? rules
+  const reread = isSameRules(then, rules) ? record : (merge.before.get(label) ?? merge.elsewhere.get(label))
   const was = (reread ?? record).fields
   return Object.entries(now)
     .filter(([field]) => reread !== undefined || then.fields[field] === rules.fields[field])
@@ -111,12 +84,12 @@ function differences(visit: Visit, record: KnownRecord, label: string, now: Fiel
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after))
 }
 
-function update(visit: Visit, record: KnownRecord, label: string, copy: Copy): void {
-  const { set, sighting, urlKey, placed, page } = visit
+function update(merge: PageMerge, record: KnownRecord, label: string, copy: Copy): void {
+  const { set, sighting, urlKey, placed, page } = merge
   const isAlike = record.digest === copy.digest && record.state === 'present'
   const isSettled = isAlike && !record.rules && placed.has(record.id)
   if (isSettled && page && isSameRules(page.rules, sighting.rules)) return
-  const diff = differences(visit, record, label, copy.fields)
+  const diff = differences(merge, record, label, copy.fields)
   if (isSettled && diff.length === 0) return
 
   catchUp(set, record)
@@ -140,52 +113,17 @@ function update(visit: Visit, record: KnownRecord, label: string, copy: Copy): v
   if (placementsIn(set.ofRecord, record.id).size > Number(placed.has(record.id))) set.unsettled.add(record.id)
 }
 
-/** A record with no key stays with its position, and is shared between pages only for as long as they agree. */
-function keylessId(visit: Visit, label: string, copy: Copy, placement: Placement | undefined): string {
-  const { set, sighting, urlKey } = visit
-  const own = ownId(set.seriesHostId, sighting, label, copy)
-  const sharedId = sighting.canonical && canonicalId(set.seriesHostId, sighting.canonical, label)
-  const shared = sharedId ? set.records.get(sharedId) : undefined
-  const known = set.records.get(placement?.recordId ?? own)
-  if (known && known.id !== own) return known.digest === copy.digest || decides(visit, known) ? known.id : own
-  // A new path may have been met before the page that it repeats, and so have seemed to differ from it.
-  if (known) return shared?.digest === copy.digest && known.firstSeenAt === known.changedAt ? shared.id : own
-  if (!shared) return sharedId || own
-  if (shared.digest === copy.digest || shared.urlKey === urlKey) return shared.id
-  set.isProvisional = true
-  return own
-}
-
-/** The page's copies, by the id of their record. */
-function identify(visit: Visit): Map<string, [label: string, copy: Copy]> {
-  const { set, sighting, placed, page } = visit
-  const placements = [...placed.values()]
-  const byPosition = new Map(placements.map((placement) => [placement.position, placement]))
-  // A page about one thing is still about it on a day when its key cannot be read.
-  const isAboutOne =
-    !sighting.isListing && sighting.key !== undefined && page?.rules.identity === sighting.rules.identity
-  const copies = new Map<string, [string, Copy]>()
-  for (const [label, copy] of copiesIn(sighting.records, sighting.key)) {
-    const kept = isAboutOne && copy.key === null ? set.records.get(placements[0]?.recordId ?? '') : undefined
-    if (kept) copies.set(kept.id, [label, { ...copy, key: kept.key }])
-    else if (copy.key === null)
-      copies.set(keylessId(visit, label, copy, byPosition.get(copy.position)), [label, copy])
-    else copies.set(ownId(set.seriesHostId, sighting, label, copy), [label, copy])
-  }
-  return copies
-}
-
-function meet(visit: Visit, id: string, label: string, copy: Copy): void {
-  const { set, sighting, urlKey, placed, page, before } = visit
+function meet(merge: PageMerge, id: string, label: string, copy: Copy): void {
+  const { set, sighting, urlKey, placed, page, before } = merge
   const earlier = before.get(label)
   let record = set.records.get(id)
   // It was on the page before, so only the record is new, as after an edit of the key.
   if (!record && earlier && hasValues(earlier))
-    record = create(visit, id, earlier, null, page?.lastSeenAt ?? sighting.at)
+    record = create(merge, id, earlier, null, page?.lastSeenAt ?? sighting.at)
   if (record) {
-    if (decides(visit, record)) update(visit, record, label, copy)
+    if (decides(merge, record)) update(merge, record, label, copy)
   } else if (hasValues(copy)) {
-    create(visit, id, copy, hasNewIdentity(visit) && sighting.before === null ? null : 'new', sighting.at)
+    create(merge, id, copy, hasNewIdentity(merge) && sighting.before === null ? null : 'new', sighting.at)
   } else return
 
   const { position, digest, isAmbiguous } = copy
@@ -194,14 +132,14 @@ function meet(visit: Visit, id: string, label: string, copy: Copy): void {
     place(set, { urlKey, recordId: id, position, digest, isAmbiguous })
 }
 
-function hasNewIdentity({ page, sighting }: Visit): boolean {
+function hasNewIdentity({ page, sighting }: PageMerge): boolean {
   const [then, now] = [page?.rules.identity, sighting.rules.identity]
   return Boolean(then && now) && then !== now
 }
 
 /** Takes a record off the page. `isReplaced`: the site still has the thing, which now goes by another id or by none. */
-function leave(visit: Visit, record: KnownRecord, isReplaced: boolean): void {
-  const { set, sighting, urlKey, page, placed } = visit
+function leave(merge: PageMerge, record: KnownRecord, isReplaced: boolean): void {
+  const { set, sighting, urlKey, page, placed } = merge
   const placement = placed.get(record.id)
   catchUp(set, record)
   if (placement) unplace(set, placement)
@@ -226,24 +164,11 @@ function leave(visit: Visit, record: KnownRecord, isReplaced: boolean): void {
   record.missingSince = at
 }
 
-/** Brings the records up to date with one sighting of a page. */
-export function applySighting(set: WorkingSet, sighting: Sighting): void {
-  const urlKey = requestKey(sighting)
-  const page = set.pages.get(urlKey)
-  const placed = placementsIn(set.onPage, urlKey)
-  const before = copiesIn(sighting.before, sighting.key)
-  const elsewhere = new Map(
-    (sighting.elsewhere ?? []).flatMap((records) =>
-      [...copiesIn(records, sighting.key)].filter(([, { key }]) => key !== null),
-    ),
-  )
-  const visit = { set, sighting, urlKey, page, placed, before, elsewhere }
+/** Takes off the page each record that is not among its `copies`. */
+function dropTheRest(merge: PageMerge, copies: Map<string, [string, Copy]>): void {
+  const { set, sighting, page, placed, before } = merge
   const isReadAnew =
     sighting.records !== null && page !== undefined && !isSameRules(page.rules, sighting.rules)
-
-  const copies = identify(visit)
-  for (const [id, [label, copy]] of copies) meet(visit, id, label, copy)
-
   const positions = new Set(Array.from(copies.values(), ([, copy]) => copy.position))
   const earlier = new Map(
     isReadAnew
@@ -254,19 +179,38 @@ export function applySighting(set: WorkingSet, sighting: Sighting): void {
     const record = set.records.get(recordId)
     if (!record || copies.has(recordId)) continue
     const wasThere = earlier.has(recordId) || before.has(`position ${position}`)
-    const isMisread = isReadAnew && (sighting.before === null ? hasNewIdentity(visit) : !wasThere)
+    const isMisread = isReadAnew && (sighting.before === null ? hasNewIdentity(merge) : !wasThere)
     // The page about one thing has it under its key again, or shares it with another page now.
     const isRenamed =
       position !== null &&
       record.key === null &&
       (positions.has(position) || (!sighting.isListing && copies.size > 0))
-    leave(visit, record, isMisread || isRenamed)
+    leave(merge, record, isMisread || isRenamed)
   }
   // What went at the very time that the key was edited has no record under its new key.
   for (const [id, copy] of earlier) {
     if (copy.key !== null && !set.records.has(id))
-      leave(visit, create(visit, id, copy, null, page?.lastSeenAt ?? sighting.at), false)
+      leave(merge, create(merge, id, copy, null, page?.lastSeenAt ?? sighting.at), false)
   }
+}
+
+/** Brings the records up to date with one sighting of a page. */
+export function applySighting(set: WorkingSet, sighting: Sighting): void {
+  const urlKey = requestKey(sighting)
+  const page = set.pages.get(urlKey)
+  const placed = placementsIn(set.onPage, urlKey)
+  const { now, before } = copiesOf(sighting)
+  const elsewhere = new Map(
+    (sighting.elsewhere ?? []).flatMap((records) =>
+      [...copiesIn(records, sighting.key)].filter(([, { key }]) => key !== null),
+    ),
+  )
+  const merge = { set, sighting, urlKey, page, placed, before, elsewhere }
+
+  const copies = identify(merge, now)
+  for (const [id, [label, copy]] of copies) meet(merge, id, label, copy)
+
+  dropTheRest(merge, copies)
   if (sighting.records !== null)
     set.pages.set(urlKey, { urlKey, url: sighting.url, rules: sighting.rules, lastSeenAt: sighting.at })
 }

@@ -30,7 +30,9 @@ export interface Sighting {
   records: string | null
   /** The page as it was last seen, read by the same rules. Null if that is not known. */
   before: string | null
-  /** The same for other pages, from which records may have moved here. */
+  /** The records are just as `before` left them, so only those that differ from it need a look. */
+  isDelta?: boolean
+  /** Like `before`, for other pages from which records may have moved here. */
   elsewhere?: string[]
   /** Left out where the commit is about to store the snapshot. */
   snapshotId?: string | null
@@ -76,6 +78,23 @@ export function copiesIn(records: string | null, keyField: string | undefined): 
   return copies
 }
 
+/** The page's copies that need a look, as they are now and as they were. */
+export function copiesOf({
+  records,
+  before,
+  key,
+  isDelta,
+}: Sighting): Record<'now' | 'before', Map<string, Copy>> {
+  const copies = { now: copiesIn(records, key), before: copiesIn(before, key) }
+  for (const [label, { digest, isAmbiguous }] of isDelta ? copies.now : []) {
+    const earlier = copies.before.get(label)
+    if (earlier?.digest !== digest || earlier.isAmbiguous !== isAmbiguous) continue
+    copies.now.delete(label)
+    copies.before.delete(label)
+  }
+  return copies
+}
+
 /** Stored: never change it. The ids of one host start alike, which keeps its rows together in the indexes. */
 function recordId(seriesHostId: string, ...parts: string[]): string {
   return seriesHostId.slice(0, 8) + keyOf(seriesHostId, ...parts).slice(8)
@@ -101,8 +120,9 @@ export function candidateIds({
 }): string {
   const ids = new Set<string>()
   for (const sighting of sightings) {
-    const { records, before, key, canonical } = sighting
-    for (const [label, copy] of [...copiesIn(records, key), ...copiesIn(before, key)]) {
+    const { canonical } = sighting
+    const { now, before } = copiesOf(sighting)
+    for (const [label, copy] of [...now, ...before]) {
       ids.add(ownId(seriesHostId, sighting, label, copy))
       if (canonical && copy.key === null) ids.add(canonicalId(seriesHostId, canonical, label))
     }

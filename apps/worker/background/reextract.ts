@@ -15,7 +15,7 @@ async function readAgain({ store, reader }: Crawler, job: CrawlJob, { state }: T
       'There is no snapshot to read: the page asked not to be archived, or its snapshot was erased.'
     return { kind: 'skipped', reason: { code: 'no_snapshot', message }, httpStatus: null }
   }
-  const read = await reader.reread(page, { ...job.optionsFor(page.url).rules, follow: false })
+  const read = await reader.reread(page, { ...job.optionsFor(page.url).rules, follow: false }, job.id)
   if (read.kind === 'failed')
     return { kind: 'failed', reason: { code: read.code, message: read.message }, httpStatus: null }
   return { kind: 'reextracted', records: read.reading.records, snapshotId }

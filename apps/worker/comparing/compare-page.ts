@@ -19,9 +19,9 @@ import type { BaselineVersion } from '../../core/store/records/baselines.ts'
 import type { Plan } from '../committer.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { compareRecords } from './compare-records.ts'
-import { judgeVisit } from './judge-visit.ts'
+import { judgeFetch } from './judge-fetch.ts'
 import { rereadSnapshot } from './reread.ts'
-import type { Visit } from './visit.ts'
+import type { PageFetch } from './page-fetch.ts'
 
 type Fetched = Extract<PageEnding, { kind: 'fetched' }>
 
@@ -43,7 +43,7 @@ function saysGone(ending: PageEnding): boolean {
   )
 }
 
-function noFinding({ seriesHost }: Visit): Finding {
+function noFinding({ seriesHost }: PageFetch): Finding {
   return { seriesHost, change: null, diff: [], isNews: false, warnings: [] }
 }
 
@@ -53,32 +53,32 @@ function failed(commit: TaskCommit, reason: Reason<FailureCode>, httpStatus: num
   return { ...commit, effects: [{ kind: 'failed', reason, httpStatus }, ...kept] }
 }
 
-async function findGone(visit: Visit): Promise<Finding | undefined> {
-  const { version } = visit.baseline
+async function findGone(pageFetch: PageFetch): Promise<Finding | undefined> {
+  const { version } = pageFetch.baseline
   if (!version) return undefined
   return {
-    ...noFinding(visit),
+    ...noFinding(pageFetch),
     change: 'gone',
     isNews: version.goneAt === null,
-    version: { ...version, goneAt: version.goneAt ?? visit.at },
-    writes: (await compareRecords(visit, null)).writes,
+    version: { ...version, goneAt: version.goneAt ?? pageFetch.at },
+    writes: (await compareRecords(pageFetch, null)).writes,
   }
 }
 
 /** The baseline as today's rules and code read it, where they did not read it then. */
 async function readAgain(
-  visit: Visit,
+  pageFetch: PageFetch,
   version: BaselineVersion,
   now: PackedObservation,
 ): Promise<PackedObservation | null> {
   if (isSameBasis(version.basis, now.basis)) return null
   if (version.basis.bodyHash === now.basis.bodyHash) return now
-  return rereadSnapshot(visit.context, version.finalUrl ?? visit.url, version.lastSeenAt)
+  return rereadSnapshot(pageFetch.context, version.finalUrl ?? pageFetch.url, version.lastSeenAt)
 }
 
 /** `before` gives the baseline's records as today's rules read them, if that is known. */
 async function compareWithBaseline(
-  { context }: Visit,
+  { context }: PageFetch,
   version: BaselineVersion,
   reread: PackedObservation | null,
   now: PackedObservation,
@@ -91,29 +91,33 @@ async function compareWithBaseline(
       diff: [],
       isPartial: false,
       hasSameRecords: true,
-      isReordered: false,
+      isReordered: version.basis.isReordered ?? false,
       before: now.records,
     }
   }
   const records = version.count === 0 ? '[]' : ((await lookups.versionRecords(version.id)) ?? '[]')
-  const comparison = await reader.compare('diffPage', {
-    baseline: { records, basis: version.basis },
-    reread,
-    now,
-  })
+  const comparison = await reader.compare(
+    'diffPage',
+    {
+      baseline: { records, basis: version.basis },
+      reread,
+      now,
+    },
+    context.job.id,
+  )
   return { ...comparison, before: reread?.records ?? (isSame ? records : null) }
 }
 
 async function findChanges(
-  visit: Visit,
+  pageFetch: PageFetch,
   ending: Fetched,
   reread: PackedObservation | null,
   now: PackedObservation,
 ): Promise<Finding> {
-  const { context, url, at, baseline } = visit
+  const { context, url, at, baseline } = pageFetch
   const { version } = baseline
   const { variant, rules } = context.options
-  const comparison = version && (await compareWithBaseline(visit, version, reread, now))
+  const comparison = version && (await compareWithBaseline(pageFetch, version, reread, now))
   const finalUrl = context.request.url === url ? null : context.request.url
   const seen = { variant, finalUrl, lastSeenAt: at, goneAt: null }
   // Each variant has versions of its own. One from format 1 is of this variant if all of it could be compared.
@@ -122,7 +126,7 @@ async function findChanges(
   // A page that is back is not compared by its records with the time before it went.
   const before = version?.goneAt === null || reread ? (comparison?.before ?? null) : null
   return {
-    ...noFinding(visit),
+    ...noFinding(pageFetch),
     change: comparison?.change ?? 'new',
     diff: comparison?.diff ?? [],
     isNews: comparison?.change === 'changed',
@@ -131,44 +135,51 @@ async function findChanges(
       ? {
           ...version,
           ...seen,
-          basis: { ...now.basis, digest: comparison.isReordered ? undefined : now.basis.digest },
+          basis: { ...now.basis, isReordered: comparison.isReordered || undefined },
         }
       : { id: uuid(), firstSeenAt: at, ...seen, ...now },
     isReordered: Boolean(isKept && comparison.isReordered),
-    ...(await compareRecords(visit, { now, before, canonical: ending.canonical })),
+    ...(await compareRecords(pageFetch, { now, before, canonical: ending.canonical })),
     tallies: rules.extract && ending.records ? tallyRecords(rules.extract, ending.records) : undefined,
   }
 }
 
-async function compareFetched(visit: Visit, commit: TaskCommit, ending: Fetched): Promise<TaskCommit> {
-  const { version } = visit.baseline
+async function compareFetched(
+  pageFetch: PageFetch,
+  commit: TaskCommit,
+  ending: Fetched,
+): Promise<TaskCommit> {
+  const { version } = pageFetch.baseline
   const records = toJson(ending.records ?? [])
   const now = {
     records,
     basis: { ...ending.basis, count: ending.records?.length ?? 0, digest: keyOf(records) },
   }
-  const reread = version && (await readAgain(visit, version, now))
+  const reread = version && (await readAgain(pageFetch, version, now))
 
-  const judgement = judgeVisit(visit, ending, reread)
+  const judgement = judgeFetch(pageFetch, ending, reread)
   switch (judgement.kind) {
     case 'maintenance':
     case 'consent_required':
       return failed(commit, { code: judgement.kind, message: judgement.message }, ending.httpStatus)
     case 'not_found': {
       const reason = { code: judgement.kind, message: judgement.message }
-      return { ...failed(commit, reason, ending.httpStatus), finding: await findGone(visit) }
+      return { ...failed(commit, reason, ending.httpStatus), finding: await findGone(pageFetch) }
     }
     case 'another': {
       const effects = commit.effects.map((effect): Effect =>
         effect === ending ? { ...ending, records: null } : effect,
       )
       const warnings: PageWarning[] = [{ code: 'redirected', message: judgement.message }]
-      return { ...commit, effects, finding: { ...noFinding(visit), warnings } }
+      return { ...commit, effects, finding: { ...noFinding(pageFetch), warnings } }
     }
     default: {
       const doubt =
         judgement.kind === 'unsure' && judgement.code === 'redirected' ? judgement.message : undefined
-      const finding = await findChanges(visit, ending, reread, { records, basis: { ...now.basis, doubt } })
+      const finding = await findChanges(pageFetch, ending, reread, {
+        records,
+        basis: { ...now.basis, doubt },
+      })
       if (judgement.kind === 'unsure')
         finding.warnings.unshift({ code: judgement.code, message: judgement.message })
       return { ...commit, finding }
@@ -199,14 +210,14 @@ export function comparisonOf(context: RequestContext, commit: TaskCommit): (() =
       variant: options.variant,
     })
     const seriesHost = { id, series, host, headers: job.spec.headers, revision: baseline.revision }
-    const visit = { context, run, url, at: commit.at, baseline, seriesHost }
+    const pageFetch = { context, run, url, at: commit.at, baseline, seriesHost }
     const count = (ending.kind === 'fetched' && ending.records?.length) || 0
     return {
       isLarge: Math.max(count, baseline.version?.count ?? 0) > LARGE_PAGE,
       async compare() {
         try {
-          if (ending.kind === 'fetched') return await compareFetched(visit, commit, ending)
-          return { ...commit, finding: await findGone(visit) }
+          if (ending.kind === 'fetched') return await compareFetched(pageFetch, commit, ending)
+          return { ...commit, finding: await findGone(pageFetch) }
         } catch (error) {
           if (!(error instanceof TooComplex)) throw error
           return failed(commit, { code: 'too_complex', message: error.message }, ending.httpStatus)

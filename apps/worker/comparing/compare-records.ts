@@ -1,4 +1,4 @@
-import type { PackedObservation } from '../../core/jobs/change.ts'
+import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { entryOf, requestKey } from '../../core/jobs/request.ts'
 import type { Finding } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
@@ -6,7 +6,7 @@ import { NO_RULES } from '../../core/records/rules.ts'
 import type { Sighting } from '../../core/records/sighting.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
 import { rereadSnapshot } from './reread.ts'
-import type { Visit } from './visit.ts'
+import type { PageFetch } from './page-fetch.ts'
 
 export interface Seen {
   now: PackedObservation
@@ -15,7 +15,7 @@ export interface Seen {
   canonical: string | null
 }
 
-function sightingOf({ context, run, url, at, baseline }: Visit, seen: Seen | null): Sighting {
+function sightingOf({ context, run, url, at, baseline }: PageFetch, seen: Seen | null): Sighting {
   const { recordRules, rules } = context.options
   const hasFields = !seen || 'fields' in seen.now.basis
   return {
@@ -36,7 +36,7 @@ function sightingOf({ context, run, url, at, baseline }: Visit, seen: Seen | nul
 }
 
 async function merge(
-  { context, baseline, seriesHost }: Visit,
+  { context, baseline, seriesHost }: PageFetch,
   sighting: Sighting,
 ): Promise<Finding['writes']> {
   const { lookups, reader } = context.crawler
@@ -45,40 +45,49 @@ async function merge(
   if (!baseline.page && !hasRecords) return null
   // On a page that is new, only a key or a canonical URL can lead to a record that is known.
   if (!baseline.page && !sighting.key && !sighting.canonical)
-    return reader.compare('mergeSighting', { seriesHostId, stored: null, sighting })
+    return reader.compare('mergeSighting', { seriesHostId, stored: null, sighting }, context.job.id)
 
-  const ids = await reader.compare('candidateIds', { seriesHostId, sightings: [sighting] })
+  const ids = await reader.compare('candidateIds', { seriesHostId, sightings: [sighting] }, context.job.id)
   const stored = await lookups.workingSet({
     seriesHostId,
     urlKeys: [requestKey(sighting)],
     ids,
     rules: sighting.rules,
+    isByIdOnly: sighting.isDelta,
   })
   const rereads = await Promise.all(
     (stored.readElsewhere ?? []).map(({ url, at }) => rereadSnapshot(context, url, at)),
   )
   const elsewhere = rereads.flatMap((reread) => reread?.records ?? [])
-  return reader.compare('mergeSighting', {
-    seriesHostId,
-    stored: stored.rows,
-    sighting: { ...sighting, elsewhere },
-  })
+  return reader.compare(
+    'mergeSighting',
+    {
+      seriesHostId,
+      stored: stored.rows,
+      sighting: { ...sighting, elsewhere },
+    },
+    context.job.id,
+  )
 }
 
 /** What a page means for its series' records. `seen` is null if the page is gone. */
 export async function compareRecords(
-  visit: Visit,
+  pageFetch: PageFetch,
   seen: Seen | null,
 ): Promise<Pick<Finding, 'page' | 'writes'>> {
-  const sighting = sightingOf(visit, seen)
-  if (!seen) return { writes: await merge(visit, sighting) }
+  const sighting = sightingOf(pageFetch, seen)
+  if (!seen) return { writes: await merge(pageFetch, sighting) }
   const { rules, canonical, isListing } = sighting
-  const digest = keyOf(JSON.stringify([seen.now.basis.digest, rules, canonical]))
-  const entryKey = entryOf(visit.context.request) ?? null
+  const digestOf = ({ digest }: Basis): string => keyOf(JSON.stringify([digest, rules, canonical]))
+  const digest = digestOf(seen.now.basis)
+  const entryKey = entryOf(pageFetch.context.request) ?? null
   // The further pages of a listing share its meta, while the meta of a single thing is that thing's alone.
   const metaKey = isListing ? entryKey : requestKey(sighting)
-  const page = { entryKey, metaKey, reach: visit.run.reach, rules, digest }
-  if (digest === visit.baseline.page?.digest) return { page }
-  const writes = await merge(visit, sighting)
+  const page = { entryKey, metaKey, reach: pageFetch.run.reach, rules, digest }
+  const { version, page: known } = pageFetch.baseline
+  if (digest === known?.digest) return { page }
+  const isDelta =
+    isListing && seen.before !== null && version !== null && digestOf(version.basis) === known?.digest
+  const writes = await merge(pageFetch, { ...sighting, isDelta })
   return { page: writes?.isProvisional ? { ...page, digest: null } : page, writes }
 }

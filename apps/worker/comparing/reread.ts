@@ -10,13 +10,13 @@ import type { RequestContext } from '../pipeline/context.ts'
  * another version of the redaction made it.
  */
 export async function rereadSnapshot(
-  { crawler, options }: RequestContext,
+  { crawler, job, options }: RequestContext,
   url: string,
   at: number,
 ): Promise<PackedObservation | null> {
   const page = await loadPageSeen(crawler.store.database, { url, variant: options.variant, at })
   if (!page || (page.redaction ?? REDACTION_VERSION) !== REDACTION_VERSION) return null
-  const read = await crawler.reader.reread(page, { ...options.rules, follow: false })
+  const read = await crawler.reader.reread(page, { ...options.rules, follow: false }, job.id)
   if (read.kind === 'failed') return null
   return { records: toJson(read.reading.records ?? []), basis: basisOf(options, read.reading, page.bodyHash) }
 }

@@ -124,7 +124,7 @@ export async function readContent(
   const { crawler, job, options } = context
   const { status, headers } = page
   const keepBody = job.spec.snapshots && stage !== 'to_render'
-  const read = await crawler.reader.read(page, options.rules, { keepBody })
+  const read = await crawler.reader.read(page, options.rules, { keepBody }, job.id)
   switch (read.kind) {
     case 'wall':
       return pageWalled(context, wallAt(context, status, read.evidence))
@@ -169,7 +169,11 @@ export async function readUnmodified(
     const packed = await loadPackedBody(crawler.store.database, facts.hash)
     // It was erased a moment ago, so the page is asked for again in full.
     if (!packed) return { effects: [], next: request }
-    const read = await crawler.reader.reread({ ...facts, url: request.url, packed }, options.rules)
+    const read = await crawler.reader.reread(
+      { ...facts, url: request.url, packed },
+      options.rules,
+      context.job.id,
+    )
     if (read.kind === 'failed') return pageEnded(read, 304)
     reading = read.reading
   }

@@ -77,3 +77,12 @@ test('closing rejects what is waiting and what comes later', async () => {
   expect(await waiting).toMatch(/closed/)
   await expect(closing.read(page('<p>x'), rules, KEEP)).rejects.toThrow(/closed/)
 })
+
+test("one job's backlog does not hold up another job's page", async () => {
+  const single = createReader({ threads: 1 })
+  const order: string[] = []
+  const read = (job: string) => single.read(page('<h1>x</h1>'), rules, KEEP, job).then(() => order.push(job))
+  await Promise.all([...Array.from({ length: 50 }, () => read('large')), read('small')])
+  await single.close()
+  expect(order.indexOf('small')).toBeLessThan(8)
+})

@@ -137,8 +137,8 @@ export function startWorker(world: World): SimulatedWorker {
       },
     }
     const store = { database, queue: carelessQueue(world), clock }
-    const read: Reader['read'] = (...parameters) =>
-      timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(...parameters))
+    const read: Reader['read'] = (page, rules, options) =>
+      timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(page, rules, options))
     const compare = async (name, input) => COMPARISONS[name](input)
     const log = pino({ level: 'error' }, { write: (line) => void errors.push(line) })
     const fetcher = web.fetcherOf(worker)

@@ -13,16 +13,21 @@ import type {
   StoredPage,
   SurveyOutcome,
 } from '../reading.ts'
-import { type CallOutcome, createThreadPool } from './thread-pool.ts'
+import { type CallOutcome, createThreadPool, type Owner } from './thread-pool.ts'
 
 type SitemapInput = Parameters<Operations['readSitemap']>[0]
 type SitemapOutcome = Awaited<ReturnType<Operations['readSitemap']>>
 
 /** A page's own faults come back as outcomes. A call rejects only if the reader is closed or cannot start. */
 export interface Reader {
-  read(page: ReceivedPage, rules: ReadingRules, options: { keepBody: boolean }): Promise<ReadOutcome>
+  read(
+    page: ReceivedPage,
+    rules: ReadingRules,
+    options: { keepBody: boolean },
+    owner?: Owner,
+  ): Promise<ReadOutcome>
   /** Reads stored bytes as they are: nothing is redacted a second time. */
-  reread(page: StoredPage, rules: ReadingRules): Promise<RereadOutcome>
+  reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
   /** Redacts as a job does by default. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
   sitemap(input: SitemapInput): Promise<SitemapOutcome>
@@ -30,7 +35,8 @@ export interface Reader {
   /** Throws TooComplex if it overruns the limits of a page. */
   compare<Name extends keyof Comparisons>(
     name: Name,
-    ...input: Parameters<Comparisons[Name]>
+    input: Parameters<Comparisons[Name]>[0],
+    owner?: Owner,
   ): Promise<ReturnType<Comparisons[Name]>>
   close(): Promise<void>
 }
@@ -64,13 +70,13 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
   }
 
   return {
-    async read({ url, status, headers, bytes }, rules, options) {
+    async read({ url, status, headers, bytes }, rules, options, owner) {
       const page = { url, status, headers, bytes: exact(bytes) }
-      return valueOrFailure(await pool.call('readPage', [page, rules, options], timeLimitMs))
+      return valueOrFailure(await pool.call('readPage', [page, rules, options], timeLimitMs, owner))
     },
-    async reread({ url, packed, charset, headers }, rules) {
+    async reread({ url, packed, charset, headers }, rules, owner) {
       const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
-      return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs))
+      return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs, owner))
     },
     async extract(input) {
       return valueOrFailure(await pool.call('extractFromText', [input], timeLimitMs))
@@ -85,8 +91,9 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
       const page = { url, status, headers, bytes: exact(bytes) }
       return valueOrFailure(await pool.call('surveyPage', [page, productToken], timeLimitMs))
     },
-    async compare(name, ...input) {
-      const outcome = await pool.call(name, input, timeLimitMs * COMPARISON_TIME_FACTOR)
+    async compare(name, input, owner) {
+      const parameters = [input] as Parameters<Operations[typeof name]>
+      const outcome = await pool.call(name, parameters, timeLimitMs * COMPARISON_TIME_FACTOR, owner)
       if (outcome.kind === 'done') return outcome.value
       throw new TooComplex('Comparing its records with the last ones took too much time or memory.')
     },

@@ -4,12 +4,19 @@ type Operations<Self> = { [Name in keyof Self]: (...parameters: never[]) => unkn
 
 export type CallOutcome<Value> = { kind: 'done'; value: Value } | { kind: 'out_of_time' | 'out_of_memory' }
 
+/** Whom a call is made for, such as a job's id. */
+export type Owner = string | null | undefined
+
 export interface ThreadPool<Served extends Operations<Served>> {
-  /** The parameters are copied. Rejects if the operation throws, a thread cannot start or the pool is closed. */
+  /**
+   * The parameters are copied. Rejects if the operation throws, a thread cannot start or the pool is closed.
+   * Owners are served round-robin, so that one's backlog does not hold up the others.
+   */
   call<Name extends keyof Served>(
     name: Name,
     parameters: Parameters<Served[Name]>,
     timeLimitMs: number,
+    owner?: Owner,
   ): Promise<CallOutcome<Awaited<ReturnType<Served[Name]>>>>
   close(): Promise<void>
 }
@@ -18,6 +25,7 @@ type Reply = { kind: 'ready' } | { kind: 'done'; value: never } | { kind: 'threw
 
 interface Call {
   message: { name: PropertyKey; parameters: unknown[] }
+  owner: Owner
   timeLeftMs: number
   resolve(outcome: CallOutcome<never>): void
   reject(error: unknown): void
@@ -60,9 +68,21 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
   memoryLimitMb: number
 }): ThreadPool<Served> {
   const threads = new Set<Thread>()
-  const waiting: Call[] = []
+  /** In the order of the round. */
+  const waiting = new Map<Owner, Call[]>()
   let ticker: NodeJS.Timeout | undefined
   let closed = false
+
+  function queueOf(owner: Owner): Call[] {
+    return waiting.get(owner) ?? waiting.set(owner, []).get(owner)!
+  }
+
+  function nextCall(): Call {
+    const [owner, calls] = waiting.entries().next().value!
+    waiting.delete(owner)
+    if (calls.length > 1) waiting.set(owner, calls)
+    return calls.shift()!
+  }
 
   function start(): Thread {
     const resourceLimits = {
@@ -95,7 +115,7 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
     if (!threads.delete(thread)) return
     const [running, ...behind] = thread.calls.splice(0)
     if (running) failRunning(running)
-    waiting.unshift(...behind)
+    for (const call of behind.toReversed()) queueOf(call.owner).unshift(call)
     void thread.worker.terminate()
     dispatch()
   }
@@ -121,10 +141,10 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
   }
 
   function dispatch(): void {
-    while (waiting.length > 0) {
+    while (waiting.size > 0) {
       const thread = threadWithRoom()
       if (!thread) return
-      const call = waiting.shift()!
+      const call = nextCall()
       try {
         thread.worker.postMessage(call.message)
       } catch (error) {
@@ -137,10 +157,16 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
   }
 
   return {
-    call(name, parameters, timeLimitMs) {
+    call(name, parameters, timeLimitMs, owner) {
       if (closed) return Promise.reject(new Error('The reader is closed.'))
       return new Promise((resolve, reject) => {
-        waiting.push({ message: { name, parameters }, timeLeftMs: timeLimitMs, resolve, reject })
+        queueOf(owner).push({
+          message: { name, parameters },
+          owner,
+          timeLeftMs: timeLimitMs,
+          resolve,
+          reject,
+        })
         dispatch()
       })
     },
@@ -150,7 +176,11 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
       clearInterval(ticker)
       const ending = [...threads]
       threads.clear()
-      const unanswered = [...ending.flatMap((thread) => thread.calls.splice(0)), ...waiting.splice(0)]
+      const unanswered = [
+        ...ending.flatMap((thread) => thread.calls.splice(0)),
+        ...[...waiting.values()].flat(),
+      ]
+      waiting.clear()
       for (const call of unanswered) call.reject(new Error('The reader is closed.'))
       await Promise.all(ending.map((thread) => thread.worker.terminate()))
     },

@@ -4,8 +4,9 @@ import { epochMs, toJson } from '../db/rows.ts'
 
 export interface WorkingSetKey {
   seriesHostId: string
-  /** The pages that were seen. Every record on them is loaded. */
+  /** The pages that were seen. Every record on them is loaded, unless `isByIdOnly`. */
   urlKeys: string[]
+  isByIdOnly?: boolean
   /** More records to load, as a Postgres array. */
   ids: string
   /** Today's rules, if it is to say where other rules read a record. */
@@ -29,6 +30,11 @@ const WORKING_SET = `
   WITH here AS MATERIALIZED (
     SELECT l.* FROM unnest(w."urlKeys") k,
     LATERAL (SELECT * FROM placements WHERE series_host_id = w."seriesHostId" AND url_key = k OFFSET 0) l
+    WHERE w."isByIdOnly" IS NOT TRUE
+    UNION ALL
+    SELECT l.* FROM unnest(w.ids::uuid[]) id,
+    LATERAL (SELECT * FROM placements WHERE record_id = id AND series_host_id = w."seriesHostId" AND url_key = ANY(w."urlKeys") OFFSET 0) l
+    WHERE w."isByIdOnly"
   ), known AS MATERIALIZED (
     SELECT r.* FROM (SELECT unnest(w.ids::uuid[]) AS id UNION SELECT record_id FROM here) wanted,
     LATERAL (SELECT * FROM records WHERE id = wanted.id LIMIT 1) r
@@ -62,7 +68,7 @@ const WORKING_SET = `
 
 export async function loadWorkingSets(sql: Sql, keys: WorkingSetKey[]): Promise<StoredSet[]> {
   const { rows } = await sql.query<StoredSet>(
-    `SELECT s.* FROM json_to_recordset($1) AS w(index int, "seriesHostId" uuid, "urlKeys" uuid[], ids text, rules jsonb),
+    `SELECT s.* FROM json_to_recordset($1) AS w(index int, "seriesHostId" uuid, "urlKeys" uuid[], ids text, rules jsonb, "isByIdOnly" bool),
      LATERAL (${WORKING_SET}) s ORDER BY w.index`,
     [toJson(keys.map((key, index) => ({ ...key, index })))],
   )

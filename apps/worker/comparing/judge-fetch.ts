@@ -2,11 +2,11 @@ import type { PackedObservation } from '../../core/jobs/change.ts'
 import type { PageEnding } from '../../core/jobs/task-commit.ts'
 import { judgePage, type Judgement } from '../../core/reading/subject/judge.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
-import type { Visit } from './visit.ts'
+import type { PageFetch } from './page-fetch.ts'
 
 /** Whether the page is the one asked for. `reread` is the baseline as today's code reads it, if other code read it. */
-export function judgeVisit(
-  { context, url, baseline: { version } }: Visit,
+export function judgeFetch(
+  { context, url, baseline: { version } }: PageFetch,
   { basis, records }: Extract<PageEnding, { kind: 'fetched' }>,
   reread: PackedObservation | null,
 ): Judgement {

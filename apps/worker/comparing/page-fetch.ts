@@ -4,7 +4,7 @@ import type { Run } from '../job-options.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 
 /** One answer for a page, with what its series knew of the page until then. */
-export interface Visit {
+export interface PageFetch {
   context: RequestContext
   run: Run
   /** As it was asked for, before any redirect. */
