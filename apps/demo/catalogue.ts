@@ -1,7 +1,10 @@
+export type Department = 'kitchen' | 'garden'
+
 export interface Product {
   slug: string
   sku: string
   name: string
+  department: Department
   price: number
   /** The usual price, shown struck through while the product is on offer. */
   was: number | undefined
@@ -14,6 +17,7 @@ interface Line {
   name: string
   /** One for each day, over and over. The first is the usual price. */
   prices: number[]
+  department?: Department
   soldOutOn?: number
   from?: number
   until?: number
@@ -21,15 +25,18 @@ interface Line {
 }
 
 const LINES: Line[] = [
-  { name: 'Copper kettle', prices: [49.9, 44.9, 39.9] },
-  { name: 'Cast iron pan', prices: [34.5] },
-  { name: 'Espresso machine', prices: [1299, 1299, 1199] },
+  { name: 'Copper kettle', prices: [49.9, 44.9, 24.9] },
+  { name: 'Cast iron pan', prices: [34.5, 25.9, 25.9] },
+  { name: 'Espresso machine', prices: [1299, 1299, 1249] },
   { name: 'Bread knife', prices: [27], soldOutOn: 2 },
-  { name: 'Linen apron', prices: [22, 18.5, 18.5], isPlain: true },
-  { name: 'Oak chopping board', prices: [31.25], isPlain: true },
+  { name: 'Linen apron', prices: [22], isPlain: true },
+  { name: 'Oak chopping board', prices: [31.25], isPlain: true, until: 2 },
   { name: 'Pepper mill', prices: [16.8] },
   { name: 'Egg timer', prices: [6.4], until: 1 },
   { name: 'Stoneware teapot', prices: [38], from: 2 },
+  { name: 'Salad bowl', prices: [29], from: 3 },
+  { name: 'Watering can', prices: [19.5], department: 'garden' },
+  { name: 'Hand trowel', prices: [8.75], department: 'garden' },
 ]
 
 export const POSTINGS = [
@@ -58,6 +65,7 @@ function productOf(line: Line, day: number): Product {
     slug: line.name.toLowerCase().replaceAll(' ', '-'),
     sku: `PS-${101 + LINES.indexOf(line)}`,
     name: line.name,
+    department: line.department ?? 'kitchen',
     price,
     was: price < usual ? usual : undefined,
     isInStock: line.soldOutOn !== day,
@@ -65,10 +73,12 @@ function productOf(line: Line, day: number): Product {
   }
 }
 
-export function productsOn(day: number): Product[] {
-  return LINES.filter(({ from = 1, until = day }) => from <= day && day <= until).map((line) =>
-    productOf(line, day),
-  )
+/** Cheapest first, so that a price cut can move a product to another page of its listing. */
+export function productsOn(day: number, department: Department): Product[] {
+  return LINES.filter(({ from = 1, until = day }) => from <= day && day <= until)
+    .map((line) => productOf(line, day))
+    .filter((product) => product.department === department)
+    .toSorted((a, b) => a.price - b.price)
 }
 
 /** The price that only a script shows. */

@@ -10,6 +10,7 @@ import { invalid, wholeNumberOf } from '../service/variables.ts'
 import { createClient } from '../client/index.ts'
 import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
+import { startReceiver } from './receiver.ts'
 import { startShop } from './shop.ts'
 import { takeTour } from './tour.ts'
 
@@ -55,6 +56,7 @@ The dashboard is at ${serviceUrl} and the shop at ${shopUrl}. Start a job of you
   curl ${serviceUrl}/jobs -H 'content-type: application/json' \\
     -d '${JSON.stringify(job)}'
 
+docs/price-watch.md sets up a watch like this one, step by step.
 The demo's pause is too short for real sites: use npm start for those.
 Ctrl-C stops the demo and deletes its data.
 `
@@ -70,6 +72,8 @@ async function runDemo(staysUp: boolean, signal: AbortSignal): Promise<void> {
     const shop = await startShop({ port: shopPort })
     stops.push(() => shop.close())
     print(`Starting Treadlight, and a practice shop at ${shop.url}\n`)
+    const receiver = await startReceiver()
+    stops.push(() => receiver.close())
     const dataDir = await mkdtemp(join(tmpdir(), 'treadlight-demo-'))
     stops.push(() => rm(dataDir, { recursive: true, force: true }))
     const service = await startService(
@@ -81,7 +85,8 @@ async function runDemo(staysUp: boolean, signal: AbortSignal): Promise<void> {
 
     const baseUrl = service.url ?? ''
     const hasChromium = settings.chromiumPath !== undefined
-    await takeTour({ client: createClient({ baseUrl }), shop, hasChromium, pauseMs: PAUSE_MS, signal, print })
+    const client = createClient({ baseUrl })
+    await takeTour({ client, shop, receiver, hasChromium, pauseMs: PAUSE_MS, signal, print })
     if (!staysUp || signal.aborted) return
     print(invitation(baseUrl, shop.url))
     await once(signal, 'abort')

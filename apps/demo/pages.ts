@@ -20,7 +20,7 @@ function page(title: string, main: string, data?: object): Resource {
 ${data ? `<script type="application/ld+json">${json}</script>` : ''}
 </head>
 <body>
-<nav><a href="/">Practice Shop</a> · <a href="/deal">Deal of the day</a> · <a href="/careers">Careers</a> · <a href="/basket">Basket</a></nav>
+<nav><a href="/">Practice Shop</a> · <a href="/garden">Garden</a> · <a href="/outlet">Outlet</a> · <a href="/deal">Deal of the day</a> · <a href="/careers">Careers</a> · <a href="/basket">Basket</a></nav>
 <main>
 <h1>${title}</h1>
 ${main}
@@ -37,16 +37,24 @@ function priceTag({ price, was }: Product): string {
   return `<span class="price">${struck}${EUROS.format(price)}</span>`
 }
 
+function stockOf({ isInStock }: Product): string {
+  return isInStock ? 'In stock' : 'Out of stock'
+}
+
+function productList(products: Product[]): string {
+  const items = products.map(
+    (product) => `<li class="product" data-sku="${product.sku}">
+<a href="/products/${product.slug}">${product.name}</a> ${priceTag(product)} <span class="stock">${stockOf(product)}</span>
+</li>`,
+  )
+  return `<ul>\n${items.join('\n')}\n</ul>`
+}
+
 function listingPage(products: Product[], number: number): Resource {
-  const items = products
-    .slice((number - 1) * PER_LISTING, number * PER_LISTING)
-    .map(
-      (item) =>
-        `<li class="product"><a href="/products/${item.slug}">${item.name}</a> ${priceTag(item)}</li>`,
-    )
+  const list = productList(products.slice((number - 1) * PER_LISTING, number * PER_LISTING))
   const hasNext = number * PER_LISTING < products.length
   const next = hasNext ? `<a rel="next" href="/?page=${number + 1}">Next page</a>` : ''
-  return page('Kitchenware', `<ul>\n${items.join('\n')}\n</ul>\n${next}`)
+  return page('Kitchenware', `${list}\n${next}`)
 }
 
 function productPage(product: Product): Resource {
@@ -54,7 +62,7 @@ function productPage(product: Product): Resource {
   const availability = `https://schema.org/${isInStock ? 'InStock' : 'OutOfStock'}`
   const offers = { '@type': 'Offer', price: price.toFixed(2), priceCurrency: 'EUR', availability }
   const main = `<p>${priceTag(product)}</p>
-<p class="stock">${isInStock ? 'In stock' : 'Out of stock'}</p>
+<p class="stock">${stockOf(product)}</p>
 <p>SKU: ${sku}</p>
 <p><a href="/basket">Add to basket</a></p>`
   return page(name, main, product.hasJsonLd ? { '@type': 'Product', name, sku, offers } : undefined)
@@ -105,7 +113,9 @@ function robotsTxt(origin: string): Resource {
 
 /** Like many a sitemap it lags behind the shop, and still names the products of the first day. */
 function sitemap(origin: string): Resource {
-  const entries = productsOn(1).map(({ slug }) => `<url><loc>${origin}/products/${slug}</loc></url>`)
+  const entries = productsOn(1, 'kitchen').map(
+    ({ slug }) => `<url><loc>${origin}/products/${slug}</loc></url>`,
+  )
   const body = `<?xml version="1.0" encoding="UTF-8"?>
 <urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
 ${entries.join('\n')}
@@ -116,10 +126,13 @@ ${entries.join('\n')}
 
 /** Everything that the shop serves on a day, by path and query. */
 export function resourcesOn(day: number, origin: string): Map<string, Resource> {
-  const products = productsOn(day)
+  const products = productsOn(day, 'kitchen')
+  const garden = productsOn(day, 'garden')
   const deal = dealOn(day)
   const resources = new Map([
     ['/', listingPage(products, 1)],
+    ['/garden', page('Garden', productList(garden))],
+    ['/outlet', page('Down for maintenance', '<p>We will be back soon.</p>')],
     ['/robots.txt', robotsTxt(origin)],
     ['/sitemap.xml', sitemap(origin)],
     ['/basket', page('Basket', '<p>Your basket is empty.</p>')],
@@ -130,7 +143,9 @@ export function resourcesOn(day: number, origin: string): Map<string, Resource> 
   for (let number = 1; number <= Math.ceil(products.length / PER_LISTING); number++) {
     resources.set(`/?page=${number}`, listingPage(products, number))
   }
-  for (const product of products) resources.set(`/products/${product.slug}`, productPage(product))
+  for (const product of [...products, ...garden]) {
+    resources.set(`/products/${product.slug}`, productPage(product))
+  }
   for (const posting of POSTINGS) resources.set(`/careers/${posting.slug}`, postingPage(posting))
   return resources
 }

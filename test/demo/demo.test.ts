@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process'
-import { readFileSync, readdirSync } from 'node:fs'
+import { readFileSync, readdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { createClient } from '../../apps/client/index.ts'
 import { packagePath } from '../../apps/core/package-root.ts'
+import { resourcesOn } from '../../apps/demo/pages.ts'
+import { startReceiver } from '../../apps/demo/receiver.ts'
 import { startShop } from '../../apps/demo/shop.ts'
 import { takeTour } from '../../apps/demo/tour.ts'
 import { launch, scratchFolder } from '../cli/command.ts'
@@ -16,10 +19,16 @@ function blocksOf(markdown: string, language: string) {
     .map((block) => block[2]!)
 }
 
+function withoutTimes(text: string): string {
+  return text.replaceAll(/\d{4}-\d\d-\d\d \d\d:\d\d/g, 'TIME')
+}
+
 /** Whatever the script leaves running ends with it. */
 async function shell(script: string) {
   const guarded = `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n${script}`
-  const options = { cwd: scratchFolder(), env: { PATH: process.env.PATH }, timeout: 90_000 }
+  const cwd = scratchFolder()
+  symlinkSync(packagePath('dist'), join(cwd, 'dist'))
+  const options = { cwd, env: { PATH: process.env.PATH }, timeout: 90_000 }
   return (await promisify(execFile)('bash', ['-e', '-o', 'pipefail', '-c', guarded], options)).stdout
 }
 
@@ -39,9 +48,17 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
     /\/basket .*Disallow: \/basket/,
     /Write to \[redacted-email\] or call \[redacted-phone\]/,
     chromiumPath ? /rendered in Chromium\s+Mystery box +15.00/ : /JSON endpoint/,
-    /changed +Linen apron +price 22.00 → 18.50/,
-    /gone +\/products\/egg-timer/,
-    /4 of 10 pages answered 304/,
+    /8 records on 2 pages/,
+    /changed +Cast iron pan +price 34.50 → 25.90/,
+    /new +Stoneware teapot/,
+    /gone +Egg timer/,
+    /Price drops: 2 changes in shop prices/,
+    /would have fired for\n +changed +Cast iron pan .*\n\n/,
+    /cheapest first\n.*Pepper mill.*\n.*Linen apron.*\n.*Cast iron pan.*\n.*Oak chopping board.*\n\n/,
+    /25.90 +since .*\n +34.50 +since/,
+    /PS-102 +changed +price +34.5 +25.9/,
+    /Trouble: 1 problem in shop prices/,
+    /Took 1 URL off again. The other 2 pages answered 304/,
   ]) {
     expect.soft(output.stdout).toMatch(finding)
   }
@@ -56,7 +73,7 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
   )
   const printed = await shell(blocksOf(page, 'sh').join('\n'))
   expect(blocksOf(page, 'text')).not.toEqual([])
-  for (const shown of blocksOf(page, 'text')) expect(printed).toContain(shown)
+  for (const shown of blocksOf(page, 'text')) expect(withoutTimes(printed)).toContain(withoutTimes(shown))
 
   const curl = /curl .*\\\n.*/.exec(output.stdout)![0]
   expect(JSON.parse(await shell(curl))).toMatchObject({
@@ -73,16 +90,25 @@ test('without Chromium, the scripted price comes from its JSON', async () => {
   const [shop, service] = await Promise.all([startShop({ busyEvery: Infinity }), startTestService()])
   onTestFinished(() => shop.close())
   onTestFinished(service.stop)
+  const receiver = await startReceiver()
+  onTestFinished(() => receiver.close())
   let printed = ''
   await takeTour({
     client: createClient({ baseUrl: service.base }),
     shop,
+    receiver,
     hasChromium: false,
     pauseMs: 100,
     signal: new AbortController().signal,
     print: (text) => (printed += text),
   })
   expect(printed).toMatch(/JSON endpoint \(no Chromium was found\)\s+Mystery box +15.00/)
+})
+
+test("the pan's price cut moves it to the first page", () => {
+  const firstPageOn = (day: number): string | undefined => resourcesOn(day, '').get('/')?.body
+  expect(firstPageOn(1)).not.toContain('Cast iron pan')
+  expect(firstPageOn(2)).toContain('Cast iron pan')
 })
 
 test.each(['PORT', 'SHOP_PORT'])('a busy %s is named', async (variable) => {

@@ -1,0 +1,43 @@
+import { EventEmitter, once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+
+export interface Receiver {
+  url: string
+  /** The oldest message that was not yet taken. Waits for one if there is none. */
+  take(signal: AbortSignal): Promise<string>
+  close(): Promise<void>
+}
+
+const MOST_MESSAGES = 100
+
+/** Stands in for an incoming webhook of Slack, at 127.0.0.1. */
+export async function startReceiver(): Promise<Receiver> {
+  const messages: string[] = []
+  const arrivals = new EventEmitter()
+  const server = createServer((request, response) => {
+    json(request)
+      .then((body) => {
+        messages.push((body as { text: string }).text)
+        if (messages.length > MOST_MESSAGES) messages.shift()
+        response.end()
+        arrivals.emit('message')
+      })
+      .catch(() => response.writeHead(400).end())
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/messages`,
+    async take(signal) {
+      while (messages.length === 0) await once(arrivals, 'message', { signal })
+      return messages.shift() ?? ''
+    },
+    async close() {
+      const closed = once(server.close(), 'close')
+      server.closeAllConnections()
+      await closed
+    },
+  }
+}
