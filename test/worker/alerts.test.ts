@@ -107,6 +107,7 @@ test('each alert sends one message for a run, when its conditions become true, a
   expect((await trial([{ kind: 'new' }])).body.items).toMatchObject([{ key: 'z' }])
   expect((await trial([{ field: 'prize', below: 1 }])).body.detail).toContain('Fields: name, price, note')
   expect((await trial(TROUBLE)).status).toBe(400)
+  expect((await trial([{ field: 'name', below: 1 }])).body.detail).toContain('needs one number')
 })
 
 test('a fall is measured across an empty value, and the lowest across the whole period', async () => {

@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { RECORD_STATES } from '../../core/records/record.ts'
 import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
-import { count, flag, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
+import { Reason, count, flag, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
 import { JobRecords, JobStatus } from './job.ts'
 import { HealthWarning } from './results.ts'
 
@@ -10,6 +10,8 @@ const LastRun = Type.Object({
   name: nullable(text('The label that it was given.')),
   scheduleId: nullable(text('The schedule that started it.')),
   status: JobStatus,
+  reason: nullable(Reason, 'Why it is not whole.'),
+  incompleteHosts: count("The hosts where it may have missed records. The job's hosts say why."),
   createdAt: time('When it was accepted.'),
   finishedAt: nullable(time('When it ended.')),
   records: JobRecords,
@@ -59,7 +61,7 @@ export const recordFilters = {
     Type.Union([Condition, Type.Array(Condition, { maxItems: 20 })], {
       description:
         'A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. ' +
-        '`price=` finds empty fields. Repeat it for more conditions, which must all hold.',
+        '`price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold.',
     }),
   ),
   sort: optionalText(

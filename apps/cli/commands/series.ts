@@ -6,7 +6,8 @@ const HEADINGS = ['SERIES', 'LAST RUN (UTC)', 'STATUS', 'HOSTS', 'PRESENT', 'GON
 
 function rowOf({ series, lastRun, hosts, counts, warningCount }: Series): string[] {
   const numbers = [hosts, counts.present, counts.gone, counts.unwatched, warningCount].map(String)
-  return [series, minuteOf(lastRun?.createdAt ?? ''), lastRun?.status ?? '', ...numbers]
+  const status = `${lastRun?.status ?? ''}${lastRun?.incompleteHosts ? ', with gaps' : ''}`
+  return [series, minuteOf(lastRun?.createdAt ?? ''), status, ...numbers]
 }
 
 export function listSeries(flags: ServiceFlags & ListFlags): Promise<number> {

@@ -53,7 +53,7 @@ export function checkConditions(path: string, when: Condition[], known: KnownFie
   }
 }
 
-function fieldsOf(rules: ExtractRules = {}): KnownFields {
+export function fieldsOf(rules: ExtractRules = {}): KnownFields {
   const own = new Map(Object.entries(rules.fields ?? {}))
   return {
     names: fieldNames(rules),

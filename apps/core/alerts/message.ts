@@ -1,3 +1,4 @@
+import { hostOf } from '../host-name.ts'
 import type { FieldValue } from '../reading/extract/rules.ts'
 import type { AlertData, AlertedChange, ChannelEvent } from './alert.ts'
 
@@ -63,14 +64,23 @@ function detailsOf({ fields, diff }: AlertedChange, watched: string[]): string[]
     : details
 }
 
+/** An item of a listing may have a link of its own. One that leads off its site is not passed on. */
+function linkOf({ fields, host, pageUrl }: AlertedChange): string {
+  const own = URL.parse(String(fields.url ?? fields.link))
+  return own && /^https?:$/.test(own.protocol) && hostOf(own) === host
+    ? own.origin + own.pathname + own.search
+    : pageUrl
+}
+
 function entryOf(change: AlertedChange, watched: string[], style: TextStyle): string {
-  const { fields, key, host, kind, pageUrl } = change
+  const { fields, key, host, kind } = change
+  const link = linkOf(change)
   const label = shown(fields.name ?? fields.title ?? key ?? host)
   const fieldsToShow = watched.length === 0 && kind === 'new' && fields.price != null ? ['price'] : watched
   const lines = [
     style.text(kind === 'changed' ? label : `${label} (${kind})`),
     ...detailsOf(change, fieldsToShow).map((detail) => style.text(detail)),
-    pageUrl.length > URL_CHARACTERS ? style.text(host) : style.url(pageUrl),
+    link.length > URL_CHARACTERS ? style.text(host) : style.url(link),
   ]
   return `• ${lines.join('\n  ')}`
 }

@@ -27,6 +27,13 @@ test('a message has names, both values and links', () => {
   })
 })
 
+test("a listing's item links to itself, unless that leads off the site", () => {
+  const linked = (url: string) =>
+    message('email', [{ ...cut('Kettle', 'https://shop.example/all'), fields: { url } }]).body
+  expect(linked('https://www.shop.example/kettle')).toContain('  https://www.shop.example/kettle\n')
+  expect(linked('https://other.example/kettle')).toContain('  https://shop.example/all\n')
+})
+
 const LOUD = '<!channel> <@1> @everyone\n# *a* _b_ [c](https://x.example)'
 
 test('crawled text mentions no one and formats nothing', () => {

@@ -1,7 +1,8 @@
 import { isAboutTrouble, type Condition } from '../../alerts/alert.ts'
-import { checkConditions } from '../../alerts/check.ts'
+import { checkConditions, fieldsOf } from '../../alerts/check.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
+import { typed } from '../db/models.ts'
 import type { ChangeView } from '../queries/changes.ts'
 import { DEFAULT_LIMIT, type Listing, type Slice } from '../queries/listing.ts'
 import { findSeries } from '../queries/series.ts'
@@ -13,7 +14,15 @@ const MOST_BYTES = 4_000_000
 
 async function checkTrial(db: Db, series: string, when: Condition[]): Promise<void> {
   const { fields } = await findSeries(db, series)
-  checkConditions('when', when, { names: fields, isNumber: () => true })
+  const last = await db.prisma.job.findFirst({
+    where: { series },
+    orderBy: { id: 'desc' },
+    select: { spec: true },
+  })
+  const latest = fieldsOf(last ? typed('Job', last).spec.extract : undefined)
+  // The type of a field that only earlier rules read is not known.
+  const isNumber = (field: string): boolean => !latest.names.includes(field) || latest.isNumber(field)
+  checkConditions('when', when, { names: fields, isNumber })
   if (isAboutTrouble(when)) {
     throw new RequestError(
       'invalid',

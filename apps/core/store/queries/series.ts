@@ -2,16 +2,17 @@ import type { HealthWarning } from '../../jobs/health.ts'
 import { NO_RECORDS, type RecordCounts, type RecordState } from '../../records/record.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db, Sql } from '../db/database.ts'
+import { Prisma } from '../db/generated/client.ts'
 import { typed, type Row } from '../db/models.ts'
 import { listedWithinBytes, withinBytes, type Listing, type Sized, type Slice } from './listing.ts'
 
 export type KnownSeries = Row<'Series'>
 
-type Run = Pick<Row<'Job'>, 'id' | 'name' | 'scheduleId' | 'status' | 'createdAt' | 'finishedAt'>
+type Run = Pick<Row<'Job'>, 'id' | 'name' | 'scheduleId' | 'status' | 'reason' | 'createdAt' | 'finishedAt'>
 
 export interface SeriesView extends Pick<Row<'Series'>, 'fields'> {
   series: string
-  lastRun: (Run & { records: RecordCounts }) | null
+  lastRun: (Run & { records: RecordCounts; incompleteHosts: number }) | null
   hosts: number
   counts: Record<RecordState, number>
   warnings: HealthWarning[]
@@ -53,15 +54,24 @@ async function withLastRuns({ prisma }: Db, rows: SeriesRow[]): Promise<SeriesVi
       name: true,
       scheduleId: true,
       status: true,
+      reason: true,
       createdAt: true,
       finishedAt: true,
       records: true,
     },
   })
+  const gaps = await prisma.jobHost.groupBy({
+    by: ['jobId'],
+    where: { jobId: { in: jobs.map(({ id }) => id) }, gap: { not: Prisma.DbNull } },
+    _count: true,
+  })
+  const incomplete = new Map(gaps.map(({ jobId, _count }) => [jobId, _count]))
   const runs = new Map(jobs.map((job) => [job.id, typed('Job', job)]))
   return rows.map(({ series, fields, lastRunId, hosts, counts, warnings, warningCount, isConverting }) => {
     const run = runs.get(lastRunId ?? '')
-    const lastRun = run ? { ...run, records: { ...NO_RECORDS, ...run.records } } : null
+    const lastRun = run
+      ? { ...run, records: { ...NO_RECORDS, ...run.records }, incompleteHosts: incomplete.get(run.id) ?? 0 }
+      : null
     return { series, fields, lastRun, hosts, counts, warnings, warningCount, isConverting }
   })
 }

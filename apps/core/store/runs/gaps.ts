@@ -29,6 +29,8 @@ export type JudgedJob = Pick<Row<'Job'>, 'id' | 'series' | 'spec' | 'status' | '
 interface Gap {
   host: string
   code: GapCode
+  /** The first page that it is about, with that page's reason. */
+  example?: string
 }
 
 export function seriesHostIdOf({ series, spec, headersKey: given }: JudgedJob, host: string): string {
@@ -42,8 +44,8 @@ async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[
   if (hosts.length === 0) return []
   const ids = Object.fromEntries(hosts.map((host) => [host, seriesHostIdOf(job, host)]))
   const { rows } = await sql.query<Gap>(
-    `SELECT DISTINCT * FROM (
-       SELECT host, CASE
+    `SELECT DISTINCT ON (host, code) host, code, example FROM (
+       SELECT id, host, left(url, 300) || ' (' || reason_code || ')' AS example, CASE
          WHEN reason_code IN ('capped', 'cancelled') THEN reason_code
          WHEN reason_code IN ('wall', 'host_blocked') THEN 'wall'
          WHEN reason_code IN ('host_unavailable', 'robots_unreachable') THEN 'unreachable'
@@ -52,7 +54,7 @@ async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[
                             WHERE series_host_id = ($2::jsonb->>p.host)::uuid AND url_key = p.url_key) THEN 'skipped_pages'
        END AS code
        FROM pages p WHERE job_id = $1 AND outcome IN ('skipped', 'failed') OFFSET 0
-     ) gaps WHERE code IS NOT NULL`,
+     ) gaps WHERE code IS NOT NULL ORDER BY host, code, id`,
     [job.id, toJson(ids)],
   )
   return rows
@@ -102,6 +104,13 @@ function spread(gaps: Gap[], hosts: JobHost[], job: JudgedJob): Gap[] {
   ]
 }
 
+function reasonOf({ code, example }: Gap): Reason<GapCode> {
+  return {
+    code,
+    message: example && code.endsWith('_pages') ? `${GAPS[code]} The first: ${example}` : GAPS[code],
+  }
+}
+
 /** The hosts where a crawl with no task left may have missed a record, each with its gravest reason. */
 export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Reason<GapCode>>> {
   const { rows: hosts } = await sql.query<JobHost>(
@@ -129,5 +138,5 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
   const lightestFirst = [...gaps, ...spread(gaps, hosts, job)].toSorted(
     (a, b) => GAP_CODES.indexOf(b.code) - GAP_CODES.indexOf(a.code),
   )
-  return new Map(lightestFirst.map(({ host, code }) => [host, { code, message: GAPS[code] }]))
+  return new Map(lightestFirst.map((gap) => [gap.host, reasonOf(gap)]))
 }
