@@ -1648,7 +1648,7 @@ components:
           type: boolean
           description: The job has ended, and nothing may have hidden a record here.
         incompleteBecause:
-          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, too_deep, other_host.'
+          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host.'
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -3696,6 +3696,8 @@ components:
                 - name
                 - scheduleId
                 - status
+                - reason
+                - incompleteHosts
                 - createdAt
                 - finishedAt
                 - records
@@ -3716,6 +3718,14 @@ components:
                 status:
                   $ref: '#/components/schemas/JobStatus'
                   description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+                reason:
+                  description: Why it is not whole.
+                  anyOf:
+                    - $ref: '#/components/schemas/Reason'
+                    - type: 'null'
+                incompleteHosts:
+                  type: integer
+                  description: The hosts where it may have missed records. The job's hosts say why.
                 createdAt:
                   type: string
                   format: date-time
@@ -4677,7 +4687,7 @@ paths:
           in: query
           name: where
           required: false
-          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold.
+          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold.
         - schema:
             type: string
             minLength: 1
@@ -5002,7 +5012,7 @@ paths:
           in: query
           name: where
           required: false
-          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold.
+          description: A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold.
         - schema:
             type: string
             minLength: 1

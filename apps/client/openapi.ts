@@ -681,7 +681,7 @@ export interface JobHost {
   trouble: Reason | null
   /** The job has ended, and nothing may have hidden a record here. */
   complete: boolean
-  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, too_deep, other_host. */
+  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host. */
   incompleteBecause: Reason | null
 }
 
@@ -1538,6 +1538,10 @@ export interface Series {
     scheduleId: string | null
     /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
     status: JobStatus
+    /** Why it is not whole. */
+    reason: Reason | null
+    /** The hosts where it may have missed records. The job's hosts say why. */
+    incompleteHosts: number
     /** When it was accepted. */
     createdAt: string
     /** When it ended. */
@@ -1879,7 +1883,7 @@ export interface Operations {
         at?: string
         /** Only records with this text in a field, in upper or lower case. */
         q?: string
-        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold. */
+        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold. */
         where?: string | string[]
         /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
         sort?: string
@@ -1977,7 +1981,7 @@ export interface Operations {
         at?: string
         /** Only records with this text in a field, in upper or lower case. */
         q?: string
-        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Repeat it for more conditions, which must all hold. */
+        /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold. */
         where?: string | string[]
         /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
         sort?: string

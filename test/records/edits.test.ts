@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { unwatchAllDroppedUrls } from '../../apps/core/store/records/unwatch.ts'
 import { useTestService } from '../support/service.ts'
-import { html, linksTo, numbered, withEtag } from '../support/site.ts'
+import { html, linksTo, numbered, text, withEtag } from '../support/site.ts'
 import { pagedShop, TILES, told, watchOf } from './watch.ts'
 
 const service = useTestService()
@@ -79,6 +79,26 @@ test('an edit of the key is no change, and hides none', async () => {
   expect((await shop.records()).map(({ key }) => key)).toEqual(['a'])
 })
 
+test('an edit of the key in a run where records move up tells of no false arrival or loss', async () => {
+  const shop = await pagedShop(service, { extract: { ...TILES, key: undefined } })
+  await shop.run({ a: 1, b: 2, c: 3, d: 4, e: 5 })
+  expect((await shop.run({ b: 2, c: 3, d: 4, e: 5 }, { extract: TILES })).changes).toEqual(['gone a'])
+})
+
+test("a job is not warned of another job's host in its series", async () => {
+  const [well, broken] = [
+    await service.site({ '/': priced(1, 1) }),
+    await service.site({ '/': priced(1, 1) }),
+  ]
+  const watch = watchOf(service, well.host, { follow: true, extract: priceIn('b') })
+  await watch.run({ urls: [well.url(), broken.url()] })
+  broken.routes['/'] = html('<u>1</u>')
+  await watch.run({ urls: [broken.url()] })
+  expect((await watch.run({ urls: [well.url()] })).job.warningCount).toBe(0)
+  await watch.run({ urls: [well.url()], extract: undefined })
+  expect((await service.get(watch.path)).warnings).toMatchObject([{ host: broken.host }])
+})
+
 test('a page about one thing keeps its record on a day when its key is not found', async () => {
   const site = await service.site({ '/': html('<i>a</i><b>1</b>') })
   const watch = watchOf(service, site.host, { urls: [site.url()], extract: { ...TILES, each: undefined } })
@@ -153,6 +173,16 @@ test('what a schedule no longer reaches is unwatched, and is watched again witho
   })
   expect(await watch.run()).toEqual([])
   expect([await watch.names('present'), await watch.names('unwatched')]).toEqual([['/a1', '/b1'], ['/b2']])
+})
+
+test('the records of a sitemap that is taken off a schedule are unwatched', async () => {
+  const site = await service.site({ '*': ({ path }) => html(`<h1>${path}</h1>`) })
+  site.routes['/map.txt'] = text(site.url('/a'))
+  const job = { urls: [site.url()], extract: { fields: { name: 'h1' } } }
+  const watch = await scheduled({ ...job, sitemaps: [site.url('/map.txt')] })
+  await watch.run()
+  await service.call('PATCH', watch.path, { job })
+  expect(await watch.names('unwatched')).toEqual(['/a'])
 })
 
 test('a URL that is taken off during a run is unwatched when the run has ended', async () => {

@@ -202,3 +202,50 @@ test('two jobs of a series whose pages are compared at the same time make one re
   expect(told(await service.list(`/series/${short.host}/changes`))).toEqual(['new a'])
   expect(targets.map((target) => target.paths().length)).toEqual([1, 1, 1])
 })
+
+test('a one-off job that goes less far removes nothing, and takes no page from the watch', async () => {
+  const shop = await pagedShop(service)
+  await shop.run({ a: 1, b: 2, c: 3 })
+  expect((await shop.run({ z: 9, a: 1, b: 2, c: 3 }, { follow: false })).changes).toEqual(['new z'])
+  expect((await shop.run()).changes).toEqual([])
+  await shop.run(undefined, { urls: [shop.site.url('/?page=2')], follow: false })
+  expect((await shop.run({ z: 9, a: 1 })).changes).toEqual(['gone b', 'gone c'])
+})
+
+test('a further page that robots.txt closes, or a new nofollow, may hide records', async () => {
+  const shop = await pagedShop(service)
+  shop.site.routes['/robots.txt'] = text('User-agent: *\nDisallow: /*page=')
+  await shop.run({ a: 1, b: 2 })
+  expect((await shop.run({ z: 9, a: 1, b: 2 })).changes).toEqual(['new z'])
+
+  const site = await service.site({ '/': linksTo('/a'), '/a': html('<h1>A</h1>') })
+  const watch = watchOf(service, site.host, {
+    urls: [site.url()],
+    follow: true,
+    extract: { fields: { name: 'h1' } },
+  })
+  await watch.run()
+  site.routes['/'] = html('<a href="/a">more</a>', '<meta name="robots" content="nofollow">')
+  await watch.run()
+  const last = await watch.run()
+  expect([last.changes, await last.hosts()]).toMatchObject([
+    [],
+    [{ incompleteBecause: { code: 'nofollow' } }],
+  ])
+})
+
+test("a variant whose price falls to its sibling's is a change, though they have one canonical URL", async () => {
+  const prices = { '/pot?v=s': 20, '/pot?v=l': 25 }
+  const site = await service.site({
+    '/': linksTo(...Object.keys(prices)),
+    '*': ({ path }) => html(`<b>${prices[path]}</b>`, '<link rel="canonical" href="/pot">'),
+  })
+  const watch = watchOf(service, site.host, {
+    urls: [site.url()],
+    follow: true,
+    extract: { fields: { price: 'b' } },
+  })
+  await watch.run()
+  prices['/pot?v=l'] = 20
+  expect((await watch.run()).changes).toEqual(['changed /pot 25>20'])
+})

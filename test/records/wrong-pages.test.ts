@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { useTestService } from '../support/service.ts'
-import { redirect, status, type Route } from '../support/site.ts'
+import { redirect, status, text, type Route } from '../support/site.ts'
 import { watchOf } from './watch.ts'
 
 const service = useTestService()
@@ -51,6 +51,7 @@ test.for([
 test.for([
   ['maintenance', page('Site under maintenance', '<p>We will be back soon.</p>')],
   ['consent_required', redirect('/consent')],
+  ['bad_response', text('Too many connections')],
 ] as const)('a page that fails as %s moves no baseline', async ([code, today]) => {
   const consent = page(
     'We value your privacy',

@@ -3,8 +3,9 @@ import { backfillJobs } from '../../apps/core/store/backfill/progress.ts'
 import { createReader } from '../../apps/core/reading/threads/reader.ts'
 import { createBackfiller } from '../../apps/worker/background/backfill.ts'
 import { pagedShop, told, watchOf } from '../records/watch.ts'
+import { silentLog } from '../support/database.ts'
 import { useTestService } from '../support/service.ts'
-import { html, status } from '../support/site.ts'
+import { html, linksTo, status } from '../support/site.ts'
 
 const service = useTestService()
 
@@ -17,7 +18,7 @@ async function convertAgain(host: string) {
     INSERT INTO backfills (host) VALUES ('${host}')`)
   const reader = createReader({ threads: 1 })
   // Two workers at once.
-  const workers = [0, 1].map(() => createBackfiller({ store: service.store, reader }))
+  const workers = [0, 1].map(() => createBackfiller({ store: service.store, reader, log: silentLog }))
   await Promise.all(workers.map((worker) => worker.run(new AbortController().signal)))
   await reader.close()
   expect(await backfillJobs(service.store.database)).toBe(false)
@@ -63,4 +64,25 @@ test('a page that answered 404 is gone, and the first run afterwards is judged a
   site.routes['/a'] = html('<u>1</u>')
   const redesigned = await watch.run()
   expect([redesigned.changes, await redesigned.warnings()]).toEqual([['changed /a 1>null'], ['field_empty']])
+})
+
+test("a schedule does not remove another's converted records, whose start URL is not known", async () => {
+  const routes = { '/a': linksTo('/p'), '/b': linksTo('/p'), '/p': html('<b>1</b>') }
+  const sites = [await service.site(routes), await service.site(routes)]
+  const ids: string[] = []
+  const run = async (id: string) =>
+    (await service.result((await service.post(`/schedules/${id}/run`)).id)).job
+  for (const site of sites) {
+    const job = {
+      name: 'shops',
+      urls: [site.url('/a'), site.url('/b')],
+      follow: true,
+      extract: { fields: { price: 'b' } },
+    }
+    ids.push((await service.post('/schedules', { cron: '0 6 1 1 *', job })).id)
+    await run(ids.at(-1)!)
+  }
+  await convertAgain(sites[1]!.host)
+  expect((await run(ids[0]!)).records.gone).toBe(0)
+  expect((await service.get('/series/shops')).counts).toMatchObject({ gone: 0, unwatched: 0 })
 })

@@ -17,6 +17,8 @@ export interface BasisNotes {
   reader: string
   bodyHash: string
   subject: Subject | null
+  /** It has links to follow; says `nofollow`; or says that and once had such links. */
+  links: 'followed' | 'nofollow' | 'hidden'
   /** The warning that its redirect was given. It stands for as long as the redirect does. */
   doubt: string
   /** The number of records, and a digest of them in the order in which they were last seen. */

@@ -33,7 +33,7 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules | undefine
   const { healthy, warnings } =
     rules && findings.fields
       ? judgeFields(host, findings.fields, evidence.healthy, rules)
-      : { healthy: evidence.healthy, warnings: rules ? open('field_empty') : [] }
+      : { healthy: evidence.healthy, warnings: rules || fetched === 0 ? open('field_empty') : [] }
   const unsure = findings.unsure ?? 0
   const copies = warning(
     'copies_differ',

@@ -22,6 +22,8 @@ export interface HostFindings {
   unsure?: number
   /** maxDepth left out a page. */
   isTooDeep?: boolean
+  /** A page that once had links to follow says `nofollow`. */
+  isNofollow?: boolean
 }
 
 export function mergeNotes(kept: HostNotes, added: HostNotes): HostNotes {

@@ -1,6 +1,6 @@
 import { RequestError } from '../request-error.ts'
 import { checkedUrl } from './job-input.ts'
-import { MAX_URLS, type StartUrl } from './spec.ts'
+import { MAX_URLS, type JobSpec, type StartUrl } from './spec.ts'
 
 type TypedUrls = (string | StartUrl)[]
 
@@ -66,9 +66,18 @@ export function changedUrls(old: StartUrl[], { add, remove }: UrlChanges): Chang
   return { urls, added: urls.length - kept, removed: old.length - kept }
 }
 
+interface Entries {
+  urls: StartUrl[]
+  spec: Pick<JobSpec, 'sitemaps'>
+}
+
+function entriesOf({ urls, spec: { sitemaps } }: Entries): string[] {
+  return [...urls.map(({ url }) => url), ...(Array.isArray(sitemaps) ? sitemaps : [])]
+}
+
 /** The URLs that have been taken off a list and are not on it again. */
-export function droppedUrls(earlier: string[], old: StartUrl[], urls: StartUrl[]): string[] {
-  const dropped = new Set([...earlier, ...old.map(({ url }) => url)])
-  for (const { url } of urls) dropped.delete(url)
+export function droppedUrls(earlier: string[], old: Entries, now: Entries): string[] {
+  const dropped = new Set([...earlier, ...entriesOf(old)])
+  for (const url of entriesOf(now)) dropped.delete(url)
   return [...dropped]
 }

@@ -64,6 +64,7 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
       document && !directives.has('nofollow')
         ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
         : [],
+    isNofollow: directives.has('nofollow'),
     signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),

@@ -36,7 +36,8 @@ function keylessId(merge: PageMerge, label: string, copy: Copy, placement: Place
   const known = set.records.get(placement?.recordId ?? own)
   if (known && known.id !== own) return known.digest === copy.digest || decides(merge, known) ? known.id : own
   // A new path may have been met before the page that it repeats, and so have seemed to differ from it.
-  if (known) return shared?.digest === copy.digest && known.firstSeenAt === known.changedAt ? shared.id : own
+  const hasNeverChanged = known?.digest === copy.digest && known.firstSeenAt === known.changedAt
+  if (known) return hasNeverChanged && shared?.digest === copy.digest ? shared.id : own
   if (!shared) return sharedId || own
   if (shared.digest === copy.digest || shared.urlKey === urlKey) return shared.id
   set.isProvisional = true

@@ -123,7 +123,10 @@ function meet(merge: PageMerge, id: string, label: string, copy: Copy): void {
   if (record) {
     if (decides(merge, record)) update(merge, record, label, copy)
   } else if (hasValues(copy)) {
-    create(merge, id, copy, hasNewIdentity(merge) && sighting.before === null ? null : 'new', sighting.at)
+    // Under a new key, it cannot be told from one that was known by the old key, here or on another page.
+    const isUnsure =
+      hasNewIdentity(merge) && (sighting.before === null || (sighting.isListing && set.hasOtherPages))
+    create(merge, id, copy, isUnsure ? null : 'new', sighting.at)
   } else return
 
   const { position, digest, isAmbiguous } = copy
@@ -185,7 +188,8 @@ function dropTheRest(merge: PageMerge, copies: Map<string, [string, Copy]>): voi
       position !== null &&
       record.key === null &&
       (positions.has(position) || (!sighting.isListing && copies.size > 0))
-    leave(merge, record, isMisread || isRenamed)
+    const hasOldKey = sighting.records === null && sighting.isListing && hasNewIdentity(merge)
+    leave(merge, record, isMisread || isRenamed || hasOldKey)
   }
   // What went at the very time that the key was edited has no record under its new key.
   for (const [id, copy] of earlier) {

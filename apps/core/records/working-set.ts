@@ -57,6 +57,8 @@ export interface NewVersion {
 export interface WorkingSet {
   seriesHostId: string
   pages: Map<string, KnownPage>
+  /** Pages other than the ones seen have records too. */
+  hasOtherPages: boolean
   records: Map<string, KnownRecord>
   /** By page, then by record. */
   onPage: Map<string, Map<string, Placement>>
@@ -112,12 +114,16 @@ export function unplace(set: WorkingSet, { urlKey, recordId }: Placement): void 
 
 /** `stored` is what `loadWorkingSet` gave, or null where nothing can be stored yet. */
 export function openWorkingSet(seriesHostId: string, stored: string | null): WorkingSet {
-  const rows: { pages?: KnownPage[]; records?: KnownRecord[]; placements?: Placement[] } = JSON.parse(
-    stored ?? '{}',
-  )
-  const { pages = [], records = [], placements = [] } = rows
+  const rows: {
+    pages?: KnownPage[]
+    records?: KnownRecord[]
+    placements?: Placement[]
+    hasOtherPages?: boolean
+  } = JSON.parse(stored ?? '{}')
+  const { pages = [], records = [], placements = [], hasOtherPages = false } = rows
   const set: WorkingSet = {
     seriesHostId,
+    hasOtherPages,
     pages: new Map(pages.map((page) => [page.urlKey, page])),
     records: new Map(records.map((record) => [record.id, record])),
     onPage: new Map(),

@@ -1,4 +1,7 @@
+import type { Logger } from 'pino'
 import { requestKey } from '../../core/jobs/request.ts'
+import { reachOf } from '../../core/jobs/scope.ts'
+import { TooComplex } from '../../core/reading/html/limits.ts'
 import type { Reader } from '../../core/reading/threads/reader.ts'
 import { seriesHostId } from '../../core/records/record.ts'
 import type { PastRun, Replay } from '../../core/records/replay.ts'
@@ -9,6 +12,7 @@ import {
   hasBackfills,
   nextBackfill,
   type Backfill,
+  type Wanted,
 } from '../../core/store/backfill/progress.ts'
 import {
   finishBackfill,
@@ -34,6 +38,7 @@ export interface Backfiller {
 interface Parts {
   store: Store
   reader: Reader
+  log: Logger
 }
 
 function sightingsOf(version: PastVersion, runs: PastRun[]): Replay['sightings'] {
@@ -81,7 +86,8 @@ async function convert(
       url,
       entryKey,
       metaKey,
-      reach: null,
+      reach: version.spec ? reachOf(version.spec) : null,
+      isScheduled: true,
       rules,
       digest: null,
       lastSeenAt,
@@ -150,14 +156,16 @@ async function advance(parts: Parts, backfill: Backfill): Promise<void> {
   for (const [key, { headers }] of new Map(versions.map((version) => [version.headersKey, version]))) {
     const id = seriesHostId(series, host, key)
     const seriesHost = known.find((one) => one.id === id) ?? { id, series, host, headers, revision: 0 }
-    converted.push(
-      await convert(
-        parts,
-        seriesHost,
-        versions.filter(({ headersKey }) => headersKey === key),
-        runs,
-      ),
-    )
+    const own = versions.filter(({ headersKey }) => headersKey === key)
+    try {
+      converted.push(await convert(parts, seriesHost, own, runs))
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error
+      parts.log.warn(
+        { series, host },
+        'Some history is too large to become records. It stays as page versions.',
+      )
+    }
   }
   await saveBackfillStep(parts.store, { backfill, versionIds: versions.map(({ id }) => id), converted })
 }
@@ -169,28 +177,35 @@ export function createBackfiller(parts: Parts): Backfiller {
   let areJobsDone = false
   const underWay = new Map<string, Promise<void>>()
 
-  async function step(wanted?: Pick<Backfill, 'host' | 'series'>): Promise<boolean> {
-    if (isDone) return false
-    const backfill = await nextBackfill(database, wanted)
-    if (!backfill) {
-      isDone = !(await hasBackfills(database))
-      return false
-    }
+  async function next(wanted: Wanted): Promise<Backfill | null> {
+    const backfill = isDone ? null : await nextBackfill(database, wanted)
+    if (!backfill) isDone ||= !(await hasBackfills(database))
+    return backfill
+  }
+
+  function step(backfill: Backfill): Promise<void> {
     const key = `${backfill.host} ${backfill.series}`
-    if (!underWay.has(key))
-      underWay.set(
-        key,
-        advance(parts, backfill).finally(() => underWay.delete(key)),
-      )
-    await underWay.get(key)
-    return true
+    const work = underWay.get(key) ?? advance(parts, backfill).finally(() => underWay.delete(key))
+    underWay.set(key, work)
+    return work
   }
 
   return {
     async run(signal) {
-      while (!signal.aborted && (await step()));
+      // A host whose history fails is left for the next time, so that it holds up no other.
+      const failures = new Map<string, unknown>()
+      while (!signal.aborted) {
+        const backfill = await next({ leftOut: [...failures.keys()] })
+        if (!backfill) break
+        await step(backfill).catch((error: unknown) => failures.set(backfill.host, error))
+      }
       while (!signal.aborted && !areJobsDone) areJobsDone = !(await backfillJobs(database))
+      for (const error of failures.values()) throw error
     },
-    catchUp: (series, host) => step({ series, host }),
+    async catchUp(series, host) {
+      const backfill = await next({ series, host })
+      if (backfill) await step(backfill)
+      return backfill !== null
+    },
   }
 }

@@ -1,26 +1,45 @@
-import type { PackedObservation } from '../../core/jobs/change.ts'
-import type { PageEnding } from '../../core/jobs/task-commit.ts'
+import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { judgePage, type Judgement } from '../../core/reading/subject/judge.ts'
+import { isFilled } from '../../core/records/sighting.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
-import type { PageFetch } from './page-fetch.ts'
+import type { Fetched, PageFetch } from './page-fetch.ts'
+
+const OTHER_FORMAT = {
+  kind: 'bad_response',
+  message:
+    'The answer is in another format than before, and has none of the fields. It may be an error sent as a success.',
+} as const
+
+/** Such as a web page that comes as "Too many connections" in plain text. Only a web page has a subject. */
+function isInOtherFormat(last: Basis, { basis, records }: Fetched): boolean {
+  if (
+    !('fields' in last) ||
+    last.subject === undefined ||
+    (last.subject === null) === (basis.subject === null)
+  )
+    return false
+  return !records?.some((record) => Object.values(record).some(isFilled))
+}
 
 /** Whether the page is the one asked for. `reread` is the baseline as today's code reads it, if other code read it. */
 export function judgeFetch(
   { context, url, baseline: { version } }: PageFetch,
-  { basis, records }: Extract<PageEnding, { kind: 'fetched' }>,
+  ending: Fetched,
   reread: PackedObservation | null,
-): Judgement {
+): Judgement | typeof OTHER_FORMAT {
   const { request, options } = context
-  const now = { finalUrl: request.url, subject: basis.subject ?? null }
-  const last = version && {
-    finalUrl: version.finalUrl ?? url,
-    subject: (reread ?? version).basis.subject ?? null,
-  }
-  const judgement = judgePage(url, now, last, records ? options.rules.extract : undefined)
+  const lastBasis = (reread ?? version)?.basis
+  if (lastBasis && options.rules.extract && isInOtherFormat(lastBasis, ending)) return OTHER_FORMAT
+
+  const now = { finalUrl: request.url, subject: ending.basis.subject ?? null }
+  // Format 1 judged no page, so a redirect is not right for having been followed then.
+  const isProof = version && (version.basis.reader !== undefined || version.finalUrl !== request.url)
+  const last = isProof ? { finalUrl: version.finalUrl ?? url, subject: lastBasis?.subject ?? null } : null
+  const judgement = judgePage(url, now, last, ending.records ? options.rules.extract : undefined)
   if (!isStartUrl(context)) return judgement
 
   // A crawl may well start at a URL that leads to a listing. Its links are wanted, though not its fields.
-  const isWayIn = options.rules.follow !== false && !version && request.url !== url && !now.subject?.notice
+  const isWayIn = options.rules.follow !== false && !last && request.url !== url && !now.subject?.notice
   if (judgement.kind === 'not_found' && isWayIn)
     return {
       kind: 'another',

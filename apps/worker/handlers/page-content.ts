@@ -78,7 +78,9 @@ export function basisOf(
   reading: Reading,
   bodyHash: string,
 ): Basis {
-  const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject }
+  const nofollow = rules.follow !== false && reading.isNofollow ? 'nofollow' : undefined
+  const links = reading.links.length > 0 ? 'followed' : nofollow
+  const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject, links } as const
   if (reading.records) return { fields: recordRules.fields, key: rules.extract?.key, ...notes }
   return { body: reading.fingerprint ?? bodyHash, variant, ...notes }
 }
@@ -151,8 +153,13 @@ function withNewDirectives(
   const asked = robotsDirectives(null, headers, options.rules.productToken)
   const noindex = reading.signals.noindex || asked.has('noindex')
   const noarchive = reading.signals.noarchive || asked.has('noarchive')
-  const links = asked.has('nofollow') ? [] : reading.links
-  return { ...reading, links, signals: { ...reading.signals, noindex, noarchive } }
+  const isNofollow = reading.isNofollow || asked.has('nofollow')
+  return {
+    ...reading,
+    links: isNofollow ? [] : reading.links,
+    isNofollow,
+    signals: { ...reading.signals, noindex, noarchive },
+  }
 }
 
 /** Serves a 304 from the reading kept for these rules, or else from the stored body. */

@@ -65,6 +65,7 @@ CREATE TABLE "series_pages" (
     "url" TEXT NOT NULL,
     "entry_key" UUID,
     "reach" UUID,
+    "last_route" UUID,
     "meta" JSON,
     "rules" JSON NOT NULL,
     "digest" UUID,

@@ -2,11 +2,12 @@ import { expect, test } from 'vitest'
 import { changedUrls, droppedUrls } from '../../../apps/core/jobs/url-changes.ts'
 
 const list = (...urls: string[]) => urls.map((url) => ({ url }))
+const job = (...urls: string[]) => ({ urls: list(...urls), spec: { sitemaps: false } })
 
 test('dropped URLs add up over edits, until they are listed again', () => {
-  expect(droppedUrls([], list('a', 'b'), list('b', 'c'))).toEqual(['a'])
-  expect(droppedUrls(['a'], list('b', 'c'), list('c'))).toEqual(['a', 'b'])
-  expect(droppedUrls(['a', 'b'], list('c'), list('a', 'b', 'c'))).toEqual([])
+  expect(droppedUrls([], job('a', 'b'), job('b', 'c'))).toEqual(['a'])
+  expect(droppedUrls(['a'], job('b', 'c'), job('c'))).toEqual(['a', 'b'])
+  expect(droppedUrls(['a', 'b'], job('c'), job('a', 'b', 'c'))).toEqual([])
 })
 
 test('additions cannot grow a list past what one call can post', () => {

@@ -7,7 +7,7 @@ import { typed, type InMs, type Row } from '../db/models.ts'
 import { epochMs, toJson } from '../db/rows.ts'
 import type { Backfill } from './progress.ts'
 
-const VERSIONS_AT_ONCE = 500
+const VERSIONS_AT_ONCE = 1000
 const BYTES_AT_ONCE = 1_000_000
 
 type StoredVersion = Pick<
@@ -37,14 +37,17 @@ export interface PastVersion extends StoredVersion {
 async function loadVersions(sql: Sql, { host, series, after }: Backfill): Promise<StoredVersion[]> {
   // Ids are in order of time. OFFSET keeps the planner on the host's index, and off the whole table's.
   const { rows } = await sql.query<StoredVersion>(
-    `SELECT id, url, basis, records::text, json_array_length(records) AS count, ${epochMs('gone_at')} AS "goneAt",
+    `WITH RECURSIVE next AS MATERIALIZED (
+       SELECT ARRAY(SELECT id FROM (SELECT id FROM states WHERE host = $1 AND series = $2 OFFSET 0) own
+                    WHERE $3::uuid IS NULL OR id > $3 ORDER BY id LIMIT ${VERSIONS_AT_ONCE}) AS ids
+     ), taken (count, bytes) AS (
+       SELECT 0, 0 UNION ALL
+       SELECT count + 1, bytes + (SELECT length(records::text) FROM states WHERE id = ids[count + 1])
+       FROM taken, next WHERE count < cardinality(ids) AND bytes < ${BYTES_AT_ONCE}
+     )
+     SELECT id, url, basis, records::text, json_array_length(records) AS count, ${epochMs('gone_at')} AS "goneAt",
             ${epochMs('first_seen_at')} AS "firstSeenAt", ${epochMs('last_seen_at')} AS "lastSeenAt"
-     FROM (
-       SELECT s.*, sum(length(s.records::text)) OVER (ORDER BY s.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
-       FROM (SELECT id FROM (SELECT id FROM states WHERE host = $1 AND series = $2 OFFSET 0) own
-             WHERE $3::uuid IS NULL OR id > $3 ORDER BY id LIMIT ${VERSIONS_AT_ONCE}) next
-       JOIN states s USING (id)
-     ) sized WHERE coalesce(before, 0) < ${BYTES_AT_ONCE} ORDER BY id`,
+     FROM states WHERE id IN (SELECT unnest(ids[:(SELECT max(count) FROM taken)]) FROM next) ORDER BY id`,
     [host, series, after],
   )
   return rows

@@ -7,6 +7,8 @@ import { jobHealth } from '../queries/health.ts'
 
 export type Backfill = Row<'Backfill'>
 
+export type Wanted = Pick<Backfill, 'host' | 'series'> | { leftOut: string[] }
+
 /** Stands for all series of a host, until they have been listed. */
 const UNLISTED = ''
 const JOBS_AT_ONCE = 200
@@ -21,12 +23,12 @@ async function listSeriesAt(database: Database, host: string): Promise<void> {
   )
 }
 
-/** History that has yet to be converted: of one series at one host, or else any. */
-export async function nextBackfill(
-  database: Database,
-  wanted?: Pick<Backfill, 'host' | 'series'>,
-): Promise<Backfill | null> {
-  const where = wanted && { host: wanted.host, series: { in: [wanted.series, UNLISTED] } }
+/** History that has yet to be converted: of one series at one host, or else at any host but those left out. */
+export async function nextBackfill(database: Database, wanted: Wanted): Promise<Backfill | null> {
+  const where =
+    'host' in wanted
+      ? { host: wanted.host, series: { in: [wanted.series, UNLISTED] } }
+      : { host: { notIn: wanted.leftOut } }
   for (;;) {
     const next = await database.prisma.backfill.findFirst({ where })
     if (next?.series !== UNLISTED) return next

@@ -53,6 +53,7 @@ function countFinding({ update, ending, finding, url }: EndedPage): void {
   const { change, tallies, writes, warnings } = finding
   const { findings } = countersAt(update, hostOf(url))
   if (change) job[change]++
+  if (change !== 'gone' && finding.version?.basis.links === 'hidden') findings.isNofollow = true
   if (warnings.some(({ code }) => code !== 'not_compared')) findings.unsure = (findings.unsure ?? 0) + 1
   if (!tallies || ending.kind !== 'fetched') return
   job.health = addTallies(job.health, tallies)
@@ -89,6 +90,7 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
       at,
       snapshotId,
       jobId: update.job.id,
+      isScheduled: update.job.scheduleId !== null,
     }
   })
   await savePageVersions(
@@ -101,8 +103,8 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
   )
   await saveSeriesPages(
     sql,
-    found.flatMap(({ page, seriesHostId, url, urlKey, at, jobId }) => {
-      return page ? { ...page, seriesHostId, url, urlKey, lastSeenAt: at, jobId } : []
+    found.flatMap(({ page, seriesHostId, url, urlKey, at, jobId, isScheduled }) => {
+      return page ? { ...page, seriesHostId, url, urlKey, lastSeenAt: at, jobId, isScheduled } : []
     }),
   )
 }

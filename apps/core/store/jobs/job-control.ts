@@ -110,11 +110,16 @@ export async function stopOverdueJobs(store: Store): Promise<void> {
 
 /** Ends the jobs whose tasks are done, but that were too large to be settled in the commit of their last page. */
 export async function finishLargeJobs(store: Store, signal?: AbortSignal): Promise<void> {
-  const where = { finishedAt: null, deletedAt: null, tasks: 0 }
+  // A job that fails is left for the next time, so that it holds up no other.
+  const failures = new Map<string, unknown>()
   while (!signal?.aborted) {
+    const where = { finishedAt: null, deletedAt: null, tasks: 0, id: { notIn: [...failures.keys()] } }
     const jobs = await store.database.prisma.job.findMany({ where, select: { id: true } })
-    if (jobs.length === 0) return
-    for (const { id } of jobs)
-      await changeJob(store, async (db) => ({ ...(await lockJob(db, id)), isAlone: true }))
+    if (jobs.length === 0) break
+    for (const { id } of jobs) {
+      const settling = changeJob(store, async (db) => ({ ...(await lockJob(db, id)), isAlone: true }))
+      await settling.catch((error: unknown) => failures.set(id, error))
+    }
   }
+  for (const error of failures.values()) throw error
 }

@@ -6,7 +6,13 @@ import { findGaps, type GapCode, type JudgedJob } from '../runs/gaps.ts'
 import { BY_NUMBER, listed, type Listing, type Placed, type Slice } from './listing.ts'
 
 /** These keep a record from being called gone, but the list says only that no link to a page was found. */
-const LIGHT_GAPS = new Set<GapCode>(['unusable_sitemap', 'skipped_pages', 'too_deep', 'other_host'])
+const LIGHT_GAPS = new Set<GapCode>([
+  'unusable_sitemap',
+  'skipped_pages',
+  'nofollow',
+  'too_deep',
+  'other_host',
+])
 const RUNS_LOOKED_BACK = 50
 
 /** Hosts where the job may have missed links, so that a URL's absence says nothing. */

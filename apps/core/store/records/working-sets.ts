@@ -49,6 +49,8 @@ const WORKING_SET = `
   SELECT json_build_object(
     'pages', ARRAY(SELECT to_json(p) FROM (
       SELECT url_key AS "urlKey", url, rules, ${epochMs('last_seen_at')} AS "lastSeenAt" FROM seen) p),
+    'hasOtherPages', EXISTS (
+      SELECT FROM series_pages WHERE series_host_id = w."seriesHostId" AND url_key <> ALL(w."urlKeys") AND rules->>'identity' <> 'none'),
     'placements', ARRAY(SELECT to_json(l) FROM (
       SELECT url_key AS "urlKey", record_id AS "recordId", position, digest, is_ambiguous AS "isAmbiguous" FROM placed) l),
     'records', ARRAY(SELECT to_json(r) FROM (

@@ -1,6 +1,6 @@
 import { hostOf } from '../../host-name.ts'
 import type { Reason } from '../../jobs/outcomes.ts'
-import { registrableDomain } from '../../jobs/scope.ts'
+import { findsPages, registrableDomain } from '../../jobs/scope.ts'
 import { headersKey, seriesHostId } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -16,7 +16,8 @@ const GAPS = {
   unread_sitemap: 'A sitemap was not read to its end.',
   unusable_sitemap: 'A sitemap could not be read, in this run or in any before it.',
   skipped_pages:
-    'A start URL, or a page that earlier runs fetched, was skipped. If that is for good, exclude it.',
+    'A start URL, a further page of a listing, or a page that earlier runs fetched was skipped. If that is for good, exclude it.',
+  nofollow: 'A page whose links earlier runs followed now says nofollow.',
   too_deep: 'maxDepth left pages out. Raise it, or narrow follow or include.',
   other_host: 'The run was not complete at another host, which may link here.',
 }
@@ -40,6 +41,9 @@ export function seriesHostIdOf({ series, spec, headersKey: given }: JudgedJob, h
 /** SQL for a row of `pages` whose answer was "not found", in whatever form. */
 const IS_NOT_FOUND = `(reason_code = 'not_found' OR (reason_code = 'http_error' AND coalesce(http_status, 0) IN (404, 410)))`
 
+/** A further page of a listing, onto which records may have been pushed although no run ever saw it. */
+const FURTHER_PAGE = String.raw`[?&/](page|paged|pg|seite|pagina|offset|start)[=/]\d+/?(&|$)`
+
 async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[]> {
   if (hosts.length === 0) return []
   const ids = Object.fromEntries(hosts.map((host) => [host, seriesHostIdOf(job, host)]))
@@ -50,12 +54,12 @@ async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[
          WHEN reason_code IN ('wall', 'host_blocked') THEN 'wall'
          WHEN reason_code IN ('host_unavailable', 'robots_unreachable') THEN 'unreachable'
          WHEN outcome = 'failed' THEN CASE WHEN NOT ${IS_NOT_FOUND} THEN 'failed_pages' END
-         WHEN depth = 0 OR (SELECT true FROM series_pages
+         WHEN depth = 0 OR url ~* $3 OR (SELECT true FROM series_pages
                             WHERE series_host_id = ($2::jsonb->>p.host)::uuid AND url_key = p.url_key) THEN 'skipped_pages'
        END AS code
        FROM pages p WHERE job_id = $1 AND outcome IN ('skipped', 'failed') OFFSET 0
      ) gaps WHERE code IS NOT NULL ORDER BY host, code, id`,
-    [job.id, toJson(ids)],
+    [job.id, toJson(ids), FURTHER_PAGE],
   )
   return rows
 }
@@ -93,7 +97,7 @@ function spread(gaps: Gap[], hosts: JobHost[], job: JudgedJob): Gap[] {
     gaps.filter(({ host, code }) => code.endsWith('sitemap') && !visited.has(host)).map(({ code }) => code),
   )
   const listed = hosts.flatMap(({ host }) => Array.from(everywhere, (code) => ({ host, code })))
-  if (job.spec.scope !== 'domain' || job.spec.follow === false) return listed
+  if (job.spec.scope !== 'domain' || !findsPages(job.spec)) return listed
   const domainOf = ({ host }: { host: string }): string => registrableDomain(`http://${host}`)
   const domains = new Set(gaps.map(domainOf))
   return [
@@ -125,6 +129,7 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
         wall: blocked,
         capped,
         too_deep: findings.isTooDeep,
+        nofollow: findings.isNofollow,
       }
       return Object.entries(flags).flatMap(([code, isSet]) => (isSet ? { host, code: code as GapCode } : []))
     }),

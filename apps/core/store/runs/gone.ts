@@ -1,5 +1,6 @@
 import { requestKey } from '../../jobs/request.ts'
 import { findsPages, reachOf } from '../../jobs/scope.ts'
+import { recordRulesOf } from '../../records/rules.ts'
 import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
@@ -9,10 +10,13 @@ import {
   retireRecords,
   unwatchPages,
   vacatePages,
+  type Selection,
 } from '../records/retire.ts'
 
 /** Fewer records than this may all go at once. */
 const LEAST_FOR_DOUBT = 10
+/** Each call counts the host's records anew, so one that has the transaction to itself does several batches. */
+const BATCHES_WHEN_ALONE = 5
 
 // The conditions below are on a series page `p` and a record `r`, and take the parameters of `valuesOf`.
 
@@ -23,29 +27,35 @@ const RUN = {
   start: timestamp('$4'),
   reach: '$5::uuid',
   sitemaps: '$6::uuid[]',
-  isScheduled: '$7::bool',
+  scheduleId: '$7::uuid',
 }
 
 function valuesOf(job: LockedJob, hosts: string[], completeHosts: string[]): unknown[] {
   const { id, spec, startedAt, createdAt, scheduleId } = job
   const sitemaps = Array.isArray(spec.sitemaps) ? spec.sitemaps.map((url) => requestKey({ url })) : []
-  return [hosts, completeHosts, id, startedAt ?? createdAt, reachOf(spec), sitemaps, scheduleId !== null]
+  return [hosts, completeHosts, id, startedAt ?? createdAt, reachOf(spec), sitemaps, scheduleId]
 }
 
 const WAS_MET = `(SELECT true FROM pages WHERE job_id = ${RUN.id} AND url_key = p.url_key) IS NOT NULL`
 
-/** The run had the page's start entry, and was complete there too. A schedule's run has all the entries of its watch. */
+/** The run is of the series' only schedule, and so has all that the series watches at the hosts that it goes to. */
+const IS_WHOLE_WATCH = `(
+  SELECT bool_and(id = ${RUN.scheduleId}) FROM schedules WHERE series = (SELECT series FROM jobs WHERE id = ${RUN.id}))`
+const WENT_TO_HOST = `(
+  SELECT true FROM series_hosts s JOIN job_hosts h USING (host) WHERE s.id = p.series_host_id AND h.job_id = ${RUN.id})`
+
+/** The run had the page's start entry, and was complete there too. */
 const HAD_ENTRY = `p.series_host_id = ANY(${RUN.hosts}) AND p.series_host_id = ANY(${RUN.completeHosts}) AND (
-  (p.entry_key IS NULL AND ${RUN.isScheduled}) OR p.entry_key = ANY(${RUN.sitemaps}) OR (
+  (p.entry_key IS NULL AND ${IS_WHOLE_WATCH} AND ${WENT_TO_HOST}) OR p.entry_key = ANY(${RUN.sitemaps}) OR (
     SELECT h.gap IS NULL FROM pages e JOIN job_hosts h USING (job_id, host)
     WHERE e.job_id = ${RUN.id} AND e.url_key = p.entry_key AND e.depth = 0))`
 
 const IS_IN_REACH = `coalesce(p.reach, ${RUN.reach}) = ${RUN.reach}`
 const WAS_PASSED_BY = `p.last_seen_at < ${RUN.start} AND NOT ${WAS_MET} AND ${HAD_ENTRY}`
 
-/** A complete run did not come across it, or its own page says that it has gone. */
+/** A complete run did not come across it, or its own page says that it has gone. Only one with a key can have moved. */
 const HAS_VANISHED = `r.series_host_id = ANY(${RUN.hosts}) AND r.last_seen_at < ${RUN.start} AND (
-  (${HAD_ENTRY} AND (${IS_IN_REACH} OR ${WAS_MET}))
+  (${HAD_ENTRY} AND (${IS_IN_REACH} OR (r.key IS NULL AND ${WAS_MET})))
   OR (r.missing = 'page_gone' AND coalesce(r.doubted_by, ${RUN.id}) = ${RUN.id} AND ${WAS_MET}))`
 
 /** Takes the records off the pages that a complete run found no way to. Says whether all of that is done. */
@@ -57,16 +67,24 @@ export async function dropPassedPages(
 ): Promise<boolean> {
   if (completeHosts.length === 0) return true
   const values = valuesOf(job, completeHosts, completeHosts)
-  if (
-    findsPages(job.spec) &&
-    !(await vacatePages(sql, { where: `${WAS_PASSED_BY} AND ${IS_IN_REACH}`, values }, now))
-  )
-    return false
+  const { spec, scheduleId } = job
+  const on = (condition: string, ...more: unknown[]): Selection => ({
+    where: `${WAS_PASSED_BY} AND ${condition}`,
+    values: [...values, ...more],
+  })
   // An edit that narrows a schedule leaves pages that may well be there still.
-  return (
-    job.scheduleId === null ||
-    unwatchPages(sql, { where: `${WAS_PASSED_BY} AND NOT ${IS_IN_REACH}`, values }, now)
-  )
+  if (scheduleId && !(await unwatchPages(sql, on(`NOT ${IS_IN_REACH} AND ${IS_WHOLE_WATCH}`), now)))
+    return false
+  if (!findsPages(spec)) return true
+  if (spec.extract?.each !== undefined) {
+    // After an edit of a listing's key, there is no telling which of its records have moved and which have gone.
+    const hasOldKey = on(
+      `${IS_IN_REACH} AND p.rules->>'identity' NOT IN ('', $8)`,
+      recordRulesOf(spec).identity,
+    )
+    if (!(await unwatchPages(sql, hasOldKey, now))) return false
+  }
+  return vacatePages(sql, on(IS_IN_REACH), now)
 }
 
 export interface HostOfRun {
@@ -76,16 +94,29 @@ export interface HostOfRun {
   kept: number
 }
 
+/** The records at a host that wait for the next complete run, by which run held them back. */
+export type HeldBack = Record<'earlier' | 'now', number>
+
+async function holdBack(sql: Sql, values: unknown[]): Promise<number> {
+  const { rows } = await sql.query(
+    `UPDATE records SET doubted_by = ${RUN.id} WHERE id = ANY(ARRAY(
+       SELECT r.id FROM ${MISSING_RECORDS} WHERE r.doubted_by IS NULL AND ${HAS_VANISHED} LIMIT ${RECORDS_AT_ONCE}))
+     RETURNING 1`,
+    values,
+  )
+  return rows.length
+}
+
 /**
  * Marks the records that have vanished as gone, unless too many did at once: those wait for the next complete run.
- * Gives the number waiting at each host, or null if it has to be called again.
+ * Gives null if it has to be called again.
  */
 export async function markGone(
   sql: Sql,
   update: JobUpdate,
   hosts: HostOfRun[],
   now: number,
-): Promise<Map<string, number> | null> {
+): Promise<Map<string, HeldBack> | null> {
   const { job } = update
   const complete = hosts.filter(({ isComplete }) => isComplete).map(({ id }) => id)
   const ids = hosts.map(({ id }) => id)
@@ -105,25 +136,24 @@ export async function markGone(
     return all >= LEAST_FOR_DOUBT && fresh > all / 2
   }
 
-  const doubtful = rows.filter(isDoubtful).map(({ id }) => id)
-  if (doubtful.length > 0) {
-    const marked = await sql.query(
-      `UPDATE records SET doubted_by = ${RUN.id} WHERE id = ANY(ARRAY(
-         SELECT r.id FROM ${MISSING_RECORDS} WHERE r.doubted_by IS NULL AND ${HAS_VANISHED} LIMIT ${RECORDS_AT_ONCE}))
-       RETURNING 1`,
-      valuesOf(job, doubtful, complete),
-    )
-    if (marked.rows.length === RECORDS_AT_ONCE) return null
+  /** False if the last batch that this call may do was a full one. */
+  async function inBatches(batch: () => Promise<number>): Promise<boolean> {
+    for (let left = update.isAlone ? BATCHES_WHEN_ALONE : 1; left > 0; left--) {
+      if ((await batch()) < RECORDS_AT_ONCE) return true
+    }
+    return false
   }
-  if (rows.some(({ fresh, confirmed }) => fresh + confirmed > 0)) {
+  async function retire(): Promise<number> {
     const where = `r.doubted_by IS DISTINCT FROM ${RUN.id} AND ${HAS_VANISHED}`
-    const gone = await retireRecords(
-      sql,
-      { where, values: valuesOf(job, ids, complete) },
-      { state: 'gone', jobId: job.id, at: now },
-    )
+    const vanished = { where, values: valuesOf(job, ids, complete) }
+    const gone = await retireRecords(sql, vanished, { state: 'gone', jobId: job.id, at: now })
     countRecords(update, { gone })
-    if (gone === RECORDS_AT_ONCE) return null
+    return gone
   }
-  return new Map(rows.map((row) => [row.id, row.waiting + (isDoubtful(row) ? row.fresh : 0)]))
+
+  const doubtful = rows.filter(isDoubtful).map(({ id }) => id)
+  if (doubtful.length > 0 && !(await inBatches(() => holdBack(sql, valuesOf(job, doubtful, complete)))))
+    return null
+  if (rows.some(({ fresh, confirmed }) => fresh + confirmed > 0) && !(await inBatches(retire))) return null
+  return new Map(rows.map((row) => [row.id, { earlier: row.waiting, now: isDoubtful(row) ? row.fresh : 0 }]))
 }

@@ -6,7 +6,7 @@ import type { Row } from '../db/models.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { lockSeriesHosts, type LockedSeriesHost } from '../records/series-hosts.ts'
 import { findGaps, seriesHostIdOf } from './gaps.ts'
-import { dropPassedPages, markGone } from './gone.ts'
+import { dropPassedPages, markGone, type HeldBack } from './gone.ts'
 
 /** What one transaction settles. A run with more is left out of the shared commit, and gets transactions of its own. */
 const HOSTS_AT_ONCE = 500
@@ -15,6 +15,7 @@ const WARNINGS_KEPT = 200
 
 /** A host of the run, or one of its series that it found no link to. */
 interface RunHost extends Pick<Row<'JobHost'>, 'host' | 'fetched' | 'findings'> {
+  isVisited: boolean
   isComplete: boolean
   /** The records that its series has there. */
   size: number
@@ -33,6 +34,7 @@ async function saveGaps(sql: Sql, job: LockedJob): Promise<void> {
 async function nextHosts(sql: Sql, job: LockedJob): Promise<{ hosts: RunHost[]; isLast: boolean }> {
   const { rows } = await sql.query<RunHost>(
     `SELECT n.host, coalesce(h.fetched, 0) AS fetched, coalesce(h.findings, '{}') AS findings,
+            h.host IS NOT NULL AS "isVisited",
             $5 AND CASE WHEN h.host IS NULL THEN NOT EXISTS (SELECT FROM job_hosts WHERE job_id = $1 AND gap IS NOT NULL)
                         ELSE h.gap IS NULL END AS "isComplete",
             (SELECT coalesce(sum(present), 0)::int FROM series_hosts WHERE series = $2 AND host = n.host) AS size
@@ -79,36 +81,29 @@ async function settleHosts(
 ): Promise<boolean> {
   const { job } = update
   const holding = hosts.filter(({ size }) => size > 0)
-  if (
-    !(await dropPassedPages(
-      sql,
-      job,
-      holding.filter(({ isComplete }) => isComplete).map(({ id }) => id),
-      now,
-    ))
-  )
-    return false
-  const counts = await countSeen(
-    sql,
-    job,
-    hosts.filter(({ findings }) => findings.seen).map(({ id }) => id),
-  )
-  const countsAt = (id: string): { seen: number; differing: number } =>
-    counts.get(id) ?? { seen: 0, differing: 0 }
+  const complete = holding.filter(({ isComplete }) => isComplete).map(({ id }) => id)
+  if (!(await dropPassedPages(sql, job, complete, now))) return false
+  const withRecords = hosts.filter(({ findings }) => findings.seen).map(({ id }) => id)
+  const counts = await countSeen(sql, job, withRecords)
   const ofRun = holding.map(({ id, isComplete, findings }) => ({
     id,
     isComplete,
-    kept: Math.max(0, countsAt(id).seen - (findings.arrived ?? 0)),
+    kept: Math.max(0, (counts.get(id)?.seen ?? 0) - (findings.arrived ?? 0)),
   }))
-  const waiting = ofRun.length > 0 ? await markGone(sql, update, ofRun, now) : new Map<string, number>()
-  if (!waiting) return false
+  const heldBack = ofRun.length > 0 ? await markGone(sql, update, ofRun, now) : new Map<string, HeldBack>()
+  if (!heldBack) return false
 
   const judged = hosts.map((host) => {
-    const { seen, differing } = countsAt(host.id)
+    const { seen = 0, differing = 0 } = counts.get(host.id) ?? {}
+    const held = heldBack.get(host.id) ?? { earlier: 0, now: 0 }
     countRecords(update, { seen: seen - (host.findings.seen ?? 0) })
-    const health = judgeHost({ ...host, differing, waiting: waiting.get(host.id) ?? 0 }, job.spec.extract)
-    job.warningCount += health.warnings.length
-    job.warnings?.push(...health.warnings.slice(0, WARNINGS_KEPT - job.warnings.length))
+    const health = judgeHost({ ...host, differing, waiting: held.earlier + held.now }, job.spec.extract)
+    // What is open at a host that the job never went to may be another job's trouble.
+    const own = health.warnings.filter(
+      ({ code }) => host.isVisited || (code === 'many_missing' && held.now > 0),
+    )
+    job.warningCount += own.length
+    job.warnings?.push(...own.slice(0, WARNINGS_KEPT - job.warnings.length))
     return { id: host.id, ...health, runs: Number(host.fetched > 0) }
   })
   // A retry covers only what failed, which says nothing of the whole host.

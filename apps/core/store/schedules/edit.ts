@@ -26,7 +26,7 @@ async function saveEdit({ prisma }: Db, { id, revision }: Schedule, columns: Col
 
 function jobColumns(old: Schedule, { name, urls, spec }: Schedule['job']): Columns {
   const oldHeaders = headersKey(old.job.spec.headers)
-  const dropped = droppedUrls(old.droppedUrls ?? [], old.job.urls, urls)
+  const dropped = droppedUrls(old.droppedUrls ?? [], old.job, { urls, spec })
   return {
     job: jsonValue({ name, urls, spec }),
     headersKey: old.headersKey ?? (headersKey(spec.headers) === oldHeaders ? null : oldHeaders),

@@ -1,0 +1,111 @@
+import { v7 as uuid } from 'uuid'
+import { isSameBasis, type PackedObservation, type PageComparison } from '../../core/jobs/change.ts'
+import { tallyRecords } from '../../core/jobs/health.ts'
+import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import type { Finding } from '../../core/jobs/task-commit.ts'
+import type { BaselineVersion } from '../../core/store/records/baselines.ts'
+import { compareRecords } from './compare-records.ts'
+import type { Fetched, PageFetch } from './page-fetch.ts'
+import { rereadSnapshot } from './reread.ts'
+
+const NOT_COMPARED: PageWarning = {
+  code: 'not_compared',
+  message:
+    'The page was last read with other options, and no snapshot of that fetch can be read with these. ' +
+    'What they read differently was not compared.',
+}
+
+export function noFinding({ seriesHost }: PageFetch): Finding {
+  return { seriesHost, change: null, diff: [], isNews: false, warnings: [] }
+}
+
+export async function findGone(pageFetch: PageFetch): Promise<Finding | undefined> {
+  const { version } = pageFetch.baseline
+  if (!version) return undefined
+  return {
+    ...noFinding(pageFetch),
+    change: 'gone',
+    isNews: version.goneAt === null,
+    version: { ...version, goneAt: version.goneAt ?? pageFetch.at },
+    writes: (await compareRecords(pageFetch, null)).writes,
+  }
+}
+
+/** The baseline as today's rules and code read it, where they did not read it then. */
+export async function readAgain(
+  pageFetch: PageFetch,
+  version: BaselineVersion,
+  now: PackedObservation,
+): Promise<PackedObservation | null> {
+  if (isSameBasis(version.basis, now.basis)) return null
+  if (version.basis.bodyHash === now.basis.bodyHash) return now
+  return rereadSnapshot(pageFetch.context, version.finalUrl ?? pageFetch.url, version.lastSeenAt)
+}
+
+/** `before` gives the baseline's records as today's rules read them, if that is known. */
+async function compareWithBaseline(
+  { context }: PageFetch,
+  version: BaselineVersion,
+  reread: PackedObservation | null,
+  now: PackedObservation,
+): Promise<PageComparison & { before: string | null }> {
+  const { lookups, reader } = context.crawler
+  const isSame = isSameBasis(version.basis, now.basis)
+  if (isSame && now.basis.digest === version.basis.digest && 'fields' in now.basis) {
+    return {
+      change: 'unchanged',
+      diff: [],
+      isPartial: false,
+      hasSameRecords: true,
+      isReordered: version.basis.isReordered ?? false,
+      before: now.records,
+    }
+  }
+  const records = version.count === 0 ? '[]' : ((await lookups.versionRecords(version.id)) ?? '[]')
+  const comparison = await reader.compare(
+    'diffPage',
+    {
+      baseline: { records, basis: version.basis },
+      reread,
+      now,
+    },
+    context.job.id,
+  )
+  return { ...comparison, before: reread?.records ?? (isSame ? records : null) }
+}
+
+export async function findChanges(
+  pageFetch: PageFetch,
+  ending: Fetched,
+  reread: PackedObservation | null,
+  now: PackedObservation,
+): Promise<Finding> {
+  const { context, url, at, baseline } = pageFetch
+  const { version } = baseline
+  const { variant, rules } = context.options
+  const comparison = version && (await compareWithBaseline(pageFetch, version, reread, now))
+  const finalUrl = context.request.url === url ? null : context.request.url
+  const seen = { variant, finalUrl, lastSeenAt: at, goneAt: null }
+  // Each variant has versions of its own. One from format 1 is of this variant if all of it could be compared.
+  const isOwn = version?.variant === null ? !comparison?.isPartial : version?.variant === variant
+  const isKept = version && isOwn && comparison?.change === 'unchanged' && comparison.hasSameRecords
+  // A page that is back is not compared by its records with the time before it went.
+  const before = version?.goneAt === null || reread ? (comparison?.before ?? null) : null
+  return {
+    ...noFinding(pageFetch),
+    change: comparison?.change ?? 'new',
+    diff: comparison?.diff ?? [],
+    isNews: comparison?.change === 'changed',
+    warnings: comparison?.isPartial ? [NOT_COMPARED] : [],
+    version: isKept
+      ? {
+          ...version,
+          ...seen,
+          basis: { ...now.basis, isReordered: comparison.isReordered || undefined },
+        }
+      : { id: uuid(), firstSeenAt: at, ...seen, ...now },
+    isReordered: Boolean(isKept && comparison.isReordered),
+    ...(await compareRecords(pageFetch, { now, before, canonical: ending.canonical })),
+    tallies: rules.extract && ending.records ? tallyRecords(rules.extract, ending.records) : undefined,
+  }
+}
