@@ -88,6 +88,7 @@ test('forms give back what they were filled with', () => {
   const extract = {
     each: 'li',
     key: 'id',
+    keyScope: 'page' as const,
     include: ['/a', '/b,c'],
     fields: { id: { attr: 'id' }, name: 'h3', price },
   }

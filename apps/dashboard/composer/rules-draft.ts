@@ -19,6 +19,8 @@ export interface RulesDraft {
   fields: FieldDraft[]
   each: string
   key: string
+  /** The form has no control for it, and keeps it as it was. */
+  keyScope?: ExtractRules['keyScope']
   include: string
   locale: string
 }
@@ -40,6 +42,7 @@ export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
     fields: drafts,
     each,
     key,
+    keyScope: extract?.keyScope,
     include: include.join(' '),
     locale,
   }
@@ -84,6 +87,7 @@ export function extractOf({
   fields,
   each,
   key,
+  keyScope,
   include,
   locale,
 }: RulesDraft): ExtractRules | undefined {
@@ -97,6 +101,7 @@ export function extractOf({
         : undefined,
     each: each.trim() || undefined,
     key: key.trim() || undefined,
+    keyScope: key.trim() ? keyScope : undefined,
     include: wordsIn(include),
     locale: locale.trim() || undefined,
   }

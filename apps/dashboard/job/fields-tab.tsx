@@ -62,7 +62,7 @@ export function FieldsTab({ job }: { job: Job }): ReactNode {
     <Card
       isFlush
       title="Field health"
-      note="A field that is found much less often than in the last run gets a warning."
+      note="A field that is found much less often than in its host's last healthy run gets a warning."
     >
       <Loaded query={useHealth(job)}>
         {(health) => {

@@ -22,23 +22,33 @@ function Why({ job }: { job: Job }): ReactNode {
   )
 }
 
-/** Why a job is incomplete, and whether its fields are no longer found. */
+/** One notice for each kind of warning. */
+function Warnings({ job }: { job: Job }): ReactNode {
+  const warnings = useHealth(job).data?.warnings ?? []
+  return [...new Set(warnings.map(({ code }) => code))].map((code) => {
+    const [first, ...others] = warnings.filter((warning) => warning.code === code)
+    const tab = code === 'field_empty' ? 'fields' : 'pages'
+    const action = (
+      <a className="button" href={jobLink(job, tab)}>
+        See the {tab}
+      </a>
+    )
+    const more = others.map(({ field, host }) => (host === first?.host ? field : [field, host].filter(Boolean).join(' at ')))
+    return (
+      <Notice key={code} tone="warn" title={reasonTitle(code)} action={action}>
+        {first?.message} {more.length > 0 && `See also: ${more.join(', ')}.`}
+      </Notice>
+    )
+  })
+}
+
+/** Why a job is incomplete, and what its health warns of. */
 export function JobNotices({ job }: { job: Job }): ReactNode {
-  const [warning, ...others] = useHealth(job).data?.warnings ?? []
-  const action = (
-    <a className="button" href={jobLink(job, 'fields')}>
-      See the fields
-    </a>
-  )
   return (
     <>
       <Why job={job} />
       {isMoving(job) && <LongWaits job={job} />}
-      {warning && (
-        <Notice tone="warn" title="The site may have changed its layout" action={action}>
-          {warning.message} {others.length > 0 && `See also: ${others.map(({ field }) => field).join(', ')}.`}
-        </Notice>
-      )}
+      <Warnings job={job} />
     </>
   )
 }

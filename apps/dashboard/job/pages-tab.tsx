@@ -21,10 +21,15 @@ function columnsOf(jobId: string): Column<Page>[] {
     { title: 'Page', kind: 'wide', cell: ({ url }) => <PageLink url={url} jobId={jobId} /> },
     {
       title: 'Outcome',
-      cell: ({ outcome, reason }) => (
+      cell: ({ outcome, reason, warnings }) => (
         <div className="row">
           <StateBadge state={outcome} />
           {reason && <span className="quiet small">{reasonTitle(reason.code)}</span>}
+          {warnings.map(({ code, message }) => (
+            <span key={code} className="warn toned small" title={message}>
+              {reasonTitle(code)}
+            </span>
+          ))}
         </div>
       ),
     },

@@ -24,6 +24,13 @@ const TITLES: Record<string, string> = {
   not_found: 'No longer there',
   maintenance: 'The site is down for maintenance',
   consent_required: 'A consent page came instead',
+  redirected: 'May lead to something else',
+  maybe_gone: 'May no longer be there',
+  not_compared: 'Not compared in full',
+  field_empty: 'The site may have changed its layout',
+  many_missing: 'Many records went missing at once',
+  copies_differ: 'Copies of a record differ',
+  pages_unsure: 'Some pages may not be the ones asked for',
   partial: 'Some pages could not be fetched',
 }
 

@@ -2,6 +2,10 @@ import { hash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { jobInputOf } from '../../../apps/core/jobs/job-input.ts'
 import { pageVersionKey, requestKey } from '../../../apps/core/jobs/request.ts'
+import { reachOf } from '../../../apps/core/jobs/scope.ts'
+import { headersKey, seriesHostId, seriesKey } from '../../../apps/core/records/record.ts'
+import { recordRulesOf } from '../../../apps/core/records/rules.ts'
+import { candidateIds } from '../../../apps/core/records/sighting.ts'
 import { readMigrations } from '../../../apps/core/store/db/migrate.ts'
 import { crawlJobOf } from '../../../apps/worker/job-options.ts'
 
@@ -36,6 +40,20 @@ test('the keys under which URLs, series, variants and fields are stored stay the
     variant: 'a3a91a1b-1240-ec68-7866-71151f79460d',
     fieldKeys: { name: '67ef1c18' },
   })
+})
+
+test('the keys under which records and their rules are stored stay the same', () => {
+  const request = { urls: ['shop.example'], follow: true, extract: { key: 'name', fields: { name: 'h1' } } }
+  const { spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
+  const host = seriesHostId('prices', 'shop.example', headersKey(spec.headers))
+  const sighting: any = { url: 'https://shop.example/a', key: 'name', canonical: 'https://shop.example/b', records: '[{"name":"Pot"},{}]' }
+  expect({
+    series: seriesKey('prices'),
+    host,
+    ids: candidateIds({ seriesHostId: host, sightings: [sighting] }),
+    identity: recordRulesOf(spec).identity,
+    reach: reachOf(spec),
+  }).toMatchInlineSnapshot()
 })
 
 test('requests to one URL have different keys if their method or body differs', () => {
