@@ -4,7 +4,7 @@ import { startPostgres, type TestServer } from '../test/support/servers.ts'
 import type { Figures } from './crawls.ts'
 import { withApi } from './deployment.ts'
 import { dayOfRun, jobOfRun, prepareSeries, RUNS, SERIES } from './records-seed.ts'
-import { peakMbDuring, percentile, residentMb } from './usage.ts'
+import { peakMbDuring, residentMb } from './usage.ts'
 
 type QueryOf<Id extends 'listRecords' | 'listChanges' | 'exportSeries'> = NonNullable<
   Operations[Id]['input']['query']
@@ -23,7 +23,7 @@ const RECORD_QUERIES: Record<string, QueryOf<'listRecords'>> = {
   whereNone: { where: 'price<0' },
   whereEmpty: { where: 'price=' },
   whereTwo: { where: ['availability=OutOfStock', 'price<20'] },
-  whereTwoWideNone: { where: ['availability=OutOfStock', 'sku<SKU-2', 'name>Kettle f'] },
+  whereThreeWide: { where: ['availability=OutOfStock', 'sku<SKU-2', 'name>Kettle f'] },
   sort: { sort: '-price' },
   sortText: { sort: 'name' },
   sortWhere: { sort: 'name', where: 'price<20' },
@@ -33,6 +33,7 @@ const RECORD_QUERIES: Record<string, QueryOf<'listRecords'>> = {
   at: { at },
   atWhere: { at, where: 'price<20' },
   atSort: { at, sort: 'price' },
+  atLastSort: { at: dayOfRun(RUNS), sort: 'price' },
   atSortHost: { at, sort: 'price', host },
   atGone: { at, state: 'gone' },
   qCommon: { q: 'kettle' },
@@ -74,8 +75,8 @@ export async function closeSeries(): Promise<void> {
   await server?.close()
 }
 
-/** The median time for a slice. Each call follows the last one's cursor, or starts again at the end. */
-async function medianMs(read: (cursor?: string) => Promise<{ nextCursor: string | null }>): Promise<number> {
+/** The time of the slowest slice. Each call follows the last one's cursor, or starts again at the end. */
+async function slowestMs(read: (cursor?: string) => Promise<{ nextCursor: string | null }>): Promise<number> {
   const times: number[] = []
   let cursor: string | undefined
   while (times.length < CALLS) {
@@ -83,25 +84,25 @@ async function medianMs(read: (cursor?: string) => Promise<{ nextCursor: string 
     cursor = (await read(cursor)).nextCursor ?? undefined
     times.push(performance.now() - started)
   }
-  return percentile(times, 0.5)
+  return Math.max(...times)
 }
 
 export async function listSeries(): Promise<Figures> {
   return withApi(await seriesDatabase(), async (client) => {
     const figures: Figures = {}
     for (const [name, query] of Object.entries(RECORD_QUERIES)) {
-      figures[`${name}Ms`] = await medianMs((cursor) =>
+      figures[`${name}Ms`] = await slowestMs((cursor) =>
         client.call('listRecords', { path, query: { ...query, cursor } }),
       )
     }
     for (const [name, query] of Object.entries(CHANGE_QUERIES)) {
-      figures[`${name}Ms`] = await medianMs((cursor) =>
+      figures[`${name}Ms`] = await slowestMs((cursor) =>
         client.call('listChanges', { path, query: { ...query, cursor } }),
       )
     }
     for (const [name, run] of Object.entries({ changesJob: 4, changesSmallJob: RUNS })) {
       const ofJob = { id: jobOfRun(run) }
-      figures[`${name}Ms`] = await medianMs((cursor) =>
+      figures[`${name}Ms`] = await slowestMs((cursor) =>
         client.call('listJobChanges', { path: ofJob, query: { cursor } }),
       )
     }

@@ -78,11 +78,11 @@ test('nothing is lost or repeated between batches', async () => {
   const { path, write } = await seededSeries(api, ['n', 'text'])
   const versions = Array.from({ length: 120 }, (_, n) => ({
     day: 1,
-    fields: { n, text: 'x'.repeat(20_000) },
+    fields: { n, text: 'x'.repeat(4000) },
   }))
   await write('long', versions)
-  for (let n = 120; n < 700; n++) await write(`k${n}`, [{ day: n, fields: { n, text: 'x'.repeat(n * 3) } }])
-  const numbers = Array.from({ length: 700 }, (_, n) => n)
+  for (let n = 120; n < 340; n++) await write(`k${n}`, [{ day: n, fields: { n, text: 'x'.repeat(n * 5) } }])
+  const numbers = Array.from({ length: 340 }, (_, n) => n)
   const exported = async (query: string) => (await rowsOf(path, query)).map((row) => row.n)
   expect(await exported('view=history')).toEqual(numbers)
   expect(await exported('view=changes')).toEqual(numbers.toReversed())

@@ -18,7 +18,7 @@ export const SERIES_VIEWS = ['records', 'history', 'changes'] as const
 export type SeriesExport =
   { view: 'records' | 'history'; filter: ExportFilter } | { view: 'changes'; filter: ChangeFilter }
 
-type ChangeRow = ChangeView & Partial<FieldChange>
+type ChangeRow = Omit<ChangeView, 'diff'> & Partial<FieldChange>
 
 const IDENTITY = { key: 'found', host: 'text', pageUrl: 'text' } as const
 
@@ -53,14 +53,36 @@ const CHANGES: Layout<ChangeRow> = {
   afterFields: { jobId: 'text' },
 }
 
+function rowsOfChange({
+  recordId,
+  key,
+  host,
+  pageUrl,
+  at,
+  kind,
+  jobId,
+  fields,
+  diff,
+}: ChangeView): ChangeRow[] {
+  const entries: Partial<FieldChange>[] = kind === 'changed' && diff.length > 0 ? diff : [{}]
+  // Written out: with a spread, a large export takes four times the memory.
+  return entries.map(({ field, before, after }) => ({
+    recordId,
+    key,
+    host,
+    pageUrl,
+    at,
+    kind,
+    jobId,
+    fields,
+    field,
+    before,
+    after,
+  }))
+}
+
 async function* rowsOfChanges(batches: AsyncIterable<ChangeView[]>): AsyncGenerator<ChangeRow[]> {
-  for await (const changes of batches) {
-    yield changes.flatMap((change) =>
-      change.kind === 'changed' && change.diff.length > 0
-        ? change.diff.map((entry) => ({ ...change, ...entry }))
-        : change,
-    )
-  }
+  for await (const changes of batches) yield changes.flatMap(rowsOfChange)
 }
 
 export async function seriesTable(

@@ -154,7 +154,7 @@ export async function* exportedVersions(
       after = rows.at(-1)
       if (!after) break
       ids = ids.subarray(after.place * ID_BYTES)
-      take = Math.min(Math.max(rows.length * 2, 50), 2 * BATCH_ROWS)
+      take = Math.min(Math.max(rows.length * 2, 50), BATCH_ROWS)
       yield rows
       rows.length = 0
     }

@@ -74,8 +74,8 @@ export async function listed<Row extends { position: string }>(
 const SLICE_BYTES = 4_000_000
 
 /** The most that an export reads at a time. */
-export const BATCH_BYTES = 250_000
-export const BATCH_ROWS = 500
+export const BATCH_BYTES = 100_000
+export const BATCH_ROWS = 200
 
 /** A row with the size of its long columns, and the size of the rows before it. */
 export type Sized<Item> = Placed<Item> & { bytes: number; bytesBefore: number }

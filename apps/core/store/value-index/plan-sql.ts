@@ -51,15 +51,14 @@ function walks(
     (term) =>
       `and (record_id in (select unnest(array (select id from (${entriesOf(term, at, parameters)}) e)))) is true`,
   )
-  return legs.flatMap(({ range, after }) => {
+  return legs.map(({ range, after }) => {
     const onwards = after ? `and (first_seen_at, record_id) ${onward} (${timeAndId(after, parameters)})` : ''
-    return entriesIn(plan.term.key, range, at, parameters).map(
-      (entries) => `(select id, first_seen_at, ${sort ? 'value' : `''::bytea`} as value, gave_up
+    const entries = entriesIn(plan.term.key, range, at, parameters)
+    return `(select id, first_seen_at, ${sort ? 'value' : `''::bytea`} as value, gave_up
         from (
           select *, row_number() over (rows unbounded preceding) = ${plan.budget} as gave_up
           from (${entries} ${onwards} ${sieves.join(' ')} order by ${order} limit ${plan.budget}) entries) entry
-        where gave_up or exists (${recordOfEntry(tests)}) limit ${search.take})`,
-    )
+        where gave_up or exists (${recordOfEntry(tests)}) limit ${search.take})`
   })
 }
 

@@ -40,7 +40,8 @@ function planFor(terms: CountedTerm[], sort: Sort | undefined, budget: number): 
     return { kind: 'read', term: narrowest }
   const sieves =
     ordered.entries <= FEW_RECORDS ? [] : terms.filter((term) => term !== ordered && term.entries < Infinity)
-  return { kind: 'walk', term: ordered, sieves, budget }
+  // Finishing a short walk is cheaper than starting again.
+  return { kind: 'walk', term: ordered, sieves, budget: ordered.entries < 3 * budget ? 3 * budget : budget }
 }
 
 /**

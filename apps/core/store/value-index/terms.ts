@@ -46,22 +46,21 @@ export function termsOf(series: KnownSeries, { state, host, where = [], sort }: 
   }))
 }
 
-/** SQL for a range's entries that hold now, or at a time: one query for each index that has some. */
-export function entriesIn(key: string, range: Range, at: Date | undefined, parameters: Parameters): string[] {
+/** SQL for a range's entries that hold now, or at a time. */
+export function entriesIn(key: string, range: Range, at: Date | undefined, parameters: Parameters): string {
   const low = parameters.add(range.low, 'bytea')
   const inRange = isOneValue(range)
     ? `value = ${low}`
     : `value >= ${low} and value < ${parameters.add(range.high, 'bytea')}`
   const entries = `select record_id as id, first_seen_at, value from record_values
     where field_key = ${parameters.add(key, 'uuid')} and ${inRange}`
-  if (!at) return [`${entries} and until is null`]
+  if (!at) return `${entries} and until is null`
   const time = parameters.add(at, 'timestamptz')
-  const begun = `${entries} and first_seen_at <= ${time} and since <= ${time}`
-  return [`${begun} and until is null`, `${begun} and until > ${time}`]
+  return `${entries} and first_seen_at <= ${time} and since <= ${time} and coalesce(until > ${time}, true)`
 }
 
 export function entriesOf({ key, ranges }: Term, at: Date | undefined, parameters: Parameters): string {
-  const parts = ranges.flatMap((range) => entriesIn(key, range, at, parameters))
+  const parts = ranges.map((range) => entriesIn(key, range, at, parameters))
   return (
     parts.join(' union all ') || 'select record_id as id, first_seen_at, value from record_values where false'
   )
