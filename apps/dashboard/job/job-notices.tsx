@@ -33,7 +33,9 @@ function Warnings({ job }: { job: Job }): ReactNode {
         See the {tab}
       </a>
     )
-    const more = others.map(({ field, host }) => (host === first?.host ? field : [field, host].filter(Boolean).join(' at ')))
+    const more = others.map(({ field, host }) =>
+      host === first?.host ? field : [field, host].filter(Boolean).join(' at '),
+    )
     return (
       <Notice key={code} tone="warn" title={reasonTitle(code)} action={action}>
         {first?.message} {more.length > 0 && `See also: ${more.join(', ')}.`}

@@ -199,7 +199,7 @@ CREATE INDEX "record_versions_host_changes_idx" ON "record_versions"("series_hos
 CREATE INDEX "record_values_current_idx" ON "record_values"("field_key", "value", "first_seen_at", "record_id", "since") WHERE (until IS NULL);
 
 -- CreateIndex
-CREATE INDEX "record_values_past_idx" ON "record_values"("field_key", "value", "first_seen_at", "record_id", "since", "until") WHERE (until IS NOT NULL);
+CREATE INDEX "record_values_all_idx" ON "record_values"("field_key", "value", "first_seen_at", "record_id", "since", "until");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "schedules_idempotency_key_key" ON "schedules"("idempotency_key");

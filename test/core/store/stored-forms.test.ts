@@ -46,7 +46,12 @@ test('the keys under which records and their rules are stored stay the same', ()
   const request = { urls: ['shop.example'], follow: true, extract: { key: 'name', fields: { name: 'h1' } } }
   const { spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
   const host = seriesHostId('prices', 'shop.example', headersKey(spec.headers))
-  const sighting: any = { url: 'https://shop.example/a', key: 'name', canonical: 'https://shop.example/b', records: '[{"name":"Pot"},{}]' }
+  const sighting: any = {
+    url: 'https://shop.example/a',
+    key: 'name',
+    canonical: 'https://shop.example/b',
+    records: '[{"name":"Pot"},{}]',
+  }
   expect({
     series: seriesKey('prices'),
     host,

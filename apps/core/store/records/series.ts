@@ -2,19 +2,18 @@ import type { JobSpec } from '../../jobs/spec.ts'
 import { fieldNames } from '../../reading/extract/fields.ts'
 import type { Db } from '../db/database.ts'
 import { typed } from '../db/models.ts'
-import { jsonValue } from '../db/rows.ts'
 
 /** Lists the series, and keeps the names of its fields with those of the latest rules first. */
-export async function noteFields({ prisma }: Db, name: string, names: string[]): Promise<void> {
-  const { count } = await prisma.series.createMany({
-    data: { name, fields: jsonValue(names) },
-    skipDuplicates: true,
-  })
-  if (count > 0) return
-  const known = typed('Series', await prisma.series.findUniqueOrThrow({ where: { name } })).fields
-  const fields = [...new Set([...names, ...known])]
-  if (fields.some((field, index) => field !== known[index]))
-    await prisma.series.updateMany({ where: { name }, data: { fields: jsonValue(fields) } })
+export async function noteFields(db: Db, name: string, names: string[]): Promise<void> {
+  const known = await db.prisma.series.findUnique({ where: { name }, select: { fields: true } })
+  if (known && names.every((field, index) => field === typed('Series', known).fields[index])) return
+  // One statement, so that two jobs which are made at once do not lose each other's fields.
+  await db.query(
+    `INSERT INTO series AS s (name, fields) VALUES ($1, to_json($2::text[]))
+     ON CONFLICT (name) DO UPDATE
+     SET fields = to_json($2::text[] || ARRAY(SELECT f FROM json_array_elements_text(s.fields) f WHERE f <> ALL($2)))`,
+    [name, names],
+  )
 }
 
 export function noteSeries(db: Db, name: string, { extract }: Pick<JobSpec, 'extract'>): Promise<void> {
