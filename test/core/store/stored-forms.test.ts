@@ -58,7 +58,15 @@ test('the keys under which records and their rules are stored stay the same', ()
     ids: candidateIds({ seriesHostId: host, sightings: [sighting] }),
     identity: recordRulesOf(spec).identity,
     reach: reachOf(spec),
-  }).toMatchInlineSnapshot()
+  }).toMatchInlineSnapshot(`
+    {
+      "host": "84d9ad07-3cd0-7de6-dbab-a3c910a1ff2f",
+      "identity": "ca35276b",
+      "ids": "{84d9ad07-34c4-ae45-3451-4c24bc484902,84d9ad07-942b-ed9a-7fe6-27a5cfdbb7a5,84d9ad07-2791-1d63-cf9f-61ced52cf177}",
+      "reach": "7802e2a6-2e6a-89b0-a925-63f867b7c6de",
+      "series": "fe81f939-0ffe-3dc8-daa4-888a7dc430ce",
+    }
+  `)
 })
 
 test('requests to one URL have different keys if their method or body differs', () => {

@@ -49,7 +49,7 @@ async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[
   const ids = Object.fromEntries(hosts.map((host) => [host, seriesHostIdOf(job, host)]))
   const { rows } = await sql.query<Gap>(
     `SELECT DISTINCT ON (host, code) host, code, example FROM (
-       SELECT id, host, left(url, 300) || ' (' || reason_code || ')' AS example, CASE
+       SELECT id, host, left(substring(url FROM '//[^/]*(.*)'), 300) || ' (' || reason_code || ')' AS example, CASE
          WHEN reason_code IN ('capped', 'cancelled') THEN reason_code
          WHEN reason_code IN ('wall', 'host_blocked') THEN 'wall'
          WHEN reason_code IN ('host_unavailable', 'robots_unreachable') THEN 'unreachable'
