@@ -60,7 +60,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     ...parts,
     fetcher,
     leases,
-    lookups: createLookups(database, settings.productToken, lookupLimits(lanes)),
+    lookups: createLookups(database, settings.productToken, lookupLimits(lanes), commitLimits(lanes)),
     siteFiles: createSiteFiles(database, store.clock, settings.productToken, lookupLimits(lanes)),
     committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
     backfiller: createBackfiller(parts),

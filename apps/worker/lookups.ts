@@ -32,7 +32,13 @@ export interface Lookups {
   job(id: string): Promise<CrawlJob | undefined>
 }
 
-export function createLookups(db: Db, productToken: string, limits: BatchLimits): Lookups {
+/** `earlyLimits` is for what is asked for well before it is needed. */
+export function createLookups(
+  db: Db,
+  productToken: string,
+  limits: BatchLimits,
+  earlyLimits: BatchLimits,
+): Lookups {
   const jobs = new LRUCache<string, CrawlJob>({
     max: 2000,
     ignoreFetchAbort: true,
@@ -48,7 +54,7 @@ export function createLookups(db: Db, productToken: string, limits: BatchLimits)
     }, limits),
     tasks: batched((windows) => loadTasks(db, windows), limits),
     cacheEntry: batched((keys) => loadCacheEntries(db, keys), limits),
-    baseline: batched((keys) => loadBaselines(db, keys), limits),
+    baseline: batched((keys) => loadBaselines(db, keys), earlyLimits),
     versionRecords: batched((ids) => loadVersionRecords(db, ids), limits),
     workingSet: batched((keys) => loadWorkingSets(db, keys), limits),
     job: (id) => jobs.fetch(id),

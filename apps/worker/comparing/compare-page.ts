@@ -1,13 +1,11 @@
-import { hostOf } from '../../core/host-name.ts'
 import type { PageWarning, Reason, FailureCode } from '../../core/jobs/outcomes.ts'
-import { sourceOf } from '../../core/jobs/request.ts'
 import { endsPage, type Effect, type PageEnding, type TaskCommit } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
 import { TooComplex } from '../../core/reading/html/limits.ts'
-import { seriesHostId } from '../../core/records/record.ts'
 import { toJson } from '../../core/store/db/rows.ts'
 import type { Plan } from '../committer.ts'
 import type { RequestContext } from '../pipeline/context.ts'
+import { takeBaseline } from './baseline.ts'
 import { findChanges, findGone, noFinding, readAgain } from './find-changes.ts'
 import { judgeFetch } from './judge-fetch.ts'
 import type { Fetched, PageFetch } from './page-fetch.ts'
@@ -80,28 +78,16 @@ async function compareFetched(
  * The records are compared in reading threads, and before the transaction.
  */
 export function comparisonOf(context: RequestContext, commit: TaskCommit): (() => Promise<Plan>) | undefined {
-  const { crawler, job, options, request } = context
-  const { run } = job
+  const { run } = context.job
   const ending = commit.effects.find(endsPage)
   if (!run || !ending || ending.kind === 'reextracted' || !(ending.kind === 'fetched' || saysGone(ending)))
     return undefined
-  const url = sourceOf(request)
-  const { series } = run
-  const host = hostOf(url)
-  const id = seriesHostId(series, host, run.headersKey)
 
   return async () => {
-    const baseline = await crawler.lookups.baseline({
-      series,
-      seriesHostId: id,
-      url,
-      variant: options.variant,
-    })
-    const seriesHost = { id, series, host, headers: job.spec.headers, revision: baseline.revision }
-    const pageFetch = { context, run, url, at: commit.at, baseline, seriesHost }
+    const pageFetch = { context, run, at: commit.at, ...(await takeBaseline(context, run)) }
     const count = (ending.kind === 'fetched' && ending.records?.length) || 0
     return {
-      isLarge: Math.max(count, baseline.version?.count ?? 0) > LARGE_PAGE,
+      isLarge: Math.max(count, pageFetch.baseline.version?.count ?? 0) > LARGE_PAGE,
       async compare() {
         try {
           if (ending.kind === 'fetched') return await compareFetched(pageFetch, commit, ending)

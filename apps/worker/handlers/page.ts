@@ -5,6 +5,7 @@ import { sourceOf, type CrawlRequest } from '../../core/jobs/request.ts'
 import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
 import { probeTask } from '../../core/jobs/task.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
+import { askForBaseline } from '../comparing/baseline.ts'
 import { wallAt, type Failure } from '../pipeline/classify.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { Handler, TaskResult } from '../pipeline/handle.ts'
@@ -71,9 +72,13 @@ function isForBrowser({ options }: RequestContext, headers: Record<string, strin
 
 export const pageHandler: Handler = {
   /** A series' history at a host must be in its records before anything newer is. Until then the task waits. */
-  async resultWithoutRequest({ crawler, job: { run }, request }) {
-    const isBehind = run && (await crawler.backfiller.catchUp(run.series, hostOf(sourceOf(request))))
-    return isBehind ? { effects: [], keepsTask: true } : null
+  async resultWithoutRequest(context) {
+    const { crawler, job, request } = context
+    if (!job.run) return null
+    if (await crawler.backfiller.catchUp(job.run.series, hostOf(sourceOf(request))))
+      return { effects: [], keepsTask: true }
+    askForBaseline(context, job.run)
+    return null
   },
 
   // A rendered page may change while its document does not, so it is never asked for conditionally.
