@@ -8,7 +8,7 @@ import { packagePath } from '../../apps/core/package-root.ts'
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'treadlight-test-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
   return folder
 }
 

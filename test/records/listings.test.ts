@@ -234,6 +234,15 @@ test('a further page that robots.txt closes, or a new nofollow, may hide records
   ])
 })
 
+test('a listing that has always said nofollow is never complete', async () => {
+  const listing = (sku: string) =>
+    html(`${tiles([[sku, 1]])}<a href="/2">Next</a>`, '<meta name="robots" content="nofollow">')
+  const site = await service.site({ '/': ({ nth }) => listing(nth === 1 ? 'a' : 'z') })
+  const watch = watchOf(service, site.host, { urls: [site.url()], follow: ['a'], extract: TILES })
+  await watch.run()
+  expect((await watch.run()).changes).toEqual(['new z'])
+})
+
 test("a variant whose price falls to its sibling's is a change, though they have one canonical URL", async () => {
   const prices = { '/pot?v=s': 20, '/pot?v=l': 25 }
   const site = await service.site({

@@ -35,6 +35,11 @@ test.for([
   ['a 410', status(410), 'http_error'],
   ['a redirect to its category', redirect('/lighting/'), 'not_found'],
   ['"not found" sent as 200', page('Page not found', '<p>Sorry, that page does not exist.</p>'), 'not_found'],
+  [
+    'a heading that says so of a topic',
+    '<title>lamp</title><h1>This topic does not exist yet</h1><p>You may create it.</p>',
+    'not_found',
+  ],
 ] as const)('%s is gone, and has no fields', async ([, today, code]) => {
   const { second, third, row } = await interruptedBy(today, { '/lighting/': SHELF })
   expect(row).toMatchObject({

@@ -74,6 +74,8 @@ export async function fillDatabase(service: TestService, prices: { kettle: numbe
     `/schedules/${schedule.id}/runs`,
     '/hosts/walled.example',
     `/series/prices/history?${kettle}`,
+    '/series/prices/records?state=all',
+    '/series/prices/changes',
     `/snapshots?${kettle}`,
     ...snapshots.map(({ id }) => `/snapshots/${id}/body`),
     ...jobs.flatMap(({ id }) =>

@@ -17,7 +17,7 @@ export interface BasisNotes {
   reader: string
   bodyHash: string
   subject: Subject | null
-  /** It has links to follow; says `nofollow`; or says that and once had such links. */
+  /** It has links to follow; says `nofollow`; or says that where records may lie behind them. */
   links: 'followed' | 'nofollow' | 'hidden'
   /** The warning that its redirect was given. It stands for as long as the redirect does. */
   doubt: string

@@ -22,7 +22,7 @@ export interface HostFindings {
   unsure?: number
   /** maxDepth left out a page. */
   isTooDeep?: boolean
-  /** A page that once had links to follow says `nofollow`. */
+  /** A listing, or a page whose links were once followed, says `nofollow`. */
   isNofollow?: boolean
 }
 

@@ -58,13 +58,12 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
   const document = webPageOf(body)
   const directives = robotsDirectives(document, body.headers, rules.productToken)
   const records = extract && body.format && appliesTo(url, extract) ? recordsOf(body, url, extract) : null
+  const links = document ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body)) : []
+  const isNofollow = directives.has('nofollow') && links.length > 0
   return {
     records,
-    links:
-      document && !directives.has('nofollow')
-        ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body))
-        : [],
-    isNofollow: directives.has('nofollow'),
+    links: isNofollow ? [] : links,
+    isNofollow,
     signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),

@@ -70,6 +70,7 @@ export interface Reading {
   records: FieldRecord[] | null
   /** Absolute, normalised and distinct, in the page's order. Empty for a `nofollow` page. */
   links: string[]
+  /** It has links that the rules would follow, but says `nofollow`. */
   isNofollow: boolean
   signals: PageSignals
   /** Where `records` is null: `FINGERPRINT_TAG` and a digest of what a reader sees of the body. */

@@ -35,7 +35,10 @@ async function compareFetched(
   const { version } = pageFetch.baseline
   const records = toJson(ending.records ?? [])
   const hadLinks = version?.basis.links === 'followed' || version?.basis.links === 'hidden'
-  const links = hadLinks && ending.basis.links === 'nofollow' ? 'hidden' : ending.basis.links
+  // A listing's next page may be among its links, whether or not a run ever got there.
+  const isListing =
+    pageFetch.context.options.rules.extract?.each !== undefined && Boolean(ending.records?.length)
+  const links = (hadLinks || isListing) && ending.basis.links === 'nofollow' ? 'hidden' : ending.basis.links
   const now = {
     records,
     basis: { ...ending.basis, links, count: ending.records?.length ?? 0, digest: keyOf(records) },

@@ -78,7 +78,7 @@ export function basisOf(
   reading: Reading,
   bodyHash: string,
 ): Basis {
-  const nofollow = rules.follow !== false && reading.isNofollow ? 'nofollow' : undefined
+  const nofollow = reading.isNofollow ? 'nofollow' : undefined
   const links = reading.links.length > 0 ? 'followed' : nofollow
   const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject, links } as const
   if (reading.records) return { fields: recordRules.fields, key: rules.extract?.key, ...notes }
@@ -153,7 +153,7 @@ function withNewDirectives(
   const asked = robotsDirectives(null, headers, options.rules.productToken)
   const noindex = reading.signals.noindex || asked.has('noindex')
   const noarchive = reading.signals.noarchive || asked.has('noarchive')
-  const isNofollow = reading.isNofollow || asked.has('nofollow')
+  const isNofollow = reading.isNofollow || (asked.has('nofollow') && reading.links.length > 0)
   return {
     ...reading,
     links: isNofollow ? [] : reading.links,

@@ -33,7 +33,8 @@ export function withoutFiller(label: string): string {
 
 export const ERROR_NUMBER = /\b404\b/
 
-const PAGE = '(?:page|product|item|article|listing|ad|job|posting|vacancy|position|file|content|url|offer)'
+const PAGE =
+  '(?:page|product|item|article|listing|ad|job|posting|vacancy|position|file|content|url|offer|topic|thread|post|document|record|case|entry)'
 const WANTED = "(?: that)?(?: you(?:'re| are| were|'ve| have)? (?:\\S+ ){0,2}?(?:for|requested|to \\S+))?"
 const JOB =
   '(?:job|position|vacancy|role|posting|opening|opportunity|requisition|internship)(?: (?:posting|post|ad|advert|offer|listing|opening))?'
@@ -42,7 +43,7 @@ const SITE = '(?:(?:web ?)?site|(?:online )?(?:shop|store)|service|system|server
 export const LABELS: Record<NoticeKind, RegExp> = {
   not_found: wholly(
     `(?:(?:the |this |requested )?${PAGE} (?:was |is )?)?(?:not found|no longer (?:available|exists))`,
-    `${PAGE} (?:does not exist|doesn't exist|cannot be found|removed|deleted)|page (?:not available|unavailable|missing)|no such ${PAGE}`,
+    `(?:the |this )?${PAGE} (?:(?:does not|doesn't) exist(?: yet| any ?more)?|cannot be found|removed|deleted)|page (?:not available|unavailable|missing)|no such ${PAGE}`,
     '(?:(?:seite|produkt|artikel|stelle|stellenanzeige) (?:wurde )?)?nicht gefunden|(?:seite|produkt|artikel) nicht mehr verfügbar',
     '(?:page|produit|article|offre|annonce) (?:introuvable|non trouvée?|inexistante?)|introuvable',
     '(?:p[aá]gina|producto|produto|art[ií]culo|oferta|vaga) (?:no|não) encontrad[ao]|(?:no|não) encontrad[ao]',

@@ -17,7 +17,8 @@ const GAPS = {
   unusable_sitemap: 'A sitemap could not be read, in this run or in any before it.',
   skipped_pages:
     'A start URL, a further page of a listing, or a page that earlier runs fetched was skipped. If that is for good, exclude it.',
-  nofollow: 'A page whose links earlier runs followed now says nofollow.',
+  nofollow:
+    'A listing, or a page whose links earlier runs followed, says nofollow. Give its further pages as urls.',
   too_deep: 'maxDepth left pages out. Raise it, or narrow follow or include.',
   other_host: 'The run was not complete at another host, which may link here.',
 }
