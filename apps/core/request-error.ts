@@ -9,3 +9,7 @@ export class RequestError extends Error {
     this.kind = kind
   }
 }
+
+export function refuse(message: string): never {
+  throw new RequestError('invalid', message)
+}

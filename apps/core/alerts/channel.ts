@@ -1,4 +1,4 @@
-import { RequestError } from '../request-error.ts'
+import { refuse } from '../request-error.ts'
 import type { Settings } from '../settings.ts'
 import { checkedSecret } from '../outbox/signature.ts'
 
@@ -35,10 +35,6 @@ const EXAMPLE_URLS = {
 }
 
 const MAIL_ADDRESS = /^[^\s\p{C}@<>(),;:"\\[\]]+@[\p{L}\p{N}][\p{L}\p{N}.-]*$/u
-
-function refuse(message: string): never {
-  throw new RequestError('invalid', message)
-}
 
 export function isMailAddress(text: string): boolean {
   return MAIL_ADDRESS.test(text)

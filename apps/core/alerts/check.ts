@@ -1,6 +1,6 @@
 import { attemptsOf, fieldNames } from '../reading/extract/fields.ts'
 import type { ExtractRules } from '../reading/extract/rules.ts'
-import { RequestError } from '../request-error.ts'
+import { refuse } from '../request-error.ts'
 import { COMPARISONS, comparisonsOf, type Alert, type Condition } from './alert.ts'
 import { kindsThatFire } from './conditions.ts'
 
@@ -11,10 +11,6 @@ export interface KnownFields {
 }
 
 const NUMBERS_IN_PRESETS = new Set(['price', 'listPrice', 'salaryMin', 'salaryMax'])
-
-function refuse(message: string): never {
-  throw new RequestError('invalid', message)
-}
 
 function checkField(path: string, condition: Condition, known: KnownFields): void {
   const { field } = condition

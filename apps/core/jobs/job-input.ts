@@ -80,20 +80,25 @@ function isBlank(entry: string | StartUrl): boolean {
   return (typeof entry === 'string' ? entry : entry.url).trim() === ''
 }
 
+/** Tidies a list of URLs and drops blank entries. A repeated URL keeps its first place and its first `meta`. */
+export function distinctUrls(field: string, entries: JobRequest['urls']): StartUrl[] {
+  const distinct = new Map<string, StartUrl>()
+  for (const [index, entry] of entries.entries()) {
+    if (isBlank(entry)) continue
+    const { url: typed, meta } = typeof entry === 'string' ? { url: entry, meta: undefined } : entry
+    const url = checkedUrl(`${field}[${index}]`, typed)
+    if (distinct.get(url)?.meta === undefined) distinct.set(url, meta === undefined ? { url } : { url, meta })
+  }
+  return [...distinct.values()]
+}
+
 function startUrlsOf(entries: JobRequest['urls']): StartUrl[] {
   const given = entries.reduce((sum, entry) => sum + Number(!isBlank(entry)), 0)
   if (given === 0) refuse('urls has only blank entries. Give at least one URL')
   if (given > MAX_URLS) {
     refuse(`urls has ${given.toLocaleString('en-US')} entries; the limit is 100,000. Split them over jobs`)
   }
-  const distinct = new Map<string, StartUrl>()
-  for (const [index, entry] of entries.entries()) {
-    if (isBlank(entry)) continue
-    const { url: typed, meta } = typeof entry === 'string' ? { url: entry, meta: undefined } : entry
-    const url = checkedUrl(`urls[${index}]`, typed)
-    if (distinct.get(url)?.meta === undefined) distinct.set(url, meta === undefined ? { url } : { url, meta })
-  }
-  return [...distinct.values()]
+  return distinctUrls('urls', entries)
 }
 
 function headersOf(given: Record<string, string> = {}): JobSpec['headers'] {

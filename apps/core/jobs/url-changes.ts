@@ -1,5 +1,5 @@
-import { RequestError } from '../request-error.ts'
-import { checkedUrl } from './job-input.ts'
+import { refuse } from '../request-error.ts'
+import { distinctUrls } from './job-input.ts'
 import { MAX_URLS, type JobSpec, type StartUrl } from './spec.ts'
 
 type TypedUrls = (string | StartUrl)[]
@@ -18,26 +18,11 @@ export interface ChangedUrls {
 /** What one call can post. Without it, repeated additions could grow a list that no edit can send back. */
 const MOST_MEBIBYTES = 64
 
-function refuse(message: string): never {
-  throw new RequestError('invalid', message)
-}
-
-function checkedEntries(field: string, entries: TypedUrls = []): StartUrl[] {
-  const distinct = new Map<string, StartUrl>()
-  for (const [index, typed] of entries.entries()) {
-    const entry = typeof typed === 'string' ? { url: typed } : typed
-    if (entry.url.trim() === '') continue
-    const url = checkedUrl(`${field}[${index}]`, entry.url)
-    if (distinct.get(url)?.meta === undefined) distinct.set(url, { ...entry, url })
-  }
-  return [...distinct.values()]
-}
-
 /** URLs are tidied and merged as those of a new job are. */
 export function urlChangesOf(request: { add?: TypedUrls; remove?: TypedUrls }): UrlChanges {
   if (!request.add && !request.remove) refuse('Give add, remove or both, each as a list of URLs.')
-  const add = checkedEntries('add', request.add)
-  const remove = new Set(checkedEntries('remove', request.remove).map(({ url }) => url))
+  const add = distinctUrls('add', request.add ?? [])
+  const remove = new Set(distinctUrls('remove', request.remove ?? []).map(({ url }) => url))
   const inBoth = add.find(({ url }) => remove.has(url))
   if (inBoth) {
     refuse(`${inBoth.url.slice(0, 200)} is in both add and remove. To change its meta, only add it.`)

@@ -1,7 +1,7 @@
 // What walls say, in English, German, French, Spanish, Portuguese, Italian, Dutch, Polish, Turkish,
 // Russian, Chinese, Japanese, Korean and Arabic. Matched against lower-case text.
 
-function anyOf(...sources: string[]): RegExp {
+export function anyOf(...sources: string[]): RegExp {
   return new RegExp(sources.join('|'))
 }
 

@@ -1,11 +1,8 @@
 // What notices say, in the languages of wall-wording.ts. Matched against text that `plain` has made.
 // A label is a whole title or heading, and could as well name a book. A statement speaks of this very page.
 
+import { anyOf } from '../../politeness/wall-wording.ts'
 import type { NoticeKind } from './subject.ts'
-
-function anyOf(...sources: string[]): RegExp {
-  return new RegExp(sources.join('|'))
-}
 
 function wholly(...sources: string[]): RegExp {
   return new RegExp(`^(?:${sources.join('|')})$`)
