@@ -15,7 +15,6 @@ interface Draft extends AlertMessage {
 const MOST_CHANGES = 1000
 /** Many servers refuse a body of over 1 MB. */
 const MOST_BYTES = 900_000
-const CLOCK_MARGIN_MS = 60_000
 
 function draftOf(alert: Alert, { id, scheduleId, series, trouble }: EndedRun): Draft {
   const { channel, when } = alert
@@ -54,9 +53,7 @@ async function draftMessages(
   const onRecords = drafts.filter(({ data }) => !isAboutTrouble(data.when))
   const whens = onRecords.map(({ data }) => data.when)
   if (whens.length === 0) return drafts
-  // Changes are indexed by time, not by job. The margin is for clocks that differ between processes.
-  const from = new Date(run.createdAt.getTime() - CLOCK_MARGIN_MS)
-  const query = { jobId: run.id, from, limit: SLICE_CHANGES }
+  const query = { jobId: run.id, limit: SLICE_CHANGES }
   let cursor: string | undefined
   while (!signal?.aborted) {
     const { fired, nextCursor } = await matchSlice(database, run.series, whens, { ...query, cursor })

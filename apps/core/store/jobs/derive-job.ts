@@ -12,19 +12,13 @@ import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
 
-async function endedJob(
-  db: Db,
-  id: string,
-): Promise<LockedJob & Pick<Row<'Job'>, 'webhookSecret' | 'headersKey'>> {
+async function endedJob(db: Db, id: string): Promise<LockedJob & Pick<Row<'Job'>, 'webhookSecret'>> {
   const { job } = await lockJob(db, id)
   if (!hasEnded(job.status))
     throw new RequestError('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
   return {
     ...job,
-    ...(await db.prisma.job.findUniqueOrThrow({
-      where: { id },
-      select: { webhookSecret: true, headersKey: true },
-    })),
+    ...(await db.prisma.job.findUniqueOrThrow({ where: { id }, select: { webhookSecret: true } })),
   }
 }
 
