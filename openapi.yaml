@@ -1180,6 +1180,19 @@ components:
                   minLength: 1
                   maxLength: 2000
                   description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
               additionalProperties: false
           description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
@@ -1356,6 +1369,19 @@ components:
                   minLength: 1
                   maxLength: 2000
                   description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
               additionalProperties: false
           description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
@@ -2244,7 +2270,7 @@ components:
           $ref: '#/components/schemas/Outcome'
           description: The outcome of a page.
         reason:
-          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required).
+          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost).
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -2275,7 +2301,7 @@ components:
           items:
             $ref: '#/components/schemas/Reason'
             description: The reason for a status or an outcome.
-          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared.'
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned.'
         snapshotId:
           description: The stored body, if there is one.
           anyOf:
@@ -3051,6 +3077,19 @@ components:
                   minLength: 1
                   maxLength: 2000
                   description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
               additionalProperties: false
           description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
@@ -3335,6 +3374,19 @@ components:
                   minLength: 1
                   maxLength: 2000
                   description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
               additionalProperties: false
           description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:

@@ -491,6 +491,10 @@ export interface JobRequest {
     | {
         /** A CSS selector to wait for before the page is read. */
         waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
       }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
@@ -553,6 +557,10 @@ export interface JobSpec {
     | {
         /** A CSS selector to wait for before the page is read. */
         waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
       }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
@@ -941,7 +949,7 @@ export interface Page {
   meta: unknown
   /** The outcome of a page. */
   outcome: Outcome
-  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required). */
+  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost). */
   reason: Reason | null
   /** The status of the last answer. */
   httpStatus: number | null
@@ -951,7 +959,7 @@ export interface Page {
   diff: DiffEntry[]
   /** Empty where `extract` does not apply. */
   records: FieldRecord[]
-  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared. */
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned. */
   warnings: Reason[]
   /** The stored body, if there is one. */
   snapshotId: string | null
@@ -1278,6 +1286,10 @@ export interface EditedJob {
     | {
         /** A CSS selector to wait for before the page is read. */
         waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
       }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
@@ -1382,6 +1394,10 @@ export interface ScheduledJob {
     | {
         /** A CSS selector to wait for before the page is read. */
         waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
       }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number

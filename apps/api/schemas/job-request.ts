@@ -36,7 +36,16 @@ export const WebhookType = named('WebhookType', oneOf(WEBHOOK_TYPES, 'What a web
 export const Purpose = named('Purpose', oneOf(PURPOSES, 'What the data is for. Sites may reserve some uses.'))
 
 const Rendering = Type.Object(
-  { waitFor: optionalText(2000, 'A CSS selector to wait for before the page is read.') },
+  {
+    waitFor: optionalText(2000, 'A CSS selector to wait for before the page is read.'),
+    allowPost: Type.Optional(
+      Type.Array(Pattern, {
+        maxItems: 100,
+        description: `Where a page's scripts may POST, on its own site. ${PATTERNS}`,
+      }),
+    ),
+    scroll: optionalInteger(0, 100, 'How often to scroll to the end of the page, and wait for what loads.'),
+  },
   CLOSED,
 )
 

@@ -12,6 +12,7 @@ import {
   WEBHOOK_TYPES,
   type JobInput,
   type JobSpec,
+  type RenderOptions,
   type StartUrl,
   type WebhookType,
 } from './spec.ts'
@@ -24,7 +25,7 @@ export interface JobRequest extends Partial<Omit<JobSpec, 'headers' | 'render' |
   name?: string | null
   series?: string
   headers?: Record<string, string>
-  render?: boolean | { waitFor?: string }
+  render?: boolean | RenderOptions
   /** Only the edit of a schedule may leave the secret out. */
   webhook?: { url: string; secret?: string; events?: WebhookType[] }
 }
@@ -36,8 +37,8 @@ function refuse(message: string): never {
 }
 
 /** A URL as someone typed it, in the form under which it is stored. The error never repeats a password. */
-export function checkedUrl(field: string, typed: string): string {
-  const tidied = tidyStartUrl(typed)
+export function checkedUrl(field: string, typed: string, keepsRoute: boolean = false): string {
+  const tidied = tidyStartUrl(typed, keepsRoute)
   if ('url' in tidied) return tidied.url
   const quoted = typed.includes('@') ? '' : ` (${JSON.stringify(typed.trim().slice(0, 100))})`
   return refuse(`${field}${quoted} is not a usable URL: ${tidied.problem}`)
@@ -81,24 +82,28 @@ function isBlank(entry: string | StartUrl): boolean {
 }
 
 /** Tidies a list of URLs and drops blank entries. A repeated URL keeps its first place and its first `meta`. */
-export function distinctUrls(field: string, entries: JobRequest['urls']): StartUrl[] {
+export function distinctUrls(
+  field: string,
+  entries: JobRequest['urls'],
+  keepsRoutes: boolean = false,
+): StartUrl[] {
   const distinct = new Map<string, StartUrl>()
   for (const [index, entry] of entries.entries()) {
     if (isBlank(entry)) continue
     const { url: typed, meta } = typeof entry === 'string' ? { url: entry, meta: undefined } : entry
-    const url = checkedUrl(`${field}[${index}]`, typed)
+    const url = checkedUrl(`${field}[${index}]`, typed, keepsRoutes)
     if (distinct.get(url)?.meta === undefined) distinct.set(url, meta === undefined ? { url } : { url, meta })
   }
   return [...distinct.values()]
 }
 
-function startUrlsOf(entries: JobRequest['urls']): StartUrl[] {
+function startUrlsOf(entries: JobRequest['urls'], spec: JobSpec): StartUrl[] {
   const given = entries.reduce((sum, entry) => sum + Number(!isBlank(entry)), 0)
   if (given === 0) refuse('urls has only blank entries. Give at least one URL')
   if (given > MAX_URLS) {
     refuse(`urls has ${given.toLocaleString('en-US')} entries; the limit is 100,000. Split them over jobs`)
   }
-  return distinctUrls('urls', entries)
+  return distinctUrls('urls', entries, spec.render !== false)
 }
 
 function headersOf(given: Record<string, string> = {}): JobSpec['headers'] {
@@ -126,8 +131,10 @@ function renderOf(render: JobRequest['render'], { chromiumPath, redisUrl }: Rend
       'render needs Chromium. Install it on PATH or set TREADLIGHT_CHROMIUM_PATH, then restart the service',
     )
   }
-  if (render === true || render.waitFor === undefined) return {}
-  return { waitFor: checkedSelector('render.waitFor', render.waitFor) }
+  if (render === true) return {}
+  if (render.waitFor !== undefined) checkedSelector('render.waitFor', render.waitFor)
+  checkedPatterns('render.allowPost', render.allowPost)
+  return render
 }
 
 function webhookOf(webhook: JobRequest['webhook']): JobSpec['webhook'] {
@@ -179,7 +186,7 @@ function derivedSeries(urls: StartUrl[], { follow, extract }: JobSpec): string {
 
 export function jobInputOf(request: JobRequest, renderer: Renderer): JobInput {
   const spec = specOf(request, renderer)
-  const urls = startUrlsOf(request.urls)
+  const urls = startUrlsOf(request.urls, spec)
   const name = request.name?.trim() || null
   return {
     name,

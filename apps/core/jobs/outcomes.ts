@@ -34,9 +34,20 @@ export const FAILURE_CODES = [
   'not_found',
   'maintenance',
   'consent_required',
+  'form_refused',
+  'form_not_found',
+  'session_lost',
 ] as const
 
-export const PAGE_WARNING_CODES = ['redirected', 'maybe_gone', 'not_compared'] as const
+export const PAGE_WARNING_CODES = [
+  'redirected',
+  'maybe_gone',
+  'not_compared',
+  'request_refused',
+  'not_whole',
+  'no_text',
+  'form_returned',
+] as const
 
 export type JobStatus = (typeof JOB_STATUSES)[number]
 export type Outcome = (typeof OUTCOMES)[number]

@@ -31,7 +31,7 @@ export interface CrawlRequest {
   kind: RequestKind
   method: 'GET' | 'HEAD' | 'POST'
   url: string
-  body?: string
+  body?: string | Uint8Array
   /** Sent as well as those that its handler adds. */
   headers?: Record<string, string>
   state: RequestState
@@ -41,7 +41,7 @@ export interface CrawlRequest {
 export type RequestIdentity = Pick<CrawlRequest, 'url'> & Partial<Pick<CrawlRequest, 'method' | 'body'>>
 
 function identityParts({ method = 'GET', url, body = '' }: RequestIdentity): string[] {
-  return method === 'GET' ? [url] : [url, method, body]
+  return method === 'GET' ? [url] : [url, method, String(body)]
 }
 
 /** The key under which a request's page, cache entry and snapshots are stored. Never change it. */

@@ -12,6 +12,14 @@ export type JobKind = (typeof JOB_KINDS)[number]
 export type Purpose = (typeof PURPOSES)[number]
 export type WebhookType = (typeof WEBHOOK_TYPES)[number]
 
+export interface RenderOptions {
+  waitFor?: string
+  /** Patterns of the paths that a page's scripts may POST to, on its own site. */
+  allowPost?: string[]
+  /** How often to scroll to the end. */
+  scroll?: number
+}
+
 /** What a job asks for, with its defaults filled in. Stored with the job: only ever add optional keys. */
 export interface JobSpec {
   follow: boolean | string[]
@@ -35,7 +43,7 @@ export interface JobSpec {
   redactSelectors: string[]
   snapshots: boolean
   purpose: Purpose
-  render: false | { waitFor?: string }
+  render: false | RenderOptions
   webhook?: { url: string; events: WebhookType[] }
   /** Never empty. */
   alerts?: Alert[]

@@ -52,8 +52,10 @@ export type PageEnding =
       basis: Basis
       canonical: string | null
       snapshot: NewSnapshot | null
+      /** About this fetch. Those about its series are the finding's. */
+      warnings: PageWarning[]
     }
-  | { kind: 'reextracted'; records: FieldRecord[] | null; snapshotId: string }
+  | { kind: 'reextracted'; records: FieldRecord[] | null; snapshotId: string; warnings: PageWarning[] }
   | { kind: 'skipped'; reason: Reason<SkipCode>; httpStatus: number | null }
   | { kind: 'failed'; reason: Reason<FailureCode>; httpStatus: number | null }
 

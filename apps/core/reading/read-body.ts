@@ -68,5 +68,6 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
     fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),
     canonical: canonicalUrl(document, body.headers.link, url),
+    warnings: body.warnings,
   }
 }

@@ -1,3 +1,4 @@
+import type { PageWarning } from '../jobs/outcomes.ts'
 import type { ExtractRules, FieldRecord } from './extract/rules.ts'
 import type { Subject } from './subject/subject.ts'
 
@@ -12,6 +13,12 @@ export interface ReadingRules {
   redactSelectors: string[]
   /** Our name in `<meta name>` and `X-Robots-Tag`. */
   productToken: string
+  /** What the source `input` reads: the inputs of the page's start entry, and the keys of its meta. */
+  inputs?: Record<string, unknown>
+  /** The page is rendered, and its site's own frames count as links. */
+  followsFrames?: boolean
+  /** Asks for `Reading.labels`. */
+  labelsLinks?: boolean
 }
 
 /** A response as it came, after content codings. */
@@ -70,6 +77,10 @@ export interface Reading {
   records: FieldRecord[] | null
   /** Absolute, normalised and distinct, in the page's order. Empty for a `nofollow` page. */
   links: string[]
+  /** By URL: the fields that `carry` read beside a link. */
+  carried?: Record<string, FieldRecord>
+  /** By URL: a short digest of the text of the row that a link stands in. */
+  labels?: Record<string, string>
   /** It has links that the rules would follow, but says `nofollow`. */
   isNofollow: boolean
   signals: PageSignals
@@ -79,6 +90,8 @@ export interface Reading {
   subject: Subject | null
   /** Its `rel=canonical` URL, absolute and normalised. */
   canonical: string | null
+  /** What could not be read of the body. */
+  warnings?: PageWarning[]
 }
 
 export type ReadFailure = { kind: 'failed'; code: 'too_complex' | 'bad_response'; message: string }

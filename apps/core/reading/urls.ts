@@ -26,7 +26,7 @@ function parseUrl(text: string, base?: string): URL | null {
   }
 }
 
-function withoutFragment(url: string): string {
+export function withoutFragment(url: string): string {
   const at = url.indexOf('#')
   return at === -1 ? url : url.slice(0, at)
 }
@@ -46,8 +46,14 @@ function schemelessProblem(text: string): string | null {
   return `it is not a URL; give one ${EXAMPLE}`
 }
 
+/** A fragment that tells a page's scripts what to show, unlike `#reviews`, which is a place on the page. */
+const ROUTE = /^#(?:!|.*[/=])./
+
 /** A URL as a person gave it, made fit to request. A problem never quotes it, as it may hold a password. */
-export function tidyStartUrl(text: string): { url: string } | { problem: string } {
+export function tidyStartUrl(
+  text: string,
+  keepsRoute: boolean = false,
+): { url: string } | { problem: string } {
   const tooLong = { problem: `it is longer than ${MAX_URL_LENGTH} characters` }
   const credentials = { problem: 'it has a user name or password, and Treadlight never logs in' }
   if (text.length > MAX_URL_LENGTH * 2) return tooLong
@@ -77,7 +83,8 @@ export function tidyStartUrl(text: string): { url: string } | { problem: string 
   if (!url || url.hostname.length > 254 || !HOST_NAME.test(url.hostname)) {
     return { problem: `its host or port is not valid; give a URL ${EXAMPLE}` }
   }
-  const tidy = withoutFragment(url.href)
+  const isRoute = keepsRoute && ROUTE.test(url.hash) && !url.hash.includes(':~:')
+  const tidy = isRoute ? url.href : withoutFragment(url.href)
   return tidy.length > MAX_URL_LENGTH ? tooLong : { url: tidy }
 }
 

@@ -18,7 +18,8 @@ async function readAgain({ store, reader }: Crawler, job: CrawlJob, { state }: T
   const read = await reader.reread(page, { ...job.optionsFor(page.url).rules, follow: false }, job.id)
   if (read.kind === 'failed')
     return { kind: 'failed', reason: { code: read.code, message: read.message }, httpStatus: null }
-  return { kind: 'reextracted', records: read.reading.records, snapshotId }
+  const { records, warnings = [] } = read.reading
+  return { kind: 'reextracted', records, snapshotId, warnings }
 }
 
 async function advance(crawler: Crawler, jobId: string): Promise<void> {

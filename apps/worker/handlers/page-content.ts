@@ -94,8 +94,16 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
     ? { request, variant: options.variant, facts, packed }
     : null
   const basis = basisOf(options, reading, facts.hash)
-  const { records, canonical } = reading
-  const ending: Effect = { kind: 'fetched', httpStatus: status, records, basis, canonical, snapshot }
+  const { records, canonical, warnings = [] } = reading
+  const ending: Effect = {
+    kind: 'fetched',
+    httpStatus: status,
+    records,
+    basis,
+    canonical,
+    snapshot,
+    warnings,
+  }
   return { effects: [ending, ...cacheEffects, ...addPages(context, reading.links)], removed: facts.removed }
 }
 

@@ -5,6 +5,7 @@ import type { Head } from '../../core/http/head.ts'
 import type { Wall } from '../../core/jobs/host-state.ts'
 import type { FailureCode, Reason } from '../../core/jobs/outcomes.ts'
 import { sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
+import { registrableDomain } from '../../core/jobs/scope.ts'
 import { keyOf } from '../../core/keys.ts'
 import { isRetryable, REDIRECT_STATUSES } from '../../core/politeness/pace.ts'
 import { findWall, wallInHeaders } from '../../core/politeness/walls.ts'
@@ -73,10 +74,15 @@ function noResponse(context: RequestContext, { code, message, status }: HttpFail
   return retryOrFail(context, { code: code === 'aborted' ? 'network_error' : code, message })
 }
 
+function asGet(request: CrawlRequest): CrawlRequest {
+  const { 'content-type': _type, origin: _origin, ...headers } = request.headers ?? {}
+  return { ...request, method: 'GET', body: undefined, headers }
+}
+
 /** The next hop, unless the chain is too long or loops. */
 export function redirect(
   { request, crawler }: RequestContext,
-  { location, setCookies }: Pick<Head, 'location' | 'setCookies'>,
+  { location, setCookies, status }: Pick<Head, 'location' | 'setCookies'> & { status?: number },
 ): Redirect | Failure {
   const target = location === null ? { problem: 'it is missing or is no URL' } : tidyStartUrl(location)
   if ('problem' in target)
@@ -84,16 +90,22 @@ export function redirect(
 
   // A hop that sets a cookie may come back to the same URL. Only the same URL with the same cookies is a loop.
   const now = crawler.store.clock.now()
-  const hopKey = (url: string, jar: RequestState['cookies']): string =>
-    keyOf(url, cookieHeader(jar, url, now) ?? '').slice(0, 8)
-  const hops = [...(request.state.hops ?? []), hopKey(request.url, request.state.cookies)]
+  const hopKey = ({ url, method }: CrawlRequest, jar: RequestState['cookies']): string =>
+    keyOf(method === 'POST' ? `POST ${url}` : url, cookieHeader(jar, url, now) ?? '').slice(0, 8)
+  const hops = [...(request.state.hops ?? []), hopKey(request, request.state.cookies)]
+  // RFC 9110 §10.2.2: the fragment stays. Only 307 and 308 ask for a POST to be sent again.
+  const moved = { ...request, url: target.url + new URL(request.url).hash }
+  const next = request.method === 'POST' && status !== 307 && status !== 308 ? asGet(moved) : moved
+  if (next.method === 'POST' && registrableDomain(next.url) !== registrableDomain(request.url)) {
+    const message = `It asked for the POST to be sent on to ${new URL(next.url).host}, which is another site.`
+    return failed('form_refused', message)
+  }
   const cookies = rememberCookies(request.state.cookies, request.url, setCookies, now)
-  if (hops.includes(hopKey(target.url, cookies)))
-    return failed('too_many_redirects', 'The redirects form a loop.')
+  if (hops.includes(hopKey(next, cookies))) return failed('too_many_redirects', 'The redirects form a loop.')
   const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
   if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
   const state = { ...request.state, source: sourceOf(request), hops, cookies }
-  return { kind: 'redirect', next: { ...request, url: target.url, state } }
+  return { kind: 'redirect', next: { ...next, state } }
 }
 
 /** A page that comes with a 2xx is searched by its handler, in the same pass that reads it. */

@@ -3,6 +3,7 @@ import { cookieHeader } from '../../core/http/cookies.ts'
 import type { HttpOutcome, HttpRequest } from '../../core/http/fetcher.ts'
 import type { Hold, Wall } from '../../core/jobs/host-state.ts'
 import type { SentRequest } from '../../core/jobs/task-commit.ts'
+import { withoutFragment } from '../../core/reading/urls.ts'
 import type { Lease } from '../scheduling/lease-keeper.ts'
 import type { RequestContext } from './context.ts'
 import { conditionalHeaders, type CacheLookup } from './http-cache.ts'
@@ -70,7 +71,7 @@ export function sentRequest(
   const logEntry = {
     id: uuid(),
     kind: request.kind,
-    url: request.url,
+    url: withoutFragment(request.url),
     userAgent: crawler.settings.userAgent,
     startedAt,
     durationMs: endedAt - startedAt,

@@ -1,3 +1,4 @@
+import type { StoredCookie } from '../../core/http/cookies.ts'
 import type { Task } from '../../core/jobs/task.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
 import type { CrawlJob } from '../job-options.ts'
@@ -8,6 +9,8 @@ export interface Rendering {
   context: RequestContext
   task: Task
   page: ReceivedPage
+  /** What the site has set on the way to the document, and with it. */
+  cookies: StoredCookie[] | undefined
 }
 
 /** Each of a page's requests waits for its host's pause, so a render is given far longer than one response. */

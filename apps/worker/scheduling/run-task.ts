@@ -1,3 +1,4 @@
+import { rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
 import { requestOf, siteFileTask, type Task } from '../../core/jobs/task.ts'
@@ -86,7 +87,10 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }
   if (after.kind !== 'continue' || !result.toRender) return after
-  return { kind: 'end_turn', dueAt, rendering: { context, task, page: result.toRender } }
+  const { url, state } = context.request
+  const set = answer?.kind === 'content' ? answer.response.setCookies : []
+  const cookies = rememberCookies(state.cookies, url, set, dueAt)
+  return { kind: 'end_turn', dueAt, rendering: { context, task, page: result.toRender, cookies } }
 }
 
 function progressAfter(

@@ -1,4 +1,5 @@
 import type { Document } from 'domhandler'
+import type { PageWarning } from '../../jobs/outcomes.ts'
 import { charsetOf, decodeText } from '../../text.ts'
 import { NOTHING_REMOVED, type ReadingRules, type ReceivedPage, type RedactionCounts } from '../reading.ts'
 import { redactBody, redactSelected } from '../redaction/body.ts'
@@ -32,6 +33,8 @@ export interface Body {
   text: string
   /** Its tree, if one has been made already. */
   document: Document | null
+  /** What its text lacks. */
+  warnings?: PageWarning[]
 }
 
 /** Postgres refuses both NUL and lone surrogates. */

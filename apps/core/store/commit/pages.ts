@@ -113,7 +113,8 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
   const { task, ending, finding, finalUrl, at } = page
   const row = { id: task.pageId, finalUrl, change: finding?.change }
   switch (ending.kind) {
-    case 'fetched':
+    case 'fetched': {
+      const warnings = [...(finding?.warnings ?? []), ...ending.warnings]
       return {
         ...row,
         outcome: 'fetched',
@@ -122,11 +123,12 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
         stateId: finding?.version?.id,
         diff: finding?.diff.length ? finding.diff : null,
         records: finding?.isReordered ? ending.records : null,
-        warnings: finding?.warnings.length ? finding.warnings : null,
+        warnings: warnings.length > 0 ? warnings : null,
         at,
       }
+    }
     case 'reextracted':
-      return { ...row, outcome: 'fetched', records: ending.records, snapshotId: ending.snapshotId }
+      return { ...row, ...ending, outcome: 'fetched' }
     default:
       return {
         ...row,
