@@ -20,7 +20,7 @@ import { surveyBody } from '../survey.ts'
 import { REDACTION_VERSION } from '../versions.ts'
 
 /** Whatever goes wrong with one page is that page's failure. */
-function failure(error: unknown): ReadFailure {
+export function failure(error: unknown): ReadFailure {
   if (error instanceof TooComplex) return { kind: 'failed', code: 'too_complex', message: error.message }
   const cause = storable(redactText((error instanceof Error ? error.message : String(error)).slice(0, 300)))
   // A RangeError is an overflow of the stack, a string or a list.

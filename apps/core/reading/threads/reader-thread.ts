@@ -1,10 +1,20 @@
 import { getPriority, setPriority } from 'node:os'
 import { extractFromText, readPage, rereadPage, surveyPage } from './operations.ts'
+import { readPager, submitForm } from './navigation.ts'
 import { COMPARISONS } from '../../records/operations.ts'
 import { readSitemap } from '../sitemap/sitemap.ts'
 import { serveCalls } from './thread-pool.ts'
 
-const operations = { readPage, rereadPage, extractFromText, surveyPage, readSitemap, ...COMPARISONS }
+const operations = {
+  readPage,
+  rereadPage,
+  extractFromText,
+  surveyPage,
+  submitForm,
+  readPager,
+  readSitemap,
+  ...COMPARISONS,
+}
 
 export type Operations = typeof operations
 

@@ -1,6 +1,8 @@
 import { packagePath } from '../../package-root.ts'
 import type { Comparisons } from '../../records/operations.ts'
 import { TooComplex } from '../html/limits.ts'
+import type { Pager, Paginate, Step, Submission } from '../navigation/navigation.ts'
+import type { PagerOptions } from './navigation.ts'
 import type { Operations } from './reader-thread.ts'
 import type {
   ExtractInput,
@@ -32,6 +34,14 @@ export interface Reader {
   extract(input: ExtractInput): Promise<ExtractOutcome>
   sitemap(input: SitemapInput): Promise<SitemapOutcome>
   survey(page: ReceivedPage, productToken: string): Promise<SurveyOutcome>
+  /** The request that submitting one of the page's forms makes. Nothing is sent. */
+  submitForm(page: ReceivedPage, step: Step, owner?: Owner): Promise<Submission | ReadFailure>
+  readPager(
+    page: ReceivedPage,
+    paginate: Paginate,
+    options: PagerOptions,
+    owner?: Owner,
+  ): Promise<Pager | ReadFailure>
   /** Throws TooComplex if it overruns the limits of a page. */
   compare<Name extends keyof Comparisons>(
     name: Name,
@@ -59,6 +69,10 @@ function exact(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)
 }
 
+function sendable({ url, status, headers, bytes }: ReceivedPage): ReceivedPage {
+  return { url, status, headers, bytes: exact(bytes) }
+}
+
 export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 512 }: ReaderOptions): Reader {
   const file = packagePath('dist/apps/core/reading/threads/reader-thread.js')
   const pool = createThreadPool<Operations>({ file, threads: Math.max(1, threads), memoryLimitMb })
@@ -70,9 +84,8 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
   }
 
   return {
-    async read({ url, status, headers, bytes }, rules, options, owner) {
-      const page = { url, status, headers, bytes: exact(bytes) }
-      return valueOrFailure(await pool.call('readPage', [page, rules, options], timeLimitMs, owner))
+    async read(page, rules, options, owner) {
+      return valueOrFailure(await pool.call('readPage', [sendable(page), rules, options], timeLimitMs, owner))
     },
     async reread({ url, packed, charset, headers }, rules, owner) {
       const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
@@ -87,9 +100,16 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
       if (outcome.kind === 'done') return outcome.value
       return { pages: [], sitemaps: [], problem: 'The sitemap took too much time or memory to read.' }
     },
-    async survey({ url, status, headers, bytes }, productToken) {
-      const page = { url, status, headers, bytes: exact(bytes) }
-      return valueOrFailure(await pool.call('surveyPage', [page, productToken], timeLimitMs))
+    async survey(page, productToken) {
+      return valueOrFailure(await pool.call('surveyPage', [sendable(page), productToken], timeLimitMs))
+    },
+    async submitForm(page, step, owner) {
+      return valueOrFailure(await pool.call('submitForm', [sendable(page), step], timeLimitMs, owner))
+    },
+    async readPager(page, paginate, options, owner) {
+      return valueOrFailure(
+        await pool.call('readPager', [sendable(page), paginate, options], timeLimitMs, owner),
+      )
     },
     async compare(name, input, owner) {
       const parameters = [input] as Parameters<Operations[typeof name]>

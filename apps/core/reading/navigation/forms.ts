@@ -1,0 +1,128 @@
+import { type AnyNode, type Document, type Element, isComment, isTag, isText } from 'domhandler'
+import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
+import { parseFully } from '../html/full-parser.ts'
+import { baseUrlOf } from '../links.ts'
+import { outputCharset } from './encoding.ts'
+
+export interface Form {
+  element: Element
+  /** Its inputs, selects, textareas and buttons, in document order. */
+  controls: Element[]
+  /** Its controls and all other elements between its tags. */
+  contents: Set<Element>
+}
+
+export interface FormPage {
+  document: Document
+  url: string
+  baseUrl: string
+  charset: string
+  forms: Form[]
+  /** The `<label>` elements of each control. */
+  labels: Map<Element, Element[]>
+}
+
+const CONTROLS = new Set(['input', 'select', 'textarea', 'button'])
+/** An end tag inside one of these closes no form. */
+const OPAQUE = new Set('script style textarea title noscript noframes noembed iframe xmp template'.split(' '))
+
+/** The element and its ancestors, nearest first. */
+export function lineage(element: Element): Element[] {
+  const line: Element[] = []
+  for (let at: AnyNode | null = element; at && isTag(at); at = at.parent) line.push(at)
+  return line
+}
+
+export function ownText(element: Element): string {
+  return element.children.map((child) => (isText(child) ? child.data : '')).join('')
+}
+
+/** The offsets of the `</form>` tags that the parser saw as tags. */
+function formEnds(text: string, document: Document): number[] {
+  const isQuoted = new Uint8Array(text.length)
+  for (let node: AnyNode | null = document.children[0] ?? null; node; node = nextNode(node, document, true)) {
+    const whole = node.sourceCodeLocation
+    if (!whole || !(isTag(node) || isComment(node))) continue
+    const range = isTag(node) && !OPAQUE.has(node.name) ? node.sourceCodeLocation?.startTag : whole
+    if (range) isQuoted.fill(1, range.startOffset, range.endOffset)
+  }
+  return [...text.matchAll(/<\/form[\s/>]/gi)].map(({ index }) => index).filter((index) => !isQuoted[index])
+}
+
+/**
+ * A control belongs to the form whose tags it stands between, even where the tree has it outside that form, as
+ * when `<form>` sits between the rows of a table. This replays the parser's "form element pointer".
+ */
+function formsByPosition(text: string, document: Document): Map<Element, Element> {
+  const ends = formEnds(text, document)
+  const placed = allElements(document).filter((element) => element.sourceCodeLocation)
+  const offset = (element: Element): number => element.sourceCodeLocation!.startOffset
+  const owners = new Map<Element, Element>()
+  let open: Element | null = null
+  let passed = 0
+  for (const element of placed.sort((one, other) => offset(one) - offset(other))) {
+    for (; (ends[passed] ?? Infinity) < offset(element); passed++) open = null
+    if (element.name === 'form') open = element
+    else if (open) owners.set(element, open)
+  }
+  return owners
+}
+
+function labelsOf(document: Document, byId: Map<string, Element>): Map<Element, Element[]> {
+  const labels = new Map<Element, Element[]>()
+  const add = (control: Element | undefined, label: Element | undefined): void => {
+    if (control && label) labels.set(control, [...(labels.get(control) ?? []).slice(0, 3), label])
+  }
+  for (const element of allElements(document)) {
+    if (element.name === 'label') add(byId.get(element.attribs.for ?? ''), element)
+    if (!CONTROLS.has(element.name)) continue
+    add(
+      element,
+      lineage(element).find(({ name, attribs }) => name === 'label' && !attribs.for),
+    )
+    add(element, byId.get(element.attribs['aria-labelledby'] ?? ''))
+  }
+  return labels
+}
+
+export function readForms(text: string, url: string, charset: string): FormPage {
+  const document = parseFully(text, { positions: true })
+  const forms = new Map<Element | undefined, Form>(
+    elementsNamed(document, 'form').map((element) => [
+      element,
+      { element, controls: [], contents: new Set() },
+    ]),
+  )
+  const byId = new Map<string, Element>()
+  for (const element of allElements(document).toReversed()) {
+    if (element.attribs.id) byId.set(element.attribs.id, element)
+  }
+
+  const byPosition = formsByPosition(text, document)
+  const byAncestor = new Map<AnyNode | null, Element | undefined>()
+  for (const element of allElements(document)) {
+    const ancestor = byAncestor.get(element.parent)
+    byAncestor.set(element, element.name === 'form' ? element : ancestor)
+    const isControl = CONTROLS.has(element.name)
+    const named = isControl ? element.attribs.form : undefined
+    const form = forms.get(named === undefined ? (byPosition.get(element) ?? ancestor) : byId.get(named))
+    form?.contents.add(element)
+    if (isControl) form?.controls.push(element)
+  }
+  return {
+    document,
+    url,
+    baseUrl: baseUrlOf(document, url),
+    charset: outputCharset(charset),
+    forms: [...forms.values()],
+    labels: labelsOf(document, byId),
+  }
+}
+
+/** The form that the element is, or belongs to. */
+export function formOf(page: FormPage, element: Element): Form | undefined {
+  return (
+    page.forms.find((form) => form.element === element) ??
+    page.forms.find((form) => form.contents.has(element))
+  )
+}
