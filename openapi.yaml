@@ -185,7 +185,23 @@ components:
           type: string
           minLength: 1
           maxLength: 500
-          description: A dotted path into a JSON response.
+          description: 'A dotted path into a JSON response, or a column of a CSV. With `css`: a path into the JSON in the match.'
+        pattern:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A regular expression. Gives its first group, or else the whole match, from the page's text or from the value of the rule's other source.
+        input:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: An input of the start entry that led to the page, or a key of its `meta`.
+        from:
+          type: string
+          enum:
+            - page
+            - parent
+          description: 'With `each`: read the whole page, or the JSON object or element that holds the match.'
         or:
           anyOf:
             - type: string
@@ -200,6 +216,7 @@ components:
             - date
             - url
             - markdown
+            - boolean
           description: 'How the value is read. Default: `text`.'
         all:
           type: boolean
@@ -213,6 +230,42 @@ components:
       additionalProperties: false
       description: Where a field is found, and how it is read.
       title: FieldRule
+    FollowRule:
+      type: object
+      properties:
+        css:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector for links, or for what holds them. In XML, a match with no link attribute gives its text.
+        json:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: A dotted path to URLs in a JSON response, or a column of a CSV.
+        attr:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'The attribute that holds the URL. Default: `href`.'
+        each:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Read the link and `carry` inside each match of this selector, or each item at this JSON path.
+        carry:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+                maxLength: 2000
+              - $ref: '#/components/schemas/FieldRule'
+                description: Where a field is found, and how it is read.
+          maxProperties: 200
+          description: Fields to read beside the link. They join the linked page's records where it has no value of its own.
+      additionalProperties: false
+      description: Where links are found, and the fields that go with them.
+      title: FollowRule
     ExtractRules:
       type: object
       properties:
@@ -268,19 +321,21 @@ components:
       anyOf:
         - type: string
         - type: number
+        - type: boolean
         - type: 'null'
         - type: array
           items:
             anyOf:
               - type: string
               - type: number
-      description: Text, a number, null where nothing was found, or a list for a rule with `all`.
+              - type: boolean
+      description: Text, a number, true or false, null where nothing was found, or a list for a rule with `all`.
       title: FieldValue
     FieldRecord:
       type: object
       additionalProperties:
         $ref: '#/components/schemas/FieldValue'
-        description: Text, a number, null where nothing was found, or a list for a rule with `all`.
+        description: Text, a number, true or false, null where nothing was found, or a list for a rule with `all`.
       description: 'One record: a value for each field, in the order of the rules.'
       title: FieldRecord
     ExtractRequest:

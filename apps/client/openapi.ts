@@ -70,18 +70,38 @@ export interface FieldRule {
   schema?: string
   /** The name or property of a `<meta>` element. */
   meta?: string
-  /** A dotted path into a JSON response. */
+  /** A dotted path into a JSON response, or a column of a CSV. With `css`: a path into the JSON in the match. */
   json?: string
+  /** A regular expression. Gives its first group, or else the whole match, from the page's text or from the value of the rule's other source. */
+  pattern?: string
+  /** An input of the start entry that led to the page, or a key of its `meta`. */
+  input?: string
+  /** With `each`: read the whole page, or the JSON object or element that holds the match. */
+  from?: 'page' | 'parent'
   /** A source to try when this one gives nothing. It shares the rule's other keys. */
   or?: string | FieldRule
   /** How the value is read. Default: `text`. */
-  type?: 'text' | 'number' | 'date' | 'url' | 'markdown'
+  type?: 'text' | 'number' | 'date' | 'url' | 'markdown' | 'boolean'
   /** Give every match, as a list. */
   all?: boolean
   /** A lower value is kept, and counted in the job's health. */
   min?: number
   /** A higher value is kept, and counted in the job's health. */
   max?: number
+}
+
+/** Where links are found, and the fields that go with them. */
+export interface FollowRule {
+  /** A CSS selector for links, or for what holds them. In XML, a match with no link attribute gives its text. */
+  css?: string
+  /** A dotted path to URLs in a JSON response, or a column of a CSV. */
+  json?: string
+  /** The attribute that holds the URL. Default: `href`. */
+  attr?: string
+  /** Read the link and `carry` inside each match of this selector, or each item at this JSON path. */
+  each?: string
+  /** Fields to read beside the link. They join the linked page's records where it has no value of its own. */
+  carry?: { [key: string]: string | FieldRule }
 }
 
 /** The fields to read from each page. Nothing else is kept as data. */
@@ -102,8 +122,8 @@ export interface ExtractRules {
   locale?: string
 }
 
-/** Text, a number, null where nothing was found, or a list for a rule with `all`. */
-export type FieldValue = string | number | null | (string | number)[]
+/** Text, a number, true or false, null where nothing was found, or a list for a rule with `all`. */
+export type FieldValue = string | number | boolean | null | (string | number | boolean)[]
 
 /** One record: a value for each field, in the order of the rules. */
 export type FieldRecord = { [key: string]: FieldValue }

@@ -1,6 +1,7 @@
 import { Type } from 'typebox'
 import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
 import {
+  FIELD_ORIGINS,
   FIELD_TYPES,
   KEY_SCOPES,
   PRESETS,
@@ -20,7 +21,21 @@ export const FieldRule = named(
       attr: optionalText(200, 'With `css`: the attribute to read instead of the text.'),
       schema: optionalText(500, 'A schema.org type and path, such as `Product.offers.price`.'),
       meta: optionalText(200, 'The name or property of a `<meta>` element.'),
-      json: optionalText(500, 'A dotted path into a JSON response.'),
+      json: optionalText(
+        500,
+        'A dotted path into a JSON response, or a column of a CSV. With `css`: a path into the JSON in the match.',
+      ),
+      pattern: optionalText(
+        EXTRACT_LIMITS.patternLength,
+        "A regular expression. Gives its first group, or else the whole match, from the page's text or from the value of the rule's other source.",
+      ),
+      input: optionalText(500, 'An input of the start entry that led to the page, or a key of its `meta`.'),
+      from: Type.Optional(
+        oneOf(
+          FIELD_ORIGINS,
+          'With `each`: read the whole page, or the JSON object or element that holds the match.',
+        ),
+      ),
       or: Type.Optional(
         Type.Union([Selector, Type.Unsafe<Rule>({ $ref: 'FieldRule' })], {
           description: "A source to try when this one gives nothing. It shares the rule's other keys.",
@@ -35,16 +50,39 @@ export const FieldRule = named(
   ),
 )
 
+function fieldRules(description: string): Type.TOptional<Type.TUnsafe<Record<string, string | Rule>>> {
+  return Type.Optional(
+    mapOf(Type.Union([Selector, FieldRule]), { maxProperties: EXTRACT_LIMITS.fields, description }),
+  )
+}
+
+export const FollowRule = named(
+  'FollowRule',
+  Type.Object(
+    {
+      css: optionalText(
+        2000,
+        'A CSS selector for links, or for what holds them. In XML, a match with no link attribute gives its text.',
+      ),
+      json: optionalText(500, 'A dotted path to URLs in a JSON response, or a column of a CSV.'),
+      attr: optionalText(200, 'The attribute that holds the URL. Default: `href`.'),
+      each: optionalText(
+        2000,
+        'Read the link and `carry` inside each match of this selector, or each item at this JSON path.',
+      ),
+      carry: fieldRules(
+        "Fields to read beside the link. They join the linked page's records where it has no value of its own.",
+      ),
+    },
+    { ...CLOSED, description: 'Where links are found, and the fields that go with them.' },
+  ),
+)
+
 export const ExtractRules = named(
   'ExtractRules',
   Type.Object(
     {
-      fields: Type.Optional(
-        mapOf(Type.Union([Selector, FieldRule]), {
-          maxProperties: EXTRACT_LIMITS.fields,
-          description: 'A CSS selector or a rule for each field. A field that is not found is null.',
-        }),
-      ),
+      fields: fieldRules('A CSS selector or a rule for each field. A field that is not found is null.'),
       preset: Type.Optional(oneOf(PRESETS, 'A ready set of fields, which `fields` adds to.')),
       each: optionalText(2000, 'One record for each match of this selector, or each item at this JSON path.'),
       key: optionalText(200, 'The field that identifies a record from one run to the next.'),
@@ -67,8 +105,17 @@ export const FieldValue = named(
   'FieldValue',
   Type.Unsafe<Value>(
     Type.Union(
-      [Type.String(), Type.Number(), Type.Null(), Type.Array(Type.Union([Type.String(), Type.Number()]))],
-      { description: 'Text, a number, null where nothing was found, or a list for a rule with `all`.' },
+      [
+        Type.String(),
+        Type.Number(),
+        Type.Boolean(),
+        Type.Null(),
+        Type.Array(Type.Union([Type.String(), Type.Number(), Type.Boolean()])),
+      ],
+      {
+        description:
+          'Text, a number, true or false, null where nothing was found, or a list for a rule with `all`.',
+      },
     ),
   ),
 )

@@ -105,7 +105,13 @@ export function findLinks(
   if (rules.follow === false) return []
   const urls = new Set<string>()
   for (const root of [document, ...noscriptContent(document)]) {
-    const selected = rules.follow === true ? null : selectedLinks(root, rules.follow)
+    const selected =
+      rules.follow === true
+        ? null
+        : selectedLinks(
+            root,
+            rules.follow.filter((rule) => typeof rule === 'string'),
+          )
     for (const element of selected ? allElements(root) : possibleLinks(root)) {
       if (!(selected ? selected.has(element) : isLink(element))) continue
       const url = linkTarget(withQueryIn(charset, element.attribs.href), base)

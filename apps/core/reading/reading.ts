@@ -1,10 +1,15 @@
 import type { PageWarning } from '../jobs/outcomes.ts'
-import type { ExtractRules, FieldRecord } from './extract/rules.ts'
+import type { ExtractRules, FieldRecord, FieldRule } from './extract/rules.ts'
 import type { Subject } from './subject/subject.ts'
+
+/** Where links are found, and the fields to read beside them. A string is a CSS selector. */
+export type FollowRule =
+  | string
+  | { css?: string; json?: string; attr?: string; each?: string; carry?: Record<string, string | FieldRule> }
 
 /** Everything in a job that affects how a body is read. */
 export interface ReadingRules {
-  follow: boolean | string[]
+  follow: boolean | FollowRule[]
   /** The job's `include`: a link to an asset or document is kept only if this or a selector asks for it. */
   include: string[]
   extract?: ExtractRules

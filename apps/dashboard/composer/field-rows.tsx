@@ -4,8 +4,22 @@ import { Icon } from '../ui/icon.tsx'
 import { editorOf, type Editor } from '../ui/use-draft.ts'
 import { fieldDraftOf, SOURCES, type FieldDraft } from './rules-draft.ts'
 
-const TYPES = { text: 'Text', number: 'Number', date: 'Date', url: 'URL', markdown: 'Markdown' }
-const EXAMPLES = { css: '.price', schema: 'Product.offers.price', meta: 'og:title', json: 'data.price' }
+const TYPES = {
+  text: 'Text',
+  number: 'Number',
+  date: 'Date',
+  url: 'URL',
+  boolean: 'True or false',
+  markdown: 'Markdown',
+}
+const EXAMPLES = {
+  css: '.price',
+  schema: 'Product.offers.price',
+  meta: 'og:title',
+  json: 'data.price',
+  input: 'year',
+  pattern: 'Case No. (\\S+)',
+}
 
 interface RowProps {
   editor: Editor<FieldDraft>

@@ -1,6 +1,13 @@
 import type { ExtractRules, FieldRule } from '../../client/index.ts'
 
-export const SOURCES = { css: 'CSS selector', schema: 'schema.org path', meta: 'Meta tag', json: 'JSON path' }
+export const SOURCES = {
+  css: 'CSS selector',
+  schema: 'schema.org path',
+  meta: 'Meta tag',
+  json: 'JSON path',
+  input: 'Input name',
+  pattern: 'Regular expression',
+}
 
 export interface FieldDraft {
   id: number
@@ -29,9 +36,10 @@ let fieldsMade = 0
 
 export function fieldDraftOf(name = '', given: string | FieldRule = {}): FieldDraft {
   const rule: FieldRule = typeof given === 'string' ? { css: given } : given
-  const { css, schema, meta, json, attr = '', type = 'text', all = false, ...rest } = rule
-  const source = (schema && 'schema') || (meta && 'meta') || (json && 'json') || 'css'
-  return { id: ++fieldsMade, name, source, path: css ?? schema ?? meta ?? json ?? '', attr, type, all, rest }
+  const sources = Object.keys(SOURCES) as FieldDraft['source'][]
+  const source = rule.attr ? 'css' : (sources.find((key) => rule[key]) ?? 'css')
+  const { [source]: path = '', attr = '', type = 'text', all = false, ...rest } = rule
+  return { id: ++fieldsMade, name, source, path, attr, type, all, rest }
 }
 
 export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
@@ -58,7 +66,9 @@ function hasSource({ source, path, attr }: FieldDraft): boolean {
 }
 
 function ruleOf({ source, path, attr, type, all, rest }: FieldDraft): string | FieldRule {
-  const rule: FieldRule = { ...(path.trim() && { [source]: path.trim() }), ...rest }
+  const rule: FieldRule = { ...rest }
+  // A space at the end of a regular expression is part of it.
+  if (path.trim()) rule[source] = source === 'pattern' ? path : path.trim()
   if (source === 'css' && attr.trim()) rule.attr = attr.trim()
   if (type !== 'text') rule.type = type
   if (all) rule.all = true

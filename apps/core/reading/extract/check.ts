@@ -1,8 +1,10 @@
 import { selectorProblem } from '../html/select.ts'
+import type { FollowRule } from '../reading.ts'
 import { asRule, attemptsOf, fieldNames, PRESETS } from './fields.ts'
-import { jsonSteps } from './json-path.ts'
+import { isJsonPath, jsonSteps } from './json-path.ts'
+import { compilePattern } from './pattern.ts'
 import { knownLocale } from './values/locale.ts'
-import { FIELD_TYPES, type ExtractRules, type FieldRule } from './rules.ts'
+import { FIELD_ORIGINS, FIELD_TYPES, type ExtractRules, type FieldRule } from './rules.ts'
 import { schemaSteps } from './structured-data/schema-path.ts'
 
 export const EXTRACT_LIMITS = {
@@ -10,10 +12,11 @@ export const EXTRACT_LIMITS = {
   nameLength: 100,
   alternatives: 10,
   pathLength: 500,
+  patternLength: 2000,
   includePatterns: 100,
 }
 
-const SOURCES = ['css', 'schema', 'meta', 'json'] as const
+const SOURCES = ['css', 'schema', 'meta', 'json', 'input'] as const
 const RESERVED_NAMES = ['pageUrl', 'fetchedAt', 'meta', '__proto__']
 
 function cssProblem(at: string, selector: string): string | null {
@@ -23,8 +26,21 @@ function cssProblem(at: string, selector: string): string | null {
   )
 }
 
+function patternProblem(at: string, pattern: string): string | null {
+  if (pattern === '' || pattern.length > EXTRACT_LIMITS.patternLength)
+    return `${at}: give a regular expression of 1 to ${EXTRACT_LIMITS.patternLength} characters.`
+  try {
+    compilePattern(pattern)
+    return null
+  } catch (error) {
+    // The engine's message quotes the whole pattern before the cause.
+    const cause = String(error).split(': ').at(-1)?.toLowerCase()
+    return `${at}: ${JSON.stringify(pattern.slice(0, 80))} cannot be used as a regular expression: ${cause}.`
+  }
+}
+
 function sourceProblem(at: string, rule: FieldRule): string | null {
-  for (const key of ['schema', 'meta', 'json', 'attr'] as const) {
+  for (const key of ['schema', 'meta', 'json', 'attr', 'input'] as const) {
     if ((rule[key]?.length ?? 0) > EXTRACT_LIMITS.pathLength)
       return `${at}.${key}: use at most ${EXTRACT_LIMITS.pathLength} characters.`
   }
@@ -34,24 +50,32 @@ function sourceProblem(at: string, rule: FieldRule): string | null {
       return `${at}.schema: give a schema.org type and a path, such as "Product.offers.price".`
     }
   }
-  if (rule.json !== undefined && !jsonSteps(rule.json))
+  if (rule.json !== undefined && !isJsonPath(rule.json))
     return `${at}.json: give a dotted path, such as "data.items.0.price".`
   if (rule.meta?.trim() === '')
     return `${at}.meta: give the name or property of a <meta> tag, such as "og:title".`
   if (rule.attr !== undefined && /[\s"'<>=]/.test(rule.attr.trim()))
     return `${at}.attr: give the name of one attribute, such as "href".`
+  if (rule.input?.trim() === '') return `${at}.input: give the name of an input, or a key of "meta".`
+  const problem = rule.pattern === undefined ? null : patternProblem(`${at}.pattern`, rule.pattern)
+  if (problem) return problem
   return rule.css === undefined ? null : cssProblem(`${at}.css`, rule.css)
 }
 
 function ruleProblem(at: string, rule: FieldRule, hasEach: boolean): string | null {
-  const sources = SOURCES.filter((key) => rule[key] !== undefined)
+  // Beside "css", "json" reads inside the match.
+  const sources = SOURCES.filter(
+    (key) => rule[key] !== undefined && (key !== 'json' || rule.css === undefined),
+  )
   if (sources.length > 1)
     return `${at}: it has ${sources.join(' and ')}; keep one source, and put another under "or".`
-  if (rule.attr !== undefined && rule.css === undefined && (sources.length > 0 || !hasEach)) {
+  const readsMatch = hasEach && sources.every((key) => key === 'json')
+  if (rule.attr !== undefined && rule.css === undefined && !readsMatch)
     return `${at}.attr: an attribute is read from an element; give "css" as the source.`
-  }
-  if (sources.length === 0 && rule.attr === undefined)
-    return `${at}: give one of "css", "schema", "meta" or "json".`
+  if (sources.length === 0 && rule.attr === undefined && rule.pattern === undefined)
+    return `${at}: give one of "css", "schema", "meta", "json", "pattern" or "input".`
+  if (rule.from !== undefined && !FIELD_ORIGINS.includes(rule.from))
+    return `${at}.from: use ${FIELD_ORIGINS.join(' or ')}.`
   if (rule.type !== undefined && !FIELD_TYPES.includes(rule.type))
     return `${at}.type: use one of ${FIELD_TYPES.join(', ')}.`
   return sourceProblem(at, rule)
@@ -67,13 +91,7 @@ function rangeProblem(at: string, field: string | FieldRule): string | null {
     : `${at}.${min === undefined ? 'max' : 'min'}: a range is for numbers; add "type": "number".`
 }
 
-function fieldProblem(name: string, field: string | FieldRule, hasEach: boolean): string | null {
-  if (name.trim() === '' || name.length > EXTRACT_LIMITS.nameLength || /\p{Cc}|\p{Cs}/u.test(name)) {
-    return `extract.fields: ${JSON.stringify(name.slice(0, 40))} cannot name a field; use 1 to ${EXTRACT_LIMITS.nameLength} printable characters.`
-  }
-  const top = `extract.fields.${name}`
-  if (RESERVED_NAMES.includes(name))
-    return `${top}: the names ${RESERVED_NAMES.join(', ')} are reserved; choose another.`
+function chainProblem(top: string, field: string | FieldRule, hasEach: boolean): string | null {
   let at = top
   let count = 0
   for (let next: FieldRule['or'] = field; next !== undefined; next = asRule(next).or) {
@@ -88,37 +106,74 @@ function fieldProblem(name: string, field: string | FieldRule, hasEach: boolean)
   return rangeProblem(top, field)
 }
 
-function eachProblem(each: string, fields: (string | FieldRule)[]): string | null {
-  const readsJson = fields.flatMap(attemptsOf).some((attempt) => attempt.json !== undefined)
-  const problem = cssProblem('extract.each', each)
-  if (!problem || !readsJson) return problem
+/** What is wrong with one rule that stands alone, or null. */
+export function ruleProblemAt(at: string, rule: string | FieldRule): string | null {
+  return chainProblem(at, rule, false)
+}
+
+function nameProblem(at: string, name: string): string | null {
+  if (name.trim() === '' || name.length > EXTRACT_LIMITS.nameLength || /\p{Cc}|\p{Cs}/u.test(name)) {
+    return `${at}: ${JSON.stringify(name.slice(0, 40))} cannot name a field; use 1 to ${EXTRACT_LIMITS.nameLength} printable characters.`
+  }
+  return RESERVED_NAMES.includes(name)
+    ? `${at}.${name}: the names ${RESERVED_NAMES.join(', ')} are reserved; choose another.`
+    : null
+}
+
+function fieldsProblem(at: string, fields: ExtractRules['fields'], hasEach: boolean): string | null {
+  const entries = Object.entries(fields ?? {})
+  if (entries.length > EXTRACT_LIMITS.fields)
+    return `${at}: there are ${entries.length}; use at most ${EXTRACT_LIMITS.fields}.`
+  for (const [name, field] of entries) {
+    const problem = nameProblem(at, name) ?? chainProblem(`${at}.${name}`, field, hasEach)
+    if (problem) return problem
+  }
+  return null
+}
+
+function eachProblem(at: string, each: string, fields: (string | FieldRule)[]): string | null {
+  const mayReadJson = fields
+    .flatMap(attemptsOf)
+    .some(({ css, json, pattern }) => css === undefined && (json ?? pattern) !== undefined)
+  const problem = cssProblem(at, each)
+  if (!problem || !mayReadJson) return problem
   const isPath = each.length <= EXTRACT_LIMITS.pathLength && jsonSteps(each) !== null
   return isPath
     ? null
-    : 'extract.each: give a dotted path to a list, such as "data.items", or "$" if the response is one.'
+    : `${at}: give a dotted path to a list, such as "data.items", or "$" if the response is one.`
 }
 
 /** What is wrong with the rules and how to fix it, or null if they can be used. */
-export function extractProblem(rules: ExtractRules): string | null {
-  const { preset, each, key, locale, include = [] } = rules
-  const fields = Object.entries(rules.fields ?? {})
+export function extractProblem(rules: ExtractRules, at: string = 'extract'): string | null {
+  const { preset, each, key, locale, fields = {}, include = [] } = rules
   if (preset !== undefined && !Object.hasOwn(PRESETS, preset))
-    return `extract.preset: use ${Object.keys(PRESETS).join(' or ')}.`
-  if (fields.length === 0 && !preset) return 'extract.fields: name at least one field, or give a preset.'
-  if (fields.length > EXTRACT_LIMITS.fields)
-    return `extract.fields: there are ${fields.length}; use at most ${EXTRACT_LIMITS.fields}.`
+    return `${at}.preset: use ${Object.keys(PRESETS).join(' or ')}.`
+  if (Object.keys(fields).length === 0 && !preset)
+    return `${at}.fields: name at least one field, or give a preset.`
   if (include.length > EXTRACT_LIMITS.includePatterns)
-    return `extract.include: use at most ${EXTRACT_LIMITS.includePatterns} patterns.`
-  for (const [name, field] of fields) {
-    const problem = fieldProblem(name, field, each !== undefined)
-    if (problem) return problem
-  }
+    return `${at}.include: use at most ${EXTRACT_LIMITS.includePatterns} patterns.`
+  const problem = fieldsProblem(`${at}.fields`, fields, each !== undefined)
+  if (problem) return problem
   if (locale !== undefined && !knownLocale(locale)) {
-    return `extract.locale: ${JSON.stringify(locale.slice(0, 40))} is not known; give a language tag such as "es-ES".`
+    return `${at}.locale: ${JSON.stringify(locale.slice(0, 40))} is not known; give a language tag such as "es-ES".`
   }
   if (key !== undefined && !fieldNames(rules).includes(key)) {
-    return `extract.key: ${JSON.stringify(key.slice(0, 100))} names no field; use one of ${fieldNames(rules).join(', ')}.`
+    return `${at}.key: ${JSON.stringify(key.slice(0, 100))} names no field; use one of ${fieldNames(rules).join(', ')}.`
   }
-  if (rules.keyScope !== undefined && key === undefined) return 'extract.keyScope: it needs extract.key.'
-  return each === undefined ? null : eachProblem(each, Object.values(rules.fields ?? {}))
+  if (rules.keyScope !== undefined && key === undefined) return `${at}.keyScope: it needs ${at}.key.`
+  return each === undefined ? null : eachProblem(`${at}.each`, each, Object.values(fields))
+}
+
+/** What is wrong with an entry of `follow`, or null. */
+export function followProblem(at: string, rule: FollowRule): string | null {
+  if (typeof rule === 'string') return cssProblem(at, rule)
+  const { css, json, attr, each, carry } = rule
+  if ((css ?? json ?? each) === undefined) return `${at}: say where the links are, with "css" or "json".`
+  const hasEach = each !== undefined
+  const link = { css: css ?? (json === undefined ? ':scope' : undefined), json, attr }
+  return (
+    ruleProblem(at, link, hasEach) ??
+    (hasEach ? eachProblem(`${at}.each`, each, [link]) : null) ??
+    fieldsProblem(`${at}.carry`, carry, hasEach)
+  )
 }

@@ -42,6 +42,9 @@ export interface Attempt {
   schema?: string
   meta?: string
   json?: string
+  input?: string
+  pattern?: string
+  from?: FieldRule['from']
   type: FieldType
   all: boolean
 }
@@ -55,9 +58,10 @@ export function attemptsOf(field: string | FieldRule): Attempt[] {
   const attempts: Attempt[] = []
   let sharedAttr: string | undefined
   for (let next: FieldRule['or'] = field; next !== undefined; next = asRule(next).or) {
-    const { css, attr, schema, meta, json, type, all }: FieldRule = asRule(next)
+    const { css, attr, schema, meta, json, input, pattern, from, type, all }: FieldRule = asRule(next)
     const previous = attempts.at(-1)
-    const readsElement = schema === undefined && meta === undefined && json === undefined
+    const readsElement =
+      css !== undefined || Boolean(attr) || (schema ?? meta ?? json ?? input ?? pattern) === undefined
     sharedAttr = attr ?? sharedAttr
     attempts.push({
       css: readsElement ? (css?.trim() ?? ':scope') : undefined,
@@ -66,11 +70,19 @@ export function attemptsOf(field: string | FieldRule): Attempt[] {
       schema,
       meta,
       json,
+      input,
+      pattern,
+      from: from ?? previous?.from,
       type: type ?? previous?.type ?? 'text',
       all: all ?? previous?.all ?? false,
     })
   }
   return attempts
+}
+
+/** The names that the source `input` reads in these rules. */
+export function inputNames(rules: (string | FieldRule)[]): string[] {
+  return [...new Set(rules.flatMap(attemptsOf).flatMap(({ input }) => input ?? []))]
 }
 
 /** The names of a record's fields, in its order. */

@@ -18,6 +18,13 @@ export function jsonSteps(path: string): string[] | null {
   return steps
 }
 
+/** A column's name that is no path, such as "Permit No." or "Fee [EUR]". */
+const COLUMN_NAME = /^(?!\$?\.)(?:[^.[\]]|\.(?!\.)|(?<= )\[[^[\]]*\])+$/
+
+export function isJsonPath(path: string): boolean {
+  return jsonSteps(path) !== null || COLUMN_NAME.test(path.trim())
+}
+
 /** The values with every list among them, however deep, replaced by its entries. */
 export function flattened(values: unknown[]): unknown[] {
   const flat: unknown[] = []

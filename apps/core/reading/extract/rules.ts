@@ -1,4 +1,5 @@
-export const FIELD_TYPES = ['text', 'number', 'date', 'url', 'markdown'] as const
+export const FIELD_TYPES = ['text', 'number', 'date', 'url', 'markdown', 'boolean'] as const
+export const FIELD_ORIGINS = ['page', 'parent'] as const
 export const KEY_SCOPES = ['host', 'page'] as const
 export const PRESETS = ['product', 'jobPosting'] as const
 
@@ -8,12 +9,15 @@ export interface FieldSource {
   schema?: string
   meta?: string
   json?: string
+  input?: string
+  pattern?: string
   or?: string | FieldRule
 }
 
 export interface FieldRule extends FieldSource {
   type?: (typeof FIELD_TYPES)[number]
   all?: boolean
+  from?: (typeof FIELD_ORIGINS)[number]
   min?: number
   max?: number
 }
@@ -29,7 +33,7 @@ export interface ExtractRules {
   locale?: string
 }
 
-export type FieldValue = string | number | null | (string | number)[]
+export type FieldValue = string | number | boolean | null | (string | number | boolean)[]
 
 /** One record: a value for each field, in the order of the rules. */
 export type FieldRecord = Record<string, FieldValue>

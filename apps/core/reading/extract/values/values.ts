@@ -3,6 +3,7 @@ import { decodeHTMLStrict } from 'entities'
 import { parseHtml, TooComplex } from '../../html/parse.ts'
 import { selectOne } from '../../html/select.ts'
 import { foldSpaces, visibleText } from '../../html/text.ts'
+import { parseBoolean } from './boolean.ts'
 import { parseDate, parseDeclaredDate } from './date.ts'
 import type { FieldType } from '../fields.ts'
 import { isItem, type Item, type Value } from '../structured-data/item.ts'
@@ -13,7 +14,7 @@ import { numberIn } from './price-text.ts'
 
 import { webUrl } from './web-url.ts'
 
-export type Scalar = string | number
+export type Scalar = string | number | boolean
 
 /** Nested elements hold each other's text, so trying them all would cost depth times size. */
 const MOST_TRIED = 50
@@ -28,6 +29,7 @@ const STAND_INS: Record<FieldType, string[]> = {
   number: ['value', 'price', 'ratingvalue', 'minvalue'],
   date: ['value', 'startdate'],
   url: ['contenturl', 'url', '@id'],
+  boolean: ['value'],
 }
 
 function cleaned(text: string): string | null {
@@ -67,6 +69,8 @@ export function fromElement(element: Element, type: FieldType, page: Page): Scal
       return webUrl(addressOf(element), page.baseUrl)
     case 'markdown':
       return cleaned(toMarkdown(element, page.baseUrl))
+    case 'boolean':
+      return parseBoolean(visibleText(element))
   }
 }
 
@@ -95,6 +99,8 @@ export function fromDeclared(value: unknown, type: FieldType, page: Page): Scala
       return parseDeclaredDate(text, page.locale())
     case 'url':
       return typeof value === 'string' ? webUrl(text, page.baseUrl) : null
+    case 'boolean':
+      return parseBoolean(text)
     case 'markdown': {
       const markup = asMarkup(text)
       return cleaned(markup ? toMarkdown(markup, page.baseUrl) : text)
