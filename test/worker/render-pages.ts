@@ -13,3 +13,7 @@ export const SHOWN = { fields: { shown: { css: 'output' } } }
 /** What a page showed, or else why it was not fetched. */
 export const shownBy = (page: any): string =>
   page.reason ? `${page.reason.code}: ${page.reason.message}` : page.records[0].shown
+
+/** The source of an expression that fetches text, or gives 'denied'. */
+export const read = (url: string, options = {}) =>
+  `await fetch('${url}', ${JSON.stringify(options)}).then((reply) => reply.text(), () => 'denied')`

@@ -5,14 +5,12 @@ import { MOST_REQUESTS } from '../../apps/worker/render/resources.ts'
 import { chromiumPath } from '../support/servers.ts'
 import { useTestService } from '../support/service.ts'
 import { html, linksTo, numbered, pauses, redirect, status, text, typed, wallPage } from '../support/site.ts'
-import { js, running, SHOWN, shownBy } from './render-pages.ts'
+import { js, read, running, SHOWN, shownBy } from './render-pages.ts'
 
 const service = useTestService({ TREADLIGHT_CHROMIUM_PATH: chromiumPath })
 const render = (urls: string | string[], more = {}) =>
   service.crawl({ urls: [urls].flat(), render: { waitFor: 'output' }, extract: SHOWN, ...more })
 const shown = async (url: string, more = {}) => shownBy((await render(url, more)).pages[0])
-const read = (url: string, options = {}) =>
-  `await fetch('${url}', ${JSON.stringify(options)}).then((reply) => reply.text(), () => 'denied')`
 
 describe.skipIf(!chromiumPath)('a rendered page', () => {
   test('has its requests paced, logged, named and checked against robots.txt', async () => {
@@ -43,7 +41,7 @@ describe.skipIf(!chromiumPath)('a rendered page', () => {
     expect(rows.map(({ url }) => url)).toEqual(['/look.css', '/a', '/b', '/c'].map((path) => site.url(path)))
   })
 
-  test('sends only GET and HEAD, without credentials or client hints', async () => {
+  test('sends only GET and HEAD, without Authorization or client hints', async () => {
     const site = await service.site(
       {
         '/': {
@@ -66,7 +64,7 @@ describe.skipIf(!chromiumPath)('a rendered page', () => {
     ])
     const { headers } = site.hits('/get')[0]!
     expect(Object.keys(headers).sort().join(' ')).toBe(
-      'accept accept-encoding accept-language connection host referer user-agent x-shop',
+      'accept accept-encoding accept-language connection cookie host referer user-agent x-shop',
     )
     expect(headers['accept-language']).toBe('de')
   })
@@ -220,7 +218,9 @@ describe.skipIf(!chromiumPath)('a rendered page', () => {
     })
     const message = await shown(site.url(), { timeoutMs: 1000 })
     expect(message).toMatch(/^timeout: Nothing matched waitFor "output"/)
-    expect(message).toContain(`POST ${site.url('/graph')}. Only GET and HEAD`)
+    expect(message).toContain(
+      `POST ${site.url('/graph')}. If it only asks for data, add its path to render.allowPost`,
+    )
     expect(message).toContain(`GET ${site.url('/api/price')}. Line 2 of`)
   })
 

@@ -8,6 +8,8 @@ export interface StoredCookie {
   isHostOnly: boolean
   path: string
   isSecure: boolean
+  /** Hidden from a rendered page's scripts. */
+  isHttpOnly?: boolean
   /** Milliseconds since 1970; null for one that lasts as long as the chain. */
   expiresAt: number | null
 }
@@ -26,11 +28,19 @@ function isLive({ expiresAt }: StoredCookie, now: number): boolean {
 
 function openJar(cookies: StoredCookie[], now: number): CookieJar {
   const store = new MemoryCookieStore()
-  for (const { name: key, isHostOnly: hostOnly, isSecure: secure, expiresAt, ...rest } of cookies.filter(
-    (cookie) => isLive(cookie, now),
-  )) {
+  for (const cookie of cookies.filter((stored) => isLive(stored, now))) {
+    const {
+      name: key,
+      isHostOnly: hostOnly,
+      isSecure: secure,
+      isHttpOnly: httpOnly,
+      expiresAt,
+      ...rest
+    } = cookie
     const expires = expiresAt === null ? 'Infinity' : new Date(expiresAt)
-    void store.putCookie(new Cookie({ ...rest, key, hostOnly, secure, expires, creation: new Date(0) }))
+    void store.putCookie(
+      new Cookie({ ...rest, key, hostOnly, secure, httpOnly, expires, creation: new Date(0) }),
+    )
   }
   return new CookieJar(store, { looseMode: true })
 }
@@ -52,6 +62,7 @@ function storedForm(cookie: Cookie, now: number): StoredCookie {
     isHostOnly: hostOnly === true,
     path: path ?? '/',
     isSecure,
+    ...(cookie.httpOnly && { isHttpOnly: true }),
     expiresAt,
   }
 }

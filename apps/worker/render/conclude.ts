@@ -1,3 +1,6 @@
+import type { StoredCookie } from '../../core/http/cookies.ts'
+import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import { tidyStartUrl } from '../../core/reading/urls.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
 import { pageEnded, readContent } from '../handlers/page-content.ts'
 import { followRedirect } from '../handlers/page.ts'
@@ -10,12 +13,32 @@ import type { Run } from './run-page.ts'
 
 const FAULT = "Chromium could not be started or could not run the page. The worker's log has the error."
 
+/** As Set-Cookie headers. `redirect` needs them to tell a loop from a page that is come back to with a new cookie. */
+function newCookies(earlier: StoredCookie[] = [], cookies: StoredCookie[] = []): string[] {
+  const lineOf = ({ name, value, path }: StoredCookie): string => `${name}=${value}; Path=${path}`
+  const known = new Set(earlier.map(lineOf))
+  return cookies.map(lineOf).filter((line) => !known.has(line))
+}
+
 /** A navigation counts as a redirect. Its next hop is a task like any other, under the same limits. */
-function followNavigation({ context, page }: Rendering, location: string): TaskResult {
-  const hop = redirect(context, { location, setCookies: [] })
-  return hop.kind === 'failed'
-    ? pageEnded(hop.reason, page.status)
-    : followRedirect(context, hop.next, page.status)
+function followNavigation(
+  { context, page }: Rendering,
+  location: string,
+  cookies: StoredCookie[] | undefined,
+): TaskResult {
+  const hop = redirect(context, { location, setCookies: newCookies(context.request.state.cookies, cookies) })
+  if (hop.kind === 'failed') return pageEnded(hop.reason, page.status)
+  // Unlike a redirect, it has its own route and does not inherit the page's.
+  const target = tidyStartUrl(location, true)
+  const url = 'url' in target ? target.url : hop.next.url
+  return followRedirect(context, { ...hop.next, url, state: { ...hop.next.state, cookies } }, page.status)
+}
+
+function withWarnings(result: TaskResult, warnings: PageWarning[]): TaskResult {
+  const effects = result.effects.map((effect) =>
+    effect.kind === 'fetched' ? { ...effect, warnings: [...effect.warnings, ...warnings] } : effect,
+  )
+  return { ...result, effects }
 }
 
 function readMarkup({ context, page }: Rendering, markup: string): Promise<TaskResult> {
@@ -27,10 +50,11 @@ function readMarkup({ context, page }: Rendering, markup: string): Promise<TaskR
 export async function conclude(rendering: Rendering, run: Run): Promise<TaskResult> {
   const { context, page } = rendering
   const read = run.markup === undefined ? null : await readMarkup(rendering, run.markup)
-  if (read && (read.wall || run.kind === 'ready')) return read
+  if (read?.wall) return read
+  if (read && run.kind === 'ready') return withWarnings(read, run.warnings)
   switch (run.kind) {
     case 'navigated':
-      return followNavigation(rendering, run.url)
+      return followNavigation(rendering, run.url, run.cookies)
     case 'failed':
       return pageEnded(run.reason, run.httpStatus ?? page.status)
     case 'interrupted':

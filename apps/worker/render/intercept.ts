@@ -1,20 +1,19 @@
 import { STATUS_CODES } from 'node:http'
-import type { CDPSession } from 'playwright-core'
 import { hostOf } from '../../core/host-name.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { RequestState } from '../../core/jobs/request.ts'
+import { keyOf } from '../../core/keys.ts'
 import { charsetLabel } from '../../core/reading/formats/charset.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
+import { withoutFragment } from '../../core/reading/urls.ts'
 import { asBuffer, charsetOf } from '../../core/text.ts'
-import { headersForBrowser } from './headers.ts'
-import type { Resources } from './resources.ts'
+import { headersForBrowser, headersFromBrowser } from './headers.ts'
+import { createPostCheck } from './posts.ts'
+import { refusal, type Refusal } from './refusals.ts'
+import { renderOptionsOf, type Rendering } from './rendering.ts'
+import type { ResourceRequest, Resources } from './resources.ts'
 import type { Reply } from './script-cache.ts'
-
-export interface BlockedRequest {
-  method: string
-  url: string
-  reason: Reason
-}
+import type { Tab } from './tab.ts'
 
 /** What ends a render before its page is ready. */
 export type Upset =
@@ -28,7 +27,9 @@ export type Upset =
 export interface Traffic {
   pending: number
   lastBusyAt: number
-  blocked: BlockedRequest[]
+  refusals: Refusal[]
+  /** How often each request was made since the last scroll. */
+  repeats: Map<string, number>
 }
 
 /** The part of the DevTools protocol's Fetch.requestPaused that is used. */
@@ -39,7 +40,14 @@ interface Paused {
   networkId?: string
   frameId: string
   resourceType: string
-  request: { url: string; method: string; headers: Record<string, string> }
+  request: {
+    url: string
+    urlFragment?: string
+    method: string
+    headers: Record<string, string>
+    hasPostData?: boolean
+    postDataEntries?: { bytes?: string }[]
+  }
 }
 
 /** A worker's script comes as "Other". */
@@ -47,7 +55,8 @@ const CODE = new Set(['Script', 'Stylesheet', 'Other'])
 const DATA = new Set(['XHR', 'Fetch'])
 /** Counts requests of all kinds, refused ones included: a page that makes more is in a loop. */
 const MOST_INTERCEPTED = 5000
-/** A page that asks for the same URL more often is polling, and will never become idle. */
+const MORE_FOR_EACH_SCROLL = 200
+/** A page that makes the same request more often is polling, and will never become idle. */
 const REPEATS_AWAITED = 2
 
 const NOTHING: Reply = { status: 204, headers: {}, bytes: new Uint8Array() }
@@ -57,8 +66,13 @@ const BLANK_IMAGE: Reply = {
   headers: { 'content-type': 'image/svg+xml' },
   bytes: Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'),
 }
-const READS_ONLY: Reason = { code: 'render_failed', message: 'Only GET and HEAD are sent.' }
-const NO_FRAMES: Reason = { code: 'render_failed', message: 'Frames are not loaded.' }
+const READS_ONLY = refusal('Only GET, HEAD and an allowed POST are sent.')
+const NO_FORMS = refusal("A form that a page submits is not sent. Use a start entry's steps for it.")
+const NO_FRAMES = refusal("Frames are not loaded. With follow, those of the page's own site count as links.")
+const NO_RELOADS = refusal('A page is loaded only once.')
+const NO_WINDOWS = refusal('Downloads and pop-ups are not opened.')
+const NO_STREAMS = refusal('WebSockets and event streams are not opened.')
+const NO_CORS = refusal("The answer's CORS headers do not let the page read it.")
 
 export function mediaTypeOf({ headers }: ReceivedPage): string {
   return /xhtml/i.test(headers['content-type'] ?? '') ? 'application/xhtml+xml' : 'text/html'
@@ -70,25 +84,39 @@ function documentOf(page: ReceivedPage): Reply {
   return { status: 200, headers: { ...page.headers, 'content-type': type }, bytes: page.bytes }
 }
 
-/** Prefetches, service workers, icons and event streams, which the resource type does not tell apart. */
-function isUnwanted(headers: Headers): boolean {
-  const accept = headers.get('accept') ?? ''
+/** Prefetches, service workers and icons, which the resource type does not tell apart. */
+function isUnwanted(headers: Record<string, string>): boolean {
   return (
-    headers.has('sec-purpose') ||
-    headers.has('service-worker') ||
-    /^(image\/|text\/event-stream$)/.test(accept)
+    'sec-purpose' in headers || 'service-worker' in headers || (headers.accept ?? '').startsWith('image/')
   )
 }
 
 /** OPTIONS is never sent. The answer to the request itself must still pass CORS. */
-function preflightAnswer(asked: Headers): Reply {
+function preflightAnswer(asked: Record<string, string>): Reply {
   const headers = {
-    'access-control-allow-origin': asked.get('origin') ?? '*',
+    'access-control-allow-origin': asked.origin ?? '*',
     'access-control-allow-credentials': 'true',
-    'access-control-allow-methods': asked.get('access-control-request-method') ?? 'GET',
-    'access-control-allow-headers': asked.get('access-control-request-headers') ?? '',
+    'access-control-allow-methods': asked['access-control-request-method'] ?? 'GET',
+    'access-control-allow-headers': asked['access-control-request-headers'] ?? '',
   }
   return { ...NOTHING, headers }
+}
+
+function bodyOf({ hasPostData, postDataEntries = [] }: Paused['request']): Uint8Array | null {
+  const parts = postDataEntries.flatMap(({ bytes }) =>
+    bytes === undefined ? [] : Buffer.from(bytes, 'base64'),
+  )
+  const isHidden = parts.length < postDataEntries.length || (hasPostData && parts.length === 0)
+  return isHidden ? null : Buffer.concat(parts)
+}
+
+function errorAnswer(status: number, asked: Record<string, string>): Reason {
+  const wantsToken = 'authorization' in asked && status < 500
+  const hint = wantsToken ? ' The page gave an Authorization header, which is never sent.' : ''
+  return {
+    code: 'http_error',
+    message: `The answer was ${status} ${STATUS_CODES[status] ?? ''}`.trim() + `.${hint}`,
+  }
 }
 
 /**
@@ -96,53 +124,64 @@ function preflightAnswer(asked: Headers): Reply {
  * grant CORS to every answer and do not intercept the next hop of a redirect.
  */
 export async function intercept(
-  session: CDPSession,
-  { page, frameId, resources }: { page: ReceivedPage; frameId: string; resources: Resources },
+  { session, frameId, page: browserPage }: Tab,
+  { page, context }: Rendering,
+  resources: Resources,
   upset: (upset: Upset) => void,
 ): Promise<Traffic> {
-  const traffic: Traffic = { pending: 0, lastBusyAt: performance.now(), blocked: [] }
+  const traffic: Traffic = { pending: 0, lastBusyAt: performance.now(), refusals: [], repeats: new Map() }
+  const { allowPost = [], scroll = 0 } = renderOptionsOf(context)
+  const mostIntercepted = MOST_INTERCEPTED + scroll * MORE_FOR_EACH_SCROLL
+  const checkPost = createPostCheck(page, allowPost)
   const chains = new Map<string, RequestState>()
-  const repeats = new Map<string, number>()
+  /** By network id: answers that the browser may yet keep from the page. */
+  const answered = new Map<string | undefined, Omit<Refusal, 'reason'>>()
   let intercepted = 0
   let hasDocument = false
 
-  function refuse({ request: { method, url } }: Paused, reason: Reason): null {
-    traffic.blocked.push({ method, url, reason })
+  function note(refused: Refusal): null {
+    if (traffic.refusals.length < MOST_INTERCEPTED) traffic.refusals.push(refused)
     return null
   }
 
+  function refuse({ request, resourceType }: Paused, reason: Reason, what: string = request.method): null {
+    return note({ what, url: request.url, reason, isData: DATA.has(resourceType) })
+  }
+
   function answerNavigation(paused: Paused): Reply | null {
-    const { url, method } = paused.request
-    if (paused.networkId === undefined) return null
-    if (paused.frameId !== frameId) return refuse(paused, NO_FRAMES)
+    const { url, urlFragment = '', method } = paused.request
+    if (paused.networkId === undefined) return refuse(paused, NO_WINDOWS, 'download')
+    if (paused.frameId !== frameId) return refuse(paused, NO_FRAMES, 'frame')
     if (!hasDocument) {
       hasDocument = true
       return documentOf(page)
     }
-    if (method !== 'GET') refuse(paused, READS_ONLY)
-    else if (url !== page.url) upset({ kind: 'navigated', url })
+    if (method !== 'GET') refuse(paused, NO_FORMS)
+    else if (url === withoutFragment(page.url)) refuse(paused, NO_RELOADS, 'reload')
+    else upset({ kind: 'navigated', url: url + urlFragment })
     // With a 204 the browser stays on the page that it has.
     return NOTHING
   }
 
-  async function answerResource(paused: Paused): Promise<Reply | null> {
-    const { url, method, headers } = paused.request
+  async function answerResource(
+    paused: Paused,
+    asked: Pick<ResourceRequest, 'method' | 'headers' | 'body'>,
+  ): Promise<Reply | null> {
+    const { url } = paused.request
     const isCode = CODE.has(paused.resourceType)
     const chain = chains.get(paused.redirectedRequestId ?? '')
-    const times = (repeats.get(url) ?? 0) + 1
-    repeats.set(url, times)
+    const key = keyOf(url, asked.body ? asBuffer(asked.body).toString('base64') : '')
+    const times = (traffic.repeats.get(key) ?? 0) + 1
+    traffic.repeats.set(key, times)
     const isAwaited = times <= REPEATS_AWAITED
     if (isAwaited) traffic.pending++
-    const resource = await resources.get({
-      url,
-      method: method === 'HEAD' ? method : 'GET',
-      isCode,
-      headers,
-      chain,
-    })
+    const resource = await resources.get({ ...asked, url, isCode, chain })
     if (isAwaited) Object.assign(traffic, { pending: traffic.pending - 1, lastBusyAt: performance.now() })
     if (resource.kind === 'reply') {
       if (resource.chain) chains.set(paused.requestId, resource.chain)
+      const { status } = resource.reply
+      if (status >= 400) refuse(paused, errorAnswer(status, asked.headers))
+      else answered.set(paused.networkId, { what: asked.method, url, isData: !isCode })
       return resource.reply
     }
     const { reason, httpStatus } = resource
@@ -152,31 +191,40 @@ export async function intercept(
     return refuse(paused, reason)
   }
 
+  async function answerPost(paused: Paused, headers: Record<string, string>): Promise<Reply | null> {
+    const body = bodyOf(paused.request)
+    const reason = await checkPost({ url: paused.request.url, headers, body })
+    return reason
+      ? refuse(paused, reason)
+      : answerResource(paused, { method: 'POST', headers, body: body ?? undefined })
+  }
+
   function answer(paused: Paused): Promise<Reply | null> | Reply | null {
     const { resourceType, request } = paused
-    if (++intercepted > MOST_INTERCEPTED) {
-      const message = `The page made more than ${MOST_INTERCEPTED} requests.`
+    if (++intercepted > mostIntercepted) {
+      const message = `The page made more than ${mostIntercepted} requests.`
       upset({ kind: 'failed', reason: { code: 'render_failed', message } })
       return null
     }
     if (resourceType === 'Document') return answerNavigation(paused)
     if (resourceType === 'Image') return BLANK_IMAGE
-    const headers = new Headers(request.headers)
-    if (request.method === 'OPTIONS' && headers.has('access-control-request-method'))
-      return preflightAnswer(headers)
+    const { method } = request
+    const headers = headersFromBrowser(request.headers)
+    if (method === 'OPTIONS' && 'access-control-request-method' in headers) return preflightAnswer(headers)
+    if (headers.accept === 'text/event-stream') return refuse(paused, NO_STREAMS, 'event stream')
     if (isUnwanted(headers) || !(CODE.has(resourceType) || DATA.has(resourceType))) return null
-    return request.method === 'GET' || request.method === 'HEAD'
-      ? answerResource(paused)
-      : refuse(paused, READS_ONLY)
+    if (method === 'GET' || method === 'HEAD') return answerResource(paused, { method, headers })
+    if (!DATA.has(resourceType)) return null
+    return method === 'POST' ? answerPost(paused, headers) : refuse(paused, READS_ONLY)
   }
 
-  async function reply(requestId: string, { status, headers, bytes }: Reply): Promise<void> {
+  async function reply(requestId: string, { status, headers, bytes, setCookies }: Reply): Promise<void> {
     await session.send('Fetch.fulfillRequest', {
       requestId,
       responseCode: status,
       // Chromium refuses a status that it has no phrase for.
       responsePhrase: STATUS_CODES[status] ?? 'Unknown',
-      responseHeaders: Object.entries(headersForBrowser(headers)).map(([name, value]) => ({ name, value })),
+      responseHeaders: headersForBrowser(headers, setCookies),
       body: asBuffer(bytes).toString('base64'),
     })
   }
@@ -186,12 +234,27 @@ export async function intercept(
     const fail = (): Promise<unknown> =>
       // The page may have closed, or dropped the request, meanwhile.
       session.send('Fetch.failRequest', { requestId, errorReason: 'Failed' }).catch(() => {})
-    const answered = await answer(paused)
-    await (answered ? reply(requestId, answered).catch(fail) : fail())
+    const given = await answer(paused)
+    await (given ? reply(requestId, given).catch(fail) : fail())
   }
 
   session.on('Fetch.requestPaused', (paused) => {
     handle(paused).catch((error) => upset({ kind: 'fault', error }))
+  })
+  session.on('Network.loadingFailed', ({ requestId, corsErrorStatus }) => {
+    const request = answered.get(requestId)
+    if (request && corsErrorStatus) note({ ...request, reason: NO_CORS })
+  })
+  session.on('Page.windowOpen', ({ url }) => note({ what: 'pop-up', url, reason: NO_WINDOWS }))
+  browserPage.on('websocket', (socket) =>
+    note({ what: 'WebSocket', url: socket.url(), reason: NO_STREAMS, isData: true }),
+  )
+  await session.send('Page.enable')
+  // Only its events are wanted, so it keeps no bodies.
+  await session.send('Network.enable', {
+    maxTotalBufferSize: 0,
+    maxResourceBufferSize: 0,
+    maxPostDataSize: 1,
   })
   await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] })
   return traffic

@@ -79,7 +79,7 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
       const ended = new AbortController()
       const signal = AbortSignal.any([calledOff, ended.signal])
       setMaxListeners(0, signal)
-      const limitMs = renderDeadlineMs(context.job, pauseOf(context).ms)
+      const limitMs = renderDeadlineMs(context, pauseOf(context).ms)
       const resources = createResources(context, cache, { deadline: store.clock.now() + limitMs, signal })
       const run = await runPage(browser, rendering, {
         resources,

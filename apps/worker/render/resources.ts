@@ -9,10 +9,11 @@ import { inLine } from '../scheduling/direct-lease.ts'
 import { headersForSite, isSameSite } from './headers.ts'
 import type { Reply, ScriptCache } from './script-cache.ts'
 
-/** A GET or HEAD that a page has made. */
+/** A request that a page has made. */
 export interface ResourceRequest {
   url: string
-  method: 'GET' | 'HEAD'
+  method: CrawlRequest['method']
+  body?: Uint8Array
   /** A script or a stylesheet. Anything else is data, which is asked for afresh each time. */
   isCode: boolean
   headers: Record<string, string>
@@ -45,6 +46,11 @@ export function saysHostIsDown({ code }: Reason): boolean {
   return HOST_IS_DOWN.has(code)
 }
 
+/** On the page's own site the browser sends the cookies. After a new one, coming back to a URL is no loop. */
+function withoutCookies({ cookies, ...chain }: RequestState): RequestState {
+  return cookies ? { ...chain, hops: chain.hops?.map(() => '') } : chain
+}
+
 export function createResources(
   { crawler, job, options, request: page, host: home }: RequestContext,
   cache: ScriptCache,
@@ -66,33 +72,37 @@ export function createResources(
   async function fetchResource({
     url,
     method,
+    body,
     isCode,
     headers: given,
     chain,
   }: ResourceRequest): Promise<Resource> {
     const host = hostOf(url)
+    const isOwn = isSameSite(url, page.url)
     const headers = { ...headersForSite(given, url, page.url), ...(host === home.host && job.spec.headers) }
     const asked = { jobId: job.id, variant: options.variant, url, headers }
-    const cached = isCode ? cache.get(asked) : undefined
+    const isCacheable = isCode && method === 'GET'
+    const cached = isCacheable ? cache.get(asked) : undefined
     if (cached) return { kind: 'reply', reply: cached }
     const down = downHosts.get(host)
     if (down) return down
     if (++sent > MOST_REQUESTS) return { kind: 'refused', reason: TOO_MANY, httpStatus: null }
 
-    const request: CrawlRequest = { kind: 'resource', method, url, headers, state: chain ?? {} }
+    const state = chain && isOwn ? withoutCookies(chain) : (chain ?? {})
+    const request: CrawlRequest = { kind: 'resource', method, url, body, headers, state }
     const fetched = await fetchHop({ crawler, signal, ...limitsFor(url) }, request, resourceHandler)
     if (fetched.kind === 'refused') {
-      if (saysHostIsDown(fetched.reason) && !isSameSite(url, page.url)) downHosts.set(host, fetched)
+      if (saysHostIsDown(fetched.reason) && !isOwn) downHosts.set(host, fetched)
       return fetched
     }
-    const { status, headers: received, bytes } = fetched.response
-    const reply = { status, headers: received, bytes }
+    const { status, headers: received, bytes, setCookies } = fetched.response
+    const reply = { status, headers: received, bytes, setCookies: isOwn ? setCookies : [] }
     if (fetched.kind === 'redirected') {
       // The browser follows it, so that it knows which origin an answer is from.
-      const hop = { status, headers: { ...received, location: fetched.next.url }, bytes: new Uint8Array() }
+      const hop = { ...reply, headers: { ...received, location: fetched.next.url }, bytes: new Uint8Array() }
       return { kind: 'reply', reply: hop, chain: fetched.next.state }
     }
-    if (isCode && !chain) cache.keep(asked, reply)
+    if (isCacheable && !chain) cache.keep(asked, reply)
     return { kind: 'reply', reply }
   }
 

@@ -1,11 +1,15 @@
-import type { BrowserContext, BrowserContextOptions, CDPSession } from 'playwright-core'
+import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright-core'
+import { LOOK, MARKUP } from './markup.ts'
 
 /** One page in the browser. It is inspected from an isolated world, which the page's scripts cannot tamper with. */
 export interface Tab {
+  page: Page
   session: CDPSession
   frameId: string
   /** Resolves once the document has begun to load. */
   open(url: string): Promise<void>
+  /** Runs a function, given as its source, and waits for its result. */
+  call<T>(source: string, argument?: unknown): Promise<T>
   look(selector: string | undefined): Promise<Look>
   /** The document as it stands; null if it has more characters than `most`. */
   markup(most: number): Promise<string | null>
@@ -30,21 +34,6 @@ export function contextOptions(userAgent: string): BrowserContextOptions {
 const WITHOUT_PEERS = `for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker'])
   delete globalThis[name]`
 
-const LOOK = `(selector) => {
-  const isParsed = document.readyState !== 'loading'
-  try {
-    return { isParsed, isFound: selector !== undefined && document.querySelector(selector) !== null }
-  } catch {
-    return { isParsed, isFound: null }
-  }
-}`
-
-const MARKUP = `(most) => {
-  const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : ''
-  const markup = doctype + (document.documentElement?.outerHTML ?? '')
-  return markup.length > most ? null : markup.toWellFormed()
-}`
-
 /** `onLost` is told why, if the document is gone. */
 export async function openTab(context: BrowserContext, onLost: (message: string) => void): Promise<Tab> {
   await context.addInitScript(WITHOUT_PEERS)
@@ -57,20 +46,23 @@ export async function openTab(context: BrowserContext, onLost: (message: string)
   const frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id
   let executionContextId: number | undefined
 
-  async function call<T>(functionDeclaration: string, value: unknown): Promise<T> {
+  async function call<T>(functionDeclaration: string, value?: unknown): Promise<T> {
     const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', {
       functionDeclaration,
       executionContextId,
       arguments: [{ value }],
       returnByValue: true,
+      awaitPromise: true,
     })
     if (exceptionDetails) throw new Error(exceptionDetails.text)
     return result.value as T
   }
 
   return {
+    page,
     session,
     frameId,
+    call,
     async open(url) {
       await page.goto(url, { waitUntil: 'commit', timeout: 0 })
       executionContextId = (await session.send('Page.createIsolatedWorld', { frameId })).executionContextId
