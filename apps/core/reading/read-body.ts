@@ -30,7 +30,8 @@ function storableValue(value: FieldValue): FieldValue {
 function rawRecords(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
   const language = body.headers['content-language'] ?? null
   if (body.format && 'parseValue' in body.format) {
-    return extractRecords({ kind: 'json', value: body.format.parseValue(body.text), url, language }, rules)
+    const value = body.format.parseValue(body.text, (warnings) => (body.warnings = warnings))
+    return extractRecords({ kind: 'json', value, url, language }, rules)
   }
   const document = documentOf(body)
   return document

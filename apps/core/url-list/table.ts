@@ -1,4 +1,5 @@
 import { CsvError, parse } from 'csv-parse/sync'
+import { columnNames, DELIMITERS } from '../columns.ts'
 import { hasScheme, isMeantAsUrl, isUrl, LineError, namesUrls, NO_URL, type Entry } from './entries.ts'
 import type { ListOptions } from './read.ts'
 
@@ -7,7 +8,6 @@ interface Row {
   cells: string[]
 }
 
-const DELIMITERS = ['\t', ';', ',', '|']
 const SAMPLE_ROWS = 200
 const MOST_TITLE_ROWS = 30
 /** A spreadsheet's link formula, or the ="007" that keeps its text from becoming a number. */
@@ -98,16 +98,6 @@ function findLayout(text: string, options: ListOptions): { delimiter: string; he
   return best?.score
     ? best
     : samples.find(({ delimiter, rows }) => hasColumns(text, rows, delimiter, options))
-}
-
-function columnNames(headings: string[], width: number): string[] {
-  const names = new Set<string>()
-  for (let index = 0; index < width; index++) {
-    let name = headings[index]?.replaceAll(/\s+/g, ' ') || `column${index + 1}`
-    while (names.has(name)) name += `_${index + 1}`
-    names.add(name)
-  }
-  return [...names]
 }
 
 /** The column that was asked for, or else the one that is left when each hint has narrowed the choice. */

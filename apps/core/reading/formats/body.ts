@@ -1,12 +1,19 @@
 import type { Document } from 'domhandler'
 import type { PageWarning } from '../../jobs/outcomes.ts'
 import { charsetOf, decodeText } from '../../text.ts'
-import { NOTHING_REMOVED, type ReadingRules, type ReceivedPage, type RedactionCounts } from '../reading.ts'
+import { unpackBody } from '../packing.ts'
+import {
+  NOTHING_REMOVED,
+  type ReadingRules,
+  type ReceivedPage,
+  type RedactionCounts,
+  type StoredPage,
+} from '../reading.ts'
 import { redactBody, redactSelected } from '../redaction/body.ts'
 import { redactText } from '../redaction/text.ts'
 import { charsetLabel } from './charset.ts'
 import { FORMATS, type FormatReader } from './formats.ts'
-import { isBinary, isUndeclaredUtf16, sniffFormat } from './sniff.ts'
+import { isBinary, isNamedAsTable, isUndeclaredUtf16, ORIGINAL_FORMAT, sniffFormat } from './sniff.ts'
 
 const KEPT_HEADERS = [
   'content-type',
@@ -45,7 +52,7 @@ export function storable(text: string): string {
 export function decodeBody(bytes: Uint8Array, charset: string | null, headers: Record<string, string>): Body {
   if (charset === null) return { bytes, headers, charset, format: null, text: '', document: null }
   const decoded = decodeText(bytes, charset)
-  const format = FORMATS[sniffFormat(decoded, headers['content-type'])]
+  const format = FORMATS[sniffFormat(decoded, headers)]
   const text = format.prepare?.(decoded, headers['content-type']) ?? decoded
   return { bytes, headers, charset, format, text, document: null }
 }
@@ -55,7 +62,7 @@ export function sentCharset(body: Body): string {
   return body.headers[ORIGINAL_CHARSET] ?? body.charset ?? 'utf-8'
 }
 
-export function receiveBody({ bytes, headers }: ReceivedPage): Body {
+export function receiveBody({ url, bytes, headers }: ReceivedPage): Body {
   const kept: Record<string, string> = {}
   for (const name of KEPT_HEADERS) {
     const value = headers[name]
@@ -68,7 +75,15 @@ export function receiveBody({ bytes, headers }: ReceivedPage): Body {
   if (isBinary(bytes, type, charset)) return decodeBody(bytes, null, kept)
   if (charset === 'replacement')
     throw new Error('it names a charset that browsers no longer read, such as ISO-2022-KR.')
+  // Content-Disposition is not kept, since a file's name may be a person's.
+  if (isNamedAsTable(url, headers)) kept[ORIGINAL_FORMAT] = 'csv'
   return decodeBody(bytes, charset, kept)
+}
+
+export async function restoreBody({ url, packed, charset, headers }: StoredPage): Promise<Body> {
+  // Releases that read no tables made no note of one.
+  const noted = isNamedAsTable(url, headers) ? { [ORIGINAL_FORMAT]: 'csv', ...headers } : headers
+  return decodeBody(await unpackBody(packed), charset, noted)
 }
 
 /** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */

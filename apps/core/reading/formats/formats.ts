@@ -1,5 +1,6 @@
 import type { Document } from 'domhandler'
 import { escapeText } from 'entities'
+import type { PageWarning } from '../../jobs/outcomes.ts'
 import { withoutJsonSpaces, withoutXmlComments } from '../fingerprint.ts'
 import { parseHtml } from '../html/parse.ts'
 import { closingEmptyElements } from '../html/xhtml.ts'
@@ -7,13 +8,17 @@ import { parseXml } from '../html/xml.ts'
 import type { Redactors } from '../redaction/body.ts'
 import { redactEmbeddedPersons, redactJsonPersons } from '../redaction/json-persons.ts'
 import { redactHtmlElements, redactXmlElements } from '../redaction/markup.ts'
+import { redactTable } from '../redaction/table.ts'
 import { declaringUtf8 } from './charset.ts'
+import { parseCsv } from './csv.ts'
 import { parseJsonBody } from './json.ts'
 
-export type Format = 'html' | 'xml' | 'json' | 'text'
+export type Format = 'html' | 'xml' | 'json' | 'csv' | 'text'
 
 /** Fields are read from a tree, with selectors, or from a JSON value, with paths. */
-type Parser = { parseTree(text: string): Document } | { parseValue(text: string): unknown }
+type Parser =
+  | { parseTree(text: string): Document }
+  | { parseValue(text: string, warn?: (warnings: PageWarning[]) => void): unknown }
 
 export type FormatReader = Parser &
   Redactors & {
@@ -25,6 +30,8 @@ export type FormatReader = Parser &
     withoutNoise?(text: string): string
     /** Its tree is a web page, with links and robots meta tags. */
     isWebPage?: boolean
+    /** Its value is a list of rows, whose cells are text as people write it. */
+    isTable?: boolean
   }
 
 /** All that differs between the formats of a body. sniff.ts says which one a body has. */
@@ -48,6 +55,11 @@ export const FORMATS: Record<Format, FormatReader> = {
     parseValue: parseJsonBody,
     redactPersons: redactJsonPersons,
     withoutNoise: withoutJsonSpaces,
+  },
+  csv: {
+    parseValue: parseCsv,
+    redactValues: redactTable,
+    isTable: true,
   },
   text: {
     // Browsers show plain text in a <pre>.

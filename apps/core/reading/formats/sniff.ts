@@ -17,6 +17,14 @@ const TEXT_TYPE = /^text\/|html|json|[/+]xml$|javascript/
 const TEXT_CONTROLS = new Set([0x09, 0x0a, 0x0c, 0x0d, 0x1b])
 const SAMPLE = 1024
 
+/** Our note among the kept headers of what a body is, where its Content-Type does not say. */
+export const ORIGINAL_FORMAT = 'x-treadlight-original-format'
+/** Windows calls a .csv file an Excel file. A real workbook is binary, and never gets this far. */
+const TABLE_TYPE =
+  /^(?:text|application)\/(?:x-)?(?:[ct]sv|(?:comma|tab)-separated-values|(?:vnd\.)?(?:ms-?)?excel)$/
+const TABLE_IN_URL = /\.[ct]sv(?:$|[?&;#])/i
+const TABLE_IN_DISPOSITION = /filename\*?\s*=[^;]{0,500}\.[ct]sv["']?\s*(?:;|$)/i
+
 const HTML_DOCUMENT = /<(?:!doctype\s+html|html|head|body)[\s>]/i
 const HTML_FRAGMENT =
   /^<(?:!--|(?:a|article|b|br|div|font|form|h[1-6]|header|iframe|img|li|link|main|meta|nav|ol|p|script|section|span|style|table|title|ul)[\s/>])/i
@@ -47,12 +55,23 @@ export function isBinary(bytes: Uint8Array, contentType: string | undefined, cha
   return controls > 4 && controls > Math.min(bytes.length, SAMPLE) / 20 && !start.startsWith('<')
 }
 
-export function sniffFormat(text: string, contentType: string | undefined): Format {
-  const type = mediaType(contentType)
+/** Whether only the file's name says that it is a table. A web page at such a URL is more likely an error page. */
+export function isNamedAsTable(url: string, headers: Record<string, string>): boolean {
+  const type = mediaType(headers['content-type'])
+  if (TABLE_TYPE.test(type)) return false
+  if (TABLE_IN_DISPOSITION.test(headers['content-disposition'] ?? '')) return true
+  return TABLE_IN_URL.test(url) && !/html|json|xml/.test(type)
+}
+
+export function sniffFormat(text: string, headers: Record<string, string>): Format {
+  const type = mediaType(headers['content-type'])
   const start = text.trimStart().slice(0, SAMPLE)
   if (!start.startsWith('<')) {
     if (type.includes('json')) return 'json'
     if (/^[{[]/.test(start) && parseStrictJson(text) !== undefined) return 'json'
+    const isTable = TABLE_TYPE.test(type) || headers[ORIGINAL_FORMAT] === 'csv'
+    // A cell may hold markup, but a page has it on its first line.
+    if (isTable && !HTML_DOCUMENT.test(start.split('\n', 1)[0]!)) return 'csv'
     return type.includes('html') || (type !== 'text/plain' && HTML_DOCUMENT.test(start)) ? 'html' : 'text'
   }
 

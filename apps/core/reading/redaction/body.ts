@@ -14,7 +14,9 @@ export interface RedactedText {
 /** What redaction needs to know of a format. Email addresses and phone numbers are found alike in all. */
 export interface Redactors {
   redactElements?(text: string, targets: Targets): MarkupRemoval
-  redactPersons(text: string): { text: string; count: number }
+  redactPersons?(text: string): { text: string; count: number }
+  /** Takes the place of all the steps, where a match must not run from one value into the next. */
+  redactValues?(text: string): RedactedText
 }
 
 function redactElements(text: string, format: Redactors, targets: Targets): MarkupRemoval {
@@ -29,8 +31,9 @@ export function redactSelected(source: string, format: Redactors, selectors: str
 
 /** Elements go first, so that a selector such as `a[href$=".example"]` meets the page as it was sent. */
 export function redactBody(source: string, format: Redactors, selectors: string[]): RedactedText {
+  if (format.redactValues) return format.redactValues(source)
   const elements = redactElements(source, format, { selectors, persons: true })
-  const persons = format.redactPersons(elements.text)
+  const persons = format.redactPersons?.(elements.text) ?? { text: elements.text, count: 0 }
   const emails = redactEmails(persons.text)
   const phones = redactPhones(emails.text)
   return {

@@ -16,9 +16,10 @@ const ANNOUNCEMENTS = [
   /faxNumber\\?"\s{0,40}:\s{0,40}\\?"/g,
   /wa\.me\\?\//g,
 ]
+export const PHONE_WORD = String.raw`(?:\b(?:t[eé]l(?:f|[eé](?:phone|fon[oe]?|foon|fax))?|tlf|tfno|phone|fax|mobile?|m[oó]vil)|тел(?:ефон)?|電話(?:番号)?|电话)`
 /** A label for readers, and the markup up to its value. A shop may use the same word for its products. */
 const LABEL = new RegExp(
-  String.raw`(?:\b(?:t[eé]l(?:f|[eé](?:phone|fon[oe]?|foon|fax))?|tlf|tfno|phone|fax|mobile?|m[oó]vil)|тел(?:ефон)?|電話(?:番号)?|电话)(?: (?:number|no))?` +
+  String.raw`${PHONE_WORD}(?: (?:number|no))?` +
     // It ends in a colon, is an abbreviation, or is all that its element says.
     String.raw`(?:\.?(?:\s|&nbsp;)?[:：]|(?<=[lfл]|fno)\.|(?=<)(?<=>\s{0,40}[^\s<>]{2,12}(?: number)?))` +
     String.raw`(?:\s|&nbsp;|<\/?(?:b|strong|span|label|d[td]|t[hd]|br)\b[^<>]{0,120}>){0,80}(?=[\d(])`,

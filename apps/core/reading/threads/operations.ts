@@ -1,8 +1,15 @@
 import { findWall } from '../../politeness/walls.ts'
-import { type Body, decodeBody, receiveBody, storable, withoutPersonalData } from '../formats/body.ts'
+import {
+  type Body,
+  decodeBody,
+  receiveBody,
+  restoreBody,
+  storable,
+  withoutPersonalData,
+} from '../formats/body.ts'
 import { sha256 } from '../fingerprint.ts'
 import { TooComplex } from '../html/limits.ts'
-import { packBody, unpackBody } from '../packing.ts'
+import { packBody } from '../packing.ts'
 import { readBody, recordsOf } from '../read-body.ts'
 import type {
   ExtractInput,
@@ -73,7 +80,9 @@ export function readPage(
 
 export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise<RereadOutcome> {
   try {
-    const body = decodeBody(await unpackBody(page.packed), page.charset, page.headers)
+    const stored = await restoreBody(page)
+    // Earlier releases redacted a table as plain text, which left its phone columns.
+    const body = stored.format?.isTable ? withoutPersonalData(stored, rules).body : stored
     return { kind: 'read', reading: readBody(body, page.url, rules) }
   } catch (error) {
     return failure(error)
