@@ -15,10 +15,11 @@ Examples:
     --field name=h1 --field price:number=.price --extract-from /products/
   treadlight crawl --urls watchlist.csv --preset product --name prices --out prices.csv
 
-A field is NAME[:TYPE][:all]=SOURCE. The types are text, number, date, url and markdown.
+A field is NAME[:TYPE][:all]=SOURCE. The types are text, number, date, url, markdown and boolean.
   title=h1                                   the text of the first match
   images:url:all='.gallery img@src'          an attribute of every match
   price:number=schema:Product.offers.price   structured data; also meta:NAME and json:PATH
+  case='pattern:Case (\\S+)'                  a regular expression, on any text or PDF
 
 Exit codes: 0 completed, 1 error, 2 bad usage, 3 blocked, 4 failed, 5 cancelled, 130 Ctrl-C.`
 

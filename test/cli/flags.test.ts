@@ -13,6 +13,7 @@ test.each([
   ['f=schema:Product.name', { schema: 'Product.name' }],
   ['f=meta:og:title', { meta: 'og:title' }],
   ['f=meta:last-child@content', { css: 'meta:last-child', attr: 'content' }],
+  ['f:boolean=pattern:a=(.)@b', { pattern: 'a=(.)@b', type: 'boolean' }],
   ['f=json:data.@id', { json: 'data.@id' }],
 ])('--field %s', (flag, rule) => {
   expect(fieldsOf([flag])).toEqual({ f: rule })

@@ -90,7 +90,14 @@ test('forms give back what they were filled with', () => {
     key: 'id',
     keyScope: 'page' as const,
     include: ['/a', '/b,c'],
-    fields: { id: { attr: 'id' }, name: 'h3', price },
+    fields: {
+      id: { attr: 'id' },
+      name: 'h3',
+      price,
+      year: { input: 'year' },
+      code: { pattern: 'No\\. ', from: 'page' },
+      open: { css: 'script', json: 'a', pattern: 'b', type: 'boolean' },
+    },
   }
   expect(extractOf(rulesDraftOf(extract))).toEqual(extract)
 

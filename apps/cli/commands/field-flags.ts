@@ -2,7 +2,7 @@ import type { FieldRule } from '../../client/index.ts'
 import { FIELD_TYPES } from '../../core/reading/extract/rules.ts'
 import { UsageError } from '../exit-codes.ts'
 
-const SOURCE_PREFIX = /^(schema|meta|json):\s*(.+)$/s
+const SOURCE_PREFIX = /^(schema|meta|json|pattern):\s*(.+)$/s
 /** `@href`, or `::attr(href)` as Scrapy writes it. */
 const ATTRIBUTE = /(?<!\\)@([\w:-]+)$|::attr\(\s*([\w:-]+)\s*\)$/
 

@@ -59,7 +59,7 @@ async function typesFound<Item>(
     for (const column of open) {
       for (const cell of items.map(column.cellOf)) {
         if (cell === null) continue
-        const type = typeof cell === 'number' ? 'number' : 'text'
+        const type = typeof cell === 'number' ? 'number' : typeof cell === 'boolean' ? 'boolean' : 'text'
         types.set(column, (types.get(column) ?? type) === type ? type : 'mixed')
       }
     }

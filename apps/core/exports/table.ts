@@ -11,14 +11,14 @@ export { TABLE_FILES, TABLE_FORMATS, type TableFormat } from './formats.ts'
 export interface Column {
   name: string
   /**
-   * A `number` column holds only numbers and nulls, and a `time` column only dates and nulls: Parquet has
-   * no place for anything else. A column that holds numbers among other values is `mixed`.
+   * A `number`, `boolean` or `time` column holds only such values and nulls: Parquet has no place for
+   * anything else. A column that holds values of several types is `mixed`.
    */
-  type: 'text' | 'number' | 'time' | 'mixed'
+  type: 'text' | 'number' | 'boolean' | 'time' | 'mixed'
 }
 
 /** Lists and objects are written as JSON. */
-export type Cell = FieldValue | Date | boolean | object
+export type Cell = FieldValue | Date | object
 
 export interface Table {
   name: string

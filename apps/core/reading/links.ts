@@ -1,10 +1,5 @@
-import { type Document, type Element, isText } from 'domhandler'
-import iconv from 'iconv-lite'
-import { matchesAny } from '../politeness/patterns.ts'
-import { allElements, descendants, elementsNamed } from './html/elements.ts'
-import { parseHtml } from './html/parse.ts'
-import { selectAll } from './html/select.ts'
-import type { ReadingRules } from './reading.ts'
+import type { Document, Element } from 'domhandler'
+import { elementsNamed } from './html/elements.ts'
 import { hasMark } from './redaction/edits.ts'
 import { tidyFoundUrl } from './urls.ts'
 
@@ -35,91 +30,16 @@ export function linkTarget(href: string | undefined, base: string): string | nul
   return url === null || hasMark(url) ? null : url
 }
 
-/** A browser writes a link's query, but not its path, in the page's charset (URL Standard, query state). */
-function withQueryIn(charset: string, href: string | undefined): string | undefined {
-  if (href === undefined || charset.startsWith('utf-') || !iconv.encodingExists(charset)) return href
-  const query = href.indexOf('?')
-  if (query === -1) return href
-  const escaped = (char: string): string => {
-    const hex = iconv.encode(char, charset).toString('hex').toUpperCase()
-    return hex === '3F' ? `%26%23${char.codePointAt(0)}%3B` : hex.replace(/../g, '%$&')
-  }
-  return href.slice(0, query) + href.slice(query).replace(/\P{ASCII}/gu, escaped)
-}
-
-function isFile(url: string): boolean {
+export function isFile(url: string): boolean {
   const ending = /^https?:\/\/[^/]*\/[^?]*\.([a-z\d]{2,5})(?:[?;]|$)/i.exec(url)?.[1]
   return ending !== undefined && FILE_ENDINGS.has(ending.toLowerCase())
 }
 
-function isAnchor(element: Element): boolean {
-  return element.name === 'a' || element.name === 'area'
-}
-
-function isLink(element: Element): boolean {
-  return isAnchor(element) || (element.name === 'link' && relations(element).includes('next'))
-}
-
-function enclosingAnchor(element: Element): Element[] {
-  for (let at = element.parent; at && 'attribs' in at; at = at.parent) {
-    if (isAnchor(at)) return [at]
-  }
-  return []
-}
-
-/** Each link that the selectors lead to, and whether one named it itself rather than a container of it. */
-function selectedLinks(document: Document, selectors: string[]): Map<Element, boolean> {
-  const links = new Map<Element, boolean>()
-  for (const match of selectors.flatMap((selector) => selectAll(selector, document))) {
-    if (match.attribs.href !== undefined) {
-      links.set(match, true)
-      continue
-    }
-    const inside = descendants(match).filter(isLink)
-    for (const link of inside.length > 0 ? inside : enclosingAnchor(match))
-      links.set(link, links.get(link) ?? false)
-  }
-  return links
-}
-
-/** In document order. Most pages have only anchors, so not every element has to be checked. */
-function possibleLinks(document: Document): readonly Element[] {
-  const hasOthers = elementsNamed(document, 'area').length > 0 || elementsNamed(document, 'link').some(isLink)
-  return hasOthers ? allElements(document) : elementsNamed(document, 'a')
-}
-
-/** An infinite-scroll list often has its plain link to the next page in <noscript>. The tree holds that as text. */
-function noscriptContent(document: Document): Document[] {
-  const markup = elementsNamed(document, 'noscript')
-    .map(({ children: [text] }) => (text && isText(text) ? text.data : ''))
-    .filter((text) => /<a\s/i.test(text))
-  return markup.length > 0 ? [parseHtml(markup.join(''))] : []
-}
-
-export function findLinks(
-  document: Document,
-  base: string,
-  rules: Pick<ReadingRules, 'follow' | 'include'>,
-  charset: string,
-): string[] {
-  if (rules.follow === false) return []
-  const urls = new Set<string>()
-  for (const root of [document, ...noscriptContent(document)]) {
-    const selected =
-      rules.follow === true
-        ? null
-        : selectedLinks(
-            root,
-            rules.follow.filter((rule) => typeof rule === 'string'),
-          )
-    for (const element of selected ? allElements(root) : possibleLinks(root)) {
-      if (!(selected ? selected.has(element) : isLink(element))) continue
-      const url = linkTarget(withQueryIn(charset, element.attribs.href), base)
-      if (url === null) continue
-      const askedFor = (): boolean =>
-        selected?.get(element) || (rules.include.length > 0 && matchesAny(rules.include, url))
-      if (!isFile(url) || askedFor()) urls.add(url)
-    }
-  }
-  return [...urls]
+/** A URL in text, a cell or a data attribute, where "n/a" or "see above" must not pass for a relative link. */
+export function writtenTarget(written: string | undefined, base: string): string | null {
+  const text = written?.trim() ?? ''
+  if (/^(?:n\/a|none|null|[-–—#]*)$/i.test(text)) return null
+  const url = linkTarget(/^www\./i.test(text) ? `https://${text}` : text, base)
+  const isWords = /\s/.test(text) && !/^(?:https?:)?\//i.test(text)
+  return url !== null && isWords && !isFile(url) ? null : url
 }

@@ -1,10 +1,14 @@
-import type { Document } from 'domhandler'
+import { Document } from 'domhandler'
 import { matchesAny } from '../politeness/patterns.ts'
-import { type Body, sentCharset, storable } from './formats/body.ts'
+import type { Body } from './formats/body.ts'
+import { FORMATS } from './formats/formats.ts'
+import { once } from './extract/once.ts'
+import type { ExtractSource } from './extract/page.ts'
 import { extractRecords } from './extract/records.ts'
-import type { ExtractRules, FieldRecord, FieldValue } from './extract/rules.ts'
+import type { ExtractRules, FieldRecord } from './extract/rules.ts'
 import { fingerprintOf } from './fingerprint.ts'
-import { baseUrlOf, findLinks } from './links.ts'
+import { findLinks } from './follow/find-links.ts'
+import { baseUrlOf } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 import { canonicalUrl } from './subject/canonical.ts'
@@ -22,27 +26,26 @@ export function webPageOf(body: Body): Document | null {
   return body.format?.isWebPage ? documentOf(body) : null
 }
 
-function storableValue(value: FieldValue): FieldValue {
-  if (Array.isArray(value)) return value.map((item) => (typeof item === 'string' ? storable(item) : item))
-  return typeof value === 'string' ? storable(value) : value
-}
-
-function rawRecords(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
-  const language = body.headers['content-language'] ?? null
-  if (body.format && 'parseValue' in body.format) {
-    const value = body.format.parseValue(body.text, (warnings) => (body.warnings = warnings))
-    return extractRecords({ kind: 'json', value, url, language }, rules)
+/** The tree or the value that rules read. */
+function sourceOf(body: Body, url: string, inputs?: Record<string, unknown>): ExtractSource {
+  const { format, text } = body
+  const fetched = { url, inputs, language: body.headers['content-language'] ?? null }
+  if (format && 'parseValue' in format) {
+    const value = format.parseValue(text, (warnings) => (body.warnings = warnings))
+    return { ...fetched, kind: 'json', value, text, isTable: format.isTable }
   }
-  const document = documentOf(body)
-  return document
-    ? extractRecords({ kind: 'html', document, url, baseUrl: baseUrlOf(document, url), language }, rules)
-    : []
+  const document = documentOf(body) ?? new Document([])
+  return {
+    ...fetched,
+    kind: 'html',
+    document,
+    baseUrl: baseUrlOf(document, url),
+    isXml: format === FORMATS.xml,
+  }
 }
 
 export function recordsOf(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
-  return rawRecords(body, url, rules).map((record) =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, storableValue(value)])),
-  )
+  return body.format ? extractRecords(sourceOf(body, url), rules) : []
 }
 
 function appliesTo(url: string, { include }: ExtractRules): boolean {
@@ -58,12 +61,13 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
   const { extract } = rules
   const document = webPageOf(body)
   const directives = robotsDirectives(document, body.headers, rules.productToken)
-  const records = extract && body.format && appliesTo(url, extract) ? recordsOf(body, url, extract) : null
-  const links = document ? findLinks(document, baseUrlOf(document, url), rules, sentCharset(body)) : []
-  const isNofollow = directives.has('nofollow') && links.length > 0
+  const source = once(() => sourceOf(body, url, rules.inputs))
+  const records = extract && body.format && appliesTo(url, extract) ? extractRecords(source(), extract) : null
+  const found = findLinks(body, url, rules, source)
+  const isNofollow = directives.has('nofollow') && found.links.length > 0
   return {
     records,
-    links: isNofollow ? [] : links,
+    ...(isNofollow ? { links: [] } : found),
     isNofollow,
     signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),

@@ -58,6 +58,9 @@ function numberBytes(number: number): Buffer {
 export function rangesOf({ operator, value }: Condition): Range[] {
   if (value === '') return [only(EMPTY)]
   const readings = [{ bytes: textBytes(value), type: TEXTS }]
+  // A boolean is compared as the text "true" or "false". Python and spreadsheets write those with capitals.
+  if (/^(?:True|TRUE|False|FALSE)$/.test(value) && (operator === '=' || operator === '!='))
+    readings.push({ bytes: textBytes(value.toLowerCase()), type: TEXTS })
   if (DECIMAL.test(value)) readings.unshift({ bytes: numberBytes(Number(value)), type: NUMBERS })
   return readings.map(({ bytes, type }) => {
     if (operator === '<') return { low: type.low, high: bytes }

@@ -59,6 +59,7 @@ test('reads sitemaps and surveys pages', async () => {
 
 test.each([
   ['time', { timeLimitMs: 1500 }, '<p>'.repeat(3000), '.none ~ p ~ p ~ p ~ p', /1.5 s/],
+  ['time in a pattern', { timeLimitMs: 1500 }, 'a'.repeat(60), { pattern: '(a+)+b' }, /1.5 s/],
   ['memory', { memoryLimitMb: 48, timeLimitMs: 50_000 }, '<p>x'.repeat(2_000_000), 'h1', /48 MB/],
 ])('a page that runs out of %s fails alone', async (_, limits, html, title, message) => {
   const small = createReader({ threads: 1, ...limits })

@@ -18,7 +18,24 @@ const api = useApi()
 
 /** It is cut in the middle of a letter. */
 const LONG = 'é'.repeat(100)
-const SCALARS = [-1e21, -2.5, 0, 7, 20, 100.5, '007', '20', 'a', 'B', '😀', LONG, `${LONG}a`, `${LONG}b`]
+const SCALARS = [
+  true,
+  false,
+  -1e21,
+  -2.5,
+  0,
+  7,
+  20,
+  100.5,
+  '007',
+  '20',
+  'a',
+  'B',
+  '😀',
+  LONG,
+  `${LONG}a`,
+  `${LONG}b`,
+]
 const HOSTS = ['a.example', 'b.example']
 
 const scalar = fc.constantFrom(...SCALARS)

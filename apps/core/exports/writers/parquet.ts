@@ -9,7 +9,7 @@ type StoredType = Exclude<Column['type'], 'mixed'>
 interface StoredColumn {
   name: string
   type: StoredType
-  valueOf: (row: Cell[]) => string | number | bigint | null
+  valueOf: (row: Cell[]) => string | number | boolean | bigint | null
 }
 
 const PAGE_BYTES = 256 * 1024
@@ -18,6 +18,7 @@ const ROW_GROUP_BYTES = 4 * 1024 * 1024
 const ELEMENTS: Record<StoredType, Omit<SchemaElement, 'name'>> = {
   text: { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } },
   number: { type: 'DOUBLE' },
+  boolean: { type: 'BOOLEAN' },
   time: {
     type: 'INT64',
     converted_type: 'TIMESTAMP_MILLIS',
@@ -25,10 +26,11 @@ const ELEMENTS: Record<StoredType, Omit<SchemaElement, 'name'>> = {
   },
 }
 
-function storedValue(cell: Cell, { name, type }: Column): string | number | bigint | null {
+function storedValue(cell: Cell, { name, type }: Column): string | number | boolean | bigint | null {
   if (cell === null) return null
   if (type === 'text' || type === 'mixed') return cellText(cell)
   if (type === 'number' && typeof cell === 'number') return cell
+  if (type === 'boolean' && typeof cell === 'boolean') return cell
   if (type === 'time' && cell instanceof Date) return BigInt(cell.getTime())
   throw new Error(`The column "${name}" has a value that is not a ${type}, which Parquet cannot hold there.`)
 }

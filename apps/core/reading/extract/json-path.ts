@@ -37,20 +37,41 @@ export function flattened(values: unknown[]): unknown[] {
   return flat
 }
 
-function stepInto(value: unknown, step: string): unknown[] {
-  if (typeof value !== 'object' || value === null) return []
-  if (step === '*') return Object.values(value)
-  if (!Array.isArray(value))
-    return Object.hasOwn(value, step) ? [(value as Record<string, unknown>)[step]] : []
-  if (/^-?\d+$/.test(step)) return [value.at(Number(step))]
-  return flattened(value).flatMap((entry) => stepInto(entry, step))
+export interface JsonMatch {
+  value: unknown
+  /** The object that has it, or its list or map, under a key. */
+  parent?: object
 }
 
-/** The value at a path. Lists on the way are entered unless a number picks from them; a list at the end is kept. */
+function stepInto({ value, parent }: JsonMatch, step: string): JsonMatch[] {
+  if (typeof value !== 'object' || value === null) return []
+  const isList = Array.isArray(value)
+  if (step === '*')
+    return Object.values(value).map((entry) => ({
+      value: entry,
+      parent: isList ? parent : (parent ?? value),
+    }))
+  if (!isList)
+    return Object.hasOwn(value, step)
+      ? [{ value: (value as Record<string, unknown>)[step], parent: value }]
+      : []
+  if (/^-?\d+$/.test(step)) return [{ value: value.at(Number(step)), parent }]
+  return flattened(value).flatMap((entry) => stepInto({ value: entry, parent }, step))
+}
+
+/**
+ * What stands at a path. Lists on the way are entered unless a number picks from them; a list at the end is kept.
+ * A key that equals the whole path comes first, since a column may be named "No. of units".
+ */
+export function jsonMatches(root: unknown, path: string): JsonMatch[] {
+  let matches: JsonMatch[] = [{ value: root }]
+  const named = /[.[\]]/.test(path) ? stepInto({ value: root }, path.trim()) : []
+  const steps = named.length > 0 ? null : jsonSteps(path)
+  if (!steps) return named
+  for (const step of steps) matches = matches.flatMap((match) => stepInto(match, step))
+  return matches
+}
+
 export function jsonValues(root: unknown, path: string): unknown[] {
-  const steps = jsonSteps(path)
-  if (!steps) return []
-  let values = [root]
-  for (const step of steps) values = values.flatMap((value) => stepInto(value, step))
-  return values
+  return jsonMatches(root, path).map(({ value }) => value)
 }

@@ -10,16 +10,41 @@ import {
   type StructuredData,
 } from './structured-data/structured-data.ts'
 
-/** `language` is the response's `Content-Language`. */
-export type ExtractSource =
-  | { kind: 'html'; document: Document; url: string; baseUrl: string; language: string | null }
-  | { kind: 'json'; value: unknown; url: string; language: string | null }
+interface Fetched {
+  url: string
+  /** The response's `Content-Language`. */
+  language: string | null
+  /** What the source `input` reads. */
+  inputs?: Record<string, unknown>
+}
+
+export interface MarkupSource extends Fetched {
+  kind: 'html'
+  document: Document
+  baseUrl: string
+  isXml?: boolean
+}
+
+interface JsonSource extends Fetched {
+  kind: 'json'
+  value: unknown
+  /** What the value was parsed from. */
+  text?: string
+  /** It was a CSV, whose cells are written for people. */
+  isTable?: boolean
+}
+
+export type ExtractSource = MarkupSource | JsonSource
 
 /** Where a record's `css` and `json` rules are read. */
-export type Scope = { kind: 'html'; root: Document | Element } | { kind: 'json'; root: unknown }
+export type Scope =
+  { kind: 'html'; root: Document | Element } | { kind: 'json'; root: unknown; parent?: unknown }
 
 /** What the fields of one page share. Each part is worked out once, when a field first needs it. */
 export interface Page {
+  source: ExtractSource
+  /** The JSON that rules have found in elements, by its text. */
+  parsedJson: Map<string, unknown>
   /** Null for JSON. */
   root: Document | Element | null
   url: string
@@ -69,6 +94,8 @@ export function openPage(source: ExtractSource, jobLocale: string | undefined): 
     )
   })
   return {
+    source,
+    parsedJson: new Map(),
     root: document,
     url: source.url,
     isEntry: false,

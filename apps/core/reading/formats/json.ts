@@ -4,7 +4,7 @@ import { parseSloppyJson } from '../extract/structured-data/json-ld.ts'
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g
 
 /** Identifiers are often longer than a double holds, and two that differ would be rounded to one. */
-function quotingLongIntegers(text: string): string {
+export function quotingLongIntegers(text: string): string {
   if (!/\d{16}/.test(text)) return text
   return text.replace(STRING_OR_NUMBER, (token) =>
     /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,

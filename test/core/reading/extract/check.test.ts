@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { extractProblem } from '../../../../apps/core/reading/extract/check.ts'
+import { extractProblem, followProblem, ruleProblemAt } from '../../../../apps/core/reading/extract/check.ts'
 
 const one = (price, more = {}) => ({ fields: { price }, ...more })
 const chain = (length) => (length === 0 ? 'b' : { css: 'b', or: chain(length - 1) })
@@ -12,6 +12,10 @@ test.each([
   one({ json: 'a' }, { each: 'pages.0.items' }),
   one({ schema: 'https://schema.org/Product.offers.price', or: 'b', type: 'number', min: 1, max: 1 }),
   one(chain(10)),
+  one({ css: 'script', json: 'a', pattern: '(?i)no\\. (\\d+\\-\\d+)', from: 'page' }),
+  one({ attr: 'data-offer', json: 'price' }, { each: 'li' }),
+  one({ json: 'Permit No.', or: { json: 'Fee [EUR]', or: { input: 'fee' } } }, { each: '$' }),
+  one({ pattern: '\\d+' }, { each: 'pages.0.items' }),
 ])('accepts %j', (rules) => expect(extractProblem(rules)).toBeNull())
 
 test.each([
@@ -33,6 +37,12 @@ test.each([
   ['extract.fields.price.attr', one({ meta: 'price', attr: 'href' }, { each: 'a' })],
   ['extract.fields.price.schema', one({ schema: 'price' })],
   ['extract.fields.price.json', one({ json: 'a..b' })],
+  ['extract.fields.price.json', one({ json: 'items[0' })],
+  ['extract.fields.price.json', one({ json: '$.items[?(@.a[0])]' })],
+  ['extract.fields.price.pattern', one({ pattern: '(\\d+' })],
+  ['extract.fields.price.or.pattern', one({ css: 'b', or: { pattern: '' } })],
+  ['extract.fields.price.input', one({ input: ' ' })],
+  ['extract.fields.price', one({ input: 'a', json: 'a' })],
   ['extract.fields.price.min', one({ css: 'b', type: 'number', min: 2, max: 1 })],
   ['extract.fields.price.max', one({ css: 'b', max: 1 })],
   ['extract.locale', one('b', { locale: 'zz' })],
@@ -41,3 +51,28 @@ test.each([
   ['extract.each', one('b', { each: 'li >' })],
   ['extract.preset', { preset: 'constructor' }],
 ])('names %s', (name, rules) => expect(extractProblem(rules)?.split(': ')[0]).toBe(name))
+
+test.each([
+  ['a', undefined],
+  [{ each: 'a.card', carry: { id: { attr: 'data-id' } } }, undefined],
+  [{ each: 'pages.0.jobs', json: 'url', carry: { city: { json: 'city' } } }, undefined],
+  ['a[', 'follow[0]'],
+  [{ carry: { city: 'i' } }, 'follow[0]'],
+  [{ css: '//a' }, 'follow[0].css'],
+  [{ json: 'a..b' }, 'follow[0].json'],
+  [{ css: 'a', attr: 'a b' }, 'follow[0].attr'],
+  [{ css: 'a', each: 'li >' }, 'follow[0].each'],
+  [{ css: 'a', carry: { meta: 'i' } }, 'follow[0].carry.meta'],
+  [{ css: 'a', carry: { city: { pattern: '[' } } }, 'follow[0].carry.city.pattern'],
+])('the follow entry %j has a problem at %s', (rule, name) =>
+  expect(followProblem('follow[0]', rule)?.split(': ')[0]).toBe(name),
+)
+
+test('a problem is named where the rules stand', () => {
+  expect(extractProblem(one('b['), 'overrides[0].extract')).toMatch(
+    /^overrides\[0]\.extract\.fields\.price: /,
+  )
+  expect(ruleProblemAt('paginate.total', { pattern: '(' })).toBe(
+    'paginate.total.pattern: "(" cannot be used as a regular expression: unterminated group.',
+  )
+})

@@ -20,7 +20,9 @@ export type Scalar = string | number | boolean
 const MOST_TRIED = 50
 const MARKUP = /<\/[a-z][a-z\d]*>|<(?:br|p|li|hr|img)\b[^<>]*>/i
 /** Attributes that hold words for people; the rest hold values for machines. */
-const WORDED_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'placeholder', 'label'])
+export const WORDED_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'placeholder', 'label'])
+/** HTML's attributes that are true by being there. */
+const FLAG_ATTRIBUTES = new Set(['checked', 'selected', 'disabled', 'required', 'readonly', 'hidden', 'open'])
 
 /** The properties that stand for an item when a path ends at it. */
 const STAND_INS: Record<FieldType, string[]> = {
@@ -70,13 +72,23 @@ export function fromElement(element: Element, type: FieldType, page: Page): Scal
     case 'markdown':
       return cleaned(toMarkdown(element, page.baseUrl))
     case 'boolean':
-      return parseBoolean(visibleText(element))
+      return element.name === 'input' && /^(?:checkbox|radio)$/i.test(element.attribs.type ?? '')
+        ? element.attribs.checked !== undefined
+        : parseBoolean(visibleText(element))
   }
 }
 
+export function attributeOf({ attribs }: Element, name: string): string | undefined {
+  const key = Object.hasOwn(attribs, name) ? name : name.toLowerCase()
+  return Object.hasOwn(attribs, key) ? attribs[key] : undefined
+}
+
 export function fromAttribute(element: Element, name: string, type: FieldType, page: Page): Scalar | null {
-  const key = Object.hasOwn(element.attribs, name) ? name : name.toLowerCase()
-  const value = Object.hasOwn(element.attribs, key) ? (element.attribs[key] ?? '') : ''
+  const key = name.toLowerCase()
+  const written = attributeOf(element, name)
+  const value = written ?? ''
+  if (type === 'boolean' && FLAG_ATTRIBUTES.has(key) && page.source.kind === 'html' && !page.source.isXml)
+    return parseBoolean(value) ?? written !== undefined
   if (type === 'number' && WORDED_ATTRIBUTES.has(key)) return parseNumber(value, page.locale())
   // Of a list of image candidates, the first.
   if (type === 'url' && key.endsWith('srcset'))
@@ -106,6 +118,18 @@ export function fromDeclared(value: unknown, type: FieldType, page: Page): Scala
       return cleaned(markup ? toMarkdown(markup, page.baseUrl) : text)
     }
   }
+}
+
+/** Text written for people, in which the locale decides what "1.250" is. */
+export function fromWords(text: string, type: FieldType, page: Page): Scalar | null {
+  return type === 'number' ? parseNumber(text, page.locale()) : fromDeclared(text, type, page)
+}
+
+/** A table's cell. With no locale it is read as programs write it, so that "40.416" stays a latitude. */
+export function fromCell(value: unknown, type: FieldType, page: Page): Scalar | null {
+  return typeof value === 'string' && page.locale() !== null
+    ? fromWords(value, type, page)
+    : fromDeclared(value, type, page)
 }
 
 /** Templates escape JSON-LD strings as if they were HTML, some of them twice, and put markup in them. */

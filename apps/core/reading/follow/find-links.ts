@@ -1,0 +1,82 @@
+import { matchesAny } from '../../politeness/patterns.ts'
+import { once } from '../extract/once.ts'
+import { openPage, type ExtractSource, type Page } from '../extract/page.ts'
+import { type Body, sentCharset } from '../formats/body.ts'
+import { FORMATS } from '../formats/formats.ts'
+import { isFile, linkTarget } from '../links.ts'
+import { headerLinks } from '../navigation/link-header.ts'
+import type { FollowRule, Reading, ReadingRules } from '../reading.ts'
+import { carriedFields, rowLabels, type FollowedLink } from './beside-links.ts'
+import { htmlSyntax, xmlSyntax, type LinkSyntax } from './element-links.ts'
+import type { FoundLink, LinkRule } from './found-link.ts'
+import { jsonFeedLinks, jsonLinks } from './json-links.ts'
+import { allLinks, selectedLinks } from './markup-links.ts'
+
+export type Links = Pick<Reading, 'links' | 'carried' | 'labels'>
+
+const XML_FEED = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i
+const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org/
+
+function syntaxOf(body: Body, baseUrl: string): LinkSyntax {
+  return body.format === FORMATS.xml ? xmlSyntax(baseUrl) : htmlSyntax(baseUrl, sentCharset(body))
+}
+
+function everyLink(body: Body, parsed: () => ExtractSource, takesFrames: boolean): FoundLink[] {
+  const { format, text } = body
+  const isFeed =
+    format === FORMATS.xml ? XML_FEED.test(text) : format === FORMATS.json && JSON_FEED.test(text)
+  if (!format?.isWebPage && !isFeed) return []
+  const source = parsed()
+  return source.kind === 'json'
+    ? jsonFeedLinks(source.value, source.url)
+    : allLinks(source, syntaxOf(body, source.baseUrl), takesFrames)
+}
+
+function nextInHeader(body: Body, url: string): FoundLink[] {
+  return headerLinks(body.headers.link)
+    .filter(({ rel }) => rel.includes('next'))
+    .map(({ href }) => ({ url: linkTarget(href, url), isNamed: true }))
+}
+
+function linksByRule(
+  body: Body,
+  follow: FollowRule[],
+  parsed: () => ExtractSource,
+  page: () => Page,
+): FoundLink[] {
+  if (!body.format) return []
+  const isJson = 'parseValue' in body.format
+  const rules = follow
+    .map((rule): LinkRule =>
+      typeof rule === 'string' ? { css: rule } : { ...rule, attr: rule.attr?.trim() || undefined },
+    )
+    .filter(({ css, attr, json }) => isJson === (json !== undefined && (css ?? attr) === undefined))
+  if (rules.length === 0) return []
+  const source = parsed()
+  return source.kind === 'json'
+    ? jsonLinks(source, rules)
+    : selectedLinks(source, rules, syntaxOf(body, source.baseUrl), page)
+}
+
+/** The links to follow, and what stands beside them. `parsed` is called only for a body that may have links. */
+export function findLinks(body: Body, url: string, rules: ReadingRules, parsed: () => ExtractSource): Links {
+  const { follow, include } = rules
+  if (follow === false) return { links: [] }
+  const page = once(() => openPage(parsed(), rules.extract?.locale))
+  const found =
+    follow === true
+      ? everyLink(body, parsed, rules.followsFrames ?? false).concat(nextInHeader(body, url))
+      : linksByRule(body, follow, parsed, page)
+  const followed = found.filter(
+    (link): link is FollowedLink =>
+      link.url !== null &&
+      (link.isNamed || !isFile(link.url) || (include.length > 0 && matchesAny(include, link.url))),
+  )
+  const carried = carriedFields(followed, page)
+  const isLabelled = rules.labelsLinks && followed.some(({ place }) => place)
+  return {
+    links: [...new Set(followed.map((link) => link.url))],
+    ...(carried && { carried }),
+    ...(isLabelled && { labels: rowLabels(followed, page()) }),
+  }
+}
