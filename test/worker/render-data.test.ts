@@ -213,6 +213,13 @@ describe.skipIf(!chromiumPath)('scrolling', () => {
     ),
     '/more': ({ nth }: Hit) => (nth > parts ? '' : `<li>Part ${nth}</li>`.repeat(5)),
   })
+  /** It loads on each scroll event near the end, also one that the browser makes to keep the footer in view. */
+  const aboveFooter = running(
+    `const more = () => list.insertAdjacentHTML('beforeend', '<li>Row</li>'.repeat(5))
+     more()
+     onscroll = () => scrollY + innerHeight >= document.documentElement.scrollHeight - 5 && setTimeout(more, 50)`,
+    '<style>li{height:300px}</style><ul id="list"></ul><footer style="height:900px">Footer</footer>',
+  )
   async function rowsOf(routes: object, options: object) {
     const site = await service.site({ ...routes })
     const [page] = await render(site.url(), { waitFor: undefined, ...options }, { extract: ROWS })
@@ -223,7 +230,7 @@ describe.skipIf(!chromiumPath)('scrolling', () => {
     const [limited, short, unasked, never] = await Promise.all([
       rowsOf(listOf(99, 'height:500px;overflow:auto'), { scroll: 3, waitFor: 'li' }),
       rowsOf(listOf(2), { scroll: 50 }),
-      rowsOf(listOf(99), {}),
+      rowsOf({ '/': aboveFooter }, {}),
       rowsOf(listOf(99), { scroll: 0 }),
     ])
     expect(limited).toEqual([20, expect.stringContaining('Raise render.scroll')])

@@ -69,6 +69,13 @@ const MOVE = `async (box, top) => {
   })
 }`
 
+/** The browser would keep a footer in view as rows come in above it, and the list would then load on and on. */
+const WITHOUT_ANCHORING = `() => {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync('* { overflow-anchor: none !important }')
+  document.adoptedStyleSheets.push(sheet)
+}`
+
 /**
  * Passes over each screen that has not been in view, down to where the end was at the start.
  * When that takes too long it goes straight there. Says whether anything moved.
@@ -125,6 +132,7 @@ export function createScroller(tab: Tab, traffic: Traffic, scroll: number | unde
   async function scrollOnce(): Promise<'scrolled' | 'done'> {
     // A list may ask for each of its parts with the same request.
     if (isAskedFor) traffic.repeats.clear()
+    if (scrolledAt === 0) await tab.call(WITHOUT_ANCHORING)
     const hasMoved = await tab.call<boolean>(SCROLL, isAskedFor)
     scrolledAt = performance.now()
     hasSettled = !hasMoved && !isAskedFor
