@@ -1090,6 +1090,198 @@ components:
           description: The categories that have samples.
       description: A host's response times.
       title: HostLatency
+    Paging:
+      type: object
+      properties:
+        link:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector of the link, submit button or postback link to the next page.
+        json:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The path of the next page's URL or, with `param`, of its cursor.
+        param:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body.'
+        start:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: "The counter's value on the first page. Default: the request's own, else 1."
+        step:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 1000000
+            - type: string
+              enum:
+                - records
+          description: 'What each page adds to the counter: a number, or its count of records. Default: 1.'
+        total:
+          anyOf:
+            - type: string
+              maxLength: 2000
+            - $ref: '#/components/schemas/FieldRule'
+              description: Where a field is found, and how it is read.
+          description: The site's own count, on the first page. With fewer records, the job is `incomplete`.
+        totalHeader:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A response header that has that count.
+      additionalProperties: false
+      description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+      title: Paging
+    Override:
+      type: object
+      properties:
+        host:
+          type: string
+          minLength: 1
+          maxLength: 300
+          description: The host that it is for, with or without `www.`.
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 100
+          description: The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
+              maxItems: 100
+          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+      additionalProperties: false
+      description: Options that replace the job's. `extract` merges, and its `fields` by name.
+      title: Override
+    InputRange:
+      type: object
+      required:
+        - from
+        - to
+      properties:
+        from:
+          anyOf:
+            - type: integer
+            - type: string
+              maxLength: 100
+          description: A whole number, or a date such as `2026-01-31`.
+        to:
+          anyOf:
+            - type: integer
+            - type: string
+              maxLength: 100
+          description: The last value. It is included.
+        step:
+          type: integer
+          minimum: -1000000000
+          maximum: 1000000000
+          description: 'For numbers. Default: 1.'
+        pad:
+          type: integer
+          minimum: 1
+          maximum: 30
+          description: 'For numbers: the least number of digits.'
+        stepDays:
+          type: integer
+          minimum: -100000
+          maximum: 100000
+          description: 'For dates. Default: 1.'
+        format:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: 'For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`.'
+      additionalProperties: false
+      description: Whole numbers or dates, from one to another.
+      title: InputRange
+    Step:
+      type: object
+      required:
+        - form
+      properties:
+        form:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector of the form.
+        set:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+          maxProperties: 500
+          description: Values by the name of their control. `true` and `false` tick and clear a checkbox.
+        click:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: "A CSS selector of the button. Default: the form's first."
+      additionalProperties: false
+      description: A form to submit as a browser would. Never a login, a captcha or an upload.
+      title: Step
     StartUrl:
       type: object
       required:
@@ -1100,8 +1292,48 @@ components:
           description: The URL.
         meta:
           description: Any JSON, returned with the page and in exports.
+        inputs:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                      maxLength: 1000
+                    - type: number
+                minItems: 1
+                maxItems: 100000
+              - $ref: '#/components/schemas/InputRange'
+                description: Whole numbers or dates, from one to another.
+          maxProperties: 20
+          description: Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million.
+        json:
+          description: POST this as JSON.
+        form:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+          maxProperties: 500
+          description: POST this, URL-encoded.
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Step'
+            description: A form to submit as a browser would. Never a login, a captcha or an upload.
+          minItems: 1
+          maxItems: 10
+          description: Forms to submit in order, starting from the page at `url`. The last answer is the page.
       additionalProperties: false
-      description: A URL with the caller's own data.
+      description: "A start entry: a URL, how to ask for it, and the caller's own data."
       title: StartUrl
     WebhookType:
       type: string
@@ -1131,9 +1363,9 @@ components:
             anyOf:
               - type: string
               - $ref: '#/components/schemas/StartUrl'
-                description: A URL with the caller's own data.
+                description: "A start entry: a URL, how to ask for it, and the caller's own data."
           minItems: 1
-          description: A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https.
+          description: A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render.
         name:
           description: A label.
           anyOf:
@@ -1144,16 +1376,51 @@ components:
           type: string
           minLength: 1
           maxLength: 500
-          description: 'What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`.'
+          description: 'What changes are measured against. Default: `name`, else derived from `urls` and the rules.'
         follow:
           anyOf:
             - type: boolean
             - type: array
               items:
-                type: string
-                maxLength: 2000
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
         sitemaps:
           anyOf:
             - type: boolean
@@ -1212,44 +1479,12 @@ components:
             - redact
             - keep
           description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
         snapshots:
           type: boolean
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
           description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
           type: integer
           minimum: 1
@@ -1278,6 +1513,22 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
         legalBasis:
           type: string
           minLength: 1
@@ -1320,6 +1571,8 @@ components:
       type: object
       required:
         - follow
+        - redactSelectors
+        - render
         - sitemaps
         - scope
         - include
@@ -1329,20 +1582,53 @@ components:
         - maxBodyBytes
         - headers
         - personalData
-        - redactSelectors
         - snapshots
         - purpose
-        - render
       properties:
         follow:
           anyOf:
             - type: boolean
             - type: array
               items:
-                type: string
-                maxLength: 2000
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
         sitemaps:
           anyOf:
             - type: boolean
@@ -1401,44 +1687,12 @@ components:
             - redact
             - keep
           description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
         snapshots:
           type: boolean
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
           description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
           type: integer
           minimum: 1
@@ -1467,6 +1721,22 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
         legalBasis:
           type: string
           minLength: 1
@@ -1588,6 +1858,7 @@ components:
         - reason
         - counts
         - records
+        - inputs
         - warningCount
         - createdAt
         - startedAt
@@ -1626,7 +1897,7 @@ components:
           $ref: '#/components/schemas/JobStatus'
           description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
         reason:
-          description: Why it is incomplete, with a code such as `wall`, `capped` or `partial`.
+          description: Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`.
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -1636,6 +1907,19 @@ components:
         records:
           $ref: '#/components/schemas/JobRecords'
           description: What a job found out about the records of its series.
+        inputs:
+          type: object
+          required:
+            - total
+            - started
+          properties:
+            total:
+              type: integer
+              description: The combinations that they stand for.
+            started:
+              type: integer
+              description: Those that have become pages.
+          description: The `inputs` of its start entries.
         warningCount:
           type: integer
           description: The warnings of its health. It is counted when the job ends.
@@ -1729,7 +2013,7 @@ components:
           type: boolean
           description: The job has ended, and nothing may have hidden a record here.
         incompleteBecause:
-          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host.'
+          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host.'
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -2028,6 +2312,26 @@ components:
           description: Elements matched by `redactSelectors`.
       description: Personal data, counted by kind.
       title: RedactionCounts
+    Posts:
+      type: object
+      required:
+        - url
+        - count
+        - fields
+      properties:
+        url:
+          type: string
+          description: Where they went, without the query.
+        count:
+          type: integer
+          description: How many were sent.
+        fields:
+          type: array
+          items:
+            type: string
+          description: The names of their fields. Values are not logged.
+      description: The POSTs to one address.
+      title: Posts
     HostConduct:
       type: object
       required:
@@ -2049,6 +2353,8 @@ components:
         - refusalCount
         - waitedAfterRefusalsMs
         - refusals
+        - postCount
+        - posts
         - walls
         - logins
         - rightsReserved
@@ -2137,6 +2443,15 @@ components:
             $ref: '#/components/schemas/Setback'
             description: A 403, 429 or 5xx, or anything else that put the lane on hold.
           description: The first 20 of them.
+        postCount:
+          type: integer
+          description: Forms and other POSTs sent.
+        posts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Posts'
+            description: The POSTs to one address.
+          description: What was posted where, for the first 20 addresses.
         walls:
           type: integer
           description: Requests answered with a wall.
@@ -2298,6 +2613,9 @@ components:
         - finalUrl
         - depth
         - meta
+        - inputs
+        - pageNumber
+        - pagingEnd
         - outcome
         - reason
         - httpStatus
@@ -2321,6 +2639,26 @@ components:
           description: Links between a start URL and this page.
         meta:
           description: What the caller sent with the URL, or null.
+        inputs:
+          description: The inputs of the start entry that led here.
+          anyOf:
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                    maxLength: 1000
+                  - type: number
+            - type: 'null'
+        pageNumber:
+          description: 1 for a start entry, and on from there for its further pages. Null for a found page.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        pagingEnd:
+          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, nofollow, not_followed, capped."
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
         outcome:
           $ref: '#/components/schemas/Outcome'
           description: The outcome of a page.
@@ -2356,7 +2694,7 @@ components:
           items:
             $ref: '#/components/schemas/Reason'
             description: The reason for a status or an outcome.
-          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned.'
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total.'
         snapshotId:
           description: The stored body, if there is one.
           anyOf:
@@ -2395,6 +2733,7 @@ components:
         - jobId
         - host
         - kind
+        - method
         - url
         - startedAt
         - durationMs
@@ -2418,6 +2757,9 @@ components:
         kind:
           type: string
           description: '`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'
+        method:
+          type: string
+          description: '`GET`, `HEAD` or `POST`.'
         url:
           type: string
           description: What was asked for.
@@ -2829,6 +3171,13 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: "Default: the job's own."
       additionalProperties: false
       description: New rules for stored pages.
       title: ReextractRequest
@@ -3028,9 +3377,9 @@ components:
             anyOf:
               - type: string
               - $ref: '#/components/schemas/StartUrl'
-                description: A URL with the caller's own data.
+                description: "A start entry: a URL, how to ask for it, and the caller's own data."
           minItems: 1
-          description: A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https.
+          description: A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render.
         name:
           description: A label.
           anyOf:
@@ -3041,16 +3390,51 @@ components:
           type: string
           minLength: 1
           maxLength: 500
-          description: 'What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`.'
+          description: 'What changes are measured against. Default: `name`, else derived from `urls` and the rules.'
         follow:
           anyOf:
             - type: boolean
             - type: array
               items:
-                type: string
-                maxLength: 2000
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
         sitemaps:
           anyOf:
             - type: boolean
@@ -3109,44 +3493,12 @@ components:
             - redact
             - keep
           description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
         snapshots:
           type: boolean
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
           description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
           type: integer
           minimum: 1
@@ -3175,6 +3527,22 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
         legalBasis:
           type: string
           minLength: 1
@@ -3256,7 +3624,7 @@ components:
             anyOf:
               - type: string
               - $ref: '#/components/schemas/StartUrl'
-                description: A URL with the caller's own data.
+                description: "A start entry: a URL, how to ask for it, and the caller's own data."
           maxItems: 100000
           description: URLs for the end of the list. One that is already there only takes a new `meta`, if given.
         remove:
@@ -3265,7 +3633,7 @@ components:
             anyOf:
               - type: string
               - $ref: '#/components/schemas/StartUrl'
-                description: A URL with the caller's own data.
+                description: "A start entry: a URL, how to ask for it, and the caller's own data."
           maxItems: 100000
           description: URLs to take off. One that is not on the list is ignored. At least one URL must remain.
       additionalProperties: false
@@ -3314,6 +3682,8 @@ components:
         - name
         - urls
         - follow
+        - redactSelectors
+        - render
         - sitemaps
         - scope
         - include
@@ -3323,10 +3693,8 @@ components:
         - maxBodyBytes
         - headers
         - personalData
-        - redactSelectors
         - snapshots
         - purpose
-        - render
       properties:
         name:
           description: The name of its job.
@@ -3337,17 +3705,52 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/StartUrl'
-            description: A URL with the caller's own data.
+            description: "A start entry: a URL, how to ask for it, and the caller's own data."
           description: The start URLs.
         follow:
           anyOf:
             - type: boolean
             - type: array
               items:
-                type: string
-                maxLength: 2000
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors of the links to follow. Default: false.'
+          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
         sitemaps:
           anyOf:
             - type: boolean
@@ -3406,44 +3809,12 @@ components:
             - redact
             - keep
           description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
         snapshots:
           type: boolean
           description: 'Whether page bodies are kept. Default: true.'
         purpose:
           $ref: '#/components/schemas/Purpose'
           description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
         maxPages:
           type: integer
           minimum: 1
@@ -3472,6 +3843,22 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
         legalBasis:
           type: string
           minLength: 1
@@ -4288,7 +4675,7 @@ paths:
           in: query
           name: url
           required: false
-          description: Only the page with this URL.
+          description: Only pages with this URL.
         - schema:
             type: integer
             minimum: 1

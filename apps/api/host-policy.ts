@@ -1,5 +1,5 @@
 import { DateTime, IANAZone } from 'luxon'
-import { checkedUrl, checkPattern } from '../core/jobs/job-input.ts'
+import { checkedUrl, checkPattern } from '../core/jobs/checks.ts'
 import type { CrawlWindow, HostPolicy, TermsReview } from '../core/politeness/policy.ts'
 import { RequestError } from '../core/request-error.ts'
 import { pathTo, shortened } from './explain.ts'

@@ -1,4 +1,5 @@
 import type { Type } from 'typebox'
+import { checkedHost } from '../core/jobs/checks.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../core/records/record.ts'
 import { parseSort, parseWhere } from '../core/records/where.ts'
 import { RequestError } from '../core/request-error.ts'
@@ -7,7 +8,6 @@ import type { RecordFilter } from '../core/store/queries/record-filter.ts'
 import { shortened } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
 import type { changeFilters, recordFilters } from './schemas/series.ts'
-import { checkedHost } from './typed-host.ts'
 import { momentOf } from './typed-time.ts'
 
 export type RecordQuery = Type.Static<Type.TObject<typeof recordFilters>>

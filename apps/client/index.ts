@@ -1,7 +1,7 @@
 export { createClient } from './client.ts'
 export { TreadlightError } from './error.ts'
 export { ROUTES } from './openapi.ts'
-export { hasEnded } from './wait.ts'
+export { hasEnded, pagesLeft } from './wait.ts'
 
 export type { Client, Item, ListId, PageFilter, RecordRow } from './client.ts'
 export type * from './openapi.ts'

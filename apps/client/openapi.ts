@@ -457,12 +457,91 @@ export interface HostLatency {
   categories: LatencyCategory[]
 }
 
-/** A URL with the caller's own data. */
+/** How a listing leads on. Without `link`, `json` or `param`, by `rel=next`. */
+export interface Paging {
+  /** A CSS selector of the link, submit button or postback link to the next page. */
+  link?: string
+  /** The path of the next page's URL or, with `param`, of its cursor. */
+  json?: string
+  /** Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body. */
+  param?: string
+  /** The counter's value on the first page. Default: the request's own, else 1. */
+  start?: number
+  /** What each page adds to the counter: a number, or its count of records. Default: 1. */
+  step?: number | 'records'
+  /** The site's own count, on the first page. With fewer records, the job is `incomplete`. */
+  total?: string | FieldRule
+  /** A response header that has that count. */
+  totalHeader?: string
+}
+
+/** Options that replace the job's. `extract` merges, and its `fields` by name. */
+export interface Override {
+  /** The host that it is for, with or without `www.`. */
+  host?: string
+  /** The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+}
+
+/** Whole numbers or dates, from one to another. */
+export interface InputRange {
+  /** A whole number, or a date such as `2026-01-31`. */
+  from: number | string
+  /** The last value. It is included. */
+  to: number | string
+  /** For numbers. Default: 1. */
+  step?: number
+  /** For numbers: the least number of digits. */
+  pad?: number
+  /** For dates. Default: 1. */
+  stepDays?: number
+  /** For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`. */
+  format?: string
+}
+
+/** A form to submit as a browser would. Never a login, a captcha or an upload. */
+export interface Step {
+  /** A CSS selector of the form. */
+  form: string
+  /** Values by the name of their control. `true` and `false` tick and clear a checkbox. */
+  set?: { [key: string]: string | number | boolean | (string | number)[] }
+  /** A CSS selector of the button. Default: the form's first. */
+  click?: string
+}
+
+/** A start entry: a URL, how to ask for it, and the caller's own data. */
 export interface StartUrl {
   /** The URL. */
   url: string
   /** Any JSON, returned with the page and in exports. */
   meta?: unknown
+  /** Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million. */
+  inputs?: { [key: string]: (string | number)[] | InputRange }
+  /** POST this as JSON. */
+  json?: unknown
+  /** POST this, URL-encoded. */
+  form?: { [key: string]: string | number | boolean | (string | number)[] }
+  /** Forms to submit in order, starting from the page at `url`. The last answer is the page. */
+  steps?: Step[]
 }
 
 /** What a webhook announces. */
@@ -473,14 +552,27 @@ export type Purpose = 'analysis' | 'search' | 'ai-input' | 'ai-train'
 
 /** What to crawl, and what to keep. */
 export interface JobRequest {
-  /** A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. */
+  /** A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render. */
   urls: (string | StartUrl)[]
   /** A label. */
   name?: string | null
-  /** What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`. */
+  /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
   series?: string
-  /** True for every link, or CSS selectors of the links to follow. Default: false. */
-  follow?: boolean | string[]
+  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
   /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
   sitemaps?: boolean | string[]
   /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
@@ -499,23 +591,10 @@ export interface JobRequest {
   headers?: { [key: string]: string }
   /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
   personalData?: 'redact' | 'keep'
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors?: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots?: boolean
   /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose?: Purpose
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render?:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
   /** The most links between a start URL, at depth 0, and a page. */
@@ -528,6 +607,12 @@ export interface JobRequest {
   delayMs?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
   /** Messages to send when the job ends. */
@@ -545,8 +630,21 @@ export interface JobRequest {
 
 /** A job's options, with their defaults filled in. */
 export interface JobSpec {
-  /** True for every link, or CSS selectors of the links to follow. Default: false. */
-  follow: boolean | string[]
+  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  follow: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
   /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
   sitemaps: boolean | string[]
   /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
@@ -565,23 +663,10 @@ export interface JobSpec {
   headers: { [key: string]: string }
   /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
   personalData: 'redact' | 'keep'
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots: boolean
   /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose: Purpose
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
   /** The most links between a start URL, at depth 0, and a page. */
@@ -594,6 +679,12 @@ export interface JobSpec {
   delayMs?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
   /** Messages to send when the job ends. */
@@ -660,12 +751,19 @@ export interface Job {
   scheduleId: string | null
   /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
   status: JobStatus
-  /** Why it is incomplete, with a code such as `wall`, `capped` or `partial`. */
+  /** Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`. */
   reason: Reason | null
   /** The first four add up to the job's pages. */
   counts: JobCounts
   /** What a job found out about the records of its series. */
   records: JobRecords
+  /** The `inputs` of its start entries. */
+  inputs: {
+    /** The combinations that they stand for. */
+    total: number
+    /** Those that have become pages. */
+    started: number
+  }
   /** The warnings of its health. It is counted when the job ends. */
   warningCount: number
   /** When it was accepted. */
@@ -709,7 +807,7 @@ export interface JobHost {
   trouble: Reason | null
   /** The job has ended, and nothing may have hidden a record here. */
   complete: boolean
-  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host. */
+  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host. */
   incompleteBecause: Reason | null
 }
 
@@ -847,6 +945,16 @@ export interface RedactionCounts {
   selected: number
 }
 
+/** The POSTs to one address. */
+export interface Posts {
+  /** Where they went, without the query. */
+  url: string
+  /** How many were sent. */
+  count: number
+  /** The names of their fields. Values are not logged. */
+  fields: string[]
+}
+
 /** How a job behaved at one host. */
 export interface HostConduct {
   /** The host name. */
@@ -885,6 +993,10 @@ export interface HostConduct {
   waitedAfterRefusalsMs: number
   /** The first 20 of them. */
   refusals: Setback[]
+  /** Forms and other POSTs sent. */
+  postCount: number
+  /** What was posted where, for the first 20 addresses. */
+  posts: Posts[]
   /** Requests answered with a wall. */
   walls: number
   /** Pages skipped for being behind a login or paywall. */
@@ -967,6 +1079,12 @@ export interface Page {
   depth: number
   /** What the caller sent with the URL, or null. */
   meta: unknown
+  /** The inputs of the start entry that led here. */
+  inputs: { [key: string]: string | number } | null
+  /** 1 for a start entry, and on from there for its further pages. Null for a found page. */
+  pageNumber: number | null
+  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, nofollow, not_followed, capped. */
+  pagingEnd: Reason | null
   /** The outcome of a page. */
   outcome: Outcome
   /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost). */
@@ -979,7 +1097,7 @@ export interface Page {
   diff: DiffEntry[]
   /** Empty where `extract` does not apply. */
   records: FieldRecord[]
-  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned. */
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total. */
   warnings: Reason[]
   /** The stored body, if there is one. */
   snapshotId: string | null
@@ -1003,6 +1121,8 @@ export interface LoggedRequest {
   host: string
   /** `page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`. */
   kind: string
+  /** `GET`, `HEAD` or `POST`. */
+  method: string
   /** What was asked for. */
   url: string
   /** When it was sent. */
@@ -1187,6 +1307,8 @@ export interface SnapshotList {
 export interface ReextractRequest {
   /** The fields to read from each page. Nothing else is kept as data. */
   extract: ExtractRules
+  /** Default: the job's own. */
+  overrides?: Override[]
 }
 
 /** A URL to look at. */
@@ -1268,14 +1390,27 @@ export interface ScheduleRequest {
 
 /** A job request in which the webhook's secret may be left out, to keep it. */
 export interface EditedJob {
-  /** A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. */
+  /** A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render. */
   urls: (string | StartUrl)[]
   /** A label. */
   name?: string | null
-  /** What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`. */
+  /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
   series?: string
-  /** True for every link, or CSS selectors of the links to follow. Default: false. */
-  follow?: boolean | string[]
+  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
   /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
   sitemaps?: boolean | string[]
   /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
@@ -1294,23 +1429,10 @@ export interface EditedJob {
   headers?: { [key: string]: string }
   /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
   personalData?: 'redact' | 'keep'
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors?: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots?: boolean
   /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose?: Purpose
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render?:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
   /** The most links between a start URL, at depth 0, and a page. */
@@ -1323,6 +1445,12 @@ export interface EditedJob {
   delayMs?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
   /** Messages to send when the job ends. */
@@ -1382,8 +1510,21 @@ export interface ScheduledJob {
   name: string | null
   /** The start URLs. */
   urls: StartUrl[]
-  /** True for every link, or CSS selectors of the links to follow. Default: false. */
-  follow: boolean | string[]
+  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  follow: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
   /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
   sitemaps: boolean | string[]
   /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
@@ -1402,23 +1543,10 @@ export interface ScheduledJob {
   headers: { [key: string]: string }
   /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
   personalData: 'redact' | 'keep'
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors: string[]
   /** Whether page bodies are kept. Default: true. */
   snapshots: boolean
   /** Compared with the uses that each site reserves. Default: `analysis`. */
   purpose: Purpose
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
   /** The most pages to request. Retries and redirects do not count. */
   maxPages?: number
   /** The most links between a start URL, at depth 0, and a page. */
@@ -1431,6 +1559,12 @@ export interface ScheduledJob {
   delayMs?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
   /** Why personal data may be kept. It is shown in the conduct report. */
   legalBasis?: string
   /** Messages to send when the job ends. */
@@ -1749,7 +1883,7 @@ export interface Operations {
         change?: Change
         /** Only pages of this host. */
         host?: string
-        /** Only the page with this URL. */
+        /** Only pages with this URL. */
         url?: string
         /** The most items to give. Default: 100. */
         limit?: number

@@ -18,6 +18,12 @@ export function hasEnded(job: Pick<Job, 'finishedAt'>): boolean {
   return job.finishedAt !== null
 }
 
+/** The pages that a job is known to have left: those pending, and one for each combination of inputs not yet started. */
+export function pagesLeft({ status, counts, inputs }: Pick<Job, 'status' | 'counts' | 'inputs'>): number {
+  const isOpen = status === 'queued' || status === 'running' || status === 'paused'
+  return counts.pending + (isOpen ? inputs.total - inputs.started : 0)
+}
+
 function isOutage(error: unknown): boolean {
   return (
     error instanceof TreadlightError && (error.status === 0 || error.status === 429 || error.status >= 500)

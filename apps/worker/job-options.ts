@@ -1,6 +1,10 @@
+import { inputsOf, type CrawlRequest } from '../core/jobs/request.ts'
 import { reachOf } from '../core/jobs/scope.ts'
-import type { JobSpec } from '../core/jobs/spec.ts'
+import { carryRulesOf, inputNamesOf, overrideAt, withOverride } from '../core/jobs/site-options.ts'
+import type { JobSpec, Override, SiteOptions } from '../core/jobs/spec.ts'
 import { keyOf } from '../core/keys.ts'
+import type { ExtractRules } from '../core/reading/extract/rules.ts'
+import type { Paginate } from '../core/reading/navigation/navigation.ts'
 import type { ReadingRules } from '../core/reading/reading.ts'
 import { recordRulesOf, variantOf } from '../core/records/rules.ts'
 import { headersKey } from '../core/records/record.ts'
@@ -11,7 +15,11 @@ import { readerVersion } from './reader-version.ts'
 /** How a job fetches and reads one URL. */
 export interface UrlOptions {
   render: JobSpec['render']
+  /** Only for a start entry and its further pages. */
+  paginate?: Paginate
   rules: ReadingRules
+  /** The rules behind the fields that links may carry here. */
+  carries: ExtractRules[]
   /** Jobs with the same key get the same reading from the same body. */
   rulesKey: string
   /** Jobs with the same variant may share a stored body: they ask alike and remove the same data. */
@@ -31,17 +39,47 @@ export interface CrawlJob {
   id: string | null
   run: Run | null
   /** The options that hold for the whole job. */
-  spec: Omit<JobSpec, 'extract' | 'follow' | 'render' | 'redactSelectors'>
-  /** The other options are asked for by URL, so that no caller assumes them to be the same at every site. */
-  optionsFor(url: string): UrlOptions
+  spec: Omit<JobSpec, keyof SiteOptions | 'overrides'>
+  /** The other options are asked for by request, so that no caller assumes them to be the same at every site. */
+  optionsFor(request: Pick<CrawlRequest, 'url' | 'state'>): UrlOptions
 }
 
-function urlOptionsOf(spec: JobSpec, productToken: string): UrlOptions {
+function siteOptionsOf(job: JobSpec, override: Override | undefined, productToken: string): UrlOptions {
+  const spec = withOverride(job, override)
   const { follow, include, extract, redactSelectors, personalData, render } = spec
-  const rules = { follow, include, extract, redact: personalData === 'redact', redactSelectors, productToken }
+  const redact = personalData === 'redact'
+  const rules = {
+    follow,
+    include,
+    extract,
+    redact,
+    redactSelectors,
+    productToken,
+    followsFrames: render !== false,
+  }
   const rulesKey = keyOf(JSON.stringify([readerVersion(), rules]))
-  const recordRules = { ...recordRulesOf(spec), reader: readerVersion() }
-  return { render, rules, rulesKey, variant: variantOf(spec), recordRules }
+  const recordRules = { ...recordRulesOf(spec, job), reader: readerVersion() }
+  return { render, rules, carries: carryRulesOf(job), rulesKey, variant: variantOf(spec), recordRules }
+}
+
+function optionsByRequest(spec: JobSpec, productToken: string): CrawlJob['optionsFor'] {
+  const bySite = new Map<Override | undefined, UrlOptions>()
+  return ({ url, state }) => {
+    // A listing's later pages, and the answer to a form, may have URLs that their entry's override does not fit.
+    const isOfEntry = !state.depth || state.search?.resume !== undefined
+    const own = overrideAt(spec, url)
+    const ofEntry = isOfEntry && state.lineage?.start ? overrideAt(spec, state.lineage.start.url) : undefined
+    const override = own ?? ofEntry
+    const site = bySite.get(override) ?? siteOptionsOf(spec, override, productToken)
+    bySite.set(override, site)
+
+    const paginate = (isOfEntry && (ofEntry?.paginate ?? own?.paginate ?? spec.paginate)) || undefined
+    const inputs = inputNamesOf(spec).size > 0 ? inputsOf(state.lineage) : undefined
+    const labelsLinks = (spec.cookies && !state.depth) || undefined
+    if (!paginate && !inputs && !labelsLinks) return site
+    const rulesKey = keyOf(site.rulesKey, JSON.stringify([paginate, inputs, labelsLinks]))
+    return { ...site, paginate, rules: { ...site.rules, inputs, labelsLinks }, rulesKey }
+  }
 }
 
 export function crawlJobOf(
@@ -50,11 +88,10 @@ export function crawlJobOf(
   productToken: string,
   facts?: RunFacts,
 ): CrawlJob {
-  const options = urlOptionsOf(spec, productToken)
   const run = facts && {
     ...facts,
     headersKey: facts.headersKey ?? headersKey(spec.headers),
     reach: reachOf(spec),
   }
-  return { id, run: run ?? null, spec, optionsFor: () => options }
+  return { id, run: run ?? null, spec, optionsFor: optionsByRequest(spec, productToken) }
 }

@@ -5,7 +5,7 @@ import { reservedBeforeRequest, reservedByResponse } from '../core/politeness/ri
 import { checkRobots } from '../core/politeness/robots.ts'
 import { tidyFoundUrl } from '../core/reading/urls.ts'
 import type { Crawler } from './crawler.ts'
-import { withheld } from './handlers/page-content.ts'
+import { withheld } from './handlers/page-ending.ts'
 import { loginRequired, pageHandler } from './handlers/page.ts'
 import { crawlJobOf } from './job-options.ts'
 import { wallAt } from './pipeline/classify.ts'

@@ -4,6 +4,7 @@ import { finishLargeJobs, stopOverdueJobs } from '../core/store/jobs/job-control
 import { alertOverdueSchedules } from '../core/store/alerts/overdue.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
+import { writeLongLists } from '../core/store/jobs/long-lists.ts'
 import { unwatchAllDroppedUrls } from '../core/store/records/unwatch.ts'
 import { expireHistory } from '../core/store/retention/expire-history.ts'
 import { applyRetention, purgeDeletedJobs } from '../core/store/retention/retention.ts'
@@ -62,6 +63,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     every('overdue', 30 * tickMs, () => alertOverdueSchedules(store)),
     every('webhooks', tickMs, () => webhookSender.dispatch()),
     every('deadlines', 2 * tickMs, () => stopOverdueJobs(store)),
+    every('lists', tickMs, () => writeLongLists(store, null, signal)),
     every('finish', 2 * tickMs, () => finishLargeJobs(store, signal)),
     every('backfill', 5 * tickMs, () => crawler.backfiller.run(signal)),
     every('unwatch', 5 * tickMs, () => unwatchAllDroppedUrls(store)),

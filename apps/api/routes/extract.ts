@@ -1,4 +1,5 @@
-import { checkedExtract, checkedUrl } from '../../core/jobs/job-input.ts'
+import { checkedExtract } from '../../core/jobs/check-site-options.ts'
+import { checkedUrl } from '../../core/jobs/checks.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'

@@ -1,5 +1,5 @@
 import { Type } from 'typebox'
-import { checkedUrl } from '../../core/jobs/job-input.ts'
+import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { eraseHost, eraseUrl } from '../../core/store/retention/erasure.ts'
 import { listHistory } from '../../core/store/queries/history.ts'
@@ -7,7 +7,6 @@ import { getSnapshotBody, listSnapshots } from '../../core/store/queries/snapsho
 import type { Api, RouteContext } from '../context.ts'
 import { CLOSED, fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
 import { SnapshotList, StateList } from '../schemas/history.ts'
-import { checkedHost } from '../typed-host.ts'
 import { momentOf } from '../typed-time.ts'
 
 const tags = ['History']
@@ -26,7 +25,8 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       querystring: listQuery({ url: text("The page's URL, percent-encoded.") }),
       response: { 200: StateList },
     },
-    handler: async ({ params, query }) => listHistory(db, params.series, checkedUrl('url', query.url), query),
+    handler: async ({ params, query }) =>
+      listHistory(db, params.series, checkedUrl('url', query.url, true), query),
   })
 
   api.get('/snapshots', {
@@ -43,7 +43,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ query }) {
       const at = momentOf('at', query.at)
-      return listSnapshots(db, { ...query, url: checkedUrl('url', query.url), at })
+      return listSnapshots(db, { ...query, url: checkedUrl('url', query.url, true), at })
     },
   })
 
@@ -75,7 +75,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 204: noContent('Nothing of it is left.') },
     },
     async handler({ query: { url, host } }, reply) {
-      if (url && !host) await eraseUrl(store, checkedUrl('url', url))
+      if (url && !host) await eraseUrl(store, checkedUrl('url', url, true))
       else if (host && !url) await eraseHost(store, checkedHost(host))
       else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
       return reply.code(204).send(null)

@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
+import { checkedHost } from '../../core/jobs/checks.ts'
 import { describeLatency } from '../../core/politeness/latency.ts'
 import { policyTag } from '../../core/store/edit-tags.ts'
 import { setHostPolicy, unblockHost } from '../../core/store/hosts/host-control.ts'
@@ -12,7 +13,6 @@ import { checkedPolicy } from '../host-policy.ts'
 import { described, listQuery, text } from '../schemas/common.ts'
 import { Host, HostLatency, HostList, HostPolicy, HostState } from '../schemas/host.ts'
 import { RequestList } from '../schemas/results.ts'
-import { checkedHost } from '../typed-host.ts'
 
 const tags = ['Hosts']
 const ofHost = {

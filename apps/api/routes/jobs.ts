@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
-import { checkedExtract, jobInputOf } from '../../core/jobs/job-input.ts'
+import { jobInputOf } from '../../core/jobs/job-input.ts'
 import { hasEnded } from '../../core/jobs/outcomes.ts'
 import { createJob } from '../../core/store/jobs/create-job.ts'
 import type { Db } from '../../core/store/db/database.ts'
@@ -16,6 +16,7 @@ import { CLOSED, described, idOf, listQuery, named, noContent, text } from '../s
 import { ExtractRules } from '../schemas/extract.ts'
 import { JobRequest } from '../schemas/job-request.ts'
 import { Job, JobList, JobStatus } from '../schemas/job.ts'
+import { Overrides } from '../schemas/site-options.ts'
 
 export const JOB_BODY_LIMIT = 64 * MEBIBYTE
 export const ACCEPTED = { 202: described(Job, 'The new job. `Location` gives its address.') }
@@ -31,7 +32,10 @@ const CONTROLS = [
 
 const ReextractRequest = named(
   'ReextractRequest',
-  Type.Object({ extract: ExtractRules }, { ...CLOSED, description: 'New rules for stored pages.' }),
+  Type.Object(
+    { extract: ExtractRules, overrides: Type.Optional(described(Overrides, "Default: the job's own.")) },
+    { ...CLOSED, description: 'New rules for stored pages.' },
+  ),
 )
 
 export function accept(reply: FastifyReply, db: Db, jobId: string): Promise<JobView> {
@@ -153,7 +157,7 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
     },
     async handler(request, reply) {
       const { id } = await getJob(db, request.params.id)
-      return accept(reply, db, await reextractJob(store, id, checkedExtract(request.body.extract)))
+      return accept(reply, db, await reextractJob(store, id, request.body, settings))
     },
   })
 

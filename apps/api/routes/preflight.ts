@@ -1,4 +1,4 @@
-import { checkedUrl } from '../../core/jobs/job-input.ts'
+import { checkedUrl } from '../../core/jobs/checks.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { Preflight, PreflightRequest } from '../schemas/preflight.ts'
 

@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
-import { checkedUrl } from '../../core/jobs/job-input.ts'
+import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
+import { writeLongLists } from '../../core/store/jobs/long-lists.ts'
 import { listDeliveries } from '../../core/store/queries/deliveries.ts'
 import { jobHealth } from '../../core/store/queries/health.ts'
 import { getJob, getJobRow, listJobHosts, listSitemaps } from '../../core/store/queries/jobs.ts'
@@ -20,14 +21,19 @@ import {
   RequestList,
   SitemapList,
 } from '../schemas/results.ts'
-import { checkedHost } from '../typed-host.ts'
 
 const ofJob = { tags: ['Results'], params: idOf('job') }
 const listOfJob = { ...ofJob, querystring: listQuery({}) }
 
-export function resultRoutes(api: Api, { db }: RouteContext): void {
+export function resultRoutes(api: Api, { store, db }: RouteContext): void {
   async function knownId(params: { id: string }): Promise<string> {
     return (await getJob(db, params.id)).id
+  }
+
+  /** A long list of URLs gets its rows in the moments after it is accepted. */
+  async function withRows<Job extends { id: string; finishedAt: Date | null }>(job: Job): Promise<Job> {
+    if (!job.finishedAt) await writeLongLists(store, job.id)
+    return job
   }
 
   api.get('/jobs/:id/pages', {
@@ -40,14 +46,14 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
         outcome: Type.Optional(described(Outcome, 'Only pages with this outcome.')),
         change: Type.Optional(described(Change, 'Only pages with this change.')),
         host: optionalText(300, 'Only pages of this host.'),
-        url: optionalText(16_000, 'Only the page with this URL.'),
+        url: optionalText(16_000, 'Only pages with this URL.'),
       }),
       response: { 200: PageList },
     },
     async handler({ params, query }) {
       const host = query.host && checkedHost(query.host)
-      const url = query.url && checkedUrl('url', query.url)
-      return listPages(db, await getJob(db, params.id), { ...query, host, url })
+      const url = query.url && checkedUrl('url', query.url, true)
+      return listPages(db, await withRows(await getJob(db, params.id)), { ...query, host, url })
     },
   })
 
@@ -58,7 +64,8 @@ export function resultRoutes(api: Api, { db }: RouteContext): void {
       summary: "List a job's counts for each host",
       response: { 200: JobHostList },
     },
-    handler: async ({ params, query }) => listJobHosts(db, await getJobRow(db, params.id), query),
+    handler: async ({ params, query }) =>
+      listJobHosts(db, await withRows(await getJobRow(db, params.id)), query),
   })
 
   api.get('/jobs/:id/requests', {

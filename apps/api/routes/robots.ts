@@ -1,4 +1,4 @@
-import { checkedUrl } from '../../core/jobs/job-input.ts'
+import { checkedUrl } from '../../core/jobs/checks.ts'
 import { checkRobots, parseRobots, productTokenOf, robotsText } from '../../core/politeness/robots.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { getRobotsVersion } from '../../core/store/queries/robots-versions.ts'

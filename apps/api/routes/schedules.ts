@@ -1,6 +1,5 @@
 import type { FastifyReply } from 'fastify'
 import { jobInputOf } from '../../core/jobs/job-input.ts'
-import { urlChangesOf } from '../../core/jobs/url-changes.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { unwatchDroppedUrls } from '../../core/store/records/unwatch.ts'
 import { changeScheduleUrls, deleteSchedule, updateSchedule } from '../../core/store/schedules/edit.ts'
@@ -123,7 +122,7 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
     },
     async handler({ params, headers, body }, reply) {
       const id = await knownId(params)
-      const counts = await changeScheduleUrls(store, id, urlChangesOf(body), expectedTags(headers))
+      const counts = await changeScheduleUrls(store, id, body, expectedTags(headers))
       await unwatchDroppedUrls(store, id)
       return { ...(await taggedSchedule(reply, id)), ...counts }
     },

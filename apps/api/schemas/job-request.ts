@@ -14,40 +14,16 @@ import {
   optionalText,
   text,
 } from './common.ts'
-import { ExtractRules, Pattern, Selector } from './extract.ts'
+import { ExtractRules, Pattern } from './extract.ts'
+import { Overrides, Paginate, PATTERNS, siteOptions } from './site-options.ts'
+import { StartUrl } from './start-url.ts'
 
 const MAX_PAGES = 1_000_000_000
 const DAY_SECONDS = 86_400
-const PATTERNS = 'Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.'
-
-export const StartUrl = named(
-  'StartUrl',
-  Type.Object(
-    {
-      url: text('The URL.'),
-      meta: Type.Optional(Type.Unknown({ description: 'Any JSON, returned with the page and in exports.' })),
-    },
-    { ...CLOSED, description: "A URL with the caller's own data." },
-  ),
-)
 
 export const WebhookType = named('WebhookType', oneOf(WEBHOOK_TYPES, 'What a webhook announces.'))
 
 export const Purpose = named('Purpose', oneOf(PURPOSES, 'What the data is for. Sites may reserve some uses.'))
-
-const Rendering = Type.Object(
-  {
-    waitFor: optionalText(2000, 'A CSS selector to wait for before the page is read.'),
-    allowPost: Type.Optional(
-      Type.Array(Pattern, {
-        maxItems: 100,
-        description: `Where a page's scripts may POST, on its own site. ${PATTERNS}`,
-      }),
-    ),
-    scroll: optionalInteger(0, 100, 'How often to scroll to the end of the page, and wait for what loads.'),
-  },
-  CLOSED,
-)
 
 const webhook = {
   url: text('Where to POST the events.'),
@@ -56,9 +32,7 @@ const webhook = {
 
 /** Options that a request may leave out and that a stored job always has. */
 const filledIn = {
-  follow: Type.Union([Type.Boolean(), Type.Array(Selector, { maxItems: 100 })], {
-    description: 'True for every link, or CSS selectors of the links to follow. Default: false.',
-  }),
+  ...siteOptions,
   sitemaps: Type.Union([Type.Boolean(), Type.Array(Type.String(), { maxItems: 1000 })], {
     description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.',
   }),
@@ -92,15 +66,8 @@ const filledIn = {
     'Whether email addresses, phone numbers and schema.org Person details are taken out before anything ' +
       'is stored. `keep` needs `legalBasis`. Default: `redact`.',
   ),
-  redactSelectors: Type.Array(Selector, {
-    maxItems: 100,
-    description: 'CSS selectors of elements to empty before anything is stored.',
-  }),
   snapshots: flag('Whether page bodies are kept. Default: true.'),
   purpose: described(Purpose, 'Compared with the uses that each site reserves. Default: `analysis`.'),
-  render: Type.Union([Type.Boolean(), Rendering], {
-    description: 'Run each page in Chromium, under the same rules. Default: false.',
-  }),
 }
 
 const withoutDefault = {
@@ -118,6 +85,11 @@ const withoutDefault = {
     "This job's pause between requests to a host. A value under the operator's floor is raised to it.",
   ),
   extract: Type.Optional(ExtractRules),
+  paginate: Type.Optional(Paginate),
+  overrides: Type.Optional(Overrides),
+  cookies: Type.Optional(
+    flag('Keep an anonymous session at each host until the job ends. A job with `steps` always does.'),
+  ),
   legalBasis: optionalText(2000, 'Why personal data may be kept. It is shown in the conduct report.'),
   alerts: Type.Optional(
     Type.Array(Alert, { maxItems: 20, description: 'Messages to send when the job ends.' }),
@@ -131,13 +103,13 @@ export const JobRequest = named(
       urls: Type.Array(Type.Union([Type.String(), StartUrl]), {
         minItems: 1,
         description:
-          'A list of up to 100,000 URLs to start from. Blank entries and fragments are dropped, duplicates ' +
-          'are merged under the first `meta`, and a missing scheme means https.',
+          'A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the ' +
+          'first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render.',
       }),
       name: Type.Optional(nullable(Type.String({ maxLength: 500 }), 'A label.')),
       series: optionalText(
         500,
-        'What changes are measured against. Default: `name`, else derived from `urls`, `follow` and `extract`.',
+        'What changes are measured against. Default: `name`, else derived from `urls` and the rules.',
       ),
       ...Type.Partial(Type.Object(filledIn)).properties,
       ...withoutDefault,

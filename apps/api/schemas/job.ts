@@ -60,9 +60,19 @@ export const Job = named(
       sourceJobId: nullable(text('The job that it retries or re-extracts.')),
       scheduleId: nullable(text('The schedule that started it.')),
       status: JobStatus,
-      reason: nullable(Reason, 'Why it is incomplete, with a code such as `wall`, `capped` or `partial`.'),
+      reason: nullable(
+        Reason,
+        'Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`.',
+      ),
       counts: JobCounts,
       records: JobRecords,
+      inputs: Type.Object(
+        {
+          total: count('The combinations that they stand for.'),
+          started: count('Those that have become pages.'),
+        },
+        { description: 'The `inputs` of its start entries.' },
+      ),
       warningCount: count('The warnings of its health. It is counted when the job ends.'),
       createdAt: time('When it was accepted.'),
       startedAt: nullable(time('When work on it began.')),

@@ -74,6 +74,18 @@ export const RedactionCounts = named(
   ),
 )
 
+const Posts = named(
+  'Posts',
+  Type.Object(
+    {
+      url: text('Where they went, without the query.'),
+      count: count('How many were sent.'),
+      fields: Type.Array(Type.String(), { description: 'The names of their fields. Values are not logged.' }),
+    },
+    { description: 'The POSTs to one address.' },
+  ),
+)
+
 const HostConduct = named(
   'HostConduct',
   Type.Object(
@@ -100,6 +112,10 @@ const HostConduct = named(
       refusalCount: count('Refusals and other failures.'),
       waitedAfterRefusalsMs: count('The waits that followed them, added up.'),
       refusals: Type.Array(Setback, { description: `The first ${MOST_EXAMPLES} of them.` }),
+      postCount: count('Forms and other POSTs sent.'),
+      posts: Type.Array(Posts, {
+        description: `What was posted where, for the first ${MOST_EXAMPLES} addresses.`,
+      }),
       walls: count('Requests answered with a wall.'),
       logins: count('Pages skipped for being behind a login or paywall.'),
       rightsReserved: count("Pages skipped because the site reserves them from the job's purpose."),

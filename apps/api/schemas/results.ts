@@ -8,6 +8,7 @@ import {
   PAGE_WARNING_CODES,
   SKIP_CODES,
 } from '../../core/jobs/outcomes.ts'
+import { PAGING_END_CODES } from '../../core/jobs/paging.ts'
 import { DELIVERY_TYPES } from '../../core/outbox/delivery.ts'
 import {
   Reason,
@@ -23,6 +24,7 @@ import {
   time,
 } from './common.ts'
 import { FieldRecord, FieldValue } from './extract.ts'
+import { InputValue } from './start-url.ts'
 
 export const Outcome = named('Outcome', oneOf(OUTCOMES, 'The outcome of a page.'))
 
@@ -52,6 +54,14 @@ const Page = named(
       finalUrl: nullable(text('Where the fetch ended, after redirects. Null without an answer.')),
       depth: count('Links between a start URL and this page.'),
       meta: Type.Unknown({ description: 'What the caller sent with the URL, or null.' }),
+      inputs: nullable(mapOf(InputValue, {}), 'The inputs of the start entry that led here.'),
+      pageNumber: nullable(
+        count('1 for a start entry, and on from there for its further pages. Null for a found page.'),
+      ),
+      pagingEnd: nullable(
+        Reason,
+        `On a listing's last page, why paging stopped: ${PAGING_END_CODES.join(', ')}.`,
+      ),
       outcome: Outcome,
       reason: nullable(
         Reason,
@@ -80,6 +90,7 @@ const LoggedRequest = named(
       jobId: nullable(text('The job that it was sent for. Null for a preflight.')),
       host: text('The host that it was paced under.'),
       kind: text('`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'),
+      method: text('`GET`, `HEAD` or `POST`.'),
       url: text('What was asked for.'),
       startedAt: time('When it was sent.'),
       durationMs: amount('Until the end of the answer.'),

@@ -14,7 +14,8 @@ import {
   text,
   time,
 } from './common.ts'
-import { JobRequest, JobSpec, StartUrl } from './job-request.ts'
+import { JobRequest, JobSpec } from './job-request.ts'
+import { StartUrl } from './start-url.ts'
 import { JobStatus } from './job.ts'
 
 const YEAR_SECONDS = 366 * 86_400

@@ -49,19 +49,20 @@ export function checkConditions(path: string, when: Condition[], known: KnownFie
   }
 }
 
-export function fieldsOf(rules: ExtractRules = {}): KnownFields {
-  const own = new Map(Object.entries(rules.fields ?? {}))
+function readsNumber(rules: ExtractRules, field: string): boolean {
+  const rule = new Map(Object.entries(rules.fields ?? {})).get(field)
+  if (rule === undefined) return rules.preset !== undefined && NUMBERS_IN_PRESETS.has(field)
+  return attemptsOf(rule).some(({ type, all }) => type === 'number' && !all)
+}
+
+export function fieldsOf(rules: ExtractRules[]): KnownFields {
   return {
-    names: fieldNames(rules),
-    isNumber(field): boolean {
-      const rule = own.get(field)
-      if (rule === undefined) return NUMBERS_IN_PRESETS.has(field)
-      return attemptsOf(rule).some(({ type, all }) => type === 'number' && !all)
-    },
+    names: [...new Set(rules.flatMap(fieldNames))],
+    isNumber: (field) => rules.some((one) => readsNumber(one, field)),
   }
 }
 
-export function checkedAlerts(alerts: Alert[] = [], rules?: ExtractRules): Alert[] | undefined {
+export function checkedAlerts(alerts: Alert[] = [], rules: ExtractRules[]): Alert[] | undefined {
   const known = fieldsOf(rules)
   for (const [index, { when }] of alerts.entries()) checkConditions(`alerts[${index}].when`, when, known)
   return alerts.length > 0 ? alerts : undefined

@@ -1,3 +1,4 @@
+import { MOST_POSTED_FIELDS } from '../jobs/posted-fields.ts'
 import type { RobotsLine } from '../politeness/robots.ts'
 import type { LogEntry } from '../store/queries/conduct.ts'
 
@@ -23,6 +24,13 @@ export interface Setback {
   waitedMs: number | null
 }
 
+/** The POSTs to one address, whatever their query. */
+export interface Posts {
+  url: string
+  count: number
+  fields: string[]
+}
+
 /** What the request log shows of one job at one host. */
 export interface Audit {
   userAgents: string[]
@@ -40,6 +48,8 @@ export interface Audit {
   refusalCount: number
   waitedAfterRefusalsMs: number
   refusals: Setback[]
+  postCount: number
+  posts: Posts[]
   walls: number
   bytes: number
   notModified: number
@@ -119,6 +129,14 @@ function noteTraffic(audit: Audit, entry: LogEntry, past: Past): void {
   audit.savedBytes += entry.savedBytes ?? 0
 }
 
+function notePost(audit: Audit, { url: sent, posted }: LogEntry): void {
+  audit.postCount++
+  const url = sent.replace(/[?;].*/, '')
+  const posts = audit.posts.find((known) => known.url === url) ?? { url, count: 0, fields: [] }
+  if (posts.count++ === 0 && audit.posts.length < MOST_EXAMPLES) audit.posts.push(posts)
+  posts.fields = [...new Set([...posts.fields, ...(posted ?? [])])].slice(0, MOST_POSTED_FIELDS)
+}
+
 function noteRefusal(audit: Audit, entry: LogEntry): Setback | null {
   const { url, httpStatus, error, holdMs } = entry
   const isRefusal = Boolean(holdMs) || httpStatus === 403 || httpStatus === 429 || (httpStatus ?? 0) >= 500
@@ -147,6 +165,8 @@ function emptyAudit(): Audit {
     refusalCount: 0,
     waitedAfterRefusalsMs: 0,
     refusals: [],
+    postCount: 0,
+    posts: [],
     walls: 0,
     bytes: 0,
     notModified: 0,
@@ -170,6 +190,7 @@ export async function auditLog(log: AsyncIterable<LogEntry[]>, closingLine: Clos
       if (entry.isOwn) {
         noteBreaches(audit, entry, past, closingLine)
         noteTraffic(audit, entry, past)
+        if (entry.method === 'POST') notePost(audit, entry)
       }
       const end = entry.start + entry.durationMs
       past.refusal = entry.isOwn ? noteRefusal(audit, entry) : null

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream'
 import type { Change } from '../jobs/outcomes.ts'
-import { fieldNames } from '../reading/extract/fields.ts'
+import { fieldNamesOf } from '../jobs/site-options.ts'
 import type { Db } from '../store/db/database.ts'
 import { exportedPages, hasMeta } from '../store/queries/exported-pages.ts'
 import type { JobView } from '../store/queries/jobs.ts'
@@ -17,8 +17,7 @@ async function* chunksOf(
   const batches = exportedPages(db, job.id, change)
   if (format === 'jsonl') return yield* jsonLines(batches)
   if (format === 'warc') return yield* warcRecords(db, job, batches)
-  const fields = job.spec.extract ? fieldNames(job.spec.extract) : []
-  yield* csvLines(batches, fields, await hasMeta(db, job.id))
+  yield* csvLines(batches, fieldNamesOf(job.spec), await hasMeta(db, job.id))
 }
 
 /** The next batch is read only once the last has been taken, so a slow reader costs no memory. */

@@ -84,6 +84,14 @@ function pauseLines({ shortestPauseMs, requiredPauseMs, pageSpacingMs }: HostCon
   return [`Up to ${figure(requiredPauseMs)} ms required${scope}; ${shortest}`]
 }
 
+function postLines({ posts, postCount }: HostConduct): string[] {
+  const lines = posts.map(
+    ({ url, count, fields }) => `${counted(count, 'POST')} to ${url}: ${fields.join(', ') || 'no fields'}`,
+  )
+  const others = posts.reduce((rest, { count }) => rest - count, postCount)
+  return others > 0 ? [...lines, `${counted(others, 'POST')} to other addresses`] : orElse(lines, 'Nothing')
+}
+
 function termsLines({ terms }: HostConduct): string[] {
   if (!terms) return ['No review recorded']
   const verdict = `Read as: ${terms.verdict} crawling${terms.reviewedAt ? ` (${terms.reviewedAt})` : ''}`
@@ -103,6 +111,7 @@ function hostFacts(host: HostConduct): Fact[] {
     ['Breaches', ...orElse(andMore(breaches, host.breachCount), 'None')],
     ['Identified as', ...orElse(host.userAgents, 'No request was sent')],
     ['Requests', `${figure(host.requests)}${span}`],
+    ['Posted', ...postLines(host)],
     ['Pause', ...pauseLines(host)],
     ['Overlapping requests', figure(host.overlaps)],
     ['robots.txt in force', ...orElse(host.robots.flatMap(robotsLines), 'None was read')],

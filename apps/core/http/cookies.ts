@@ -110,3 +110,9 @@ export function cookieHeader(
     undefined
   )
 }
+
+/** Both jars' cookies. Where each has one with the same name, domain and path, the newer jar's counts. */
+export function mergeCookies(older: StoredCookie[] = [], newer: StoredCookie[] = []): StoredCookie[] {
+  const cookies = [...older, ...newer].map((one) => [`${one.name};${one.domain};${one.path}`, one] as const)
+  return [...new Map(cookies).values()]
+}

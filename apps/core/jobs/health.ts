@@ -35,18 +35,24 @@ export type HealthyTallies = Record<string, FieldTally & { warnedUnder?: string 
 const MARKED_FALL = 0.25
 
 /** The tallies with a zero for each field that no record has been counted for. */
-export function completeTallies(tallies: FieldTallies, rules: ExtractRules | undefined): FieldTallies {
+export function completeTallies(tallies: FieldTallies, names: string[]): FieldTallies {
   const counted = new Map(Object.entries(tallies))
-  const names = rules ? fieldNames(rules) : []
   return Object.fromEntries(
     names.map((name) => [name, counted.get(name) ?? { filled: 0, empty: 0, outOfRange: 0 }]),
   )
 }
 
-/** Counts one page's records. */
-export function tallyRecords(rules: ExtractRules, records: FieldRecord[]): FieldTallies {
-  const tallies = completeTallies({}, rules)
-  const ranges = fieldRanges(rules)
+/** Counts one page's records. Of the fields that `carries` read, only those that reached the page count. */
+export function tallyRecords(
+  rules: ExtractRules | undefined,
+  records: FieldRecord[],
+  carries: ExtractRules[] = [],
+): FieldTallies {
+  const tallies = completeTallies({}, [...fieldNames(rules ?? {}), ...Object.keys(records[0] ?? {})])
+  const ranges: ReturnType<typeof fieldRanges> = Object.assign(
+    {},
+    ...[...carries, rules ?? {}].map(fieldRanges),
+  )
   for (const [name, tally] of Object.entries(tallies)) {
     // A listing in which `each` matches nothing is the commonest sign of a redesign.
     if (records.length === 0) tally.empty++
@@ -111,10 +117,11 @@ export function judgeFields(
   host: string,
   now: FieldTallies,
   stored: HealthyTallies,
-  rules: ExtractRules,
+  rules: ExtractRules[],
 ): { warnings: HealthWarning[]; healthy: HealthyTallies } {
-  const signatures = new Map(Object.entries(fieldSignatures(rules)))
-  const ruleOf = (field: string): string => keyOf(signatures.get(field) ?? '').slice(0, 8)
+  const signatures = rules.map((one) => new Map(Object.entries(fieldSignatures(one))))
+  const ruleOf = (field: string): string =>
+    keyOf(...new Set(signatures.flatMap((ofRules) => ofRules.get(field) ?? []))).slice(0, 8)
   // Whoever edits the rule of a field with a warning has seen to it.
   const earlier = Object.entries(stored).filter(
     ([field, { warnedUnder = ruleOf(field) }]) => warnedUnder === ruleOf(field),

@@ -23,7 +23,8 @@ function counted(count: number, noun: string): string {
 }
 
 /** A warning stays open until a run has had the chance to see its cause, and did not. */
-export function judgeHost(evidence: HostEvidence, rules: ExtractRules | undefined): HostHealth {
+export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHealth {
+  const hasRules = rules.length > 0
   const { host, fetched, findings, differing, waiting } = evidence
   const open = (code: HealthWarning['code']): HealthWarning[] =>
     evidence.warnings.filter((one) => one.code === code)
@@ -31,9 +32,9 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules | undefine
     count > 0 ? [{ code, host, field: '', message }] : []
 
   const { healthy, warnings } =
-    rules && findings.fields
+    hasRules && findings.fields
       ? judgeFields(host, findings.fields, evidence.healthy, rules)
-      : { healthy: evidence.healthy, warnings: rules || fetched === 0 ? open('field_empty') : [] }
+      : { healthy: evidence.healthy, warnings: hasRules || fetched === 0 ? open('field_empty') : [] }
   const unsure = findings.unsure ?? 0
   const copies = warning(
     'copies_differ',

@@ -24,6 +24,10 @@ export interface HostFindings {
   isTooDeep?: boolean
   /** A listing, or a page whose links were once followed, says `nofollow`. */
   isNofollow?: boolean
+  /** A page's warnings say that it may lack records. */
+  isNotWhole?: boolean
+  /** The first listing, or entry with inputs, that was not read to its end, and the number of those. */
+  shortfall?: { message: string; count: number }
 }
 
 export function mergeNotes(kept: HostNotes, added: HostNotes): HostNotes {

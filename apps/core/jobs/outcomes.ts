@@ -47,6 +47,8 @@ export const PAGE_WARNING_CODES = [
   'not_whole',
   'no_text',
   'form_returned',
+  'more_pages',
+  'no_total',
 ] as const
 
 export type JobStatus = (typeof JOB_STATUSES)[number]

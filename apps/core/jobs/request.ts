@@ -1,5 +1,10 @@
 import type { StoredCookie } from '../http/cookies.ts'
 import { keyOf } from '../keys.ts'
+import type { FieldRecord } from '../reading/extract/rules.ts'
+import type { Post } from '../reading/navigation/navigation.ts'
+import type { Inputs } from './inputs.ts'
+import type { Paging } from './paging.ts'
+import type { StartRequest } from './spec.ts'
 
 export const SITE_FILE_KINDS = ['robots', 'tdmrep'] as const
 /** A `resource` is what a rendered page asks for. */
@@ -7,6 +12,44 @@ export const REQUEST_KINDS = ['page', ...SITE_FILE_KINDS, 'sitemap', 'probe', 'r
 
 export type SiteFileKind = (typeof SITE_FILE_KINDS)[number]
 export type RequestKind = (typeof REQUEST_KINDS)[number]
+
+/** What a page has from its start entry, and from the page that linked to it. Stored with its row and its task. */
+export interface Lineage {
+  /** The entry, where the page can be reached only by going through it again. */
+  start?: StartRequest
+  inputs?: Inputs
+  /** The keys of the entry's `meta` that rules read. */
+  meta?: Record<string, unknown>
+  carried?: FieldRecord
+  /** For a link on a search's results: a digest of its row. */
+  label?: string
+}
+
+/** How far a search has got, and how to tell that its session is lost. */
+export interface Search {
+  /** The steps that are done. */
+  step?: number
+  /** Where the first form was found, and the fingerprint of the page that the last one was on. */
+  formUrl?: string
+  formPage?: string
+  /** A key of the cookies that the last form was sent with. */
+  sentWith?: string
+  /** For a found link: the number of the result page that led to it. */
+  foundOn?: number
+  /** Set while the search is repeated: the page to get back to, and the link to take from there. */
+  resume?: { pageNumber: number; link?: string }
+  /** The search has been repeated for this very page. */
+  isRepeat?: boolean
+}
+
+/** A job's anonymous visit to one host. */
+export interface Session {
+  cookies?: StoredCookie[]
+  /** How often the search under way has been started again. */
+  restarts?: { entry: string; count: number }
+  /** A short key of each step lately submitted. */
+  steps?: string[]
+}
 
 /** What a request passes on to its redirect or retry. Stored with its task, so every key is optional. */
 export interface RequestState {
@@ -24,6 +67,19 @@ export interface RequestState {
   cookies?: StoredCookie[]
   /** Requests that failed. */
   attempts?: number
+  /** Workers that died while they were working on it. */
+  interruptions?: number
+  /** The page's key, where its URL does not identify it. */
+  pageKey?: string
+  lineage?: Lineage
+  post?: Post
+  /** The page whose form is being sent. */
+  referer?: string
+  /** The URL to send, where the one that is shown and logged has had personal data taken out. */
+  sentUrl?: string
+  /** Only for a further page of a listing. */
+  paging?: Paging
+  search?: Search
 }
 
 /** One request to a site. Its kind picks the handler that reads the response. */
@@ -35,23 +91,26 @@ export interface CrawlRequest {
   /** Sent as well as those that its handler adds. */
   headers?: Record<string, string>
   state: RequestState
+  /** Only for a page of a job that keeps one. Its cookies are among the state's. */
+  session?: Session
 }
 
-/** What makes two requests the same. A URL alone stands for its GET. */
-export type RequestIdentity = Pick<CrawlRequest, 'url'> & Partial<Pick<CrawlRequest, 'method' | 'body'>>
-
-function identityParts({ method = 'GET', url, body = '' }: RequestIdentity): string[] {
-  return method === 'GET' ? [url] : [url, method, String(body)]
-}
+/** What makes two requests the same from run to run: the URL, unless the page has a key of its own. */
+export type RequestIdentity = Pick<CrawlRequest, 'url'> & Pick<RequestState, 'pageKey'>
 
 /** The key under which a request's page, cache entry and snapshots are stored. Never change it. */
-export function requestKey(request: RequestIdentity): string {
-  return keyOf(...identityParts(request))
+export function requestKey({ url, pageKey }: RequestIdentity): string {
+  return pageKey ?? keyOf(url)
+}
+
+/** The key by which a page that has a key of its own is found from its URL. */
+export function addressKey({ url, pageKey }: RequestIdentity): string | null {
+  return pageKey === undefined ? null : keyOf(url)
 }
 
 /** The key under which a series keeps the versions of a request's page. Never change it. */
-export function pageVersionKey(series: string, request: RequestIdentity): string {
-  return keyOf(series, ...identityParts(request))
+export function pageVersionKey(series: string, { url, pageKey }: RequestIdentity): string {
+  return keyOf(series, pageKey ?? url)
 }
 
 const SITE_FILE_PATHS = { robots: '/robots.txt', tdmrep: '/.well-known/tdmrep.json' }
@@ -64,7 +123,28 @@ export function sourceOf({ url, state }: Pick<CrawlRequest, 'url' | 'state'>): s
   return state.source ?? url
 }
 
+type Sent = Pick<CrawlRequest, 'url' | 'state'>
+
+/** The page that a request is for. */
+export function pageOf(request: Sent): RequestIdentity {
+  return { url: sourceOf(request), pageKey: request.state.pageKey }
+}
+
+/** What a request's answer is kept under, as a snapshot and in the cache. */
+export function answerOf({ url, state }: Sent): RequestIdentity {
+  return { url, pageKey: state.pageKey }
+}
+
+export function sentUrlOf({ url, state }: Sent): string {
+  return state.sentUrl ?? url
+}
+
 /** The key of a request's start entry. It is not known for a found page that a retry asks for again. */
-export function entryOf(request: Pick<CrawlRequest, 'url' | 'state'>): string | undefined {
-  return request.state.entry ?? (request.state.depth ? undefined : requestKey({ url: sourceOf(request) }))
+export function entryOf(request: Sent): string | undefined {
+  return request.state.entry ?? (request.state.depth ? undefined : requestKey(pageOf(request)))
+}
+
+/** What the source `input` reads. An input goes before a key of `meta` with its name. */
+export function inputsOf(lineage: Lineage | undefined): Record<string, unknown> {
+  return { ...lineage?.meta, ...lineage?.inputs }
 }

@@ -1,7 +1,10 @@
 import type { Alert } from '../alerts/alert.ts'
 import type { ExtractRules } from '../reading/extract/rules.ts'
+import type { FormValue, Paginate, Step } from '../reading/navigation/navigation.ts'
+import type { FollowRule } from '../reading/reading.ts'
 
 export const MAX_URLS = 100_000
+export const MAX_COMBINATIONS = 10_000_000
 export const JOB_KINDS = ['crawl', 'retry', 'reextract'] as const
 export const PURPOSES = ['analysis', 'search', 'ai-input', 'ai-train'] as const
 export const SCOPES = ['host', 'domain'] as const
@@ -20,9 +23,23 @@ export interface RenderOptions {
   scroll?: number
 }
 
+/** The options that may differ from site to site. */
+export interface SiteOptions {
+  follow: boolean | FollowRule[]
+  extract?: ExtractRules
+  paginate?: Paginate | false
+  render: false | RenderOptions
+  redactSelectors: string[]
+}
+
+/** Options for the URLs that `host` and `include` fit. */
+export interface Override extends Partial<SiteOptions> {
+  host?: string
+  include?: string[]
+}
+
 /** What a job asks for, with its defaults filled in. Stored with the job: only ever add optional keys. */
-export interface JobSpec {
-  follow: boolean | string[]
+export interface JobSpec extends SiteOptions {
   sitemaps: boolean | string[]
   scope: (typeof SCOPES)[number]
   include: string[]
@@ -37,21 +54,42 @@ export interface JobSpec {
   maxBodyBytes: number
   /** By lower-case name. */
   headers: { accept?: string; 'accept-language'?: string }
-  extract?: ExtractRules
   personalData: (typeof PERSONAL_DATA_POLICIES)[number]
   legalBasis?: string
-  redactSelectors: string[]
   snapshots: boolean
   purpose: Purpose
-  render: false | RenderOptions
+  /** It keeps a session at each host. */
+  cookies?: boolean
+  /** Never empty. */
+  overrides?: Override[]
   webhook?: { url: string; events: WebhookType[] }
   /** Never empty. */
   alerts?: Alert[]
 }
 
-export interface StartUrl {
+/** How to get to a start entry's page. */
+export interface StartRequest {
   url: string
+  json?: unknown
+  form?: Record<string, FormValue>
+  steps?: Step[]
+}
+
+export type InputValue = string | number
+
+export interface InputRange {
+  from: InputValue
+  to: InputValue
+  step?: number
+  pad?: number
+  stepDays?: number
+  format?: string
+}
+
+/** A start entry. With `inputs` it is a template, and its URL is kept as it was typed. */
+export interface StartUrl extends StartRequest {
   meta?: unknown
+  inputs?: Record<string, InputValue[] | InputRange>
 }
 
 /** A checked request for a job. Its URLs are normalised and distinct. */

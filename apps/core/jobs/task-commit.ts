@@ -10,7 +10,8 @@ import type { FieldTallies } from './health.ts'
 import type { HostNotes } from './host-notes.ts'
 import type { HostMemory, Wall } from './host-state.ts'
 import type { Change, FailureCode, PageWarning, Reason, SkipCode } from './outcomes.ts'
-import type { RequestIdentity } from './request.ts'
+import type { PagingEnd } from './paging.ts'
+import type { RequestIdentity, RequestState } from './request.ts'
 import type { NewTask, Task } from './task.ts'
 
 export type RequestLogEntry = Omit<InMs<Row<'Request'>>, 'jobId' | 'host'>
@@ -34,6 +35,21 @@ export interface FoundUrl {
   url: string
   /** Why it gets no request, where robots.txt is known to close it. */
   closed: Reason<SkipCode> | null
+  carried?: FieldRecord
+  /** For a link on a search's results: a digest of its row, and its key if the job has the URL with another. */
+  row?: { label: string; pageKey: string }
+}
+
+/** Where a listing stopped. */
+export interface ListingEnd {
+  /** The URL and the key of its start entry. */
+  url: string
+  entry: string
+  lastPage: number
+  end: PagingEnd
+  items: number
+  /** The site's own count. */
+  total: number | null
 }
 
 /** Which of a job's waiting tasks to give up. With no key, all of them. */
@@ -55,7 +71,13 @@ export type PageEnding =
       /** About this fetch. Those about its series are the finding's. */
       warnings: PageWarning[]
     }
-  | { kind: 'reextracted'; records: FieldRecord[] | null; snapshotId: string; warnings: PageWarning[] }
+  | {
+      kind: 'reextracted'
+      records: FieldRecord[] | null
+      snapshotId: string
+      warnings: PageWarning[]
+      tallies: FieldTallies
+    }
   | { kind: 'skipped'; reason: Reason<SkipCode>; httpStatus: number | null }
   | { kind: 'failed'; reason: Reason<FailureCode>; httpStatus: number | null }
 
@@ -65,10 +87,20 @@ export type Effect =
   /** The final outcome of the task's own sitemap. `trouble` is set if pages may have been missed. */
   | { kind: 'sitemap_read'; entries: number | null; problem: string | null; trouble: Reason | null }
   | { kind: 'add_task'; task: NewTask }
-  | { kind: 'add_pages'; urls: FoundUrl[]; depth: number; scope: string[]; entry?: string }
+  /** `state` is what the task of each starts with. */
+  | { kind: 'add_pages'; urls: FoundUrl[]; state: RequestState & { depth: number } }
+  /** The next page of a listing. `ifCapped` is its end if there is no room for that. */
+  | { kind: 'add_next_page'; request: Pick<NewTask, 'url' | 'state'>; ifCapped: ListingEnd }
+  | ({ kind: 'end_listing' } & ListingEnd)
+  /** The task's page lay past the end of its listing, and gets no row. */
+  | { kind: 'drop_page' }
+  | { kind: 'take_up_inputs'; origin: string }
   /** Links that the job wants, but that lie beyond its maxDepth. */
   | { kind: 'too_deep'; urls: string[] }
-  | { kind: 'add_sitemaps'; urls: string[]; scope: string[]; home: string; entry?: string }
+  | ({ kind: 'add_sitemaps'; urls: string[]; scope: string[]; home: string } & Pick<
+      RequestState,
+      'entry' | 'lineage'
+    >)
   | { kind: 'save_site_file'; file: SiteFile }
   | { kind: 'save_cache_entry'; entry: CacheEntry }
   | { kind: 'delete_cache_entry'; key: CacheKey }
@@ -79,7 +111,7 @@ export type Effect =
 /** A job's progress at one host. */
 export type HostProgress = Pick<
   InMs<Row<'JobHost'>>,
-  'lastRequestAt' | 'lastPageAt' | 'busyUntil' | 'failuresInRow'
+  'lastRequestAt' | 'lastPageAt' | 'busyUntil' | 'failuresInRow' | 'session'
 >
 
 /** What a page means for its series. It is worked out before the commit, which only writes it. */

@@ -7,18 +7,22 @@ import {
   type RequestState,
   type SiteFileKind,
 } from './request.ts'
+import type { StartUrl } from './spec.ts'
 
 /** Stored, so every key is optional. */
 export interface TaskState extends RequestState {
-  /** Workers that died while they were working on this task. */
-  interruptions?: number
   /** For a re-extraction: what to read. */
   snapshotId?: string
+  /** For a list: start entries that have no rows yet. */
+  entries?: StartUrl[]
 }
 
-/** A request that waits in a job's queue at a host, or a snapshot that waits to be read again. */
+/**
+ * A request that waits in a job's queue at a host. Three kinds send nothing: a snapshot to read again, the `inputs`
+ * that an origin has yet to take up, and a part of a long `list` of start URLs.
+ */
 export interface NewTask {
-  kind: RequestKind | 'reextract'
+  kind: RequestKind | 'reextract' | 'inputs' | 'list'
   url: string
   /** A bigint, as text. Pages rank by their id. */
   rank: string
@@ -34,16 +38,36 @@ export interface Task extends NewTask {
 /** The `host` of tasks that send no request. */
 export const NO_HOST = ''
 
-/** Site files go before pages, which wait for them. Sitemaps go last, so that they are read only when needed. */
-const RANKS = { robots: '-3', probe: '-2', tdmrep: '-1', sitemap: '9000000000000000000' }
+/**
+ * Site files go before pages, which wait for them. A page that is `urgent` adds its id to that rank, and so goes before
+ * the others. Inputs and sitemaps go last, so that they are taken up only when needed.
+ */
+export const RANKS = {
+  robots: '-9000000000000000003',
+  probe: '-9000000000000000002',
+  tdmrep: '-9000000000000000001',
+  urgent: '-4000000000000000000',
+  inputs: '8000000000000000000',
+  sitemap: '9000000000000000000',
+}
 
 export function hostOfTask(task: NewTask): string {
-  return task.kind === 'reextract' ? NO_HOST : hostOf(task.url)
+  return task.kind === 'reextract' || task.kind === 'list' ? NO_HOST : hostOf(task.url)
 }
 
 export function requestOf({ kind, url, state }: NewTask): CrawlRequest {
-  if (kind === 'reextract') throw new Error('A re-extraction sends no request.')
-  return { kind, method: 'GET', url, state }
+  if (kind === 'reextract' || kind === 'inputs' || kind === 'list')
+    throw new Error(`A task of the kind ${kind} sends no request.`)
+  const { post, referer } = state
+  if (!post) return { kind, method: 'GET', url, headers: referer ? { referer } : undefined, state }
+  const { type, body, isBase64 } = post
+  // A browser sends these with a form, and some sites refuse one without them.
+  const headers = {
+    'content-type': type,
+    origin: new URL(referer ?? url).origin,
+    ...(referer && { referer }),
+  }
+  return { kind, method: 'POST', url, headers, body: isBase64 ? Buffer.from(body, 'base64') : body, state }
 }
 
 /** The task for a redirect or a retry. It keeps its place in the queue. */
@@ -66,6 +90,18 @@ export function probeTask(jobId: string, url: string): NewTask {
   return { kind: 'probe', url, rank: RANKS.probe, pageId: null, file, state: {} }
 }
 
-export function sitemapTask(url: string, state: Pick<TaskState, 'scope' | 'home' | 'entry'>): NewTask {
+export function sitemapTask(
+  url: string,
+  state: Pick<TaskState, 'scope' | 'home' | 'entry' | 'lineage'>,
+): NewTask {
   return { kind: 'sitemap', url, rank: RANKS.sitemap, pageId: null, file: null, state }
+}
+
+export function inputsTask(origin: string): NewTask {
+  const url = `${origin}/`
+  return { kind: 'inputs', url, rank: RANKS.inputs, pageId: null, file: null, state: { home: hostOf(url) } }
+}
+
+export function listTask(position: number, entries: StartUrl[]): NewTask {
+  return { kind: 'list', url: '', rank: String(position), pageId: null, file: null, state: { entries } }
 }

@@ -1,13 +1,16 @@
 import { refuse } from '../request-error.ts'
-import { distinctUrls } from './job-input.ts'
-import { MAX_URLS, type JobSpec, type StartUrl } from './spec.ts'
-
-type TypedUrls = (string | StartUrl)[]
+import { checkCombinations, distinctEntries, type TypedEntry } from './check-entries.ts'
+import { combinationAt, countCombinations } from './inputs.ts'
+import { rendersAny } from './site-options.ts'
+import { MAX_URLS, type JobInput, type StartUrl } from './spec.ts'
+import { identityOf } from './start-request.ts'
 
 export interface UrlChanges {
-  add: StartUrl[]
-  remove: Set<string>
+  add?: TypedEntry[]
+  remove?: TypedEntry[]
 }
+
+type Entries = Pick<JobInput, 'urls' | 'spec'>
 
 export interface ChangedUrls {
   urls: StartUrl[]
@@ -18,23 +21,22 @@ export interface ChangedUrls {
 /** What one call can post. Without it, repeated additions could grow a list that no edit can send back. */
 const MOST_MEBIBYTES = 64
 
-/** URLs are tidied and merged as those of a new job are. */
-export function urlChangesOf(request: { add?: TypedUrls; remove?: TypedUrls }): UrlChanges {
-  if (!request.add && !request.remove) refuse('Give add, remove or both, each as a list of URLs.')
-  const add = distinctUrls('add', request.add ?? [])
-  const remove = new Set(distinctUrls('remove', request.remove ?? []).map(({ url }) => url))
-  const inBoth = add.find(({ url }) => remove.has(url))
+/**
+ * Entries are tidied and merged as those of a new job are. One that is already listed keeps its place, and its `meta`
+ * unless a new one is given. A URL alone in `remove` takes off every entry that has it.
+ */
+export function changedUrls({ urls: old, spec }: Entries, changes: UrlChanges): ChangedUrls {
+  if (!changes.add && !changes.remove) refuse('Give add, remove or both, each as a list of URLs.')
+  const add = distinctEntries('add', changes.add ?? [], rendersAny(spec))
+  const remove = new Set(distinctEntries('remove', changes.remove ?? [], rendersAny(spec)).map(identityOf))
+  const inBoth = add.find((entry) => remove.has(identityOf(entry)))
   if (inBoth) {
     refuse(`${inBoth.url.slice(0, 200)} is in both add and remove. To change its meta, only add it.`)
   }
-  return { add, remove }
-}
-
-/** A URL that is already listed keeps its place, and its `meta` unless a new one is given. */
-export function changedUrls(old: StartUrl[], { add, remove }: UrlChanges): ChangedUrls {
-  const list = new Map(old.filter(({ url }) => !remove.has(url)).map((entry) => [entry.url, entry]))
+  const staying = old.filter((entry) => !remove.has(entry.url) && !remove.has(identityOf(entry)))
+  const list = new Map(staying.map((entry) => [identityOf(entry), entry]))
   const kept = list.size
-  for (const entry of add) list.set(entry.url, { ...list.get(entry.url), ...entry })
+  for (const entry of add) list.set(identityOf(entry), { ...list.get(identityOf(entry)), ...entry })
   const urls = [...list.values()]
   if (urls.length === 0) {
     refuse(
@@ -48,21 +50,31 @@ export function changedUrls(old: StartUrl[], { add, remove }: UrlChanges): Chang
   if (add.length > 0 && Buffer.byteLength(JSON.stringify(urls)) > MOST_MEBIBYTES * 2 ** 20) {
     refuse(`add would take the URLs and their meta over ${MOST_MEBIBYTES} MiB. Split them over schedules.`)
   }
+  checkCombinations('add', urls)
   return { urls, added: urls.length - kept, removed: old.length - kept }
 }
 
-interface Entries {
-  urls: StartUrl[]
-  spec: Pick<JobSpec, 'sitemaps'>
+/** An edit is compared combination by combination only up to this many, since it holds up the process meanwhile. */
+const MOST_COMPARED = 100_000
+
+function entriesOf({ urls, spec }: Entries, withInputs: boolean): string[] {
+  const identities = urls.flatMap((entry) => {
+    if (!entry.inputs) return identityOf(entry)
+    const length = withInputs ? countCombinations(entry) : 0
+    return Array.from({ length }, (_, index) =>
+      identityOf(combinationAt(entry, index, rendersAny(spec)).start),
+    )
+  })
+  return [...identities, ...(Array.isArray(spec.sitemaps) ? spec.sitemaps : [])]
 }
 
-function entriesOf({ urls, spec: { sitemaps } }: Entries): string[] {
-  return [...urls.map(({ url }) => url), ...(Array.isArray(sitemaps) ? sitemaps : [])]
-}
-
-/** The URLs that have been taken off a list and are not on it again. */
+/** The identities of the entries that have been taken off a list and are not on it again. */
 export function droppedUrls(earlier: string[], old: Entries, now: Entries): string[] {
-  const dropped = new Set([...earlier, ...entriesOf(old)])
-  for (const url of entriesOf(now)) dropped.delete(url)
+  const withInputs = [old, now].every(
+    ({ urls }) =>
+      urls.reduce((sum, entry) => sum + (entry.inputs ? countCombinations(entry) : 0), 0) <= MOST_COMPARED,
+  )
+  const dropped = new Set([...earlier, ...entriesOf(old, withInputs)])
+  for (const identity of entriesOf(now, withInputs)) dropped.delete(identity)
   return [...dropped]
 }

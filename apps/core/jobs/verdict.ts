@@ -1,3 +1,4 @@
+import type { HostFindings } from './host-notes.ts'
 import type { JobStatus, Reason } from './outcomes.ts'
 
 export interface HostEnding {
@@ -5,6 +6,7 @@ export interface HostEnding {
   blocked: boolean
   capped: boolean
   trouble: Reason | null
+  shortfall?: HostFindings['shortfall'] | null
 }
 
 export interface Verdict {
@@ -45,6 +47,13 @@ export function verdictOf(counts: { fetched: number; failed: number }, hosts: Ho
       `A cap left out URLs of ${nameHosts(capped)}. ` +
       `Raise maxPages, maxPagesPerHost or maxDurationSeconds to get them. ${missing}`
     return { status: 'completed', reason: { code: 'capped', message: message.trim() } }
+  }
+  const shortfalls = hosts.flatMap(({ shortfall }) => shortfall ?? [])
+  if (shortfalls[0]) {
+    const others = shortfalls.reduce((sum, { count }) => sum + count, -1)
+    const more = others > 0 ? ` ${others.toLocaleString('en-US')} more fell short too.` : ''
+    const message = `${shortfalls[0].message}${more} ${missing}`.trim()
+    return { status: 'completed', reason: { code: 'incomplete', message } }
   }
   return { status: 'completed', reason: trouble ? { code: 'partial', message: missing } : null }
 }

@@ -1,3 +1,4 @@
+import { carryRulesOf } from '../jobs/site-options.ts'
 import type { JobSpec } from '../jobs/spec.ts'
 import { canonicalJson, keyOf } from '../keys.ts'
 import { fieldSignatures } from '../reading/extract/fields.ts'
@@ -12,10 +13,14 @@ export function variantOf({ headers, personalData, redactSelectors, render }: Jo
 /** For a page that no fields are read from. */
 export const NO_RULES: RecordRules = { fields: {}, identity: 'none' }
 
-export function recordRulesOf(spec: JobSpec): RecordRules {
-  const { extract } = spec
-  if (!extract) return NO_RULES
+/** `spec` has a site's override laid over it, and `job` is the job's own. */
+export function recordRulesOf(spec: JobSpec, job: JobSpec = spec): RecordRules {
+  const carries = carryRulesOf(job)
+  if (!spec.extract && carries.length === 0) return NO_RULES
+  const { extract = {} } = spec
   const signatures = new Map(Object.entries(fieldSignatures(extract)))
+  for (const [name, signature] of carries.flatMap((carry) => Object.entries(fieldSignatures(carry))))
+    signatures.set(name, `${signatures.get(name) ?? ''} carry ${signature}`)
   const variant = variantOf(spec)
   // The variant is part of a field's key, so that a diff never shows a redacting job what another kept.
   const fields = Array.from(signatures, ([name, signature]) => [name, keyOf(signature, variant).slice(0, 8)])

@@ -1,3 +1,4 @@
+import type { RequestIdentity } from '../jobs/request.ts'
 import { keyOf } from '../keys.ts'
 import type { FieldRecord, FieldValue } from '../reading/extract/rules.ts'
 
@@ -12,8 +13,7 @@ export interface RecordRules {
 }
 
 /** What a series saw at one URL at one time. Lists of records are JSON text, which passes quickly between threads. */
-export interface Sighting {
-  url: string
+export interface Sighting extends RequestIdentity {
   at: number
   jobId: string | null
   /** A page that was last seen before this has not been met in this run. */
@@ -103,7 +103,9 @@ function recordId(seriesHostId: string, ...parts: string[]): string {
 /** The id that a copy has unless it shares a record through its canonical URL. */
 export function ownId(seriesHostId: string, sighting: Sighting, label: string, { key }: Copy): string {
   const isPerHost = key !== null && !sighting.isKeyPerPage
-  return isPerHost ? recordId(seriesHostId, label) : recordId(seriesHostId, 'page', sighting.url, label)
+  return isPerHost
+    ? recordId(seriesHostId, label)
+    : recordId(seriesHostId, 'page', sighting.pageKey ?? sighting.url, label)
 }
 
 export function canonicalId(seriesHostId: string, canonical: string, label: string): string {

@@ -1,4 +1,4 @@
-import type { JobRequest, Purpose, ScheduledJob } from '../../client/index.ts'
+import type { JobRequest, Purpose, ScheduledJob, StartUrl } from '../../client/index.ts'
 import { LineError } from '../../core/url-list/entries.ts'
 import { readUrlList, type UrlList } from '../../core/url-list/read.ts'
 import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from './rules-draft.ts'
@@ -7,8 +7,8 @@ import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from 
 export interface JobDraft extends RulesDraft {
   name: string
   urls: string
-  /** The `meta` of a stored schedule's URLs, so that an edit keeps it. */
-  metas: Map<string, unknown>
+  /** A stored schedule's entries by URL, so that an edit keeps their meta, inputs and forms. */
+  entries: Map<string, StartUrl[]>
   follow: boolean
   sitemaps: boolean
   only: string
@@ -57,7 +57,7 @@ export function freshJob(): JobDraft {
     ...rulesDraftOf({ preset: 'product' }),
     name: '',
     urls: '',
-    metas: new Map(),
+    entries: new Map(),
     follow: false,
     sitemaps: false,
     only: '',
@@ -91,11 +91,13 @@ export function jobDraftOf(job: ScheduledJob): JobDraft {
   const detailed = Object.entries({ follow, sitemaps, render }).filter(
     ([, value]) => typeof value === 'object',
   )
+  const entries = new Map<string, StartUrl[]>()
+  for (const entry of urls) entries.set(entry.url, [...(entries.get(entry.url) ?? []), entry])
   return {
     ...rulesDraftOf(extract),
     name: name ?? '',
-    urls: urls.map(({ url }) => asLine(url)).join('\n'),
-    metas: new Map(urls.filter(({ meta }) => meta !== undefined).map(({ url, meta }) => [url, meta])),
+    urls: Array.from(entries.keys(), asLine).join('\n'),
+    entries,
     follow: follow !== false,
     sitemaps: sitemaps !== false,
     only: include.join(' '),
@@ -153,10 +155,11 @@ function seriesOf(draft: JobDraft): string {
 /** Throws a sentence for the user where the draft cannot be a request. */
 export function jobRequestOf(draft: JobDraft): JobRequest {
   const pasted = pastedUrls(draft.urls)
-  const urls = pasted.urls.map(({ text: url, meta: columns }) => {
-    const meta = columns ?? draft.metas.get(url)
-    return meta === undefined ? url : { url, meta }
-  })
+  const urls = pasted.urls.flatMap(({ text: url, meta }) =>
+    (draft.entries.get(url) ?? [{ url }])
+      .map((entry) => (meta === undefined ? entry : { ...entry, meta }))
+      .map((entry) => (Object.keys(entry).length === 1 ? url : entry)),
+  )
   const problem = pasted.problem ?? (urls.length === 0 ? 'Paste at least one URL.' : rulesProblem(draft))
   if (problem) throw new Error(problem)
   return {

@@ -1,3 +1,5 @@
+import { withCarried } from '../../core/jobs/carried.ts'
+import { tallyRecords } from '../../core/jobs/health.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import { NO_HOST, type Task } from '../../core/jobs/task.ts'
 import { loadStoredPage } from '../../core/store/bodies/snapshots.ts'
@@ -7,19 +9,21 @@ import type { CrawlJob } from '../job-options.ts'
 
 const PAGES_AT_ONCE = 32
 
-async function readAgain({ store, reader }: Crawler, job: CrawlJob, { state }: Task): Promise<Effect> {
-  const { snapshotId } = state
+async function readAgain({ store, reader }: Crawler, job: CrawlJob, task: Task): Promise<Effect> {
+  const { snapshotId, lineage } = task.state
   const page = snapshotId ? await loadStoredPage(store.database, snapshotId) : null
   if (!snapshotId || !page) {
     const message =
       'There is no snapshot to read: the page asked not to be archived, or its snapshot was erased.'
     return { kind: 'skipped', reason: { code: 'no_snapshot', message }, httpStatus: null }
   }
-  const read = await reader.reread(page, { ...job.optionsFor(page.url).rules, follow: false }, job.id)
+  const { rules, carries } = job.optionsFor(task)
+  const read = await reader.reread(page, { ...rules, follow: false }, job.id)
   if (read.kind === 'failed')
     return { kind: 'failed', reason: { code: read.code, message: read.message }, httpStatus: null }
-  const { records, warnings = [] } = read.reading
-  return { kind: 'reextracted', records, snapshotId, warnings }
+  const { records, warnings = [] } = withCarried(read.reading, lineage?.carried)
+  const tallies = records ? tallyRecords(rules.extract, records, carries) : {}
+  return { kind: 'reextracted', records, snapshotId, warnings, tallies }
 }
 
 async function advance(crawler: Crawler, jobId: string): Promise<void> {

@@ -1,11 +1,11 @@
 import { hostOf } from '../../core/host-name.ts'
-import { sourceOf } from '../../core/jobs/request.ts'
+import { pageOf } from '../../core/jobs/request.ts'
 import { seriesHostId } from '../../core/records/record.ts'
 import type { Run } from '../job-options.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { PageFetch } from './page-fetch.ts'
 
-type Known = Pick<PageFetch, 'url' | 'baseline' | 'seriesHost'>
+type Known = Pick<PageFetch, 'url' | 'pageKey' | 'baseline' | 'seriesHost'>
 
 const askedEarly = new WeakMap<RequestContext, Promise<Known | null>>()
 
@@ -13,12 +13,17 @@ async function load(
   { crawler, job, options, request }: RequestContext,
   { series, headersKey }: Run,
 ): Promise<Known> {
-  const url = sourceOf(request)
-  const host = hostOf(url)
+  const page = pageOf(request)
+  const host = hostOf(page.url)
   const id = seriesHostId(series, host, headersKey)
-  const baseline = await crawler.lookups.baseline({ series, seriesHostId: id, url, variant: options.variant })
+  const baseline = await crawler.lookups.baseline({
+    series,
+    seriesHostId: id,
+    ...page,
+    variant: options.variant,
+  })
   return {
-    url,
+    ...page,
     baseline,
     seriesHost: { id, series, host, headers: job.spec.headers, revision: baseline.revision },
   }

@@ -15,11 +15,12 @@ export interface Seen {
   canonical: string | null
 }
 
-function sightingOf({ context, run, url, at, baseline }: PageFetch, seen: Seen | null): Sighting {
+function sightingOf({ context, run, url, pageKey, at, baseline }: PageFetch, seen: Seen | null): Sighting {
   const { recordRules, rules } = context.options
   const hasFields = !seen || 'fields' in seen.now.basis
   return {
     url,
+    pageKey,
     at,
     jobId: context.job.id,
     runStartedAt: run.createdAt,
@@ -56,7 +57,9 @@ async function merge(
     isByIdOnly: sighting.isDelta,
   })
   const rereads = await Promise.all(
-    (stored.readElsewhere ?? []).map(({ url, at }) => rereadSnapshot(context, url, at)),
+    (stored.readElsewhere ?? []).map(({ url, urlKey, at }) =>
+      rereadSnapshot(context, { url, pageKey: urlKey }, at),
+    ),
   )
   const elsewhere = rereads.flatMap((reread) => reread?.records ?? [])
   return reader.compare(

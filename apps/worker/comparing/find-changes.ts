@@ -3,7 +3,9 @@ import { isSameBasis, type PackedObservation, type PageComparison } from '../../
 import { tallyRecords } from '../../core/jobs/health.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
 import type { Finding } from '../../core/jobs/task-commit.ts'
+import type { FieldRecord } from '../../core/reading/extract/rules.ts'
 import type { BaselineVersion } from '../../core/store/records/baselines.ts'
+import type { RequestContext } from '../pipeline/context.ts'
 import { compareRecords } from './compare-records.ts'
 import type { Fetched, PageFetch } from './page-fetch.ts'
 import { rereadSnapshot } from './reread.ts'
@@ -31,6 +33,21 @@ export async function findGone(pageFetch: PageFetch): Promise<Finding | undefine
   }
 }
 
+/** A snapshot lacks what a link carried to it. The last records have that, unless its rule has been edited. */
+async function carriedBefore(
+  { crawler, options, request }: RequestContext,
+  version: BaselineVersion,
+): Promise<FieldRecord | undefined> {
+  const carried = request.state.lineage?.carried
+  if (!carried || !('fields' in version.basis)) return carried
+  const { fields } = version.basis
+  const [last = {}]: FieldRecord[] = JSON.parse((await crawler.lookups.versionRecords(version.id)) ?? '[]')
+  const known = Object.entries(last).filter(
+    ([name]) => name in carried && fields[name] === options.recordRules.fields[name],
+  )
+  return { ...carried, ...Object.fromEntries(known) }
+}
+
 /** The baseline as today's rules and code read it, where they did not read it then. */
 export async function readAgain(
   pageFetch: PageFetch,
@@ -38,8 +55,10 @@ export async function readAgain(
   now: PackedObservation,
 ): Promise<PackedObservation | null> {
   if (isSameBasis(version.basis, now.basis)) return null
-  if (version.basis.bodyHash === now.basis.bodyHash) return now
-  return rereadSnapshot(pageFetch.context, version.finalUrl ?? pageFetch.url, version.lastSeenAt)
+  const { context, url, pageKey } = pageFetch
+  const carried = await carriedBefore(context, version)
+  if (!carried && version.basis.bodyHash === now.basis.bodyHash) return now
+  return rereadSnapshot(context, { url: version.finalUrl ?? url, pageKey }, version.lastSeenAt, carried)
 }
 
 /** `before` gives the baseline's records as today's rules read them, if that is known. */
@@ -82,7 +101,7 @@ export async function findChanges(
 ): Promise<Finding> {
   const { context, url, at, baseline } = pageFetch
   const { version } = baseline
-  const { variant, rules } = context.options
+  const { variant, rules, carries } = context.options
   const comparison = version && (await compareWithBaseline(pageFetch, version, reread, now))
   const finalUrl = context.request.url === url ? null : context.request.url
   const seen = { variant, finalUrl, lastSeenAt: at, goneAt: null }
@@ -106,6 +125,6 @@ export async function findChanges(
       : { id: uuid(), firstSeenAt: at, ...seen, ...now },
     isReordered: Boolean(isKept && comparison.isReordered),
     ...(await compareRecords(pageFetch, { now, before, canonical: ending.canonical })),
-    tallies: rules.extract && ending.records ? tallyRecords(rules.extract, ending.records) : undefined,
+    tallies: ending.records ? tallyRecords(rules.extract, ending.records, carries) : undefined,
   }
 }

@@ -1,5 +1,7 @@
 import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
+import { submits } from '../../core/jobs/start-request.ts'
 import { judgePage, type Judgement } from '../../core/reading/subject/judge.ts'
+import { SAME } from '../../core/reading/subject/judgement.ts'
 import { isFilled } from '../../core/records/sighting.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
 import type { Fetched, PageFetch } from './page-fetch.ts'
@@ -35,7 +37,18 @@ export function judgeFetch(
   // Format 1 judged no page, so a redirect is not right for having been followed then.
   const isProof = version && (version.basis.reader !== undefined || version.finalUrl !== request.url)
   const last = isProof ? { finalUrl: version.finalUrl ?? url, subject: lastBasis?.subject ?? null } : null
-  const judgement = judgePage(url, now, last, ending.records ? options.rules.extract : undefined)
+  const { lineage, hops, depth } = request.state
+  // A form is answered from wherever the site likes, and a further page need not have the URL of its row.
+  const isAnswer = !depth && lineage?.start !== undefined && submits(lineage.start)
+  const asked = isAnswer || !hops?.length ? request.url : url
+  const judgement = judgePage(asked, now, last, ending.records ? options.rules.extract : undefined)
+  // A search that finds nothing may well say so in the words of a missing page.
+  if (
+    isAnswer &&
+    judgement.kind === 'not_found' &&
+    (options.rules.extract?.each !== undefined || options.rules.follow)
+  )
+    return SAME
   if (!isStartUrl(context)) return judgement
 
   // A crawl may well start at a URL that leads to a listing. Its links are wanted, though not its fields.

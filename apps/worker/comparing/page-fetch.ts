@@ -11,6 +11,7 @@ export interface PageFetch {
   run: Run
   /** As it was asked for, before any redirect. */
   url: string
+  pageKey?: string
   at: number
   baseline: Baseline
   seriesHost: Finding['seriesHost']

@@ -1,4 +1,7 @@
+import { withCarried } from '../../core/jobs/carried.ts'
 import type { PackedObservation } from '../../core/jobs/change.ts'
+import type { RequestIdentity } from '../../core/jobs/request.ts'
+import type { FieldRecord } from '../../core/reading/extract/rules.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPageSeen } from '../../core/store/bodies/snapshots.ts'
 import { toJson } from '../../core/store/db/rows.ts'
@@ -11,12 +14,14 @@ import type { RequestContext } from '../pipeline/context.ts'
  */
 export async function rereadSnapshot(
   { crawler, job, options }: RequestContext,
-  url: string,
+  request: RequestIdentity,
   at: number,
+  carried?: FieldRecord,
 ): Promise<PackedObservation | null> {
-  const page = await loadPageSeen(crawler.store.database, { url, variant: options.variant, at })
+  const page = await loadPageSeen(crawler.store.database, { ...request, variant: options.variant, at })
   if (!page || (page.redaction ?? REDACTION_VERSION) !== REDACTION_VERSION) return null
   const read = await crawler.reader.reread(page, { ...options.rules, follow: false }, job.id)
   if (read.kind === 'failed') return null
-  return { records: toJson(read.reading.records ?? []), basis: basisOf(options, read.reading, page.bodyHash) }
+  const reading = withCarried(read.reading, carried)
+  return { records: toJson(reading.records ?? []), basis: basisOf(options, reading, page.bodyHash) }
 }

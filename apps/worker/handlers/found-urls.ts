@@ -1,8 +1,18 @@
 import { hostOf } from '../../core/host-name.ts'
-import { entryOf } from '../../core/jobs/request.ts'
+import {
+  entryOf,
+  requestKey,
+  pageOf,
+  sourceOf,
+  type Lineage,
+  type RequestState,
+} from '../../core/jobs/request.ts'
 import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
+import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect, FoundUrl } from '../../core/jobs/task-commit.ts'
+import { keyOf } from '../../core/keys.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
+import type { Reading } from '../../core/reading/reading.ts'
 import { tidyFoundUrl } from '../../core/reading/urls.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { robotsClosure } from '../pipeline/gate.ts'
@@ -12,14 +22,34 @@ export function isStartUrl({ request }: RequestContext): boolean {
 }
 
 /** A start URL's scope includes the place that it redirected to. */
-function scopeAfterRedirects(context: RequestContext): string[] {
+export function scopeAfterRedirects(context: RequestContext): string[] {
   const { request, job } = context
   const scope = scopeOf(request, job.spec)
   return isStartUrl(context) ? [...new Set([...scope, scopeName(request.url, job.spec)])] : scope
 }
 
+/** What a page passes on from its start entry. With `start`, the way back to that entry goes along. */
+export function lineageOf(context: RequestContext, withStart: boolean): Lineage | undefined {
+  const { request } = context
+  const {
+    inputs,
+    meta,
+    start = isStartUrl(context) ? { url: sourceOf(request) } : undefined,
+  } = request.state.lineage ?? {}
+  return withStart || inputs || meta ? { start: withStart ? start : undefined, inputs, meta } : undefined
+}
+
+/** In a session, a link needs to know which search found it. */
+function searchOf({ request: { session, state } }: RequestContext): RequestState['search'] {
+  const { formUrl, formPage, foundOn = state.paging?.pageNumber ?? 1 } = state.search ?? {}
+  return session && { formUrl, formPage, foundOn }
+}
+
 /** The URLs among those found that the job wants, as pages one level deeper. */
-export function addPages(context: RequestContext, found: string[]): Effect[] {
+export function addPages(
+  context: RequestContext,
+  { links: found, carried, labels }: Pick<Reading, 'links' | 'carried' | 'labels'>,
+): Effect[] {
   const { request, job, robots } = context
   const { include, exclude, maxDepth = Infinity } = job.spec
   const depth = (request.state.depth ?? 0) + 1
@@ -27,25 +57,34 @@ export function addPages(context: RequestContext, found: string[]): Effect[] {
   const scope = scopeAfterRedirects(context)
   const ownPrefix = `${new URL(request.url).origin}/`
   const isOwnInScope = scope.includes(scopeName(request.url, job.spec))
+  const search = searchOf(context)
+  const lineage = lineageOf(context, search !== undefined)
+  // Opening a search's form again may clear the search.
+  const left = [request.url, search && lineage?.start?.url, search?.formUrl]
+  const isResults = lineage?.start !== undefined && submits(lineage.start)
   const urls = found.flatMap((url): FoundUrl[] => {
     const isOwn = url.startsWith(ownPrefix)
-    if (url === request.url || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
+    if (left.includes(url) || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
     if ((include.length > 0 && !matchesAny(include, url)) || matchesAny(exclude, url)) return []
     // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
-    return [{ url, closed: isOwn && robots ? robotsClosure(robots, url) : null }]
+    const closed = isOwn && robots ? robotsClosure(robots, url) : null
+    const label = isResults ? labels?.[url] : undefined
+    const row = label === undefined ? undefined : { label, pageKey: keyOf(requestKey(pageOf(request)), url) }
+    return [{ url, closed, carried: carried?.[url], row }]
   })
   if (urls.length === 0) return []
   if (depth > maxDepth)
     return [{ kind: 'too_deep', urls: urls.flatMap(({ url, closed }) => (closed ? [] : url)) }]
-  return [{ kind: 'add_pages', urls, depth, scope, entry: entryOf(request) }]
+  return [{ kind: 'add_pages', urls, state: { depth, scope, entry: entryOf(request), lineage, search } }]
 }
 
 /** A site's sitemaps are looked for when a start URL ends, since only then is it known where it leads. */
 export function discoverSitemaps(context: RequestContext): Effect[] {
   const { request, job, robots } = context
-  if (job.spec.sitemaps !== true || !robots || !isStartUrl(context)) return []
+  if (job.spec.sitemaps !== true || !robots || !isStartUrl(context) || request.state.paging) return []
   const named = robots.rules.sitemaps.flatMap((url) => tidyFoundUrl(url, robots.origin) ?? [])
   const urls = named.length > 0 ? named : [`${robots.origin}/sitemap.xml`]
   const scope = scopeAfterRedirects(context)
-  return [{ kind: 'add_sitemaps', urls, scope, home: hostOf(request.url), entry: entryOf(request) }]
+  const lineage = lineageOf(context, false)
+  return [{ kind: 'add_sitemaps', urls, scope, home: hostOf(request.url), entry: entryOf(request), lineage }]
 }

@@ -1,19 +1,22 @@
 import type { Basis } from '../../core/jobs/change.ts'
-import type { Wall } from '../../core/jobs/host-state.ts'
-import { isSkipCode, type Reason, type SkipCode } from '../../core/jobs/outcomes.ts'
+import { withCarried } from '../../core/jobs/carried.ts'
+import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import { answerOf } from '../../core/jobs/request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
-import { reservedByResponse } from '../../core/politeness/rights.ts'
+import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { robotsDirectives } from '../../core/reading/signals.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import type { UrlOptions } from '../job-options.ts'
-import { wallAt, wallReason } from '../pipeline/classify.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { hasNewValidators, replaceCacheEntry, validatorsIn } from '../pipeline/http-cache.ts'
 import { addPages } from './found-urls.ts'
+import { canCachePager, linksOf, pagingWarnings, readPager, turnEffects, turnOf } from './listing.ts'
+import { pageEnded, unreadable, withheld } from './page-ending.ts'
+import { checkSession } from './search.ts'
 
 interface Content {
   status: number
@@ -21,22 +24,13 @@ interface Content {
   facts: BodyFacts
   packed: PackedBody | null
   reading: Reading
+  /** Only for a page of a listing. */
+  pager?: Pager
+  warning?: PageWarning | null
 }
 
 /** Readings kept beside one body: enough for the few jobs that watch a URL with different rules. */
 const READINGS_KEPT = 3
-
-/** The code says whether the page was skipped or has failed. */
-export function pageEnded({ code, message }: Reason, httpStatus: number | null): TaskResult {
-  const ending: Effect = isSkipCode(code)
-    ? { kind: 'skipped', reason: { code, message }, httpStatus }
-    : { kind: 'failed', reason: { code, message }, httpStatus }
-  return { effects: [ending] }
-}
-
-export function pageWalled(context: RequestContext, wall: Wall): TaskResult {
-  return { ...pageEnded(wallReason(context, wall), wall.httpStatus), wall }
-}
 
 function wantsSnapshot({ job, host }: RequestContext, reading: Reading): boolean {
   return job.spec.snapshots && (!reading.signals.noarchive || Boolean(host.policy.licence))
@@ -48,28 +42,9 @@ export function canServe(entry: StoredCacheEntry, context: RequestContext): bool
   const isText = entry.body.charset !== null
   if (rules.redact && isText && entry.body.redaction !== REDACTION_VERSION) return false
   const reading = entry.readings.pages?.[rulesKey]
+  // A pager is read before redaction, so the stored body cannot give it.
+  if (context.options.paginate && !reading?.pager) return false
   return entry.hasBody || (reading !== undefined && !wantsSnapshot(context, reading))
-}
-
-/** Why nothing of a page that we were sent may be kept, or null. */
-export function withheld(
-  { request, job, host }: RequestContext,
-  headers: Record<string, string>,
-  signals: Reading['signals'],
-): Reason<SkipCode> | null {
-  if (signals.signInForm && request.state.hops) {
-    return { code: 'login_required', message: 'It redirected to a sign-in form, and we never log in.' }
-  }
-  if (signals.paywalled) {
-    return {
-      code: 'login_required',
-      message: 'The page says that it is not free to read, and we never pass a paywall.',
-    }
-  }
-  const reserved =
-    !host.policy.licence &&
-    reservedByResponse({ url: request.url, purpose: job.spec.purpose, headers, signals })
-  return reserved ? { code: 'rights_reserved', message: reserved } : null
 }
 
 /** What a reading can be compared by. */
@@ -87,14 +62,22 @@ export function basisOf(
 
 function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
   const { request, options } = context
-  const { status, headers, facts, packed, reading } = content
-  const reason = withheld(context, headers, reading.signals)
-  if (reason) return pageEnded(reason, status)
+  const { status, headers, facts, packed, pager } = content
+  const turn = turnOf(context, content.reading, pager, facts.hash)
+  const paging = turn ? turnEffects(context, turn) : []
+  if (turn?.kind === 'end' && !turn.isPage) return { effects: paging }
+
+  const reading = withCarried(content.reading, request.state.lineage?.carried)
   const snapshot = wantsSnapshot(context, reading)
-    ? { request, variant: options.variant, facts, packed }
+    ? { request: answerOf(request), variant: options.variant, facts, packed }
     : null
   const basis = basisOf(options, reading, facts.hash)
-  const { records, canonical, warnings = [] } = reading
+  const { records, canonical } = reading
+  const warnings = [
+    reading.warnings ?? [],
+    content.warning ?? [],
+    pagingWarnings(context, pager, headers.link),
+  ].flat()
   const ending: Effect = {
     kind: 'fetched',
     httpStatus: status,
@@ -104,7 +87,13 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
     snapshot,
     warnings,
   }
-  return { effects: [ending, ...cacheEffects, ...addPages(context, reading.links)], removed: facts.removed }
+  const found = addPages(context, { ...reading, links: linksOf(reading, pager) })
+  return { effects: [ending, ...cacheEffects, ...found, ...paging], removed: facts.removed }
+}
+
+/** A rendered page may change while its document does not, and the answer to a search depends on its session. */
+export function isCacheable({ options, request }: RequestContext): boolean {
+  return !options.render && request.method === 'GET' && !(request.session && request.state.lineage?.start)
 }
 
 function updateCache(context: RequestContext, content: Content, earlier: StoredCacheEntry | null): Effect[] {
@@ -113,11 +102,13 @@ function updateCache(context: RequestContext, content: Content, earlier: StoredC
   const others = Object.entries((isSameBody && earlier.readings.pages) || {}).filter(
     ([key]) => key !== rulesKey,
   )
-  const pages = Object.fromEntries([...others.slice(1 - READINGS_KEPT), [rulesKey, content.reading]])
+  const { reading, pager, headers } = content
+  const own = pager && canCachePager(context, pager, reading, headers.link) ? { ...reading, pager } : reading
+  const pages = Object.fromEntries([...others.slice(1 - READINGS_KEPT), [rulesKey, own]])
   return replaceCacheEntry(earlier, {
-    request: context.request,
+    request: answerOf(context.request),
     variant,
-    ...validatorsIn(content.headers, content.status === 304 && earlier ? earlier : undefined),
+    ...validatorsIn(headers, content.status === 304 && earlier ? earlier : undefined),
     body: content.facts,
     readings: { pages },
     seenAt: context.crawler.store.clock.now(),
@@ -135,20 +126,17 @@ export async function readContent(
   const { status, headers } = page
   const keepBody = job.spec.snapshots && stage !== 'to_render'
   const read = await crawler.reader.read(page, options.rules, { keepBody }, job.id)
-  switch (read.kind) {
-    case 'wall':
-      return pageWalled(context, wallAt(context, status, read.evidence))
-    case 'failed':
-      return pageEnded(read, status)
-    case 'error_page':
-      return pageEnded({ code: 'http_error', message: `${context.host.host} answered ${status}.` }, status)
-    case 'read': {
-      if (stage === 'to_render' && !withheld(context, headers, read.reading.signals))
-        return { effects: [], keepsTask: true, toRender: page }
-      const content = { ...read, status, headers }
-      return fetched(context, content, stage === 'plain' ? updateCache(context, content, earlier) : [])
-    }
-  }
+  if (read.kind !== 'read') return unreadable(context, read, status)
+  const reason = withheld(context, headers, read.reading.signals)
+  if (reason) return pageEnded(reason, status)
+  if (stage === 'to_render') return { effects: [], keepsTask: true, toRender: page }
+
+  const pager = await readPager(context, page)
+  if (pager?.kind === 'failed') return pageEnded(pager, status)
+  const lost = await checkSession(context, page, read.reading, pager)
+  if (lost && 'effects' in lost) return lost
+  const content = { ...read, status, headers, pager, warning: lost }
+  return fetched(context, content, isCacheable(context) ? updateCache(context, content, earlier) : [])
 }
 
 /** RFC 9111 §3.2: a 304's headers update the stored ones, so they may forbid more than the page did. */
@@ -179,7 +167,7 @@ export async function readUnmodified(
   const { crawler, options, request } = context
   const facts = entry.body
   const known = entry.readings.pages?.[options.rulesKey]
-  let reading = known
+  let reading: Reading | undefined = known
   if (!reading) {
     const packed = await loadPackedBody(crawler.store.database, facts.hash)
     // It was erased a moment ago, so the page is asked for again in full.
@@ -194,9 +182,20 @@ export async function readUnmodified(
   }
   // The stored validators may be newer than those among the stored headers.
   const { etag: _etag, 'last-modified': _lastModified, ...stored } = facts.headers
-  const content = { status: 304, headers: { ...stored, ...newHeaders }, facts, packed: null, reading }
+  const content = {
+    status: 304,
+    headers: { ...stored, ...newHeaders },
+    facts,
+    packed: null,
+    reading,
+    pager: known?.pager,
+  }
   const hasNews = !known || hasNewValidators(entry, validatorsIn(newHeaders, entry))
   const cacheEffects = hasNews ? updateCache(context, content, entry) : []
   const current = { ...content, reading: withNewDirectives(context, reading, newHeaders) }
-  return { ...fetched(context, current, cacheEffects), savedBytes: facts.size }
+  const reason = withheld(context, current.headers, current.reading.signals)
+  return {
+    ...(reason ? pageEnded(reason, 304) : fetched(context, current, cacheEffects)),
+    savedBytes: facts.size,
+  }
 }

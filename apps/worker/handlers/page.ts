@@ -10,9 +10,14 @@ import { wallAt, type Failure } from '../pipeline/classify.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { Handler, TaskResult } from '../pipeline/handle.ts'
 import { isStartUrl } from './found-urls.ts'
-import { canServe, pageEnded, pageWalled, readContent, readUnmodified } from './page-content.ts'
+import { endsCounter } from './listing.ts'
+import { canServe, isCacheable, readContent, readUnmodified } from './page-content.ts'
+import { pageEnded, pageWalled } from './page-ending.ts'
+import { saysExpired, startAgain } from './search.ts'
+import { isOnTheWay, passThrough } from './way-to-page.ts'
 
 export const PAGE_ACCEPT = 'text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8'
+const JSON_ACCEPT = 'application/json,*/*;q=0.8'
 export const REFUSALS_BEFORE_PROBE = 5
 
 export function followRedirect(
@@ -55,14 +60,17 @@ function failed(
   { reason, isExhausted }: Failure,
   status: number | null,
 ): TaskResult {
-  const result = pageEnded(loginRequired(status, reason.message) ?? reason, status)
+  if (status && saysExpired(context, status)) return startAgain(context, status)
+  const result =
+    endsCounter(context, status) ?? pageEnded(loginRequired(status, reason.message) ?? reason, status)
   if (status === 403) return forbidden(context, result)
   return { ...result, isExhausted, memory: status === 404 ? { refusals: undefined } : undefined }
 }
 
 function served({ request }: RequestContext, result: TaskResult): TaskResult {
   const memory: HostMemory = { refusals: undefined }
-  if (!result.wall) memory.lastServedUrl = request.url
+  // A probe asks for it with a plain GET.
+  if (!result.wall && request.method === 'GET' && !request.state.sentUrl) memory.lastServedUrl = request.url
   return { ...result, memory }
 }
 
@@ -70,22 +78,34 @@ function isForBrowser({ options }: RequestContext, headers: Record<string, strin
   return options.render !== false && /html|^$/i.test(headers['content-type'] ?? '')
 }
 
+/** A POST that a dead worker may have sent counts as sent. */
+function isSpent({ request: { method, state }, job }: RequestContext): boolean {
+  return method === 'POST' && (state.attempts ?? 0) + (state.interruptions ?? 0) >= job.spec.maxAttempts
+}
+
 export const pageHandler: Handler = {
   /** A series' history at a host must be in its records before anything newer is. Until then the task waits. */
   async resultWithoutRequest(context) {
     const { crawler, job, request } = context
+    if (isSpent(context)) {
+      const message =
+        'The service was interrupted, and the POST may already have been sent as often as maxAttempts allows.'
+      return pageEnded({ code: 'interrupted', message }, null)
+    }
     if (!job.run) return null
     if (await crawler.backfiller.catchUp(job.run.series, hostOf(sourceOf(request))))
       return { effects: [], keepsTask: true }
-    askForBaseline(context, job.run)
+    if (!isOnTheWay(context)) askForBaseline(context, job.run)
     return null
   },
 
-  // A rendered page may change while its document does not, so it is never asked for conditionally.
-  cache: { variant: ({ options }) => (options.render ? null : options.variant), canServe },
+  cache: { variant: (context) => (isCacheable(context) ? context.options.variant : null), canServe },
 
-  downloadOptions: ({ job: { spec } }) => ({
-    headers: { accept: PAGE_ACCEPT, ...spec.headers },
+  downloadOptions: ({ job: { spec }, request }) => ({
+    headers: {
+      accept: request.state.post?.type.includes('json') ? JSON_ACCEPT : PAGE_ACCEPT,
+      ...spec.headers,
+    },
     maxBytes: spec.maxBodyBytes,
   }),
 
@@ -93,6 +113,9 @@ export const pageHandler: Handler = {
     const { status, headers } = answer.response
     switch (answer.kind) {
       case 'content': {
+        if (isOnTheWay(context)) return served(context, await passThrough(context, answer.response))
+        const end = endsCounter(context, status)
+        if (end) return served(context, end)
         const stage = isForBrowser(context, headers) ? 'to_render' : 'plain'
         return served(context, await readContent(context, answer.response, cache.entry, stage))
       }

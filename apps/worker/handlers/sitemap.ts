@@ -39,13 +39,14 @@ function listed(context: RequestContext, { pages, sitemaps, problem }: Sitemap):
     : null
   return [
     { kind: 'sitemap_read', entries, problem, trouble },
-    ...addPages(context, tidy(pages)),
+    ...addPages(context, { links: tidy(pages) }),
     {
       kind: 'add_sitemaps',
       urls: tidy(sitemaps),
       scope: scopeOf(request, job.spec),
       home: homeOf(context),
       entry: entryOf(request),
+      lineage: request.state.lineage,
     },
   ]
 }
@@ -58,7 +59,7 @@ async function readContent(
   const { crawler, request } = context
   const sitemap = await crawler.reader.sitemap({ url, bytes })
   const entry = {
-    request,
+    request: { url: request.url },
     variant: VARIANT,
     ...validatorsIn(headers),
     // The file itself is not kept, only its size, to count what a 304 saves.

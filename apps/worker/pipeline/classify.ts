@@ -76,15 +76,18 @@ function noResponse(context: RequestContext, { code, message, status }: HttpFail
 
 function asGet(request: CrawlRequest): CrawlRequest {
   const { 'content-type': _type, origin: _origin, ...headers } = request.headers ?? {}
-  return { ...request, method: 'GET', body: undefined, headers }
+  return { ...request, method: 'GET', body: undefined, headers, state: { ...request.state, post: undefined } }
 }
 
 /** The next hop, unless the chain is too long or loops. */
 export function redirect(
-  { request, crawler }: RequestContext,
+  { request, crawler, options }: RequestContext,
   { location, setCookies, status }: Pick<Head, 'location' | 'setCookies'> & { status?: number },
 ): Redirect | Failure {
-  const target = location === null ? { problem: 'it is missing or is no URL' } : tidyStartUrl(location)
+  const target =
+    location === null
+      ? { problem: 'it is missing or is no URL' }
+      : tidyStartUrl(location, request.kind === 'page' && options.render !== false)
   if ('problem' in target)
     return failed('bad_response', `The redirect's Location cannot be followed: ${target.problem}.`)
 
@@ -93,8 +96,11 @@ export function redirect(
   const hopKey = ({ url, method }: CrawlRequest, jar: RequestState['cookies']): string =>
     keyOf(method === 'POST' ? `POST ${url}` : url, cookieHeader(jar, url, now) ?? '').slice(0, 8)
   const hops = [...(request.state.hops ?? []), hopKey(request, request.state.cookies)]
-  // RFC 9110 §10.2.2: the fragment stays. Only 307 and 308 ask for a POST to be sent again.
-  const moved = { ...request, url: target.url + new URL(request.url).hash }
+  // RFC 9110 §10.2.2: the fragment stays, unless another is given. Only 307 and 308 ask for a POST to be sent again.
+  const moved = {
+    ...request,
+    url: target.url.includes('#') ? target.url : target.url + new URL(request.url).hash,
+  }
   const next = request.method === 'POST' && status !== 307 && status !== 308 ? asGet(moved) : moved
   if (next.method === 'POST' && registrableDomain(next.url) !== registrableDomain(request.url)) {
     const message = `It asked for the POST to be sent on to ${new URL(next.url).host}, which is another site.`
@@ -104,7 +110,7 @@ export function redirect(
   if (hops.includes(hopKey(next, cookies))) return failed('too_many_redirects', 'The redirects form a loop.')
   const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
   if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
-  const state = { ...request.state, source: sourceOf(request), hops, cookies }
+  const state = { ...next.state, source: sourceOf(request), hops, cookies, sentUrl: undefined }
   return { kind: 'redirect', next: { ...next, state } }
 }
 

@@ -29,6 +29,6 @@ export function contextOf(
   { crawler, job, host }: JobAtHost,
   robots: RobotsFile | null = null,
 ): RequestContext {
-  const options = job.optionsFor(request.url)
+  const options = job.optionsFor(request)
   return { crawler, job, host, request, options, robots: request.kind === 'robots' ? null : robots }
 }

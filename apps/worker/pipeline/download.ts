@@ -2,6 +2,8 @@ import { v7 as uuid } from 'uuid'
 import { cookieHeader } from '../../core/http/cookies.ts'
 import type { HttpOutcome, HttpRequest } from '../../core/http/fetcher.ts'
 import type { Hold, Wall } from '../../core/jobs/host-state.ts'
+import { postedFields } from '../../core/jobs/posted-fields.ts'
+import { sentUrlOf } from '../../core/jobs/request.ts'
 import type { SentRequest } from '../../core/jobs/task-commit.ts'
 import { withoutFragment } from '../../core/reading/urls.ts'
 import type { Lease } from '../scheduling/lease-keeper.ts'
@@ -36,7 +38,7 @@ export async function download(
   const outcome = await crawler.fetcher.send({
     ...options,
     method,
-    url,
+    url: sentUrlOf(request),
     body,
     headers: {
       ...options.headers,
@@ -71,6 +73,8 @@ export function sentRequest(
   const logEntry = {
     id: uuid(),
     kind: request.kind,
+    method: request.method,
+    posted: postedFields(request),
     url: withoutFragment(request.url),
     userAgent: crawler.settings.userAgent,
     startedAt,

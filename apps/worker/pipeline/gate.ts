@@ -1,5 +1,5 @@
 import type { Reason, SkipCode } from '../../core/jobs/outcomes.ts'
-import type { CrawlRequest, SiteFileKind } from '../../core/jobs/request.ts'
+import { sentUrlOf, type CrawlRequest, type SiteFileKind } from '../../core/jobs/request.ts'
 import { GIVE_UP_MS } from '../../core/politeness/pace.ts'
 import { reservedBeforeRequest } from '../../core/politeness/rights.ts'
 import { checkRobots } from '../../core/politeness/robots.ts'
@@ -77,10 +77,12 @@ function originClosure(robots: RobotsFile, host: LeasedHost): Reason<SkipCode> |
 
 /** Says whether a request may be sent. When it may be sent is decided in wait.ts. */
 export async function checkGate(
-  { url, kind }: CrawlRequest,
+  request: CrawlRequest,
   { crawler, job, host }: JobAtHost,
 ): Promise<Permission> {
   const { store, siteFiles } = crawler
+  const { kind } = request
+  const url = sentUrlOf(request)
   const now = store.clock.now()
   const closure = hostClosure(host, now)
   if (closure) return { kind: 'host_closed', reason: closure, robots: null }

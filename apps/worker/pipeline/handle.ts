@@ -1,6 +1,6 @@
 import type { HostMemory, Wall } from '../../core/jobs/host-state.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import type { CrawlRequest } from '../../core/jobs/request.ts'
+import type { CrawlRequest, Session } from '../../core/jobs/request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { ReceivedPage, RedactionCounts, SurveyOutcome } from '../../core/reading/reading.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
@@ -20,6 +20,8 @@ export interface TaskResult {
   wall?: Wall
   /** Changes to what the lane remembers of the host. */
   memory?: HostMemory
+  /** Changes to the job's session at the host. */
+  session?: Session
   savedBytes?: number
   removed?: RedactionCounts
   /** The request used up its attempts on a host that is failing. */

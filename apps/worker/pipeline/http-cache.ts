@@ -1,3 +1,4 @@
+import { answerOf } from '../../core/jobs/request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { CacheEntry, StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import type { RequestContext } from './context.ts'
@@ -23,7 +24,7 @@ export async function lookUpCache(context: RequestContext, rules?: CacheRules): 
   const { crawler, request } = context
   const variant = rules?.variant(context)
   if (!rules || !variant || request.method !== 'GET') return NOT_CACHED
-  const entry = await crawler.lookups.cacheEntry({ request, variant })
+  const entry = await crawler.lookups.cacheEntry({ request: answerOf(request), variant })
   return { entry, isConditional: entry !== null && rules.canServe(entry, context) }
 }
 

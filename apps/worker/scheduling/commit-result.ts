@@ -22,14 +22,16 @@ function commitOf(
   result: TaskResult,
   circumstances: Circumstances,
 ): TaskCommit {
-  const { crawler, job, host, robots } = context
+  const { crawler, job, host, robots, request } = context
   const { next, wall, removed } = result
   const { licence, terms } = host.policy
   const effects: Effect[] = [...result.effects]
   if (next) effects.push({ kind: 'add_task', task: followUpTask(task, next) })
   if (effects.some(endsPage)) effects.push(...discoverSitemaps(context))
+  const session = request.session && Object.assign(request.session, result.session)
   return {
     ...circumstances,
+    progress: session ? { ...circumstances.progress, session } : circumstances.progress,
     jobId: job.id,
     host: host.host,
     at: crawler.store.clock.now(),

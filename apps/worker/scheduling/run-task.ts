@@ -1,5 +1,6 @@
-import { rememberCookies } from '../../core/http/cookies.ts'
+import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
+import type { CrawlRequest } from '../../core/jobs/request.ts'
 import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
 import { requestOf, siteFileTask, type Task } from '../../core/jobs/task.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
@@ -28,7 +29,8 @@ const LEAST_INTERRUPTIONS_ALLOWED = 3
 
 /** Takes one task through the pipeline, and commits its result. */
 export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
-  const request = requestOf(task)
+  if (task.kind === 'inputs') return takeUpInputs(queue, task)
+  const request = inSession(queue, requestOf(task))
   const limits = {
     notBefore: ownLimit(queue),
     deadline: queue.work.deadlineAt ?? Infinity,
@@ -53,8 +55,28 @@ export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
   }
 }
 
+/** Gives a page's request the job's session at the host. Cookies from its own redirects are newer than the jar's. */
+function inSession({ job, work }: JobQueue, request: CrawlRequest): CrawlRequest {
+  if (!job.spec.cookies || request.kind !== 'page') return request
+  const session = (work.session ??= {})
+  const cookies = mergeCookies(session.cookies, request.state.cookies)
+  return { ...request, session, state: { ...request.state, cookies } }
+}
+
+/** Only when nothing else is left at the host, so that rows are never made ahead of need. */
+async function takeUpInputs(queue: JobQueue, task: Task): Promise<AfterTask> {
+  if (task !== queue.tasks[0]) return { kind: 'waiting' }
+  const { crawler, work, lease } = queue
+  const effects: Effect[] = [{ kind: 'take_up_inputs', origin: new URL(task.url).origin }]
+  const at = crawler.store.clock.now()
+  const commit = { jobId: work.jobId, host: work.host, fence: lease.fence, at, consumes: task, effects }
+  queue.tasks = []
+  return (await crawler.committer.commit(commit)) ? { kind: 'continue' } : { kind: 'end_turn', dueAt: at }
+}
+
 /** For the task that a dead worker was most likely on. It is tried again, but must not kill worker after worker. */
 export async function noteInterruption(queue: JobQueue, task: Task): Promise<AfterTask> {
+  if (task.kind === 'inputs') return takeUpInputs(queue, task)
   const context = contextOf(requestOf(task), queue)
   const progress = { busyUntil: null }
   const interruptions = (task.state.interruptions ?? 0) + 1
@@ -83,13 +105,35 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   // Work that needed no request also sends the job to the back of the round.
   const unsent = answer ? undefined : { lastRequestAt: queue.crawler.store.clock.now() }
   const progress = answer && result ? progressAfter(queue, task, result, answer.response.endedAt) : unsent
-  const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
+  const { url, state, session, method } = context.request
+  const set = answer?.response.kind === 'response' ? answer.response.setCookies : []
+  const cookies =
+    session || result?.toRender
+      ? rememberCookies(state.cookies, url, set, queue.crawler.store.clock.now())
+      : undefined
+  if (session) session.cookies = cookies
+
+  const { effects, ...rest } = result ?? UNDONE
+  // If its task stays, the POST may be sent again, and so this one counts as an attempt.
+  const counted: Effect[] =
+    sent && method === 'POST' && rest.keepsTask
+      ? [
+          {
+            kind: 'mark_task',
+            task: { ...task, state: { ...task.state, attempts: (state.attempts ?? 0) + 1 } },
+          },
+        ]
+      : []
+  const after = await commit(
+    queue,
+    task,
+    context,
+    { ...rest, effects: [...effects, ...counted], wall },
+    { sent, progress },
+  )
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }
   if (after.kind !== 'continue' || !result.toRender) return after
-  const { url, state } = context.request
-  const set = answer?.kind === 'content' ? answer.response.setCookies : []
-  const cookies = rememberCookies(state.cookies, url, set, dueAt)
   return { kind: 'end_turn', dueAt, rendering: { context, task, page: result.toRender, cookies } }
 }
 
@@ -129,7 +173,7 @@ async function skipClosedUrls(
   denial: Closed<'url_closed'>,
 ): Promise<AfterTask> {
   const closed = new Map([[first, denial]])
-  for (const task of queue.tasks.filter((other) => other !== first)) {
+  for (const task of queue.tasks.filter((other) => other !== first && other.kind !== 'inputs')) {
     const permission = await checkGate(requestOf(task), queue)
     if (permission.kind === 'url_closed') closed.set(task, permission)
   }
@@ -167,9 +211,15 @@ async function dropTask(
 
 function withoutOffered({ offered }: JobQueue, effect: Effect): Effect {
   if (effect.kind !== 'add_pages') return effect
-  const urls = effect.urls.filter(({ url }) => !offered.has(url))
+  const urls = effect.urls.filter(({ url, row }) => row ?? !offered.has(url))
   for (const { url } of urls) offered.add(url)
   return { ...effect, urls }
+}
+
+/** Whether it may change which of the queue's tasks is first. */
+function goesFirst(effect: Effect): boolean {
+  if (effect.kind === 'add_pages') return effect.state.search !== undefined
+  return ['add_task', 'add_next_page', 'abandon', 'mark_task'].includes(effect.kind)
 }
 
 /** Commits a result, and brings the queue in memory up to date. */
@@ -190,10 +240,9 @@ async function commit(
   if (!counted) return { kind: 'end_turn', dueAt: queue.crawler.store.clock.now() }
   Object.assign(queue.work, progress)
   if (task.file && !result.keepsTask) queue.awaited.delete(task.file)
-  // New pages go before sitemaps, and any other new task before the pages.
-  const reorders =
-    result.next ||
-    effects.some(({ kind }) => kind === 'add_task' || kind === 'abandon' || kind === 'mark_task')
-  queue.tasks = reorders ? [] : queue.tasks.filter((other) => other !== task && other.kind !== 'sitemap')
+  const reorders = result.next || effects.some(goesFirst)
+  // New pages go before inputs and sitemaps.
+  const isLast = ({ kind }: Task): boolean => kind === 'inputs' || kind === 'sitemap'
+  queue.tasks = reorders ? [] : queue.tasks.filter((other) => other !== task && !isLast(other))
   return { kind: 'continue' }
 }

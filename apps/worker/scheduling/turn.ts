@@ -24,7 +24,8 @@ async function serve(queue: JobQueue, wasInterrupted: boolean): Promise<AfterTas
     queue.tasks = await queue.crawler.lookups.tasks({ jobId, host, size: TASKS_AT_ONCE })
   for (const task of queue.tasks) {
     const after = await (wasInterrupted ? noteInterruption(queue, task) : runTask(queue, task))
-    if (after.kind !== 'waiting') return after
+    // In a session, a page that waits must not be passed by the next search.
+    if (after.kind !== 'waiting' || (queue.job.spec.cookies && task.kind === 'page')) return after
   }
   return queue.tasks.length > 0 ? { kind: 'waiting' } : null
 }

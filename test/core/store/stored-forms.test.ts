@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { jobInputOf } from '../../../apps/core/jobs/job-input.ts'
-import { pageVersionKey, requestKey } from '../../../apps/core/jobs/request.ts'
+import { listingPageKey } from '../../../apps/core/jobs/paging.ts'
+import { pageOf, pageVersionKey, requestKey } from '../../../apps/core/jobs/request.ts'
 import { reachOf } from '../../../apps/core/jobs/scope.ts'
+import { startOf } from '../../../apps/core/jobs/start-request.ts'
 import { headersKey, seriesHostId, seriesKey } from '../../../apps/core/records/record.ts'
 import { recordRulesOf } from '../../../apps/core/records/rules.ts'
 import { candidateIds } from '../../../apps/core/records/sighting.ts'
@@ -26,7 +28,10 @@ test('the keys under which URLs, series, variants and fields are stored stay the
     extract: { fields: { name: 'h1' } },
   }
   const { series, spec } = jobInputOf(request, { chromiumPath: undefined, redisUrl: undefined })
-  const { variant, recordRules } = crawlJobOf(null, spec, 'Treadlight').optionsFor('https://shop.example/a')
+  const { variant, recordRules } = crawlJobOf(null, spec, 'Treadlight').optionsFor({
+    url: 'https://shop.example/a',
+    state: {},
+  })
   const get = { method: 'GET', url: 'https://shop.example/a' } as const
   expect({
     url: requestKey(get),
@@ -70,8 +75,27 @@ test('the keys under which records and their rules are stored stay the same', ()
   `)
 })
 
-test('requests to one URL have different keys if their method or body differs', () => {
+test('the keys of a search and of its further pages stay the same', () => {
+  const { spec } = jobInputOf(
+    { urls: ['court.example'], paginate: true },
+    { chromiumPath: undefined, redisUrl: undefined },
+  )
   const url = 'https://court.example/search'
-  const requests = [{ url }, { url, method: 'POST' }, { url, method: 'POST', body: 'year=2024' }] as const
-  expect(new Set(requests.map(requestKey)).size).toBe(3)
+  const starts = [
+    { url },
+    { url, form: { year: '2024' } },
+    { url, json: { year: '2024' } },
+    { url, steps: [{ form: '#main' }] },
+  ]
+  const keys = starts.map((start) => requestKey(pageOf(startOf(spec, start))))
+  expect([...keys, listingPageKey(keys[3]!, 2), reachOf(spec)]).toMatchInlineSnapshot(`
+    [
+      "0da4b48b-216d-a2a4-8c72-b7559ecef571",
+      "390218e2-7260-f77e-a039-dea4728c4e95",
+      "4b201a0b-fbcd-edc9-c992-28051c593a43",
+      "abea185f-fb5d-62d2-089a-17412bdb0a44",
+      "6d10a6c5-7681-8e12-68a1-41d53e1a8133",
+      "ae17a29b-c842-3d48-cc1d-9619cf98110d",
+    ]
+  `)
 })

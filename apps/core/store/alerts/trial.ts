@@ -1,5 +1,6 @@
 import { isAboutTrouble, type Condition } from '../../alerts/alert.ts'
 import { checkConditions, fieldsOf } from '../../alerts/check.ts'
+import { fieldRulesOf } from '../../jobs/site-options.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
 import { typed } from '../db/models.ts'
@@ -19,7 +20,7 @@ async function checkTrial(db: Db, series: string, when: Condition[]): Promise<vo
     orderBy: { id: 'desc' },
     select: { spec: true },
   })
-  const latest = fieldsOf(last ? typed('Job', last).spec.extract : undefined)
+  const latest = fieldsOf(last ? fieldRulesOf(typed('Job', last).spec) : [])
   // The type of a field that only earlier rules read is not known.
   const isNumber = (field: string): boolean => !latest.names.includes(field) || latest.isNumber(field)
   checkConditions('when', when, { names: fields, isNumber })

@@ -1,5 +1,5 @@
 import { hostOf } from '../../host-name.ts'
-import { requestKey, type RequestIdentity } from '../../jobs/request.ts'
+import { addressKey, requestKey, type RequestIdentity } from '../../jobs/request.ts'
 import type { Sql } from '../db/database.ts'
 import type { InMs, Row } from '../db/models.ts'
 import { epochMs, inKeyOrder, timestamp, toJson } from '../db/rows.ts'
@@ -10,7 +10,7 @@ export interface CacheKey {
   variant: string
 }
 
-type Content = Omit<InMs<Row<'CacheEntry'>>, 'urlKey' | 'variant' | 'host'>
+type Content = Omit<InMs<Row<'CacheEntry'>>, 'urlKey' | 'addressKey' | 'variant' | 'host'>
 
 /** A request's validators, and what a 304 for them stands for. */
 export type CacheEntry = CacheKey & Content
@@ -18,7 +18,14 @@ export type CacheEntry = CacheKey & Content
 export type StoredCacheEntry = CacheEntry & { hasBody: boolean }
 
 function keyRows(keys: CacheKey[]): string {
-  return toJson(keys.map(({ request, variant }, index) => ({ index, key: requestKey(request), variant })))
+  return toJson(
+    keys.map(({ request, variant }, index) => ({
+      index,
+      key: requestKey(request),
+      address: addressKey(request),
+      variant,
+    })),
+  )
 }
 
 export async function loadCacheEntries(sql: Sql, keys: CacheKey[]): Promise<(StoredCacheEntry | null)[]> {
@@ -26,8 +33,9 @@ export async function loadCacheEntries(sql: Sql, keys: CacheKey[]): Promise<(Sto
   const { rows } = await sql.query<Content & { index: number; hasBody: boolean }>(
     `SELECT w.index, c.etag, c.last_modified AS "lastModified", c.body, c.readings,
             ${epochMs('c.seen_at')} AS "seenAt", ${isBodyStored(`c.body->>'hash'`)} AS "hasBody"
-     FROM json_to_recordset($1) AS w(index int, key uuid, variant uuid),
-     LATERAL (SELECT * FROM copies WHERE url_key = w.key AND variant = w.variant LIMIT 1) c`,
+     FROM json_to_recordset($1) AS w(index int, key uuid, address uuid, variant uuid),
+     LATERAL (SELECT * FROM copies WHERE url_key = w.key AND variant = w.variant LIMIT 1) c
+     WHERE c.address_key IS NOT DISTINCT FROM w.address`,
     [keyRows(keys)],
   )
   const found = new Map(rows.map(({ index, ...content }) => [index, content]))
@@ -42,16 +50,18 @@ export async function saveCacheEntries(sql: Sql, entries: CacheEntry[]): Promise
   const rows = entries.map(({ request, ...entry }) => ({
     ...entry,
     key: requestKey(request),
+    address: addressKey(request),
     host: hostOf(request.url),
   }))
   const distinct = new Map(rows.map((row) => [row.key + row.variant, row])).values()
   await sql.query(
-    `INSERT INTO copies (url_key, variant, host, etag, last_modified, body, readings, seen_at)
-     SELECT key, variant, host, etag, "lastModified", body, readings, ${timestamp('"seenAt"')}
-     FROM json_to_recordset($1) AS c(key uuid, variant uuid, host text, etag text, "lastModified" text,
+    `INSERT INTO copies (url_key, address_key, variant, host, etag, last_modified, body, readings, seen_at)
+     SELECT key, address, variant, host, etag, "lastModified", body, readings, ${timestamp('"seenAt"')}
+     FROM json_to_recordset($1) AS c(key uuid, address uuid, variant uuid, host text, etag text, "lastModified" text,
                                      body json, readings json, "seenAt" float8)
      ON CONFLICT (url_key, variant) DO UPDATE
-     SET etag = excluded.etag, last_modified = excluded.last_modified, body = excluded.body,
+     SET address_key = excluded.address_key, host = excluded.host, etag = excluded.etag,
+         last_modified = excluded.last_modified, body = excluded.body,
          readings = excluded.readings, seen_at = excluded.seen_at`,
     [toJson(inKeyOrder(distinct, (row) => row.key + row.variant))],
   )

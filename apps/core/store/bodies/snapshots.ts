@@ -1,6 +1,6 @@
 import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../host-name.ts'
-import { requestKey } from '../../jobs/request.ts'
+import { addressKey, requestKey, type RequestIdentity } from '../../jobs/request.ts'
 import type { NewSnapshot } from '../../jobs/task-commit.ts'
 import type { StoredPage } from '../../reading/reading.ts'
 import type { Sql } from '../db/database.ts'
@@ -18,7 +18,7 @@ export async function lockSnapshots(sql: Sql, ids: string[]): Promise<Set<string
   return new Set(rows.map((row) => row.id))
 }
 
-type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string }
+type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string; address: string | null }
 
 /** Extends each URL's latest version where the body is the same, and starts a new one where it is not. */
 export async function saveSnapshots(
@@ -29,7 +29,7 @@ export async function saveSnapshots(
   if (seen.length === 0) return ids
   const keyed = seen.map((one) => ({ ...one, key: requestKey(one.snapshot.request) }))
   const { rows } = await sql.query<Version & { key: string; variant: string }>(
-    `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset
+    `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset, s.address_key AS address
      FROM json_to_recordset($1) AS w(key uuid, variant uuid),
      LATERAL (SELECT * FROM snapshots WHERE url_key = w.key AND variant = w.variant
               ORDER BY first_seen_at DESC LIMIT 1) s`,
@@ -41,19 +41,35 @@ export async function saveSnapshots(
     const { request, variant, facts } = snapshot
     const { url } = request
     const known = latest.get(key + variant)
-    const id = known?.hash === facts.hash && known.charset === facts.charset ? known.id : uuid()
+    const address = addressKey(request)
+    const isSame = known?.hash === facts.hash && known.charset === facts.charset && known.address === address
+    const id = isSame ? known.id : uuid()
     const { hash, charset, headers, redaction } = facts
     const firstAt = writes.get(id)?.firstAt ?? at
-    const row = { id, url, key, host: hostOf(url), variant, hash, charset, headers, redaction, firstAt, at }
+    const row = {
+      id,
+      url,
+      key,
+      address,
+      host: hostOf(url),
+      variant,
+      hash,
+      charset,
+      headers,
+      redaction,
+      firstAt,
+      at,
+    }
     latest.set(key + variant, row)
     writes.set(id, row)
     ids.set(snapshot, id)
   }
   await sql.query(
-    `INSERT INTO snapshots (id, url, url_key, host, variant, body_hash, charset, headers, redaction, first_seen_at, last_seen_at)
-     SELECT id, url, key, host, variant, hash, charset, headers, redaction, ${timestamp('"firstAt"')}, ${timestamp('at')}
-     FROM json_to_recordset($1) AS s(id uuid, url text, key uuid, host text, variant uuid, hash text, charset text,
-                                     headers json, redaction int, "firstAt" float8, at float8)
+    `INSERT INTO snapshots (id, url, url_key, address_key, host, variant, body_hash, charset, headers, redaction,
+                            first_seen_at, last_seen_at)
+     SELECT id, url, key, address, host, variant, hash, charset, headers, redaction, ${timestamp('"firstAt"')}, ${timestamp('at')}
+     FROM json_to_recordset($1) AS s(id uuid, url text, key uuid, address uuid, host text, variant uuid, hash text,
+                                     charset text, headers json, redaction int, "firstAt" float8, at float8)
      ON CONFLICT (id) DO UPDATE SET last_seen_at = greatest(snapshots.last_seen_at, excluded.last_seen_at)`,
     [toJson(inKeyOrder(writes.values(), (row) => row.id))],
   )
@@ -74,7 +90,7 @@ export async function loadStoredPage(sql: Sql, id: string): Promise<StoredPage |
 /** The snapshot that a URL had in a variant at a time when it was fetched. Null if none was kept. */
 export async function loadPageSeen(
   sql: Sql,
-  { url, variant, at }: { url: string; variant: string; at: number },
+  { variant, at, ...request }: RequestIdentity & { variant: string; at: number },
 ): Promise<(StoredPage & Pick<Row<'Snapshot'>, 'bodyHash' | 'redaction'>) | null> {
   const { rows } = await sql.query<
     Pick<Row<'Snapshot'>, 'url' | 'charset' | 'headers' | 'bodyHash' | 'redaction'>
@@ -83,7 +99,7 @@ export async function loadPageSeen(
      FROM (SELECT * FROM snapshots WHERE url_key = $1 AND variant = $2 AND first_seen_at <= ${timestamp('$3')}
            ORDER BY first_seen_at DESC LIMIT 1) s
      WHERE last_seen_at >= ${timestamp('$3')}`,
-    [requestKey({ url }), variant, at],
+    [requestKey(request), variant, at],
   )
   const [snapshot] = rows
   const packed = snapshot && (await loadPackedBody(sql, snapshot.bodyHash))

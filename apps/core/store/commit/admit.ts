@@ -1,6 +1,7 @@
 import { hostOf } from '../../host-name.ts'
-import { requestKey } from '../../jobs/request.ts'
-import { effectsOf, type TaskCommit } from '../../jobs/task-commit.ts'
+import { requestKey, type RequestState } from '../../jobs/request.ts'
+import { requestOfRow } from '../../jobs/start-request.ts'
+import { effectsOf, type FoundUrl, type TaskCommit } from '../../jobs/task-commit.ts'
 import { sitemapTask } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -12,6 +13,7 @@ import {
   count,
   countWaitingPage,
   hasRoom,
+  newPage,
   type JobUpdate,
   type NewPage,
 } from './job-update.ts'
@@ -29,49 +31,77 @@ export function ownHostOf(commit: TaskCommit): string | null {
   return commit.fence === null ? null : commit.host
 }
 
-/** The keys that the job has a page for. A retry also skips what the jobs before it fetched. */
-async function knownKeys(sql: Sql, { job }: JobUpdate, keys: string[]): Promise<Set<string>> {
-  const own =
-    'SELECT url_key AS key FROM unnest($2::uuid[]) k, LATERAL (SELECT url_key FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p'
+/** Of these keys, those that the job has a page for, with its label. A retry also skips what the jobs before it fetched. */
+export async function knownPages(
+  sql: Sql,
+  { job }: JobUpdate,
+  keys: string[],
+): Promise<Map<string, string | null>> {
+  const own = `
+    SELECT url_key AS key, lineage->>'label' AS label FROM unnest($2::uuid[]) k,
+    LATERAL (SELECT url_key, lineage FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p`
   const earlier = `
     WITH RECURSIVE chain AS (
       SELECT source_job_id AS id FROM jobs WHERE id = $1
       UNION SELECT j.source_job_id FROM jobs j JOIN chain USING (id)
     )
-    SELECT url_key FROM chain, unnest($2::uuid[]) k,
-    LATERAL (SELECT url_key, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p
+    SELECT url_key, lineage->>'label' FROM chain, unnest($2::uuid[]) k,
+    LATERAL (SELECT url_key, lineage, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p
     WHERE p.outcome = 'fetched'`
   const query = job.kind === 'retry' ? `${own} UNION (${earlier})` : own
-  const { rows } = await sql.query<{ key: string }>(query, [job.id, keys])
-  return new Set(rows.map((row) => row.key))
+  const { rows } = await sql.query<{ key: string; label: string | null }>(query, [job.id, keys])
+  return new Map(rows.map(({ key, label }) => [key, label]))
+}
+
+interface Found {
+  page: NewPage
+  row: FoundUrl['row']
+  ownHost: string | null
+}
+
+function foundIn(commits: TaskCommit[]): Found[] {
+  const found = new Map<string, Found>()
+  for (const commit of commits) {
+    for (const { urls, state } of effectsOf([commit], 'add_pages')) {
+      for (const { url, closed, carried, row } of urls) {
+        if (found.has(row?.pageKey ?? url)) continue
+        const own =
+          carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
+        // A search's links are followed while it is still the session's search.
+        const page = {
+          ...newPage({ url, state: own }),
+          reason: closed ?? undefined,
+          isUrgent: state.search && true,
+        }
+        found.set(row?.pageKey ?? url, { page, row, ownHost: ownHostOf(commit) })
+      }
+    }
+  }
+  return [...found.values()]
+}
+
+/**
+ * A link such as `/case?row=0` leads to another thing on each page of results. So where the job has its URL from a row
+ * with other text, it is a page of its own.
+ */
+function asOwnPage({ page, row }: Found, known: Map<string, string | null>): NewPage {
+  const label = known.get(page.urlKey)
+  if (!row || !label || label === row.label) return page
+  return { ...page, urlKey: row.pageKey, state: { ...page.state, pageKey: row.pageKey } }
 }
 
 /** Gives found URLs their rows, in the order found, until the caps are reached. */
 export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
-  const found = new Map<string, { page: NewPage; ownHost: string | null }>()
-  for (const commit of commits) {
-    for (const { urls, depth, scope, entry } of effectsOf([commit], 'add_pages')) {
-      for (const { url, closed } of urls) {
-        if (found.has(url)) continue
-        const page = {
-          url,
-          urlKey: requestKey({ url }),
-          host: hostOf(url),
-          depth,
-          reason: closed ?? undefined,
-          state: { depth, scope, entry },
-        }
-        found.set(url, { page, ownHost: ownHostOf(commit) })
-      }
-    }
-  }
-  if (found.size === 0) return
-  const known = await knownKeys(
-    sql,
-    update,
-    Array.from(found.values(), ({ page }) => page.urlKey),
-  )
-  const fresh = [...found.values()].filter(({ page }) => !known.has(page.urlKey))
+  const found = foundIn(commits)
+  if (found.length === 0) return
+  const keys = found.flatMap(({ page, row }) => (row ? [page.urlKey, row.pageKey] : page.urlKey))
+  const known = await knownPages(sql, update, keys)
+  const fresh = found.flatMap((one) => {
+    const page = asOwnPage(one, known)
+    if (known.has(page.urlKey)) return []
+    known.set(page.urlKey, one.row?.label ?? null)
+    return { ...one, page }
+  })
   await loadHostCounters(sql, [[update, fresh.map(({ page }) => page.host)]])
   for (const { page, ownHost } of fresh) {
     if (hasRoom(update, page.host)) addPage(update, page, ownHost)
@@ -88,16 +118,15 @@ export async function noteDepthCuts(sql: Sql, update: JobUpdate, commits: TaskCo
     if (findings.isTooDeep) continue
     await insertNewWork(sql, [update])
     const keys = cut.urls.map((url) => requestKey({ url }))
-    const known = await knownKeys(sql, update, keys)
+    const known = await knownPages(sql, update, keys)
     if (keys.some((key) => !known.has(key))) findings.isTooDeep = true
   }
 }
 
-export interface FoundSitemap {
+export interface FoundSitemap extends Pick<RequestState, 'entry' | 'lineage'> {
   url: string
   scope: string[]
   home: string
-  entry?: string
   ownHost: string | null
 }
 
@@ -146,30 +175,32 @@ export async function callUpReserves(sql: Sql, update: JobUpdate): Promise<void>
   const { job } = update
   if (job.reserves === 0 || update.freedSlots === 0) return
   const full = [...update.hosts.values()].filter((counters) => counters.admitted >= counters.cap)
-  const { rows } = await sql.query<Pick<Row<'Page'>, 'host'> & { id: string }>(
-    `SELECT id, host FROM pages
-     WHERE job_id = $1 AND reason_code = 'capped' AND host <> ALL($2)
+  const { rows } = await sql.query<Pick<Row<'Page'>, 'host' | 'url' | 'depth' | 'lineage'> & { id: string }>(
+    `SELECT id, host, url, depth, lineage FROM pages
+     WHERE job_id = $1 AND reason_code = 'capped' AND page_number IS NULL AND host <> ALL($2)
        AND (host = ANY($3) OR (SELECT admitted < cap FROM job_hosts w WHERE w.job_id = $1 AND w.host = pages.host))
      ORDER BY id LIMIT $4`,
     [job.id, full.map(({ host }) => host), [...update.hosts.keys()], update.freedSlots],
   )
   await loadHostCounters(sql, [[update, rows.map(({ host }) => host)]])
-  const called: string[] = []
-  for (const { id, host } of rows) {
+  const called: { id: string; url: string; state: RequestState }[] = []
+  for (const { id, host, ...page } of rows) {
     if (!hasRoom(update, host)) continue
     count(update, host, 'skipped', -1)
     countWaitingPage(update, host)
     update.dueHosts.add(host)
-    called.push(id)
+    called.push({ id, ...requestOfRow(job.spec, page) })
   }
   job.reserves -= called.length
   await sql.query(
     `WITH called AS (
-       UPDATE pages SET outcome = 'pending', reason_code = NULL, reason_message = NULL WHERE id = ANY($1) RETURNING *
+       UPDATE pages p SET outcome = 'pending', reason_code = NULL, reason_message = NULL
+       FROM json_to_recordset($1) AS c(id bigint, url text, state json) WHERE p.id = c.id
+       RETURNING p.job_id, p.host, c.*
      )
      INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
-     SELECT job_id, host, 'page', id, url, id, json_build_object('depth', depth) FROM called`,
-    [called],
+     SELECT job_id, host, 'page', id, url, id, state FROM called`,
+    [toJson(called)],
   )
   // Some were left out because their host filled up meanwhile; another host's may fit.
   update.freedSlots -= called.length

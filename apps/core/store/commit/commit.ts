@@ -24,10 +24,12 @@ import {
   type Accepted,
 } from './admit.ts'
 import { announce, count, countersAt, type JobUpdate } from './job-update.ts'
+import { admitNextPages, endListings } from './listings.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
 import { logRequests, saveHostStates } from './request-log.ts'
 import { saveUpdates } from './save-jobs.ts'
+import { takeUpInputs } from './take-up-inputs.ts'
 
 /**
  * A result is `dropped` if its job has ended, its lease has passed to another worker or its task is done already.
@@ -127,8 +129,8 @@ async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]):
     ])
   }
   const found = commits.flatMap((commit) =>
-    effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home, entry }) =>
-      urls.map((url) => ({ url, scope, home, entry, ownHost: ownHostOf(commit) })),
+    effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home, entry, lineage }) =>
+      urls.map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
     ),
   )
   await admitSitemaps(sql, update, found)
@@ -158,8 +160,11 @@ async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promis
   for (const [update, own] of byJob) {
     for (const { filter, reason } of effectsOf(own, 'abandon'))
       await abandonTasks(sql, update, filter, reason)
+    await endListings(sql, update, own)
     await callUpReserves(sql, update)
     await admitPages(sql, update, own)
+    await admitNextPages(sql, update, own)
+    for (const { origin } of effectsOf(own, 'take_up_inputs')) await takeUpInputs(sql, update, origin)
     await noteDepthCuts(sql, update, own)
     await saveSitemaps(sql, update, own)
   }

@@ -1,7 +1,6 @@
 import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
 import { NO_RECORDS } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
-import type { Row } from '../db/models.ts'
 import { jobHealth } from '../queries/health.ts'
 import { settleRun } from '../runs/settle-run.ts'
 import { announce, type JobUpdate } from './job-update.ts'
@@ -17,9 +16,9 @@ async function noteCappedHosts(sql: Sql, { job }: JobUpdate): Promise<void> {
 }
 
 async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> {
-  const { rows } = await sql.query<Pick<Row<'JobHost'>, keyof HostEnding>>(
-    `SELECT host, blocked, capped, trouble FROM job_hosts
-     WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL) ORDER BY host`,
+  const { rows } = await sql.query<HostEnding>(
+    `SELECT host, blocked, capped, trouble, findings->'shortfall' AS shortfall FROM job_hosts
+     WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL OR findings->'shortfall' IS NOT NULL) ORDER BY host`,
     [job.id],
   )
   return rows
@@ -36,6 +35,8 @@ function isoTime(time: number | null): string | null {
 export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promise<void> {
   const { job } = update
   if (job.settledHost === null) await noteCappedHosts(sql, update)
+  if (job.spec.cookies)
+    await sql.query('UPDATE job_hosts SET session = NULL WHERE job_id = $1 AND session IS NOT NULL', [job.id])
   if (!(await settleRun(sql, update, now))) return
   const endings = await hostEndings(sql, update)
   if (job.status !== 'cancelled') Object.assign(job, verdictOf(job, endings))

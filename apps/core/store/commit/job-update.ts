@@ -1,4 +1,6 @@
+import { hostOf } from '../../host-name.ts'
 import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
+import { pageOf, requestKey } from '../../jobs/request.ts'
 import type { JobSpec, WebhookType } from '../../jobs/spec.ts'
 import { hostOfTask, NO_HOST, type NewTask, type TaskState } from '../../jobs/task.ts'
 import type { RecordCounts } from '../../records/record.ts'
@@ -23,7 +25,11 @@ export interface NewPage {
   meta?: string
   /** Set for a page that is skipped from the start, and so gets no task. */
   reason?: Reason<SkipCode>
-  state?: TaskState
+  /** Its first request. */
+  taskUrl: string
+  state: TaskState
+  /** It goes before the host's other pages. */
+  isUrgent?: boolean
 }
 
 export interface NewEvent {
@@ -56,6 +62,20 @@ const DEFAULT_PAGES_PER_HOST = 1000
 export const CAPPED: Reason<'capped'> = {
   code: 'capped',
   message: "The job's maxPages or maxPagesPerHost left no room for this URL.",
+}
+
+/** The page that a first request is for. */
+export function newPage(request: Pick<NewTask, 'url' | 'state'>): NewPage {
+  const { url, state } = request
+  const page = pageOf(request)
+  return {
+    url: page.url,
+    urlKey: requestKey(page),
+    host: hostOf(page.url),
+    depth: state.depth ?? 0,
+    taskUrl: url,
+    state,
+  }
 }
 
 export function startUpdate(job: LockedJob): JobUpdate {
@@ -96,6 +116,7 @@ export function countersAt(update: JobUpdate, host: string): HostCounters {
       lastPageAt: null,
       busyUntil: null,
       failuresInRow: 0,
+      session: null,
     }
     update.hosts.set(host, counters)
   }
@@ -119,18 +140,23 @@ export function hasRoom(update: JobUpdate, host: string): boolean {
 }
 
 /** Counts a page that fits under the caps and has a task. */
-export function countWaitingPage(update: JobUpdate, host: string): void {
+export function countWaitingPage(update: JobUpdate, host: string, taskHost: string = host): void {
   count(update, host, 'pending', 1)
   count(update, host, 'admitted', 1)
-  count(update, host, 'tasks', 1)
+  count(update, taskHost, 'tasks', 1)
+}
+
+export function taskHostOf({ url, taskUrl, host }: NewPage): string {
+  return taskUrl === url ? host : hostOf(taskUrl)
 }
 
 /** `ownHost` is that of the turn that adds the work, which finds it without being told. */
 export function addPage(update: JobUpdate, page: NewPage, ownHost: string | null): void {
   update.newPages.push(page)
   if (page.reason) return count(update, page.host, 'skipped', 1)
-  countWaitingPage(update, page.host)
-  if (page.host !== ownHost) update.dueHosts.add(page.host)
+  const taskHost = taskHostOf(page)
+  countWaitingPage(update, page.host, taskHost)
+  if (taskHost !== ownHost) update.dueHosts.add(taskHost)
 }
 
 export function addTask(update: JobUpdate, task: NewTask, ownHost: string | null): void {
@@ -147,6 +173,15 @@ export function noteReason(update: JobUpdate, host: string, reason: Reason): voi
   else if (reason.code === 'capped') counters.capped = true
   else if (reason.code === 'host_unavailable' || reason.code === 'robots_unreachable')
     counters.trouble = reason
+}
+
+/** Notes a listing, or an entry with inputs, that was not read to its end. */
+export function noteShortfall(update: JobUpdate, host: string, message: string): void {
+  const { findings } = countersAt(update, host)
+  findings.shortfall = {
+    message: findings.shortfall?.message ?? message,
+    count: (findings.shortfall?.count ?? 0) + 1,
+  }
 }
 
 export function announce(

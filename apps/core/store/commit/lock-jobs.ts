@@ -1,4 +1,5 @@
 import { completeTallies } from '../../jobs/health.ts'
+import { fieldNamesOf } from '../../jobs/site-options.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
@@ -12,6 +13,7 @@ export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Job
     `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves, records,
             warnings, warning_count AS "warningCount", headers_key AS "headersKey", settled_host AS "settledHost",
             pending, fetched, skipped, failed, admitted, tasks, new, changed, unchanged, gone,
+            inputs_total AS "inputsTotal", inputs_started AS "inputsStarted",
             ${epochMs('created_at')} AS "createdAt", ${epochMs('started_at')} AS "startedAt",
             ${epochMs('paused_at')} AS "pausedAt", ${epochMs('deadline_at')} AS "deadlineAt",
             ${epochMs('finished_at')} AS "finishedAt"
@@ -21,7 +23,7 @@ export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Job
   return new Map(
     rows.map((job) => [
       job.id,
-      startUpdate({ ...job, health: completeTallies(job.health, job.spec.extract) }),
+      startUpdate({ ...job, health: completeTallies(job.health, fieldNamesOf(job.spec)) }),
     ]),
   )
 }
@@ -42,7 +44,7 @@ export async function loadHostCounters(sql: Sql, wanted: [JobUpdate, Iterable<st
   if (keys.length === 0) return
   const { rows } = await sql.query<HostCounters & { index: number }>(
     `SELECT w.index, a.host, pending, fetched, skipped, failed, admitted, tasks, cap, capped, blocked, trouble,
-            notes, findings, spread_ms AS "spreadMs", failures_in_row AS "failuresInRow",
+            notes, findings, session, spread_ms AS "spreadMs", failures_in_row AS "failuresInRow",
             ${epochMs('last_request_at')} AS "lastRequestAt", ${epochMs('last_page_at')} AS "lastPageAt",
             ${epochMs('busy_until')} AS "busyUntil"
      FROM json_to_recordset($1) AS w(index int, job uuid, host text),

@@ -1,6 +1,7 @@
 import { hostOf } from '../../host-name.ts'
-import { addTallies, tallyRecords } from '../../jobs/health.ts'
-import { requestKey, sourceOf } from '../../jobs/request.ts'
+import { addTallies } from '../../jobs/health.ts'
+import type { PageWarning } from '../../jobs/outcomes.ts'
+import { pageOf, requestKey } from '../../jobs/request.ts'
 import { endsPage, type Finding, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
 import { wasRequested, type Task } from '../../jobs/task.ts'
 import { saveSnapshots } from '../bodies/snapshots.ts'
@@ -11,6 +12,7 @@ import { saveRecordWrites } from '../records/save-records.ts'
 import { saveSeriesPages } from '../records/series-pages.ts'
 import type { Accepted } from './admit.ts'
 import { countersAt, announce, count, countRecords, noteReason, type JobUpdate } from './job-update.ts'
+import { noteBrokenListing } from './listings.ts'
 
 interface EndedPage {
   update: JobUpdate
@@ -18,9 +20,12 @@ interface EndedPage {
   ending: PageEnding
   finding: Finding | undefined
   url: string
+  pageKey?: string
   finalUrl: string | null
   at: number
 }
+
+const MAY_HIDE_RECORDS: PageWarning['code'][] = ['not_whole', 'form_returned']
 
 type SnapshotIds = Map<NewSnapshot, string>
 
@@ -34,8 +39,9 @@ function countEnding({ update, task, ending, url }: EndedPage): void {
   if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
     count(update, host, 'fetched', 1)
     const { job } = update
-    if (ending.kind === 'reextracted' && job.spec.extract && ending.records)
-      job.health = addTallies(job.health, tallyRecords(job.spec.extract, ending.records))
+    if (ending.kind === 'reextracted') job.health = addTallies(job.health, ending.tallies)
+    if (ending.warnings.some(({ code }) => MAY_HIDE_RECORDS.includes(code)))
+      countersAt(update, host).findings.isNotWhole = true
     return
   }
   count(update, host, ending.kind, 1)
@@ -43,6 +49,7 @@ function countEnding({ update, task, ending, url }: EndedPage): void {
   const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
   noteReason(update, isWall ? hostOf(task.url) : host, reason)
   if (ending.kind === 'failed' && !isWall) countersAt(update, host).trouble = reason
+  noteBrokenListing(update, task, ending)
   if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
     count(update, host, 'admitted', -1)
 }
@@ -68,7 +75,8 @@ function countFinding({ update, ending, finding, url }: EndedPage): void {
 function announceChange({ update, task, ending, finding, url, at }: EndedPage): void {
   if (!finding?.isNews) return
   const records = (ending.kind === 'fetched' && ending.records) || []
-  const { change, diff, warnings } = finding
+  const { change, diff } = finding
+  const warnings = [...finding.warnings, ...(ending.kind === 'fetched' ? ending.warnings : [])]
   const fetchedAt = new Date(Math.round(at)).toISOString()
   const data = { url, finalUrl: task.url, change, diff, records, warnings, fetchedAt }
   announce(update, 'page.changed', data, task.pageId)
@@ -77,7 +85,7 @@ function announceChange({ update, task, ending, finding, url, at }: EndedPage): 
 /** Writes what the pages mean for their series. */
 async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotIds): Promise<void> {
   const found = pages.flatMap((page) => {
-    const { finding, url, at, update } = page
+    const { finding, url, pageKey, at, update } = page
     if (!finding) return []
     const { id: seriesHostId, series } = finding.seriesHost
     const snapshotId = snapshotIdOf(page, snapshotIds)
@@ -86,7 +94,8 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
       seriesHostId,
       series,
       url,
-      urlKey: requestKey({ url }),
+      pageKey,
+      urlKey: requestKey(page),
       at,
       snapshotId,
       jobId: update.job.id,
@@ -95,7 +104,9 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
   })
   await savePageVersions(
     sql,
-    found.flatMap(({ version, series, url }) => (version ? { ...version, series, url } : [])),
+    found.flatMap(({ version, series, url, pageKey }) =>
+      version ? { ...version, series, url, pageKey } : [],
+    ),
   )
   await saveRecordWrites(
     sql,
@@ -146,9 +157,9 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     const task = commit.consumes
     const ending = commit.effects.find(endsPage)
     if (!task || !ending) return []
-    const url = sourceOf(task)
+    const { url, pageKey } = pageOf(task)
     const { finding, at } = commit
-    return [{ update, task, ending, finding, url, finalUrl: task.url === url ? null : task.url, at }]
+    return [{ update, task, ending, finding, url, pageKey, finalUrl: task.url === url ? null : task.url, at }]
   })
   if (pages.length === 0) return
 

@@ -11,12 +11,13 @@ export async function logRequests(sql: Sql, commits: TaskCommit[]): Promise<void
   const entries = commits.flatMap(({ sent, jobId, host }) => (sent ? { ...sent.logEntry, jobId, host } : []))
   if (entries.length === 0) return
   await sql.query(
-    `INSERT INTO requests (id, job_id, host, kind, url, user_agent, started_at, duration_ms, http_status, error, bytes,
-                           saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id)
-     SELECT id, (SELECT id FROM jobs WHERE id = r."jobId" AND deleted_at IS NULL), host, kind, url, "userAgent",
+    `INSERT INTO requests (id, job_id, host, kind, method, posted, url, user_agent, started_at, duration_ms, http_status,
+                           error, bytes, saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id)
+     SELECT id, (SELECT id FROM jobs WHERE id = r."jobId" AND deleted_at IS NULL), host, kind, method, posted, url, "userAgent",
             ${timestamp('"startedAt"')}, "durationMs", "httpStatus", error, bytes,
             "savedBytes", "waitedMs", "waitReason", least("requiredMs", 2e9), "spacingMs", "holdMs", "robotsId"
-     FROM json_to_recordset($1) AS r(id uuid, "jobId" uuid, host text, kind text, url text, "userAgent" text,
+     FROM json_to_recordset($1) AS r(id uuid, "jobId" uuid, host text, kind text, method text, posted json,
+       url text, "userAgent" text,
        "startedAt" float8, "durationMs" float8, "httpStatus" int, error text, bytes int, "savedBytes" int, "waitedMs" float8,
        "waitReason" text, "requiredMs" float8, "spacingMs" int, "holdMs" float8, "robotsId" uuid)
      ON CONFLICT DO NOTHING`,

@@ -1,30 +1,41 @@
 import { v7 as uuid } from 'uuid'
-import { hostOfTask } from '../../jobs/task.ts'
+import { hostOfTask, RANKS } from '../../jobs/task.ts'
 import { webhookReceiver } from '../../outbox/delivery.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { finishJob } from './finish.ts'
-import type { JobUpdate, NewPage } from './job-update.ts'
+import { taskHostOf, type JobUpdate, type NewPage } from './job-update.ts'
 
 /** Few enough that Postgres keeps a statement's rows in memory. */
 const PAGES_AT_ONCE = 5000
 
+/** A further page of a listing has the meta of its first. */
 const INSERT_PAGES = `
   WITH added AS MATERIALIZED (
     SELECT nextval('pages_id_seq') AS id, *
-    FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int,
-                                    meta text, reason json, state json)
+    FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int, meta text, reason json,
+      "taskUrl" text, "taskHost" text, "isUrgent" bool, state json, entry uuid, lineage json, "pageNumber" int)
   ), queued AS (
     INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
-    SELECT job, host, 'page', id, url, id, coalesce(state, '{}') FROM added WHERE reason IS NULL
+    SELECT job, coalesce("taskHost", host), 'page', id + CASE WHEN "isUrgent" THEN ${RANKS.urgent} ELSE 0 END,
+           coalesce("taskUrl", url), id, state
+    FROM added WHERE reason IS NULL
   )
-  INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, outcome, reason_code, reason_message)
-  SELECT id, job, url, "urlKey", host, depth, meta::json,
+  INSERT INTO pages (id, job_id, url, url_key, host, depth, entry_key, lineage, page_number, meta,
+                     outcome, reason_code, reason_message)
+  SELECT id, job, url, "urlKey", host, depth, entry, lineage, "pageNumber",
+         CASE WHEN "pageNumber" IS NULL THEN meta::json ELSE (SELECT meta FROM pages WHERE job_id = job AND url_key = entry) END,
          CASE WHEN reason IS NULL THEN 'pending' ELSE 'skipped' END, reason->>'code', reason->>'message'
   FROM added`
 
+function rowOf(job: string, page: NewPage): object {
+  const { entry, lineage, paging } = page.state
+  const task = page.taskUrl === page.url ? { taskUrl: undefined } : { taskHost: taskHostOf(page) }
+  return { job, ...page, ...task, entry, lineage, pageNumber: paging?.pageNumber }
+}
+
 /** Each slice is put into JSON while Postgres writes the one before. */
-async function insertPages(sql: Sql, pages: (NewPage & { job: string })[]): Promise<void> {
+async function insertPages(sql: Sql, pages: object[]): Promise<void> {
   let writing: Promise<unknown> | undefined
   for (let from = 0; from < pages.length; from += PAGES_AT_ONCE) {
     const rows = toJson(pages.slice(from, from + PAGES_AT_ONCE))
@@ -36,9 +47,7 @@ async function insertPages(sql: Sql, pages: (NewPage & { job: string })[]): Prom
 
 /** Writes the pages and tasks that the updates have gathered. A page's task ranks by the page's id. */
 export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<void> {
-  const pages = updates.flatMap(({ job, newPages }) =>
-    newPages.splice(0).map((page) => ({ job: job.id, ...page })),
-  )
+  const pages = updates.flatMap(({ job, newPages }) => newPages.splice(0).map((page) => rowOf(job.id, page)))
   await insertPages(sql, pages)
   const tasks = updates.flatMap(({ job, newTasks }) =>
     newTasks.splice(0).map((task) => ({ ...task, job: job.id, host: hostOfTask(task) })),
@@ -70,16 +79,17 @@ async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
     'trouble',
     'notes',
     'findings',
+    'session',
   ]
-  const others = ['open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
+  const others = ['cap', 'open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
   await sql.query(
-    `INSERT INTO job_hosts (job_id, host, cap, spread_ms, ${figures.join(', ')}, ${others.join(', ')})
-     SELECT job, host, least(cap, 2e9), "spreadMs", ${figures.join(', ')}, tasks > 0, "failuresInRow",
+    `INSERT INTO job_hosts (job_id, host, spread_ms, ${figures.join(', ')}, ${others.join(', ')})
+     SELECT job, host, "spreadMs", ${figures.join(', ')}, least(cap, 2e9), tasks > 0, "failuresInRow",
             ${timestamp('"lastRequestAt"')}, ${timestamp('"lastPageAt"')}, ${timestamp('"busyUntil"')}
      FROM json_to_recordset($1) AS a(
        job uuid, host text, cap float8, "spreadMs" int, pending int, fetched int, skipped int, failed int,
-       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, findings json, "failuresInRow" int,
-       "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
+       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, findings json, session json,
+       "failuresInRow" int, "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
      ON CONFLICT (job_id, host) DO UPDATE
      SET ${[...figures, ...others].map((column) => `${column} = excluded.${column}`).join(', ')}`,
     [toJson(rows)],
@@ -104,13 +114,14 @@ async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
     `UPDATE jobs j
      SET status = a.status, reason = a.reason, health = a.health, records = a.records, warnings = a.warnings,
          warning_count = a."warningCount", settled_host = a."settledHost",
+         inputs_total = a."inputsTotal", inputs_started = a."inputsStarted",
          ${counts.map((column) => `${column} = a.${column}`).join(', ')},
          started_at = ${timestamp('a."startedAt"')}, paused_at = ${timestamp('a."pausedAt"')},
          deadline_at = ${timestamp('a."deadlineAt"')}, finished_at = ${timestamp('a."finishedAt"')}
      FROM json_to_recordset($1) AS a(
        id uuid, status text, reason json, health json, records json, warnings json, "warningCount" int, "settledHost" text,
        ${counts.map((column) => `${column} int`).join(', ')},
-       "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
+       "inputsTotal" int, "inputsStarted" int, "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
      WHERE j.id = a.id`,
     [toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],
   )

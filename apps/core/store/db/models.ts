@@ -12,13 +12,15 @@ import type {
   Reason,
   RunOutcome,
 } from '../../jobs/outcomes.ts'
-import type { RequestKind, SiteFileKind } from '../../jobs/request.ts'
-import type { JobInput, JobKind, JobSpec } from '../../jobs/spec.ts'
+import type { PagingEnd } from '../../jobs/paging.ts'
+import type { Lineage, RequestKind, Session, SiteFileKind, CrawlRequest } from '../../jobs/request.ts'
+import type { JobInput, JobKind, JobSpec, StartUrl } from '../../jobs/spec.ts'
 import type { Attempt, DeliveryType } from '../../outbox/delivery.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
 import type { WaitReason } from '../../politeness/pace.ts'
 import type { HostPolicy } from '../../politeness/policy.ts'
 import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
+import type { Pager } from '../../reading/navigation/navigation.ts'
 import type { BodyFacts, PackedBody, Reading } from '../../reading/reading.ts'
 import type { Sitemap } from '../../reading/sitemap/sitemap.ts'
 import type { ChangeKind, FieldChange, RecordCounts, RecordState } from '../../records/record.ts'
@@ -36,8 +38,22 @@ interface Columns {
     records: Partial<RecordCounts>
     warnings: HealthWarning[] | null
   }
-  JobHost: { trouble: Reason | null; notes: HostNotes; findings: HostFindings; gap: Reason<string> | null }
-  Page: { meta: unknown; outcome: Outcome; change: Change | null; warnings: PageWarning[] | null }
+  JobHost: {
+    trouble: Reason | null
+    notes: HostNotes
+    findings: HostFindings
+    gap: Reason<string> | null
+    session: Session | null
+  }
+  JobEntry: { entry: StartUrl }
+  Page: {
+    meta: unknown
+    outcome: Outcome
+    change: Change | null
+    warnings: PageWarning[] | null
+    lineage: Lineage | null
+    pagingEnd: PagingEnd | null
+  }
   Host: {
     policy: HostPolicy
     holdReason: WaitReason | null
@@ -47,10 +63,18 @@ interface Columns {
     wall: Wall | null
   }
   SiteFile: { kind: SiteFileKind; verdict: 'rules' | 'absent' | 'forbidden' }
-  Request: { kind: RequestKind; waitReason: WaitReason }
+  Request: {
+    kind: RequestKind
+    method: CrawlRequest['method']
+    posted: string[] | null
+    waitReason: WaitReason
+  }
   Body: PackedBody
   Snapshot: { headers: Record<string, string> }
-  CacheEntry: { body: BodyFacts; readings: { pages?: Record<string, Reading>; sitemap?: Sitemap } }
+  CacheEntry: {
+    body: BodyFacts
+    readings: { pages?: Record<string, Reading & { pager?: Pager }>; sitemap?: Sitemap }
+  }
   PageVersion: { records: FieldRecord[]; basis: Basis }
   SeriesHost: { headers: JobSpec['headers']; healthy: HealthyTallies; warnings: HealthWarning[] }
   SeriesPage: { meta: unknown; rules: RecordRules }

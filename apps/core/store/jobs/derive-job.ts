@@ -1,16 +1,26 @@
+import { hostOf } from '../../host-name.ts'
+import {
+  overridesOf,
+  checkedExtract,
+  type Renderer,
+  type TypedOverride,
+} from '../../jobs/check-site-options.ts'
 import { hasEnded } from '../../jobs/outcomes.ts'
+import { inputNamesOf } from '../../jobs/site-options.ts'
+import { requestOfRow, submits } from '../../jobs/start-request.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import { canonicalJson, keyOf } from '../../keys.ts'
 import type { ExtractRules } from '../../reading/extract/rules.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
-import { count, type LockedJob } from '../commit/job-update.ts'
+import { count, newPage, type LockedJob, type NewPage } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
-import { addStartUrls, insertJob } from './create-job.ts'
+import { insertJob } from './create-job.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
+import { addStartPages, type OpenEntry } from './start-pages.ts'
 
 async function endedJob(db: Db, id: string): Promise<LockedJob & Pick<Row<'Job'>, 'webhookSecret'>> {
   const { job } = await lockJob(db, id)
@@ -20,6 +30,46 @@ async function endedJob(db: Db, id: string): Promise<LockedJob & Pick<Row<'Job'>
     ...job,
     ...(await db.prisma.job.findUniqueOrThrow({ where: { id }, select: { webhookSecret: true } })),
   }
+}
+
+type Failed = Pick<Row<'Page'>, 'url' | 'depth' | 'lineage'> & Record<'meta' | 'entryMeta', string | null>
+
+/** A further page, or a link on a search's results, is reached only by way of its entry. */
+function retriedPage({ spec }: LockedJob, page: Failed): NewPage {
+  const start = page.lineage?.start
+  const isFromEntry = start && (page.depth === 0 || (page.depth === 1 && submits(start)))
+  const meta = (isFromEntry ? (page.entryMeta ?? page.meta) : page.meta) ?? undefined
+  return { ...newPage(requestOfRow(spec, isFromEntry ? { ...page, depth: 0 } : page)), meta }
+}
+
+async function pagesToRetry(db: Db, job: LockedJob): Promise<NewPage[]> {
+  // As text, which tells a `meta` of null from none.
+  const { rows } = await db.query<Failed>(
+    `SELECT url, depth, lineage, meta::text,
+            (SELECT meta::text FROM pages WHERE job_id = $1 AND url_key = p.entry_key) AS "entryMeta"
+     FROM pages p
+     WHERE job_id = $1
+       AND (outcome = 'failed' OR reason_code IN ('host_blocked', 'host_unavailable', 'robots_unreachable'))
+     ORDER BY id`,
+    [job.id],
+  )
+  const pages = rows.map((row) => retriedPage(job, row))
+  return [...new Map(pages.map((page) => [page.urlKey, page])).values()]
+}
+
+/** The combinations that a wall or an outage kept the job from. Those that a cap or a cancellation left out stay out. */
+async function inputsToRetry(db: Db, job: LockedJob): Promise<OpenEntry[]> {
+  if (job.status === 'cancelled' || job.inputsStarted === job.inputsTotal) return []
+  const { rows } = await db.query<OpenEntry & Pick<Row<'JobEntry'>, 'origin'>>(
+    'SELECT origin, entry, started FROM job_entries WHERE job_id = $1 AND started < total ORDER BY position',
+    [job.id],
+  )
+  const hosts = await db.prisma.jobHost.findMany({
+    where: { jobId: job.id, capped: false },
+    select: { host: true, blocked: true, trouble: true },
+  })
+  const stopped = new Set(hosts.flatMap(({ host, blocked, trouble }) => (blocked || trouble ? host : [])))
+  return rows.filter(({ origin }) => stopped.has(hostOf(origin)))
 }
 
 /** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */
@@ -34,15 +84,9 @@ export function retryJob(store: Store, id: string, idempotency?: Idempotency): P
         'A re-extraction sends no requests. Retry the job that it was made from.',
       )
     }
-    // As text, which tells a `meta` of null from none.
-    const { rows } = await db.query<Pick<Row<'Page'>, 'url' | 'depth'> & { meta: string | null }>(
-      `SELECT url, depth, meta::text FROM pages
-       WHERE job_id = $1
-         AND (outcome = 'failed' OR reason_code IN ('host_blocked', 'host_unavailable', 'robots_unreachable'))
-       ORDER BY id`,
-      [id],
-    )
-    if (rows.length === 0) {
+    const pages = await pagesToRetry(db, source)
+    const entries = await inputsToRetry(db, source)
+    if (pages.length + entries.length === 0) {
       throw new RequestError(
         'conflict',
         'No page of this job failed or was blocked. To crawl it all again, post it again.',
@@ -55,14 +99,19 @@ export function retryJob(store: Store, id: string, idempotency?: Idempotency): P
       { kind: 'retry', sourceJobId: id, headersKey, idempotency },
       now,
     )
-    const urls = rows.map((row) => ({ ...row, meta: row.meta === null ? undefined : JSON.parse(row.meta) }))
-    await addStartUrls(db, update, urls)
+    await addStartPages(db, update, pages, entries)
     return update
   })
 }
 
 /** A new job that reads the snapshots of a job's fetched pages with other rules. It changes no baseline. */
-export function reextractJob(store: Store, id: string, extract: ExtractRules): Promise<string> {
+export function reextractJob(
+  store: Store,
+  id: string,
+  rules: { extract: ExtractRules; overrides?: TypedOverride[] },
+  renderer: Renderer,
+): Promise<string> {
+  const extract = checkedExtract(rules.extract)
   return changeJob(store, async (db, now) => {
     const source = await endedJob(db, id)
     if (!source.spec.snapshots) {
@@ -71,10 +120,17 @@ export function reextractJob(store: Store, id: string, extract: ExtractRules): P
         'The job ran with "snapshots": false, so there is nothing to read. Post it again with the new rules.',
       )
     }
+    const options = { ...source.spec, extract }
+    // The job's own overrides are checked again, since they now lie over other rules.
+    const overrides = overridesOf(
+      rules.overrides ?? source.spec.overrides?.map((one) => ({ ...one, render: undefined })),
+      options,
+      renderer,
+    )
     const input = {
       name: source.name,
-      series: keyOf(source.series, canonicalJson(extract)),
-      spec: { ...source.spec, extract, webhook: undefined },
+      series: keyOf(source.series, canonicalJson(overrides ? [extract, overrides] : extract)),
+      spec: { ...options, overrides, webhook: undefined },
       webhookSecret: null,
     }
     const update = await insertJob(db, input, { kind: 'reextract', sourceJobId: id }, now)
@@ -83,16 +139,22 @@ export function reextractJob(store: Store, id: string, extract: ExtractRules): P
          SELECT nextval('pages_id_seq') AS new_id, *
          FROM (SELECT * FROM pages WHERE job_id = $1 AND outcome = 'fetched' ORDER BY id) source
        ), added AS (
-         INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id)
-         SELECT new_id, $2, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id FROM copied
+         INSERT INTO pages (id, job_id, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id,
+                            entry_key, lineage, page_number, paging_end)
+         SELECT new_id, $2, url, url_key, host, depth, meta, http_status, final_url, fetched_at, snapshot_id,
+                entry_key, lineage, page_number, paging_end
+         FROM copied
        ), queued AS (
          INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
          SELECT $2, $3, 'reextract', new_id, coalesce(final_url, url), new_id,
-                json_strip_nulls(json_build_object('source', url, 'snapshotId', snapshot_id))
+                json_build_object('source', url, 'snapshotId', snapshot_id, 'depth', depth, 'lineage', json_build_object(
+                  'start', lineage->'start', 'inputs', lineage->'inputs', 'carried', lineage->'carried',
+                  'meta', CASE WHEN $4 THEN coalesce(
+                    meta, (SELECT meta FROM pages WHERE job_id = $1 AND url_key = copied.entry_key), lineage->'meta') END))
          FROM copied
        )
        SELECT host, count(*)::int AS pages FROM copied GROUP BY host`,
-      [id, update.job.id, NO_HOST],
+      [id, update.job.id, NO_HOST, inputNamesOf(input.spec).size > 0],
     )
     for (const { host, pages } of rows) {
       count(update, host, 'pending', pages)

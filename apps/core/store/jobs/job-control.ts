@@ -6,6 +6,7 @@ import type { LockedJob, JobUpdate } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
+import { writeLongLists } from './long-lists.ts'
 
 /** Marks every host where the job has tasks as due, so that its lane sees the change. */
 async function markOpenHostsDue(db: Db, update: JobUpdate): Promise<void> {
@@ -64,6 +65,7 @@ async function drain(
   reason: Reason<SkipCode>,
   applies: (job: LockedJob, now: number) => boolean,
 ): Promise<void> {
+  await writeLongLists(store, id)
   const progress = { isDone: false }
   while (!progress.isDone) {
     await changeJob(store, async (db, now) => {

@@ -12,7 +12,7 @@ export type OpenWork = HostProgress &
 
 export async function loadOpenWork(sql: Sql, hosts: string[]): Promise<OpenWork[]> {
   const { rows } = await sql.query<OpenWork>(
-    `SELECT w.job_id AS "jobId", w.host, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
+    `SELECT w.job_id AS "jobId", w.host, w.session, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
             ${epochMs('j.created_at')} AS "createdAt", ${epochMs('j.deadline_at')} AS "deadlineAt",
             ${epochMs('w.busy_until')} AS "busyUntil",
             ${epochMs('w.last_request_at')} AS "lastRequestAt", ${epochMs('w.last_page_at')} AS "lastPageAt"

@@ -74,7 +74,7 @@ export async function* logDuring(sql: Sql, jobId: string, span: HostSpan): Async
   let after: { at: string; id: string } | undefined
   do {
     const { rows } = await sql.query<LogEntry & { at: string; id: string }>(
-      `select id, started_at::text as at, job_id is not distinct from $1 as "isOwn", kind, url,
+      `select id, started_at::text as at, job_id is not distinct from $1 as "isOwn", kind, method, posted, url,
          user_agent as "userAgent", (extract(epoch from started_at) * 1000)::float8 as start,
          duration_ms as "durationMs", http_status as "httpStatus", error, bytes, saved_bytes as "savedBytes",
          required_ms as "requiredMs", spacing_ms as "spacingMs", hold_ms as "holdMs", robots_id as "robotsId"

@@ -1,4 +1,5 @@
 import { completeTallies, fieldWarnings, type FieldHealth } from '../../jobs/health.ts'
+import { fieldNamesOf } from '../../jobs/site-options.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 
@@ -7,8 +8,9 @@ export async function jobHealth(
   sql: Sql,
   job: Pick<Row<'Job'>, 'id' | 'series' | 'spec' | 'health' | 'warnings'>,
 ): Promise<FieldHealth> {
-  const fields = completeTallies(job.health, job.spec.extract)
-  if (job.warnings || !job.spec.extract) return { fields, warnings: job.warnings ?? [] }
+  const names = fieldNamesOf(job.spec)
+  const fields = completeTallies(job.health, names)
+  if (job.warnings || names.length === 0) return { fields, warnings: job.warnings ?? [] }
   // A run that fetched nothing says nothing of the fields, and must not hide a redesign from the next.
   const { rows } = await sql.query<Pick<Row<'Job'>, 'health'>>(
     `SELECT health FROM jobs

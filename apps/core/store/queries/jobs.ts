@@ -13,6 +13,7 @@ export interface JobView
     Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec' | 'warningCount'> {
   counts: Record<Outcome | Change, number>
   records: RecordCounts
+  inputs: Record<'total' | 'started', number>
 }
 
 export interface JobFilter {
@@ -58,6 +59,7 @@ function viewOf(row: Job): JobView {
     reason,
     counts,
     records: { ...NO_RECORDS, ...job.records },
+    inputs: { total: job.inputsTotal, started: job.inputsStarted },
     warningCount: job.warningCount,
     createdAt,
     startedAt,

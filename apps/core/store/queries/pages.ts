@@ -1,4 +1,5 @@
 import type { Difference } from '../../jobs/change.ts'
+import type { Inputs } from '../../jobs/inputs.ts'
 import type { Change, Outcome, PageWarning, Reason } from '../../jobs/outcomes.ts'
 import { requestKey } from '../../jobs/request.ts'
 import type { FieldRecord } from '../../reading/extract/rules.ts'
@@ -9,8 +10,19 @@ import { BY_NUMBER, listed, ofJobAfter, type Listing, type Placed, type Slice } 
 
 export interface PageView extends Pick<
   Row<'Page'>,
-  'url' | 'finalUrl' | 'depth' | 'meta' | 'outcome' | 'httpStatus' | 'change' | 'snapshotId' | 'fetchedAt'
+  | 'url'
+  | 'finalUrl'
+  | 'depth'
+  | 'meta'
+  | 'outcome'
+  | 'httpStatus'
+  | 'change'
+  | 'snapshotId'
+  | 'fetchedAt'
+  | 'pageNumber'
+  | 'pagingEnd'
 > {
+  inputs: Inputs | null
   reason: Reason | null
   diff: Difference[]
   records: FieldRecord[]
@@ -27,16 +39,25 @@ export interface PageFilter {
 /** SQL for the records of the page `p`. As a subquery it is run only for the rows that are returned. */
 export const RECORDS_OF_PAGE = `coalesce(p.records, (select s.records from states s where s.id = p.state_id), '[]')`
 
+async function hasPage(sql: Sql, jobId: string, key: string): Promise<boolean> {
+  const { rows } = await sql.query('select from pages where job_id = $1 and url_key = $2', [jobId, key])
+  return rows.length > 0
+}
+
 export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Promise<Listing<PageView>> {
   const { outcome, change, host, url } = query
   return listed(query, BY_NUMBER, async (after, take) => {
     // If the job's counts show that no page matches, there is no need to scan its pages.
     if ((outcome && job.counts[outcome] === 0) || (change && job.counts[change] === 0)) return []
+    // Only the pages of a search or a listing share a URL, or have another key than their URL's.
+    const key = url && requestKey({ url })
+    const isByKey = key !== undefined && !job.spec.cookies && (await hasPage(sql, job.id, key))
     const { rows } = await sql.query<Placed<PageView>>(
       `select p.id::text as position, p.url,
          coalesce(p.final_url, case when p.http_status is not null or p.outcome = 'fetched' then p.url end)
            as "finalUrl",
-         p.depth, p.meta, p.outcome,
+         p.depth, p.meta, p.lineage->'inputs' as inputs, p.paging_end as "pagingEnd",
+         coalesce(p.page_number, case when p.depth = 0 then 1 end) as "pageNumber", p.outcome,
          case when p.reason_code is not null
            then json_build_object('code', p.reason_code, 'message', coalesce(p.reason_message, '')) end as reason,
          p.http_status as "httpStatus", p.change, coalesce(p.diff, '[]') as diff, ${RECORDS_OF_PAGE} as records,
@@ -44,9 +65,9 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
          (select n.id from snapshots n where n.id = p.snapshot_id) as "snapshotId", p.fetched_at as "fetchedAt"
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
-         and ($5::text is null or p.host = $5) and ($6::uuid is null or p.id = (select id from pages where job_id = $1 and url_key = $6))
+         and ($5::text is null or p.host = $5) and ($6::text is null or ${isByKey ? 'p.id = (select id from pages where job_id = $1 and url_key = $6::uuid)' : 'p.url = $6'})
        order by p.job_id, p.id limit $7`,
-      [job.id, after ?? 0, outcome, change, host, url && requestKey({ url }), take],
+      [job.id, after ?? 0, outcome, change, host, isByKey ? key : url, take],
     )
     return rows
   })

@@ -13,10 +13,10 @@ import {
   type Slice,
 } from './listing.ts'
 
-export type RequestView = Omit<Row<'Request'>, 'id' | 'userAgent' | 'savedBytes' | 'spacingMs'>
+export type RequestView = Omit<Row<'Request'>, 'id' | 'posted' | 'userAgent' | 'savedBytes' | 'spacingMs'>
 
 const REQUEST_COLUMNS = `
-  job_id as "jobId", host, kind, url, started_at as "startedAt",
+  job_id as "jobId", host, kind, method, url, started_at as "startedAt",
   round(duration_ms::numeric, 1)::float8 as "durationMs", http_status as "httpStatus", error, bytes,
   round(waited_ms::numeric, 1)::float8 as "waitedMs", wait_reason as "waitReason", required_ms as "requiredMs",
   round(hold_ms::numeric, 1)::float8 as "holdMs", robots_id as "robotsId"`

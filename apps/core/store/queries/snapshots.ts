@@ -70,7 +70,8 @@ export async function listSnapshots(
          n.redaction is not null as redacted, n.headers ->> 'content-type' as "contentType",
          b.size, b.hash as sha256, ${timePosition('n.first_seen_at', 'n.id')} as position
        from snapshots n join bodies b on b.hash = n.body_hash
-       where n.url_key = any($1::uuid[]) and ($2::timestamptz is null or n.first_seen_at <= $2)
+       where (n.url_key = any($1::uuid[]) or n.address_key = any($1::uuid[]))
+         and ($2::timestamptz is null or n.first_seen_at <= $2)
          and ${olderThan('n.first_seen_at', 'n.id', '$3')}
        -- Variants of a URL overlap in time. At a given moment, the one seen most recently is the one known.
        order by case when $2 is not null then least(n.last_seen_at, $2) end desc, n.first_seen_at desc, n.id desc

@@ -1,14 +1,13 @@
 import { hostOf } from '../../host-name.ts'
-import { pageVersionKey, requestKey } from '../../jobs/request.ts'
+import { pageVersionKey, requestKey, type RequestIdentity } from '../../jobs/request.ts'
 import type { Finding } from '../../jobs/task-commit.ts'
 import type { Sql } from '../db/database.ts'
 import type { InMs, Row } from '../db/models.ts'
 import { epochMs, timestamp, toJson } from '../db/rows.ts'
 
-export interface BaselineKey {
+export interface BaselineKey extends RequestIdentity {
   series: string
   seriesHostId: string
-  url: string
   variant: string
 }
 
@@ -66,7 +65,7 @@ export async function loadVersionRecords(sql: Sql, ids: string[]): Promise<(stri
 /** Adds the new versions, and extends the others. */
 export async function savePageVersions(
   sql: Sql,
-  versions: (NonNullable<Finding['version']> & { series: string; url: string })[],
+  versions: (NonNullable<Finding['version']> & RequestIdentity & { series: string })[],
 ): Promise<void> {
   if (versions.length === 0) return
   const rows = versions.map((version) => ({

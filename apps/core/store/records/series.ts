@@ -1,5 +1,5 @@
+import { fieldNamesOf } from '../../jobs/site-options.ts'
 import type { JobSpec } from '../../jobs/spec.ts'
-import { fieldNames } from '../../reading/extract/fields.ts'
 import type { Db } from '../db/database.ts'
 import { typed } from '../db/models.ts'
 
@@ -16,6 +16,6 @@ export async function noteFields(db: Db, name: string, names: string[]): Promise
   )
 }
 
-export function noteSeries(db: Db, name: string, { extract }: Pick<JobSpec, 'extract'>): Promise<void> {
-  return noteFields(db, name, extract ? fieldNames(extract) : [])
+export function noteSeries(db: Db, name: string, spec: JobSpec): Promise<void> {
+  return noteFields(db, name, fieldNamesOf(spec))
 }

@@ -17,7 +17,7 @@ export interface StoredSet {
   /** For `openWorkingSet`. It stays text, which only a reading thread parses. */
   rows: string
   /** Other pages where other rules last read some of the records, and when. */
-  readElsewhere: { url: string; at: number }[] | null
+  readElsewhere: { url: string; urlKey: string; at: number }[] | null
 }
 
 /** A record in a sidebar stands on every page of its site, and a few of them tell as much as all. */
@@ -61,7 +61,7 @@ const WORKING_SET = `
       FROM known) r)
   )::text AS rows, (
     SELECT json_agg(e) FROM (
-      SELECT DISTINCT p.url, ${epochMs('CASE WHEN r.rules IS NULL THEN p.last_seen_at ELSE r.last_seen_at END')} AS at
+      SELECT DISTINCT p.url, p.url_key AS "urlKey", ${epochMs('CASE WHEN r.rules IS NULL THEN p.last_seen_at ELSE r.last_seen_at END')} AS at
       FROM known r JOIN seen p USING (url_key)
       WHERE r.key IS NOT NULL AND (r.url_key <> ALL(w."urlKeys") OR r.rules IS NOT NULL)
         AND coalesce(r.rules, p.rules)::jsonb <> w.rules

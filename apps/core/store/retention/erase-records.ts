@@ -1,4 +1,3 @@
-import { requestKey } from '../../jobs/request.ts'
 import { eraseFromAlerts } from '../alerts/outbox.ts'
 import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -70,17 +69,17 @@ function seriesAt({ prisma }: Database, host: string): Promise<SeriesHost[]> {
 
 /** A record that ever took its fields from one of the pages goes whole, since its later changes quote those fields. */
 export async function eraseRecordsOfPages(database: Database, host: string, urls: string[]): Promise<void> {
-  const keys = urls.map((url) => requestKey({ url }))
   const condition = `r.url_key = ANY($5)
     OR (SELECT true FROM placements WHERE record_id = r.id AND url_key = ANY($5) LIMIT 1)
     OR (SELECT true FROM record_versions WHERE record_id = r.id AND page_url = ANY($4) LIMIT 1)`
-  const pages = 'series_host_id = $1 AND url_key = ANY($2)'
   for (const seriesHost of await seriesAt(database, host)) {
-    const known = await database.query(`SELECT FROM series_pages WHERE ${pages} LIMIT 1`, [
-      seriesHost.id,
-      keys,
-    ])
-    if (known.rows.length === 0) continue
+    // By URL and not by key, since each page of a search has its entry's URL and a key of its own.
+    const known = await database.query<Pick<Row<'SeriesPage'>, 'urlKey'>>(
+      'SELECT url_key AS "urlKey" FROM series_pages WHERE series_host_id = $1 AND url = ANY($2)',
+      [seriesHost.id, urls],
+    )
+    const keys = known.rows.map(({ urlKey }) => urlKey)
+    if (keys.length === 0) continue
     await deleteRecordsWhere(database, seriesHost, condition, [urls, keys])
     await deletePages(database, seriesHost, 'url_key = ANY($2)', [keys])
   }

@@ -18,7 +18,8 @@ async function emptyPages(sql: Sql, condition: string, values: unknown[]): Promi
     `WITH picked AS MATERIALIZED (
        SELECT id, job_id, state_id FROM pages WHERE ${condition} AND ${HOLDS_DATA} LIMIT ${BATCH}
      ), emptied AS (
-       UPDATE pages SET state_id = NULL, records = NULL, diff = NULL, snapshot_id = NULL
+       UPDATE pages SET state_id = NULL, records = NULL, diff = NULL, snapshot_id = NULL,
+                       lineage = (lineage::jsonb - 'carried')::json
        WHERE id = ANY(ARRAY(SELECT id FROM picked))
      ), unsent AS (
        DELETE FROM deliveries
@@ -83,10 +84,10 @@ async function eraseAtSources(database: Database, condition: string, values: unk
       await database.query(
         `WITH emptied AS (
            UPDATE pages SET diff = NULL
-           WHERE job_id = $1 AND url_key = ANY($2) AND state_id = ANY($3) AND diff IS NOT NULL RETURNING id
+           WHERE job_id = $1 AND url = ANY($2) AND state_id = ANY($3) AND diff IS NOT NULL RETURNING id
          )
          DELETE FROM deliveries WHERE job_id = $1 AND page_id IN (SELECT id FROM emptied)`,
-        [job, urls.map((url) => requestKey({ url })), successors],
+        [job, urls, successors],
       )
     }
   }
@@ -99,9 +100,9 @@ export async function eraseUrl({ database }: Store, asked: string): Promise<void
   // The asked URL goes last: if this is cut short, it still leads to the others next time.
   for (const url of [...(await finalUrlsOf(database, asked)), asked]) {
     const host = hostOf(url)
-    await deleteWhere(database, 'copies', 'url_key = $1', [requestKey({ url })])
+    await deleteWhere(database, 'copies', 'url_key = $1 OR address_key = $1', [requestKey({ url })])
     await eraseAtSources(database, 'final_host = $1 AND final_url = $2', [host, url])
-    await eraseSnapshots(database, 'url_key = $1', [requestKey({ url })])
+    await eraseSnapshots(database, 'url_key = $1 OR address_key = $1', [requestKey({ url })])
     for (const job of await jobsAt(database, host)) {
       await inBatches(() => emptyPages(database, 'job_id = $1 AND (url = $2 OR final_url = $2)', [job, url]))
     }
@@ -121,9 +122,12 @@ export async function eraseHost({ database }: Store, host: string): Promise<void
     [host],
   )
   const elsewhere = rows.map(({ url }) => requestKey({ url }))
-  await deleteWhere(database, 'copies', 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  await deleteWhere(database, 'copies', 'host = $1 OR url_key = ANY($2) OR address_key = ANY($2)', [
+    host,
+    elsewhere,
+  ])
   await eraseAtSources(database, 'final_host = $1 AND host <> $1', [host])
-  await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2)', [host, elsewhere])
+  await eraseSnapshots(database, 'host = $1 OR url_key = ANY($2) OR address_key = ANY($2)', [host, elsewhere])
   for (const job of await jobsAt(database, host)) {
     await inBatches(() =>
       emptyPages(database, `job_id = $1 AND (host = $2 OR ${FINAL_HOST} = $2)`, [job, host]),

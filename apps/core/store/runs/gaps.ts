@@ -13,6 +13,9 @@ const GAPS = {
   capped: 'A cap left URLs out. Raise maxPages, maxPagesPerHost or maxDurationSeconds.',
   unreachable: 'The host or its robots.txt could not be reached.',
   failed_pages: 'Pages failed for another reason than "not found".',
+  short_listing: 'A listing was not read to its end.',
+  unused_inputs: 'Some combinations of inputs were never started.',
+  not_whole: "A page's warnings say that it was not read whole.",
   unread_sitemap: 'A sitemap was not read to its end.',
   unusable_sitemap: 'A sitemap could not be read, in this run or in any before it.',
   skipped_pages:
@@ -54,7 +57,7 @@ async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[
          WHEN reason_code IN ('capped', 'cancelled') THEN reason_code
          WHEN reason_code IN ('wall', 'host_blocked') THEN 'wall'
          WHEN reason_code IN ('host_unavailable', 'robots_unreachable') THEN 'unreachable'
-         WHEN outcome = 'failed' THEN CASE WHEN NOT ${IS_NOT_FOUND} THEN 'failed_pages' END
+         WHEN outcome = 'failed' THEN CASE WHEN page_number > 1 OR NOT ${IS_NOT_FOUND} THEN 'failed_pages' END
          WHEN depth = 0 OR url ~* $3 OR (SELECT true FROM series_pages
                             WHERE series_host_id = ($2::jsonb->>p.host)::uuid AND url_key = p.url_key) THEN 'skipped_pages'
        END AS code
@@ -110,6 +113,7 @@ function spread(gaps: Gap[], hosts: JobHost[], job: JudgedJob): Gap[] {
 }
 
 function reasonOf({ code, example }: Gap): Reason<GapCode> {
+  if (code === 'short_listing' && example) return { code, message: example }
   return {
     code,
     message: example && code.endsWith('_pages') ? `${GAPS[code]} The first: ${example}` : GAPS[code],
@@ -123,6 +127,10 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
      FROM job_hosts WHERE job_id = $1`,
     [job.id],
   )
+  const unstarted = await sql.query<Pick<Row<'JobEntry'>, 'origin'>>(
+    'SELECT DISTINCT origin FROM job_entries WHERE job_id = $1 AND started < total',
+    [job.id],
+  )
   const gaps = [
     ...hosts.flatMap(({ host, capped, blocked, findings }) => {
       const flags = {
@@ -131,9 +139,14 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
         capped,
         too_deep: findings.isTooDeep,
         nofollow: findings.isNofollow,
+        not_whole: findings.isNotWhole,
       }
       return Object.entries(flags).flatMap(([code, isSet]) => (isSet ? { host, code: code as GapCode } : []))
     }),
+    ...hosts.flatMap(({ host, findings: { shortfall } }): Gap[] =>
+      shortfall ? [{ host, code: 'short_listing', example: shortfall.message }] : [],
+    ),
+    ...unstarted.rows.map(({ origin }): Gap => ({ host: hostOf(origin), code: 'unused_inputs' })),
     ...(await pageGaps(
       sql,
       job,

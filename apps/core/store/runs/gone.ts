@@ -1,5 +1,6 @@
 import { requestKey } from '../../jobs/request.ts'
 import { findsPages, reachOf } from '../../jobs/scope.ts'
+import { allOptions } from '../../jobs/site-options.ts'
 import { recordRulesOf } from '../../records/rules.ts'
 import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
@@ -76,12 +77,13 @@ export async function dropPassedPages(
   if (scheduleId && !(await unwatchPages(sql, on(`NOT ${IS_IN_REACH} AND ${IS_WHOLE_WATCH}`), now)))
     return false
   if (!findsPages(spec)) return true
-  if (spec.extract?.each !== undefined) {
+  const everywhere = allOptions(spec)
+  if (everywhere.some(({ extract }) => extract?.each !== undefined)) {
     // After an edit of a listing's key, there is no telling which of its records have moved and which have gone.
-    const hasOldKey = on(
-      `${IS_IN_REACH} AND p.rules->>'identity' NOT IN ('', $8)`,
-      recordRulesOf(spec).identity,
-    )
+    const hasOldKey = on(`${IS_IN_REACH} AND p.rules->>'identity' <> ALL($8)`, [
+      '',
+      ...everywhere.map((options) => recordRulesOf(options, spec).identity),
+    ])
     if (!(await unwatchPages(sql, hasOldKey, now))) return false
   }
   return vacatePages(sql, on(IS_IN_REACH), now)

@@ -1,5 +1,6 @@
 import { judgeHost } from '../../jobs/host-health.ts'
 import { findsPages } from '../../jobs/scope.ts'
+import { fieldRulesOf } from '../../jobs/site-options.ts'
 import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -97,7 +98,10 @@ async function settleHosts(
     const { seen = 0, differing = 0 } = counts.get(host.id) ?? {}
     const held = heldBack.get(host.id) ?? { earlier: 0, now: 0 }
     countRecords(update, { seen: seen - (host.findings.seen ?? 0) })
-    const health = judgeHost({ ...host, differing, waiting: held.earlier + held.now }, job.spec.extract)
+    const health = judgeHost(
+      { ...host, differing, waiting: held.earlier + held.now },
+      fieldRulesOf(job.spec, host.host),
+    )
     // What is open at a host that the job never went to may be another job's trouble.
     const own = health.warnings.filter(
       ({ code }) => host.isVisited || (code === 'many_missing' && held.now > 0),

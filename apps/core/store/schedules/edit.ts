@@ -79,7 +79,7 @@ export function changeScheduleUrls(
 ): Promise<Omit<ChangedUrls, 'urls'>> {
   return store.database.transaction(async (db) => {
     const old = await lockForEdit(db, id, expected)
-    const { urls, ...counts } = changedUrls(old.job.urls, changes)
+    const { urls, ...counts } = changedUrls(old.job, changes)
     await saveEdit(db, old, jobColumns(old, { ...old.job, urls }))
     return counts
   })

@@ -1,0 +1,15 @@
+import type { FieldRecord } from '../reading/extract/rules.ts'
+import type { Reading } from '../reading/reading.ts'
+import { isFilled } from '../records/sighting.ts'
+
+/** Carried fields join each record wherever it has no value of its own. A page that no rules read gets them alone. */
+export function withCarried(reading: Reading, carried: FieldRecord | null | undefined): Reading {
+  if (!carried) return reading
+  const records = (reading.records ?? [{}]).map((record) => {
+    const lacking = Object.entries(carried).filter(
+      ([name]) => !Object.hasOwn(record, name) || !isFilled(record[name]),
+    )
+    return { ...record, ...Object.fromEntries(lacking) }
+  })
+  return { ...reading, records }
+}

@@ -1,0 +1,119 @@
+import { hostOf } from '../../host-name.ts'
+import { isWhole, listingPageKey } from '../../jobs/paging.ts'
+import { sourceOf } from '../../jobs/request.ts'
+import { effectsOf, type ListingEnd, type PageEnding, type TaskCommit } from '../../jobs/task-commit.ts'
+import type { Task } from '../../jobs/task.ts'
+import type { Sql } from '../db/database.ts'
+import { toJson } from '../db/rows.ts'
+import { seriesHostIdOf } from '../runs/gaps.ts'
+import { ownHostOf } from './admit.ts'
+import {
+  addPage,
+  count,
+  countersAt,
+  hasRoom,
+  newPage,
+  noteShortfall,
+  taskHostOf,
+  type JobUpdate,
+} from './job-update.ts'
+import { loadHostCounters } from './lock-jobs.ts'
+
+function figure(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+function shortOfTotal(url: string, items: number, total: number): string {
+  return `The listing at ${url.slice(0, 300)} gave ${figure(items)} of the ${figure(total)} records that the site counts.`
+}
+
+/** For a further page that was skipped or has failed. Nothing leads on from it. */
+export function noteBrokenListing(
+  update: JobUpdate,
+  task: Task,
+  ending: Extract<PageEnding, { reason: object }>,
+): void {
+  const { paging, lineage, depth, search } = task.state
+  if (!paging || !lineage?.start || depth || search?.resume) return
+  const { url } = lineage.start
+  const cause = `Page ${paging.pageNumber} was not read: ${ending.reason.message}`
+  if (paging.total !== null && paging.items < paging.total)
+    noteShortfall(update, hostOf(url), `${shortOfTotal(url, paging.items, paging.total)} ${cause}`)
+  else if (ending.kind === 'skipped')
+    noteShortfall(
+      update,
+      hostOf(url),
+      `The listing at ${url.slice(0, 300)} was not read to its end. ${cause}`,
+    )
+}
+
+/** A listing that shifts while it is read shows a record on two pages, and has then hidden another. */
+async function countRepeats(
+  sql: Sql,
+  { job }: JobUpdate,
+  { url, entry, lastPage }: ListingEnd,
+): Promise<number> {
+  const keys = Array.from({ length: lastPage }, (_, index) => listingPageKey(entry, index + 1))
+  const { rows } = await sql.query<{ repeats: number }>(
+    `SELECT (count(*) - count(DISTINCT record_id))::int AS repeats FROM unnest($2::uuid[]) k,
+     LATERAL (SELECT record_id FROM placements WHERE series_host_id = $1 AND url_key = k OFFSET 0) l`,
+    [seriesHostIdOf(job, hostOf(url)), keys],
+  )
+  return rows[0]?.repeats ?? 0
+}
+
+async function endListing(sql: Sql, update: JobUpdate, listing: ListingEnd): Promise<void> {
+  const { url, entry, lastPage, end, total } = listing
+  await sql.query('UPDATE pages SET paging_end = $3 WHERE job_id = $1 AND url_key = $2', [
+    update.job.id,
+    listingPageKey(entry, lastPage),
+    toJson(end),
+  ])
+  const host = hostOf(url)
+  const repeats = total !== null && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
+  const items = listing.items - repeats
+  if (end.code === 'capped') countersAt(update, host).capped = true
+  else if (total !== null && items < total) {
+    const twice =
+      repeats > 0 ? ` ${figure(repeats)} came twice, so its order may have changed meanwhile.` : ''
+    noteShortfall(
+      update,
+      host,
+      `${shortOfTotal(url, items, total)}${twice} It stopped at page ${lastPage}: ${end.message}`,
+    )
+  } else if (total === null && !isWhole(end))
+    noteShortfall(
+      update,
+      host,
+      `The listing at ${url.slice(0, 300)} stopped at page ${lastPage}: ${end.message}`,
+    )
+}
+
+async function dropPage(sql: Sql, update: JobUpdate, task: Task): Promise<void> {
+  const host = hostOf(sourceOf(task))
+  count(update, host, 'pending', -1)
+  count(update, host, 'admitted', -1)
+  await sql.query('DELETE FROM pages WHERE id = $1', [task.pageId])
+}
+
+/** Deletes the pages that lay past the end of a listing, and records where each listing stopped. */
+export async function endListings(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
+  for (const { effects, consumes } of commits) {
+    for (const effect of effects) {
+      if (effect.kind === 'drop_page' && consumes) await dropPage(sql, update, consumes)
+      if (effect.kind === 'end_listing') await endListing(sql, update, effect)
+    }
+  }
+}
+
+/** A next page goes before the host's others, since a cursor expires and a listing shifts. */
+export async function admitNextPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
+  for (const commit of commits) {
+    for (const { request, ifCapped } of effectsOf([commit], 'add_next_page')) {
+      const page = { ...newPage(request), isUrgent: true }
+      await loadHostCounters(sql, [[update, [page.host, taskHostOf(page)]]])
+      if (hasRoom(update, page.host)) addPage(update, page, ownHostOf(commit))
+      else await endListing(sql, update, ifCapped)
+    }
+  }
+}
