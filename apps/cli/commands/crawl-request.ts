@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { buffer } from 'node:stream/consumers'
 import type { ExtractRules, JobRequest, Purpose } from '../../client/index.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { decodeText } from '../../core/text.ts'
 import { printable } from '../output/columns.ts'
 import { UsageError } from '../exit-codes.ts'
 import { fieldsOf } from './field-flags.ts'
@@ -17,6 +20,9 @@ export interface RequestFlags {
   extractFrom?: string[]
   locale?: string
   follow?: true | string[]
+  job?: string
+  paginate?: true | string
+  pageParam?: string
   sitemaps?: true
   include?: string[]
   exclude?: string[]
@@ -31,7 +37,7 @@ export interface RequestFlags {
 }
 
 export function checkedUrl(typed: string): string {
-  const tidied = tidyStartUrl(typed)
+  const tidied = tidyStartUrl(typed, true)
   if ('url' in tidied) return tidied.url
   const subject = typed.includes('@') ? 'An argument' : `"${typed.slice(0, 100)}"`
   throw new UsageError(`${subject} is not a usable URL: ${tidied.problem}.`)
@@ -85,21 +91,49 @@ async function urlsInFiles({ urls: paths, urlColumn }: RequestFlags): Promise<Jo
   return lists.flat()
 }
 
+function pagingOf({ paginate, pageParam }: RequestFlags): {
+  paginate: JobRequest['paginate']
+  strayUrls: string[]
+} {
+  const isUrl = typeof paginate === 'string' && /^https?:\/\//i.test(paginate)
+  const link = typeof paginate === 'string' && !isUrl ? paginate : undefined
+  if (link && pageParam)
+    throw new UsageError('Give --paginate with a selector, or --page-param, but not both.')
+  const how = link ? { link } : pageParam ? { param: pageParam } : undefined
+  return { paginate: how ?? (paginate ? true : undefined), strayUrls: isUrl ? [paginate] : [] }
+}
+
+async function jobInFile(path: string | undefined): Promise<Partial<JobRequest>> {
+  if (path === undefined) return {}
+  let job: unknown
+  try {
+    job = JSON.parse(decodeText(path === '-' ? await buffer(process.stdin) : await readFile(path), 'utf-8'))
+  } catch (error) {
+    throw new UsageError(`--job ${path} cannot be read as JSON: ${(error as Error).message}`)
+  }
+  if (typeof job === 'object' && job !== null && !Array.isArray(job)) return job
+  throw new UsageError(`--job ${path} must hold one JSON object, as POST /jobs takes it.`)
+}
+
+/** Flags go before what a --job file says, and URLs are added to its own. */
 export async function jobRequestOf(typedUrls: string[], flags: RequestFlags): Promise<JobRequest> {
   const { follow, strayUrls } = splitFollow(flags.follow)
   const extract = extractOf(flags)
-  const urls = [...[...typedUrls, ...strayUrls].map(argumentUrl), ...(await urlsInFiles(flags))]
+  const paging = pagingOf(flags)
+  const saved = await jobInFile(flags.job)
+  const given = [...typedUrls, ...strayUrls, ...paging.strayUrls].map(argumentUrl)
+  const urls = [saved.urls ?? [], given, await urlsInFiles(flags)].flat()
   if (urls.length === 0) {
     const hint = Array.isArray(follow)
       ? ` What follows --follow is read as a selector: put URLs before it.`
       : ''
     throw new UsageError(`Give a URL to crawl, or --urls FILE.${hint}`)
   }
-  return {
-    urls,
+  const options = {
     name: flags.name,
     extract,
     follow,
+    paginate: paging.paginate,
     sitemaps: flags.sitemaps,
     include: flags.include,
     exclude: flags.exclude,
@@ -110,5 +144,10 @@ export async function jobRequestOf(typedUrls: string[], flags: RequestFlags): Pr
     maxDurationSeconds: flags.maxDuration,
     delayMs: flags.delayMs,
     purpose: flags.purpose,
+  }
+  return {
+    ...saved,
+    ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
+    urls,
   }
 }

@@ -2,6 +2,7 @@ import type { Change, Client, Job, Page } from '../../client/index.ts'
 import { csvLines, jsonLines } from '../../core/exports/rows.ts'
 import type { ExportedPage } from '../../core/store/queries/exported-pages.ts'
 import type { ExportFormat } from '../../core/exports/formats.ts'
+import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { download } from './download.ts'
 
 const PAGE_FIELDS = ['outcome', 'reason', 'httpStatus', 'finalUrl', 'depth', 'change', 'snapshotId'] as const
@@ -28,7 +29,7 @@ export async function* dataOf(
   { id, spec }: Job,
   query: { format: ExportFormat; change?: Change },
 ): AsyncGenerator<string | Uint8Array> {
-  if (spec.extract || query.format === 'warc') {
+  if (fieldNamesOf(spec).length > 0 || query.format === 'warc') {
     return yield* download(
       await client.raw('exportJob', { path: { id }, query }),
       `Try again with: treadlight export ${id}`,

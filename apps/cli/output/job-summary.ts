@@ -1,4 +1,5 @@
 import type { Client, Job, Page } from '../../client/index.ts'
+import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { printable } from './columns.ts'
 
 const MOST_REASONS = 8
@@ -31,12 +32,26 @@ async function omissions(client: Client, job: Job, outcome: 'skipped' | 'failed'
   )
 }
 
+/** Enough to meet each kind, without reading a long job's pages twice over. */
+const PAGES_CHECKED = 500
+
+async function pageWarnings(client: Client, job: Job): Promise<string[]> {
+  const byCode = new Map<string, string>()
+  let checked = 0
+  for await (const { url, warnings } of client.pages(job.id, { outcome: 'fetched' })) {
+    for (const { code, message } of warnings)
+      byCode.set(code, byCode.get(code) ?? `  ${code}, such as ${url}: ${message}`)
+    if (++checked === PAGES_CHECKED) break
+  }
+  return [...byCode.values()]
+}
+
 /** A mistyped selector gives nulls and no error, so it has to be pointed out. */
 async function fieldWarnings(client: Client, job: Job): Promise<string[]> {
-  if (!job.spec.extract || job.counts.fetched === 0) return []
+  if (fieldNamesOf(job.spec).length === 0 || job.counts.fetched === 0) return []
   const { fields, warnings } = await client.call('getJobHealth', { path: { id: job.id } })
   if (Object.values(fields).every(({ filled }) => filled === 0)) return ['  No field was found on any page.']
-  const neverFound = Object.keys(job.spec.extract.fields ?? {})
+  const neverFound = Object.keys(job.spec.extract?.fields ?? {})
     .filter((name) => fields[name]?.filled === 0 && !warnings.some(({ field }) => field === name))
     .map((name) => `  The field "${name}" was found on no page.`)
   return [...warnings.map(({ message }) => `  ${message}`), ...neverFound]
@@ -49,6 +64,7 @@ export async function summaryOf(client: Client, job: Job): Promise<string> {
     headline(job),
     ...(job.reason ? [job.reason.message] : []),
     ...left.slice(0, MOST_REASONS),
+    ...(await pageWarnings(client, job)),
     ...(await fieldWarnings(client, job)),
   ]
   return lines.map(printable).join('\n')

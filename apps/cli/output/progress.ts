@@ -1,4 +1,4 @@
-import type { Job } from '../../client/index.ts'
+import { pagesLeft, type Job } from '../../client/index.ts'
 
 export interface Progress {
   show(job: Job): void
@@ -14,18 +14,20 @@ function roughly(ms: number): string {
   return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`
 }
 
-export function progressLine({ status, counts }: Pick<Job, 'status' | 'counts'>, elapsedMs: number): string {
+export function progressLine(job: Pick<Job, 'status' | 'counts' | 'inputs'>, elapsedMs: number): string {
+  const { status, counts } = job
+  const left = pagesLeft(job)
   const done = counts.fetched + counts.skipped + counts.failed
-  const total = done + counts.pending
+  const total = done + left
   const filled = total === 0 ? 0 : Math.floor((BAR_WIDTH * done) / total)
   const requested = counts.fetched + counts.failed
-  const canEstimate = status === 'running' && requested >= 3 && counts.pending > 0
+  const canEstimate = status === 'running' && requested >= 3 && left > 0
   const parts = [
     `${done}/${total} pages`,
     counts.skipped > 0 && `${counts.skipped} skipped`,
     counts.failed > 0 && `${counts.failed} failed`,
     status !== 'running' && status,
-    canEstimate && `about ${roughly((elapsedMs / requested) * counts.pending)} left`,
+    canEstimate && `about ${roughly((elapsedMs / requested) * left)} left`,
   ]
   return `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${parts.filter(Boolean).join(', ')}`
 }

@@ -18,7 +18,11 @@ export function answerOf({ httpStatus, error }: LoggedRequest): string {
 }
 
 const COLUMNS: Column<LoggedRequest>[] = [
-  { title: 'URL', kind: 'wide', cell: ({ url }) => clipped(withoutScheme(url), 120) },
+  {
+    title: 'URL',
+    kind: 'wide',
+    cell: ({ method, url }) => (method === 'GET' ? '' : `${method} `) + clipped(withoutScheme(url), 120),
+  },
   { title: 'Sent', cell: ({ startedAt }) => <span className="quiet nowrap">{moment(startedAt)}</span> },
   {
     title: 'Pause before',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Change, Job } from '../../client/index.ts'
 import type { ExportFormat } from '../../core/exports/formats.ts'
+import { hasFields } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
 import { useKey } from '../service/key.ts'
 import { saveFile } from '../service/save-file.ts'
@@ -33,7 +34,7 @@ function Export({ job, format, change }: { job: Job; format: ExportFormat; chang
 }
 
 export function Exports({ job, change }: { job: Job; change?: Change }): ReactNode {
-  const formats: ExportFormat[] = job.spec.extract ? ['csv', 'jsonl'] : []
+  const formats: ExportFormat[] = hasFields(job) ? ['csv', 'jsonl'] : []
   if (job.spec.snapshots) formats.push('warc')
   return (
     <div className="row">

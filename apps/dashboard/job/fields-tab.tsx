@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { FieldTally, Job, JobHealth } from '../../client/index.ts'
+import { hasFields } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
 import { Card } from '../ui/card.tsx'
@@ -44,7 +45,7 @@ export function useHealth(job: Job): UseQueryResult<JobHealth> {
     (signal) => api().call('getJobHealth', { path: { id: job.id }, signal }),
     {
       ...whileMoving(job),
-      enabled: job.spec.extract !== undefined,
+      enabled: hasFields(job),
     },
   )
 }

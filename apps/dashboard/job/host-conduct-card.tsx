@@ -57,6 +57,15 @@ function factsOf(conduct: HostConduct): Fact[] {
         ? 'None'
         : `${whole(refusalCount)}, followed by ${duration(conduct.waitedAfterRefusalsMs)} of waiting`,
     ],
+    [
+      'Posted',
+      conduct.postCount > 0 &&
+        conduct.posts.map(({ url, count, fields }) => (
+          <p key={url}>
+            {counted(count, 'POST')} to {url}: {fields.join(', ')}
+          </p>
+        )),
+    ],
     ['Walls', conduct.walls || 'None'],
     ['Personal data removed', personalDataWords(conduct.personalDataRemoved) || 'None'],
     ['Terms', terms ? `Reviewed: the site ${terms.verdict} crawling` : 'No review recorded'],

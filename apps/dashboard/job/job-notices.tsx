@@ -9,7 +9,7 @@ import { LongWaits } from './long-waits.tsx'
 function Why({ job }: { job: Job }): ReactNode {
   if (!job.reason || job.status === 'cancelled') return null
   const { code, message } = job.reason
-  const isOfHosts = code === 'wall' || code === 'capped'
+  const isOfHosts = code === 'wall' || code === 'capped' || code === 'incomplete'
   const action = (
     <a className="button" href={jobLink(job, isOfHosts ? 'hosts' : 'missed')}>
       {isOfHosts ? 'See the hosts' : 'See the pages'}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
-import { jobLink } from '../jobs/job-facts.ts'
+import { hasFields, jobLink } from '../jobs/job-facts.ts'
 import { whole } from '../words/numbers.ts'
 import { ChangesTab } from './changes-tab.tsx'
 import { ConductTab } from './conduct-tab.tsx'
@@ -38,7 +38,7 @@ const TABS: Tab[] = [
 ]
 
 export function JobTabs({ job, tab }: { job: Job; tab?: string }): ReactNode {
-  const tabs = TABS.filter(({ needsFields }) => !needsFields || job.spec.extract)
+  const tabs = TABS.filter(({ needsFields }) => !needsFields || hasFields(job))
   const current = tabs.find(({ name }) => name === tab) ?? tabs[0]!
   return (
     <>

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { Job, Outcome, Page } from '../../client/index.ts'
+import { hasFields } from '../jobs/job-facts.ts'
 import { StateBadge } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
 import { Chips } from '../ui/chips.tsx'
@@ -16,9 +17,24 @@ import { PageLink } from './page-link.tsx'
 
 const OUTCOMES = { all: 'All', fetched: 'Fetched', pending: 'Pending', skipped: 'Skipped', failed: 'Failed' }
 
+/** What tells apart the pages of a search, which share their URL. */
+function placeOf({ inputs, pageNumber, pagingEnd }: Page): string {
+  const values = Object.entries(inputs ?? {}).map(([name, value]) => `${name} ${value}`)
+  const number = pagingEnd ? `page ${pageNumber}, the last` : (pageNumber ?? 1) > 1 && `page ${pageNumber}`
+  return [...values, number].filter(Boolean).join(', ')
+}
+
 function columnsOf(jobId: string): Column<Page>[] {
   return [
-    { title: 'Page', kind: 'wide', cell: ({ url }) => <PageLink url={url} jobId={jobId} /> },
+    {
+      title: 'Page',
+      kind: 'wide',
+      cell: (page) => (
+        <div>
+          <PageLink url={page.url} jobId={jobId} /> <span className="quiet small">{placeOf(page)}</span>
+        </div>
+      ),
+    },
     {
       title: 'Outcome',
       cell: ({ outcome, reason, warnings }) => (
@@ -58,7 +74,7 @@ export function PagesTab({ job }: { job: Job }): ReactNode {
       <Chips label="Outcome" value={outcome} options={OUTCOMES} onChange={setOutcome} />
       <div className="row">
         <SearchBox label="Find a whole URL or host" value={typed} onChange={setTyped} />
-        {!job.spec.extract && <Exports job={job} />}
+        {!hasFields(job) && <Exports job={job} />}
       </div>
     </>
   )

@@ -1,4 +1,5 @@
 import type { Job } from '../../client/index.ts'
+import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { linkTo } from '../shell/route.ts'
 
 export function jobTitle({ name, id }: Pick<Job, 'name' | 'id'>): string {
@@ -16,4 +17,8 @@ export function isMoving({ status }: Pick<Job, 'status'>): boolean {
 
 export function pagesDone({ counts }: Pick<Job, 'counts'>): number {
   return counts.fetched + counts.skipped + counts.failed
+}
+
+export function hasFields({ spec }: Pick<Job, 'spec'>): boolean {
+  return fieldNamesOf(spec).length > 0
 }

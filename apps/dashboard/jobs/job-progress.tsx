@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { hasEnded, type Job } from '../../client/index.ts'
+import { hasEnded, pagesLeft, type Job } from '../../client/index.ts'
 import { Meter } from '../ui/meter.tsx'
 import { counted, duration, whole } from '../words/numbers.ts'
 import { pagesDone } from './job-facts.ts'
@@ -13,20 +13,20 @@ function useTimeLeft(job: Job): number | null {
   if (!isRunning || !job.startedAt) return null
   const latest = withSighting(sightings, { at: now, done: pagesDone(job) })
   if (latest !== sightings) setSightings(latest)
-  return timeLeftMs(latest, Date.parse(job.startedAt), job.counts.pending, now)
+  return timeLeftMs(latest, Date.parse(job.startedAt), pagesLeft(job), now)
 }
 
 function timeWords({ spec, startedAt, finishedAt }: Job, leftMs: number | null): string {
   if (startedAt && finishedAt) return ` in ${duration(Date.parse(finishedAt) - Date.parse(startedAt))}`
   if (leftMs === null) return ''
-  const canGrow = spec.follow !== false || spec.sitemaps !== false
+  const canGrow = spec.follow !== false || spec.sitemaps !== false || spec.paginate
   return ` · ${canGrow ? 'at least' : 'about'} ${duration(Math.ceil(leftMs / 1000) * 1000)} left`
 }
 
 export function JobProgress({ job }: { job: Job }): ReactNode {
   const leftMs = useTimeLeft(job)
-  const { fetched, skipped, failed, pending } = job.counts
-  const total = pagesDone(job) + pending
+  const { fetched, skipped, failed } = job.counts
+  const total = pagesDone(job) + pagesLeft(job)
   const share = hasEnded(job) ? '' : `${whole(pagesDone(job))} of `
   return (
     <div className="stack tight">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
 import { useJob } from '../job/job-queries.ts'
-import { jobLink, jobTitle } from '../jobs/job-facts.ts'
+import { hasFields, jobLink, jobTitle } from '../jobs/job-facts.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { OutsideLink } from '../ui/outside-link.tsx'
@@ -18,7 +18,7 @@ function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
       >
         <OutsideLink url={url}>Open the live page</OutsideLink>
       </Heading>
-      {job?.spec.extract && <History url={url} series={job.series} keyField={job.spec.extract.key} />}
+      {job && hasFields(job) && <History url={url} series={job.series} keyField={job.spec.extract?.key} />}
       <Versions url={url} />
     </>
   )

@@ -16,6 +16,7 @@ const TONES: Record<string, Tone> = {
   changed: 'warn',
   partial: 'warn',
   capped: 'warn',
+  incomplete: 'warn',
   blocked: 'bad',
   failed: 'bad',
   gone: 'bad',
