@@ -346,7 +346,7 @@ components:
       properties:
         html:
           type: string
-          description: 'The text of the page: HTML, or JSON for `json` rules.'
+          description: 'The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`.'
         url:
           type: string
           minLength: 1
@@ -355,6 +355,10 @@ components:
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
+        inputs:
+          type: object
+          additionalProperties: {}
+          description: A value for each name that the source `input` reads.
       additionalProperties: false
       description: A page, and rules to try on it.
       title: ExtractRequest

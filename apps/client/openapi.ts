@@ -130,12 +130,14 @@ export type FieldRecord = { [key: string]: FieldValue }
 
 /** A page, and rules to try on it. */
 export interface ExtractRequest {
-  /** The text of the page: HTML, or JSON for `json` rules. */
+  /** The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`. */
   html: string
   /** The page's URL, for relative links and `extract.include`. */
   url?: string
   /** The fields to read from each page. Nothing else is kept as data. */
   extract: ExtractRules
+  /** A value for each name that the source `input` reads. */
+  inputs?: { [key: string]: unknown }
 }
 
 /** What rules found on a page. */

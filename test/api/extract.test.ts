@@ -15,3 +15,12 @@ test('a page that cannot be read says why', async () => {
   const body = { html: '<div>'.repeat(100_000), extract: { fields: { words: 'div' } } }
   expect(problem(await api.send('POST', '/extract', body), 422)).toMatch(/^html cannot be read/)
 })
+
+test.each([
+  ['No.;Open\n7;no\n', { json: 'Open', type: 'boolean' }, false],
+  ['Judge: A\nFine: 3', { pattern: 'Judge: (.*)' }, 'A'],
+  ['<p>', { input: 'year', type: 'number' }, 2019],
+])('%j is read with %j', async (html, rule, value) => {
+  const body = { html, inputs: { year: '2019' }, extract: { fields: { rule } } }
+  expect(await api.post('/extract', body)).toEqual({ records: [{ rule: value }] })
+})

@@ -37,7 +37,7 @@ test('a boolean is counted, compared, alerted on, searched and exported', async 
   ]
   expect(await Promise.all(queries.map(keys))).toEqual(['b', 'a', 'c', 'ac', 'bac'])
 
-  const file = async (path) => (await fetch(service.url + path)).arrayBuffer()
+  const file = async (path) => (await fetch(service.base + path)).arrayBuffer()
   const rows = await parquetReadObjects({ file: await file(`${watch.path}/export?sort=name&format=parquet`) })
   expect(rows.map(({ open }) => open)).toEqual([false, true, null])
   for (const path of [`${watch.path}/export?sort=name&format=csv`, `/jobs/${job.id}/export?format=csv`]) {

@@ -19,7 +19,7 @@ export function extractRoutes(api: Api, { reader }: RouteContext): void {
     },
     async handler({ body }) {
       const url = checkedUrl('url', body.url ?? 'https://site.example/')
-      const outcome = await reader.extract({ html: body.html, url, extract: checkedExtract(body.extract) })
+      const outcome = await reader.extract({ ...body, url, extract: checkedExtract(body.extract) })
       if (outcome.kind === 'failed')
         throw new RequestError('mismatch', `html cannot be read. ${outcome.message}`)
       return { records: outcome.records ?? [] }

@@ -129,9 +129,14 @@ export const ExtractRequest = named(
   'ExtractRequest',
   Type.Object(
     {
-      html: text('The text of the page: HTML, or JSON for `json` rules.'),
+      html: text(
+        'The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`.',
+      ),
       url: optionalText(16_000, "The page's URL, for relative links and `extract.include`."),
       extract: ExtractRules,
+      inputs: Type.Optional(
+        mapOf(Type.Unknown(), { description: 'A value for each name that the source `input` reads.' }),
+      ),
     },
     { ...CLOSED, description: 'A page, and rules to try on it.' },
   ),

@@ -44,8 +44,13 @@ function sourceOf(body: Body, url: string, inputs?: Record<string, unknown>): Ex
   }
 }
 
-export function recordsOf(body: Body, url: string, rules: ExtractRules): FieldRecord[] {
-  return body.format ? extractRecords(sourceOf(body, url), rules) : []
+export function recordsOf(
+  body: Body,
+  url: string,
+  rules: ExtractRules,
+  inputs?: ReadingRules['inputs'],
+): FieldRecord[] {
+  return body.format ? extractRecords(sourceOf(body, url, inputs), rules) : []
 }
 
 function appliesTo(url: string, { include }: ExtractRules): boolean {

@@ -135,10 +135,11 @@ export type SurveyOutcome = { kind: 'surveyed'; survey: Survey } | Exclude<ReadO
 export type RereadOutcome = { kind: 'read'; reading: Reading } | ReadFailure
 
 export interface ExtractInput {
-  /** HTML or JSON. */
+  /** HTML, XML, JSON, CSV or plain text. */
   html: string
   url: string
   extract: ExtractRules
+  inputs?: ReadingRules['inputs']
 }
 
 export type ExtractOutcome = { kind: 'read'; records: FieldRecord[] } | ReadFailure

@@ -7,10 +7,10 @@ import { linkTarget, relations, writtenTarget } from '../links.ts'
 /** How the elements of a web page, or of other XML, say where they lead. */
 export interface LinkSyntax {
   /** Whether `follow: true`, or a selector for an element round it, takes this one. */
-  isLink(element: Element): boolean
+  isLink: (element: Element) => boolean
   /** Whether a selector that matches this element means the element itself. */
-  hasTarget(element: Element): boolean
-  targetOf(element: Element, attr?: string): string | null
+  hasTarget: (element: Element) => boolean
+  targetOf: (element: Element, attr?: string) => string | null
 }
 
 const XML_LINK_ATTRIBUTES = ['href', 'url', 'src', 'rdf:resource']

@@ -7,6 +7,7 @@ import {
   storable,
   withoutPersonalData,
 } from '../formats/body.ts'
+import { attemptsOf } from '../extract/fields.ts'
 import { sha256 } from '../fingerprint.ts'
 import { TooComplex } from '../html/limits.ts'
 import { packBody } from '../packing.ts'
@@ -89,11 +90,21 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
   }
 }
 
-export function extractFromText({ html, url, extract }: ExtractInput): ExtractOutcome {
+/** Pasted text has no Content-Type. Where it is neither markup nor JSON, the rules say what it is meant to be. */
+function pastedType(text: string, { fields = {} }: ExtractInput['extract']): string {
+  if (/^\s*<\?xml/.test(text)) return 'application/xml'
+  if (/^\s*[<{[]/.test(text)) return 'text/html'
+  const attempts = Object.values(fields).flatMap(attemptsOf)
+  if (attempts.some(({ css, schema, meta }) => css ?? schema ?? meta)) return 'text/html'
+  if (attempts.some(({ json }) => json)) return 'text/csv'
+  return attempts.some(({ pattern }) => pattern) ? 'text/plain' : 'text/html'
+}
+
+export function extractFromText({ html, url, extract, inputs }: ExtractInput): ExtractOutcome {
   try {
-    const type = /^\s*<\?xml/.test(html) ? 'application/xml' : 'text/html'
+    const type = pastedType(html, extract)
     const { body } = withoutPersonalData(decodeBody(Buffer.from(html), 'utf-8', { 'content-type': type }))
-    return { kind: 'read', records: recordsOf(body, url, extract) }
+    return { kind: 'read', records: recordsOf(body, url, extract, inputs) }
   } catch (error) {
     return failure(error)
   }
