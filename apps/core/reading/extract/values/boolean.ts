@@ -15,6 +15,6 @@ export function parseBoolean(text: string): boolean | null {
     .normalize()
     .trim()
     .toLowerCase()
-    .replace(/^https?:\/\/schema\.org\/|[.!\ufe0f]$/g, '')
+    .replace(/^https?:\/\/schema\.org\/|[.!]$|\ufe0f/g, '')
   return WORDS.get(word) ?? null
 }
