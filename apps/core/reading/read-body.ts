@@ -53,7 +53,7 @@ export function recordsOf(
   return body.format ? extractRecords(sourceOf(body, url, inputs), rules) : []
 }
 
-function appliesTo(url: string, { include }: ExtractRules): boolean {
+export function appliesTo(url: string, { include }: ExtractRules): boolean {
   return include === undefined || include.length === 0 || matchesAny(include, url)
 }
 

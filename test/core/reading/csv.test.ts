@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync'
 import fc from 'fast-check'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
+import { compare } from '../../../apps/core/jobs/change.ts'
 import { parseCsv } from '../../../apps/core/reading/formats/csv.ts'
 import { redactTable } from '../../../apps/core/reading/redaction/table.ts'
 import { readPage, rereadPage } from '../../../apps/core/reading/threads/operations.ts'
@@ -121,5 +122,23 @@ test('any table reads as it was written, and redaction changes only its contact 
       expect(redactTable(redacted).text).toBe(redacted)
     }),
     { seed: 1, numRuns: 100 },
+  )
+})
+
+test('a table that an earlier release stored compares as unchanged', async () => {
+  const text = 'Id,Phone\n1,555-010-2345\n'
+  const headers = { 'content-type': 'text/plain' }
+  const earlier = read(text, headers, '/', RULES)
+  const now = read(text, headers, '/a.csv', RULES).reading
+  const stored = { ...earlier.facts, packed: earlier.packed, url: 'https://town.example/a.csv' }
+  expect((await rereadPage(stored, RULES)).reading.fingerprint).toBe(now.fingerprint)
+
+  const observed = ({ fingerprint }, reader) => ({
+    records: [],
+    basis: { body: fingerprint, variant: 'v', reader },
+  })
+  expect(compare(observed(earlier.reading, 'old'), observed(now, 'new')).change).toBe('unchanged')
+  expect(read('Id\n1\n', CSV, '/', RULES).reading.fingerprint).toBe(
+    read('Id\n1\n', headers, '/', RULES).reading.fingerprint,
   )
 })

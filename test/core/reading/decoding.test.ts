@@ -79,9 +79,9 @@ test('reads fields from a feed and from plain text', () => {
 test.each([
   ['text/html', bytesOf('%PDF-1.7\n<a href="/a"> desk@shop.example')],
   ['application/pdf', bytesOf('%PDF-1.7\n<meta charset=iso-2022-kr>')],
-  [undefined, bytesOf([0, 1, 2], 'desk@shop.example')],
-])('stores a binary body under %s as it is', async (type, bytes) => {
-  const { facts, packed, reading } = read(bytes, { extract }, { 'content-type': type })
+  [undefined, bytesOf([0, 1, 2], 'desk@shop.example'), { extract }],
+])('stores a binary body under %s as it is', async (type, bytes, rules = {}) => {
+  const { facts, packed, reading } = read(bytes, rules, { 'content-type': type })
   expect(facts.charset).toBeNull()
   expect(reading).toMatchObject({ records: null, links: [], fingerprint: `2:${facts.hash}` })
   expect(Buffer.from(await unpackBody(packed))).toEqual(bytes)

@@ -13,6 +13,7 @@ import { redactBody, redactSelected } from '../redaction/body.ts'
 import { redactText } from '../redaction/text.ts'
 import { charsetLabel } from './charset.ts'
 import { FORMATS, type FormatReader } from './formats.ts'
+import { textFileOf } from './pdf/pdf-text.ts'
 import { isBinary, isNamedAsTable, isUndeclaredUtf16, ORIGINAL_FORMAT, sniffFormat } from './sniff.ts'
 
 const KEPT_HEADERS = [
@@ -54,7 +55,22 @@ export function decodeBody(bytes: Uint8Array, charset: string | null, headers: R
   const decoded = decodeText(bytes, charset)
   const format = FORMATS[sniffFormat(decoded, headers)]
   const text = format.prepare?.(decoded, headers['content-type']) ?? decoded
-  return { bytes, headers, charset, format, text, document: null }
+  return {
+    bytes,
+    headers,
+    charset,
+    format,
+    text,
+    document: null,
+    warnings: format.warningsOf?.(text, headers),
+  }
+}
+
+/** The text of a PDF, as a body of its own. PDF.js is large, so it is loaded only now. */
+export async function pdfAsText(pdf: Body): Promise<Body> {
+  const { readPdf } = await import('./pdf/read-pdf.ts')
+  const { bytes, headers } = textFileOf(await readPdf(pdf.bytes), pdf.headers)
+  return decodeBody(bytes, 'utf-8', headers)
 }
 
 /** The charset that the site used, also where redaction has since made the body UTF-8. */

@@ -21,11 +21,6 @@ function brokenQuote(line: number): Error {
   return new Error(`a quote in the row on line ${line} is never closed.`)
 }
 
-/** The parser keeps the opening quote of a value that another value's quote has ended, lines later. */
-function hasSwallowedLines(cell: string, text: string): boolean {
-  return cell.startsWith('"') && cell.includes('\n') && !text.includes(`"${cell.replaceAll('"', '""')}"`)
-}
-
 /** The rows that hold something. */
 function readRows(text: string, delimiter: string, firstLine: number): Row[] {
   const options = {
@@ -49,8 +44,13 @@ function readRows(text: string, delimiter: string, firstLine: number): Row[] {
 
   const rows: Row[] = []
   let line = firstLine
+  let searchFrom = 0
   for (const record of records) {
-    if (record.some((cell) => hasSwallowedLines(cell, text))) throw brokenQuote(line)
+    // The parser keeps the opening quote of a value that was ended, lines later, by another value's quote.
+    for (const doubtful of record.filter((cell) => cell.startsWith('"') && cell.includes('\n'))) {
+      searchFrom = text.indexOf(`"${doubtful.replaceAll('"', '""')}"`, searchFrom)
+      if (searchFrom === -1) throw brokenQuote(line)
+    }
     const cells = record.map((cell) => cell.trim().replace(TEXT_FORMULA, '$1'))
     if (cells.some(Boolean)) rows.push({ line, cells })
     line += 1 + lineBreaksIn(record.join(''))

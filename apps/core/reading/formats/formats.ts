@@ -12,8 +12,9 @@ import { redactTable } from '../redaction/table.ts'
 import { declaringUtf8 } from './charset.ts'
 import { parseCsv } from './csv.ts'
 import { parseJsonBody } from './json.ts'
+import { pdfWarnings } from './pdf/pdf-text.ts'
 
-export type Format = 'html' | 'xml' | 'json' | 'csv' | 'text'
+export type Format = 'html' | 'xml' | 'json' | 'csv' | 'text' | 'pdf'
 
 /** Fields are read from a tree, with selectors, or from a JSON value, with paths. */
 type Parser =
@@ -28,11 +29,19 @@ export type FormatReader = Parser &
     declareUtf8?(text: string): string
     /** The text without what means nothing, for its fingerprint. A web page's is made from its tree. */
     withoutNoise?(text: string): string
+    /** What the text lacks of the file that it was made from. */
+    warningsOf?(text: string, headers: Record<string, string>): PageWarning[]
     /** Its tree is a web page, with links and robots meta tags. */
     isWebPage?: boolean
     /** Its value is a list of rows, whose cells are text as people write it. */
     isTable?: boolean
   }
+
+const PLAIN_TEXT: FormatReader = {
+  // Browsers show plain text in a <pre>.
+  parseTree: (text) => parseHtml(`<pre>${escapeText(text)}</pre>`),
+  redactPersons: redactJsonPersons,
+}
 
 /** All that differs between the formats of a body. sniff.ts says which one a body has. */
 export const FORMATS: Record<Format, FormatReader> = {
@@ -61,9 +70,7 @@ export const FORMATS: Record<Format, FormatReader> = {
     redactValues: redactTable,
     isTable: true,
   },
-  text: {
-    // Browsers show plain text in a <pre>.
-    parseTree: (text) => parseHtml(`<pre>${escapeText(text)}</pre>`),
-    redactPersons: redactJsonPersons,
-  },
+  text: PLAIN_TEXT,
+  // The text that `pdfAsText` has made of the file.
+  pdf: { ...PLAIN_TEXT, warningsOf: pdfWarnings },
 }

@@ -3,7 +3,6 @@ import type { Format } from './formats.ts'
 import { parseStrictJson } from '../../json.ts'
 
 const SIGNATURES = [
-  '%PDF-',
   '\x89PNG',
   '\xff\xd8\xff',
   'GIF87a',
@@ -40,10 +39,19 @@ export function isUndeclaredUtf16(bytes: Uint8Array, charset: string): boolean {
   )
 }
 
+/** A server's script may have written a byte-order mark or a notice of its own before the file. */
+export function isPdf(bytes: Uint8Array, contentType: string | undefined): boolean {
+  const start = asBuffer(bytes).toString('latin1', 0, SAMPLE)
+  return (
+    /^(?:\xef\xbb\xbf|\s)*%PDF-/.test(start) ||
+    (mediaType(contentType).endsWith('pdf') && start.includes('%PDF-'))
+  )
+}
+
 /** By the bytes first: text under a binary type must still be redacted, and a PDF called HTML left alone. */
 export function isBinary(bytes: Uint8Array, contentType: string | undefined, charset: string): boolean {
   const start = asBuffer(bytes).toString('latin1', 0, 64).trimStart()
-  if (SIGNATURES.some((signature) => start.startsWith(signature))) return true
+  if (isPdf(bytes, contentType) || SIGNATURES.some((signature) => start.startsWith(signature))) return true
   if (charset.startsWith('utf-16') || start.startsWith('\xef\xbb\xbf')) return false
   if (/^<[!?a-z][a-z -]/i.test(start)) return false
 
@@ -64,6 +72,7 @@ export function isNamedAsTable(url: string, headers: Record<string, string>): bo
 }
 
 export function sniffFormat(text: string, headers: Record<string, string>): Format {
+  if (headers[ORIGINAL_FORMAT] === 'pdf') return 'pdf'
   const type = mediaType(headers['content-type'])
   const start = text.trimStart().slice(0, SAMPLE)
   if (!start.startsWith('<')) {

@@ -2,12 +2,15 @@ import { findWall } from '../../politeness/walls.ts'
 import {
   type Body,
   decodeBody,
+  pdfAsText,
   receiveBody,
   restoreBody,
   storable,
   withoutPersonalData,
 } from '../formats/body.ts'
 import { attemptsOf } from '../extract/fields.ts'
+import { FORMATS } from '../formats/formats.ts'
+import { isPdf } from '../formats/sniff.ts'
 import { sha256 } from '../fingerprint.ts'
 import { TooComplex } from '../html/limits.ts'
 import { packBody } from '../packing.ts'
@@ -16,6 +19,7 @@ import type {
   ExtractInput,
   ExtractOutcome,
   ReadFailure,
+  Reading,
   ReadingRules,
   ReadOutcome,
   ReceivedPage,
@@ -23,7 +27,9 @@ import type {
   StoredPage,
   SurveyOutcome,
 } from '../reading.ts'
+import { PHONE_MARK } from '../redaction/edits.ts'
 import { redactText } from '../redaction/text.ts'
+import { readsFields } from '../stored-form.ts'
 import { surveyBody } from '../survey.ts'
 import { REDACTION_VERSION } from '../versions.ts'
 
@@ -53,6 +59,42 @@ function whyUnreadable(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { k
   return isEmpty ? { kind: 'failed', code: 'bad_response', message: 'The response has an empty body.' } : null
 }
 
+/**
+ * Fingerprints with different tags are never compared. These get a tag of their own, since the same file has had
+ * another fingerprint: a PDF is otherwise compared by its bytes, and earlier releases left a table's phone columns.
+ */
+function withOwnTag(reading: Reading, body: Body): Reading {
+  if (reading.fingerprint === null) return reading
+  const isRedactedTable = body.format?.isTable && body.text.includes(PHONE_MARK)
+  const tag = body.format === FORMATS.pdf ? 'pdf-' : isRedactedTable ? 'table-' : ''
+  return { ...reading, fingerprint: tag + reading.fingerprint }
+}
+
+/** `file` is stored in place of the body that was read, if it is given. */
+function readAndPack(
+  received: Body,
+  url: string,
+  rules: ReadingRules,
+  { keepBody, file }: { keepBody: boolean; file?: Body },
+): ReadOutcome {
+  const { body, removed } = withoutPersonalData(received, rules)
+  const reading = withOwnTag(readBody(body, url, rules), body)
+  const { bytes, charset, headers, format } = file ?? body
+  // Nothing is taken out of a binary body, so it must not be marked as redacted.
+  const redaction = rules.redact && format ? REDACTION_VERSION : null
+  const facts = { hash: sha256(bytes), size: bytes.length, charset, headers, redaction, removed }
+  return { kind: 'read', facts, packed: keepBody ? packBody(bytes) : null, reading }
+}
+
+function isPdfToRead(
+  { bytes, headers }: Pick<Body, 'bytes' | 'headers'>,
+  url: string,
+  rules: ReadingRules,
+): boolean {
+  return readsFields(url, rules) && isPdf(bytes, headers['content-type'])
+}
+
+/** Reads any page but a PDF whose text is wanted. */
 export function readPage(
   page: ReceivedPage,
   rules: ReadingRules,
@@ -60,20 +102,26 @@ export function readPage(
 ): ReadOutcome {
   try {
     const received = receiveBody(page)
-    const unreadable = whyUnreadable(page, received)
+    return whyUnreadable(page, received) ?? readAndPack(received, page.url, rules, options)
+  } catch (error) {
+    return failure(error)
+  }
+}
+
+export async function readResponse(
+  page: ReceivedPage,
+  rules: ReadingRules,
+  options: { keepBody: boolean },
+): Promise<ReadOutcome> {
+  if (!isPdfToRead(page, page.url, rules)) return readPage(page, rules, options)
+  try {
+    const pdf = receiveBody(page)
+    // This comes before the text is known, so that a document that quotes a wall is not taken for one.
+    const unreadable = whyUnreadable(page, pdf)
     if (unreadable) return unreadable
-    const { body, removed } = withoutPersonalData(received, rules)
-    const reading = readBody(body, page.url, rules)
-    const facts = {
-      hash: sha256(body.bytes),
-      size: body.bytes.length,
-      charset: body.charset,
-      headers: body.headers,
-      // Nothing is taken out of a binary body, so it must not be marked as redacted.
-      redaction: rules.redact && body.format ? REDACTION_VERSION : null,
-      removed,
-    }
-    return { kind: 'read', facts, packed: options.keepBody ? packBody(body.bytes) : null, reading }
+    // A PDF cannot be redacted, so only a job that keeps personal data stores the file.
+    const file = rules.redact ? undefined : pdf
+    return readAndPack(await pdfAsText(pdf), page.url, rules, { ...options, file })
   } catch (error) {
     return failure(error)
   }
@@ -82,9 +130,11 @@ export function readPage(
 export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise<RereadOutcome> {
   try {
     const stored = await restoreBody(page)
-    // Earlier releases redacted a table as plain text, which left its phone columns.
-    const body = stored.format?.isTable ? withoutPersonalData(stored, rules).body : stored
-    return { kind: 'read', reading: readBody(body, page.url, rules) }
+    const isFile = stored.format !== FORMATS.pdf && isPdfToRead(stored, page.url, rules)
+    const text = isFile ? await pdfAsText(stored) : stored
+    // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
+    const body = isFile || text.format?.isTable ? withoutPersonalData(text, rules).body : text
+    return { kind: 'read', reading: withOwnTag(readBody(body, page.url, rules), body) }
   } catch (error) {
     return failure(error)
   }

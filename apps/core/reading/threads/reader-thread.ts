@@ -1,12 +1,12 @@
 import { getPriority, setPriority } from 'node:os'
-import { extractFromText, readPage, rereadPage, surveyPage } from './operations.ts'
+import { extractFromText, readResponse, rereadPage, surveyPage } from './operations.ts'
 import { readPager, submitForm } from './navigation.ts'
 import { COMPARISONS } from '../../records/operations.ts'
 import { readSitemap } from '../sitemap/sitemap.ts'
 import { serveCalls } from './thread-pool.ts'
 
 const operations = {
-  readPage,
+  readResponse,
   rereadPage,
   extractFromText,
   surveyPage,

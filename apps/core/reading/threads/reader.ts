@@ -28,7 +28,7 @@ export interface Reader {
     options: { keepBody: boolean },
     owner?: Owner,
   ): Promise<ReadOutcome>
-  /** Reads stored bytes as they are: nothing is redacted a second time. */
+  /** Reads stored bytes as they are. Only a table, and the text of a stored PDF, are redacted now. */
   reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
   /** Redacts as a job does by default. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
@@ -85,7 +85,9 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
 
   return {
     async read(page, rules, options, owner) {
-      return valueOrFailure(await pool.call('readPage', [sendable(page), rules, options], timeLimitMs, owner))
+      return valueOrFailure(
+        await pool.call('readResponse', [sendable(page), rules, options], timeLimitMs, owner),
+      )
     },
     async reread({ url, packed, charset, headers }, rules, owner) {
       const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
