@@ -41,7 +41,7 @@ test.each([
 })
 
 test('a web page or plain text is not taken for a table', () => {
-  const whole = { ...RULES, extract: { fields: { text: 'body' } } }
+  const whole = { ...RULES, extract: { fields: { text: 'body', id: { json: 'Id' } } } }
   const textOf = (...given) => read(...given, whole).reading.records[0].text
   expect(textOf('<html><p>Moved, sorry', CSV, '/a.csv')).toBe('Moved, sorry')
   expect(textOf('Moved, sorry', { 'content-type': 'text/html' }, '/a.csv')).toBe('Moved, sorry')
@@ -64,6 +64,11 @@ test.each([
   ['a,b\n', []],
 ])('reads %j', (text, rows) => {
   expect(parseCsv(text, (warnings) => expect.unreachable(warnings[0].message))).toEqual(rows)
+})
+
+test('rules with only selectors read a table as plain text', () => {
+  const whole = { ...RULES, extract: { fields: { text: 'pre' } } }
+  expect(read('a,b', CSV, '/', whole).reading.records).toEqual([{ text: 'a,b' }])
 })
 
 test('__proto__ is a column like any other', () => {

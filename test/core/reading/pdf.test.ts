@@ -39,7 +39,7 @@ test.each([
     removed: { emails: 1 },
     headers: { 'content-type': 'text/plain; charset=utf-8' },
   })
-  expect(`${await storedBytes(outcome)}`).toBe('Counsel: [redacted-email]\n')
+  expect((await storedBytes(outcome)).toString()).toBe('Counsel: [redacted-email]\n')
   expect((await reread(outcome)).reading).toEqual(outcome.reading)
 })
 

@@ -63,11 +63,21 @@ function whyUnreadable(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { k
  * Fingerprints with different tags are never compared. These get a tag of their own, since the same file has had
  * another fingerprint: a PDF is otherwise compared by its bytes, and earlier releases left a table's phone columns.
  */
-function withOwnTag(reading: Reading, body: Body): Reading {
-  if (reading.fingerprint === null) return reading
+function fingerprintTag(body: Body): string {
   const isRedactedTable = body.format?.isTable && body.text.includes(PHONE_MARK)
-  const tag = body.format === FORMATS.pdf ? 'pdf-' : isRedactedTable ? 'table-' : ''
-  return { ...reading, fingerprint: tag + reading.fingerprint }
+  return body.format === FORMATS.pdf ? 'pdf-' : isRedactedTable ? 'table-' : ''
+}
+
+/** Earlier releases read a table as plain text, and rules such as `{ text: 'pre' }` were written for that. */
+function hasOnlySelectors({ extract }: ReadingRules): boolean {
+  const attempts = Object.values(extract?.fields ?? {}).flatMap((rule) => attemptsOf(rule))
+  return attempts.length > 0 && attempts.every(({ css }) => css !== undefined)
+}
+
+function readingOf(body: Body, url: string, rules: ReadingRules): Reading {
+  const asText = body.format?.isTable && hasOnlySelectors(rules)
+  const reading = readBody(asText ? { ...body, format: FORMATS.text } : body, url, rules)
+  return { ...reading, fingerprint: reading.fingerprint && fingerprintTag(body) + reading.fingerprint }
 }
 
 /** `file` is stored in place of the body that was read, if it is given. */
@@ -78,7 +88,7 @@ function readAndPack(
   { keepBody, file }: { keepBody: boolean; file?: Body },
 ): ReadOutcome {
   const { body, removed } = withoutPersonalData(received, rules)
-  const reading = withOwnTag(readBody(body, url, rules), body)
+  const reading = readingOf(body, url, rules)
   const { bytes, charset, headers, format } = file ?? body
   // Nothing is taken out of a binary body, so it must not be marked as redacted.
   const redaction = rules.redact && format ? REDACTION_VERSION : null
@@ -134,7 +144,7 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
     const text = isFile ? await pdfAsText(stored) : stored
     // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
     const body = isFile || text.format?.isTable ? withoutPersonalData(text, rules).body : text
-    return { kind: 'read', reading: withOwnTag(readBody(body, page.url, rules), body) }
+    return { kind: 'read', reading: readingOf(body, page.url, rules) }
   } catch (error) {
     return failure(error)
   }
