@@ -3196,6 +3196,140 @@ components:
       additionalProperties: false
       description: A URL to look at.
       title: PreflightRequest
+    FoundPager:
+      type: object
+      required:
+        - paginate
+        - nextUrl
+        - note
+      properties:
+        paginate:
+          anyOf:
+            - type: boolean
+              const: true
+            - type: object
+              properties:
+                link:
+                  type: string
+                  description: A selector for the next link or button, or for the whole pager.
+                json:
+                  type: string
+                  description: The path of the next URL or cursor.
+                param:
+                  type: string
+                  description: The parameter that takes the cursor.
+                total:
+                  type: object
+                  required:
+                    - json
+                    - type
+                  properties:
+                    json:
+                      type: string
+                      description: The path of the site's own count.
+                    type:
+                      type: string
+                      const: number
+          description: The value for a job's `paginate`.
+        nextUrl:
+          description: Where the next link leads. Null for a button, a postback or a cursor.
+          anyOf:
+            - type: string
+            - type: 'null'
+        note:
+          description: What to check first, or why a job would not get the next page.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: How a page leads to its next page.
+      title: FoundPager
+    SearchForm:
+      type: object
+      required:
+        - form
+        - method
+        - action
+        - fields
+        - buttons
+        - refusal
+      properties:
+        form:
+          type: string
+          description: The selector for a step's `form`.
+        method:
+          description: How it is sent. Null if it cannot be.
+          anyOf:
+            - type: string
+              enum:
+                - GET
+                - POST
+            - type: 'null'
+        action:
+          description: Where it is sent. Null if that is no http or https URL.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fields:
+          type: array
+          items:
+            type: object
+            required:
+              - name
+              - type
+              - label
+              - options
+              - optionCount
+            properties:
+              name:
+                type: string
+                description: The key for a step's `set`.
+              type:
+                type: string
+                description: An input's type, `select` or `textarea`.
+              label:
+                type: string
+                description: The words beside it. Empty if it has none.
+              options:
+                type: array
+                items:
+                  type: object
+                  required:
+                    - value
+                    - label
+                  properties:
+                    value:
+                      type: string
+                      description: What is sent.
+                    label:
+                      type: string
+                      description: What is shown.
+                description: The first 30 choices of a select, radio buttons or checkboxes. `set` takes a value or a label.
+              optionCount:
+                type: integer
+                description: How many choices it has in all.
+          description: Its first 40 fields, without the hidden ones.
+        buttons:
+          type: array
+          items:
+            type: object
+            required:
+              - click
+              - label
+            properties:
+              click:
+                type: string
+                description: The selector for a step's `click`.
+              label:
+                type: string
+                description: The words on it.
+          description: Its first 10 submit buttons and postback links.
+        refusal:
+          description: Why a job would not send it, such as a captcha.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+      description: A form that a job can search with.
+      title: SearchForm
     Preflight:
       type: object
       required:
@@ -3215,6 +3349,8 @@ components:
         - personalData
         - validators
         - needsScripts
+        - pager
+        - forms
       properties:
         url:
           type: string
@@ -3332,6 +3468,17 @@ components:
         needsScripts:
           type: boolean
           description: The page looks empty without its scripts, so a job may need `render`.
+        pager:
+          description: Null if no next page was found that a job could request.
+          anyOf:
+            - $ref: '#/components/schemas/FoundPager'
+            - type: 'null'
+        forms:
+          type: array
+          items:
+            $ref: '#/components/schemas/SearchForm'
+            description: A form that a job can search with.
+          description: Up to five search forms, the one with the most fields first.
       description: The result of checking one URL before a job.
       title: Preflight
     ScheduleRequest:

@@ -1319,6 +1319,67 @@ export interface PreflightRequest {
   url: string
 }
 
+/** How a page leads to its next page. */
+export interface FoundPager {
+  /** The value for a job's `paginate`. */
+  paginate:
+    | true
+    | {
+        /** A selector for the next link or button, or for the whole pager. */
+        link?: string
+        /** The path of the next URL or cursor. */
+        json?: string
+        /** The parameter that takes the cursor. */
+        param?: string
+        total?: {
+          /** The path of the site's own count. */
+          json: string
+          type: 'number'
+        }
+      }
+  /** Where the next link leads. Null for a button, a postback or a cursor. */
+  nextUrl: string | null
+  /** What to check first, or why a job would not get the next page. */
+  note: string | null
+}
+
+/** A form that a job can search with. */
+export interface SearchForm {
+  /** The selector for a step's `form`. */
+  form: string
+  /** How it is sent. Null if it cannot be. */
+  method: 'GET' | 'POST' | null
+  /** Where it is sent. Null if that is no http or https URL. */
+  action: string | null
+  /** Its first 40 fields, without the hidden ones. */
+  fields: {
+    /** The key for a step's `set`. */
+    name: string
+    /** An input's type, `select` or `textarea`. */
+    type: string
+    /** The words beside it. Empty if it has none. */
+    label: string
+    /** The first 30 choices of a select, radio buttons or checkboxes. `set` takes a value or a label. */
+    options: {
+      /** What is sent. */
+      value: string
+      /** What is shown. */
+      label: string
+    }[]
+    /** How many choices it has in all. */
+    optionCount: number
+  }[]
+  /** Its first 10 submit buttons and postback links. */
+  buttons: {
+    /** The selector for a step's `click`. */
+    click: string
+    /** The words on it. */
+    label: string
+  }[]
+  /** Why a job would not send it, such as a captcha. */
+  refusal: Reason | null
+}
+
 /** The result of checking one URL before a job. */
 export interface Preflight {
   /** The URL, normalised. */
@@ -1372,6 +1433,10 @@ export interface Preflight {
   } | null
   /** The page looks empty without its scripts, so a job may need `render`. */
   needsScripts: boolean
+  /** Null if no next page was found that a job could request. */
+  pager: FoundPager | null
+  /** Up to five search forms, the one with the most fields first. */
+  forms: SearchForm[]
 }
 
 /** A job, and when to run it. */

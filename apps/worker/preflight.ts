@@ -126,5 +126,7 @@ export async function preflight(crawler: Crawler, url: string): Promise<Prefligh
     validators: response &&
       survey && { etag: 'etag' in response.headers, lastModified: 'last-modified' in response.headers },
     needsScripts: survey?.needsScripts ?? false,
+    pager: survey?.pager ?? null,
+    forms: survey?.forms ?? [],
   }
 }

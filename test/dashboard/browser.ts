@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { chromiumPath } from '../support/servers.ts'
 import { html } from '../support/site.ts'
 
-const FLAGS = [
+export const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
   '--disable-background-networking',

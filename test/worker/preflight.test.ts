@@ -64,6 +64,18 @@ test('reports what a site allows and offers in three requests, and stores no pag
   )
 })
 
+test('reports the pager and the search form of a listing', async () => {
+  const site = await service.site({
+    '/': html(
+      '<form id="find"><label>Year <input name="year"></label></form><a class="next" href="/2">Next</a>',
+    ),
+  })
+  expect(await preflight(site.url())).toMatchObject({
+    pager: { paginate: { link: 'a.next' }, nextUrl: site.url('/2'), note: null },
+    forms: [{ form: '#find', method: 'GET', fields: [{ name: 'year', label: 'Year' }], refusal: null }],
+  })
+})
+
 test('follows redirects, and sees that a page needs its scripts', async () => {
   const app = await service.site({ '/app': html('<div id="root"></div><script src="/app.js"></script>') })
   const site = await service.site({ '/': redirect(app.url('/app')) })

@@ -1,3 +1,5 @@
+import type { SearchForm } from '../reading/navigation/survey-forms.ts'
+import type { FoundPager } from '../reading/navigation/survey-pager.ts'
 import type { RedactionCounts } from '../reading/reading.ts'
 import type { Reason } from './outcomes.ts'
 import type { Purpose } from './spec.ts'
@@ -32,4 +34,6 @@ export interface Preflight {
   validators: { etag: boolean; lastModified: boolean } | null
   /** The page looks empty without its scripts, so a job may need `render`. */
   needsScripts: boolean
+  pager: FoundPager | null
+  forms: SearchForm[]
 }

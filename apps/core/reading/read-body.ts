@@ -16,7 +16,7 @@ import { readSubject } from './subject/read-subject.ts'
 import { shownContent } from './subject/shown-content.ts'
 
 /** Made once, and kept on the body. Null for a format that has no tree. */
-function documentOf(body: Body): Document | null {
+export function documentOf(body: Body): Document | null {
   if (body.format && 'parseTree' in body.format) body.document ??= body.format.parseTree(body.text)
   return body.document
 }

@@ -1,5 +1,7 @@
 import type { PageWarning } from '../jobs/outcomes.ts'
 import type { ExtractRules, FieldRecord, FieldRule } from './extract/rules.ts'
+import type { SearchForm } from './navigation/survey-forms.ts'
+import type { FoundPager } from './navigation/survey-pager.ts'
 import type { Subject } from './subject/subject.ts'
 
 /** Where links are found, and the fields to read beside them. A string is a CSS selector. */
@@ -128,6 +130,8 @@ export interface Survey {
   signals: PageSignals
   /** The page has scripts and next to no text of its own. */
   needsScripts: boolean
+  pager: FoundPager | null
+  forms: SearchForm[]
 }
 
 export type SurveyOutcome = { kind: 'surveyed'; survey: Survey } | Exclude<ReadOutcome, { kind: 'read' }>

@@ -1,9 +1,13 @@
 import type { Document } from 'domhandler'
-import { type Body, storable } from './formats/body.ts'
+import { type Body, sentCharset, storable } from './formats/body.ts'
 import { schemaTypes } from './extract/structured-data/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import { visibleText } from './html/text.ts'
 import { baseUrlOf, linkTarget, relations } from './links.ts'
+import { readForms } from './navigation/forms.ts'
+import { headerLinks } from './navigation/link-header.ts'
+import { searchForms } from './navigation/survey-forms.ts'
+import { findPager } from './navigation/survey-pager.ts'
 import { webPageOf } from './read-body.ts'
 import type { RedactionCounts, Survey } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
@@ -39,16 +43,10 @@ const TERMS_LABELS = [
 const TERMS_URL =
   /\/(?:terms(?:[-_]?(?:of[-_]?(?:use|service)|(?:and[-_]?)?conditions))?|tos|agb|cgu)(?:\.\w+|\/)?(?:\?|$)/i
 
-/** RFC 8288 §3. */
 function headerPointers(header: string, base: string): Pointer[] {
-  return [...header.matchAll(/<([^<>]*)>([^<]*)/g)].flatMap(([, href, parameters = '']) => {
-    const parameter = (name: string): string =>
-      new RegExp(`;\\s*${name}\\s*=\\s*(?:"([^"]*)"|([^\\s;,]*))`)
-        .exec(parameters.toLowerCase())
-        ?.slice(1)
-        .join('') ?? ''
+  return headerLinks(header).flatMap(({ href, rel, type }) => {
     const url = linkTarget(href, base)
-    return url ? [{ url, rel: parameter('rel').split(/\s+/), type: parameter('type'), label: '' }] : []
+    return url ? [{ url, rel, type, label: '' }] : []
   })
 }
 
@@ -109,6 +107,7 @@ export function surveyBody(
     ...headerPointers(body.headers.link ?? '', url),
     ...(document ? pagePointers(document, baseUrlOf(document, url)) : []),
   ]
+  const hasForms = document !== null && elementsNamed(document, 'form').length > 0
   const urlsOf = (test: (pointer: Pointer) => boolean): string[] =>
     [...new Set(pointers.filter(test).map((pointer) => pointer.url))].slice(0, MAX_LISTED)
 
@@ -121,5 +120,7 @@ export function surveyBody(
     personalData,
     signals: pageSignals(document, body.text, url, robotsDirectives(document, body.headers, productToken)),
     needsScripts: document !== null && needsScripts(document),
+    pager: findPager(body, url, productToken),
+    forms: hasForms ? searchForms(readForms(body.text, url, sentCharset(body))) : [],
   }
 }

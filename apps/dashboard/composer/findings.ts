@@ -7,6 +7,29 @@ export interface Finding {
   tone: 'good' | 'neutral' | 'warn' | 'bad'
   words: string
   link?: string
+  /** Options to paste into a job. */
+  code?: string
+}
+
+function pagerFinding({ paginate, note }: NonNullable<Preflight['pager']>): Finding {
+  return {
+    tone: note ? 'warn' : 'good',
+    words: `It has further pages. ${note ? `${note} ` : ''}The option to read them is:`,
+    code: `"paginate": ${JSON.stringify(paginate)}`,
+  }
+}
+
+function formFinding({ form, fields, refusal }: Preflight['forms'][number]): Finding {
+  if (refusal) return { tone: 'warn', words: `It has a search form that cannot be used. ${refusal.message}` }
+  const names = fields.map(({ name, label }) => (label ? `${name} (${label})` : name))
+  const set = Object.fromEntries(
+    fields.slice(0, 1).map(({ name, options }) => [name, options[0]?.value ?? '']),
+  )
+  return {
+    tone: 'neutral',
+    words: `It has a search form with the fields ${names.join(', ')}. To submit it, give the start entry:`,
+    code: `"steps": ${JSON.stringify([{ form, set }])}`,
+  }
 }
 
 /** A preflight as sentences, with obstacles first. */
@@ -38,6 +61,8 @@ export function findingsOf(preflight: Preflight, purpose: Purpose): Finding[] {
   if (validators?.etag || validators?.lastModified)
     add('good', 'An unchanged page need not be downloaded again.')
   if (personalData) add('warn', `It shows personal data (${personalData}), which is removed before storage.`)
+  if (preflight.pager) findings.push(pagerFinding(preflight.pager))
+  findings.push(...preflight.forms.map(formFinding))
   if (apis[0]) add('neutral', 'An API may serve you better than a crawl:', apis[0])
   if (feeds[0]) add('neutral', 'It has a feed:', feeds[0])
   if (sitemaps[0]) add('neutral', 'It has a sitemap:', sitemaps[0])

@@ -29,11 +29,12 @@ export function SiteCheck({ url, purpose }: { url?: string; purpose: Purpose }):
       <div role="status">
         {check.data ? (
           <ul className="findings stack tight">
-            {findingsOf(check.data, purpose).map(({ tone, words, link }, index) => (
+            {findingsOf(check.data, purpose).map(({ tone, words, link, code }, index) => (
               <li key={index} className={tone}>
                 <Icon name={TONE_ICONS[tone]} />
                 <span>
                   {words} {link && <OutsideLink url={link} />}
+                  {code && <code>{code}</code>}
                 </span>
               </li>
             ))}

@@ -12,7 +12,7 @@ import type { FoundLink, LinkRule } from './found-link.ts'
 import { linksAtPath } from './json-links.ts'
 
 /** An infinite-scroll list often has its plain link to the next page in <noscript>. The tree holds that as text. */
-function treesOf({ document }: MarkupSource): Document[] {
+export function treesOf({ document }: Pick<MarkupSource, 'document'>): Document[] {
   const markup = elementsNamed(document, 'noscript')
     .map(({ children: [text] }) => (text && isText(text) ? text.data : ''))
     .filter((text) => /<a\s/i.test(text))

@@ -14,9 +14,11 @@ export function outputCharset(charset: string): string {
   return charset.startsWith('utf-') || !iconv.encodingExists(charset) ? 'utf-8' : charset
 }
 
-/** Null for a character that the charset lacks. */
+/** Null for a character that the charset lacks. iconv-lite differs from the Encoding Standard in a few. */
 function bytesOf(char: string, charset: string): string | null {
-  const bytes = iconv.encode(char, charset).toString('latin1')
+  const isJapanese = charset === 'shift_jis' || charset === 'euc-jp'
+  const bytes = iconv.encode(isJapanese && char === '\u2212' ? '\uff0d' : char, charset).toString('latin1')
+  if (charset === 'euc-jp' && bytes.startsWith('\x8f')) return null
   return bytes.startsWith('?') || (char === '\ufffd' && charset !== 'gb18030') ? null : bytes
 }
 
@@ -33,6 +35,7 @@ function percent(byte: string): string {
 }
 
 export function formEncode(text: string, charset: string): string {
+  if (charset === 'utf-8') return new URLSearchParams([['', text]]).toString().slice(1)
   return byteString(text, charset).replace(/[^\w*.-]/g, (byte) => (byte === ' ' ? '+' : percent(byte)))
 }
 

@@ -21,6 +21,8 @@ const NEXT_WORDS = new RegExp(
 const NEXT_ARROWS = [/^[>›→❯▶►⟩〉]$/, /^(?:»|>>|≫)$/]
 const NEXT_NAME =
   /(?:^|[^a-zA-Z])(?:next|Next|NEXT)(?:[pP]age|[lL]ink|[bB]utton|[bB]tn|postslink)?(?![a-z])|[a-z]Next(?![a-z])/
+const BACK_WORDS =
+  /^[<‹«←]|prev|newer|zurück|vorherige|précédent|anterior|precedente|vorige|назад|前へ|上一|이전/i
 const DISABLED_CLASS = /^(?!not-)[\w-]*disabled$/i
 const CURRENT_CLASS = /active|current|selected/i
 
@@ -72,29 +74,43 @@ export function nextLooking(elements: Element[]): Element[] {
   return [...new Set(tests.flatMap((test) => elements.filter(test)))]
 }
 
-/** The number of the page that is shown: the one that is marked so, or is no link. */
-function currentNumber(pager: Element): number | null {
-  const numbered = descendants(pager).filter((element) => /^\d{1,7}$/.test(visibleText(element)))
-  const current =
-    numbered.find(({ attribs }) => 'aria-current' in attribs || CURRENT_CLASS.test(attribs.class ?? '')) ??
-    numbered.find((element) => ![...lineage(element), ...descendants(element)].some(isClickable))
-  return current ? Number(visibleText(current)) : null
+function leadsBack(link: Element): boolean {
+  return BACK_WORDS.test([captionOf(link), link.attribs.rel, link.attribs.class].join(' ').trim())
+}
+
+/** The number of the page that is shown is marked so, or is no link. */
+function currentPage(elements: Element[]): Element | undefined {
+  const numbered = elements.filter(
+    (element) => element.children.length <= 3 && /^\d{1,7}$/.test(visibleText(element)),
+  )
+  const isMarked = ({ attribs }: Element): boolean =>
+    'aria-current' in attribs || CURRENT_CLASS.test(attribs.class ?? '')
+  const isLinked = (element: Element): boolean =>
+    [...lineage(element).slice(0, 3), ...descendants(element)].some(isClickable)
+  return numbered.find(isMarked) ?? numbered.find((element) => !isLinked(element))
+}
+
+/** Of a whole pager's links, the one for the page after this. */
+function nextInPager(elements: Element[], links: Element[]): Element | 'ambiguous' | null {
+  const current = currentPage(elements)
+  const later = current ? elements.slice(elements.indexOf(current) + 1).filter(isClickable) : []
+  const following = later.find((link) => captionOf(link) === String(Number(visibleText(current!)) + 1))
+  // After the last number of a block, "..." leads on.
+  const next =
+    following ?? nextLooking(links)[0] ?? later.find((link) => /^(?:\.{3}|…)$/.test(captionOf(link)))
+  if (next || current || links.some(leadsBack)) return next ?? null
+  return links.length === 1 ? links[0]! : 'ambiguous'
 }
 
 /** The link or button that a selector means. It may name one, or something inside or round one. */
 export function findNextLink(document: Document, selector: string): Element | 'ambiguous' | null {
   for (const match of selectAll(selector, document)) {
     if (isClickable(match)) return match
-    const inside = descendants(match).filter(isClickable)
-    const only =
-      inside[0] ?? lineage(match).find((element) => element.name !== 'body' && isClickable(element))
-    if (inside.length <= 1) {
-      if (only) return only
-      continue
-    }
-    const current = currentNumber(match)
-    const following = inside.find((link) => current !== null && captionOf(link) === String(current + 1))
-    return following ?? nextLooking(inside)[0] ?? (current === null ? 'ambiguous' : null)
+    const inside = descendants(match)
+    const links = inside.filter(isClickable)
+    if (links.length > 0) return nextInPager(inside, links)
+    const around = lineage(match).find((element) => element.name !== 'body' && isClickable(element))
+    if (around) return around
   }
   return null
 }

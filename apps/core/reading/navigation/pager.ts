@@ -1,8 +1,10 @@
 import { type Document, type Element, isTag } from 'domhandler'
 import { jsonValues } from '../extract/json-path.ts'
+import { treesOf } from '../follow/markup-links.ts'
 import { type Body, sentCharset } from '../formats/body.ts'
 import { allElements } from '../html/elements.ts'
 import { baseUrlOf, relations } from '../links.ts'
+import { documentOf, webPageOf } from '../read-body.ts'
 import { robotsDirectives } from '../signals.ts'
 import { tidyFoundUrl, withoutFragment } from '../urls.ts'
 import { isButton } from './controls.ts'
@@ -37,11 +39,6 @@ function linkTo(href: string, base: string, charset: string = 'utf-8'): NextPage
   return unusable(`The next link, ${quoted(href)}, is not an http or https URL that can be requested.`)
 }
 
-export function treeOf(body: Body): Document | null {
-  if (body.format && 'parseTree' in body.format) body.document ??= body.format.parseTree(body.text)
-  return body.document
-}
-
 function isScripted(element: Element): boolean {
   const isIdle = (script: string): boolean => script.length < 100 && IDLE_SCRIPT.test(script)
   if (isButton(element) || !isIdle(hrefScript(element) ?? '')) return true
@@ -49,7 +46,7 @@ function isScripted(element: Element): boolean {
 }
 
 /** Where a click on the element leads. */
-export function click(body: Body, url: string, document: Document, element: Element): NextPage {
+function click(body: Body, url: string, document: Document, element: Element): NextPage {
   if (isSwitchedOff(element)) return NONE
   if (body.format?.isWebPage && submitsForm(element)) {
     const page = readForms(body.text, url, sentCharset(body))
@@ -76,7 +73,7 @@ function isRelNext(element: Element): boolean {
 function byRelation(body: Body, url: string): NextPage {
   const inHeader = headerLinks(body.headers.link).find(({ href, rel }) => href && rel.includes('next'))
   if (inHeader) return linkTo(inHeader.href, url)
-  const document = treeOf(body)
+  const document = documentOf(body)
   if (!document) return NONE
   const links = allElements(document).filter(isRelNext).slice(0, 5)
   const leads = links.map((link) => click(body, url, document, link)).filter(({ kind }) => kind !== 'none')
@@ -84,8 +81,11 @@ function byRelation(body: Body, url: string): NextPage {
 }
 
 function bySelector(body: Body, url: string, selector: string): NextPage {
-  const document = treeOf(body)
-  const link = document && findNextLink(document, selector)
+  const document = documentOf(body)
+  if (!document) return NONE
+  const link = treesOf({ document })
+    .map((root) => findNextLink(root, selector))
+    .find(Boolean)
   if (link !== 'ambiguous') return link ? click(body, url, document, link) : NONE
   return unusable(
     `${quoted(selector)} holds several links, and none of them says "next". Select the next link itself.`,
@@ -123,6 +123,6 @@ export function nextPage(body: Body, url: string, paginate: Paginate, productTok
   if (link === undefined && param !== undefined) return NONE
   const next = link === undefined ? byRelation(body, url) : bySelector(body, url, link)
   if (next.kind !== 'link') return next
-  const document = body.format?.isWebPage ? treeOf(body) : null
+  const document = webPageOf(body)
   return robotsDirectives(document, body.headers, productToken).has('nofollow') ? { kind: 'nofollow' } : next
 }

@@ -7,7 +7,8 @@ import { isButton, labelOf, typeOf } from './controls.ts'
 import { type Form, type FormPage, ownText } from './forms.ts'
 import type { FormRefusal } from './navigation.ts'
 
-const MAX_QUOTED = 80
+/** A field's name must be given whole, and those of server controls are long. */
+const MAX_QUOTED = 160
 const MAX_LISTED = 30
 
 const CAPTCHA_NAME = /captcha|altcha|cf-turnstile|geetest|arkose|\bcap-widget/i
@@ -28,9 +29,9 @@ const CAPTCHA_QUESTION = new RegExp(
 )
 
 /** Crawled text, made fit for a message or a preflight. */
-export function excerpt(text: string): string {
-  const safe = redactText(foldSpaces(text.slice(0, MAX_QUOTED * 10)))
-  return storable(safe.length > MAX_QUOTED ? `${safe.slice(0, MAX_QUOTED)}…` : safe)
+export function excerpt(text: string, max: number = MAX_QUOTED): string {
+  const safe = redactText(foldSpaces(text.slice(0, max * 5)))
+  return storable(safe.length > max ? `${safe.slice(0, max)}…` : safe)
 }
 
 export function quoted(text: string): string {
@@ -40,7 +41,12 @@ export function quoted(text: string): string {
 export function listed(texts: string[]): string {
   const distinct = [...new Set(texts)]
   const rest = distinct.length > MAX_LISTED ? ` and ${distinct.length - MAX_LISTED} more` : ''
-  return distinct.slice(0, MAX_LISTED).map(excerpt).join(', ') + rest || 'none'
+  return (
+    distinct
+      .slice(0, MAX_LISTED)
+      .map((text) => excerpt(text))
+      .join(', ') + rest || 'none'
+  )
 }
 
 export function refused(code: FormRefusal['reason']['code'], message: string): FormRefusal {

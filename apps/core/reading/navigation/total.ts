@@ -15,7 +15,7 @@ const PER = '(?:per|pro|par|por|na|на|/)'
 const OTHER_NUMBERS = new RegExp(
   [
     '["“„«「][^"“”»」]*["“”»」]',
-    String.raw`\d+[-./]\d+[-./]\d+|\d+(?:[.,:]\d+)+|\d+ ?(?:ms|seconds?|%)(?!\p{L})`,
+    String.raw`\d+-\d+-\d+|\d+/\d+/\d+|\d+(?:[.,:]\d+)+|\d+ ?(?:ms|seconds?|%)(?!\p{L})`,
     String.raw`(?<!${PER} ?)(?<!\p{L})${PAGE}:? \d+(?: ?${OF} ?\d+(?! ?(?:results|items|records)))?`,
     String.raw`\d+ (?:\p{L}+ )?${PER} ?${PAGE}|${PER} ${PAGE}: ?\d+|(?:\d+ ?${OF} ?)?\d+ ?(?:${PAGE}(?!\p{L})|[页頁]|ページ|페이지)`,
   ].join('|'),
