@@ -24,6 +24,8 @@ const MAX_LISTED = 20
 /** Characters of text under which a page with scripts is taken for an empty shell. */
 const SHELL_TEXT = 200
 const MAX_LABEL = 80
+/** Forms may need a slower parser, which must not make a very large page fail its preflight. */
+const MAX_FORM_TEXT = 2_000_000
 
 const FEED_TYPE = /(?:rss|atom|rdf)\+xml|feed\+json/
 const FEED_URL = /[/.](?:feed|rss|atom)(?:\.xml|\.json|\/)?(?:\?|$)/i
@@ -121,6 +123,6 @@ export function surveyBody(
     signals: pageSignals(document, body.text, url, robotsDirectives(document, body.headers, productToken)),
     needsScripts: document !== null && needsScripts(document),
     pager: findPager(body, url, productToken),
-    forms: hasForms ? searchForms(readForms(body.text, url, sentCharset(body))) : [],
+    forms: hasForms ? searchForms(readForms(body.text.slice(0, MAX_FORM_TEXT), url, sentCharset(body))) : [],
   }
 }

@@ -85,13 +85,14 @@ export function captionOf(element: Element): string {
 /** The words that a person sees beside a control. Old pages have no `<label>`, only text next to it. */
 export function labelOf(page: FormPage, control: Element): string {
   const ownOptions = control.name === 'input' ? '' : visibleText(control)
-  const labelled = page.labels.get(control)?.map((label) => visibleText(label).replace(ownOptions, ''))
+  const label = page.labels.get(control)
+  const labelled = label && visibleText(label).replace(ownOptions, '')
   const { placeholder, title, 'aria-label': spoken } = control.attribs
   const beside = (): string =>
     isTickable(control)
       ? textBeside(control, 'next')
       : textBeside(control, 'prev') || textOfCellBefore(control)
-  return foldSpaces(labelled?.[0] || spoken || beside() || placeholder || title || '').replace(
+  return foldSpaces(labelled || spoken || beside() || placeholder || title || '').replace(
     / ?[:*： ]{1,4}$/,
     '',
   )

@@ -1,6 +1,8 @@
 import { type AnyNode, type Document, type Element, isComment, isTag, isText } from 'domhandler'
 import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
 import { parseFully } from '../html/full-parser.ts'
+import { parseQuickly } from '../html/quick/parse.ts'
+import { selectOne } from '../html/select.ts'
 import { baseUrlOf } from '../links.ts'
 import { outputCharset } from './encoding.ts'
 
@@ -18,8 +20,8 @@ export interface FormPage {
   baseUrl: string
   charset: string
   forms: Form[]
-  /** The `<label>` elements of each control. */
-  labels: Map<Element, Element[]>
+  /** Each control's `<label>`. */
+  labels: Map<Element, Element>
 }
 
 const CONTROLS = new Set(['input', 'select', 'textarea', 'button'])
@@ -68,25 +70,42 @@ function formsByPosition(text: string, document: Document): Map<Element, Element
   return owners
 }
 
-function labelsOf(document: Document, byId: Map<string, Element>): Map<Element, Element[]> {
-  const labels = new Map<Element, Element[]>()
-  const add = (control: Element | undefined, label: Element | undefined): void => {
-    if (control && label) labels.set(control, [...(labels.get(control) ?? []).slice(0, 3), label])
-  }
+function enclosingForms(document: Document): Map<AnyNode | null, Element> {
+  const nearest = new Map<AnyNode | null, Element>()
   for (const element of allElements(document)) {
-    if (element.name === 'label') add(byId.get(element.attribs.for ?? ''), element)
-    if (!CONTROLS.has(element.name)) continue
-    add(
-      element,
-      lineage(element).find(({ name, attribs }) => name === 'label' && !attribs.for),
-    )
-    add(element, byId.get(element.attribs['aria-labelledby'] ?? ''))
+    const { parent } = element
+    const found = parent && isTag(parent) && parent.name === 'form' ? parent : nearest.get(parent)
+    if (found) nearest.set(element, found)
+  }
+  return nearest
+}
+
+function labelsOf(document: Document, byId: Map<string, Element>): Map<Element, Element> {
+  const labels = new Map<Element, Element>()
+  for (const label of elementsNamed(document, 'label').toReversed()) {
+    const control = label.attribs.for
+      ? byId.get(label.attribs.for)
+      : selectOne('input:not([type=hidden]), select, textarea', label)
+    if (control) labels.set(control, label)
   }
   return labels
 }
 
+/** Whether no form ends before its end tag, as far as any control shows. Then the tree says what each one holds. */
+function hasOrderlyForms(document: Document): boolean {
+  const around = enclosingForms(document)
+  const elements = allElements(document)
+  return elements
+    .slice(elements.findIndex(({ name }) => name === 'form'))
+    .every((element) =>
+      element.name === 'form' ? !around.has(element) : !CONTROLS.has(element.name) || around.has(element),
+    )
+}
+
 export function readForms(text: string, url: string, charset: string): FormPage {
-  const document = parseFully(text, { positions: true })
+  // Parsing with positions takes many times the time and memory.
+  const quick = parseQuickly(text)
+  const document = quick && hasOrderlyForms(quick) ? quick : parseFully(text, { positions: true })
   const forms = new Map<Element | undefined, Form>(
     elementsNamed(document, 'form').map((element) => [
       element,
@@ -98,14 +117,14 @@ export function readForms(text: string, url: string, charset: string): FormPage 
     if (element.attribs.id) byId.set(element.attribs.id, element)
   }
 
-  const byPosition = formsByPosition(text, document)
-  const byAncestor = new Map<AnyNode | null, Element | undefined>()
+  const byPosition = document === quick ? null : formsByPosition(text, document)
+  const byAncestor = enclosingForms(document)
   for (const element of allElements(document)) {
-    const ancestor = byAncestor.get(element.parent)
-    byAncestor.set(element, element.name === 'form' ? element : ancestor)
     const isControl = CONTROLS.has(element.name)
     const named = isControl ? element.attribs.form : undefined
-    const form = forms.get(named === undefined ? (byPosition.get(element) ?? ancestor) : byId.get(named))
+    const form = forms.get(
+      named === undefined ? (byPosition?.get(element) ?? byAncestor.get(element)) : byId.get(named),
+    )
     form?.contents.add(element)
     if (isControl) form?.controls.push(element)
   }

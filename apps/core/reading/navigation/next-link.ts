@@ -64,12 +64,13 @@ export function namesNext(text: string | undefined): boolean {
 
 /** Those that say that they lead to the next page, the surest first. */
 export function nextLooking(elements: Element[]): Element[] {
+  const captions = new Map(elements.map((element) => [element, captionOf(element)]))
   const tests: ((element: Element) => boolean)[] = [
     (element) => relations(element).includes('next'),
-    (element) => [captionOf(element), element.attribs['aria-label'], element.attribs.title].some(saysNext),
+    (element) => [captions.get(element), element.attribs['aria-label'], element.attribs.title].some(saysNext),
     (element) =>
       withWrapper(element).some(({ attribs }) => [attribs.class, attribs.id, attribs.name].some(namesNext)),
-    ...NEXT_ARROWS.map((arrow) => (element: Element) => arrow.test(captionOf(element))),
+    ...NEXT_ARROWS.map((arrow) => (element: Element) => arrow.test(captions.get(element)!)),
   ]
   return [...new Set(tests.flatMap((test) => elements.filter(test)))]
 }

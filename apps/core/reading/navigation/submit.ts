@@ -13,7 +13,7 @@ import { actionRefusal, formRefusal, listed, quoted, refused } from './refusals.
 import { selectorOf } from './selectors.ts'
 
 /** A view state of 1 MB is not rare, and percent-encoding adds to it. */
-export const MAX_FORM_BYTES = 4 * 1024 * 1024
+const MAX_FORM_BYTES = 4 * 1024 * 1024
 /** More are not named in a message. */
 const MAX_NAMED = 30
 

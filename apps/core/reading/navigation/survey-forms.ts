@@ -38,8 +38,8 @@ const SEARCH_WORDS =
   /(?<!re)search|\bfind\b|look ?up|filter|\bsuche|finden|recherch|busca|búsqueda|pesquis|consulta|cerca|zoek|sök|søg|søk|szukaj|hledat|поиск|найти|検索|搜索|查询|查詢|검색|بحث/i
 const QUERY_NAME = /^(?:q|s|query|keywords?|terms?)$/i
 const OTHER_PURPOSE =
-  /(?:log|sign)[ _-]?(?:in|on|up|out)(?![a-z])|anmeld|subscri|newsletter|abonn|suscri|iscriv|(?<![a-z])cart(?![a-z])|addtocart|basket|to[ _-]bag|warenkorb|panier|carrito|carrello|winkelwagen|checkout|buy now|coupon|comment|contact|feedback|consent|cookie|currency|locali[sz]ation|donat|(?<![a-z])(?:vote|poll)(?![a-z])/i
-const OTHER_FIELD = /e-?mail|^(?:qty|quantity|user(?:name)?|login|lang(?:uage)?|locale|currency)$/i
+  /(?:log|sign)[ _-]?(?:in|on|up|out)(?![a-z])|sign me|openid|anmeld|subscri|newsletter|abonn|suscri|iscriv|(?<![a-z])cart(?![a-z])|addtocart|\badd\b|product-?(?:form|detail)|basket|to[ _-]bag|warenkorb|panier|carrito|carrello|winkelwagen|checkout|buy now|coupon|comment|contact|feedback|consent|gdpr|payment|cookie|currency|locali[sz]ation|donat|(?<![a-z])(?:vote|poll)(?![a-z])/i
+const OTHER_FIELD = /mail|^(?:phone|qty|quantity|user(?:name)?|login|lang(?:uage)?|locale|currency)$/i
 
 /** Hidden fields are left out, and so are boxes that are hidden to catch spam. Scripts hide selects to restyle them. */
 function shownFields(form: Form): [string, Element[]][] {
@@ -73,8 +73,10 @@ function searchRank(form: Form): number {
   )
     return 2
   const isForOther = (field: Element): boolean => /^(?:password|email|file)$/.test(typeOf(field))
-  if (fields.some(isForOther) || OTHER_PURPOSE.test([wordsOf(form.element), ...buttons].join(' '))) return 0
+  if (form.controls.some(isForOther) || OTHER_PURPOSE.test([wordsOf(form.element), ...buttons].join(' ')))
+    return 0
   if (SEARCH_WORDS.test([form.element, ...fields].map(wordsOf).join(' '))) return 2
+  if (isHidden(form.element)) return 0
   return fields.some((field) => field.name === 'textarea' || OTHER_FIELD.test(field.attribs.name!)) ? 0 : 1
 }
 

@@ -4,7 +4,7 @@ import { allElements } from '../html/elements.ts'
 import { selectAll } from '../html/select.ts'
 import { webPageOf } from '../read-body.ts'
 import { hasMark } from '../redaction/edits.ts'
-import { captionOf } from './controls.ts'
+import { captionOf, isSubmitButton } from './controls.ts'
 import { lineage } from './forms.ts'
 import type { NextPage } from './navigation.ts'
 import { findNextLink, isClickable, namesNext, nextLooking, saysNext, withWrapper } from './next-link.ts'
@@ -30,6 +30,7 @@ const MAX_JSON_KEYS = 2000
 /** Levels from a page number up to the element that holds the whole pager. */
 const PAGER_DEPTH = 7
 
+const CAROUSEL = /carousel|slide|swiper|slick|gallery|lightbox/i
 const NEXT_URL = /(?:^|\.)next(?:page|records)?(?:ur[il]|link|href)?(?:\.(?:href|ur[il]|link))?$/
 const TOTAL =
   /^(?:(?:meta(?:data)?|pag\w+|info)\.)*(?:total(?:count|results|items|records|hits|elements|entries)?|@odata\.count|count)$/
@@ -70,9 +71,20 @@ function findsOnly(document: Document, selector: string, link: Element): boolean
   return captions.size === 1 && findNextLink(document, selector) === link
 }
 
+/** Carousels have "next" buttons too, and a search box may have an arrow on its button. */
+function mayPage(link: Element): boolean {
+  if (
+    lineage(link)
+      .slice(0, 3)
+      .some(({ attribs }) => CAROUSEL.test(attribs.class ?? ''))
+  )
+    return false
+  return !isSubmitButton(link) || link.attribs.name !== undefined || saysNext(captionOf(link))
+}
+
 function* linkSuggestions(document: Document): Generator<Suggestion> {
   const clickable = allElements(document).filter(isClickable)
-  for (const link of nextLooking(clickable).slice(0, MAX_TRIED)) {
+  for (const link of nextLooking(clickable).filter(mayPage).slice(0, MAX_TRIED)) {
     const selector = linkSelectors(link).find((candidate) => findsOnly(document, candidate, link))
     if (selector) yield { link: selector }
   }
