@@ -40,8 +40,8 @@ function asText(value: unknown): string {
 /** A list of `name=value`, with the way that its names and values are written. */
 interface Pairs {
   pairs: string[]
-  encode(text: string): string
-  decode(text: string): string
+  encode: (text: string) => string
+  decode: (text: string) => string
 }
 
 function pairSlot({ pairs, encode, decode }: Pairs, name: string, join: (pairs: string[]) => Target): Slot {

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { surveyPage } from '../../../../apps/core/reading/threads/operations.ts'
 import { pagerOf, received, submitted } from './pages.ts'
 
-const surveyOf = async (content: unknown, headers?: Record<string, string>) =>
-  ((await surveyPage(received(content, headers), 'treadlight')) as any).survey
+const surveyOf = (content: unknown, headers?: Record<string, string>) =>
+  (surveyPage(received(content, headers), 'treadlight') as any).survey
 
 const postback = (page: number) =>
   `<td><a href="javascript:__doPostBack('grid','Page$${page}')">${page}</a></td>`
@@ -41,26 +41,26 @@ test.each([
     { json: 'data.jobs.pageInfo.endCursor', param: 'after' },
   ],
   [{ continue: { continue: '-||', sroffset: 10 } }, { json: 'continue.sroffset', param: 'sroffset' }],
-])('suggests a pager that works for %j', async (page, paginate) => {
-  expect((await surveyOf(page)).pager.paginate).toEqual(paginate)
+])('suggests a pager that works for %j', (page, paginate) => {
+  expect(surveyOf(page).pager.paginate).toEqual(paginate)
   expect(pagerOf(page, paginate as any).next.kind).toMatch(/link|form|cursor/)
 })
 
-test('suggests no pager where none leads on, and says when a job would not follow one', async () => {
+test('suggests no pager where none leads on, and says when a job would not follow one', () => {
   for (const page of [
     '<a href=# class=next>Next</a>',
     '<a href=/shop class=nextdoor>Next day delivery</a>',
     { next: null },
   ]) {
-    expect((await surveyOf(page)).pager).toBeNull()
+    expect(surveyOf(page).pager).toBeNull()
   }
-  expect((await surveyOf('{"a": [', { 'content-type': 'application/json' })).pager).toBeNull()
-  expect((await surveyOf('<a rel=next href=/2>2</a>', { 'x-robots-tag': 'nofollow' })).pager.note).toContain(
+  expect(surveyOf('{"a": [', { 'content-type': 'application/json' }).pager).toBeNull()
+  expect(surveyOf('<a rel=next href=/2>2</a>', { 'x-robots-tag': 'nofollow' }).pager.note).toContain(
     'nofollow',
   )
 })
 
-test('describes search forms in the words of a step, and leaves out the others', async () => {
+test('describes search forms in the words of a step, and leaves out the others', () => {
   const page = `<form action=/session><input name=user><input type=password name=p><button>Go</button></form>
     <form action=/cart/add><select name=size><option>S</select><button>Add</button></form>
     <form><input type=email name=e><button>Join</button></form>
@@ -69,7 +69,7 @@ test('describes search forms in the words of a step, and leaves out the others',
     <form method=post action="/cases;jsessionid=SECRET"><input type=hidden name=token value=SECRET>
       <label>Clerk: <select name=clerk><option value=1>clerk@court.example<option value=2>Any</select></label>
       Year <input name=year value=SECRET><input type=submit value=Show></form>`
-  const { forms } = await surveyOf(page)
+  const { forms } = surveyOf(page)
   expect(forms).toMatchObject([
     {
       method: 'POST',
