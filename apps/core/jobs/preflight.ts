@@ -1,5 +1,4 @@
-import type { SearchForm } from '../reading/navigation/survey-forms.ts'
-import type { FoundPager } from '../reading/navigation/survey-pager.ts'
+import type { FoundPager, SearchForm } from '../reading/navigation/findings.ts'
 import type { RedactionCounts } from '../reading/reading.ts'
 import type { Reason } from './outcomes.ts'
 import type { Purpose } from './spec.ts'

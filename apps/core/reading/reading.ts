@@ -1,7 +1,6 @@
 import type { PageWarning } from '../jobs/outcomes.ts'
 import type { ExtractRules, FieldRecord, FieldRule } from './extract/rules.ts'
-import type { SearchForm } from './navigation/survey-forms.ts'
-import type { FoundPager } from './navigation/survey-pager.ts'
+import type { FoundPager, SearchForm } from './navigation/findings.ts'
 import type { Subject } from './subject/subject.ts'
 
 /** Where links are found, and the fields to read beside them. A string is a CSS selector. */

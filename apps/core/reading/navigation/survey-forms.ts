@@ -4,29 +4,10 @@ import { withoutSessionIds } from '../subject/session-ids.ts'
 import { captionOf, choicesOf, isButton, isSubmitButton, isTickable, labelOf, typeOf } from './controls.ts'
 import { fieldsOf } from './entries.ts'
 import type { Form, FormPage } from './forms.ts'
-import type { FormRefusal } from './navigation.ts'
+import type { SearchField, SearchForm } from './findings.ts'
 import { actionRefusal, excerpt, formRefusal } from './refusals.ts'
 import { selectorOf } from './selectors.ts'
 import { defaultButton, routeOf, submitsForm } from './submit.ts'
-
-export interface SearchField {
-  name: string
-  type: string
-  label: string
-  /** The first of what a select, radio buttons or checkboxes offer. */
-  options: { value: string; label: string }[]
-  optionCount: number
-}
-
-/** A form as a preflight shows it. `form`, a field's `name` and a button's `click` go into a step as they are. */
-export interface SearchForm {
-  form: string
-  method: 'GET' | 'POST' | null
-  action: string | null
-  fields: SearchField[]
-  buttons: { click: string; label: string }[]
-  refusal: FormRefusal['reason'] | null
-}
 
 const MAX_FORMS = 5
 const MAX_FIELDS = 40

@@ -6,23 +6,11 @@ import { webPageOf } from '../read-body.ts'
 import { hasMark } from '../redaction/edits.ts'
 import { captionOf, isSubmitButton } from './controls.ts'
 import { lineage } from './forms.ts'
+import type { FoundPager, Suggestion } from './findings.ts'
 import type { NextPage } from './navigation.ts'
 import { findNextLink, isClickable, namesNext, nextLooking, saysNext, withWrapper } from './next-link.ts'
 import { nextPage } from './pager.ts'
 import { cssString, isQuotable, ownSelectors } from './selectors.ts'
-
-type Suggestion =
-  true | { link?: string; json?: string; param?: string; total?: { json: string; type: 'number' } }
-
-/** A page's pager, as a preflight shows it. */
-export interface FoundPager {
-  /** Goes into a job as it is. */
-  paginate: Suggestion
-  /** Null where the next page is a POST or takes a cursor. */
-  nextUrl: string | null
-  /** What to check first, or why a job would not get the next page. */
-  note: string | null
-}
 
 const MAX_TRIED = 8
 const MAX_JSON_DEPTH = 4
