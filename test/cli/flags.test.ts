@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
 import { jobRequestOf } from '../../apps/cli/commands/crawl-request.ts'
 import { fieldsOf } from '../../apps/cli/commands/field-flags.ts'
 import { progressBar, progressLine } from '../../apps/cli/output/progress.ts'
@@ -34,7 +37,30 @@ test('a URL after --follow is a URL', async () => {
   expect(request).toMatchObject({ urls: ['https://shop.example/'], follow: true })
 })
 
-const job = { status: 'running', counts: { fetched: 9, skipped: 0, failed: 1, pending: 30 } } as any
+test.for([
+  [{ paginate: 'https://shop.example/' }, true],
+  [{ paginate: 'a.next' }, { link: 'a.next' }],
+  [{ pageParam: 'page' }, { param: 'page' }],
+] as const)('%j says how to page', async ([flags, paginate]) => {
+  expect((await jobRequestOf(['shop.example'], flags)).paginate).toEqual(paginate)
+})
+
+test('a --job file gives what no flag does, also as Notepad saves it', async () => {
+  const path = join(mkdtempSync(join(tmpdir(), 'treadlight-job-')), 'job.json')
+  onTestFinished(() => rmSync(dirname(path), { recursive: true }))
+  const entry = { url: 'court.example', steps: [{ form: 'form' }] }
+  writeFileSync(path, `\ufeff${JSON.stringify({ urls: [entry], name: 'a', cookies: true })}`)
+  expect(await jobRequestOf(['shop.example'], { job: path, name: 'b' })).toEqual({
+    urls: [entry, 'https://shop.example/'],
+    name: 'b',
+    cookies: true,
+  })
+  writeFileSync(path, '{ urls: [] }')
+  await expect(jobRequestOf([], { job: path })).rejects.toThrow('cannot be read as JSON')
+})
+
+const counts = { fetched: 9, skipped: 0, failed: 1, pending: 20 }
+const job = { status: 'running', counts, inputs: { total: 40, started: 30 } } as any
 
 test('the progress line gives the percentage done and the time left', () => {
   expect(progressLine(job, 10_000)).toBe('█████░░░░░░░░░░░░░░░ 10/40 pages, 1 failed, about 30 s left')

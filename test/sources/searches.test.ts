@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
+import { chromiumPath } from '../support/servers.ts'
 import { useTestService } from '../support/service.ts'
 import { html, pauses, plainPage, redirect, status, text, typed, wallPage } from '../support/site.ts'
 import { casesOf, column, court, searchOf, verdict } from './sites.ts'
 
-const service = useTestService()
+const service = useTestService({ TREADLIGHT_CHROMIUM_PATH: chromiumPath })
 const ALL = [...casesOf(2019), ...casesOf(2020)]
 const posts = (site) => site.log.filter((hit) => hit.method === 'POST')
 const withDetails = { follow: ['tr.case a'], extract: { include: ['/case'], fields: { id: 'h1' } } }
@@ -218,4 +219,23 @@ test("erasing a search's URL erases all of its pages", async () => {
     expect(
       JSON.stringify((await service.store.database.query(`SELECT t::text FROM ${table} t`)).rows),
     ).not.toContain('1987-CF')
+})
+
+test.skipIf(!chromiumPath)("a search's results are rendered with its session", async () => {
+  const script = `fetch('/rows').then((reply) => reply.text()).then((rows) => (list.innerHTML = rows))`
+  const site = await service.site({
+    '/': {
+      body: html('<form method="post" action="/find"><input name="q"></form>'),
+      headers: { 'set-cookie': 'sid=1' },
+    },
+    '/find': html(`<ul id="list"></ul><script>${script}</script>`),
+    '/rows': ({ headers }) => `<li>${headers.cookie}</li>`,
+  })
+  const { pages } = await service.crawl({
+    urls: [{ url: site.url(), steps: [{ form: 'form', set: { q: 'a' } }] }],
+    render: { waitFor: 'li' },
+    maxAttempts: 1,
+    extract: { each: 'li', fields: { cookie: ':scope' } },
+  })
+  expect([pages[0].records, site.paths()]).toEqual([[{ cookie: 'sid=1' }], ['/', '/find', '/rows']])
 })

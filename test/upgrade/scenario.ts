@@ -24,6 +24,19 @@ export async function openWeb(prices: { kettle: number }, now: () => number) {
       '/kettle': (hit) => withEtag(hit, product('Théière', prices.kettle)),
       '/mug': (hit) => withEtag(hit, product('Mug', 6)),
       '/wall': wallPage,
+      '/search': ({ method, headers, body }) => {
+        const form = (inside: string) =>
+          html(
+            `<form method="post"><input name="year"><input type="hidden" name="token" value="t">${inside}</form>`,
+          )
+        if (method === 'GET') return { body: form(''), headers: { 'set-cookie': 'visit=1' } }
+        if (headers.cookie !== 'visit=1' || !body.includes('token=t')) return status(400)
+        if (body.includes('more=')) return form('<p>Second</p>')
+        return {
+          body: form('<p>First</p><button name="more" class="next">More</button>'),
+          headers: { 'retry-after': '600' },
+        }
+      },
       '/door': redirect('/inside', { 'set-cookie': 'seen=1; Path=/', 'retry-after': '600' }),
       '/inside': ({ headers }) => (headers.cookie === 'seen=1' ? product('Inside', 1) : status(400)),
     },
@@ -60,6 +73,20 @@ export async function fillDatabase(service: TestService, prices: { kettle: numbe
     (await service.list(`/jobs/${held.id}/requests`)).some(({ url }) => url.endsWith('/door')),
   )
   await service.post(`/jobs/${held.id}/pause`)
+  const search = await service.post('/jobs', {
+    name: 'search',
+    urls: [
+      {
+        url: 'http://court.example/search',
+        inputs: { year: [2019] },
+        steps: [{ form: 'form', set: { year: '{year}' } }],
+      },
+    ],
+    paginate: { link: '.next' },
+    extract: { each: 'p', fields: { title: ':scope', year: { input: 'year' } } },
+  })
+  await until(async () => (await service.get(`/jobs/${search.id}`)).counts.fetched === 1)
+  await service.post(`/jobs/${search.id}/pause`)
   await until(
     async () =>
       (await service.store.database.pool.query('SELECT FROM hosts WHERE lease_until IS NOT NULL'))

@@ -48,6 +48,16 @@ test.for(savedFormats())(
     expect(site.hits('/door')).toEqual([])
     expect(site.hits('/inside')).toMatchObject([{ status: 200 }])
     expect(site.hits('/inside')[0]!.start - saved.savedAt).toBeGreaterThan(540_000)
+
+    // From format 3 on, another stands between two pages of a search, with its session.
+    for (const search of saved.answers['/jobs'].items.filter(({ name }) => name === 'search')) {
+      await service.post(`/jobs/${search.id}/resume`)
+      expect((await service.result(search.id)).pages.flatMap(({ records }) => records)).toEqual([
+        { title: 'First', year: '2019' },
+        { title: 'Second', year: '2019' },
+      ])
+      expect(site.hits('/search')).toMatchObject([{ method: 'POST', status: 200 }])
+    }
   },
 )
 

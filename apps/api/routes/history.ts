@@ -3,6 +3,7 @@ import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { eraseHost, eraseUrl } from '../../core/store/retention/erasure.ts'
 import { listHistory } from '../../core/store/queries/history.ts'
+import type { Listing } from '../../core/store/queries/listing.ts'
 import { getSnapshotBody, listSnapshots } from '../../core/store/queries/snapshots.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { CLOSED, fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
@@ -13,6 +14,20 @@ const tags = ['History']
 
 /** A stored page may run no script, and may load nothing from its site, which would be a request outside the gate. */
 const SNAPSHOT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+/** A rendered page is stored with its `#route`, and any other without. */
+function storedForms(typed: string): string[] {
+  return [...new Set([checkedUrl('url', typed, true), checkedUrl('url', typed)])]
+}
+
+async function listedUnder<Item>(
+  typed: string,
+  list: (url: string) => Promise<Listing<Item>>,
+): Promise<Listing<Item>> {
+  const [url = '', bare] = storedForms(typed)
+  const listing = await list(url)
+  return listing.items.length === 0 && bare ? list(bare) : listing
+}
 
 export function historyRoutes(api: Api, { store, db }: RouteContext): void {
   api.get('/series/:series/history', {
@@ -26,7 +41,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 200: StateList },
     },
     handler: async ({ params, query }) =>
-      listHistory(db, params.series, checkedUrl('url', query.url, true), query),
+      listedUnder(query.url, (url) => listHistory(db, params.series, url, query)),
   })
 
   api.get('/snapshots', {
@@ -43,7 +58,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ query }) {
       const at = momentOf('at', query.at)
-      return listSnapshots(db, { ...query, url: checkedUrl('url', query.url, true), at })
+      return listedUnder(query.url, (url) => listSnapshots(db, { ...query, url, at }))
     },
   })
 
@@ -75,7 +90,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 204: noContent('Nothing of it is left.') },
     },
     async handler({ query: { url, host } }, reply) {
-      if (url && !host) await eraseUrl(store, checkedUrl('url', url, true))
+      if (url && !host) for (const stored of storedForms(url)) await eraseUrl(store, stored)
       else if (host && !url) await eraseHost(store, checkedHost(host))
       else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
       return reply.code(204).send(null)

@@ -1,5 +1,6 @@
 import { Type } from 'typebox'
 import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
+import { rendersAny } from '../../core/jobs/site-options.ts'
 import { writeLongLists } from '../../core/store/jobs/long-lists.ts'
 import { listDeliveries } from '../../core/store/queries/deliveries.ts'
 import { jobHealth } from '../../core/store/queries/health.ts'
@@ -52,8 +53,9 @@ export function resultRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ params, query }) {
       const host = query.host && checkedHost(query.host)
-      const url = query.url && checkedUrl('url', query.url, true)
-      return listPages(db, await withRows(await getJob(db, params.id)), { ...query, host, url })
+      const job = await withRows(await getJob(db, params.id))
+      const url = query.url && checkedUrl('url', query.url, rendersAny(job.spec))
+      return listPages(db, job, { ...query, host, url })
     },
   })
 

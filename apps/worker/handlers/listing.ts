@@ -78,7 +78,7 @@ export function countItems(
   pager?: Pager,
 ): number | null {
   const isListing = rules.extract?.each !== undefined && reading.records !== null
-  if (isListing && reading.records?.length) return reading.records.length
+  if (isListing && reading.records && hasRecords(reading)) return reading.records.length
   if (Array.isArray(rules.follow) && !reading.isNofollow) return linksOf(reading, pager).length
   return isListing || (reading.records && !rules.follow) ? Number(hasRecords(reading)) : null
 }
@@ -176,32 +176,42 @@ export function turnEffects(context: RequestContext, turn: PageTurn): Effect[] {
   return [{ kind: 'add_next_page', request: { url, state: { ...state, ...own, ...inherited } }, ifCapped }]
 }
 
-/** A counter knows no last page, so it takes a refusal of the next one for the end. */
-export function endsCounter(context: RequestContext, status: number | null): TaskResult | null {
+/** A counter knows no last page, so it takes a refusal of the next one, or an empty answer, for the end. */
+export function endsCounter(
+  context: RequestContext,
+  status: number | null,
+  isEmpty: boolean = false,
+): TaskResult | null {
   const { paginate } = context.options
   const { paging, search } = context.request.state
-  if (
-    !paginate ||
-    !paging ||
-    search?.resume ||
-    !isCounter(paginate) ||
-    ![204, 400, 404, 410, 416].includes(status ?? 0)
-  )
-    return null
-  const end: PagingEnd = { code: 'past_the_end', message: `Page ${paging.pageNumber} answered ${status}.` }
-  return { effects: turnEffects(context, pastTheEnd(paging, end)) }
+  if (!paginate || !paging || search?.resume || !isCounter(paginate)) return null
+  if (!isEmpty && ![400, 404, 410, 416].includes(status ?? 0)) return null
+  const message = `Page ${paging.pageNumber} ${isEmpty ? 'was empty' : `answered ${status}`}.`
+  return { effects: turnEffects(context, pastTheEnd(paging, { code: 'past_the_end', message })) }
 }
 
-/** What a page's row should say about the rest of its listing. */
-export function pagingWarnings(context: RequestContext, pager: Pager | undefined, link = ''): PageWarning[] {
+/** What a listing's first page should say about the rest. */
+export function pagingWarnings(
+  context: RequestContext,
+  reading: Reading,
+  pager: Pager | undefined,
+  link = '',
+): PageWarning[] {
   const { paginate, rules } = context.options
-  if (!isStartUrl(context) || context.request.state.paging) return []
+  const { paging, lineage } = context.request.state
+  if (!isStartUrl(context) || paging) return []
   if (!paginate && !rules.follow && rules.extract?.each !== undefined && NEXT_IN_HEADER.test(link))
     return [
       { code: 'more_pages', message: 'The answer names a next page. Set paginate to true to read them all.' },
     ]
   const wantsTotal = typeof paginate === 'object' && (paginate.total ?? paginate.totalHeader) !== undefined
-  if (!wantsTotal || pager?.total !== null) return []
+  // A search that finds nothing seldom gives a count.
+  if (
+    !wantsTotal ||
+    pager?.total !== null ||
+    (lineage?.start?.steps && countItems(context, reading, pager) === 0)
+  )
+    return []
   return [
     {
       code: 'no_total',

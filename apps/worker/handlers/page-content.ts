@@ -2,6 +2,7 @@ import type { Basis } from '../../core/jobs/change.ts'
 import { withCarried } from '../../core/jobs/carried.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
 import { answerOf } from '../../core/jobs/request.ts'
+import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
@@ -76,7 +77,7 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
   const warnings = [
     reading.warnings ?? [],
     content.warning ?? [],
-    pagingWarnings(context, pager, headers.link),
+    pagingWarnings(context, content.reading, pager, headers.link),
   ].flat()
   const ending: Effect = {
     kind: 'fetched',
@@ -93,7 +94,9 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
 
 /** A rendered page may change while its document does not, and the answer to a search depends on its session. */
 export function isCacheable({ options, request }: RequestContext): boolean {
-  return !options.render && request.method === 'GET' && !(request.session && request.state.lineage?.start)
+  const { lineage, hops } = request.state
+  const isOfSearch = request.session && lineage?.start && (submits(lineage.start) || hops)
+  return !options.render && request.method === 'GET' && !isOfSearch
 }
 
 function updateCache(context: RequestContext, content: Content, earlier: StoredCacheEntry | null): Effect[] {

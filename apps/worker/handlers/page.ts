@@ -114,7 +114,7 @@ export const pageHandler: Handler = {
     switch (answer.kind) {
       case 'content': {
         if (isOnTheWay(context)) return served(context, await passThrough(context, answer.response))
-        const end = endsCounter(context, status)
+        const end = endsCounter(context, status, answer.response.bytes.length === 0)
         if (end) return served(context, end)
         const stage = isForBrowser(context, headers) ? 'to_render' : 'plain'
         return served(context, await readContent(context, answer.response, cache.entry, stage))

@@ -110,7 +110,14 @@ export function redirect(
   if (hops.includes(hopKey(next, cookies))) return failed('too_many_redirects', 'The redirects form a loop.')
   const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
   if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
-  const state = { ...next.state, source: sourceOf(request), hops, cookies, sentUrl: undefined }
+  const state = {
+    ...next.state,
+    source: sourceOf(request),
+    hops,
+    cookies,
+    sentUrl: undefined,
+    referer: undefined,
+  }
   return { kind: 'redirect', next: { ...next, state } }
 }
 

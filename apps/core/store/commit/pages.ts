@@ -78,7 +78,9 @@ function announceChange({ update, task, ending, finding, url, at }: EndedPage): 
   const { change, diff } = finding
   const warnings = [...finding.warnings, ...(ending.kind === 'fetched' ? ending.warnings : [])]
   const fetchedAt = new Date(Math.round(at)).toISOString()
-  const data = { url, finalUrl: task.url, change, diff, records, warnings, fetchedAt }
+  const { lineage, paging } = task.state
+  const place = { url, finalUrl: task.url, inputs: lineage?.inputs, pageNumber: paging?.pageNumber }
+  const data = { ...place, change, diff, records, warnings, fetchedAt }
   announce(update, 'page.changed', data, task.pageId)
 }
 
