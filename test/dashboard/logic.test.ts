@@ -77,6 +77,17 @@ test("a schedule's URLs come back from the form as they were", () => {
   fc.assert(property, { seed: 1, numRuns: 500 })
 })
 
+test("an edit of a schedule keeps its entries' inputs and forms", () => {
+  const url = 'https://court.example/{court}/search'
+  const urls = ['a', 'b'].map((q) => ({
+    url,
+    inputs: { court: [1, 2] },
+    steps: [{ form: 'form', set: { q } }],
+  }))
+  const { spec } = jobInputOf({ urls, paginate: true }, { chromiumPath: undefined, redisUrl: undefined })
+  expect(jobRequestOf(jobDraftOf({ ...spec, name: null, urls }))).toMatchObject({ urls, paginate: true })
+})
+
 test('unnamed jobs share a series only if they crawl the same', () => {
   const seriesOf = (urls: string) => jobRequestOf({ ...freshJob(), urls }).series
   expect(seriesOf('a.example/1\na.example/2')).toBe(seriesOf('a.example/2\na.example/1'))

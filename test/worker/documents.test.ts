@@ -22,3 +22,23 @@ test("a PDF's fields and warnings are the same after a 304, and its snapshot is 
     expect(await service.get(`/snapshots/${row.snapshotId}/body`)).toContain('Counsel: [redacted-email]\n')
   }
 })
+
+test('a job that reads a PDF never takes the file that another job downloaded for its snapshot', async () => {
+  const site = await service.site({
+    '/order.pdf': unchanging('application/pdf', pdfOf([at(72, 720, 'Ask ana@firm.example')])),
+  })
+  const urls = [site.url('/order.pdf')]
+  await service.crawl({ urls })
+  const [row] = (await service.crawl({ urls, extract: { fields: { word: { pattern: 'Ask' } } } })).pages
+  expect(await service.get(`/snapshots/${row.snapshotId}/body`)).toContain('Ask [redacted-email]')
+})
+
+test('a table that gains its first phone number has changed', async () => {
+  const table = (body) => ({ headers: { 'content-type': 'text/csv' }, body })
+  const site = await service.site({ '/': table('Permit,Phone\nA-1,\n') })
+  await service.crawl({ urls: [site.url()] })
+  site.routes['/'] = table('Permit,Phone\nA-1,\nA-2,982 123 456\n')
+  expect((await service.crawl({ urls: [site.url()] })).pages).toMatchObject([
+    { change: 'changed', warnings: [] },
+  ])
+})

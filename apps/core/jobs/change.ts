@@ -97,21 +97,23 @@ export function isSameBasis(old: Basis, fresh: Basis): boolean {
   return old.key === fresh.key && JSON.stringify(old.fields) === JSON.stringify(fresh.fields)
 }
 
-function compareBodies(old: Basis, fresh: Basis): Comparison {
+/** A tag may also depend on the content. So where the same code has read both as they came, another tag is a change. */
+function compareBodies(old: Basis, fresh: Basis, isReread: boolean): Comparison {
   const unchanged = { change: 'unchanged' as const, diff: [] }
   if (!('body' in old && 'body' in fresh) || old.variant !== fresh.variant)
     return { ...unchanged, isPartial: true }
   // For most pages, the fingerprint of format 1 is the hash of the body.
-  if (algorithmOf(old.body) !== algorithmOf(fresh.body))
+  const isByOtherCode = isReread || old.reader === undefined || old.reader !== fresh.reader
+  if (isByOtherCode && algorithmOf(old.body) !== algorithmOf(fresh.body))
     return { ...unchanged, isPartial: old.body !== fresh.bodyHash }
   return { change: old.body === fresh.body ? 'unchanged' : 'changed', diff: [], isPartial: false }
 }
 
 /** Compares only what was read in the same way both times, so that an edited rule is never a change. */
-export function compare(before: Observation, after: Observation): Comparison {
+export function compare(before: Observation, after: Observation, isReread: boolean = false): Comparison {
   const old = before.basis
   const fresh = after.basis
-  if ('body' in old || 'body' in fresh) return compareBodies(old, fresh)
+  if ('body' in old || 'body' in fresh) return compareBodies(old, fresh, isReread)
   const names = Object.keys(fresh.fields)
   const fields = names.filter((field) => old.fields[field] === fresh.fields[field])
   const key = fields.find((field) => field === fresh.key)
@@ -146,5 +148,9 @@ export function diffPage(input: {
   const after = now.records.map((record) => JSON.stringify(record))
   const hasSameRecords = before.toSorted().join() === after.toSorted().join()
   const isReordered = hasSameRecords && before.join() !== after.join()
-  return { ...compare(input.reread ? unpack(input.reread) : baseline, now), hasSameRecords, isReordered }
+  return {
+    ...(input.reread ? compare(unpack(input.reread), now, true) : compare(baseline, now)),
+    hasSameRecords,
+    isReordered,
+  }
 }

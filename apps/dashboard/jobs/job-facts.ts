@@ -1,5 +1,4 @@
 import type { Job } from '../../client/index.ts'
-import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { linkTo } from '../shell/route.ts'
 
 export function jobTitle({ name, id }: Pick<Job, 'name' | 'id'>): string {
@@ -20,5 +19,8 @@ export function pagesDone({ counts }: Pick<Job, 'counts'>): number {
 }
 
 export function hasFields({ spec }: Pick<Job, 'spec'>): boolean {
-  return fieldNamesOf(spec).length > 0
+  return [spec, ...(spec.overrides ?? [])].some(
+    ({ extract, follow }) =>
+      extract ?? (Array.isArray(follow) && follow.some((rule) => typeof rule === 'object' && rule.carry)),
+  )
 }

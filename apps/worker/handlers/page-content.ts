@@ -7,6 +7,7 @@ import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { robotsDirectives } from '../../core/reading/signals.ts'
+import { hasFormFor } from '../../core/reading/stored-form.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
@@ -43,6 +44,7 @@ export function canServe(entry: StoredCacheEntry, context: RequestContext): bool
   const isText = entry.body.charset !== null
   if (rules.redact && isText && entry.body.redaction !== REDACTION_VERSION) return false
   const reading = entry.readings.pages?.[rulesKey]
+  if (!hasFormFor(entry.body, context.request.url, rules, reading !== undefined)) return false
   // A pager is read before redaction, so the stored body cannot give it.
   if (context.options.paginate && !reading?.pager) return false
   return entry.hasBody || (reading !== undefined && !wantsSnapshot(context, reading))
