@@ -2659,7 +2659,7 @@ components:
             - type: integer
             - type: 'null'
         pagingEnd:
-          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, nofollow, not_followed, capped."
+          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped."
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'

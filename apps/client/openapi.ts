@@ -1085,7 +1085,7 @@ export interface Page {
   inputs: { [key: string]: string | number } | null
   /** 1 for a start entry, and on from there for its further pages. Null for a found page. */
   pageNumber: number | null
-  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, nofollow, not_followed, capped. */
+  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped. */
   pagingEnd: Reason | null
   /** The outcome of a page. */
   outcome: Outcome

@@ -186,6 +186,12 @@ test.for([
     'incomplete',
   ],
   ['robots.txt', { '/robots.txt': text('User-agent: *\nDisallow: /*page=3') }, {}, 'incomplete'],
+  [
+    'an error sent as a success',
+    { '/list?page=2': json({ errors: [{ message: 'Too complex' }] }) },
+    {},
+    'incomplete',
+  ],
   ['exclude', {}, { exclude: ['*page=3'] }, 'incomplete'],
   ['a missing page', { '/list?page=2': status(404) }, {}, 'partial'],
 ] as const)('a listing that %s cuts short is not called whole', async ([, routes, options, code]) => {

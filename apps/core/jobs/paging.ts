@@ -9,6 +9,7 @@ export const PAGING_END_CODES = [
   'repeated',
   'no_records',
   'past_the_end',
+  'error_answer',
   'nofollow',
   'not_followed',
   'capped',
@@ -113,6 +114,13 @@ function wayOn(
 /** What follows a page of a listing. */
 export function turnPage(paginate: Paginate, paging: Paging, page: ListingPage): PageTurn {
   const { pageNumber } = paging
+  if (page.pager.isError && !page.items) {
+    const end: PagingEnd = {
+      code: 'error_answer',
+      message: `Page ${pageNumber} had an error in place of records.`,
+    }
+    return { ...pastTheEnd(paging, end), isPage: pageNumber === 1 }
+  }
   // An API that filters may give several empty pages in a row, each with a cursor that leads on.
   const digest = keyOf(page.items === 0 ? JSON.stringify(page.pager.next) : page.digest).slice(-12)
   if (pageNumber > 1 && page.items === 0 && isCounter(paginate))

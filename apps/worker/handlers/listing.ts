@@ -14,6 +14,7 @@ import { scopeName } from '../../core/jobs/scope.ts'
 import { postOf } from '../../core/jobs/start-request.ts'
 import type { Effect, ListingEnd } from '../../core/jobs/task-commit.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
+import { headerLinks } from '../../core/reading/navigation/link-header.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { ReadFailure, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
@@ -23,11 +24,13 @@ import type { TaskResult } from '../pipeline/handle.ts'
 import { isStartUrl, lineageOf, scopeAfterRedirects } from './found-urls.ts'
 import { requestFor } from './next-request.ts'
 
-const NEXT_IN_HEADER = /;\s*rel\s*=\s*"?(?:[^";,]*\s)?next\b/i
-
 const CAPPED: PagingEnd = {
   code: 'capped',
   message: "The job's maxPages or maxPagesPerHost left no room for the next page.",
+}
+
+function namesNext(link: string): boolean {
+  return headerLinks(link).some(({ rel }) => rel.includes('next'))
 }
 
 /** Undefined for a page that is not part of a listing. */
@@ -55,8 +58,7 @@ export function canCachePager(
 ): boolean {
   const { link: selector, json, param, totalHeader } = typeof paginate === 'object' ? paginate : {}
   const isByRel = (selector ?? json ?? param) === undefined
-  if (totalHeader !== undefined || (isByRel && (reading.subject === null || NEXT_IN_HEADER.test(link))))
-    return false
+  if (totalHeader !== undefined || (isByRel && (reading.subject === null || namesNext(link)))) return false
   const text = JSON.stringify(next)
   return next.kind !== 'form' && redactText(text) === text
 }
@@ -200,7 +202,7 @@ export function pagingWarnings(
   const { paginate, rules } = context.options
   const { paging, lineage } = context.request.state
   if (!isStartUrl(context) || paging) return []
-  if (!paginate && !rules.follow && rules.extract?.each !== undefined && NEXT_IN_HEADER.test(link))
+  if (!paginate && !rules.follow && rules.extract?.each !== undefined && namesNext(link))
     return [
       { code: 'more_pages', message: 'The answer names a next page. Set paginate to true to read them all.' },
     ]

@@ -12,6 +12,6 @@ test('dropped URLs add up over edits, until they are listed again', () => {
 
 test('additions cannot grow a list past what one call can post', () => {
   const meta = 'x'.repeat(33 * 2 ** 20)
-  const changes = { add: [{ url: 'b', meta }], remove: new Set<string>() }
-  expect(() => changedUrls([{ url: 'a', meta }], changes)).toThrow('over 64 MiB')
+  const changes = { add: [{ url: 'b.example', meta }] }
+  expect(() => changedUrls({ ...job(), urls: [{ url: 'a', meta }] }, changes)).toThrow('over 64 MiB')
 })

@@ -66,4 +66,6 @@ export interface Pager {
   next: NextPage
   /** Null where no total was asked for, or none was found. */
   total: number | null
+  /** It is JSON that reports an error, as GraphQL and many other APIs do with the status 200. */
+  isError?: boolean
 }

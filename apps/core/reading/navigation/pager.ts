@@ -117,6 +117,13 @@ function byJson(body: Body, url: string, path: string, isCursor: boolean): NextP
   )
 }
 
+export function reportsError({ format, text }: Body): boolean {
+  if (!format || !('parseValue' in format) || format.isTable || !/"errors?"/i.test(text)) return false
+  const value = format.parseValue(text)
+  const entries = Array.isArray(value) ? [] : Object.entries(value ?? {})
+  return entries.some(([key, error]) => /^errors?$/i.test(key) && !isEmpty(error) && error !== 0)
+}
+
 export function nextPage(body: Body, url: string, paginate: Paginate, productToken: string): NextPage {
   const { link, json, param } = paginate === true ? ({} as Exclude<Paginate, true>) : paginate
   if (json !== undefined) return byJson(body, url, json, param !== undefined)

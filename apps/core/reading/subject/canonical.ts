@@ -1,10 +1,8 @@
 import type { Document } from 'domhandler'
 import { elementsNamed } from '../html/elements.ts'
 import { baseUrlOf, linkTarget, relations } from '../links.ts'
+import { headerLinks } from '../navigation/link-header.ts'
 import { withoutSessionIds } from './session-ids.ts'
-
-const HEADER_LINK = /<([^<>]*)>([^<]*)/g
-const HEADER_RELATIONS = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i
 
 function inMarkup(document: Document, url: string): (string | null)[] {
   const base = baseUrlOf(document, url)
@@ -14,12 +12,9 @@ function inMarkup(document: Document, url: string): (string | null)[] {
 }
 
 function inHeader(header: string, url: string): (string | null)[] {
-  return [...header.matchAll(HEADER_LINK)]
-    .filter(([, , parameters = '']) => {
-      const [, quoted, bare] = HEADER_RELATIONS.exec(parameters) ?? []
-      return (quoted ?? bare ?? '').toLowerCase().split(/\s+/).includes('canonical')
-    })
-    .map(([, target]) => linkTarget(target, url))
+  return headerLinks(header)
+    .filter(({ rel }) => rel.includes('canonical'))
+    .map(({ href }) => linkTarget(href, url))
 }
 
 /** The markup's, else the `Link` header's. A page that names several different ones has none. */

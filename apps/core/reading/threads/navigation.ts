@@ -1,7 +1,7 @@
 import { receiveBody, sentCharset } from '../formats/body.ts'
 import { readForms } from '../navigation/forms.ts'
 import type { Pager, Paginate, Step, Submission } from '../navigation/navigation.ts'
-import { nextPage } from '../navigation/pager.ts'
+import { nextPage, reportsError } from '../navigation/pager.ts'
 import { refused } from '../navigation/refusals.ts'
 import { submitStep } from '../navigation/submit.ts'
 import { readTotal, totalIn } from '../navigation/total.ts'
@@ -34,12 +34,13 @@ export function readPager(
   try {
     const body = receiveBody(page)
     const next = nextPage(body, page.url, paginate, productToken)
-    if (paginate === true) return { kind: 'pager', next, total: null }
+    const isError = reportsError(body) || undefined
+    if (paginate === true) return { kind: 'pager', next, total: null, isError }
     const header = paginate.totalHeader && page.headers[paginate.totalHeader.trim().toLowerCase()]
     const inHeader = typeof header === 'string' ? totalIn(header) : null
     const total =
       inHeader ?? (paginate.total === undefined ? null : readTotal(body, page.url, paginate.total, locale))
-    return { kind: 'pager', next, total }
+    return { kind: 'pager', next, total, isError }
   } catch (error) {
     return failure(error)
   }
