@@ -10,6 +10,8 @@ import { invalid, wholeNumberOf } from '../service/variables.ts'
 import { createClient } from '../client/index.ts'
 import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
+import { createCourt } from './court.ts'
+import { createJobBoard } from './job-board.ts'
 import { startReceiver } from './receiver.ts'
 import { startShop } from './shop.ts'
 import { takeTour } from './tour.ts'
@@ -57,6 +59,8 @@ The dashboard is at ${serviceUrl} and the shop at ${shopUrl}. Start a job of you
     -d '${JSON.stringify(job)}'
 
 docs/price-watch.md sets up a watch like this one, step by step.
+docs/court-search.md searches the practice court at ${shopUrl}/court/search.
+docs/job-api.md pages through a practice job board's API.
 The demo's pause is too short for real sites: use npm start for those.
 Ctrl-C stops the demo and deletes its data.
 `
@@ -69,7 +73,8 @@ async function runDemo(staysUp: boolean, signal: AbortSignal): Promise<void> {
   await checkPort(shopPort, 'SHOP_PORT')
   const stops: (() => Promise<void>)[] = []
   try {
-    const shop = await startShop({ port: shopPort })
+    const neighbours = { '/court/': createCourt(), '/board/': createJobBoard() }
+    const shop = await startShop({ port: shopPort, neighbours })
     stops.push(() => shop.close())
     print(`Starting Treadlight, and a practice shop at ${shop.url}\n`)
     const receiver = await startReceiver()

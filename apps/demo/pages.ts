@@ -1,4 +1,5 @@
 import { POSTINGS, dealOn, productsOn, type Posting, type Product } from './catalogue.ts'
+import { HTML, htmlDocument } from './site.ts'
 
 export interface Resource {
   type: string
@@ -7,29 +8,17 @@ export interface Resource {
 
 const PER_LISTING = 4
 const EUROS = new Intl.NumberFormat('en-IE', { style: 'currency', currency: 'EUR' })
-const STYLE = 'body{font:1rem/1.6 system-ui;max-width:40rem;margin:2rem auto;padding:0 1rem}del{color:#666}'
 
 function page(title: string, main: string, data?: object): Resource {
   const json = JSON.stringify({ '@context': 'https://schema.org', ...data })
-  const body = `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<title>${title} | Practice Shop</title>
-<style>${STYLE}</style>
-${data ? `<script type="application/ld+json">${json}</script>` : ''}
-</head>
-<body>
-<nav><a href="/">Practice Shop</a> · <a href="/garden">Garden</a> · <a href="/outlet">Outlet</a> · <a href="/deal">Deal of the day</a> · <a href="/careers">Careers</a> · <a href="/basket">Basket</a></nav>
+  const head = data ? `<script type="application/ld+json">${json}</script>` : ''
+  const body = `<nav><a href="/">Practice Shop</a> · <a href="/garden">Garden</a> · <a href="/outlet">Outlet</a> · <a href="/deal">Deal of the day</a> · <a href="/careers">Careers</a> · <a href="/basket">Basket</a></nav>
 <main>
 <h1>${title}</h1>
 ${main}
 </main>
-<footer><form method="post" action="/next-day"><button>Move the shop on a day</button></form></footer>
-</body>
-</html>
-`
-  return { type: 'text/html; charset=utf-8', body }
+<footer><form method="post" action="/next-day"><button>Move the shop on a day</button></form></footer>`
+  return { type: HTML, body: htmlDocument(`${title} | Practice Shop`, body, head) }
 }
 
 function priceTag({ price, was }: Product): string {
