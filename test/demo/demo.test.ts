@@ -19,8 +19,12 @@ function blocksOf(markdown: string, language: string) {
     .map((block) => block[2]!)
 }
 
-function withoutTimes(text: string): string {
-  return text.replaceAll(/\d{4}-\d\d-\d\d \d\d:\d\d/g, 'TIME')
+/** Without what differs from run to run, and a CSV's carriage returns. */
+function comparable(text: string): string {
+  return text
+    .replaceAll(/\d{4}-\d\d-\d\d \d\d:\d\d/g, 'TIME')
+    .replaceAll(/^Job [\da-f-]{36}/gm, 'Job ID')
+    .replaceAll('\r\n', '\n')
 }
 
 /** Whatever the script leaves running ends with it. */
@@ -30,6 +34,17 @@ async function shell(script: string) {
   symlinkSync(packagePath('dist'), join(cwd, 'dist'))
   const options = { cwd, env: { PATH: process.env.PATH }, timeout: 90_000 }
   return (await promisify(execFile)('bash', ['-e', '-o', 'pipefail', '-c', guarded], options)).stdout
+}
+
+/** Runs a guide's commands in one shell, which must print each output that the guide shows. */
+async function followGuide(name: string, ports) {
+  const page = readFileSync(packagePath(`docs/${name}.md`), 'utf8').replaceAll(
+    /\b(?:3000|4100|4200)\b/g,
+    (port) => ports[port],
+  )
+  const printed = comparable(await shell(['exec 2>&1', ...blocksOf(page, 'sh')].join('\n')))
+  expect(blocksOf(page, 'text'), name).not.toEqual([])
+  for (const shown of blocksOf(page, 'text')) expect.soft(printed, name).toContain(comparable(shown))
 }
 
 test('the demo shows both days, then serves the commands of the docs', { timeout: 240_000 }, async () => {
@@ -67,13 +82,7 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
 
   const [, api, shop] = /dashboard is at \S+:(\d+) and the shop at \S+:(\d+)/.exec(output.stdout)!
   const ports = { 3000: api, 4100: shop, 4200: await freePort() }
-  const page = readFileSync(packagePath('docs/price-watch.md'), 'utf8').replaceAll(
-    /\b(?:3000|4100|4200)\b/g,
-    (port) => ports[port],
-  )
-  const printed = await shell(blocksOf(page, 'sh').join('\n'))
-  expect(blocksOf(page, 'text')).not.toEqual([])
-  for (const shown of blocksOf(page, 'text')) expect(withoutTimes(printed)).toContain(withoutTimes(shown))
+  for (const guide of ['price-watch', 'court-search', 'job-api']) await followGuide(guide, ports)
 
   const curl = /curl .*\\\n.*/.exec(output.stdout)![0]
   expect(JSON.parse(await shell(curl))).toMatchObject({
