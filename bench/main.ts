@@ -4,7 +4,7 @@ import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
-import { answerDuringCrawl, crawlBacklog, exportRecords, idle } from './scale.ts'
+import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
 
 const BENCHMARKS: Record<string, () => Promise<Figures>> = {
@@ -15,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   'hosts-1000': () => crawlBacklog(1000),
   'hosts-10000': () => crawlBacklog(10_000),
   api: answerDuringCrawl,
+  inputs: crawlInputs,
   idle: () => idle('serve'),
   'idle-embedded': () => idle('embedded'),
   export: exportRecords,

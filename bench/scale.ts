@@ -74,6 +74,35 @@ export function answerDuringCrawl(): Promise<Figures> {
   })
 }
 
+/** Ten million combinations over 100 hosts. The first job warms the API up. */
+export function crawlInputs(): Promise<Figures> {
+  return withDeployment(
+    'split',
+    { hosts: 100, pages: 100_000, delayMs: 0 },
+    async ({ client, site, pids }) => {
+      await client.waitForJob((await client.createJob({ urls: [`${site.origins[0]}/product/0`] })).id)
+      const urls = site.origins.map((origin) => ({
+        url: `${origin}/product/{id}`,
+        inputs: { id: { from: 0, to: 99_999 } },
+      }))
+      const sent = performance.now()
+      const { id } = await client.createJob({ urls, extract: EXTRACT })
+      const postSeconds = (performance.now() - sent) / 1000
+      const workerMbFirstHalf = await peakMbDuring(pids.slice(1), () => wait(WINDOW_MS))
+      const workerMbSecondHalf = await peakMbDuring(pids.slice(1), () => wait(WINDOW_MS))
+      const { counts } = await client.call('getJob', { path: { id } })
+      assertPolite(site)
+      return {
+        postSeconds,
+        workerMbFirstHalf,
+        workerMbSecondHalf,
+        fetched: counts.fetched,
+        rowsAhead: counts.pending,
+      }
+    },
+  )
+}
+
 export function idle(layout: 'embedded' | 'serve'): Promise<Figures> {
   return withDeployment(layout, { hosts: 1, pages: 1, delayMs: 0 }, async ({ client, site, pids }) => {
     await client.waitForJob((await client.createJob({ urls: [`${site.origins[0]}/product/0`] })).id)
