@@ -62,7 +62,9 @@ export async function summaryOf(client: Client, job: Job): Promise<string> {
   const left = [...(await omissions(client, job, 'failed')), ...(await omissions(client, job, 'skipped'))]
   const lines = [
     headline(job),
-    ...(job.reason ? [job.reason.message] : []),
+    ...(job.reason
+      ? [(job.reason.code === 'incomplete' ? 'The job is incomplete. ' : '') + job.reason.message]
+      : []),
     ...left.slice(0, MOST_REASONS),
     ...(await pageWarnings(client, job)),
     ...(await fieldWarnings(client, job)),

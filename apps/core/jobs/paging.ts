@@ -76,6 +76,12 @@ function nextCounter(
   return value + (step === 'records' ? (page.items ?? 0) : step)
 }
 
+function missingWayOn(paginate: Paginate): string {
+  const { link, json } = paginate === true ? {} : paginate
+  if (json !== undefined) return `no value at ${JSON.stringify(json)}`
+  return link === undefined ? 'no rel=next' : `no link to follow at ${JSON.stringify(link)}`
+}
+
 /** The request for the next page, or why there is none. */
 function wayOn(
   paginate: Paginate,
@@ -107,7 +113,7 @@ function wayOn(
     case 'refused':
       return { code: 'not_followed', message: next.reason.message }
     default:
-      return { code: 'no_next', message: 'The page names no next one.' }
+      return { code: 'no_next', message: `The page has ${missingWayOn(paginate)}.` }
   }
 }
 

@@ -48,6 +48,8 @@ export interface ListingEnd {
   lastPage: number
   end: PagingEnd
   items: number
+  /** The items are records with a key, so one that came twice can be told. */
+  hasKey: boolean
   /** The site's own count. */
   total: number | null
 }

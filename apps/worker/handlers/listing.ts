@@ -136,7 +136,8 @@ function listingEnd(
   context: RequestContext,
   { end, isPage, items, total }: Extract<PageTurn, { kind: 'end' }>,
 ): ListingEnd {
-  const { request } = context
+  const { request, options } = context
+  const { each, key } = options.rules.extract ?? {}
   const { pageNumber } = request.state.paging ?? FIRST_PAGE
   const url = request.state.lineage?.start?.url ?? sourceOf(request)
   return {
@@ -145,6 +146,7 @@ function listingEnd(
     lastPage: isPage ? pageNumber : pageNumber - 1,
     end,
     items,
+    hasKey: each !== undefined && key !== undefined,
     total,
   }
 }

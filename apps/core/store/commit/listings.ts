@@ -62,31 +62,29 @@ async function countRepeats(
   return rows[0]?.repeats ?? 0
 }
 
+/** Why the listing may have more than it gave, or null. */
+function shortfallOf({ url, lastPage, end, items, total }: ListingEnd, repeats: number): string | null {
+  const stop = `stopped at page ${lastPage}: ${end.message}`
+  const distinct = items - repeats
+  if (total === null || distinct >= total)
+    return isWhole(end) || distinct === total ? null : `The listing at ${url.slice(0, 300)} ${stop}`
+  const short = shortOfTotal(url, distinct, total)
+  if (items === 0) return `${short} Check that extract.each, or follow, matches its rows.`
+  const twice = repeats > 0 ? ` ${figure(repeats)} came twice, so its order may have changed meanwhile.` : ''
+  return `${short}${twice} It ${stop}`
+}
+
 async function endListing(sql: Sql, update: JobUpdate, listing: ListingEnd): Promise<void> {
-  const { url, entry, lastPage, end, total } = listing
+  const { url, entry, lastPage, end, total, hasKey } = listing
   await sql.query('UPDATE pages SET paging_end = $3 WHERE job_id = $1 AND url_key = $2', [
     update.job.id,
     listingPageKey(entry, lastPage),
     toJson(end),
   ])
-  const host = hostOf(url)
-  const repeats = total !== null && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
-  const items = listing.items - repeats
-  if (end.code === 'capped') countersAt(update, host).capped = true
-  else if (total !== null && items < total) {
-    const twice =
-      repeats > 0 ? ` ${figure(repeats)} came twice, so its order may have changed meanwhile.` : ''
-    noteShortfall(
-      update,
-      host,
-      `${shortOfTotal(url, items, total)}${twice} It stopped at page ${lastPage}: ${end.message}`,
-    )
-  } else if (total === null && !isWhole(end))
-    noteShortfall(
-      update,
-      host,
-      `The listing at ${url.slice(0, 300)} stopped at page ${lastPage}: ${end.message}`,
-    )
+  const repeats = total !== null && hasKey && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
+  const shortfall = shortfallOf(listing, repeats)
+  if (end.code === 'capped') countersAt(update, hostOf(url)).capped = true
+  else if (shortfall) noteShortfall(update, hostOf(url), shortfall)
 }
 
 async function dropPage(sql: Sql, update: JobUpdate, task: Task): Promise<void> {
