@@ -47,6 +47,8 @@ export interface Session {
   cookies?: StoredCookie[]
   /** How often the search under way has been started again. */
   restarts?: { entry: string; count: number }
+  /** The entry whose search has been started again, and is not yet back at the page where it was. */
+  repeating?: string
   /** A short key of each step lately submitted. */
   steps?: string[]
 }
@@ -65,7 +67,7 @@ export interface RequestState {
   /** A short key for each URL of the redirect chain so far, with the cookies sent to it. */
   hops?: string[]
   cookies?: StoredCookie[]
-  /** Requests that failed. */
+  /** Requests that failed. A stored POST also counts the one that is under way. */
   attempts?: number
   /** Workers that died while they were working on it. */
   interruptions?: number

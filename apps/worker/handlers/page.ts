@@ -13,7 +13,7 @@ import { isStartUrl } from './found-urls.ts'
 import { endsCounter } from './listing.ts'
 import { canServe, isCacheable, readContent, readUnmodified } from './page-content.ts'
 import { pageEnded, pageWalled } from './page-ending.ts'
-import { saysExpired, startAgain } from './search.ts'
+import { isOnWrongPage, saysExpired, startAgain } from './search.ts'
 import { isOnTheWay, passThrough } from './way-to-page.ts'
 
 export const PAGE_ACCEPT = 'text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8'
@@ -80,7 +80,7 @@ function isForBrowser({ options }: RequestContext, headers: Record<string, strin
 
 /** A POST that a dead worker may have sent counts as sent. */
 function isSpent({ request: { method, state }, job }: RequestContext): boolean {
-  return method === 'POST' && (state.attempts ?? 0) + (state.interruptions ?? 0) >= job.spec.maxAttempts
+  return method === 'POST' && (state.attempts ?? 0) >= job.spec.maxAttempts
 }
 
 export const pageHandler: Handler = {
@@ -92,6 +92,7 @@ export const pageHandler: Handler = {
         'The service was interrupted, and the POST may already have been sent as often as maxAttempts allows.'
       return pageEnded({ code: 'interrupted', message }, null)
     }
+    if (isOnWrongPage(context)) return startAgain(context, null)
     if (!job.run) return null
     if (await crawler.backfiller.catchUp(job.run.series, hostOf(sourceOf(request))))
       return { effects: [], keepsTask: true }

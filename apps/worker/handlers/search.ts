@@ -1,3 +1,4 @@
+import { hostOf } from '../../core/host-name.ts'
 import { cookieHeader } from '../../core/http/cookies.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
 import { isCounter } from '../../core/jobs/paging.ts'
@@ -64,7 +65,7 @@ function resumeAt(request: CrawlRequest): Search['resume'] {
 }
 
 /** Goes through the search again, up to the page in hand. Pages on the way are not stored twice. */
-export function startAgain(context: RequestContext, status: number): TaskResult {
+export function startAgain(context: RequestContext, status: number | null): TaskResult {
   const { request, job } = context
   const { search, lineage } = request.state
   const entry = entryOf(request) ?? ''
@@ -81,16 +82,28 @@ export function startAgain(context: RequestContext, status: number): TaskResult 
       : firstTarget(lineage.start, context.options)
   const again = { foundOn: search?.foundOn, resume: resumeAt(request), isRepeat: true }
   const next = goOnTo(context, target, { paging: undefined, search: again })
-  return { effects: [], next, session: { restarts: { entry, count } } }
+  const repeating = again.resume && hostOf(target.url) === context.host.host ? entry : undefined
+  return { effects: [], next, session: { restarts: { entry, count }, repeating } }
+}
+
+/** A repeated search that broke off leaves the site on an earlier page, where the same link leads to another thing. */
+export function isOnWrongPage({ request }: RequestContext): boolean {
+  const { search, depth, paging } = request.state
+  if (search?.isRepeat || !(depth || paging)) return false
+  return request.session?.repeating === (entryOf(request) ?? '')
 }
 
 export function saysExpired({ request }: RequestContext, status: number | null): boolean {
   return Boolean(request.session && request.state.lineage?.start) && EXPIRED_STATUSES.includes(status ?? 0)
 }
 
-/** Some answers are just what a lost session gives, but may also be true. They are believed the second time. */
+/**
+ * Some answers are just what a lost session gives, but may also be true. They are believed the second time,
+ * unless they are for a page that has been read before.
+ */
 export function doubt(context: RequestContext, status: number): TaskResult | null {
-  return context.request.state.search?.isRepeat ? null : startAgain(context, status)
+  const { search } = context.request.state
+  return search?.isRepeat && !search.resume ? null : startAgain(context, status)
 }
 
 /** The result of a search's answer that shows its session to be lost, or a warning, or null if it is sound. */

@@ -1,3 +1,4 @@
+import type { Session } from '../../core/jobs/request.ts'
 import type { Step } from '../../core/reading/navigation/navigation.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
 import { canonicalJson, keyOf } from '../../core/keys.ts'
@@ -9,6 +10,7 @@ import { pageEnded, unreadable, withheld } from './page-ending.ts'
 import { checkSession, cookiesKey, doubt } from './search.ts'
 
 const STEPS_REMEMBERED = 20
+const ARRIVED: Session = { repeating: undefined }
 
 function stepKey(step: Step): string {
   return keyOf(canonicalJson(step)).slice(0, 8)
@@ -85,8 +87,10 @@ export async function passThrough(context: RequestContext, page: ReceivedPage): 
 
   const { resume, ...search } = request.state.search ?? {}
   const { pageNumber = 1 } = request.state.paging ?? {}
-  if (resume?.link && pageNumber >= resume.pageNumber)
-    return { effects: [], next: goOnTo(context, { url: resume.link }, { search, paging: undefined }) }
+  if (resume?.link && pageNumber >= resume.pageNumber) {
+    const next = goOnTo(context, { url: resume.link }, { search, paging: undefined })
+    return { effects: [], next, session: ARRIVED }
+  }
   const turn = turnOf(context, read.reading, pager, read.facts.hash)
   if (turn?.kind !== 'next') {
     const message = `The site lost the search's session. Started again, the search ended before page ${resume?.pageNumber}.`
@@ -98,5 +102,5 @@ export async function passThrough(context: RequestContext, page: ReceivedPage): 
     paging: turn.paging,
     referer: turn.target.post && request.url,
   }
-  return { effects: [], next: goOnTo(context, turn.target, state) }
+  return { effects: [], next: goOnTo(context, turn.target, state), session: isThere ? ARRIVED : {} }
 }

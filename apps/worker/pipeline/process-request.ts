@@ -23,6 +23,9 @@ export interface Processed {
   sent?: SentRequest
 }
 
+/** Stores that a request counts as an attempt, or takes that back. False if the caller can no longer store it. */
+type CountAttempt = (isCounted: boolean) => Promise<boolean>
+
 /**
  * What happens to a request, from the gate to its result. Turns, rendered pages and preflights all send
  * through here, and nothing else sends to a site. The caller holds the host's lease, and commits the result.
@@ -32,6 +35,7 @@ export async function processRequest(
   handler: Handler,
   caller: Caller,
   limits: WaitLimits,
+  countAttempt?: CountAttempt,
 ): Promise<Denial | NotSent | Processed> {
   // May it be sent at all? Blocks, the host's policy, robots.txt and reserved rights.
   const permission = await checkGate(request, caller)
@@ -44,9 +48,16 @@ export async function processRequest(
   if (unneeded) return { kind: 'processed', context, result: unneeded }
   const cache = await lookUpCache(context, handler.cache)
 
+  // A POST is counted before it goes, since its result may never be stored.
+  if (countAttempt && !(await countAttempt(true)))
+    return { kind: 'interrupted', at: caller.crawler.store.clock.now() }
+
   // The lane's pause, any hold, and the host's hours.
   const due = await waitUntilDue(caller, limits)
-  if (due.kind !== 'due') return due
+  if (due.kind !== 'due') {
+    await countAttempt?.(false)
+    return due
+  }
 
   const response = await download(context, handler.downloadOptions(context), cache, caller.lease)
 

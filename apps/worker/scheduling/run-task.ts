@@ -2,7 +2,7 @@ import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
 import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
-import { requestOf, siteFileTask, type Task } from '../../core/jobs/task.ts'
+import { requestOf, siteFileTask, type Task, type TaskState } from '../../core/jobs/task.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import { contextOf, type RequestContext } from '../pipeline/context.ts'
 import { checkGate, hostClosure, laneClosure, type Denial } from '../pipeline/gate.ts'
@@ -36,8 +36,10 @@ export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
     deadline: queue.work.deadlineAt ?? Infinity,
     longestSleepMs: LONGEST_SLEEP_MS,
   }
+  const count =
+    request.method === 'POST' ? (isCounted: boolean) => countPost(queue, task, isCounted) : undefined
   const outcome =
-    queueClosure(queue) ?? (await processRequest(request, HANDLERS[request.kind], queue, limits))
+    queueClosure(queue) ?? (await processRequest(request, HANDLERS[request.kind], queue, limits, count))
   switch (outcome.kind) {
     case 'processed':
       return commitProcessed(queue, task, outcome)
@@ -53,6 +55,24 @@ export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
     case 'interrupted':
       return { kind: 'end_turn', dueAt: outcome.at }
   }
+}
+
+function markTask(
+  queue: JobQueue,
+  task: Task,
+  changes: TaskState,
+  progress?: Partial<HostProgress>,
+): Promise<AfterTask> {
+  const effects: Effect[] = [{ kind: 'mark_task', task: { ...task, state: { ...task.state, ...changes } } }]
+  return commit(queue, task, contextOf(requestOf(task), queue), { effects, keepsTask: true }, { progress })
+}
+
+async function countPost(queue: JobQueue, task: Task, isCounted: boolean): Promise<boolean> {
+  const { tasks } = queue
+  const after = await markTask(queue, task, isCounted ? { attempts: (task.state.attempts ?? 0) + 1 } : {})
+  // The task keeps its place, so there is no need to load the queue again.
+  queue.tasks = tasks
+  return after.kind === 'continue'
 }
 
 /** Gives a page's request the job's session at the host. Cookies from its own redirects are newer than the jar's. */
@@ -77,15 +97,11 @@ async function takeUpInputs(queue: JobQueue, task: Task): Promise<AfterTask> {
 /** For the task that a dead worker was most likely on. It is tried again, but must not kill worker after worker. */
 export async function noteInterruption(queue: JobQueue, task: Task): Promise<AfterTask> {
   if (task.kind === 'inputs') return takeUpInputs(queue, task)
-  const context = contextOf(requestOf(task), queue)
   const progress = { busyUntil: null }
   const interruptions = (task.state.interruptions ?? 0) + 1
-  if (interruptions < Math.max(queue.job.spec.maxAttempts, LEAST_INTERRUPTIONS_ALLOWED)) {
-    const effects: Effect[] = [
-      { kind: 'mark_task', task: { ...task, state: { ...task.state, interruptions } } },
-    ]
-    return commit(queue, task, context, { effects, keepsTask: true }, { progress })
-  }
+  if (interruptions < Math.max(queue.job.spec.maxAttempts, LEAST_INTERRUPTIONS_ALLOWED))
+    return markTask(queue, task, { interruptions }, progress)
+  const context = contextOf(requestOf(task), queue)
   const message = `A worker died ${interruptions} times while it was working on this URL.`
   return dropTask(queue, task, context, { code: 'interrupted', message }, progress)
 }
@@ -105,7 +121,7 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   // Work that needed no request also sends the job to the back of the round.
   const unsent = answer ? undefined : { lastRequestAt: queue.crawler.store.clock.now() }
   const progress = answer && result ? progressAfter(queue, task, result, answer.response.endedAt) : unsent
-  const { url, state, session, method } = context.request
+  const { url, state, session } = context.request
   const set = answer?.response.kind === 'response' ? answer.response.setCookies : []
   const cookies =
     session || result?.toRender
@@ -113,24 +129,7 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
       : undefined
   if (session) session.cookies = cookies
 
-  const { effects, ...rest } = result ?? UNDONE
-  // If its task stays, the POST may be sent again, and so this one counts as an attempt.
-  const counted: Effect[] =
-    sent && method === 'POST' && rest.keepsTask
-      ? [
-          {
-            kind: 'mark_task',
-            task: { ...task, state: { ...task.state, attempts: (state.attempts ?? 0) + 1 } },
-          },
-        ]
-      : []
-  const after = await commit(
-    queue,
-    task,
-    context,
-    { ...rest, effects: [...effects, ...counted], wall },
-    { sent, progress },
-  )
+  const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }
   if (after.kind !== 'continue' || !result.toRender) return after
