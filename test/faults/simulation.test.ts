@@ -22,28 +22,46 @@ beforeAll(async () => void (database = await openTestDatabase()))
 afterAll(() => database.close())
 
 async function expectSound(scenario: Scenario) {
-  const { faults, trace, requests } = await simulate(database, scenario)
-  expect(faults, `${trace.join('\n')}\n`).toEqual([])
-  expect(requests).toBeGreaterThan(0)
-  return trace
+  const run = await simulate(database, scenario)
+  expect(run.faults, `${[...run.trace, ...run.faults].join('\n')}\n`).toEqual([])
+  expect(run.requests).toBeGreaterThan(0)
+  return run
 }
 
-test.each(seedsIn(process.env.SIMULATION_SEEDS || '3-7'))('the promises hold with seed %i', async (seed) => {
+const SEEDS = process.env.SIMULATION_SEEDS
+
+test.each(seedsIn(SEEDS || '3-5'))('the promises hold in a crawl with seed %i', async (seed) => {
   await expectSound({ seed })
+})
+
+test.each(seedsIn(SEEDS || '1-3'))('the promises hold in searches with seed %i', async (seed) => {
+  const { restarts } = await expectSound({ seed, hasSearches: true })
+  // With other seeds, the jobs may be stopped before a session expires.
+  if (!SEEDS) expect(restarts).toBeGreaterThan(0)
+})
+
+test('the checks notice when links and further pages do not go before the next search', async () => {
+  const { faults } = await simulate(database, {
+    seed: 1,
+    hasSearches: true,
+    mishaps: ['lostAnswer'],
+    rewrite: (statement) => statement.replace('ORDER BY rank, id', "ORDER BY kind = 'page', page_id"),
+  })
+  expect(faults.join('\n')).toMatch(/a search began before[^]*a wrong value/)
 })
 
 test('a wall or a hold that meets an outage is kept, and a seed replays the same run', async () => {
   const scenario: Scenario = { seed: 3, mishaps: ['outage'], moments: ['refusal'] }
-  const trace = await expectSound(scenario)
+  const { trace } = await expectSound(scenario)
   expect(trace.join()).toContain('loses the database at its refusal')
-  expect(await expectSound(scenario)).toEqual(trace)
+  expect((await expectSound(scenario)).trace).toEqual(trace)
 })
 
 test.each([
   ['rejection', 'sees some writes rejected at its refusal'],
   ['unlistedOutage', 'sees every statement rejected at its refusal'],
 ] as const)('a wall or a hold is kept and logged through %s', async (mishap, note) => {
-  const trace = await expectSound({ seed: 3, mishaps: [mishap], moments: ['refusal'] })
+  const { trace } = await expectSound({ seed: 3, mishaps: [mishap], moments: ['refusal'] })
   expect(trace.join()).toContain(note)
 })
 

@@ -38,7 +38,7 @@ export function databaseOver(line: Line, world: World): Database {
 
   const checked = <S extends Sql>(sql: S): S => ({
     ...sql,
-    query: async (text, values) => (check(text), sql.query(text, values)),
+    query: async (text, values) => (check(text), sql.query(world.rewrite(text), values)),
   })
 
   async function call<T>(isTransaction: boolean, work: () => Promise<T>) {

@@ -3,6 +3,7 @@ import type { Store } from '../../../apps/core/store/store.ts'
 import { createJob } from '../../../apps/core/store/jobs/create-job.ts'
 import { setHostPolicy } from '../../../apps/core/store/hosts/host-control.ts'
 import { cancelJob, pauseJob, resumeJob } from '../../../apps/core/store/jobs/job-control.ts'
+import { searchRequest } from './court.ts'
 import { startWorker, type SimulatedWorker, type Spell } from './worker.ts'
 import { jobInputFor, type SimulatedJob, type World } from './world.ts'
 
@@ -47,25 +48,35 @@ export async function resume({ timeline }: World, operator: Store, job: Simulate
   await resumeJob(operator, job.id).catch(ignoreEnded)
 }
 
-export async function addJob(world: World, operator: Store) {
-  const { dice, web, jobs } = world
-  const name = `job-${jobs.length + 1}`
+function crawlRequest({ dice, web, jobs }: World) {
   const sites = web.sites.filter((_, index) => index === jobs.length % web.sites.length || dice.chance(0.6))
-  const request = {
-    name,
+  return {
     urls: sites.flatMap(({ host }) => ['/', '/away', '/astray'].map((path) => `http://${host}${path}`)),
     follow: true,
     delayMs: dice.pick([undefined, 1500, 4000]),
+    extract: { fields: { path: 'h1' } },
+  }
+}
+
+export async function addJob(world: World, operator: Store) {
+  const { dice, web, jobs } = world
+  const name = `job-${jobs.length + 1}`
+  const isSearch = web.court !== undefined
+  const request = {
+    ...(isSearch ? searchRequest(dice, jobs.length === 0 || dice.chance(0.25)) : crawlRequest(world)),
+    name,
     timeoutMs: 60_000,
     headers: { 'accept-language': name },
-    extract: { fields: { path: 'h1' } },
     webhook: WEBHOOK,
   }
-  world.note(`${name} starts`)
+  world.note(
+    `${name} starts${isSearch ? ` to search, with maxAttempts ${jobInputFor(request).spec.maxAttempts}` : ''}`,
+  )
   jobs.push({
     id: await createJob(operator, jobInputFor(request)),
     name,
     request,
+    isSearch,
     halts: [],
     isCancelled: false,
   })

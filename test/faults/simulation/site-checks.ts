@@ -6,8 +6,21 @@ import { SETTINGS, type World } from './world.ts'
 /** A turn under way hears of a change within this long, if it can reach the database. */
 const NOTICE_MS = 1000
 
-export const describeRequest = ({ start, end, worker, job, host, path, status }: SeenRequest) =>
-  `${start - EPOCH}..${end - EPOCH} ${worker.name} ${job ?? '-'} ${host}${path} ${status}`
+export function describeRequest({
+  start,
+  end,
+  worker,
+  job,
+  host,
+  path,
+  query,
+  status,
+  cookie,
+  body,
+}: SeenRequest) {
+  const line = `${start - EPOCH}..${end - EPOCH} ${worker.name} ${job ?? '-'} ${host}${path}${query} ${status}`
+  return [line, cookie, body].filter(Boolean).join(' ')
+}
 
 export function spellsOf({ worker }: SeenRequest, from: number, until: number): Spell[] {
   return worker.spells.filter((spell) => spell.from <= until && spell.until >= from)

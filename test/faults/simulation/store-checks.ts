@@ -1,17 +1,21 @@
 import { GIVE_UP_MS } from '../../../apps/core/politeness/pace.ts'
+import { isCourtPath } from './court.ts'
 import { describeRequest, spellsOf } from './site-checks.ts'
 import { PAGES, type SeenRequest } from './web.ts'
 import type { SimulatedJob, World } from './world.ts'
 
 const OUTCOMES = ['pending', 'fetched', 'skipped', 'failed']
 
-async function rowsOf({ database }: World, text: string, values: unknown[] = []): Promise<any[]> {
+export async function rowsOf({ database }: World, text: string, values: unknown[] = []): Promise<any[]> {
   return (await database.pool.query(text, values)).rows
 }
 
 /** Whether anything in the run gives a page a reason to end so. */
 function isExplained({ web, tally, rejections }: World, job: SimulatedJob, url: string, code: string) {
   const failures = web.log.filter(({ status }) => status === null || status === 429)
+  const { maxAttempts = 4 } = job.request
+  const own = web.log.filter((seen) => seen.job === job.name)
+  const unanswered = own.filter(({ status, body }) => body && (status === null || status === 429))
   const explanations: Record<string, boolean> = {
     robots_disallowed: /private|astray/.test(url),
     cancelled: job.isCancelled,
@@ -19,11 +23,12 @@ function isExplained({ web, tally, rejections }: World, job: SimulatedJob, url: 
     host_blocked: web.log.some(({ isWall }) => isWall),
     host_unavailable: web.log.some(({ retryAfterMs }) => retryAfterMs > GIVE_UP_MS),
     robots_unreachable: web.log.some((seen) => seen.isWall) || failures.length > 0,
-    http_error: failures.length >= 4,
-    network_error: failures.length >= 4,
+    http_error: failures.length >= maxAttempts,
+    network_error: failures.length >= maxAttempts,
     // Writes may start to work between the last try of a result and that of its failure.
     bad_response: rejections.some(({ statements }) => /BEGIN|pages/.test(statements.source)),
-    interrupted: tally.takeovers >= 4,
+    interrupted: tally.takeovers + unanswered.length >= maxAttempts,
+    session_lost: own.filter(({ isTurnedBack }) => isTurnedBack).length >= maxAttempts,
   }
   return explanations[code] ?? false
 }
@@ -36,7 +41,7 @@ async function* pageFaults(world: World, job: SimulatedJob) {
   )
   const homes = pages.filter(({ url, outcome }) => outcome === 'fetched' && new URL(url).pathname === '/')
   const linked = homes.flatMap(({ url }) => PAGES.map((path) => new URL(path, url).href))
-  for (const url of [...(job.request.urls as string[]), ...linked]) {
+  for (const url of job.isSearch ? [] : [...(job.request.urls as string[]), ...linked]) {
     const rows = pages.filter((page) => page.url === url).length
     if (rows !== 1) yield `${url} has ${rows} rows`
   }
@@ -49,7 +54,8 @@ async function* pageFaults(world: World, job: SimulatedJob) {
     const isServed = (seen: SeenRequest) =>
       seen.job === job.name && seen.host === host && seen.path === pathname && seen.status === 200
     if (!world.web.log.some(isServed)) yield `${url} counts as fetched, but was never served`
-    if (pathname !== '/' && found?.[0]?.path !== pathname) yield `${url} has the wrong records`
+    if (!job.isSearch && pathname !== '/' && found?.[0]?.path !== pathname)
+      yield `${url} has the wrong records`
   }
 }
 
@@ -88,6 +94,7 @@ async function* requestFaults(world: World) {
     const hasGivenUp = seen.worker.isStopping && world.rejections.some(({ until }) => until > seen.end)
     if (
       seen.job &&
+      !isCourtPath(seen.path) &&
       seen.status === 200 &&
       again &&
       !hasGivenUp &&

@@ -1,4 +1,5 @@
 import { pino } from 'pino'
+import { readPager, submitForm } from '../../../apps/core/reading/threads/navigation.ts'
 import { readPage } from '../../../apps/core/reading/threads/operations.ts'
 import type { Reader } from '../../../apps/core/reading/threads/reader.ts'
 import { COMPARISONS } from '../../../apps/core/records/operations.ts'
@@ -139,13 +140,18 @@ export function startWorker(world: World): SimulatedWorker {
     const store = { database, queue: carelessQueue(world), clock }
     const read: Reader['read'] = (page, rules, options) =>
       timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(page, rules, options))
-    const compare = async (name, input) => COMPARISONS[name](input)
+    const reader = {
+      read,
+      compare: async (name, input) => COMPARISONS[name](input),
+      submitForm: async (page, step) => submitForm(page, step),
+      readPager: async (page, paginate, options) => readPager(page, paginate, options),
+    } as Reader
     const log = pino({ level: 'error' }, { write: (line) => void errors.push(line) })
     const fetcher = web.fetcherOf(worker)
     const real = createCrawler({
       store,
       settings: SETTINGS,
-      reader: { read, compare } as Reader,
+      reader,
       log,
       fetcher,
     })

@@ -25,6 +25,7 @@ export interface SimulatedJob {
   id: string
   name: string
   request: JobRequest
+  isSearch: boolean
   /** The times in which it was paused or cancelled. */
   halts: { from: number; until: number }[]
   isCancelled: boolean
@@ -39,13 +40,20 @@ export interface Membership {
 
 export interface Conditions {
   seed: number
+  /** One site has a court's search, and two jobs use it at once. */
+  hasSearches: boolean
   /** Where faults are aimed. */
   moments: readonly Moment[]
+  /** These two break the service, to show that the checks notice. */
   wrapLease: (lease: Lease) => Lease
+  rewrite: (statement: string) => string
 }
 
 /** Everything in one run, and all that the checks later go by. */
-export function createWorld(database: Database, { seed, moments, wrapLease }: Conditions) {
+export function createWorld(
+  database: Database,
+  { seed, hasSearches, moments, wrapLease, rewrite }: Conditions,
+) {
   const dice = diceOf(seed)
   const timeline = createTimeline(dice)
   const diary: string[] = []
@@ -55,7 +63,8 @@ export function createWorld(database: Database, { seed, moments, wrapLease }: Co
     timeline,
     moments,
     wrapLease,
-    web: createWeb(drawSites(dice), timeline, dice),
+    rewrite,
+    web: createWeb(drawSites(dice, hasSearches), timeline, dice),
     weather: { lostWakeUps: dice.pick([0, 0.2, 0.6]) },
     workers: [] as SimulatedWorker[],
     jobs: [] as SimulatedJob[],
