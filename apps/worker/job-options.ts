@@ -1,4 +1,4 @@
-import { inputsOf, type CrawlRequest } from '../core/jobs/request.ts'
+import { inputsOf, sourceOf, type CrawlRequest } from '../core/jobs/request.ts'
 import { reachOf } from '../core/jobs/scope.ts'
 import { carryRulesOf, inputNamesOf, overrideAt, withOverride } from '../core/jobs/site-options.ts'
 import type { JobSpec, Override, SiteOptions } from '../core/jobs/spec.ts'
@@ -65,17 +65,17 @@ function siteOptionsOf(job: JobSpec, override: Override | undefined, productToke
 function optionsByRequest(spec: JobSpec, productToken: string): CrawlJob['optionsFor'] {
   const bySite = new Map<Override | undefined, UrlOptions>()
   return ({ url, state }) => {
-    // A listing's later pages, and the answer to a form, may have URLs that their entry's override does not fit.
     const isOfEntry = !state.depth || state.search?.resume !== undefined
-    const own = overrideAt(spec, url)
-    const ofEntry = isOfEntry && state.lineage?.start ? overrideAt(spec, state.lineage.start.url) : undefined
-    const override = own ?? ofEntry
+    const askedUrl = (isOfEntry && state.lineage?.start?.url) || sourceOf({ url, state })
+    const override = overrideAt(spec, url, askedUrl)
     const site = bySite.get(override) ?? siteOptionsOf(spec, override, productToken)
     bySite.set(override, site)
 
-    const paginate = (isOfEntry && (ofEntry?.paginate ?? own?.paginate ?? spec.paginate)) || undefined
+    const paginate =
+      (isOfEntry && (overrideAt(spec, askedUrl)?.paginate ?? override?.paginate ?? spec.paginate)) ||
+      undefined
     const inputs = inputNamesOf(spec).size > 0 ? inputsOf(state.lineage) : undefined
-    const labelsLinks = (spec.cookies && !state.depth) || undefined
+    const labelsLinks = (spec.cookies && isOfEntry) || undefined
     if (!paginate && !inputs && !labelsLinks) return site
     const rulesKey = keyOf(site.rulesKey, JSON.stringify([paginate, inputs, labelsLinks]))
     return { ...site, paginate, rules: { ...site.rules, inputs, labelsLinks }, rulesKey }

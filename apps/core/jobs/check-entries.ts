@@ -2,11 +2,11 @@ import type { FormValue } from '../reading/navigation/navigation.ts'
 import { checkedSelector, checkedUrl, refuse } from './checks.ts'
 import {
   countCombinations,
+  countOrigins,
   dateOf,
   fillText,
-  originInputs,
+  originCombinations,
   PLACEHOLDER,
-  splitByOrigin,
   valuesOf,
   type Inputs,
 } from './inputs.ts'
@@ -113,15 +113,13 @@ function checkedTemplate(at: string, typed: StartUrl): StartUrl {
   const entry = { ...typed, url, inputs: Object.fromEntries(inputs) }
   checkValues(at, entry)
   checkCombinations(at, [entry])
-  if (countCombinations({ inputs: originInputs(entry) }) > MOST_ORIGINS)
+  if (countOrigins(entry) > MOST_ORIGINS)
     refuse(
       `${at}.url has inputs in its host that stand for more than ${figure(MOST_ORIGINS)} hosts. Split them over entries`,
     )
   const longest = longestInputs(entry)
-  for (const one of splitByOrigin(entry)) {
-    const ofOrigin = longestInputs({ url, inputs: originInputs(one) })
+  for (const ofOrigin of originCombinations(entry))
     checkedUrl(`${at}.url`, fillText(url, { ...longest, ...ofOrigin }, encodeURIComponent))
-  }
   return entry
 }
 
@@ -158,9 +156,14 @@ function isBlank(entry: TypedEntry): boolean {
 /** Tidies a list of entries and drops blank ones. A repeated entry keeps its first place and its first `meta`. */
 export function distinctEntries(field: string, entries: TypedEntry[], keepsRoutes: boolean): StartUrl[] {
   const distinct = new Map<string, StartUrl>()
+  let origins = 0
   for (const [index, typed] of entries.entries()) {
     if (isBlank(typed)) continue
     const entry = checkedEntry(`${field}[${index}]`, typed, keepsRoutes)
+    if (entry.inputs && (origins += countOrigins(entry)) > MAX_URLS)
+      refuse(
+        `${field} has inputs that stand for more than ${figure(MAX_URLS)} hosts in all. Split them over jobs`,
+      )
     const identity = identityOf(entry)
     if (distinct.get(identity)?.meta === undefined) distinct.set(identity, entry)
   }

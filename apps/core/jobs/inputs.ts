@@ -49,18 +49,18 @@ export function countCombinations({ inputs = {} }: Pick<StartUrl, 'inputs'>): nu
   return Object.values(inputs).reduce((product, input) => product * valuesOf(input).length, 1)
 }
 
-/** The combination at an index. The last input changes fastest, as the last digit of a number does. */
-function inputsAt({ inputs = {} }: Pick<StartUrl, 'inputs'>, index: number): Inputs {
+/** The combination at an index. The last input changes fastest, and those in the origin slowest. */
+function inputsAt(entry: StartUrl, index: number): Inputs {
+  const { inputs = {} } = entry
+  const slowestFirst = new Set([...Object.keys(originInputs(entry)), ...Object.keys(inputs)])
+  const picked = new Map<string, InputValue>()
   let rest = index
-  const picked = Object.entries(inputs)
-    .toReversed()
-    .map(([name, input]) => {
-      const values = valuesOf(input)
-      const value = values.at(rest % values.length)
-      rest = Math.floor(rest / values.length)
-      return [name, value]
-    })
-  return Object.fromEntries(picked.toReversed())
+  for (const name of [...slowestFirst].toReversed()) {
+    const values = valuesOf(inputs[name]!)
+    picked.set(name, values.at(rest % values.length)!)
+    rest = Math.floor(rest / values.length)
+  }
+  return Object.fromEntries(Object.keys(inputs).map((name) => [name, picked.get(name)!]))
 }
 
 /** Braces that name no input stay, since a GraphQL query is full of them. */
@@ -82,12 +82,16 @@ function fillStrings<Value>(value: Value, inputs: Inputs): Value {
 }
 
 /** For an entry that has been checked, so that each of its URLs is usable. */
+function filledUrl({ url }: StartUrl, inputs: Inputs, keepsRoute: boolean): string {
+  const tidied = tidyStartUrl(fillText(url, inputs, encodeURIComponent), keepsRoute)
+  if ('problem' in tidied) throw new Error(`An entry's inputs gave an unusable URL: ${tidied.problem}.`)
+  return tidied.url
+}
+
 export function combinationAt(entry: StartUrl, index: number, keepsRoute: boolean): Combination {
   const inputs = inputsAt(entry, index)
-  const tidied = tidyStartUrl(fillText(entry.url, inputs, encodeURIComponent), keepsRoute)
-  if ('problem' in tidied) throw new Error(`An entry's inputs gave an unusable URL: ${tidied.problem}.`)
   const start = {
-    url: tidied.url,
+    url: filledUrl(entry, inputs, keepsRoute),
     json: fillStrings(entry.json, inputs),
     form: fillStrings(entry.form, inputs),
     steps: entry.steps?.map((step) => ({ ...step, set: fillStrings(step.set, inputs) })),
@@ -96,16 +100,33 @@ export function combinationAt(entry: StartUrl, index: number, keepsRoute: boolea
 }
 
 /** The inputs that stand in the URL's host or port. */
-export function originInputs({ url, inputs = {} }: StartUrl): NonNullable<StartUrl['inputs']> {
+function originInputs({ url, inputs = {} }: StartUrl): NonNullable<StartUrl['inputs']> {
   const origin = /^(?:[^/]*\/\/)?[^/?#]*/.exec(url)?.[0] ?? ''
   return Object.fromEntries(Object.entries(inputs).filter(([name]) => origin.includes(`{${name}}`)))
 }
 
-/** The same combinations, as entries that each stay at one origin. */
-export function splitByOrigin(entry: StartUrl): StartUrl[] {
-  const ofOrigin = { inputs: originInputs(entry) }
-  return Array.from({ length: countCombinations(ofOrigin) }, (_, index) => {
-    const fixed = Object.entries(inputsAt(ofOrigin, index)).map(([name, value]) => [name, [value]])
-    return { ...entry, inputs: { ...entry.inputs, ...Object.fromEntries(fixed) } }
+export function countOrigins(entry: StartUrl): number {
+  return countCombinations({ inputs: originInputs(entry) })
+}
+
+/** Each combination of the inputs that stand in the origin. */
+export function originCombinations(entry: StartUrl): Inputs[] {
+  const ofOrigin = { url: entry.url, inputs: originInputs(entry) }
+  return Array.from({ length: countCombinations(ofOrigin) }, (_, index) => inputsAt(ofOrigin, index))
+}
+
+/** The combinations from index `next` up to `stop`, which are all at one origin. */
+export interface InputsAtOrigin {
+  origin: string
+  next: number
+  stop: number
+}
+
+export function splitByOrigin(entry: StartUrl): InputsAtOrigin[] {
+  const first = inputsAt(entry, 0)
+  const size = countCombinations(entry) / countOrigins(entry)
+  return originCombinations(entry).map((inputs, index) => {
+    const { origin } = new URL(filledUrl(entry, { ...first, ...inputs }, false))
+    return { origin, next: index * size, stop: (index + 1) * size }
   })
 }

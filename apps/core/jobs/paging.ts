@@ -3,12 +3,12 @@ import type { Paginate, Pager, Target } from '../reading/navigation/navigation.t
 import { paramOf, withParam } from '../reading/navigation/params.ts'
 import type { Reason } from './outcomes.ts'
 
-/** Why paging stopped. After the first four, the listing has been read to its end. */
+/** After one of these, the listing has been read to its end. */
+const WHOLE_CODES = ['no_next', 'repeated', 'no_records', 'past_the_end'] as const
+
+/** Why paging stopped. */
 export const PAGING_END_CODES = [
-  'no_next',
-  'repeated',
-  'no_records',
-  'past_the_end',
+  ...WHOLE_CODES,
   'error_answer',
   'nofollow',
   'not_followed',
@@ -26,6 +26,8 @@ export interface Paging {
   total: number | null
   /** Short digests of the first page and of the latest ones. */
   seen: string[]
+  /** Whether the page before this one was. */
+  isWebPage?: boolean
   /** With `param`: the request that it is put into. */
   base?: Target
   /** The counter's value for this page. */
@@ -36,6 +38,9 @@ export interface Paging {
 export interface ListingPage {
   /** What was sent for it. */
   target: Target
+  /** The URL before any redirect, which may have dropped the counter. */
+  askedUrl?: string
+  isWebPage?: boolean
   /** Null where the job reads neither records nor links, so that there is nothing to count. */
   items: number | null
   /** Of its records or links, or else of its content. */
@@ -58,7 +63,7 @@ export function isCounter(paginate: Paginate): boolean {
 }
 
 export function isWhole({ code }: PagingEnd): boolean {
-  return PAGING_END_CODES.indexOf(code) <= PAGING_END_CODES.indexOf('past_the_end')
+  return WHOLE_CODES.some((whole) => whole === code)
 }
 
 export function pastTheEnd({ items, total }: Paging, end: PagingEnd): Extract<PageTurn, { kind: 'end' }> {
@@ -70,7 +75,7 @@ function nextCounter(
   paging: Paging,
   page: ListingPage,
 ): number {
-  const given = paramOf(page.target, param)
+  const given = paramOf(page.target, param) ?? paramOf({ url: page.askedUrl ?? '' }, param)
   const isNumber = typeof given === 'number' || (typeof given === 'string' && /^\d+$/.test(given))
   const value = paging.counter ?? (isNumber ? Number(given) : (start ?? 1))
   return value + (step === 'records' ? (page.items ?? 0) : step)
@@ -147,7 +152,12 @@ export function turnPage(paginate: Paginate, paging: Paging, page: ListingPage):
   const { target, ...kept } = way
   const [first, ...later] = [...paging.seen, digest]
   const seen = [first, ...later.slice(-PAGES_REMEMBERED)]
-  return { kind: 'next', target, paging: { ...kept, pageNumber: pageNumber + 1, items, total, seen } }
+  const { isWebPage } = page
+  return {
+    kind: 'next',
+    target,
+    paging: { ...kept, pageNumber: pageNumber + 1, items, total, seen, isWebPage },
+  }
 }
 
 /** A further page is known by its entry and its number, never by a token. Stored: never change it. */

@@ -21,7 +21,7 @@ export interface Lineage {
   /** The keys of the entry's `meta` that rules read. */
   meta?: Record<string, unknown>
   carried?: FieldRecord
-  /** For a link on a search's results: a digest of its row. */
+  /** For a link that depends on a row of a search's results: what tells that row from others. */
   label?: string
 }
 
@@ -32,12 +32,12 @@ export interface Search {
   /** Where the first form was found, and the fingerprint of the page that the last one was on. */
   formUrl?: string
   formPage?: string
-  /** A key of the cookies that the last form was sent with. */
-  sentWith?: string
   /** For a found link: the number of the result page that led to it. */
   foundOn?: number
-  /** Set while the search is repeated: the page to get back to, and the link to take from there. */
-  resume?: { pageNumber: number; link?: string }
+  /** For a link beyond a row's own: the page that the row leads to. */
+  row?: RequestIdentity
+  /** Set while the search is repeated: the page to get back to, and the links to take from there. */
+  resume?: { pageNumber: number; links?: string[] }
   /** The search has been repeated for this very page. */
   isRepeat?: boolean
 }
@@ -77,7 +77,7 @@ export interface RequestState {
   post?: Post
   /** The page whose form is being sent. */
   referer?: string
-  /** The URL to send, where the one that is shown and logged has had personal data taken out. */
+  /** The URL to send, where the one that is shown and logged has had personal data or a session id taken out. */
   sentUrl?: string
   /** Only for a further page of a listing. */
   paging?: Paging

@@ -16,11 +16,22 @@ function mergedExtract(job: ExtractRules | undefined, override: ExtractRules): E
   return { ...job, ...override, fields: { ...job?.fields, ...override.fields } }
 }
 
-/** The first override that fits the URL. */
-export function overrideAt({ overrides }: OverriddenOptions, url: string): Override | undefined {
-  return overrides?.find(
-    ({ host, include }) => (!host || host === hostOf(url)) && (!include || matchesAny(include, url)),
-  )
+function fits({ host, include }: Override, url: string): boolean {
+  return (!host || host === hostOf(url)) && (!include || matchesAny(include, url))
+}
+
+/**
+ * The first override that fits the URL, or the one that was asked for. They differ after a redirect, a form or a pager.
+ * At another host than the one asked for, that host's own override goes first.
+ */
+export function overrideAt(
+  { overrides }: OverriddenOptions,
+  url: string,
+  askedUrl: string = url,
+): Override | undefined {
+  if (!overrides) return undefined
+  const own = hostOf(url) === hostOf(askedUrl) ? undefined : overrides.find((one) => fits(one, url))
+  return own ?? overrides.find((one) => fits(one, url) || fits(one, askedUrl))
 }
 
 /** The job's options with an override's laid over them. */

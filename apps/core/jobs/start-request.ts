@@ -22,13 +22,17 @@ export function postOf({ json, form }: StartRequest): Post | undefined {
   return json === undefined ? undefined : jsonPost(json)
 }
 
-/** An entry's first request. A counter that starts beyond a site's own first page is put into it. */
+/** An entry's first request. A counter's `start` is put into it, unless a site would start there anyway. */
 export function firstTarget(start: StartRequest, { paginate }: Pick<SiteOptions, 'paginate'>): Target {
   const { url, steps } = start
   const target = { url, post: postOf(start) }
   if (steps || typeof paginate !== 'object') return target
-  const { param, start: first = 1 } = paginate
-  return param && first > 1 && paramOf(target, param) === undefined ? withParam(target, param, first) : target
+  const { param, start: first } = paginate
+  if (!param || first === undefined) return target
+  const given = paramOf(target, param)
+  return (given === undefined ? first > 1 : Number(given) !== first)
+    ? withParam(target, param, first)
+    : target
 }
 
 /** The keys of a `meta` that the job's rules read. The rest is not copied from page to page. */

@@ -39,8 +39,8 @@ export interface Task extends NewTask {
 export const NO_HOST = ''
 
 /**
- * Site files go before pages, which wait for them. A page that is `urgent` adds its id to that rank, and so goes before
- * the others. Inputs and sitemaps go last, so that they are taken up only when needed.
+ * Site files go before pages, which wait for them. A page adds its id to its rank, which is 0 unless it is urgent.
+ * Inputs and sitemaps go last, so that they are taken up only when needed.
  */
 export const RANKS = {
   robots: '-9000000000000000003',
@@ -49,6 +49,11 @@ export const RANKS = {
   urgent: '-4000000000000000000',
   inputs: '8000000000000000000',
   sitemap: '9000000000000000000',
+}
+
+/** Urgent pages go deepest first. The steps between depths leave room for every page's id. */
+export function urgentRank(depth: number): string {
+  return String(BigInt(RANKS.urgent) - BigInt(Math.min(depth, 1000)) * 10n ** 15n)
 }
 
 export function hostOfTask(task: NewTask): string {

@@ -33,7 +33,11 @@ export function changedUrls({ urls: old, spec }: Entries, changes: UrlChanges): 
   if (inBoth) {
     refuse(`${inBoth.url.slice(0, 200)} is in both add and remove. To change its meta, only add it.`)
   }
-  const staying = old.filter((entry) => !remove.has(entry.url) && !remove.has(identityOf(entry)))
+  // A URL with placeholders is stored as it was typed.
+  const typed = new Set(changes.remove?.flatMap((entry) => (typeof entry === 'string' ? entry.trim() : [])))
+  const staying = old.filter(
+    (entry) => !typed.has(entry.url) && !remove.has(entry.url) && !remove.has(identityOf(entry)),
+  )
   const list = new Map(staying.map((entry) => [identityOf(entry), entry]))
   const kept = list.size
   for (const entry of add) list.set(identityOf(entry), { ...list.get(identityOf(entry)), ...entry })
@@ -54,27 +58,37 @@ export function changedUrls({ urls: old, spec }: Entries, changes: UrlChanges): 
   return { urls, added: urls.length - kept, removed: old.length - kept }
 }
 
-/** An edit is compared combination by combination only up to this many, since it holds up the process meanwhile. */
-const MOST_COMPARED = 100_000
+/** An edit is compared combination by combination only up to these sizes, since it holds up the process meanwhile. */
+const MOST_COMPARED = { combinations: 100_000, bytes: 32 * 2 ** 20 }
 
-function entriesOf({ urls, spec }: Entries, withInputs: boolean): string[] {
-  const identities = urls.flatMap((entry) => {
-    if (!entry.inputs) return identityOf(entry)
-    const length = withInputs ? countCombinations(entry) : 0
-    return Array.from({ length }, (_, index) =>
-      identityOf(combinationAt(entry, index, rendersAny(spec)).start),
-    )
-  })
-  return [...identities, ...(Array.isArray(spec.sitemaps) ? spec.sitemaps : [])]
+function canCompareInputs({ urls }: Entries): boolean {
+  let [combinations, bytes] = [0, 0]
+  for (const entry of urls.filter(({ inputs }) => inputs)) {
+    combinations += countCombinations(entry)
+    bytes += countCombinations(entry) * identityOf({ ...entry, inputs: undefined }).length
+  }
+  return combinations <= MOST_COMPARED.combinations && bytes <= MOST_COMPARED.bytes
+}
+
+function* identitiesIn({ urls, spec }: Entries, withInputs: boolean): Generator<string> {
+  for (const entry of urls) {
+    if (!entry.inputs) yield identityOf(entry)
+    const length = entry.inputs && withInputs ? countCombinations(entry) : 0
+    for (let index = 0; index < length; index++)
+      yield identityOf(combinationAt(entry, index, rendersAny(spec)).start)
+  }
+  if (Array.isArray(spec.sitemaps)) yield* spec.sitemaps
 }
 
 /** The identities of the entries that have been taken off a list and are not on it again. */
 export function droppedUrls(earlier: string[], old: Entries, now: Entries): string[] {
-  const withInputs = [old, now].every(
-    ({ urls }) =>
-      urls.reduce((sum, entry) => sum + (entry.inputs ? countCombinations(entry) : 0), 0) <= MOST_COMPARED,
-  )
-  const dropped = new Set([...earlier, ...entriesOf(old, withInputs)])
-  for (const identity of entriesOf(now, withInputs)) dropped.delete(identity)
+  const withInputs = canCompareInputs(old) && canCompareInputs(now)
+  const staying = new Set(now.urls.flatMap((entry) => (entry.inputs ? identityOf(entry) : [])))
+  const urls = old.urls.filter((entry) => !staying.has(identityOf(entry)))
+  const dropped = new Set([...earlier, ...identitiesIn({ ...old, urls }, withInputs)])
+  for (const identity of identitiesIn(now, withInputs)) {
+    if (dropped.size === 0) break
+    dropped.delete(identity)
+  }
   return [...dropped]
 }

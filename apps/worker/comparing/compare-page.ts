@@ -13,6 +13,11 @@ import type { Fetched, PageFetch } from './page-fetch.ts'
 /** A shared commit has up to 200 pages, so this bounds it at 20,000 records. */
 const LARGE_PAGE = 100
 
+const NOW_EMPTY: PageWarning = {
+  code: 'not_whole',
+  message: 'The page before led on to this one, which has nothing on it now. It had in the last run.',
+}
+
 function saysGone(ending: PageEnding): boolean {
   return (
     ending.kind === 'failed' &&
@@ -71,6 +76,11 @@ async function compareFetched(
       })
       if (judgement.kind === 'unsure')
         finding.warnings.unshift({ code: judgement.code, message: judgement.message })
+      // A listing may have shrunk, but a notice in place of a page looks the same. The next run decides.
+      const isLastPage =
+        pageFetch.context.request.state.paging && commit.effects.some(({ kind }) => kind === 'end_listing')
+      if (isLastPage && now.basis.count === 0 && !links && (version?.count || hadLinks))
+        finding.warnings.push(NOW_EMPTY)
       return { ...commit, finding }
     }
   }

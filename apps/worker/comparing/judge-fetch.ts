@@ -1,8 +1,8 @@
+import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import { judgePage, type Judgement } from '../../core/reading/subject/judge.ts'
 import { SAME } from '../../core/reading/subject/judgement.ts'
-import { isFilled } from '../../core/records/sighting.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
 import type { Fetched, PageFetch } from './page-fetch.ts'
 
@@ -13,14 +13,8 @@ const OTHER_FORMAT = {
 } as const
 
 /** Such as a web page that comes as "Too many connections" in plain text. Only a web page has a subject. */
-function isInOtherFormat(last: Basis, { basis, records }: Fetched): boolean {
-  if (
-    !('fields' in last) ||
-    last.subject === undefined ||
-    (last.subject === null) === (basis.subject === null)
-  )
-    return false
-  return !records?.some((record) => Object.values(record).some(isFilled))
+function isInOtherFormat(last: Basis, { subject }: Basis): boolean {
+  return 'fields' in last && last.subject !== undefined && (last.subject === null) !== (subject === null)
 }
 
 /** Whether the page is the one asked for. `reread` is the baseline as today's code reads it, if other code read it. */
@@ -31,23 +25,21 @@ export function judgeFetch(
 ): Judgement | typeof OTHER_FORMAT {
   const { request, options } = context
   const lastBasis = (reread ?? version)?.basis
-  if (lastBasis && options.rules.extract && isInOtherFormat(lastBasis, ending)) return OTHER_FORMAT
+  const { extract } = options.rules
+  const { lineage, hops, depth } = request.state
+  const isOther = lastBasis && extract && isInOtherFormat(lastBasis, ending.basis)
+  if (isOther && !hasReadValues(ending.records, extract, lineage?.carried)) return OTHER_FORMAT
 
   const now = { finalUrl: request.url, subject: ending.basis.subject ?? null }
   // Format 1 judged no page, so a redirect is not right for having been followed then.
   const isProof = version && (version.basis.reader !== undefined || version.finalUrl !== request.url)
   const last = isProof ? { finalUrl: version.finalUrl ?? url, subject: lastBasis?.subject ?? null } : null
-  const { lineage, hops, depth } = request.state
   // A form is answered from wherever the site likes, and a further page need not have the URL of its row.
   const isAnswer = !depth && lineage?.start !== undefined && submits(lineage.start)
   const asked = isAnswer || !hops?.length ? request.url : url
-  const judgement = judgePage(asked, now, last, ending.records ? options.rules.extract : undefined)
+  const judgement = judgePage(asked, now, last, ending.records ? extract : undefined)
   // A search that finds nothing may well say so in the words of a missing page.
-  if (
-    isAnswer &&
-    judgement.kind === 'not_found' &&
-    (options.rules.extract?.each !== undefined || options.rules.follow)
-  )
+  if (isAnswer && judgement.kind === 'not_found' && (extract?.each !== undefined || options.rules.follow))
     return SAME
   if (!isStartUrl(context)) return judgement
 

@@ -40,9 +40,26 @@ export function lineageOf(context: RequestContext, withStart: boolean): Lineage 
 }
 
 /** In a session, a link needs to know which search found it. */
-function searchOf({ request: { session, state } }: RequestContext): RequestState['search'] {
-  const { formUrl, formPage, foundOn = state.paging?.pageNumber ?? 1 } = state.search ?? {}
-  return session && { formUrl, formPage, foundOn }
+function searchOf({ request }: RequestContext, isResults: boolean): RequestState['search'] {
+  const { search, paging, depth } = request.state
+  const { formUrl, formPage, foundOn = paging?.pageNumber ?? 1 } = search ?? {}
+  const row = isResults && depth ? (search?.row ?? pageOf(request)) : undefined
+  return request.session && { formUrl, formPage, foundOn, row }
+}
+
+/** What makes a link in a search a page of its own, where the job has its URL from another row. */
+function rowOf(
+  { request, options }: RequestContext,
+  search: RequestState['search'],
+  url: string,
+  label: string | undefined,
+): FoundUrl['row'] {
+  if (!search?.row)
+    return label === undefined ? undefined : { label, pageKey: keyOf(requestKey(pageOf(request)), url) }
+  // A chosen link with no number in it, such as /docket, may well show whichever case was opened last.
+  const { pathname, search: query } = new URL(url)
+  if (!Array.isArray(options.rules.follow) || /\d{3}/.test(pathname + query)) return undefined
+  return { label: requestKey(search.row), pageKey: keyOf(requestKey(search.row), url) }
 }
 
 /** The URLs among those found that the job wants, as pages one level deeper. */
@@ -57,19 +74,19 @@ export function addPages(
   const scope = scopeAfterRedirects(context)
   const ownPrefix = `${new URL(request.url).origin}/`
   const isOwnInScope = scope.includes(scopeName(request.url, job.spec))
-  const search = searchOf(context)
+  const start = request.state.lineage?.start
+  const isResults = start !== undefined && submits(start)
+  const search = searchOf(context, isResults)
   const lineage = lineageOf(context, search !== undefined)
   // Opening a search's form again may clear the search.
-  const left = [request.url, search && lineage?.start?.url, search?.formUrl]
-  const isResults = lineage?.start !== undefined && submits(lineage.start)
+  const left = [request.url, search && lineage?.start?.url, search?.formUrl, search?.row?.url]
   const urls = found.flatMap((url): FoundUrl[] => {
     const isOwn = url.startsWith(ownPrefix)
     if (left.includes(url) || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
     if ((include.length > 0 && !matchesAny(include, url)) || matchesAny(exclude, url)) return []
     // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
     const closed = isOwn && robots ? robotsClosure(robots, url) : null
-    const label = isResults ? labels?.[url] : undefined
-    const row = label === undefined ? undefined : { label, pageKey: keyOf(requestKey(pageOf(request)), url) }
+    const row = search && isResults ? rowOf(context, search, url, labels?.[url]) : undefined
     return [{ url, closed, carried: carried?.[url], row }]
   })
   if (urls.length === 0) return []

@@ -1,5 +1,6 @@
 import { hostOf } from '../../core/host-name.ts'
-import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import { hasReadValues } from '../../core/jobs/carried.ts'
+import type { FailureCode, PageWarning, Reason } from '../../core/jobs/outcomes.ts'
 import {
   FIRST_PAGE,
   isCounter,
@@ -18,7 +19,7 @@ import { headerLinks } from '../../core/reading/navigation/link-header.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { ReadFailure, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
-import { isFilled } from '../../core/records/sighting.ts'
+import { judgePage } from '../../core/reading/subject/judge.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { isStartUrl, lineageOf, scopeAfterRedirects } from './found-urls.ts'
@@ -35,14 +36,15 @@ function namesNext(link: string): boolean {
 
 /** Undefined for a page that is not part of a listing. */
 export async function readPager(
-  { crawler, job, options }: RequestContext,
+  { crawler, job, options, request }: RequestContext,
   page: ReceivedPage,
 ): Promise<Pager | ReadFailure | undefined> {
   const { paginate, rules } = options
   const { productToken } = rules
+  const sent = { ...page, url: sentUrlOf(request) }
   return (
     paginate &&
-    crawler.reader.readPager(page, paginate, { locale: rules.extract?.locale, productToken }, job.id)
+    crawler.reader.readPager(sent, paginate, { locale: rules.extract?.locale, productToken }, job.id)
   )
 }
 
@@ -63,10 +65,6 @@ export function canCachePager(
   return next.kind !== 'form' && redactText(text) === text
 }
 
-export function hasRecords({ records }: Reading): boolean {
-  return records?.some((record) => Object.values(record).some(isFilled)) ?? false
-}
-
 /** The links to follow. The one to the next page is left to paging. */
 export function linksOf({ links }: Reading, pager: Pager | undefined): string[] {
   const next = pager?.next
@@ -80,18 +78,20 @@ export function countItems(
   pager?: Pager,
 ): number | null {
   const isListing = rules.extract?.each !== undefined && reading.records !== null
-  if (isListing && reading.records && hasRecords(reading)) return reading.records.length
+  const hasValues = hasReadValues(reading.records, rules.extract)
+  if (isListing && reading.records && hasValues) return reading.records.length
   if (Array.isArray(rules.follow) && !reading.isNofollow) return linksOf(reading, pager).length
-  return isListing || (reading.records && !rules.follow) ? Number(hasRecords(reading)) : null
+  return isListing || (reading.records && !rules.follow) ? Number(hasValues) : null
 }
 
 /** What tells a page from the others of its listing: its records, or else the links that the job picks, with their rows. */
 function contentOf({ options: { rules } }: RequestContext, reading: Reading, pager: Pager): string | null {
   const { records, labels, carried } = reading
-  if (rules.extract?.each !== undefined && hasRecords(reading)) return JSON.stringify(records)
+  const hasValues = hasReadValues(records, rules.extract)
+  if (rules.extract?.each !== undefined && hasValues) return JSON.stringify(records)
   const links = Array.isArray(rules.follow) ? linksOf(reading, pager) : []
   if (links.length > 0) return JSON.stringify(links.map((url) => [url, labels?.[url], carried?.[url]]))
-  return hasRecords(reading) && !rules.follow ? JSON.stringify(records) : null
+  return hasValues && !rules.follow ? JSON.stringify(records) : null
 }
 
 function outOfReach(context: RequestContext, url: string): PagingEnd | null {
@@ -124,6 +124,8 @@ export function turnOf(
 
   const turn = turnPage(options.paginate, paging, {
     target,
+    askedUrl: sourceOf(request),
+    isWebPage: reading.subject !== null,
     items: countItems(context, reading, pager),
     digest,
     pager,
@@ -192,6 +194,20 @@ export function endsCounter(
   if (!isEmpty && ![400, 404, 410, 416].includes(status ?? 0)) return null
   const message = `Page ${paging.pageNumber} ${isEmpty ? 'was empty' : `answered ${status}`}.`
   return { effects: turnEffects(context, pastTheEnd(paging, { code: 'past_the_end', message })) }
+}
+
+/** Why a page with nothing new on it is no sign of the listing's end, or null. */
+export function falseEnd({ request }: RequestContext, { subject }: Reading): Reason<FailureCode> | null {
+  const { paging } = request.state
+  if (!paging || (paging.total !== null && paging.items >= paging.total)) return null
+  const judgement = judgePage(sourceOf(request), { finalUrl: request.url, subject }, null, undefined)
+  if (judgement.kind === 'maintenance' || judgement.kind === 'consent_required')
+    return { code: judgement.kind, message: judgement.message }
+  if (paging.isWebPage === (subject !== null)) return null
+  return {
+    code: 'bad_response',
+    message: 'The answer is in another format than the page before it. It may be an error sent as a success.',
+  }
 }
 
 /** What a listing's first page should say about the rest. */

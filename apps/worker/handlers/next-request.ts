@@ -1,16 +1,18 @@
 import { entryOf, sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
 import type { Target } from '../../core/reading/navigation/navigation.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
+import { withoutSessionParameters } from '../../core/reading/subject/session-ids.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { scopeAfterRedirects } from './found-urls.ts'
 
-/** A cursor or a token is sent as it came. Where it looks like personal data, the URL that is shown lacks it. */
+/** A cursor or a token is sent as it came. The URL that is shown lacks a session id, and what looks like personal data. */
 export function requestFor(
-  { options }: RequestContext,
+  { options, request }: RequestContext,
   { url, post }: Target,
 ): Pick<CrawlRequest, 'url' | 'state'> {
   const { origin } = new URL(url)
-  const shown = options.rules.redact ? new URL(origin + redactText(url.slice(origin.length))).href : url
+  const bare = request.session ? withoutSessionParameters(url) : url
+  const shown = options.rules.redact ? new URL(origin + redactText(bare.slice(origin.length))).href : bare
   return { url: shown, state: { post, sentUrl: shown === url ? undefined : url } }
 }
 

@@ -1,6 +1,7 @@
 import type { Basis } from '../../core/jobs/change.ts'
 import { withCarried } from '../../core/jobs/carried.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import { isWhole } from '../../core/jobs/paging.ts'
 import { answerOf } from '../../core/jobs/request.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
@@ -16,7 +17,15 @@ import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { hasNewValidators, replaceCacheEntry, validatorsIn } from '../pipeline/http-cache.ts'
 import { addPages } from './found-urls.ts'
-import { canCachePager, linksOf, pagingWarnings, readPager, turnEffects, turnOf } from './listing.ts'
+import {
+  canCachePager,
+  falseEnd,
+  linksOf,
+  pagingWarnings,
+  readPager,
+  turnEffects,
+  turnOf,
+} from './listing.ts'
 import { pageEnded, unreadable, withheld } from './page-ending.ts'
 import { checkSession } from './search.ts'
 
@@ -28,7 +37,7 @@ interface Content {
   reading: Reading
   /** Only for a page of a listing. */
   pager?: Pager
-  warning?: PageWarning | null
+  warning?: PageWarning
 }
 
 /** Readings kept beside one body: enough for the few jobs that watch a URL with different rules. */
@@ -68,7 +77,10 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
   const { status, headers, facts, packed, pager } = content
   const turn = turnOf(context, content.reading, pager, facts.hash)
   const paging = turn ? turnEffects(context, turn) : []
-  if (turn?.kind === 'end' && !turn.isPage) return { effects: paging }
+  if (turn?.kind === 'end' && !turn.isPage) {
+    const failure = isWhole(turn.end) && falseEnd(context, content.reading)
+    return failure ? pageEnded(failure, status) : { effects: paging }
+  }
 
   const reading = withCarried(content.reading, request.state.lineage?.carried)
   const snapshot = wantsSnapshot(context, reading)
@@ -138,9 +150,9 @@ export async function readContent(
 
   const pager = await readPager(context, page)
   if (pager?.kind === 'failed') return pageEnded(pager, status)
-  const lost = await checkSession(context, page, read.reading, pager)
-  if (lost && 'effects' in lost) return lost
-  const content = { ...read, status, headers, pager, warning: lost }
+  const session = await checkSession(context, page, read.reading, pager)
+  if (session.kind === 'lost') return session.result
+  const content = { ...read, status, headers, pager, warning: session.warning }
   return fetched(context, content, isCacheable(context) ? updateCache(context, content, earlier) : [])
 }
 

@@ -14,7 +14,7 @@ import { endsCounter } from './listing.ts'
 import { canServe, isCacheable, readContent, readUnmodified } from './page-content.ts'
 import { pageEnded, pageWalled } from './page-ending.ts'
 import { isOnWrongPage, saysExpired, startAgain } from './search.ts'
-import { isOnTheWay, passThrough } from './way-to-page.ts'
+import { isOnTheWay, missingOnTheWay, passThrough } from './way-to-page.ts'
 
 export const PAGE_ACCEPT = 'text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8'
 const JSON_ACCEPT = 'application/json,*/*;q=0.8'
@@ -61,8 +61,8 @@ function failed(
   status: number | null,
 ): TaskResult {
   if (status && saysExpired(context, status)) return startAgain(context, status)
-  const result =
-    endsCounter(context, status) ?? pageEnded(loginRequired(status, reason.message) ?? reason, status)
+  const cause = loginRequired(status, reason.message) ?? missingOnTheWay(context, status) ?? reason
+  const result = endsCounter(context, status) ?? pageEnded(cause, status)
   if (status === 403) return forbidden(context, result)
   return { ...result, isExhausted, memory: status === 404 ? { refusals: undefined } : undefined }
 }

@@ -1,15 +1,16 @@
 import { hostOf } from '../../core/host-name.ts'
-import { cookieHeader } from '../../core/http/cookies.ts'
+import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
 import { isCounter } from '../../core/jobs/paging.ts'
 import { entryOf, sourceOf, type CrawlRequest, type Search } from '../../core/jobs/request.ts'
+import type { StartRequest } from '../../core/jobs/spec.ts'
 import { firstTarget, submits } from '../../core/jobs/start-request.ts'
-import { keyOf } from '../../core/keys.ts'
+import { matchesAny } from '../../core/politeness/patterns.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
-import { countItems, hasRecords } from './listing.ts'
+import { countItems } from './listing.ts'
 import { goOnTo } from './next-request.ts'
 import { pageEnded } from './page-ending.ts'
 
@@ -22,15 +23,8 @@ const FORM_RETURNED: PageWarning = {
     'The site answered with the same form, and no records. It may have refused the values that were sent.',
 }
 
-export function cookiesKey({ request, crawler }: RequestContext): string {
-  const { url, state } = request
-  return keyOf(
-    cookieHeader(state.cookies, state.search?.formUrl ?? url, crawler.store.clock.now()) ?? '',
-  ).slice(0, 8)
-}
-
 /** What a reader sees of a page. Tokens in hidden fields are no part of it. */
-export async function fingerprintOf(
+async function fingerprintOf(
   { crawler, job, options }: RequestContext,
   page: ReceivedPage,
 ): Promise<string | undefined> {
@@ -59,9 +53,13 @@ function isBackAtStart({ request: { url, state } }: RequestContext): boolean {
 
 function resumeAt(request: CrawlRequest): Search['resume'] {
   const { search, paging, depth } = request.state
-  if (search?.resume) return search.resume
-  if (depth) return { pageNumber: search?.foundOn ?? 1, link: sourceOf(request) }
-  return paging && { pageNumber: paging.pageNumber }
+  if (!depth) return search?.resume ?? (paging && { pageNumber: paging.pageNumber })
+  return { pageNumber: search?.foundOn ?? 1, links: [search?.row?.url ?? [], sourceOf(request)].flat() }
+}
+
+function startsSoFar({ request }: RequestContext): number {
+  const earlier = request.session?.restarts
+  return 1 + (earlier?.entry === (entryOf(request) ?? '') ? earlier.count : 0)
 }
 
 /** Goes through the search again, up to the page in hand. Pages on the way are not stored twice. */
@@ -69,8 +67,7 @@ export function startAgain(context: RequestContext, status: number | null): Task
   const { request, job } = context
   const { search, lineage } = request.state
   const entry = entryOf(request) ?? ''
-  const earlier = request.session?.restarts
-  const count = (earlier?.entry === entry ? earlier.count : 0) + 1
+  const count = startsSoFar(context)
   if (!lineage?.start || count >= job.spec.maxAttempts) {
     const message = `The site lost the search's session, and the search has been started ${count} of ${job.spec.maxAttempts} times (maxAttempts).`
     return { ...pageEnded({ code: 'session_lost', message }, status), isExhausted: true }
@@ -80,7 +77,7 @@ export function startAgain(context: RequestContext, status: number | null): Task
     search?.formUrl && !lineage.start.form && lineage.start.json === undefined
       ? { url: search.formUrl }
       : firstTarget(lineage.start, context.options)
-  const again = { foundOn: search?.foundOn, resume: resumeAt(request), isRepeat: true }
+  const again = { foundOn: search?.foundOn, row: search?.row, resume: resumeAt(request), isRepeat: true }
   const next = goOnTo(context, target, { paging: undefined, search: again })
   const repeating = again.resume && hostOf(target.url) === context.host.host ? entry : undefined
   return { effects: [], next, session: { restarts: { entry, count }, repeating } }
@@ -106,42 +103,76 @@ export function doubt(context: RequestContext, status: number): TaskResult | nul
   return search?.isRepeat && !search.resume ? null : startAgain(context, status)
 }
 
-/** The result of a search's answer that shows its session to be lost, or a warning, or null if it is sound. */
+/** What an answer says of its session. `lost` has the result to give in place of the page's. */
+export type SessionCheck = { kind: 'lost'; result: TaskResult } | { kind: 'sound'; warning?: PageWarning }
+
+const SOUND: SessionCheck = { kind: 'sound' }
+
+function lostIf(result: TaskResult | null | false): SessionCheck {
+  return result ? { kind: 'lost', result } : SOUND
+}
+
+/** Whether the answer is the page on which the search's last form stood. */
+async function isBlankForm(context: RequestContext, page: ReceivedPage): Promise<boolean> {
+  const formPage = context.request.state.search?.formPage
+  return formPage !== undefined && formPage === (await fingerprintOf(context, page))
+}
+
+async function checkLink(
+  context: RequestContext,
+  start: StartRequest,
+  page: ReceivedPage,
+  { records }: Reading,
+): Promise<SessionCheck> {
+  const { request, options } = context
+  const { search, hops } = request.state
+  const { extract } = options.rules
+  const hasValues = hasReadValues(records, extract)
+  // A withdrawn page often leads to the front page, where a crawl is likely to have started.
+  const isFrontPage = !submits(start) && new URL(start.url).href === `${new URL(start.url).origin}/`
+  if (isBackAtStart(context) && !isFrontPage) {
+    const isElsewhere = !extract && ![start.url, search?.formUrl].includes(request.url)
+    const isLost = (!hasValues && !isElsewhere) || (await isBlankForm(context, page))
+    return lostIf(isLost && startAgain(context, page.status))
+  }
+  // Some sites have a page of their own for saying that the session has timed out.
+  const wantsValues = extract && (!extract.include?.length || matchesAny(extract.include, sourceOf(request)))
+  const isSentAway = Boolean(submits(start) && hops?.length && wantsValues && !hasValues)
+  return lostIf(isSentAway && doubt(context, page.status))
+}
+
+/** For a first page with nothing on it. */
+function checkFirstPage(context: RequestContext, status: number, isBlank: boolean): SessionCheck {
+  const { search } = context.request.state
+  if (!isBlank && !(search?.step && isBackAtStart(context))) return SOUND
+  if (!search?.isRepeat && startsSoFar(context) >= context.job.spec.maxAttempts)
+    return { kind: 'sound', warning: FORM_RETURNED }
+  const result = doubt(context, status)
+  return result || !isBlank ? lostIf(result) : { kind: 'sound', warning: FORM_RETURNED }
+}
+
+/** A site seldom says that a session has expired. It sends us back to the start, or shows nothing. */
 export async function checkSession(
   context: RequestContext,
   page: ReceivedPage,
   reading: Reading,
   pager: Pager | undefined,
-): Promise<TaskResult | PageWarning | null> {
+): Promise<SessionCheck> {
   const { request, options } = context
-  const { lineage, search, paging, hops } = request.state
-  if (!request.session || !lineage?.start) return null
-  const { start } = lineage
-  const isBack = isBackAtStart(context)
-  const isBlank = async (): Promise<boolean> =>
-    search?.formPage !== undefined && search.formPage === (await fingerprintOf(context, page))
-
-  if (request.state.depth && !search?.resume) {
-    // A withdrawn page often leads to the front page, where a crawl is likely to have started.
-    const isFrontPage = !submits(start) && new URL(start.url).href === `${new URL(start.url).origin}/`
-    const isElsewhere = !options.rules.extract && ![start.url, search?.formUrl].includes(request.url)
-    const isLost = isBack && !isFrontPage && ((await isBlank()) || (!hasRecords(reading) && !isElsewhere))
-    return isLost ? startAgain(context, page.status) : null
-  }
+  const { lineage, search, paging, hops, depth } = request.state
+  if (!request.session || !lineage?.start) return SOUND
+  if (depth && !search?.resume) return checkLink(context, lineage.start, page, reading)
 
   const items = countItems(context, reading, pager)
-  if (items && options.rules.extract?.each !== undefined) return null
-  const cameBlank = await isBlank()
-  if (!cameBlank && items !== 0) return null
-  if (!paging) {
-    const hasNewSession = isBack && search?.sentWith !== undefined && search.sentWith !== cookiesKey(context)
-    if (!cameBlank && !hasNewSession) return null
-    return doubt(context, page.status) ?? (cameBlank ? FORM_RETURNED : null)
-  }
+  if (items && options.rules.extract?.each !== undefined) return SOUND
+  const isBlank = await isBlankForm(context, page)
+  if (!isBlank && items !== 0) return SOUND
+  if (!paging) return checkFirstPage(context, page.status, isBlank)
   // A counter expects an empty page at the end. Any other pager has promised more.
   if (options.paginate && isCounter(options.paginate))
-    return hops?.length || cameBlank ? doubt(context, page.status) : null
-  if (isBack || cameBlank) return startAgain(context, page.status)
+    return lostIf((isBlank || Boolean(hops?.length)) && doubt(context, page.status))
+  if (isBlank || isBackAtStart(context)) return lostIf(startAgain(context, page.status))
   const hasAll = paging.total !== null && paging.items >= paging.total
-  return start.steps && pager?.next.kind === 'none' && !hasAll ? doubt(context, page.status) : null
+  const isCutOff = lineage.start.steps !== undefined && pager?.next.kind === 'none' && !hasAll
+  return lostIf(isCutOff && doubt(context, page.status))
 }

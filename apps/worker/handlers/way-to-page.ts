@@ -1,4 +1,5 @@
-import type { Session } from '../../core/jobs/request.ts'
+import type { Reason } from '../../core/jobs/outcomes.ts'
+import { sentUrlOf, type Search, type Session } from '../../core/jobs/request.ts'
 import type { Step } from '../../core/reading/navigation/navigation.ts'
 import type { ReceivedPage } from '../../core/reading/reading.ts'
 import { canonicalJson, keyOf } from '../../core/keys.ts'
@@ -7,7 +8,7 @@ import type { TaskResult } from '../pipeline/handle.ts'
 import { readPager, turnOf } from './listing.ts'
 import { goOnTo } from './next-request.ts'
 import { pageEnded, unreadable, withheld } from './page-ending.ts'
-import { checkSession, cookiesKey, doubt } from './search.ts'
+import { checkSession, doubt } from './search.ts'
 
 const STEPS_REMEMBERED = 20
 const ARRIVED: Session = { repeating: undefined }
@@ -37,14 +38,13 @@ async function submitStep(
   const { search } = request.state
   const done = request.session?.steps ?? []
   for (const [index, step] of steps.entries()) {
-    const submission = await crawler.reader.submitForm(page, step, job.id)
+    const submission = await crawler.reader.submitForm({ ...page, url: sentUrlOf(request) }, step, job.id)
     if (submission.kind === 'failed') return pageEnded(submission, page.status)
     if (submission.kind === 'form') {
       const progress = {
         step: (search?.step ?? 0) + index + 1,
         formUrl: search?.formUrl ?? request.url,
         formPage,
-        sentWith: cookiesKey(context),
       }
       const next = goOnTo(context, submission.target, {
         search: { ...search, ...progress },
@@ -69,6 +69,26 @@ async function submitStep(
   throw new Error('A search has no step left to submit.')
 }
 
+function takeLink(context: RequestContext, search: Search, [url = '', ...links]: string[]): TaskResult {
+  const isThere = links.length === 0
+  const state = {
+    search: isThere ? search : { ...search, resume: { pageNumber: 1, links } },
+    paging: undefined,
+  }
+  return { effects: [], next: goOnTo(context, { url }, state), session: isThere ? ARRIVED : {} }
+}
+
+/** A 404 on the way says nothing of the page at its end, so it must not make that page's records go. */
+export function missingOnTheWay(context: RequestContext, status: number | null): Reason | null {
+  if ((status !== 404 && status !== 410) || !isOnTheWay(context)) return null
+  return stepsLeft(context).length > 0
+    ? { code: 'form_not_found', message: `The page that should have the form answered ${status}.` }
+    : {
+        code: 'session_lost',
+        message: `The search was started again, and a page on the way answered ${status}.`,
+      }
+}
+
 /** Takes the next step towards the task's page. Nothing of this answer is stored. */
 export async function passThrough(context: RequestContext, page: ReceivedPage): Promise<TaskResult> {
   const { crawler, job, options, request } = context
@@ -82,21 +102,18 @@ export async function passThrough(context: RequestContext, page: ReceivedPage): 
 
   const pager = await readPager(context, page)
   if (pager?.kind === 'failed') return pageEnded(pager, page.status)
-  const lost = await checkSession(context, page, read.reading, pager)
-  if (lost && 'effects' in lost) return lost
+  const session = await checkSession(context, page, read.reading, pager)
+  if (session.kind === 'lost') return session.result
 
   const { resume, ...search } = request.state.search ?? {}
   const { pageNumber = 1 } = request.state.paging ?? {}
-  if (resume?.link && pageNumber >= resume.pageNumber) {
-    const next = goOnTo(context, { url: resume.link }, { search, paging: undefined })
-    return { effects: [], next, session: ARRIVED }
-  }
+  if (resume?.links && pageNumber >= resume.pageNumber) return takeLink(context, search, resume.links)
   const turn = turnOf(context, read.reading, pager, read.facts.hash)
   if (turn?.kind !== 'next') {
     const message = `The site lost the search's session. Started again, the search ended before page ${resume?.pageNumber}.`
     return pageEnded({ code: 'session_lost', message }, page.status)
   }
-  const isThere = !resume?.link && turn.paging.pageNumber === resume?.pageNumber
+  const isThere = !resume?.links && turn.paging.pageNumber === resume?.pageNumber
   const state = {
     search: isThere ? search : { ...search, resume },
     paging: turn.paging,

@@ -4,11 +4,12 @@ import type { HttpFailed, HttpResponse } from '../../core/http/fetcher.ts'
 import type { Head } from '../../core/http/head.ts'
 import type { Wall } from '../../core/jobs/host-state.ts'
 import type { FailureCode, Reason } from '../../core/jobs/outcomes.ts'
-import { sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
+import { sentUrlOf, sourceOf, type CrawlRequest, type RequestState } from '../../core/jobs/request.ts'
 import { registrableDomain } from '../../core/jobs/scope.ts'
 import { keyOf } from '../../core/keys.ts'
 import { isRetryable, REDIRECT_STATUSES } from '../../core/politeness/pace.ts'
 import { findWall, wallInHeaders } from '../../core/politeness/walls.ts'
+import { withoutSessionParameters } from '../../core/reading/subject/session-ids.ts'
 import { tidyStartUrl } from '../../core/reading/urls.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
 import { decodeText } from '../../core/text.ts'
@@ -95,7 +96,10 @@ export function redirect(
   const now = crawler.store.clock.now()
   const hopKey = ({ url, method }: CrawlRequest, jar: RequestState['cookies']): string =>
     keyOf(method === 'POST' ? `POST ${url}` : url, cookieHeader(jar, url, now) ?? '').slice(0, 8)
-  const hops = [...(request.state.hops ?? []), hopKey(request, request.state.cookies)]
+  const hops = [
+    ...(request.state.hops ?? []),
+    hopKey({ ...request, url: sentUrlOf(request) }, request.state.cookies),
+  ]
   // RFC 9110 §10.2.2: the fragment stays, unless another is given. Only 307 and 308 ask for a POST to be sent again.
   const moved = {
     ...request,
@@ -110,15 +114,16 @@ export function redirect(
   if (hops.includes(hopKey(next, cookies))) return failed('too_many_redirects', 'The redirects form a loop.')
   const most = MOST_HOPS[request.kind === 'robots' ? 'robots' : 'other']
   if (hops.length > most) return failed('too_many_redirects', `There were more than ${most} redirects.`)
+  const url = request.session ? withoutSessionParameters(next.url) : next.url
   const state = {
     ...next.state,
     source: sourceOf(request),
     hops,
     cookies,
-    sentUrl: undefined,
+    sentUrl: url === next.url ? undefined : next.url,
     referer: undefined,
   }
-  return { kind: 'redirect', next: { ...next, state } }
+  return { kind: 'redirect', next: { ...next, url, state } }
 }
 
 /** A page that comes with a 2xx is searched by its handler, in the same pass that reads it. */

@@ -1,3 +1,4 @@
+import { hostOf } from '../../core/host-name.ts'
 import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
@@ -128,6 +129,9 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
       ? rememberCookies(state.cookies, url, set, queue.crawler.store.clock.now())
       : undefined
   if (session) session.cookies = cookies
+  // A form may go to another host of the site, whose jar lacks the cookies that were set for both.
+  if (session && result?.next && hostOf(result.next.url) !== queue.work.host)
+    result.next.state.cookies = cookies
 
   const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
   const dueAt = queue.crawler.store.clock.now()

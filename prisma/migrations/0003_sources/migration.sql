@@ -24,13 +24,21 @@ ALTER TABLE "copies" ADD COLUMN     "address_key" UUID;
 -- CreateTable
 CREATE TABLE "job_entries" (
     "job_id" UUID NOT NULL,
-    "origin" TEXT NOT NULL,
     "position" INTEGER NOT NULL,
     "entry" JSON NOT NULL,
-    "total" INTEGER NOT NULL,
-    "started" INTEGER NOT NULL DEFAULT 0,
 
-    CONSTRAINT "job_entries_pkey" PRIMARY KEY ("job_id","origin","position")
+    CONSTRAINT "job_entries_pkey" PRIMARY KEY ("job_id","position")
+);
+
+-- CreateTable
+CREATE TABLE "job_input_ranges" (
+    "job_id" UUID NOT NULL,
+    "origin" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "next" INTEGER NOT NULL,
+    "stop" INTEGER NOT NULL,
+
+    CONSTRAINT "job_input_ranges_pkey" PRIMARY KEY ("job_id","origin","position","stop")
 );
 
 -- CreateIndex

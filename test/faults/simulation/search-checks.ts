@@ -90,7 +90,11 @@ async function* recordFaults(world: World, job: SimulatedJob, row, pages: any[])
 }
 
 async function* inputFaults(world: World, job: SimulatedJob, row, pages: any[]) {
-  const [entry] = await rowsOf(world, 'SELECT total, started FROM job_entries WHERE job_id = $1', [job.id])
+  const [entry] = await rowsOf(
+    world,
+    'SELECT stop AS total, next AS started FROM job_input_ranges WHERE job_id = $1',
+    [job.id],
+  )
   const started = pages.filter(({ depth, page_number: number }) => depth === 0 && number === null).length
   const counted = [row.inputs_started, row.inputs_total, entry.started, entry.total]
   const { length: total } = yearsOf(job)

@@ -20,11 +20,16 @@ function isSessionParameter(parameter: string): boolean {
     : SESSION_NAME.test(name)
 }
 
+/** A URL without the parameters that hold the visitor's session id. Relative links lead from it where they did. */
+export function withoutSessionParameters(url: string): string {
+  if (!MAY_HAVE_ONE.test(url)) return url
+  const [, path = '', query, fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)$/s.exec(url) ?? []
+  const kept = query?.split('&').filter((parameter) => !isSessionParameter(parameter)) ?? []
+  return path.replace(PATH_PARAMETER, '') + (kept.length > 0 ? `?${kept.join('&')}` : '') + fragment
+}
+
 /** An absolute or relative URL without the visitor's session id. All else stays as it was written. */
 export function withoutSessionIds(url: string): string {
   if (!MAY_HAVE_ONE.test(url)) return url
-  const [, path = '', query, fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)$/s.exec(url) ?? []
-  const barePath = path.replace(PATH_PARAMETER, '').replace(PATH_SEGMENT, '')
-  const kept = query?.split('&').filter((parameter) => !isSessionParameter(parameter)) ?? []
-  return barePath + (kept.length > 0 ? `?${kept.join('&')}` : '') + fragment
+  return withoutSessionParameters(url).replace(/^[^?#]*/, (path) => path.replace(PATH_SEGMENT, ''))
 }

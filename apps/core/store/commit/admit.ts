@@ -2,7 +2,7 @@ import { hostOf } from '../../host-name.ts'
 import { requestKey, type RequestState } from '../../jobs/request.ts'
 import { requestOfRow } from '../../jobs/start-request.ts'
 import { effectsOf, type FoundUrl, type TaskCommit } from '../../jobs/task-commit.ts'
-import { sitemapTask } from '../../jobs/task.ts'
+import { sitemapTask, urgentRank } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
@@ -36,6 +36,7 @@ export async function knownPages(
   sql: Sql,
   { job }: JobUpdate,
   keys: string[],
+  withEarlierJobs: boolean = job.kind === 'retry',
 ): Promise<Map<string, string | null>> {
   const own = `
     SELECT url_key AS key, lineage->>'label' AS label FROM unnest($2::uuid[]) k,
@@ -48,7 +49,7 @@ export async function knownPages(
     SELECT url_key, lineage->>'label' FROM chain, unnest($2::uuid[]) k,
     LATERAL (SELECT url_key, lineage, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p
     WHERE p.outcome = 'fetched'`
-  const query = job.kind === 'retry' ? `${own} UNION (${earlier})` : own
+  const query = withEarlierJobs ? `${own} UNION (${earlier})` : own
   const { rows } = await sql.query<{ key: string; label: string | null }>(query, [job.id, keys])
   return new Map(rows.map(({ key, label }) => [key, label]))
 }
@@ -67,12 +68,9 @@ function foundIn(commits: TaskCommit[]): Found[] {
         if (found.has(row?.pageKey ?? url)) continue
         const own =
           carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
-        // A search's links are followed while it is still the session's search.
-        const page = {
-          ...newPage({ url, state: own }),
-          reason: closed ?? undefined,
-          isUrgent: state.search && true,
-        }
+        // A search's links are followed while it is still the session's search, and a row's while that row is open.
+        const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
+        const page = { ...newPage({ url, state: own }), reason: closed ?? undefined, rank }
         found.set(row?.pageKey ?? url, { page, row, ownHost: ownHostOf(commit) })
       }
     }
@@ -95,7 +93,13 @@ export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommi
   const found = foundIn(commits)
   if (found.length === 0) return
   const keys = found.flatMap(({ page, row }) => (row ? [page.urlKey, row.pageKey] : page.urlKey))
-  const known = await knownPages(sql, update, keys)
+  // A retry opens a search's rows again, since what failed may lie beyond one.
+  const known = await knownPages(
+    sql,
+    update,
+    keys,
+    update.job.kind === 'retry' && !found.some(({ row }) => row),
+  )
   const fresh = found.flatMap((one) => {
     const page = asOwnPage(one, known)
     if (known.has(page.urlKey)) return []

@@ -28,8 +28,8 @@ export interface NewPage {
   /** Its first request. */
   taskUrl: string
   state: TaskState
-  /** It goes before the host's other pages. */
-  isUrgent?: boolean
+  /** Set for one that goes before the host's other pages. */
+  rank?: string
 }
 
 export interface NewEvent {

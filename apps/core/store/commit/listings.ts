@@ -2,7 +2,7 @@ import { hostOf } from '../../host-name.ts'
 import { isWhole, listingPageKey } from '../../jobs/paging.ts'
 import { sourceOf } from '../../jobs/request.ts'
 import { effectsOf, type ListingEnd, type PageEnding, type TaskCommit } from '../../jobs/task-commit.ts'
-import type { Task } from '../../jobs/task.ts'
+import { urgentRank, type Task } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
 import { seriesHostIdOf } from '../runs/gaps.ts'
@@ -108,7 +108,7 @@ export async function endListings(sql: Sql, update: JobUpdate, commits: TaskComm
 export async function admitNextPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   for (const commit of commits) {
     for (const { request, ifCapped } of effectsOf([commit], 'add_next_page')) {
-      const page = { ...newPage(request), isUrgent: true }
+      const page = { ...newPage(request), rank: urgentRank(0) }
       await loadHostCounters(sql, [[update, [page.host, taskHostOf(page)]]])
       if (hasRoom(update, page.host)) addPage(update, page, ownHostOf(commit))
       else await endListing(sql, update, ifCapped)

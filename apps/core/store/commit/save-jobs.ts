@@ -1,5 +1,5 @@
 import { v7 as uuid } from 'uuid'
-import { hostOfTask, RANKS } from '../../jobs/task.ts'
+import { hostOfTask } from '../../jobs/task.ts'
 import { webhookReceiver } from '../../outbox/delivery.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
@@ -14,10 +14,10 @@ const INSERT_PAGES = `
   WITH added AS MATERIALIZED (
     SELECT nextval('pages_id_seq') AS id, *
     FROM json_to_recordset($1) AS p(job uuid, url text, "urlKey" uuid, host text, depth int, meta text, reason json,
-      "taskUrl" text, "taskHost" text, "isUrgent" bool, state json, entry uuid, lineage json, "pageNumber" int)
+      "taskUrl" text, "taskHost" text, rank bigint, state json, entry uuid, lineage json, "pageNumber" int)
   ), queued AS (
     INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
-    SELECT job, coalesce("taskHost", host), 'page', id + CASE WHEN "isUrgent" THEN ${RANKS.urgent} ELSE 0 END,
+    SELECT job, coalesce("taskHost", host), 'page', id + coalesce(rank, 0),
            coalesce("taskUrl", url), id, state
     FROM added WHERE reason IS NULL
   )

@@ -1,8 +1,9 @@
 import { hostOf } from '../../host-name.ts'
 import { combinationAt } from '../../jobs/inputs.ts'
-import { rendersAny } from '../../jobs/site-options.ts'
+import { inputNamesOf, optionsAt, rendersAny } from '../../jobs/site-options.ts'
 import { startOf } from '../../jobs/start-request.ts'
 import { inputsTask } from '../../jobs/task.ts'
+import { keyOf } from '../../keys.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
@@ -14,6 +15,7 @@ import {
   hasRoom,
   newPage,
   noteShortfall,
+  type HostCounters,
   type JobUpdate,
   type NewPage,
 } from './job-update.ts'
@@ -24,24 +26,25 @@ const AT_ONCE = 50
 /** A combination that robots.txt closes costs a row and no request, so millions of them would only fill the disk. */
 const MOST_SKIPPED_AHEAD = 1000
 
-type Entry = Pick<Row<'JobEntry'>, 'position' | 'entry' | 'total' | 'started'>
+type Range = Pick<Row<'JobInputRange'>, 'position' | 'next' | 'stop'> & Pick<Row<'JobEntry'>, 'entry'>
 
-async function openEntries(sql: Sql, jobId: string, origin: string): Promise<Entry[]> {
+async function openRanges(sql: Sql, jobId: string, origin: string): Promise<Range[]> {
   // An entry may hold long lists, so only those are loaded that this batch reaches.
-  const { rows } = await sql.query<Entry>(
-    `SELECT position, CASE WHEN sum(total - started) OVER (ORDER BY position) - (total - started) < $3 THEN entry END AS entry,
-            total, started
-     FROM (SELECT * FROM job_entries WHERE job_id = $1 AND origin = $2 AND started < total ORDER BY position LIMIT $3 + 1) e
-     ORDER BY position`,
+  const { rows } = await sql.query<Range>(
+    `SELECT position, next, stop, CASE WHEN sum(stop - next) OVER (ORDER BY position, stop) - (stop - next) < $3
+              THEN (SELECT entry FROM job_entries WHERE job_id = $1 AND position = r.position) END AS entry
+     FROM (SELECT * FROM job_input_ranges WHERE job_id = $1 AND origin = $2 AND next < stop
+           ORDER BY position, stop LIMIT $3 + 1) r
+     ORDER BY position, stop`,
     [jobId, origin, AT_ONCE],
   )
   return rows
 }
 
-function nextPages({ job }: JobUpdate, entries: Entry[]): { from: Entry; page: NewPage }[] {
+function nextPages({ job }: JobUpdate, ranges: Range[]): { from: Range; page: NewPage }[] {
   const pages = []
-  for (const from of entries) {
-    for (let index = from.started; index < from.total && pages.length < AT_ONCE; index++) {
+  for (const from of ranges) {
+    for (let index = from.next; index < from.stop && pages.length < AT_ONCE; index++) {
       const { start, inputs } = combinationAt(from.entry, index, rendersAny(job.spec))
       const { meta } = from.entry
       pages.push({
@@ -53,18 +56,44 @@ function nextPages({ job }: JobUpdate, entries: Entry[]): { from: Entry; page: N
   return pages
 }
 
+/** A link that reached a combination's URL first was not paged, and had other inputs. The combination gets a page too. */
+async function setApartFromLinks(sql: Sql, { job }: JobUpdate, pages: NewPage[]): Promise<void> {
+  const differing = pages.filter(
+    ({ url }) => optionsAt(job.spec, url).paginate || inputNamesOf(job.spec).size > 0,
+  )
+  if (differing.length === 0) return
+  const { rows } = await sql.query<{ key: string }>(
+    `SELECT k AS key FROM unnest($2::uuid[]) k
+     WHERE (SELECT depth FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) > 0`,
+    [job.id, differing.map(({ urlKey }) => urlKey)],
+  )
+  for (const page of differing.filter(({ urlKey }) => rows.some(({ key }) => key === urlKey)))
+    page.urlKey = page.state.pageKey = keyOf(page.urlKey, 'entry')
+}
+
+/** Closed links are skipped too, and are no reason to give up. So the job's inputs must also be ahead of its pages. */
+function isMostlySkipped({ job }: JobUpdate, { skipped, fetched, failed }: HostCounters): boolean {
+  const inputsAhead = job.inputsStarted - job.fetched - job.failed - job.pending
+  return Math.min(skipped - fetched - failed, inputsAhead) > MOST_SKIPPED_AHEAD
+}
+
 /** Gives an origin's next combinations their rows, and queues itself again behind them if there are more. */
 export async function takeUpInputs(sql: Sql, update: JobUpdate, origin: string): Promise<void> {
   const { job } = update
   const host = hostOf(origin)
   const counters = countersAt(update, host)
-  if (counters.skipped > counters.fetched + counters.failed + MOST_SKIPPED_AHEAD) {
+  if (isMostlySkipped(update, counters)) {
     const message = `The inputs for ${origin} were given up, since ${counters.skipped.toLocaleString('en-US')} pages were skipped there. Their rows say why.`
     return noteShortfall(update, host, message)
   }
-  const entries = await openEntries(sql, job.id, origin)
-  const pages = nextPages(update, entries)
+  const ranges = await openRanges(sql, job.id, origin)
+  const pages = nextPages(update, ranges)
   await insertNewWork(sql, [update])
+  await setApartFromLinks(
+    sql,
+    update,
+    pages.map(({ page }) => page),
+  )
   const known = await knownPages(
     sql,
     update,
@@ -78,15 +107,15 @@ export async function takeUpInputs(sql: Sql, update: JobUpdate, origin: string):
       addPage(update, page, host)
       known.set(page.urlKey, null)
     }
-    from.started++
+    from.next++
     job.inputsStarted++
   }
   await sql.query(
-    `UPDATE job_entries e SET started = n.started FROM json_to_recordset($3) AS n(position int, started int)
-     WHERE e.job_id = $1 AND e.origin = $2 AND e.position = n.position`,
-    [job.id, origin, toJson(entries.map(({ position, started }) => ({ position, started })))],
+    `UPDATE job_input_ranges r SET next = n.next FROM json_to_recordset($3) AS n(position int, next int, stop int)
+     WHERE r.job_id = $1 AND r.origin = $2 AND r.position = n.position AND r.stop = n.stop`,
+    [job.id, origin, toJson(ranges.map(({ position, next, stop }) => ({ position, next, stop })))],
   )
   // A page that is skipped gives its place back, so the cap is final only when a batch has no room at all.
   if (isCapped && update.newPages.length === 0) counters.capped = true
-  else if (entries.some(({ started, total }) => started < total)) addTask(update, inputsTask(origin), host)
+  else if (ranges.some(({ next, stop }) => next < stop)) addTask(update, inputsTask(origin), host)
 }

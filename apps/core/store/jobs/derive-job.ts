@@ -34,10 +34,11 @@ async function endedJob(db: Db, id: string): Promise<LockedJob & Pick<Row<'Job'>
 
 type Failed = Pick<Row<'Page'>, 'url' | 'depth' | 'lineage'> & Record<'meta' | 'entryMeta', string | null>
 
-/** A further page, or a link on a search's results, is reached only by way of its entry. */
+/** A further page, or a link that depends on a search's results, is reached only by way of its entry. */
 function retriedPage({ spec }: LockedJob, page: Failed): NewPage {
   const start = page.lineage?.start
-  const isFromEntry = start && (page.depth === 0 || (page.depth === 1 && submits(start)))
+  const isOfRow = page.depth === 1 || page.lineage?.label !== undefined
+  const isFromEntry = start && (page.depth === 0 || (isOfRow && submits(start)))
   const meta = (isFromEntry ? (page.entryMeta ?? page.meta) : page.meta) ?? undefined
   return { ...newPage(requestOfRow(spec, isFromEntry ? { ...page, depth: 0 } : page)), meta }
 }
@@ -60,8 +61,11 @@ async function pagesToRetry(db: Db, job: LockedJob): Promise<NewPage[]> {
 /** The combinations that a wall or an outage kept the job from. Those that a cap or a cancellation left out stay out. */
 async function inputsToRetry(db: Db, job: LockedJob): Promise<OpenEntry[]> {
   if (job.status === 'cancelled' || job.inputsStarted === job.inputsTotal) return []
-  const { rows } = await db.query<OpenEntry & Pick<Row<'JobEntry'>, 'origin'>>(
-    'SELECT origin, entry, started FROM job_entries WHERE job_id = $1 AND started < total ORDER BY position',
+  const { rows } = await db.query<OpenEntry>(
+    `SELECT entry, ranges FROM job_entries JOIN (
+       SELECT position, json_agg(json_build_object('origin', origin, 'next', next, 'stop', stop)) AS ranges
+       FROM job_input_ranges WHERE job_id = $1 AND next < stop GROUP BY position) open USING (position)
+     WHERE job_id = $1 ORDER BY position`,
     [job.id],
   )
   const hosts = await db.prisma.jobHost.findMany({
@@ -69,7 +73,12 @@ async function inputsToRetry(db: Db, job: LockedJob): Promise<OpenEntry[]> {
     select: { host: true, blocked: true, trouble: true },
   })
   const stopped = new Set(hosts.flatMap(({ host, blocked, trouble }) => (blocked || trouble ? host : [])))
-  return rows.filter(({ origin }) => stopped.has(hostOf(origin)))
+  return rows
+    .map(({ entry, ranges }) => ({
+      entry,
+      ranges: ranges.filter(({ origin }) => stopped.has(hostOf(origin))),
+    }))
+    .filter(({ ranges }) => ranges.length > 0)
 }
 
 /** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */

@@ -1,5 +1,5 @@
 import { hostOf } from '../../host-name.ts'
-import { combinationAt, countCombinations, splitByOrigin } from '../../jobs/inputs.ts'
+import { splitByOrigin, type InputsAtOrigin } from '../../jobs/inputs.ts'
 import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
 import { findsPages, scopeName } from '../../jobs/scope.ts'
 import { startOf } from '../../jobs/start-request.ts'
@@ -17,7 +17,6 @@ import {
   type NewPage,
 } from '../commit/job-update.ts'
 import type { Db } from '../db/database.ts'
-import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
 
 /** A sitemap on none of the job's own hosts may list pages of this many of them. */
@@ -41,24 +40,28 @@ export function startPage(spec: JobSpec, entry: StartUrl): NewPage {
   return { ...newPage(startOf(spec, entry)), meta: JSON.stringify(entry.meta) }
 }
 
-/** An entry with inputs, and how many of its combinations need not be asked for. */
-export type OpenEntry = Pick<Row<'JobEntry'>, 'entry' | 'started'>
+/** An entry with inputs, and those of its combinations that are to be asked for. */
+export interface OpenEntry {
+  entry: StartUrl
+  ranges: InputsAtOrigin[]
+}
 
 /** Stores the entries, and queues a task at each origin that takes them up. Gives each one's host and size. */
 async function addInputs(db: Db, update: JobUpdate, entries: OpenEntry[]): Promise<[string, number][]> {
   if (entries.length === 0) return []
-  const rows = entries.map(({ entry, started }, position) => {
-    const { origin } = new URL(combinationAt(entry, 0, false).start.url)
-    return { origin, position, entry, started, total: countCombinations(entry) }
-  })
+  const rows = entries.flatMap(({ ranges }, position) => ranges.map((range) => ({ ...range, position })))
   await db.query(
-    `INSERT INTO job_entries (job_id, origin, position, entry, total, started)
-     SELECT $1, * FROM json_to_recordset($2) AS e(origin text, position int, entry json, total int, started int)`,
-    [update.job.id, toJson(rows)],
+    `WITH stored AS (
+       INSERT INTO job_entries (job_id, position, entry)
+       SELECT $1, nth - 1, entry FROM json_array_elements($2) WITH ORDINALITY AS e(entry, nth)
+     )
+     INSERT INTO job_input_ranges (job_id, origin, position, next, stop)
+     SELECT $1, * FROM json_to_recordset($3) AS r(origin text, position int, next int, stop int)`,
+    [update.job.id, toJson(entries.map(({ entry }) => entry)), toJson(rows)],
   )
   for (const origin of new Set(rows.map((row) => row.origin))) addTask(update, inputsTask(origin), null)
-  for (const { total, started } of rows) update.job.inputsTotal += total - started
-  return rows.map(({ origin, total, started }) => [hostOf(origin), total - started])
+  for (const { next, stop } of rows) update.job.inputsTotal += stop - next
+  return rows.map(({ origin, next, stop }) => [hostOf(origin), stop - next])
 }
 
 /** Gives every start page a row. Those beyond the caps wait in reserve, as skipped. */
@@ -89,9 +92,7 @@ export async function addStartUrls(
   spreadSeconds: number | null = null,
 ): Promise<void> {
   const pages = urls.flatMap((entry) => (entry.inputs ? [] : startPage(update.job.spec, entry)))
-  const entries = urls
-    .flatMap((entry) => (entry.inputs ? splitByOrigin(entry) : []))
-    .map((entry) => ({ entry, started: 0 }))
+  const entries = urls.flatMap((entry) => (entry.inputs ? { entry, ranges: splitByOrigin(entry) } : []))
   const perHost = await addStartPages(db, update, pages, entries)
   if (spreadSeconds) await spreadOut(db, update, spreadSeconds, perHost)
 }

@@ -7,7 +7,7 @@ import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { BATCH, deleteWhere, inBatches } from './batches.ts'
 import { eraseRecordsOfHost, eraseRecordsOfPages } from './erase-records.ts'
 
-const HOLDS_DATA = '(state_id IS NOT NULL OR records IS NOT NULL OR snapshot_id IS NOT NULL)'
+const HOLDS_DATA = `(state_id IS NOT NULL OR records IS NOT NULL OR snapshot_id IS NOT NULL OR lineage->'carried' IS NOT NULL)`
 
 /** SQL for what hostOf gives for a page's final URL. */
 const FINAL_HOST = String.raw`rtrim(substring(final_url FROM '^https?://(?:www\.(?=[^/:]+\.[^/:]))?(\[[^]]*\]|[^/:]+)'), '.')`

@@ -35,7 +35,14 @@ export async function purgeDeletedJobs({ database }: Store, signal?: AbortSignal
   })
   for (const job of jobs) {
     await inBatches(() => purgePages(database, job), signal)
-    for (const table of ['deliveries', 'requests', 'job_sitemaps', 'job_entries', 'job_hosts']) {
+    for (const table of [
+      'deliveries',
+      'requests',
+      'job_sitemaps',
+      'job_entries',
+      'job_input_ranges',
+      'job_hosts',
+    ]) {
       await deleteWhere(database, table, 'job_id = $1', [job.id], signal)
     }
     if (signal?.aborted) return

@@ -127,8 +127,8 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
      FROM job_hosts WHERE job_id = $1`,
     [job.id],
   )
-  const unstarted = await sql.query<Pick<Row<'JobEntry'>, 'origin'>>(
-    'SELECT DISTINCT origin FROM job_entries WHERE job_id = $1 AND started < total',
+  const unstarted = await sql.query<Pick<Row<'JobInputRange'>, 'origin'>>(
+    'SELECT DISTINCT origin FROM job_input_ranges WHERE job_id = $1 AND next < stop',
     [job.id],
   )
   const gaps = [
