@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { useTestService } from '../support/service.ts'
-import { html, status, typed, withEtag } from '../support/site.ts'
+import { html, redirect, status, typed, withEtag } from '../support/site.ts'
 import { column, json, queryOf } from './sites.ts'
 
 const service = useTestService()
@@ -125,4 +125,25 @@ test('the first override that fits a URL applies there alone, also in a re-extra
     'Kettle 7',
     'Kettle 7',
   ])
+})
+
+test('an override holds where the URL that it fits redirects', async () => {
+  const site = await service.site({ '/sale': redirect('/kettle'), '/kettle': html('<b>20</b><u>7</u>') })
+  const { pages } = await service.crawl({
+    urls: [site.url('/sale')],
+    extract: { fields: { price: 'b' } },
+    overrides: [{ include: ['/sale'], extract: { fields: { price: 'u' } } }],
+  })
+  expect(pages[0].records).toEqual([{ price: '7' }])
+})
+
+test('erasing a page that failed erases what was carried to it', async () => {
+  const { site, job } = await board()
+  site.routes['/job/1'] = status(404)
+  const run = await service.crawl(job)
+  await service.call('DELETE', `/snapshots?url=${encodeURIComponent(site.url('/job/1'))}`)
+  const { rows } = await service.store.database.query('SELECT p::text FROM pages p WHERE job_id = $1', [
+    run.job.id,
+  ])
+  expect([/Lugo/, /Vigo/].map((city) => city.test(JSON.stringify(rows)))).toEqual([false, true])
 })

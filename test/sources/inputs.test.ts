@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { combinationAt, countCombinations } from '../../apps/core/jobs/inputs.ts'
 import { until, useTestService } from '../support/service.ts'
-import { html, numbered, plainPage, text, wallPage } from '../support/site.ts'
+import { html, linksTo, numbered, plainPage, text, wallPage } from '../support/site.ts'
 import { column, verdict } from './sites.ts'
 
 const service = useTestService()
@@ -65,6 +65,25 @@ test('inputs may name hosts, a cap says that it left some out, and a repeated re
   expect([verdict(capped), capped.job.counts.fetched]).toEqual([['completed', 'capped'], 4])
 })
 
+test('a combination that a link reached first is still read with its own inputs', async () => {
+  const site = await service.site({ '/1': linksTo('/51'), '*': plainPage })
+  const { pages } = await service.crawl({
+    urls: [{ url: site.url('/{n}'), inputs: { n: { from: 1, to: 51 } } }],
+    follow: true,
+    maxPagesPerHost: 60,
+    extract: { fields: { n: { input: 'n', type: 'number' } } },
+  })
+  expect(pages.filter(({ depth }) => depth === 0).at(-1).records).toEqual([{ n: 51 }])
+})
+
+test('an entry is stored once, however many hosts it names', async () => {
+  const site = await service.site({ '*': plainPage })
+  const url = site.url('/{n}').replace(site.host, `{town}.${site.host}`)
+  const { job } = await service.crawl({ urls: [{ url, inputs: { n: [1, 2], town: ['a', 'b', 'c'] } }] })
+  const { rows } = await service.store.database.query('SELECT FROM job_entries WHERE job_id = $1', [job.id])
+  expect([job.counts.fetched, rows.length]).toEqual([6, 1])
+})
+
 test('after a wall, a retry takes up the combinations that were never started', async () => {
   const site = await service.site({ '/2': wallPage, '*': plainPage })
   const run = await service.crawl({ urls: [{ url: site.url('/{n}'), inputs: { n: { from: 1, to: 53 } } }] })
@@ -99,6 +118,13 @@ test('a value that is taken off a schedule leaves its records unwatched', async 
   ])
   const run = await service.result((await service.post(`/schedules/${id}/run`)).id)
   expect([column(run.pages, 'title'), run.job.records.new]).toEqual([['year=2', 'year=3'], 1])
+})
+
+test('an entry with inputs is taken off a schedule by its URL', async () => {
+  const url = 'https://court.example/{n}'
+  const job = { urls: ['https://court.example/', { url, inputs: { n: [1, 2] } }] }
+  const { id } = await service.post('/schedules', { cron: '0 6 1 1 *', paused: true, job })
+  expect(await service.post(`/schedules/${id}/urls`, { remove: [url] })).toMatchObject({ removed: 1 })
 })
 
 test('a long list answers as if all of it had rows from the start', async () => {

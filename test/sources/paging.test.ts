@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { FIRST_PAGE, turnPage } from '../../apps/core/jobs/paging.ts'
 import { useTestService } from '../support/service.ts'
-import { html, numbered, status, text, withEtag, type Hit } from '../support/site.ts'
+import { html, numbered, redirect, status, text, withEtag, type Hit } from '../support/site.ts'
 import { column, json, queryOf, verdict } from './sites.ts'
 
 const service = useTestService()
@@ -199,6 +199,38 @@ test.for([
   const run = await service.crawl({ urls: [site.url('/list')], ...byLink, ...options })
   expect(verdict(run)).toEqual(['completed', code])
   expect(await service.list(`/jobs/${run.job.id}/hosts`)).toMatchObject([{ complete: false }])
+})
+
+test.for([
+  ['maintenance', html('<h1>Down for maintenance</h1><p>We will be back shortly.</p>')],
+  ['bad_response', text('Too many connections')],
+] as const)('a notice in place of a page is no end of a counter: %s', async ([code, notice]) => {
+  const site = await service.site({ '*': (hit) => listing(hit), '/list?page=2': notice })
+  const run = await service.crawl({ urls: [site.url('/list')], ...byLink, paginate: { param: 'page' } })
+  expect([verdict(run), run.pages[1].reason.code]).toEqual([['completed', 'partial'], code])
+})
+
+test('a last page that has turned empty makes no record go until it is seen again', async () => {
+  const site = await service.site({ '*': (hit) => listing(hit) })
+  const job = { urls: [site.url('/list')], ...byLink }
+  await service.crawl(job)
+  site.routes['/list?page=2'] = html('<p>Inténtelo más tarde.</p>')
+  const run = await service.crawl(job)
+  expect([run.pages[1].warnings, run.job.records.gone]).toMatchObject([[{ code: 'not_whole' }], 0])
+})
+
+test('a counter goes on from the page that was asked for, which `start` names', async () => {
+  const site = await service.site({
+    '/list?page=0': redirect('/list'),
+    '*': (hit) => listing({ ...hit, path: `/?page=${Number(queryOf(hit).get('page')) + 1}` }),
+  })
+  for (const [path, start] of [
+    ['/list?page=0', undefined],
+    ['/list?page=2', 0],
+  ] as const) {
+    const run = await service.crawl({ urls: [site.url(path)], ...byLink, paginate: { param: 'page', start } })
+    expect(column(run.pages, 'id')).toEqual(IDS)
+  }
 })
 
 test('a page says when it has more that the job leaves, or lacks its total', async () => {

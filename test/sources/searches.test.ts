@@ -135,6 +135,37 @@ test('a form that only comes back says so, and hides no loss', async () => {
   ])
 })
 
+test('a search whose form has gone fails, and its records stay', async () => {
+  const site = await service.site(court().routes)
+  await service.crawl(searchOf(site, [2019]))
+  site.routes['/search'] = status(404)
+  const { job, pages } = await service.crawl(searchOf(site, [2019]))
+  expect([pages[0].reason.code, job.records.gone]).toEqual(['form_not_found', 0])
+})
+
+test('a session id in a URL is sent, and shown nowhere', async () => {
+  const site = await service.site({
+    '/': html('<form method="post" action="/find;jsessionid=A1B2C3D4E5F6A7B8"><input name="q"></form>'),
+    '/find;jsessionid=A1B2C3D4E5F6A7B8': redirect('/found;jsessionid=A1B2C3D4E5F6A7B8'),
+    '/found;jsessionid=A1B2C3D4E5F6A7B8': plainPage,
+  })
+  const { job, pages } = await service.crawl({ urls: [{ url: site.url(), steps: [{ form: 'form' }] }] })
+  expect(pages).toMatchObject([{ outcome: 'fetched', finalUrl: site.url('/found') }])
+  expect(JSON.stringify([pages, await service.list(`/jobs/${job.id}/requests`)])).not.toContain('A1B2')
+})
+
+test("a form that goes to another of the site's hosts takes along the cookies set for both", async () => {
+  const site = await service.site({
+    '/': ({ headers: { host } }) => ({
+      body: html(`<form method="post" action="//search.${host}/find"><input name="q"></form>`),
+      headers: { 'set-cookie': [`both=1; Domain=${site.host}`, 'own=1'] },
+    }),
+    '/find': plainPage,
+  })
+  await service.crawl({ urls: [{ url: site.url(), steps: [{ form: 'form' }] }] })
+  expect(site.hits('/find')).toMatchObject([{ headers: { cookie: 'both=1' } }])
+})
+
 test('a notice that is shown once in a session is accepted once', async () => {
   const site = await service.site(court({ hasNotice: true }).routes)
   const run = await service.crawl(searchOf(site, [2019, 2020], [{ form: '#notice' }]))

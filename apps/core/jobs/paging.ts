@@ -75,7 +75,7 @@ function nextCounter(
   paging: Paging,
   page: ListingPage,
 ): number {
-  const given = paramOf(page.target, param) ?? paramOf({ url: page.askedUrl ?? '' }, param)
+  const given = paramOf(page.target, param) ?? start ?? paramOf({ url: page.askedUrl ?? '' }, param)
   const isNumber = typeof given === 'number' || (typeof given === 'string' && /^\d+$/.test(given))
   const value = paging.counter ?? (isNumber ? Number(given) : (start ?? 1))
   return value + (step === 'records' ? (page.items ?? 0) : step)
