@@ -85,6 +85,6 @@ if (import.meta.env.MODE === 'save') {
     const service = await startTestService(env)
     onTestFinished(() => service.stop())
     await saveFormat(service, await fillDatabase(service, prices))
-    expect(savedFormats().at(-1)?.tables.jobs).toHaveLength(4)
+    expect(savedFormats().at(-1)?.tables.jobs).toHaveLength(5)
   })
 }
