@@ -32,10 +32,7 @@ export async function openWeb(prices: { kettle: number }, now: () => number) {
         if (method === 'GET') return { body: form(''), headers: { 'set-cookie': 'visit=1' } }
         if (headers.cookie !== 'visit=1' || !body.includes('token=t')) return status(400)
         if (body.includes('more=')) return form('<p>Second</p>')
-        return {
-          body: form('<p>First</p><button name="more" class="next">More</button>'),
-          headers: { 'retry-after': '600' },
-        }
+        return form('<p>First</p><button name="more" class="next">More</button>')
       },
       '/door': redirect('/inside', { 'set-cookie': 'seen=1; Path=/', 'retry-after': '600' }),
       '/inside': ({ headers }) => (headers.cookie === 'seen=1' ? product('Inside', 1) : status(400)),
@@ -55,8 +52,8 @@ export async function openWeb(prices: { kettle: number }, now: () => number) {
   return { site, env: { TREADLIGHT_PROXY_URL: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` } }
 }
 
-/** Uses the service, leaves one job half done, and gives the calls whose answers an upgrade must keep. */
-export async function fillDatabase(service: TestService, prices: { kettle: number }) {
+/** Uses the service, leaves two jobs half done, and gives the calls whose answers an upgrade must keep. */
+export async function fillDatabase(service: TestService, prices: { kettle: number }, site) {
   await service.call('PUT', '/hosts/shop.example/policy', { delayMs: 200, licence: 'Letter of 2026-01-05' })
   const schedule = await service.post('/schedules', {
     cron: '0 6 1 7 *',
@@ -73,6 +70,12 @@ export async function fillDatabase(service: TestService, prices: { kettle: numbe
     (await service.list(`/jobs/${held.id}/requests`)).some(({ url }) => url.endsWith('/door')),
   )
   await service.post(`/jobs/${held.id}/pause`)
+  const answer = site.routes['/search']
+  site.routes['/search'] = async (hit) => {
+    if (!hit.body.includes('more=')) return answer(hit)
+    await service.post(`/jobs/${search.id}/pause`)
+    return status(429, { 'retry-after': '600' })
+  }
   const search = await service.post('/jobs', {
     name: 'search',
     urls: [
@@ -85,8 +88,7 @@ export async function fillDatabase(service: TestService, prices: { kettle: numbe
     paginate: { link: '.next' },
     extract: { each: 'p', fields: { title: ':scope', year: { input: 'year' } } },
   })
-  await until(async () => (await service.get(`/jobs/${search.id}`)).counts.fetched === 1)
-  await service.post(`/jobs/${search.id}/pause`)
+  await until(async () => (await service.get(`/jobs/${search.id}`)).status === 'paused')
   await until(
     async () =>
       (await service.store.database.pool.query('SELECT FROM hosts WHERE lease_until IS NOT NULL'))

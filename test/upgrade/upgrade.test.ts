@@ -81,10 +81,10 @@ test('a webhook that was waiting in format 1 is still sent', async () => {
 if (import.meta.env.MODE === 'save') {
   test('saves the current format', async () => {
     const prices = { kettle: 44.9 }
-    const { env } = await openWeb(prices, Date.now)
+    const { site, env } = await openWeb(prices, Date.now)
     const service = await startTestService(env)
     onTestFinished(() => service.stop())
-    await saveFormat(service, await fillDatabase(service, prices))
+    await saveFormat(service, await fillDatabase(service, prices, site))
     expect(savedFormats().at(-1)?.tables.jobs).toHaveLength(5)
   })
 }
