@@ -35,6 +35,7 @@ test('an Idempotency-Key gives one job for one body, however it is spelt', async
 test('a long list of URLs keeps its order, and each URL gets one task', async () => {
   const many = Array.from({ length: 10_001 }, (_, index) => `https://shop${index % 7}.example/${index}`)
   const { id } = await api.post('/jobs', { urls: many })
+  await api.get(`/jobs/${id}/pages`)
   const { rows } = await api.query(
     'SELECT p.url FROM tasks t JOIN pages p ON p.id = t.page_id WHERE t.job_id = $1 ORDER BY t.rank',
     [id],

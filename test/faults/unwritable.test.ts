@@ -121,6 +121,7 @@ test('a rejected batch is logged before it is halved, even if its hosts cannot b
   const at = service.clock.now()
   const entry = {
     kind: 'page',
+    method: 'GET',
     url: url('/batch'),
     userAgent: 'Test',
     startedAt: at,

@@ -82,7 +82,7 @@ test.for<[Condition[], string]>([
   [[{ kind: 'new' }, { field: 'price', fallsByPercent: 5 }], 'can never hold'],
 ])('%j is refused', ([when, words]) => {
   expect(() =>
-    checkedAlerts([{ channel: 'a', when }], { preset: 'product', fields: { stock: '.n' } }),
+    checkedAlerts([{ channel: 'a', when }], [{ preset: 'product', fields: { stock: '.n' } }]),
   ).toThrow(words)
 })
 

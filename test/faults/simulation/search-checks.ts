@@ -65,11 +65,12 @@ async function* recordFaults(world: World, job: SimulatedJob, row, pages: any[])
   const fetched = pages.filter(({ outcome }) => outcome === 'fetched')
   for (const page of fetched) {
     const [found, expected] = [page.found.map(({ id, year }) => [id, year]), expectedOn(job, page)]
-    if (String(found) !== String(expected)) yield `a wrong value: ${page.url} has ${found}, not ${expected}`
+    if (String(found) !== String(expected))
+      yield `a wrong value: ${page.url} has ${found}, not ${String(expected)}`
   }
 
   const ids = fetched.flatMap(({ found }) => found.map(({ id }) => id))
-  if (new Set(ids).size < ids.length) yield `a record is doubled: ${ids}`
+  if (new Set(ids).size < ids.length) yield `a record is doubled: ${ids.join()}`
   const kept = await rowsOf(
     world,
     'SELECT 1 FROM records r JOIN series_hosts h ON h.id = r.series_host_id WHERE h.series = $1',
@@ -83,7 +84,7 @@ async function* recordFaults(world: World, job: SimulatedJob, row, pages: any[])
     .flatMap(casesOf)
     .filter((id) => !ids.includes(id))
   const saysSo = row.status !== 'completed' || row.reason !== null || pages.some(hasFormReturned)
-  if (lost.length > 0 && !(saysSo && row.gap)) yield `it lost ${lost} and does not say so`
+  if (lost.length > 0 && !(saysSo && row.gap)) yield `it lost ${lost.join()} and does not say so`
   if (row.gap && !saysSo) yield `its host is incomplete as ${row.gap.code}, and nothing says why`
   if (lost.length === 0 && row.reason?.code === 'incomplete')
     yield `it lost nothing, but ${row.reason.message}`
@@ -99,7 +100,7 @@ async function* inputFaults(world: World, job: SimulatedJob, row, pages: any[]) 
   const counted = [row.inputs_started, row.inputs_total, entry.started, entry.total]
   const { length: total } = yearsOf(job)
   if (String(counted) !== String([started, total, started, total]))
-    yield `it started ${started} of ${total} inputs, but counts ${counted}`
+    yield `it started ${started} of ${total} inputs, but counts ${counted.join()}`
 }
 
 async function* jobFaults(world: World, job: SimulatedJob) {
