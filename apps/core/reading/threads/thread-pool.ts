@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { parentPort, Worker } from 'node:worker_threads'
 
 type Operations<Self> = { [Name in keyof Self]: (...parameters: never[]) => unknown }
@@ -85,6 +86,8 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
   }
 
   function start(): Thread {
+    // V8 may decide that what lives through one page is long-lived. Every later tree then reaches the old generation.
+    setFlagsFromString('--no-allocation-site-pretenuring')
     const resourceLimits = {
       maxOldGenerationSizeMb: options.memoryLimitMb,
       maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
