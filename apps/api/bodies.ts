@@ -1,7 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { RequestError } from '../core/request-error.ts'
 import { decodeText, isUnicode } from '../core/text.ts'
-import { isObject, shortened } from './explain.ts'
+import { shortened } from '../core/words.ts'
+import { isObject } from './explain.ts'
 import { HttpProblem } from './problems.ts'
 
 export const MEBIBYTE = 1024 * 1024

@@ -1,3 +1,4 @@
+import { shortened } from '../core/words.ts'
 import { didYouMean } from './near-miss.ts'
 
 /** The JSON Schema keywords that requests use. */
@@ -39,10 +40,6 @@ const TYPE_NAMES: Record<string, string> = {
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-export function shortened(words: string): string {
-  return words.length > 80 ? `${words.slice(0, 80)}…` : words
 }
 
 export function pathTo(path: string, key: string): string {

@@ -2,7 +2,8 @@ import { DateTime, IANAZone } from 'luxon'
 import { checkedUrl, checkPattern } from '../core/jobs/checks.ts'
 import type { CrawlWindow, HostPolicy, TermsReview } from '../core/politeness/policy.ts'
 import { RequestError } from '../core/request-error.ts'
-import { pathTo, shortened } from './explain.ts'
+import { shortened } from '../core/words.ts'
+import { pathTo } from './explain.ts'
 import { didYouMean } from './near-miss.ts'
 
 function timeOfDay(field: string, typed: string): string {

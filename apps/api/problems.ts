@@ -3,7 +3,7 @@ import type { Socket } from 'node:net'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { RequestError, type RequestErrorKind } from '../core/request-error.ts'
 import { isOutage } from '../core/store/db/outage.ts'
-import { shortened } from './explain.ts'
+import { shortened } from '../core/words.ts'
 import { didYouMean } from './near-miss.ts'
 
 export const MAX_HEAD_BYTES = 64 * 1024

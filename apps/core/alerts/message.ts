@@ -1,5 +1,6 @@
 import { hostOf } from '../host-name.ts'
 import type { FieldValue } from '../reading/extract/rules.ts'
+import { figure } from '../words.ts'
 import type { AlertData, AlertedChange, ChannelEvent } from './alert.ts'
 
 /** How one kind of channel takes text. */
@@ -93,7 +94,7 @@ function* entriesOf({ when, changes, trouble }: AlertData, style: TextStyle): Ge
 
 function titleOf({ alert, series, count, trouble }: AlertData): string {
   const [what, number] = trouble.length > 0 ? ['problem', trouble.length] : ['change', count]
-  const found = `${number.toLocaleString('en-US')} ${what}${number === 1 ? '' : 's'}`
+  const found = `${figure(number)} ${what}${number === 1 ? '' : 's'}`
   return `${oneLine(alert, VALUE_CHARACTERS)}: ${found} in ${oneLine(series, VALUE_CHARACTERS)}`
 }
 
@@ -110,7 +111,7 @@ function alertMessage(data: AlertData, style: TextStyle, publicUrl: string | und
     lines.push(entry)
   }
   const more = data.count + data.trouble.length - lines.length
-  if (more > 0) lines.push(`${more.toLocaleString('en-US')} more not shown.`)
+  if (more > 0) lines.push(`${figure(more)} more not shown.`)
   if (link) lines.push('', link)
   return { title, body: lines.join('\n'), link, isTrouble: data.trouble.length > 0 }
 }

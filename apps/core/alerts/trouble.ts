@@ -1,5 +1,6 @@
 import type { Reason } from '../jobs/outcomes.ts'
 import type { Row } from '../store/db/models.ts'
+import { figure } from '../words.ts'
 
 type EndedJob = Pick<Row<'Job'>, 'status' | 'reason' | 'warnings' | 'warningCount'>
 
@@ -10,7 +11,7 @@ export interface Gaps {
 }
 
 function andMore(code: string, count: number, words: string): Reason<string>[] {
-  return count > 0 ? [{ code, message: `${words}: ${count.toLocaleString('en-US')}.` }] : []
+  return count > 0 ? [{ code, message: `${words}: ${figure(count)}.` }] : []
 }
 
 /** What a person should be told of a run that has ended. Empty if all is well. */

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { escapeUTF8 as escaped } from 'entities'
+import { figure } from '../words.ts'
 import { TOLERANCE_MS, type Setback } from './audit.ts'
 import type { ConductReport, HostConduct, RobotsInForce } from './report.ts'
 
@@ -31,10 +32,6 @@ const METHOD =
   'job, to the start of the next. A breach is an overlap, a pause shorter than was required for that request, ' +
   "a request during a hold, pages closer than the job's delay, or a URL that the robots.txt in force closed. " +
   `Times are in UTC, and are compared with a tolerance of ${TOLERANCE_MS} ms.`
-
-function figure(value: number): string {
-  return value.toLocaleString('en-US')
-}
 
 function counted(count: number, one: string, many = `${one}s`): string {
   return `${figure(count)} ${count === 1 ? one : many}`

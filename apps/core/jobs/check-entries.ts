@@ -1,4 +1,5 @@
 import type { FormValue } from '../reading/navigation/navigation.ts'
+import { figure } from '../words.ts'
 import { checkedSelector, checkedUrl, refuse } from './checks.ts'
 import {
   countCombinations,
@@ -19,10 +20,6 @@ const MOST_ORIGINS = 10_000
 /** An entry's body and steps are stored with each of its pages. */
 const MOST_REQUEST_BYTES = 64 * 1024
 const PASSWORD = /(?:^|[^a-z])(?:pass|pwd)$|pass_?(?:word|wd|phrase|code|wort)|contrase[nñ]a|mot_?de_?passe/i
-
-function figure(count: number): string {
-  return count.toLocaleString('en-US')
-}
 
 function checkDates(at: string, range: InputRange): void {
   for (const key of ['from', 'to'] as const) {

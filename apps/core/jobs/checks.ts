@@ -2,6 +2,7 @@ import { hostOf } from '../host-name.ts'
 import { selectorProblem } from '../reading/html/select.ts'
 import { tidyStartUrl } from '../reading/urls.ts'
 import { RequestError, type RequestErrorKind } from '../request-error.ts'
+import { shortened } from '../words.ts'
 
 export function refuse(message: string): never {
   throw new RequestError('invalid', /[.?]$/.test(message) ? message : `${message}.`)
@@ -24,8 +25,10 @@ export function checkedHost(
   const tidied = tidyStartUrl(typed.includes('://') ? typed : `https://${typed.trim()}`)
   // A path is refused: someone who gives one may not mean to change or erase the whole host.
   if ('url' in tidied && tidied.url === `${new URL(tidied.url).origin}/`) return hostOf(tidied.url)
-  const quoted = typed.length > 80 ? `${typed.slice(0, 80)}…` : typed
-  throw new RequestError(errorKind, `${field} must be a name such as shop.example, not "${quoted}".`)
+  throw new RequestError(
+    errorKind,
+    `${field} must be a name such as shop.example, not "${shortened(typed)}".`,
+  )
 }
 
 /** A pattern that starts with anything else could never match, and the job would quietly find nothing. */

@@ -1,4 +1,5 @@
 import type { ExtractRules } from '../reading/extract/rules.ts'
+import { figure } from '../words.ts'
 import { judgeFields, type HealthWarning, type HealthyTallies } from './health.ts'
 import type { HostFindings } from './host-notes.ts'
 
@@ -19,7 +20,7 @@ export interface HostEvidence extends HostHealth {
 }
 
 function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 /** A warning stays open until a run has had the chance to see its cause, and did not. */

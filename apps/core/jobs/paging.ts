@@ -66,6 +66,11 @@ export function isWhole({ code }: PagingEnd): boolean {
   return WHOLE_CODES.some((whole) => whole === code)
 }
 
+/** Whether the pages before this one have given all that the site counts. */
+export function hasReachedTotal({ items, total }: Paging): boolean {
+  return total !== null && items >= total
+}
+
 export function pastTheEnd({ items, total }: Paging, end: PagingEnd): Extract<PageTurn, { kind: 'end' }> {
   return { kind: 'end', end, isPage: false, items, total }
 }

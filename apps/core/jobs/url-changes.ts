@@ -1,4 +1,5 @@
 import { refuse } from '../request-error.ts'
+import { figure } from '../words.ts'
 import { checkCombinations, distinctEntries, type TypedEntry } from './check-entries.ts'
 import { combinationAt, countCombinations } from './inputs.ts'
 import { rendersAny } from './site-options.ts'
@@ -48,7 +49,7 @@ export function changedUrls({ urls: old, spec }: Entries, changes: UrlChanges): 
     )
   }
   if (urls.length > MAX_URLS) {
-    const [count, limit] = [urls.length, MAX_URLS].map((figure) => figure.toLocaleString('en-US'))
+    const [count, limit] = [urls.length, MAX_URLS].map(figure)
     refuse(`add would give the schedule ${count} URLs; the limit is ${limit}. Split them over schedules.`)
   }
   if (add.length > 0 && Buffer.byteLength(JSON.stringify(urls)) > MOST_MEBIBYTES * 2 ** 20) {

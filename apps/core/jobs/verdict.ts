@@ -1,3 +1,4 @@
+import { figure } from '../words.ts'
 import type { HostFindings } from './host-notes.ts'
 import type { JobStatus, Reason } from './outcomes.ts'
 
@@ -51,7 +52,7 @@ export function verdictOf(counts: { fetched: number; failed: number }, hosts: Ho
   const shortfalls = hosts.flatMap(({ shortfall }) => shortfall ?? [])
   if (shortfalls[0]) {
     const others = shortfalls.reduce((sum, { count }) => sum + count, -1)
-    const more = others > 0 ? ` ${others.toLocaleString('en-US')} more fell short too.` : ''
+    const more = others > 0 ? ` ${figure(others)} more fell short too.` : ''
     const message = `${shortfalls[0].message}${more} ${missing}`.trim()
     return { status: 'completed', reason: { code: 'incomplete', message } }
   }

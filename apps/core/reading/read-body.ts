@@ -1,7 +1,7 @@
 import { Document } from 'domhandler'
-import { matchesAny } from '../politeness/patterns.ts'
 import type { Body } from './formats/body.ts'
 import { FORMATS } from './formats/formats.ts'
+import { appliesTo } from './extract/fields.ts'
 import { once } from './extract/once.ts'
 import type { ExtractSource } from './extract/page.ts'
 import { extractRecords } from './extract/records.ts'
@@ -51,10 +51,6 @@ export function recordsOf(
   inputs?: ReadingRules['inputs'],
 ): FieldRecord[] {
   return body.format ? extractRecords(sourceOf(body, url, inputs), rules) : []
-}
-
-export function appliesTo(url: string, { include }: ExtractRules): boolean {
-  return include === undefined || include.length === 0 || matchesAny(include, url)
 }
 
 function comparedContent(body: Body, url: string): string | Uint8Array {

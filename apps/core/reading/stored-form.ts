@@ -1,5 +1,5 @@
+import { appliesTo } from './extract/fields.ts'
 import { ORIGINAL_FORMAT } from './formats/sniff.ts'
-import { appliesTo } from './read-body.ts'
 import type { BodyFacts, ReadingRules } from './reading.ts'
 
 /** A PDF is turned into text only for rules that read fields from it. */

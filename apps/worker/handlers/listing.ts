@@ -3,6 +3,7 @@ import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { FailureCode, PageWarning, Reason } from '../../core/jobs/outcomes.ts'
 import {
   FIRST_PAGE,
+  hasReachedTotal,
   isCounter,
   listingPageKey,
   pastTheEnd,
@@ -15,7 +16,7 @@ import { scopeName } from '../../core/jobs/scope.ts'
 import { postOf } from '../../core/jobs/start-request.ts'
 import type { Effect, ListingEnd } from '../../core/jobs/task-commit.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
-import { headerLinks } from '../../core/reading/navigation/link-header.ts'
+import { headerTargets } from '../../core/reading/navigation/link-header.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { ReadFailure, Reading, ReceivedPage } from '../../core/reading/reading.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
@@ -31,7 +32,7 @@ const CAPPED: PagingEnd = {
 }
 
 function namesNext(link: string): boolean {
-  return headerLinks(link).some(({ rel }) => rel.includes('next'))
+  return headerTargets(link, 'next').length > 0
 }
 
 /** Undefined for a page that is not part of a listing. */
@@ -199,7 +200,7 @@ export function endsCounter(
 /** Why a page with nothing new on it is no sign of the listing's end, or null. */
 export function falseEnd({ request }: RequestContext, { subject }: Reading): Reason<FailureCode> | null {
   const { paging } = request.state
-  if (!paging || (paging.total !== null && paging.items >= paging.total)) return null
+  if (!paging || hasReachedTotal(paging)) return null
   const judgement = judgePage(sourceOf(request), { finalUrl: request.url, subject }, null, undefined)
   if (judgement.kind === 'maintenance' || judgement.kind === 'consent_required')
     return { code: judgement.kind, message: judgement.message }

@@ -1,13 +1,13 @@
 import { hostOf } from '../../core/host-name.ts'
 import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
-import { isCounter } from '../../core/jobs/paging.ts'
+import { hasReachedTotal, isCounter } from '../../core/jobs/paging.ts'
 import { entryOf, sourceOf, type CrawlRequest, type Search } from '../../core/jobs/request.ts'
 import type { StartRequest } from '../../core/jobs/spec.ts'
 import { firstTarget, submits } from '../../core/jobs/start-request.ts'
-import { matchesAny } from '../../core/politeness/patterns.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type { Reading, ReceivedPage } from '../../core/reading/reading.ts'
+import { readsFields } from '../../core/reading/stored-form.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { countItems } from './listing.ts'
@@ -136,7 +136,7 @@ async function checkLink(
     return lostIf(isLost && startAgain(context, page.status))
   }
   // Some sites have a page of their own for saying that the session has timed out.
-  const wantsValues = extract && (!extract.include?.length || matchesAny(extract.include, sourceOf(request)))
+  const wantsValues = readsFields(sourceOf(request), options.rules)
   const isSentAway = Boolean(submits(start) && hops?.length && wantsValues && !hasValues)
   return lostIf(isSentAway && doubt(context, page.status))
 }
@@ -172,7 +172,7 @@ export async function checkSession(
   if (options.paginate && isCounter(options.paginate))
     return lostIf((isBlank || Boolean(hops?.length)) && doubt(context, page.status))
   if (isBlank || isBackAtStart(context)) return lostIf(startAgain(context, page.status))
-  const hasAll = paging.total !== null && paging.items >= paging.total
-  const isCutOff = lineage.start.steps !== undefined && pager?.next.kind === 'none' && !hasAll
+  const isCutOff =
+    lineage.start.steps !== undefined && pager?.next.kind === 'none' && !hasReachedTotal(paging)
   return lostIf(isCutOff && doubt(context, page.status))
 }

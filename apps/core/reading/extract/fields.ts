@@ -1,3 +1,4 @@
+import { matchesAny } from '../../politeness/patterns.ts'
 import { knownLocale } from './values/locale.ts'
 import type { ExtractRules, FieldRule } from './rules.ts'
 
@@ -124,4 +125,8 @@ export function fieldRanges(rules: ExtractRules): Record<string, { min?: number;
     ranges[name] = { ...(min !== undefined && { min }), ...(max !== undefined && { max }) }
   }
   return ranges
+}
+
+export function appliesTo(url: string, { include }: ExtractRules): boolean {
+  return include === undefined || include.length === 0 || matchesAny(include, url)
 }

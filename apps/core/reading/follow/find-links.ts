@@ -4,7 +4,7 @@ import { openPage, type ExtractSource, type Page } from '../extract/page.ts'
 import { type Body, sentCharset } from '../formats/body.ts'
 import { FORMATS } from '../formats/formats.ts'
 import { isFile, linkTarget } from '../links.ts'
-import { headerLinks } from '../navigation/link-header.ts'
+import { headerTargets } from '../navigation/link-header.ts'
 import type { FollowRule, Reading, ReadingRules } from '../reading.ts'
 import { carriedFields, rowLabels, type FollowedLink } from './beside-links.ts'
 import { htmlSyntax, xmlSyntax, type LinkSyntax } from './element-links.ts'
@@ -33,9 +33,10 @@ function everyLink(body: Body, parsed: () => ExtractSource, takesFrames: boolean
 }
 
 function nextInHeader(body: Body, url: string): FoundLink[] {
-  return headerLinks(body.headers.link)
-    .filter(({ rel }) => rel.includes('next'))
-    .map(({ href }) => ({ url: linkTarget(href, url), isNamed: true }))
+  return headerTargets(body.headers.link, 'next').map((href) => ({
+    url: linkTarget(href, url),
+    isNamed: true,
+  }))
 }
 
 function linksByRule(

@@ -17,3 +17,8 @@ export function headerLinks(header: string = ''): HeaderLink[] {
     return { href, rel: parameter('rel').split(/\s+/), type: parameter('type') }
   })
 }
+
+/** The targets of the links that have this relation, as they were written. */
+export function headerTargets(header: string | undefined, relation: string): string[] {
+  return headerLinks(header).flatMap(({ href, rel }) => (rel.includes(relation) ? href : []))
+}

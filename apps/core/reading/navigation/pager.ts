@@ -10,7 +10,7 @@ import { tidyFoundUrl, withoutFragment } from '../urls.ts'
 import { isButton } from './controls.ts'
 import { outputCharset, resolveUrl } from './encoding.ts'
 import { readForms } from './forms.ts'
-import { headerLinks } from './link-header.ts'
+import { headerTargets } from './link-header.ts'
 import type { NextPage, Paginate } from './navigation.ts'
 import { findNextLink, isSwitchedOff } from './next-link.ts'
 import { hrefScript } from './postback.ts'
@@ -71,8 +71,8 @@ function isRelNext(element: Element): boolean {
 }
 
 function byRelation(body: Body, url: string): NextPage {
-  const inHeader = headerLinks(body.headers.link).find(({ href, rel }) => href && rel.includes('next'))
-  if (inHeader) return linkTo(inHeader.href, url)
+  const inHeader = headerTargets(body.headers.link, 'next').find(Boolean)
+  if (inHeader) return linkTo(inHeader, url)
   const document = documentOf(body)
   if (!document) return NONE
   const links = allElements(document).filter(isRelNext).slice(0, 5)

@@ -1,7 +1,7 @@
 import type { Document } from 'domhandler'
 import { elementsNamed } from '../html/elements.ts'
 import { baseUrlOf, linkTarget, relations } from '../links.ts'
-import { headerLinks } from '../navigation/link-header.ts'
+import { headerTargets } from '../navigation/link-header.ts'
 import { withoutSessionIds } from './session-ids.ts'
 
 function inMarkup(document: Document, url: string): (string | null)[] {
@@ -12,9 +12,7 @@ function inMarkup(document: Document, url: string): (string | null)[] {
 }
 
 function inHeader(header: string, url: string): (string | null)[] {
-  return headerLinks(header)
-    .filter(({ rel }) => rel.includes('canonical'))
-    .map(({ href }) => linkTarget(href, url))
+  return headerTargets(header, 'canonical').map((href) => linkTarget(href, url))
 }
 
 /** The markup's, else the `Link` header's. A page that names several different ones has none. */

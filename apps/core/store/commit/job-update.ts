@@ -1,7 +1,9 @@
 import { hostOf } from '../../host-name.ts'
+import type { Inputs } from '../../jobs/inputs.ts'
 import type { Reason, SkipCode } from '../../jobs/outcomes.ts'
 import { pageOf, requestKey } from '../../jobs/request.ts'
-import type { JobSpec, WebhookType } from '../../jobs/spec.ts'
+import type { JobSpec, StartUrl, WebhookType } from '../../jobs/spec.ts'
+import { startOf } from '../../jobs/start-request.ts'
 import { hostOfTask, NO_HOST, type NewTask, type TaskState } from '../../jobs/task.ts'
 import type { RecordCounts } from '../../records/record.ts'
 import type { InMs, Row } from '../db/models.ts'
@@ -76,6 +78,11 @@ export function newPage(request: Pick<NewTask, 'url' | 'state'>): NewPage {
     taskUrl: url,
     state,
   }
+}
+
+/** The page of a start entry, or of one combination of its inputs. */
+export function startPage(spec: JobSpec, entry: Omit<StartUrl, 'inputs'>, inputs?: Inputs): NewPage {
+  return { ...newPage(startOf(spec, entry, inputs)), meta: JSON.stringify(entry.meta) }
 }
 
 export function startUpdate(job: LockedJob): JobUpdate {

@@ -3,6 +3,7 @@ import { isWhole, listingPageKey } from '../../jobs/paging.ts'
 import { sourceOf } from '../../jobs/request.ts'
 import { effectsOf, type ListingEnd, type PageEnding, type TaskCommit } from '../../jobs/task-commit.ts'
 import { urgentRank, type Task } from '../../jobs/task.ts'
+import { figure } from '../../words.ts'
 import type { Sql } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
 import { seriesHostIdOf } from '../runs/gaps.ts'
@@ -18,10 +19,6 @@ import {
   type JobUpdate,
 } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
-
-function figure(value: number): string {
-  return value.toLocaleString('en-US')
-}
 
 function shortOfTotal(url: string, items: number, total: number): string {
   return `The listing at ${url.slice(0, 300)} gave ${figure(items)} of the ${figure(total)} records that the site counts.`

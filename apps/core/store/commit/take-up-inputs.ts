@@ -1,9 +1,9 @@
 import { hostOf } from '../../host-name.ts'
 import { combinationAt } from '../../jobs/inputs.ts'
 import { inputNamesOf, optionsAt, rendersAny } from '../../jobs/site-options.ts'
-import { startOf } from '../../jobs/start-request.ts'
 import { inputsTask } from '../../jobs/task.ts'
 import { keyOf } from '../../keys.ts'
+import { figure } from '../../words.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
@@ -13,8 +13,8 @@ import {
   addTask,
   countersAt,
   hasRoom,
-  newPage,
   noteShortfall,
+  startPage,
   type HostCounters,
   type JobUpdate,
   type NewPage,
@@ -46,11 +46,7 @@ function nextPages({ job }: JobUpdate, ranges: Range[]): { from: Range; page: Ne
   for (const from of ranges) {
     for (let index = from.next; index < from.stop && pages.length < AT_ONCE; index++) {
       const { start, inputs } = combinationAt(from.entry, index, rendersAny(job.spec))
-      const { meta } = from.entry
-      pages.push({
-        from,
-        page: { ...newPage(startOf(job.spec, { ...start, meta }, inputs)), meta: JSON.stringify(meta) },
-      })
+      pages.push({ from, page: startPage(job.spec, { ...start, meta: from.entry.meta }, inputs) })
     }
   }
   return pages
@@ -83,7 +79,7 @@ export async function takeUpInputs(sql: Sql, update: JobUpdate, origin: string):
   const host = hostOf(origin)
   const counters = countersAt(update, host)
   if (isMostlySkipped(update, counters)) {
-    const message = `The inputs for ${origin} were given up, since ${counters.skipped.toLocaleString('en-US')} pages were skipped there. Their rows say why.`
+    const message = `The inputs for ${origin} were given up, since ${figure(counters.skipped)} pages were skipped there. Their rows say why.`
     return noteShortfall(update, host, message)
   }
   const ranges = await openRanges(sql, job.id, origin)

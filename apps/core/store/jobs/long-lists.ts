@@ -2,12 +2,19 @@ import { hostOf } from '../../host-name.ts'
 import { findsPages } from '../../jobs/scope.ts'
 import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
 import { listTask, NO_HOST, type TaskState } from '../../jobs/task.ts'
-import { addPage, addTask, count, countersAt, hostCap, type JobUpdate } from '../commit/job-update.ts'
+import {
+  addPage,
+  addTask,
+  count,
+  countersAt,
+  hostCap,
+  startPage,
+  type JobUpdate,
+} from '../commit/job-update.ts'
 import { loadHostCounters, lockJob } from '../commit/lock-jobs.ts'
 import type { Db } from '../db/database.ts'
 import type { Store } from '../store.ts'
 import { changeJob } from './change-job.ts'
-import { startPage } from './start-pages.ts'
 
 /** Their rows take about a tenth of a second to write. */
 const URLS_AT_ONCE = 2000

@@ -1,8 +1,7 @@
 import { hostOf } from '../../host-name.ts'
 import { splitByOrigin, type InputsAtOrigin } from '../../jobs/inputs.ts'
-import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { StartUrl } from '../../jobs/spec.ts'
 import { findsPages, scopeName } from '../../jobs/scope.ts'
-import { startOf } from '../../jobs/start-request.ts'
 import { inputsTask } from '../../jobs/task.ts'
 import { admitSitemaps } from '../commit/admit.ts'
 import {
@@ -12,7 +11,7 @@ import {
   CAPPED,
   hasRoom,
   hostCap,
-  newPage,
+  startPage,
   type JobUpdate,
   type NewPage,
 } from '../commit/job-update.ts'
@@ -33,11 +32,6 @@ async function addGivenSitemaps(db: Db, update: JobUpdate, startHosts: string[])
     return { url, scope, home: (isAtHome ? undefined : startHosts[0]) ?? hostOf(url), ownHost: null }
   })
   await admitSitemaps(db, update, sitemaps)
-}
-
-/** The page of a start entry that has no inputs. */
-export function startPage(spec: JobSpec, entry: StartUrl): NewPage {
-  return { ...newPage(startOf(spec, entry)), meta: JSON.stringify(entry.meta) }
 }
 
 /** An entry with inputs, and those of its combinations that are to be asked for. */
