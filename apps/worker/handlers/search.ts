@@ -113,26 +113,31 @@ function lostIf(result: TaskResult | null | false): SessionCheck {
 }
 
 /** Whether the answer is the page on which the search's last form stood. */
-async function isBlankForm(context: RequestContext, page: ReceivedPage): Promise<boolean> {
+async function isBlankForm(
+  context: RequestContext,
+  page: ReceivedPage,
+  { fingerprint }: Reading,
+): Promise<boolean> {
   const formPage = context.request.state.search?.formPage
-  return formPage !== undefined && formPage === (await fingerprintOf(context, page))
+  // A reading has a fingerprint only where it has no records.
+  return formPage !== undefined && formPage === (fingerprint ?? (await fingerprintOf(context, page)))
 }
 
 async function checkLink(
   context: RequestContext,
   start: StartRequest,
   page: ReceivedPage,
-  { records }: Reading,
+  reading: Reading,
 ): Promise<SessionCheck> {
   const { request, options } = context
   const { search, hops } = request.state
   const { extract } = options.rules
-  const hasValues = hasReadValues(records, extract)
+  const hasValues = hasReadValues(reading.records, extract)
   // A withdrawn page often leads to the front page, where a crawl is likely to have started.
   const isFrontPage = !submits(start) && new URL(start.url).href === `${new URL(start.url).origin}/`
   if (isBackAtStart(context) && !isFrontPage) {
     const isElsewhere = !extract && ![start.url, search?.formUrl].includes(request.url)
-    const isLost = (!hasValues && !isElsewhere) || (await isBlankForm(context, page))
+    const isLost = (!hasValues && !isElsewhere) || (await isBlankForm(context, page, reading))
     return lostIf(isLost && startAgain(context, page.status))
   }
   // Some sites have a page of their own for saying that the session has timed out.
@@ -165,7 +170,7 @@ export async function checkSession(
 
   const items = countItems(context, reading, pager)
   if (items && options.rules.extract?.each !== undefined) return SOUND
-  const isBlank = await isBlankForm(context, page)
+  const isBlank = await isBlankForm(context, page, reading)
   if (!isBlank && items !== 0) return SOUND
   if (!paging) return checkFirstPage(context, page.status, isBlank)
   // A counter expects an empty page at the end. Any other pager has promised more.
