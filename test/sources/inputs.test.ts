@@ -106,6 +106,19 @@ test('inputs that robots.txt closes are given up, and the job says so', async ()
   expect(job.counts.skipped).toBeLessThan(1100)
 })
 
+test('links that robots.txt closes are no reason to give inputs up', async () => {
+  const site = await service.site({
+    '/robots.txt': text('User-agent: *\nDisallow: /closed'),
+    '/1': linksTo(...numbered(1100, '/closed')),
+    '*': plainPage,
+  })
+  const run = await service.crawl({
+    urls: [{ url: site.url('/{n}'), inputs: { n: { from: 1, to: 51 } } }],
+    follow: true,
+  })
+  expect([verdict(run), run.job.counts]).toMatchObject([['completed', null], { fetched: 51, skipped: 1100 }])
+})
+
 test('a value that is taken off a schedule leaves its records unwatched', async () => {
   const site = await service.site({ '*': ({ body }) => html(`<h1>${body}</h1>`) })
   const entry = (years) => ({ url: site.url(), inputs: { year: years }, form: { year: '{year}' } })
@@ -158,6 +171,15 @@ test.for([
     'urls[0].inputs.n.format',
   ],
   [{ urls: [{ url, inputs: { n: { from: 0, to: 10_000_000 } } }] }, 'the limit is 10,000,000'],
+  [
+    {
+      urls: numbered(11).map((path) => ({
+        url: `https://town{n}.example${path}`,
+        inputs: { n: { from: 1, to: 10_000 } },
+      })),
+    },
+    'more than 100,000 hosts',
+  ],
   [{ urls: [{ url: 'https://{n}.example/', inputs: { n: ['a', 'b c'] } }] }, 'urls[0].url'],
   [
     { urls: [{ url: 'court.example', steps: [{ form: 'form', set: { year: '{year}' } }] }] },

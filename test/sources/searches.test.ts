@@ -124,6 +124,19 @@ test('a search that finds nothing is a page with no records, and is sent once', 
   expect(run.pages).toMatchObject([{ outcome: 'fetched', records: [], warnings: [] }])
 })
 
+test('a search that is sent back to its entry, with a notice there, is repeated', async () => {
+  const portal = court({ forgets: (hit, count) => hit.method === 'POST' && count === 1 })
+  const site = await service.site({
+    '*': (hit) => {
+      const reply = portal.routes['*'](hit)
+      if (hit.method !== 'GET' || hit.nth !== 2 || typeof reply === 'string') return reply
+      return { ...reply, body: String(reply.body).replace('</h1>', '</h1><p>Please search again.</p>') }
+    },
+  })
+  const run = await service.crawl(searchOf(site, [2019]))
+  expect([verdict(run), column(run.pages, 'id')]).toEqual([['completed', null], casesOf(2019)])
+})
+
 test('a form that only comes back says so, and hides no loss', async () => {
   const site = await service.site({
     '/search': html('<p>Search</p><form id="main" method="post"><input name="year"></form>'),

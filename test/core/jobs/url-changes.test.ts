@@ -10,6 +10,15 @@ test('dropped URLs add up over edits, until they are listed again', () => {
   expect(droppedUrls(['a', 'b'], job('c'), job('a', 'b', 'c'))).toEqual([])
 })
 
+test('the combinations of an edit are compared only while their requests are small', () => {
+  const search = (to: number, padding: number) => ({
+    spec: { sitemaps: false, render: false },
+    urls: [{ url: 'https://court.example/{n}', json: 'x'.repeat(padding), inputs: { n: { from: 1, to } } }],
+  })
+  expect(droppedUrls([], search(1000, 10), search(999, 10))).toEqual([expect.stringContaining('/1000')])
+  expect(droppedUrls([], search(1000, 60_000), search(999, 60_000))).toEqual([])
+})
+
 test('additions cannot grow a list past what one call can post', () => {
   const meta = 'x'.repeat(33 * 2 ** 20)
   const changes = { add: [{ url: 'b.example', meta }] }
