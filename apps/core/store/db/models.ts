@@ -13,7 +13,14 @@ import type {
   RunOutcome,
 } from '../../jobs/outcomes.ts'
 import type { PagingEnd } from '../../jobs/paging.ts'
-import type { Lineage, RequestKind, Session, SiteFileKind, CrawlRequest } from '../../jobs/request.ts'
+import type {
+  Lineage,
+  RequestKind,
+  RequestState,
+  Session,
+  SiteFileKind,
+  CrawlRequest,
+} from '../../jobs/request.ts'
 import type { JobInput, JobKind, JobSpec, StartUrl } from '../../jobs/spec.ts'
 import type { Attempt, DeliveryType } from '../../outbox/delivery.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
@@ -46,6 +53,7 @@ interface Columns {
     session: Session | null
   }
   JobEntry: { entry: StartUrl }
+  JobSitemap: { state: RequestState | null }
   Page: {
     meta: unknown
     outcome: Outcome

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "job_sitemaps" ADD COLUMN     "state" JSON;
