@@ -5,7 +5,17 @@ import type { Db } from '../db/database.ts'
 import type { Job } from '../db/generated/client.ts'
 import { typed, type Row } from '../db/models.ts'
 import { findGaps } from '../runs/gaps.ts'
-import { BY_ID, BY_NAME, foundById, listed, type Listing, type Slice } from './listing.ts'
+import {
+  BY_ID,
+  BY_NAME,
+  foundById,
+  listed,
+  listedWithinBytes,
+  withinBytes,
+  type Listing,
+  type Sized,
+  type Slice,
+} from './listing.ts'
 
 export interface JobView
   extends
@@ -80,16 +90,23 @@ export async function getJobRow(db: Db, id: string): Promise<Row<'Job'>> {
   return typed('Job', await findJob(db, id))
 }
 
-export async function listJobs({ prisma }: Db, query: JobFilter & Slice): Promise<Listing<JobView>> {
+export async function listJobs(db: Db, query: JobFilter & Slice): Promise<Listing<JobView>> {
   const { status, scheduleId, series } = query
   if (scheduleId !== undefined && !BY_ID.test(scheduleId)) {
     throw new RequestError('invalid', 'scheduleId must be the id of a schedule, which is a UUID.')
   }
-  return listed(query, BY_ID, async (after, take) => {
-    const where = { deletedAt: null, status, scheduleId, series, id: { lt: after } }
-    const jobs = await prisma.job.findMany({ where, orderBy: { id: 'desc' }, take })
-    return jobs.map((job) => ({ ...viewOf(job), position: job.id }))
+  const { items, nextCursor } = await listedWithinBytes(query, BY_ID, async (after, take) => {
+    const { rows } = await db.query<Sized<Pick<Row<'Job'>, 'id'>>>(
+      withinBytes(`select id, id as position, octet_length(concat(spec, health, warnings)) as bytes from jobs
+        where deleted_at is null and ($1::text is null or status = $1) and ($2::uuid is null or schedule_id = $2)
+          and ($3::text is null or series = $3) and ($4::uuid is null or id < $4)
+        order by id desc limit $5`),
+      [status, scheduleId, series, after, take],
+    )
+    return rows
   })
+  const where = { id: { in: items.map(({ id }) => id) } }
+  return { items: (await db.prisma.job.findMany({ where, orderBy: { id: 'desc' } })).map(viewOf), nextCursor }
 }
 
 export async function unfinishedAmong({ prisma }: Db, ids: string[]): Promise<string[]> {
@@ -137,6 +154,7 @@ export function listSitemaps({ prisma }: Db, jobId: string, slice: Slice): Promi
     const rows = await prisma.jobSitemap.findMany({
       where: { jobId, urlKey: { gt: after } },
       orderBy: { urlKey: 'asc' },
+      omit: { state: true },
       take,
     })
     return rows.map(({ url, entries, problem, urlKey }) => ({ url, entries, problem, position: urlKey }))

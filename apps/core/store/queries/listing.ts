@@ -55,7 +55,17 @@ function withoutPosition<Row extends { position: string }>(row: Row): Omit<Row, 
   return item
 }
 
-/** Reads one row more than was asked for, so that the last slice of a list has no cursor. */
+/** A slice ends with the row that takes it past this size. */
+const SLICE_BYTES = 4_000_000
+
+function cursorAt(position: string): string {
+  return Buffer.from(position).toString('base64url')
+}
+
+/**
+ * For lists whose rows each have a bounded size. It reads one row more than was asked for, so that the last slice
+ * has no cursor.
+ */
 export async function listed<Row extends { position: string }>(
   slice: Slice,
   form: RegExp,
@@ -63,33 +73,37 @@ export async function listed<Row extends { position: string }>(
 ): Promise<Listing<Omit<Row, 'position'>>> {
   const limit = slice.limit ?? DEFAULT_LIMIT
   const rows = await read(positionOf(slice.cursor, form), limit + 1)
-  const last = rows.length > limit ? rows[limit - 1] : undefined
-  return {
-    items: rows.slice(0, limit).map(withoutPosition),
-    nextCursor: last ? Buffer.from(last.position).toString('base64url') : null,
-  }
+  let bytes = 0
+  const kept = rows.slice(0, limit).filter((row) => {
+    if (bytes >= SLICE_BYTES) return false
+    bytes += JSON.stringify(row).length
+    return true
+  })
+  const last = kept.length < rows.length ? kept.at(-1) : undefined
+  return { items: kept.map(withoutPosition), nextCursor: last ? cursorAt(last.position) : null }
 }
-
-/** A slice ends with the row that takes it past this size. */
-const SLICE_BYTES = 4_000_000
 
 /** The most that an export reads at a time. */
 export const BATCH_BYTES = 100_000
 export const BATCH_ROWS = 200
 
 /** A row with the size of its long columns, and the size of the rows before it. */
-export type Sized<Item> = Placed<Item> & { bytes: number; bytesBefore: number }
+export type Sized<Item> = Placed<Item> & { bytes: number; bytesBefore: number; rowsOver: unknown }
 
-/** SQL for the rows of the ordered query `rows`, which has a column `bytes`, as far as they fit into one slice. */
+/**
+ * SQL for the rows of the ordered query `rows`, which has a column `bytes`, as far as they fit into one slice.
+ * Postgres knows that a count only grows, and so stops there rather than measure the rows after them.
+ */
 export function withinBytes(rows: string, most = SLICE_BYTES): string {
   return `select * from (
-      select *, coalesce(sum(bytes) over so_far, 0)::float8 as "bytesBefore"
-      from (${rows}) ordered window so_far as (rows between unbounded preceding and 1 preceding)) summed
-    where "bytesBefore" < ${most}`
+      select *, count(*) filter (where "bytesBefore" >= ${most}) over (rows unbounded preceding) as "rowsOver" from (
+        select *, coalesce(sum(bytes) over (rows between unbounded preceding and 1 preceding), 0)::float8 as "bytesBefore"
+        from (${rows}) ordered) summed) counted
+    where "rowsOver" < 1`
 }
 
 function withoutSizes<Item extends object>(row: Sized<Item>): Item {
-  const { position: _position, bytes: _bytes, bytesBefore: _bytesBefore, ...item } = row
+  const { position: _position, bytes: _bytes, bytesBefore: _bytesBefore, rowsOver: _rowsOver, ...item } = row
   return item as Item
 }
 
@@ -106,7 +120,7 @@ export async function listedWithinBytes<Item extends object>(
   const goesOn = last && (rows.length > limit || last.bytesBefore + last.bytes >= SLICE_BYTES)
   return {
     items: kept.map(withoutSizes),
-    nextCursor: goesOn ? Buffer.from(last.position).toString('base64url') : null,
+    nextCursor: goesOn ? cursorAt(last.position) : null,
   }
 }
 
