@@ -2698,7 +2698,7 @@ components:
           items:
             $ref: '#/components/schemas/Reason'
             description: The reason for a status or an outcome.
-          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total.'
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, erased.'
         snapshotId:
           description: The stored body, if there is one.
           anyOf:

@@ -1099,7 +1099,7 @@ export interface Page {
   diff: DiffEntry[]
   /** Empty where `extract` does not apply. */
   records: FieldRecord[]
-  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total. */
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, erased. */
   warnings: Reason[]
   /** The stored body, if there is one. */
   snapshotId: string | null

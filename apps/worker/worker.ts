@@ -56,6 +56,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   }
 
   const { retainDays, retainHistoryDays } = settings
+  let historyExpiredTo: number | undefined
   const backgroundTasks = [
     every('sweep', tickMs, () => sweep(store)),
     every('schedules', tickMs, () => fireSchedules(store)),
@@ -68,11 +69,13 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     every('backfill', 5 * tickMs, () => crawler.backfiller.run(signal)),
     every('unwatch', 5 * tickMs, () => unwatchAllDroppedUrls(store)),
     every('reextract', tickMs, () => reextract(crawler, signal)),
-    every('purge', 5 * tickMs, () => purgeDeletedJobs(store, signal)),
+    every('purge', 5 * tickMs, () => purgeDeletedJobs(store, settings, signal)),
     every('index', 5 * tickMs, () => indexValues(store.database, signal)),
     retainDays !== undefined && every('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
     retainHistoryDays !== undefined &&
-      every('history', HOUR_MS, () => expireHistory(store, retainHistoryDays, signal)),
+      every('history', HOUR_MS, async () => {
+        historyExpiredTo = await expireHistory(store, retainHistoryDays, signal, historyExpiredTo)
+      }),
   ]
 
   const stopTurns = store.queue.consume(settings.concurrency, async (lane) => {

@@ -1,7 +1,8 @@
 import { Type } from 'typebox'
+import { hostOf } from '../../core/host-name.ts'
 import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
 import { RequestError } from '../../core/request-error.ts'
-import { eraseHost, eraseUrl } from '../../core/store/retention/erasure.ts'
+import { erase } from '../../core/store/erasure/erase.ts'
 import { listHistory } from '../../core/store/queries/history.ts'
 import type { Listing } from '../../core/store/queries/listing.ts'
 import { getSnapshotBody, listSnapshots } from '../../core/store/queries/snapshots.ts'
@@ -90,8 +91,8 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 204: noContent('Nothing of it is left.') },
     },
     async handler({ query: { url, host } }, reply) {
-      if (url && !host) for (const stored of storedForms(url)) await eraseUrl(store, stored)
-      else if (host && !url) await eraseHost(store, checkedHost(host))
+      if (url && !host) await erase(store, { host: hostOf(checkedUrl('url', url)), urls: storedForms(url) })
+      else if (host && !url) await erase(store, { host: checkedHost(host), urls: null })
       else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
       return reply.code(204).send(null)
     },

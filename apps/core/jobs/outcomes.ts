@@ -49,6 +49,7 @@ export const PAGE_WARNING_CODES = [
   'form_returned',
   'more_pages',
   'no_total',
+  'erased',
 ] as const
 
 export type JobStatus = (typeof JOB_STATUSES)[number]
@@ -65,6 +66,11 @@ export interface Reason<Code extends string = SkipCode | FailureCode> {
   code: Code
   /** A plain sentence. */
   message: string
+}
+
+export const ERASED: PageWarning = {
+  code: 'erased',
+  message: 'What was read from this page has been erased.',
 }
 
 export function hasEnded(status: string): boolean {

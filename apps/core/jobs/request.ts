@@ -23,6 +23,8 @@ export interface Lineage {
   carried?: FieldRecord
   /** For a link that depends on a row of a search's results: what tells that row from others. */
   label?: string
+  /** An erasure took what was carried to the page, or came during its redirects. Nothing read from it is stored. */
+  isErased?: true
 }
 
 /** How far a search has got, and how to tell that its session is lost. */

@@ -148,6 +148,8 @@ export interface TaskCommit {
   consumes: Task | null
   effects: Effect[]
   sent?: SentRequest
+  /** For a rendered page, whose requests have commits of their own: when its document was asked for. */
+  askedAt?: number
   /** A wall that the job met. The host has been blocked already. */
   wall?: Wall
   progress?: Partial<HostProgress>

@@ -33,6 +33,7 @@ const TITLES: Record<string, string> = {
   form_returned: 'The form came back',
   more_pages: 'Has further pages',
   no_total: 'No total to check against',
+  erased: 'Erased',
   incomplete: 'A listing was not read to its end',
   redirected: 'May lead to something else',
   maybe_gone: 'May no longer be there',

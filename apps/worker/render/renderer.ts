@@ -55,9 +55,13 @@ function watchJob(context: RequestContext, ended: AbortSignal, callOff: () => vo
   )
 }
 
-async function commit({ context, task }: Rendering, result: TaskResult): Promise<void> {
+async function commit({ context, task, askedAt }: Rendering, result: TaskResult): Promise<void> {
   if (result.wall) await blockHost(context, result.wall, null)
-  const counted = await commitResult(context, task, result, { fence: null, progress: { busyUntil: null } })
+  const counted = await commitResult(context, task, result, {
+    fence: null,
+    askedAt,
+    progress: { busyUntil: null },
+  })
   // The task is gone, but the job's others at the host must not wait for it.
   if (!counted) await markBusy(context, null)
 }

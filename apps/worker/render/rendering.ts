@@ -10,6 +10,7 @@ export interface Rendering {
   context: RequestContext
   task: Task
   page: ReceivedPage
+  askedAt: number | undefined
   /** What the site has set on the way to the document, and with it. */
   cookies: StoredCookie[] | undefined
 }

@@ -14,7 +14,7 @@ export const UNDONE: TaskResult = { effects: [], keepsTask: true }
 /** An error that does not blame the data may pass by itself. With the tries before, this gives it half a minute. */
 const PATIENT_TRIES = 32
 
-type Circumstances = Pick<TaskCommit, 'fence' | 'sent' | 'progress'>
+type Circumstances = Pick<TaskCommit, 'fence' | 'sent' | 'askedAt' | 'progress'>
 
 function commitOf(
   context: RequestContext,

@@ -137,7 +137,11 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }
   if (after.kind !== 'continue' || !result.toRender) return after
-  return { kind: 'end_turn', dueAt, rendering: { context, task, page: result.toRender, cookies } }
+  return {
+    kind: 'end_turn',
+    dueAt,
+    rendering: { context, task, page: result.toRender, askedAt: sent?.logEntry.startedAt, cookies },
+  }
 }
 
 function progressAfter(

@@ -36,25 +36,24 @@ export async function withoutErased(sql: Sql, data: AlertData): Promise<AlertDat
 /** One statement, so that two erasures cannot undo one another. `record_ids` has an entry for each change. */
 const TAKE_OUT_CHANGES = `
   UPDATE deliveries d
-  SET record_ids = ARRAY(SELECT id FROM unnest(d.record_ids) id WHERE id <> ALL($2::uuid[])),
+  SET record_ids = ARRAY(SELECT id FROM unnest(d.record_ids) id WHERE id <> ALL($1::uuid[])),
       payload = json_build_object('type', d.type, 'timestamp', d.payload -> 'timestamp', 'data', (
         SELECT json_object_agg(key, CASE key
           WHEN 'changes' THEN (SELECT coalesce(json_agg(change), '[]') FROM json_array_elements(value) change
-                               WHERE (change ->> 'recordId')::uuid <> ALL($2::uuid[]))
+                               WHERE (change ->> 'recordId')::uuid <> ALL($1::uuid[]))
           WHEN 'count' THEN to_json(value::text::int - (SELECT count(*) FROM unnest(d.record_ids) id
-                                                        WHERE id = ANY($2::uuid[])))
+                                                        WHERE id = ANY($1::uuid[])))
           ELSE value END)
         FROM json_each(d.payload -> 'data')))
-  WHERE job_id = ANY(ARRAY(SELECT id FROM jobs WHERE series = $1 AND spec -> 'alerts' IS NOT NULL))
-    AND record_ids && $2::uuid[]
+  WHERE channel IS NOT NULL AND record_ids && $1::uuid[]
   RETURNING id, payload -> 'data' ->> 'count' = '0' AS "isEmpty"`
 
 /**
- * Takes the records' changes out of the series' stored alerts, and deletes an alert that has none left.
+ * Takes the records' changes out of the stored alerts, and deletes an alert that has none left.
  * Call it after deleting their versions, so that it also finds an alert that was being made meanwhile.
  */
-export async function eraseFromAlerts(sql: Sql, series: string, recordIds: string[]): Promise<void> {
-  const { rows } = await sql.query<{ id: string; isEmpty: boolean }>(TAKE_OUT_CHANGES, [series, recordIds])
+export async function eraseFromAlerts(sql: Sql, recordIds: string[]): Promise<void> {
+  const { rows } = await sql.query<{ id: string; isEmpty: boolean }>(TAKE_OUT_CHANGES, [recordIds])
   const empty = rows.filter(({ isEmpty }) => isEmpty).map(({ id }) => id)
   if (empty.length > 0) await sql.query('DELETE FROM deliveries WHERE id = ANY($1::uuid[])', [empty])
 }

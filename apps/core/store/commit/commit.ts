@@ -9,6 +9,7 @@ import { lockSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { BY_INDEX_ONLY, toJson } from '../db/rows.ts'
+import { SHARE_ERASURE_LOCK, withoutErased } from '../erasure/under-way.ts'
 import { addHosts, lockedHosts, markDue } from '../hosts/mark-due.ts'
 import { saveSiteFiles } from '../hosts/site-files.ts'
 import { claimRevisions } from '../records/series-hosts.ts'
@@ -29,6 +30,7 @@ import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
 import { logRequests, saveHostStates } from './request-log.ts'
 import { saveUpdates } from './save-jobs.ts'
+import { saveSources } from './sources.ts'
 import { takeUpInputs } from './take-up-inputs.ts'
 
 /**
@@ -147,6 +149,7 @@ async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promis
   )
   accepted.forEach(updateCounters)
   await savePages(sql, accepted)
+  await saveSources(sql, accepted)
   await saveCacheEntries(
     sql,
     effectsOf(commits, 'save_cache_entry').map(({ entry }) => entry),
@@ -192,10 +195,11 @@ async function updateHosts(
 /** Writes the results of many lanes in one transaction. */
 export async function commitBatch(
   { database, queue, clock }: Store,
-  commits: TaskCommit[],
+  given: TaskCommit[],
 ): Promise<CommitOutcome[]> {
-  const { counted, stale, lanes } = await database.sqlTransaction(async (sql) => {
-    await sql.query(BY_INDEX_ONLY)
+  const { commits, counted, stale, lanes } = await database.sqlTransaction(async (sql) => {
+    await sql.query(`${BY_INDEX_ONLY}; ${SHARE_ERASURE_LOCK}`)
+    const commits = await withoutErased(sql, given)
     const updates = await lockJobs(sql, [...new Set(commits.flatMap((commit) => commit.jobId ?? []))])
     const open = commits.flatMap((commit) => {
       const update = updates.get(commit.jobId ?? '')
@@ -222,7 +226,12 @@ export async function commitBatch(
       effectsOf(commits, 'save_site_file').map(({ file }) => file),
     )
     await logRequests(sql, commits)
-    return { counted: new Set(counted), stale, lanes: await updateHosts(sql, commits, dueHosts, clock.now()) }
+    return {
+      commits,
+      counted: new Set(counted),
+      stale,
+      lanes: await updateHosts(sql, commits, dueHosts, clock.now()),
+    }
   })
   void queue.wake(lanes)
   return commits.map((commit) => {

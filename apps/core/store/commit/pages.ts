@@ -25,7 +25,7 @@ interface EndedPage {
   at: number
 }
 
-const MAY_HIDE_RECORDS: PageWarning['code'][] = ['not_whole', 'no_text', 'form_returned']
+const MAY_HIDE_RECORDS: PageWarning['code'][] = ['not_whole', 'no_text', 'form_returned', 'erased']
 
 type SnapshotIds = Map<NewSnapshot, string>
 

@@ -42,41 +42,32 @@ export async function getSnapshotBody(db: Db, id: string): Promise<{ contentType
   return { contentType: contentTypeOf(snapshot), bytes: snapshot.bytes }
 }
 
-/**
- * Snapshots are stored under the URL where a fetch ended, so this finds where `url` has led.
- * Pages are indexed by job first; job_hosts names the latest jobs that could hold the URL.
- */
-async function finalUrlsOf(sql: Sql, url: string, host: string): Promise<string[]> {
-  const { rows } = await sql.query<Pick<Row<'Page'>, 'url'>>(
-    `select p.final_url as url
-     from (select job_id from job_hosts where host = $1 order by job_id desc limit 2000) h
-     cross join lateral (select * from pages where job_id = h.job_id and url_key = $2 limit 1) p
-     where p.final_url is not null and p.outcome = 'fetched'
-     union
-     select final_url from states where host = $1 and final_host is not null and url = $3`,
-    [host, requestKey({ url }), url],
-  )
-  return rows.map((row) => row.url)
-}
+/** Variants of a URL overlap in time, so the one known at a moment is looked for among this many before it. */
+const OVERLAPPING = 100
 
-export async function listSnapshots(
+/** Snapshots are stored under the URL where a fetch ended, so those of every place that `url` has led to count. */
+export function listSnapshots(
   sql: Sql,
   query: { url: string; at?: Date } & Slice,
 ): Promise<Listing<SnapshotView>> {
-  const urls = [query.url, ...(await finalUrlsOf(sql, query.url, hostOf(query.url)))]
+  const { url, at } = query
   return listed(query, BY_TIME, async (after, take) => {
     const { rows } = await sql.query<Placed<SnapshotView>>(
       `select n.id, n.url, n.first_seen_at as "firstSeenAt", n.last_seen_at as "lastSeenAt",
          n.redaction is not null as redacted, n.headers ->> 'content-type' as "contentType",
-         b.size, b.hash as sha256, ${timePosition('n.first_seen_at', 'n.id')} as position
-       from snapshots n join bodies b on b.hash = n.body_hash
-       where (n.url_key = any($1::uuid[]) or n.address_key = any($1::uuid[]))
-         and ($2::timestamptz is null or n.first_seen_at <= $2)
-         and ${olderThan('n.first_seen_at', 'n.id', '$3')}
-       -- Variants of a URL overlap in time. At a given moment, the one seen most recently is the one known.
-       order by case when $2 is not null then least(n.last_seen_at, $2) end desc, n.first_seen_at desc, n.id desc
-       limit $4`,
-      [urls.map((url) => requestKey({ url })), query.at, after, query.at ? 1 : take],
+         (select size from bodies where hash = n.body_hash), n.body_hash as sha256,
+         ${timePosition('n.first_seen_at', 'n.id')} as position
+       from (select $1::text as host, $2::text as url
+             union all select final_host, final_url from redirects where url_key = $3) place,
+       lateral (
+         select * from snapshots n
+         where n.host = place.host and hashtext(n.url) = hashtext(place.url) and n.url = place.url
+           and ($4::timestamptz is null or n.first_seen_at <= $4) and ${olderThan('n.first_seen_at', 'n.id', '$5')}
+         order by n.first_seen_at desc, n.id desc limit $6) n
+       -- At a given moment, the one seen most recently is the one known.
+       order by case when $4 is not null then least(n.last_seen_at, $4) end desc, n.first_seen_at desc, n.id desc
+       limit $7`,
+      [hostOf(url), url, requestKey({ url }), at, after, ...(at ? [OVERLAPPING, 1] : [take, take])],
     )
     return rows
   })

@@ -1,66 +1,125 @@
 import { hasBackfills } from '../backfill/progress.ts'
-import type { Database } from '../db/database.ts'
+import type { Database, Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
-import { LOWEST_ID } from '../queries/listing.ts'
+import { deletePickedRecords } from '../erasure/records.ts'
 import type { Store } from '../store.ts'
 import { BATCH, inBatches } from './batches.ts'
-import { deleteRecordsWhere } from './erase-records.ts'
 
-/** Walks a table by id, so that no statement is long however few rows qualify, and runs `deletion` on each `batch`. */
-function walk(
-  database: Database,
-  table: string,
-  deletion: string,
-  before: number,
+export const DAY_MS = 86_400_000
+
+/** From the last pass's cut-off to this one's. What had ended before it has been seen to. */
+interface Period {
+  from: number
+  before: number
+}
+
+/** Hands `work` the rows whose `time` lies in the period, a batch at a time, in the order of an index. */
+async function walk<Columns extends object>(
+  sql: Sql,
+  { table, time, columns }: { table: string; time: string; columns: string },
+  { from, before }: Period,
+  work: (rows: (Columns & { id: string })[]) => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
-  let after = LOWEST_ID
-  return inBatches(async () => {
-    const { rows } = await database.query<{ id: string }>(
-      `WITH batch AS MATERIALIZED (SELECT id FROM ${table} WHERE id > $1 ORDER BY id LIMIT ${BATCH}), ${deletion}
-       SELECT id FROM batch ORDER BY id`,
-      [after, before],
+  let last: { id: string; moment: string } | undefined
+  await inBatches(async () => {
+    const { rows } = await sql.query<Columns & { id: string; moment: string }>(
+      `SELECT id, ${time}::text AS moment, ${columns} FROM ${table} v
+       WHERE ${last ? `(${time}, id) > ($2, $3)` : `${time} >= ${timestamp('$2')}`} AND ${time} < ${timestamp('$1')}
+       ORDER BY ${time}, id LIMIT ${BATCH}`,
+      last ? [before, last.moment, last.id] : [before, from],
     )
-    after = rows.at(-1)?.id ?? after
+    last = rows.at(-1)
+    if (last) await work(rows)
     return rows.length
   }, signal)
 }
 
-const CUT_OFF = timestamp('$2')
+interface PassedVersion {
+  recordId: string
+  seriesHostId: string
+  isOver: boolean
+}
 
-/** The version that was in force at the cut-off stays. */
-const OLD_RECORD_VERSIONS = `
-  versions AS (
-    DELETE FROM record_versions v USING batch, LATERAL (
-      SELECT at, id FROM record_versions WHERE record_id = batch.id AND at < ${CUT_OFF} ORDER BY at DESC, id DESC LIMIT 1) kept
-    WHERE v.record_id = batch.id AND (v.at, v.id) < (kept.at, kept.id)
-  ), indexed AS (DELETE FROM record_values WHERE record_id IN (SELECT id FROM batch) AND until < ${CUT_OFF})`
+const RECORD_VERSIONS = {
+  table: 'record_versions',
+  time: 'at',
+  columns: `record_id AS "recordId", series_host_id AS "seriesHostId", state <> 'present' AS "isOver"`,
+}
 
-/** A job's pages show their records through these, so none goes while a job from its time is left. */
-const OLD_PAGE_VERSIONS = `
-  versions AS (
-    DELETE FROM states s USING batch WHERE s.id = batch.id AND s.last_seen_at < ${CUT_OFF}
-      AND (s.gone_at < ${CUT_OFF} OR (
-        SELECT true FROM states later
-        WHERE later.key = s.key AND later.first_seen_at > s.first_seen_at AND later.first_seen_at < ${CUT_OFF}
-          AND coalesce(later.variant = s.variant, true) LIMIT 1))
-      AND s.last_seen_at < coalesce((SELECT created_at FROM jobs WHERE series = s.series ORDER BY id LIMIT 1), 'infinity')
-  )`
+const LONG_OVER = `SELECT id FROM records r
+  WHERE id = ANY($2) AND series_host_id = $1 AND state <> 'present'
+    AND (SELECT max(at) FROM record_versions WHERE record_id = r.id) < ${timestamp('$3')}`
 
-/** Deletes the versions that ended more than `days` ago, and the records that have been gone or unwatched for as long. */
+/** The version that was in force at the cut-off stays, unless the record was gone or unwatched by then. */
+async function expireRecords(database: Database, versions: PassedVersion[], before: number): Promise<void> {
+  await database.query(
+    `WITH indexed AS (DELETE FROM record_values WHERE record_id = ANY($1) AND until < ${timestamp('$2')})
+     DELETE FROM record_versions WHERE id = ANY(ARRAY(
+       SELECT old.id FROM unnest($1::uuid[]) record, LATERAL (
+         SELECT id FROM record_versions WHERE record_id = record AND at < ${timestamp('$2')}
+         ORDER BY at DESC, id DESC OFFSET 1) old))`,
+    [[...new Set(versions.map(({ recordId }) => recordId))], before],
+  )
+  const over = versions.filter(({ isOver }) => isOver)
+  for (const host of new Set(over.map(({ seriesHostId }) => seriesHostId))) {
+    const ids = over.flatMap(({ seriesHostId, recordId }) => (seriesHostId === host ? recordId : []))
+    await deletePickedRecords(database, host, [LONG_OVER], [ids, before])
+  }
+}
+
+/** Deletes those of the page versions that had ended by the cut-off, unless a job's page still shows them. */
+export async function expirePageVersions(sql: Sql, ids: string[], before: number): Promise<void> {
+  const cutOff = timestamp('$2')
+  await sql.query(
+    `DELETE FROM states s WHERE id = ANY($1) AND last_seen_at < ${cutOff}
+       AND (SELECT true FROM pages WHERE state_id = s.id LIMIT 1) IS NULL
+       AND (gone_at < ${cutOff} OR (
+         SELECT true FROM states later
+         WHERE later.key = s.key AND later.first_seen_at > s.first_seen_at AND later.first_seen_at < ${cutOff}
+           AND coalesce(later.variant = s.variant, true) ORDER BY later.first_seen_at LIMIT 1))`,
+    [ids, before],
+  )
+}
+
+/** A page version ends when the next begins, or when its page goes. */
+const PAGE_ENDINGS = [
+  {
+    table: 'states',
+    time: 'first_seen_at',
+    columns: `(SELECT id FROM states
+               WHERE key = v.key AND first_seen_at < v.first_seen_at AND coalesce(variant = v.variant, true)
+               ORDER BY first_seen_at DESC LIMIT 1) AS ended`,
+  },
+  { table: 'states', time: 'gone_at', columns: 'id AS ended' },
+]
+
+/**
+ * Deletes the versions that ended more than `days` ago, and the records that have been gone or unwatched for as long.
+ * It gives how far it got. Given that as `from`, the next pass reads only what has grown old since.
+ */
 export async function expireHistory(
   { database, clock }: Store,
   days: number,
   signal?: AbortSignal,
-): Promise<void> {
-  if (await hasBackfills(database)) return
-  const before = clock.now() - days * 86_400_000
-  const hosts = await database.prisma.seriesHost.findMany({
-    where: { NOT: { gone: 0, unwatched: 0 } },
-    select: { id: true, series: true },
-  })
-  const isLongOver = `r.state <> 'present' AND (SELECT max(at) FROM record_versions WHERE record_id = r.id) < ${timestamp('$4')}`
-  for (const host of hosts) await deleteRecordsWhere(database, host, isLongOver, [before], signal)
-  await walk(database, 'records', OLD_RECORD_VERSIONS, before, signal)
-  await walk(database, 'states', OLD_PAGE_VERSIONS, before, signal)
+  from: number = 0,
+): Promise<number> {
+  if (await hasBackfills(database)) return from
+  const before = clock.now() - days * DAY_MS
+  const period = { from, before }
+  await walk<PassedVersion>(
+    database,
+    RECORD_VERSIONS,
+    period,
+    (rows) => expireRecords(database, rows, before),
+    signal,
+  )
+  const expireEnded = (rows: { ended: string | null }[]): Promise<void> =>
+    expirePageVersions(
+      database,
+      rows.flatMap(({ ended }) => ended ?? []),
+      before,
+    )
+  for (const endings of PAGE_ENDINGS) await walk(database, endings, period, expireEnded, signal)
+  return signal?.aborted ? from : before
 }

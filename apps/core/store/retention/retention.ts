@@ -1,40 +1,68 @@
+import type { Settings } from '../../settings.ts'
 import type { Store } from '../store.ts'
-import type { Database } from '../db/database.ts'
+import type { Sql } from '../db/database.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { BATCH, deleteWhere, inBatches } from './batches.ts'
+import { DAY_MS, expirePageVersions } from './expire-history.ts'
 import type { Row } from '../db/models.ts'
 import { timestamp } from '../db/rows.ts'
+
+type Retention = Partial<Pick<Settings, 'retainHistoryDays'>>
 
 /** No page of any job shows the snapshot. */
 const UNUSED = `(SELECT true FROM pages WHERE snapshot_id = s.id LIMIT 1) IS NULL`
 
-async function purgePages(database: Database, job: Pick<Row<'Job'>, 'id' | 'expired'>): Promise<number> {
+/**
+ * Of these snapshots and those before them, the ones that a later one has replaced and no page shows. A snapshot
+ * that was still its URL's latest when its own jobs expired is found here when the job that replaced it does.
+ */
+async function supersededUpTo(sql: Sql, ids: string[]): Promise<string[]> {
+  const { rows } = await sql.query<Pick<Row<'Snapshot'>, 'id'>>(
+    `SELECT DISTINCT s.id FROM snapshots shown, LATERAL (
+       SELECT * FROM snapshots WHERE url_key = shown.url_key AND variant = shown.variant AND first_seen_at <= shown.first_seen_at
+       ORDER BY first_seen_at DESC LIMIT 2) s
+     WHERE shown.id = ANY($1) AND ${UNUSED} AND (
+       SELECT true FROM snapshots WHERE url_key = s.url_key AND variant = s.variant AND first_seen_at > s.first_seen_at LIMIT 1)`,
+    [ids],
+  )
+  return rows.map(({ id }) => id)
+}
+
+/** What a job's pages showed is looked at as they go, so that nothing has to search for it later. */
+function purgePages(
+  { database, clock }: Store,
+  job: Pick<Row<'Job'>, 'id' | 'expired'>,
+  historyDays: number | undefined,
+): Promise<number> {
   return database.sqlTransaction(async (sql) => {
-    const { rows } = await sql.query<Pick<Row<'Page'>, 'snapshotId'>>(
+    const { rows } = await sql.query<Pick<Row<'Page'>, 'snapshotId' | 'stateId'>>(
       `DELETE FROM pages WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE job_id = $1 LIMIT ${BATCH}))
-       RETURNING snapshot_id AS "snapshotId"`,
+       RETURNING snapshot_id AS "snapshotId", state_id AS "stateId"`,
       [job.id],
     )
-    if (!job.expired)
-      await deleteSnapshots(
-        sql,
-        rows.flatMap((row) => row.snapshotId ?? []),
-        UNUSED,
-      )
+    const snapshots = rows.flatMap((row) => row.snapshotId ?? [])
+    await deleteSnapshots(sql, job.expired ? await supersededUpTo(sql, snapshots) : snapshots, UNUSED)
+    const versions = rows.flatMap((row) => row.stateId ?? [])
+    if (historyDays !== undefined) await expirePageVersions(sql, versions, clock.now() - historyDays * DAY_MS)
     return rows.length
   })
 }
 
 /** Removes the rows of deleted jobs. The job's own row goes last, so a purge that is cut short goes on later. */
-export async function purgeDeletedJobs({ database }: Store, signal?: AbortSignal): Promise<void> {
+export async function purgeDeletedJobs(
+  store: Store,
+  { retainHistoryDays }: Retention = {},
+  signal?: AbortSignal,
+): Promise<void> {
+  const { database } = store
   const jobs = await database.prisma.job.findMany({
     where: { deletedAt: { not: null } },
-    orderBy: { deletedAt: 'asc' },
+    orderBy: [{ deletedAt: 'asc' }, { id: 'asc' }],
     take: 1000,
     select: { id: true, expired: true },
   })
   for (const job of jobs) {
-    await inBatches(() => purgePages(database, job), signal)
+    await inBatches(() => purgePages(store, job, retainHistoryDays), signal)
     for (const table of [
       'deliveries',
       'requests',
@@ -50,32 +78,14 @@ export async function purgeDeletedJobs({ database }: Store, signal?: AbortSignal
   }
 }
 
-async function expireSnapshots(database: Database, before: number, signal?: AbortSignal): Promise<void> {
-  const isSuperseded = `(SELECT true FROM snapshots later WHERE later.url_key = s.url_key AND later.variant = s.variant
-                         AND later.first_seen_at > s.first_seen_at LIMIT 1)`
-  let after = '00000000-0000-0000-0000-000000000000'
-  await inBatches(async () => {
-    // Walks the table by id, so that no statement is long however few snapshots qualify.
-    const { rows } = await database.query<Pick<Row<'Snapshot'>, 'id'> & { isOld: boolean | null }>(
-      `SELECT id, last_seen_at < ${timestamp('$2')} AND ${isSuperseded} AS "isOld"
-       FROM snapshots s WHERE id > $1 ORDER BY id LIMIT ${BATCH}`,
-      [after, before],
-    )
-    after = rows.at(-1)?.id ?? after
-    const ids = rows.filter((row) => row.isOld).map((row) => row.id)
-    if (ids.length > 0) await database.sqlTransaction((sql) => deleteSnapshots(sql, ids, UNUSED))
-    return rows.length
-  }, signal)
-}
-
 /**
- * Deletes what is older than `days`. A URL's latest snapshot and validators, every series' history,
+ * Deletes what is older than `days`, and leaves the jobs' rows to the purge. A URL's latest snapshot and validators, every series' history,
  * and a job whose webhook or alerts are still to be sent all stay.
  */
 export async function applyRetention(store: Store, days: number, signal?: AbortSignal): Promise<void> {
   const { database } = store
   const now = store.clock.now()
-  const before = now - days * 86_400_000
+  const before = now - days * DAY_MS
   const cutOff = timestamp('$1')
   await database.query(
     `UPDATE jobs j SET deleted_at = ${timestamp('$2')}, expired = true, idempotency_key = NULL
@@ -84,10 +94,9 @@ export async function applyRetention(store: Store, days: number, signal?: AbortS
        AND NOT EXISTS (SELECT FROM pending_alerts WHERE job_id = j.id)`,
     [before, now],
   )
-  await purgeDeletedJobs(store, signal)
   await deleteWhere(database, 'requests', `job_id IS NULL AND started_at < ${cutOff}`, [before], signal)
   const isOldAlert = `job_id IS NULL AND status <> 'pending' AND created_at < ${cutOff}`
   await deleteWhere(database, 'deliveries', isOldAlert, [before], signal)
-  await deleteWhere(database, 'schedule_runs', `slot < ${cutOff}`, [before], signal)
-  await expireSnapshots(database, before, signal)
+  const isOldRun = `schedule_id = ANY(ARRAY(SELECT id FROM schedules)) AND slot < ${cutOff}`
+  await deleteWhere(database, 'schedule_runs', isOldRun, [before], signal)
 }

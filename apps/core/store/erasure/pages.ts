@@ -1,0 +1,125 @@
+import { ERASED } from '../../jobs/outcomes.ts'
+import { deleteSnapshots } from '../bodies/snapshots.ts'
+import { isAmong, isInSet, type UrlSet } from '../by-url.ts'
+import type { Database, Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
+import { toJson } from '../db/rows.ts'
+import { lockSeriesHosts } from '../records/series-hosts.ts'
+import { BATCH, inBatches } from '../retention/batches.ts'
+import { erasedLineage, markTasksErased, type WaitingPage } from './under-way.ts'
+
+/** Fewer than other rows, since each may be shown by a page of every run, and a body may be large. */
+const VERSIONS_AT_ONCE = 200
+
+/** A page's own warnings may quote it, so they go too. */
+const EMPTY = `state_id = NULL, records = NULL, diff = NULL,
+  warnings = CASE WHEN outcome = 'fetched' THEN '${toJson([ERASED]).replaceAll(`'`, `''`)}'::json END`
+
+/** Changes the pages that `condition` selects, so that it no longer does, and deletes their webhook events. */
+function updatePages(sql: Sql, changes: string, condition: string, values: unknown[]): Promise<void> {
+  const query = `
+    WITH changed AS (
+      UPDATE pages SET ${changes} WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE ${condition} LIMIT ${BATCH})) RETURNING id
+    ), unsent AS (DELETE FROM deliveries WHERE page_id = ANY(ARRAY(SELECT id FROM changed)))
+    SELECT count(*)::int AS pages FROM changed`
+  return inBatches(async () => (await sql.query<{ pages: number }>(query, values)).rows[0]!.pages)
+}
+
+/**
+ * Deletes the rows that `pick` gives, a batch at a time. The pages that show them are emptied first, so that the
+ * transaction is short, and again inside it, for those that were written meanwhile.
+ */
+async function eraseShown(
+  database: Database,
+  pick: () => Promise<{ rows: { id: string }[] }>,
+  emptyPages: (sql: Sql, ids: string[]) => Promise<void>,
+  deleteRows: (sql: Sql, ids: string[]) => Promise<void>,
+): Promise<void> {
+  for (;;) {
+    const ids = (await pick()).rows.map(({ id }) => id)
+    if (ids.length === 0) return
+    await emptyPages(database, ids)
+    await database.sqlTransaction(async (sql) => {
+      await deleteRows(sql, ids)
+      await emptyPages(sql, ids)
+    })
+  }
+}
+
+export function eraseSnapshots(database: Database, { host, urls }: UrlSet): Promise<void> {
+  return eraseShown(
+    database,
+    () =>
+      database.query(`SELECT id FROM snapshots s WHERE ${isInSet('s')} LIMIT ${VERSIONS_AT_ONCE}`, [
+        host,
+        urls,
+      ]),
+    (sql, ids) => updatePages(sql, `${EMPTY}, snapshot_id = NULL`, 'snapshot_id = ANY($1)', [ids]),
+    deleteSnapshots,
+  )
+}
+
+/** Raising the revision makes a comparison with one of them stale, whose `diff` would quote it. */
+async function deleteVersions(sql: Sql, ids: string[]): Promise<void> {
+  const { rows } = await sql.query<Pick<Row<'SeriesHost'>, 'id'>>(
+    'SELECT id FROM series_hosts WHERE (series, host) IN (SELECT series, host FROM states WHERE id = ANY($1))',
+    [ids],
+  )
+  await lockSeriesHosts(
+    sql,
+    rows.map(({ id }) => id),
+  )
+  await sql.query('DELETE FROM states WHERE id = ANY($1)', [ids])
+}
+
+/** Erases the URLs' page versions: all, those of one series, or those that were read where a redirect led. */
+export function eraseVersions(
+  database: Database,
+  { host, urls }: UrlSet,
+  only: { series?: string; finalUrls?: string[] } = {},
+): Promise<void> {
+  const query = `SELECT id FROM states s
+    WHERE ${isInSet('s')} AND ($3::text IS NULL OR series = $3) AND ($4::text[] IS NULL OR final_url = ANY($4))
+    LIMIT ${VERSIONS_AT_ONCE}`
+  return eraseShown(
+    database,
+    () => database.query(query, [host, urls, only.series, only.finalUrls]),
+    (sql, ids) => updatePages(sql, EMPTY, 'state_id = ANY($1)', [ids]),
+    deleteVersions,
+  )
+}
+
+/** For URLs that keep some versions: removes what those versions' pages have from `finalUrls`, or may quote of them. */
+export async function eraseQuotes(
+  database: Database,
+  { host, urls }: UrlSet,
+  finalUrls: string[],
+): Promise<void> {
+  const isOfUrls = `state_id = ANY(ARRAY(SELECT id FROM states s WHERE ${isInSet('s')}))`
+  await updatePages(database, EMPTY, `${isOfUrls} AND ${isAmong('final_url', '$3')}`, [host, urls, finalUrls])
+  await updatePages(database, 'diff = NULL', `${isOfUrls} AND diff IS NOT NULL`, [host, urls])
+}
+
+/** Removes the fields that were carried to the URLs' pages, in all jobs or in those of a series and in re-extractions. */
+export function eraseCarried(database: Database, { host, urls }: UrlSet, series?: string): Promise<void> {
+  return inBatches(async () => {
+    const { rows } = await database.query<WaitingPage & Pick<Row<'Page'>, 'outcome'>>(
+      `SELECT id, job_id AS "jobId", outcome FROM pages p
+       WHERE ${isInSet('p')} AND lineage->'carried' IS NOT NULL
+         AND ($3::text IS NULL OR (SELECT series = $3 OR kind = 'reextract' FROM jobs WHERE id = p.job_id))
+       LIMIT ${BATCH}`,
+      [host, urls, series],
+    )
+    await markTasksErased(
+      database,
+      rows.filter(({ outcome }) => outcome === 'pending'),
+    )
+    await updatePages(
+      database,
+      `${EMPTY}, lineage = ${erasedLineage('lineage')}::json`,
+      `id = ANY($1) AND lineage->'carried' IS NOT NULL`,
+      [rows.map(({ id }) => id)],
+    )
+    return rows.length
+  })
+}
