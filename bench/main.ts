@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util'
 import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
+import { withHistory } from './history.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
 import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
@@ -21,6 +22,8 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   export: exportRecords,
   records: listSeries,
   'records-export': exportSeries,
+  history: () => withHistory(365),
+  'history-tenth': () => withHistory(36),
   growth: worstGrowth,
 }
 
