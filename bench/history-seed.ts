@@ -44,7 +44,7 @@ function statements(days: number, now: number): string[] {
     `create temp table fetches as
      select r.*, page, version, version = run as is_new, url, final_url, at + page * interval '1 second' as fetched_at,
        ${key('url')} as url_key, ${key('series', 'host')} as series_host, ${key(`'record'`, 'url')} as record,
-       ${idAt('since', 'url')} as version_id, md5(url || version) as body
+       ${idAt('since', 'url')} as version_id, md5(url || ' ' || version) as body
      from runs r, lateral generate_series(0, case watch when ${HOURLY} then 0 else ${PAGES - 1} end) page,
        lateral (select case when page = 0 then run else greatest(run - (run + page) % 3, 0) end as version) v,
        lateral (select at - (run - version) * hours * interval '1 hour' as since,

@@ -40,9 +40,9 @@ test('versions are listed, and the one known at a time is found', async () => {
 
 test('a URL that redirected finds the versions of where it led', async () => {
   const id = await seedSnapshot(api, 'https://new.example/toaster', 'moved')
-  await seedPage(api, await seedJob(api), 'https://old.example/toaster', {
-    final_url: 'https://new.example/toaster',
-  })
+  const [url, finalUrl] = ['https://old.example/toaster', 'https://new.example/toaster']
+  const target = { final_key: keyOf(finalUrl), final_url: finalUrl, final_host: 'new.example' }
+  await api.insert('redirects', { url_key: keyOf(url), url, host: 'old.example', ...target, is_read: true })
   expect(await idsAt('url=old.example/toaster')).toEqual([id])
 })
 

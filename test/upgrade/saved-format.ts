@@ -39,8 +39,8 @@ export async function saveFormat(service: TestService, paths: string[]) {
   writeFileSync(`${FOLDER}/${saved.migration}.json`, `${JSON.stringify(saved, null, 1)}\n`, { flag: 'wx' })
 }
 
-/** Builds the saved database in its own schema version, then applies the later migrations. */
-export async function openUpgraded({ migration, tables, sequences }: SavedFormat) {
+/** Builds the saved database in its own schema version, lets `edit` add to it, then applies the later migrations. */
+export async function openUpgraded({ migration, tables, sequences }: SavedFormat, edit = async (_sql) => {}) {
   const database = await openTestDatabase()
   await database.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public')
   await migrate(
@@ -53,6 +53,7 @@ export async function openUpgraded({ migration, tables, sequences }: SavedFormat
     for (const [name, rows] of Object.entries(tables))
       await sql.query(`INSERT INTO ${name} SELECT (row::${name}).* FROM unnest($1::text[]) row`, [rows])
     for (const { name, value } of sequences) await sql.query('SELECT setval($1, $2)', [name, value])
+    await edit(sql)
   })
   await migrate(database.pool)
   return database

@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { hostOf } from '../../apps/core/host-name.ts'
+import { keyOf } from '../../apps/core/keys.ts'
 import { skippingClock } from '../support/clock.ts'
 import { startTestService, until } from '../support/service.ts'
 import { openSite, status } from '../support/site.ts'
+import { tablesHolding } from '../support/tables.ts'
 import { openUpgraded, saveFormat, savedFormats } from './saved-format.ts'
 import { fillDatabase, openWeb } from './scenario.ts'
 
@@ -76,6 +79,41 @@ test('a webhook that was waiting in format 1 is still sent', async () => {
   onTestFinished(() => service.stop())
   await until(() => tool.log.length > 0)
   expect(tool.log[0]!.headers['webhook-id']).toBe(job.id)
+})
+
+test('erasure finds the redirects and carried fields of format 3', async () => {
+  const saved = savedFormats().find(({ migration }) => migration === '0003_sources')!
+  const database = await openUpgraded(saved, async (sql) => {
+    const [{ id }] = (
+      await sql.query(`SELECT id FROM jobs WHERE series = 'prices' AND kind = 'crawl' LIMIT 1`)
+    ).rows
+    await sql.query(
+      `INSERT INTO pages (job_id, url, url_key, host, depth, outcome, final_url)
+       VALUES ($1, 'http://old.example/', $1, 'old.example', 0, 'fetched', 'http://shop.example/kettle'),
+              ($1, 'http://old.example/www', gen_random_uuid(), 'old.example', 0, 'fetched', 'https://www.shop.example.:8443/é')`,
+      [id],
+    )
+    await sql.query(
+      `UPDATE pages SET lineage = '{"carried": {"row": "Carried"}}' WHERE url = 'http://shop.example/mug' AND entry_key IS NOT NULL`,
+    )
+  })
+  const service = await startTestService({}, { openDatabase: async () => database })
+  onTestFinished(() => service.stop())
+  const odd = 'https://www.shop.example.:8443/é'
+  expect(await database.prisma.redirect.findFirst({ where: { finalUrl: odd } })).toMatchObject({
+    finalKey: keyOf(odd),
+    finalHost: hostOf(odd),
+  })
+  expect(await service.list('/snapshots?url=http://old.example/')).toHaveLength(2)
+  await service.call('DELETE', '/snapshots?host=old.example')
+  expect(await tablesHolding(database, 'Théière')).toEqual([])
+
+  expect(await service.list('/series/prices/records')).toMatchObject([{ fields: { name: 'Mug' } }])
+  await service.call('DELETE', '/snapshots?url=http://shop.example/')
+  expect([await service.list('/series/prices/records'), await tablesHolding(database, 'Carried')]).toEqual([
+    [],
+    [],
+  ])
 })
 
 if (import.meta.env.MODE === 'save') {

@@ -113,12 +113,13 @@ describe('embedded', () => {
   afterAll(() => database.close())
   contract()
 
+  /** Leaves out the indexes on an expression, which Prisma cannot describe. */
   async function catalogAfter(script: string) {
     await database.pool.query(`DROP SCHEMA public CASCADE; CREATE SCHEMA public; ${script}`)
     const { rows } = await database.pool.query(`
       SELECT concat_ws(' ', table_name, column_name, udt_name, datetime_precision, character_maximum_length,
         is_nullable, column_default) AS line FROM information_schema.columns WHERE table_schema = 'public'
-      UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+      UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND indexdef NOT LIKE '%hashtext(%'
       UNION SELECT conname || ' ' || pg_get_constraintdef(oid) FROM pg_constraint
         WHERE connamespace = 'public'::regnamespace AND contype <> 'n'
       UNION SELECT enumtypid::regtype || ' ' || enumlabel FROM pg_enum ORDER BY 1`)
