@@ -42,7 +42,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 200: StateList },
     },
     handler: async ({ params, query }) =>
-      listedUnder(query.url, (url) => listHistory(db, params.series, url, query)),
+      listedUnder(query.url, (url) => listHistory(store.database, params.series, url, query)),
   })
 
   api.get('/snapshots', {
@@ -59,7 +59,7 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ query }) {
       const at = momentOf('at', query.at)
-      return listedUnder(query.url, (url) => listSnapshots(db, { ...query, url, at }))
+      return listedUnder(query.url, (url) => listSnapshots(store.database, { ...query, url, at }))
     },
   })
 

@@ -58,15 +58,6 @@ CREATE INDEX "erasures_at_idx" ON "erasures"("at");
 CREATE INDEX "pages_state_id_idx" ON "pages"("state_id") WHERE (state_id IS NOT NULL);
 
 -- CreateIndex
-CREATE INDEX "states_first_seen_at_id_idx" ON "states"("first_seen_at", "id");
-
--- CreateIndex
-CREATE INDEX "states_gone_at_id_idx" ON "states"("gone_at", "id") WHERE (gone_at IS NOT NULL);
-
--- CreateIndex
-CREATE INDEX "record_versions_at_id_idx" ON "record_versions"("at", "id");
-
--- CreateIndex
 CREATE INDEX "schedule_runs_skipped_idx" ON "schedule_runs"("schedule_id") WHERE (outcome = 'skipped');
 
 -- CreateIndex
@@ -81,6 +72,11 @@ CREATE INDEX "states_by_url" ON "states"("host", hashtext("url"));
 CREATE INDEX "series_pages_by_url" ON "series_pages"(hashtext("url"));
 CREATE INDEX "record_versions_by_url" ON "record_versions"("series_host_id", hashtext("page_url"));
 CREATE INDEX "pages_carried_by_url" ON "pages"("host", hashtext("url")) WHERE "lineage" -> 'carried' IS NOT NULL;
+
+-- For retention alone. Given a plain index on the time, the planner would also walk it for the latest rows of one key.
+CREATE INDEX "record_versions_by_age" ON "record_versions"(("at" AT TIME ZONE 'UTC'), "id");
+CREATE INDEX "states_by_age" ON "states"(("first_seen_at" AT TIME ZONE 'UTC'), "id");
+CREATE INDEX "states_gone_by_age" ON "states"(("gone_at" AT TIME ZONE 'UTC'), "id") WHERE "gone_at" IS NOT NULL;
 
 -- The redirects that stored pages and page versions know of. The keys are those of keyOf, and the host that of hostOf.
 INSERT INTO "redirects" ("url_key", "url", "host", "final_key", "final_url", "final_host", "is_read")

@@ -1,9 +1,10 @@
 import { hostOf } from '../../host-name.ts'
 import { pageVersionKey } from '../../jobs/request.ts'
-import type { Sql } from '../db/database.ts'
+import type { Database } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import {
   BY_TIME,
+  inIndexOrder,
   listedWithinBytes,
   olderThan,
   timePosition,
@@ -22,19 +23,19 @@ const KEY_OF_URL = `coalesce(
    order by last_seen_at desc limit 1))`
 
 export function listHistory(
-  sql: Sql,
+  database: Database,
   series: string,
   url: string,
   slice: Slice,
 ): Promise<Listing<PageVersionView>> {
-  return listedWithinBytes<PageVersionView>(slice, BY_TIME, async (after, take) => {
-    const { rows } = await sql.query<Sized<PageVersionView>>(
+  return listedWithinBytes<PageVersionView>(slice, BY_TIME, (after, take) =>
+    inIndexOrder<Sized<PageVersionView>>(
+      database,
       withinBytes(`select records, first_seen_at as "firstSeenAt", last_seen_at as "lastSeenAt", gone_at as "goneAt",
          ${timePosition('first_seen_at', 'id')} as position, octet_length(records::text) as bytes
        from states where key = ${KEY_OF_URL} and ${olderThan('first_seen_at', 'id', '$2')}
        order by first_seen_at desc, id desc limit $3`),
       [pageVersionKey(series, { url }), after, take, hostOf(url), series, url],
-    )
-    return rows
-  })
+    ),
+  )
 }

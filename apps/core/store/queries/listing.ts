@@ -1,4 +1,5 @@
 import { RequestError } from '../../request-error.ts'
+import type { Database } from '../db/database.ts'
 
 export const DEFAULT_LIMIT = 100
 
@@ -130,6 +131,18 @@ export async function listedWithinBytes<Item extends object>(
  */
 export function ofJobAfter(table: string): string {
   return `(${table}.job_id, ${table}.id) > ($1, $2) and ${table}.job_id <= $1`
+}
+
+/** Runs a query whose index gives its order. Expecting few rows, the planner would read and sort a URL's whole history. */
+export function inIndexOrder<Row extends object>(
+  database: Database,
+  text: string,
+  values: unknown[],
+): Promise<Row[]> {
+  return database.sqlTransaction(async (sql) => {
+    await sql.query('SET LOCAL enable_sort = off')
+    return (await sql.query<Row>(text, values)).rows
+  })
 }
 
 export const LOWEST_ID = '00000000-0000-0000-0000-000000000000'

@@ -1,11 +1,12 @@
 import { hostOf } from '../../host-name.ts'
 import { requestKey } from '../../jobs/request.ts'
 import { loadBody } from '../bodies/bodies.ts'
-import type { Db, Sql } from '../db/database.ts'
+import type { Database, Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 import {
   BY_TIME,
   foundById,
+  inIndexOrder,
   listed,
   olderThan,
   timePosition,
@@ -47,12 +48,13 @@ const OVERLAPPING = 100
 
 /** Snapshots are stored under the URL where a fetch ended, so those of every place that `url` has led to count. */
 export function listSnapshots(
-  sql: Sql,
+  database: Database,
   query: { url: string; at?: Date } & Slice,
 ): Promise<Listing<SnapshotView>> {
   const { url, at } = query
-  return listed(query, BY_TIME, async (after, take) => {
-    const { rows } = await sql.query<Placed<SnapshotView>>(
+  return listed(query, BY_TIME, (after, take) =>
+    inIndexOrder<Placed<SnapshotView>>(
+      database,
       `select n.id, n.url, n.first_seen_at as "firstSeenAt", n.last_seen_at as "lastSeenAt",
          n.redaction is not null as redacted, n.headers ->> 'content-type' as "contentType",
          (select size from bodies where hash = n.body_hash), n.body_hash as sha256,
@@ -68,7 +70,6 @@ export function listSnapshots(
        order by case when $4 is not null then least(n.last_seen_at, $4) end desc, n.first_seen_at desc, n.id desc
        limit $7`,
       [hostOf(url), url, requestKey({ url }), at, after, ...(at ? [OVERLAPPING, 1] : [take, take])],
-    )
-    return rows
-  })
+    ),
+  )
 }

@@ -21,13 +21,15 @@ async function walk<Columns extends object>(
   work: (rows: (Columns & { id: string })[]) => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
+  // The form that the indexes have.
+  const age = `${time} AT TIME ZONE 'UTC'`
   let last: { id: string; moment: string } | undefined
   await inBatches(async () => {
     const { rows } = await sql.query<Columns & { id: string; moment: string }>(
-      `SELECT id, ${time}::text AS moment, ${columns} FROM ${table} v
-       WHERE ${last ? `(${time}, id) > ($2, $3)` : `${time} >= ${timestamp('$2')}`} AND ${time} < ${timestamp('$1')}
-       ORDER BY ${time}, id LIMIT ${BATCH}`,
-      last ? [before, last.moment, last.id] : [before, from],
+      `SELECT id, (${age})::text AS moment, ${columns} FROM ${table} v
+       WHERE ${time} IS NOT NULL AND ${age} < $1 AND ${last ? `(${age}, id) > ($2, $3)` : `${age} >= $2`}
+       ORDER BY ${age}, id LIMIT ${BATCH}`,
+      [new Date(before).toISOString(), ...(last ? [last.moment, last.id] : [new Date(from).toISOString()])],
     )
     last = rows.at(-1)
     if (last) await work(rows)
@@ -105,7 +107,7 @@ export async function expireHistory(
   from: number = 0,
 ): Promise<number> {
   if (await hasBackfills(database)) return from
-  const before = clock.now() - days * DAY_MS
+  const before = Math.floor(clock.now()) - days * DAY_MS
   const period = { from, before }
   await walk<PassedVersion>(
     database,

@@ -119,7 +119,8 @@ describe('embedded', () => {
     const { rows } = await database.pool.query(`
       SELECT concat_ws(' ', table_name, column_name, udt_name, datetime_precision, character_maximum_length,
         is_nullable, column_default) AS line FROM information_schema.columns WHERE table_schema = 'public'
-      UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND indexdef NOT LIKE '%hashtext(%'
+      UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+        AND indexname NOT IN (SELECT indexrelid::regclass::text FROM pg_index WHERE indexprs IS NOT NULL)
       UNION SELECT conname || ' ' || pg_get_constraintdef(oid) FROM pg_constraint
         WHERE connamespace = 'public'::regnamespace AND contype <> 'n'
       UNION SELECT enumtypid::regtype || ' ' || enumlabel FROM pg_enum ORDER BY 1`)
