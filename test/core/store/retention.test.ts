@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
 import { expireHistory } from '../../../apps/core/store/retention/expire-history.ts'
 import { useTestService } from '../../support/service.ts'
@@ -111,4 +111,21 @@ test('passes that each read only what has grown old leave what one pass over eve
   const [record, ...others] = await service.list(`/series/${site.host}/records?state=all`)
   const versions = await service.list(`/series/${site.host}/records/${record.id}/history`)
   expect([others, versions.map(({ fields }) => fields.word)]).toEqual([[], ['Week 6.', 'Week 5.']])
+})
+
+test('a purge that is rejected goes on in smaller batches, and a job that cannot be purged holds up no other', async () => {
+  const { database } = service.store
+  const site = await service.site({ '*': html('<h1>Purged</h1>') })
+  const stuck = await service.crawl({ urls: [site.url('/stuck')] })
+  const large = await service.crawl({ urls: ['/1', '/2', '/3'].map(site.url) })
+  await database.query(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF (SELECT count(*) > 1 OR bool_or(url LIKE '%/stuck') FROM deleted) THEN RAISE query_canceled; END IF;
+      RETURN NULL;
+    END $$;
+    CREATE TRIGGER refuse AFTER DELETE ON pages REFERENCING OLD TABLE AS deleted EXECUTE FUNCTION refuse()`)
+  onTestFinished(async () => void (await database.query('DROP FUNCTION refuse CASCADE')))
+  for (const { job } of [stuck, large]) await service.call('DELETE', `/jobs/${job.id}`)
+  await expect(purgeDeletedJobs(service.store)).rejects.toThrow('query_canceled')
+  expect(await Promise.all([stuck, large].map(({ pages }) => statusOfBody(pages[0])))).toEqual([200, 404])
 })

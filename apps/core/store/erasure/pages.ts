@@ -5,11 +5,8 @@ import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
 import { lockSeriesHosts } from '../records/series-hosts.ts'
-import { BATCH, inBatches } from '../retention/batches.ts'
+import { inBatches } from '../retention/batches.ts'
 import { erasedLineage, markTasksErased, type WaitingPage } from './under-way.ts'
-
-/** Fewer than other rows, since each may be shown by a page of every run, and a body may be large. */
-const VERSIONS_AT_ONCE = 200
 
 /** A page's own warnings may quote it, so they go too. */
 const EMPTY = `state_id = NULL, records = NULL, diff = NULL,
@@ -17,43 +14,44 @@ const EMPTY = `state_id = NULL, records = NULL, diff = NULL,
 
 /** Changes the pages that `condition` selects, so that it no longer does, and deletes their webhook events. */
 function updatePages(sql: Sql, changes: string, condition: string, values: unknown[]): Promise<void> {
-  const query = `
-    WITH changed AS (
-      UPDATE pages SET ${changes} WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE ${condition} LIMIT ${BATCH})) RETURNING id
-    ), unsent AS (DELETE FROM deliveries WHERE page_id = ANY(ARRAY(SELECT id FROM changed)))
-    SELECT count(*)::int AS pages FROM changed`
-  return inBatches(async () => (await sql.query<{ pages: number }>(query, values)).rows[0]!.pages)
+  return inBatches(async (take) => {
+    const { rows } = await sql.query<{ pages: number }>(
+      `WITH changed AS (
+         UPDATE pages SET ${changes} WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE ${condition} LIMIT ${take})) RETURNING id
+       ), unsent AS (DELETE FROM deliveries WHERE page_id = ANY(ARRAY(SELECT id FROM changed)))
+       SELECT count(*)::int AS pages FROM changed`,
+      values,
+    )
+    return rows[0]!.pages
+  })
 }
 
 /**
  * Deletes the rows that `pick` gives, a batch at a time. The pages that show them are emptied first, so that the
  * transaction is short, and again inside it, for those that were written meanwhile.
  */
-async function eraseShown(
+function eraseShown(
   database: Database,
-  pick: () => Promise<{ rows: { id: string }[] }>,
+  pick: (take: number) => Promise<{ rows: { id: string }[] }>,
   emptyPages: (sql: Sql, ids: string[]) => Promise<void>,
   deleteRows: (sql: Sql, ids: string[]) => Promise<void>,
 ): Promise<void> {
-  for (;;) {
-    const ids = (await pick()).rows.map(({ id }) => id)
-    if (ids.length === 0) return
+  return inBatches(async (take) => {
+    const ids = (await pick(take)).rows.map(({ id }) => id)
+    if (ids.length === 0) return 0
     await emptyPages(database, ids)
     await database.sqlTransaction(async (sql) => {
       await deleteRows(sql, ids)
       await emptyPages(sql, ids)
     })
-  }
+    return ids.length
+  })
 }
 
 export function eraseSnapshots(database: Database, { host, urls }: UrlSet): Promise<void> {
   return eraseShown(
     database,
-    () =>
-      database.query(`SELECT id FROM snapshots s WHERE ${isInSet('s')} LIMIT ${VERSIONS_AT_ONCE}`, [
-        host,
-        urls,
-      ]),
+    (take) => database.query(`SELECT id FROM snapshots s WHERE ${isInSet('s')} LIMIT ${take}`, [host, urls]),
     (sql, ids) => updatePages(sql, `${EMPTY}, snapshot_id = NULL`, 'snapshot_id = ANY($1)', [ids]),
     deleteSnapshots,
   )
@@ -79,11 +77,10 @@ export function eraseVersions(
   only: { series?: string; finalUrls?: string[] } = {},
 ): Promise<void> {
   const query = `SELECT id FROM states s
-    WHERE ${isInSet('s')} AND ($3::text IS NULL OR series = $3) AND ($4::text[] IS NULL OR final_url = ANY($4))
-    LIMIT ${VERSIONS_AT_ONCE}`
+    WHERE ${isInSet('s')} AND ($3::text IS NULL OR series = $3) AND ($4::text[] IS NULL OR final_url = ANY($4))`
   return eraseShown(
     database,
-    () => database.query(query, [host, urls, only.series, only.finalUrls]),
+    (take) => database.query(`${query} LIMIT ${take}`, [host, urls, only.series, only.finalUrls]),
     (sql, ids) => updatePages(sql, EMPTY, 'state_id = ANY($1)', [ids]),
     deleteVersions,
   )
@@ -102,12 +99,12 @@ export async function eraseQuotes(
 
 /** Removes the fields that were carried to the URLs' pages, in all jobs or in those of a series and in re-extractions. */
 export function eraseCarried(database: Database, { host, urls }: UrlSet, series?: string): Promise<void> {
-  return inBatches(async () => {
+  return inBatches(async (take) => {
     const { rows } = await database.query<WaitingPage & Pick<Row<'Page'>, 'outcome'>>(
       `SELECT id, job_id AS "jobId", outcome FROM pages p
        WHERE ${isInSet('p')} AND lineage->'carried' IS NOT NULL
          AND ($3::text IS NULL OR (SELECT series = $3 OR kind = 'reextract' FROM jobs WHERE id = p.job_id))
-       LIMIT ${BATCH}`,
+       LIMIT ${take}`,
       [host, urls, series],
     )
     await markTasksErased(

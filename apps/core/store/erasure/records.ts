@@ -3,6 +3,7 @@ import { isAmong, type UrlSet } from '../by-url.ts'
 import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { lockSeriesHosts } from '../records/series-hosts.ts'
+import { inBatches } from '../retention/batches.ts'
 import { forgetValues } from '../value-index/write-values.ts'
 
 /** Deletes records with all that was stored of them. Their host must be locked. */
@@ -24,9 +25,6 @@ async function deleteRecords(sql: Sql, seriesHostId: string, ids: string[]): Pro
   await eraseFromAlerts(sql, ids)
 }
 
-/** Fewer than other rows, since each may have a long history. */
-const RECORDS_AT_ONCE = 500
-
 /** Deletes a host's records for as long as one of the queries `picks` gives an `id`. The host is $1 in them. */
 export async function deletePickedRecords(
   database: Database,
@@ -34,19 +32,15 @@ export async function deletePickedRecords(
   picks: string[],
   values: unknown[] = [],
 ): Promise<void> {
-  const query = picks.map((pick) => `(${pick} LIMIT ${RECORDS_AT_ONCE})`).join(' UNION ')
-  for (let isDone = false; !isDone;) {
-    isDone = await database.sqlTransaction(async (sql) => {
+  await inBatches((take) =>
+    database.sqlTransaction(async (sql) => {
       await lockSeriesHosts(sql, [seriesHostId])
+      const query = picks.map((pick) => `(${pick} LIMIT ${take})`).join(' UNION ALL ')
       const { rows } = await sql.query<Pick<Row<'SeriesRecord'>, 'id'>>(query, [seriesHostId, ...values])
-      await deleteRecords(
-        sql,
-        seriesHostId,
-        rows.map(({ id }) => id),
-      )
-      return rows.length === 0
-    })
-  }
+      await deleteRecords(sql, seriesHostId, [...new Set(rows.map(({ id }) => id))])
+      return rows.length
+    }),
+  )
 }
 
 /** Leaves a page that a run has read again meanwhile, since its records refer to it. With `keys` null, all others go. */

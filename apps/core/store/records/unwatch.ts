@@ -1,3 +1,4 @@
+import { eachDespiteFailures } from '../../each-despite-failures.ts'
 import { requestKey } from '../../jobs/request.ts'
 import { headersKey, seriesHostId } from '../../records/record.ts'
 import type { Db } from '../db/database.ts'
@@ -57,5 +58,5 @@ export async function unwatchAllDroppedUrls(store: Store): Promise<void> {
     `SELECT id FROM schedules s
      WHERE dropped_urls IS NOT NULL AND NOT EXISTS (SELECT FROM jobs WHERE schedule_id = s.id AND finished_at IS NULL)`,
   )
-  for (const { id } of rows) await unwatchDroppedUrls(store, id)
+  await eachDespiteFailures(rows, ({ id }) => unwatchDroppedUrls(store, id))
 }

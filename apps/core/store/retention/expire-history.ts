@@ -3,7 +3,7 @@ import type { Database, Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
 import { deletePickedRecords } from '../erasure/records.ts'
 import type { Store } from '../store.ts'
-import { BATCH, inBatches } from './batches.ts'
+import { inBatches } from './batches.ts'
 
 export const DAY_MS = 86_400_000
 
@@ -24,15 +24,15 @@ async function walk<Columns extends object>(
   // The form that the indexes have.
   const age = `${time} AT TIME ZONE 'UTC'`
   let last: { id: string; moment: string } | undefined
-  await inBatches(async () => {
+  await inBatches(async (take) => {
     const { rows } = await sql.query<Columns & { id: string; moment: string }>(
       `SELECT id, (${age})::text AS moment, ${columns} FROM ${table} v
        WHERE ${time} IS NOT NULL AND ${age} < $1 AND ${last ? `(${age}, id) > ($2, $3)` : `${age} >= $2`}
-       ORDER BY ${age}, id LIMIT ${BATCH}`,
+       ORDER BY ${age}, id LIMIT ${take}`,
       [new Date(before).toISOString(), ...(last ? [last.moment, last.id] : [new Date(from).toISOString()])],
     )
+    if (rows.length > 0) await work(rows)
     last = rows.at(-1)
-    if (last) await work(rows)
     return rows.length
   }, signal)
 }

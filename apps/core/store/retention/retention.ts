@@ -1,8 +1,9 @@
+import { eachDespiteFailures } from '../../each-despite-failures.ts'
 import type { Settings } from '../../settings.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
-import { BATCH, deleteWhere, inBatches } from './batches.ts'
+import { deleteWhere, inBatches } from './batches.ts'
 import { DAY_MS, expirePageVersions } from './expire-history.ts'
 import type { Row } from '../db/models.ts'
 import { timestamp } from '../db/rows.ts'
@@ -33,10 +34,11 @@ function purgePages(
   { database, clock }: Store,
   job: Pick<Row<'Job'>, 'id' | 'expired'>,
   historyDays: number | undefined,
+  take: number,
 ): Promise<number> {
   return database.sqlTransaction(async (sql) => {
     const { rows } = await sql.query<Pick<Row<'Page'>, 'snapshotId' | 'stateId'>>(
-      `DELETE FROM pages WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE job_id = $1 LIMIT ${BATCH}))
+      `DELETE FROM pages WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE job_id = $1 LIMIT ${take}))
        RETURNING snapshot_id AS "snapshotId", state_id AS "stateId"`,
       [job.id],
     )
@@ -61,8 +63,8 @@ export async function purgeDeletedJobs(
     take: 1000,
     select: { id: true, expired: true },
   })
-  for (const job of jobs) {
-    await inBatches(() => purgePages(store, job, retainHistoryDays), signal)
+  await eachDespiteFailures(jobs, async (job) => {
+    await inBatches((take) => purgePages(store, job, retainHistoryDays, take), signal)
     for (const table of [
       'deliveries',
       'requests',
@@ -75,7 +77,7 @@ export async function purgeDeletedJobs(
     }
     if (signal?.aborted) return
     await database.prisma.job.deleteMany({ where: { id: job.id } })
-  }
+  })
 }
 
 /**
