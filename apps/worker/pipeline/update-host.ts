@@ -2,6 +2,7 @@ import type { HttpOutcome } from '../../core/http/fetcher.ts'
 import type { Hold, HostMemory, Wall } from '../../core/jobs/host-state.ts'
 import { observeLatency } from '../../core/politeness/latency.ts'
 import { afterAnswer, GIVE_UP_MS, NO_STRAIN, type Pause } from '../../core/politeness/pace.ts'
+import { announceWall } from '../../core/store/hosts/announce-wall.ts'
 import { saveHold, saveWall } from '../../core/store/hosts/holds-and-walls.ts'
 import type { LeasedHost } from '../../core/store/hosts/leases.ts'
 import type { RobotsFile } from '../site-file-cache.ts'
@@ -71,8 +72,17 @@ export async function updateHost(
 }
 
 /** `fence` is null for a wall that showed in the browser, which holds no lease. */
-export function blockHost({ crawler, host }: JobAtHost, wall: Wall, fence: number | null): Promise<void> {
+export async function blockHost(
+  { crawler, job, host }: JobAtHost,
+  wall: Wall,
+  fence: number | null,
+): Promise<void> {
   host.wall ??= wall
   const source = { host: host.host, fence, at: crawler.store.clock.now() }
-  return crawler.committer.mustWrite((sql) => saveWall(sql, source, wall))
+  const webhook = job.spec.webhook?.events.includes('host.blocked') ? job.spec.webhook : undefined
+  let since = source.at
+  await crawler.committer.mustWrite(async (sql) => void (since = await saveWall(sql, source, wall)))
+  if (!webhook || !job.id || !job.run) return
+  const met = { jobId: job.id, series: job.run.series, webhookUrl: webhook.url, host: host.host, wall, since }
+  await crawler.committer.mustWrite((sql) => announceWall(sql, met))
 }

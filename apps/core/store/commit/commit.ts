@@ -23,7 +23,7 @@ import {
   ownHostOf,
   type Accepted,
 } from './admit.ts'
-import { announce, count, countersAt, type JobUpdate } from './job-update.ts'
+import { count, countersAt, type JobUpdate } from './job-update.ts'
 import { admitNextPages, endListings } from './listings.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
@@ -101,10 +101,7 @@ function updateCounters({ commit, update }: Accepted): void {
     const counters = countersAt(update, commit.host)
     counters.notes = mergeNotes(counters.notes, commit.notes)
   }
-  if (commit.wall) {
-    countersAt(update, commit.host).blocked = true
-    announce(update, 'host.blocked', { host: commit.host, ...commit.wall })
-  }
+  if (commit.wall) countersAt(update, commit.host).blocked = true
   // A redirect may move a site file to another lane, but the tasks that wait for it are at its own host.
   const asker = commit.consumes?.file ? hostOf(sourceOf(commit.consumes)) : commit.host
   if (asker !== commit.host) update.dueHosts.add(asker)

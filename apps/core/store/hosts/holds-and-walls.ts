@@ -1,6 +1,6 @@
 import type { Hold, Wall } from '../../jobs/host-state.ts'
 import type { Sql } from '../db/database.ts'
-import { timestamp, toJson } from '../db/rows.ts'
+import { epochMs, timestamp, toJson } from '../db/rows.ts'
 
 // Each is one statement on one row, so it needs nothing else in the database to work. It counts under any
 // lease or none: a Retry-After is valid even if its worker has lost the lease.
@@ -25,9 +25,12 @@ export async function saveHold(sql: Sql, { host, fence, at }: Source, hold: Hold
   )
 }
 
-export async function saveWall(sql: Sql, { host, fence, at }: Source, wall: Wall): Promise<void> {
-  await sql.query(
-    `UPDATE hosts SET blocked_at = ${timestamp('$3')}, wall = $4, ${RECALL_OTHERS} WHERE host = $1`,
+/** Gives the time since which the host has been blocked. A second report of the wall does not move that. */
+export async function saveWall(sql: Sql, { host, fence, at }: Source, wall: Wall): Promise<number> {
+  const { rows } = await sql.query<{ since: number }>(
+    `UPDATE hosts SET blocked_at = coalesce(blocked_at, ${timestamp('$3')}), wall = $4, ${RECALL_OTHERS}
+     WHERE host = $1 RETURNING ${epochMs('blocked_at')} AS since`,
     [host, fence, at, toJson(wall)],
   )
+  return rows[0]?.since ?? at
 }
