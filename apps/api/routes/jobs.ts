@@ -131,8 +131,9 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
   api.post('/jobs/:id/retry', {
     schema: {
       operationId: 'retryJob',
-      summary: 'Retry the pages that failed or were blocked',
-      description: 'Starts a new job in the same series.',
+      summary: 'Retry what a job left undone',
+      description:
+        'Starts a new job in the same series for the pages, sitemaps, listings and inputs that failed, were blocked or were cancelled.',
       tags,
       params,
       headers: IDEMPOTENCY_KEY,

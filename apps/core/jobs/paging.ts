@@ -15,7 +15,10 @@ export const PAGING_END_CODES = [
   'capped',
 ] as const
 
-export type PagingEnd = Reason<(typeof PAGING_END_CODES)[number]>
+export interface PagingEnd extends Reason<(typeof PAGING_END_CODES)[number]> {
+  /** It looked like the end, but the site counts more records. Stored for a retry, and not shown. */
+  isShort?: true
+}
 
 /** What a listing's pages so far pass on to the next. Stored with its task. */
 export interface Paging {

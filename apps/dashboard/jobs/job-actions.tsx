@@ -5,8 +5,8 @@ import { ActionButton } from '../ui/action-button.tsx'
 import { jobLink, jobTitle } from './job-facts.ts'
 
 function canRetry({ kind, status, reason, counts }: Job): boolean {
-  const hasTrouble = status === 'blocked' || status === 'failed' || reason?.code === 'partial'
-  return kind !== 'reextract' && (counts.failed > 0 || hasTrouble)
+  const isCutShort = status !== 'completed' || reason?.code === 'partial' || reason?.code === 'incomplete'
+  return kind !== 'reextract' && (counts.failed > 0 || isCutShort)
 }
 
 export function JobActions({ job }: { job: Job }): ReactNode {

@@ -1,4 +1,5 @@
 import { hostOf } from '../../host-name.ts'
+import { inSlices } from '../../jobs/in-slices.ts'
 import { requestKey, type RequestState } from '../../jobs/request.ts'
 import { requestOfRow } from '../../jobs/start-request.ts'
 import { effectsOf, type FoundUrl, type TaskCommit } from '../../jobs/task-commit.ts'
@@ -6,6 +7,7 @@ import { sitemapTask, urgentRank } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
+import { earlierJobs } from '../jobs/earlier-jobs.ts'
 import {
   countersAt,
   addPage,
@@ -19,6 +21,9 @@ import {
 } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
 import { insertNewWork } from './save-jobs.ts'
+
+/** Their keys take a few hundredths of a second to work out. */
+const URLS_AT_ONCE = 2000
 
 /** A commit whose result counts, with its job's update. */
 export interface Accepted {
@@ -42,11 +47,7 @@ export async function knownPages(
     SELECT url_key AS key, lineage->>'label' AS label FROM unnest($2::uuid[]) k,
     LATERAL (SELECT url_key, lineage FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p`
   const earlier = `
-    WITH RECURSIVE chain AS (
-      SELECT source_job_id AS id FROM jobs WHERE id = $1
-      UNION SELECT j.source_job_id FROM jobs j JOIN chain USING (id)
-    )
-    SELECT url_key, lineage->>'label' FROM chain, unnest($2::uuid[]) k,
+    SELECT url_key, lineage->>'label' FROM (${earlierJobs('$1')}) chain, unnest($2::uuid[]) k,
     LATERAL (SELECT url_key, lineage, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p
     WHERE p.outcome = 'fetched'`
   const query = withEarlierJobs ? `${own} UNION (${earlier})` : own
@@ -139,18 +140,36 @@ const SITEMAPS_PER_JOB = 100_000
 
 export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: FoundSitemap[]): Promise<void> {
   if (sitemaps.length === 0) return
+  const wanted = await inSlices(sitemaps, URLS_AT_ONCE, (slice) =>
+    slice.map(({ url, ownHost: _, ...state }) => ({ key: requestKey({ url }), url, state })),
+  )
   const { rows } = await sql.query<Pick<Row<'JobSitemap'>, 'url'>>(
-    `INSERT INTO job_sitemaps (job_id, url_key, url)
-     SELECT $1, key, url FROM json_to_recordset($2) AS s(key uuid, url text)
+    `INSERT INTO job_sitemaps (job_id, url_key, url, state)
+     SELECT $1, key, url, state FROM json_to_recordset($2) AS s(key uuid, url text, state json)
      WHERE (SELECT count(*) FROM job_sitemaps WHERE job_id = $1) < $3
      ON CONFLICT DO NOTHING RETURNING url`,
-    [update.job.id, toJson(sitemaps.map(({ url }) => ({ key: requestKey({ url }), url }))), SITEMAPS_PER_JOB],
+    [update.job.id, toJson(wanted), SITEMAPS_PER_JOB],
   )
   const fresh = new Set(rows.map((row) => row.url))
   await loadHostCounters(sql, [[update, Array.from(fresh, hostOf)]])
   for (const { url, ownHost, ...state } of sitemaps) {
     if (fresh.delete(url)) addTask(update, sitemapTask(url, state), ownHost)
   }
+}
+
+/** A retry starts with the sitemaps that the jobs before it left unread, and skips the others that they knew. */
+export async function withoutEarlierSitemaps(
+  sql: Sql,
+  { job }: JobUpdate,
+  sitemaps: FoundSitemap[],
+): Promise<FoundSitemap[]> {
+  if (job.kind !== 'retry' || sitemaps.length === 0) return sitemaps
+  const { rows } = await sql.query<Pick<Row<'JobSitemap'>, 'url'>>(
+    `SELECT url FROM job_sitemaps WHERE job_id = ANY(ARRAY(${earlierJobs('$1')})) AND url_key = ANY($2)`,
+    [job.id, sitemaps.map(({ url }) => requestKey({ url }))],
+  )
+  const known = new Set(rows.map(({ url }) => url))
+  return sitemaps.filter(({ url }) => !known.has(url))
 }
 
 /** Adds the commits' follow-up tasks, but never a second one for a site file that the job is waiting for. */

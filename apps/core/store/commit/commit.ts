@@ -21,6 +21,7 @@ import {
   callUpReserves,
   noteDepthCuts,
   ownHostOf,
+  withoutEarlierSitemaps,
   type Accepted,
 } from './admit.ts'
 import { count, countersAt, type JobUpdate } from './job-update.ts'
@@ -130,7 +131,7 @@ async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]):
       urls.map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
     ),
   )
-  await admitSitemaps(sql, update, found)
+  await admitSitemaps(sql, update, await withoutEarlierSitemaps(sql, update, found))
 }
 
 async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promise<string[]> {

@@ -73,13 +73,13 @@ function shortfallOf({ url, lastPage, end, items, total }: ListingEnd, repeats: 
 
 async function endListing(sql: Sql, update: JobUpdate, listing: ListingEnd): Promise<void> {
   const { url, entry, lastPage, end, total, hasKey } = listing
+  const repeats = total !== null && hasKey && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
+  const shortfall = shortfallOf(listing, repeats)
   await sql.query('UPDATE pages SET paging_end = $3 WHERE job_id = $1 AND url_key = $2', [
     update.job.id,
     listingPageKey(entry, lastPage),
-    toJson(end),
+    toJson(shortfall && isWhole(end) ? { ...end, isShort: true } : end),
   ])
-  const repeats = total !== null && hasKey && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
-  const shortfall = shortfallOf(listing, repeats)
   if (end.code === 'capped') countersAt(update, hostOf(url)).capped = true
   else if (shortfall) noteShortfall(update, hostOf(url), shortfall)
 }

@@ -7,6 +7,7 @@ import { wasRequested, type Task } from '../../jobs/task.ts'
 import { saveSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
+import { withEarlierJobs } from '../jobs/earlier-jobs.ts'
 import { savePageVersions } from '../records/baselines.ts'
 import { saveRecordWrites } from '../records/save-records.ts'
 import { saveSeriesPages } from '../records/series-pages.ts'
@@ -84,8 +85,23 @@ function announceChange({ update, task, ending, finding, url, at }: EndedPage): 
   announce(update, 'page.changed', data, task.pageId)
 }
 
+/** The job whose page has the meta. A retry may lack the start entry that a found listing takes its meta from. */
+async function jobWithMeta(sql: Sql, page: EndedPage): Promise<string> {
+  const { job } = page.update
+  const metaKey = page.finding?.page?.metaKey
+  if (job.kind !== 'retry' || !metaKey || metaKey === requestKey(page)) return job.id
+  const { rows } = await sql.query<{ id: string }>(
+    `SELECT job_id AS id FROM pages WHERE job_id = ANY(${withEarlierJobs('$1')}) AND url_key = $2
+     ORDER BY job_id DESC LIMIT 1`,
+    [job.id, metaKey],
+  )
+  return rows[0]?.id ?? job.id
+}
+
 /** Writes what the pages mean for their series. */
 async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotIds): Promise<void> {
+  const metaJobs = new Map<EndedPage, string>()
+  for (const page of pages) metaJobs.set(page, await jobWithMeta(sql, page))
   const found = pages.flatMap((page) => {
     const { finding, url, pageKey, at, update } = page
     if (!finding) return []
@@ -101,6 +117,7 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
       at,
       snapshotId,
       jobId: update.job.id,
+      metaJobId: metaJobs.get(page) ?? null,
       isScheduled: update.job.scheduleId !== null,
     }
   })
@@ -116,7 +133,7 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
   )
   await saveSeriesPages(
     sql,
-    found.flatMap(({ page, seriesHostId, url, urlKey, at, jobId, isScheduled }) => {
+    found.flatMap(({ page, seriesHostId, url, urlKey, at, metaJobId: jobId, isScheduled }) => {
       return page ? { ...page, seriesHostId, url, urlKey, lastSeenAt: at, jobId, isScheduled } : []
     }),
   )

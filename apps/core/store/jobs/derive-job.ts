@@ -1,4 +1,3 @@
-import { hostOf } from '../../host-name.ts'
 import {
   overridesOf,
   checkedExtract,
@@ -7,81 +6,35 @@ import {
 } from '../../jobs/check-site-options.ts'
 import { hasEnded } from '../../jobs/outcomes.ts'
 import { inputNamesOf } from '../../jobs/site-options.ts'
-import { requestOfRow, submits } from '../../jobs/start-request.ts'
 import { NO_HOST } from '../../jobs/task.ts'
 import { canonicalJson, keyOf } from '../../keys.ts'
 import type { ExtractRules } from '../../reading/extract/rules.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
-import { count, newPage, type LockedJob, type NewPage } from '../commit/job-update.ts'
+import { admitSitemaps } from '../commit/admit.ts'
+import { count, type LockedJob } from '../commit/job-update.ts'
 import { lockJob } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import { insertJob } from './create-job.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
-import { addStartPages, type OpenEntry } from './start-pages.ts'
+import { addStartPages } from './start-pages.ts'
+import { undoneWork } from './undone-work.ts'
 
 async function endedJob(db: Db, id: string): Promise<LockedJob & Pick<Row<'Job'>, 'webhookSecret'>> {
   const { job } = await lockJob(db, id)
   if (!hasEnded(job.status))
     throw new RequestError('conflict', `The job is ${job.status}. Wait for it to end, or cancel it.`)
+  if (job.tasks > 0)
+    throw new RequestError('conflict', 'The job is still being cancelled. Try again in a moment.')
   return {
     ...job,
     ...(await db.prisma.job.findUniqueOrThrow({ where: { id }, select: { webhookSecret: true } })),
   }
 }
 
-type Failed = Pick<Row<'Page'>, 'url' | 'depth' | 'lineage'> & Record<'meta' | 'entryMeta', string | null>
-
-/** A further page, or a link that depends on a search's results, is reached only by way of its entry. */
-function retriedPage({ spec }: LockedJob, page: Failed): NewPage {
-  const start = page.lineage?.start
-  const isOfRow = page.depth === 1 || page.lineage?.label !== undefined
-  const isFromEntry = start && (page.depth === 0 || (isOfRow && submits(start)))
-  const meta = (isFromEntry ? (page.entryMeta ?? page.meta) : page.meta) ?? undefined
-  return { ...newPage(requestOfRow(spec, isFromEntry ? { ...page, depth: 0 } : page)), meta }
-}
-
-async function pagesToRetry(db: Db, job: LockedJob): Promise<NewPage[]> {
-  // As text, which tells a `meta` of null from none.
-  const { rows } = await db.query<Failed>(
-    `SELECT url, depth, lineage, meta::text,
-            (SELECT meta::text FROM pages WHERE job_id = $1 AND url_key = p.entry_key) AS "entryMeta"
-     FROM pages p
-     WHERE job_id = $1
-       AND (outcome = 'failed' OR reason_code IN ('host_blocked', 'host_unavailable', 'robots_unreachable'))
-     ORDER BY id`,
-    [job.id],
-  )
-  const pages = rows.map((row) => retriedPage(job, row))
-  return [...new Map(pages.map((page) => [page.urlKey, page])).values()]
-}
-
-/** The combinations that a wall or an outage kept the job from. Those that a cap or a cancellation left out stay out. */
-async function inputsToRetry(db: Db, job: LockedJob): Promise<OpenEntry[]> {
-  if (job.status === 'cancelled' || job.inputsStarted === job.inputsTotal) return []
-  const { rows } = await db.query<OpenEntry>(
-    `SELECT entry, ranges FROM job_entries JOIN (
-       SELECT position, json_agg(json_build_object('origin', origin, 'next', next, 'stop', stop)) AS ranges
-       FROM job_input_ranges WHERE job_id = $1 AND next < stop GROUP BY position) open USING (position)
-     WHERE job_id = $1 ORDER BY position`,
-    [job.id],
-  )
-  const hosts = await db.prisma.jobHost.findMany({
-    where: { jobId: job.id, capped: false },
-    select: { host: true, blocked: true, trouble: true },
-  })
-  const stopped = new Set(hosts.flatMap(({ host, blocked, trouble }) => (blocked || trouble ? host : [])))
-  return rows
-    .map(({ entry, ranges }) => ({
-      entry,
-      ranges: ranges.filter(({ origin }) => stopped.has(hostOf(origin))),
-    }))
-    .filter(({ ranges }) => ranges.length > 0)
-}
-
-/** A new job in the same series, for the URLs that failed, were blocked or could not be reached. */
+/** A new job in the same series, for all that an ended job has left undone. */
 export function retryJob(store: Store, id: string, idempotency?: Idempotency): Promise<string> {
   return changeJob(store, async (db, now) => {
     const earlier = await madeEarlier(db, 'jobs', idempotency)
@@ -93,12 +46,11 @@ export function retryJob(store: Store, id: string, idempotency?: Idempotency): P
         'A re-extraction sends no requests. Retry the job that it was made from.',
       )
     }
-    const pages = await pagesToRetry(db, source)
-    const entries = await inputsToRetry(db, source)
-    if (pages.length + entries.length === 0) {
+    const undone = await undoneWork(db, source)
+    if (!undone) {
       throw new RequestError(
         'conflict',
-        'No page of this job failed or was blocked. To crawl it all again, post it again.',
+        'Nothing in this job failed, was blocked or was cancelled. To crawl it all again, post it again.',
       )
     }
     const { headersKey } = source
@@ -108,7 +60,8 @@ export function retryJob(store: Store, id: string, idempotency?: Idempotency): P
       { kind: 'retry', sourceJobId: id, headersKey, idempotency },
       now,
     )
-    await addStartPages(db, update, pages, entries)
+    await addStartPages(db, update, undone.pages, undone.entries)
+    await admitSitemaps(db, update, undone.sitemaps)
     return update
   })
 }

@@ -19,7 +19,7 @@ import type { Db } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
 
 /** A sitemap on none of the job's own hosts may list pages of this many of them. */
-const SCOPES_PER_SITEMAP = 100
+export const SCOPES_PER_SITEMAP = 100
 
 async function addGivenSitemaps(db: Db, update: JobUpdate, startHosts: string[]): Promise<void> {
   const { spec } = update.job
@@ -75,7 +75,6 @@ export async function addStartPages(
     addPage(update, isAdmitted ? page : { ...page, reason: CAPPED }, null)
     if (!isAdmitted) update.job.reserves++
   }
-  await addGivenSitemaps(db, update, [...perHost.keys()])
   return perHost
 }
 
@@ -88,6 +87,7 @@ export async function addStartUrls(
   const pages = urls.flatMap((entry) => (entry.inputs ? [] : startPage(update.job.spec, entry)))
   const entries = urls.flatMap((entry) => (entry.inputs ? { entry, ranges: splitByOrigin(entry) } : []))
   const perHost = await addStartPages(db, update, pages, entries)
+  await addGivenSitemaps(db, update, [...perHost.keys()])
   if (spreadSeconds) await spreadOut(db, update, spreadSeconds, perHost)
 }
 
