@@ -62,7 +62,8 @@ export const Job = named(
       status: JobStatus,
       reason: nullable(
         Reason,
-        'Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`.',
+        'Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`. ' +
+          'If all its pages were skipped, it has the commonest of their codes, such as `robots_disallowed`.',
       ),
       counts: JobCounts,
       records: JobRecords,

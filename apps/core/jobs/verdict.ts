@@ -10,6 +10,12 @@ export interface HostEnding {
   shortfall?: HostFindings['shortfall'] | null
 }
 
+/** The pages that were skipped for one reason, with the first one's URL and message. */
+export interface Skipped extends Reason {
+  pages: number
+  url: string
+}
+
 export interface Verdict {
   status: JobStatus
   reason: Reason<string> | null
@@ -23,8 +29,21 @@ function nameHosts(hosts: HostEnding[]): string {
   return names.join(', ') + (more > 0 ? ` and ${more} more` : '')
 }
 
-/** The final state of a job that has nothing left to do. */
-export function verdictOf(counts: { fetched: number; failed: number }, hosts: HostEnding[]): Verdict {
+function allSkipped({ code, message, pages, url }: Skipped, total: number): Reason {
+  const first = url.slice(0, 300)
+  const which =
+    total > 1
+      ? `${figure(pages)} of ${figure(total)} were skipped for the same reason as ${first}`
+      : `${first} was skipped`
+  return { code, message: `No page was fetched. ${which}: ${message}` }
+}
+
+/** The final state of a job that has nothing left to do. `skipped` is the commonest reason, if it fetched nothing. */
+export function verdictOf(
+  counts: { fetched: number; skipped: number },
+  hosts: HostEnding[],
+  skipped: Skipped | undefined,
+): Verdict {
   const blocked = hosts.filter((host) => host.blocked)
   if (blocked[0]) {
     const message =
@@ -56,5 +75,6 @@ export function verdictOf(counts: { fetched: number; failed: number }, hosts: Ho
     const message = `${shortfalls[0].message}${more} ${missing}`.trim()
     return { status: 'completed', reason: { code: 'incomplete', message } }
   }
+  if (skipped) return { status: 'completed', reason: allSkipped(skipped, counts.skipped) }
   return { status: 'completed', reason: trouble ? { code: 'partial', message: missing } : null }
 }

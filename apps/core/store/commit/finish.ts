@@ -1,4 +1,4 @@
-import { verdictOf, type HostEnding } from '../../jobs/verdict.ts'
+import { verdictOf, type HostEnding, type Skipped } from '../../jobs/verdict.ts'
 import { NO_RECORDS } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import { jobHealth } from '../queries/health.ts'
@@ -24,6 +24,17 @@ async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> 
   return rows
 }
 
+async function whyNothingFetched(sql: Sql, { job }: JobUpdate): Promise<Skipped | undefined> {
+  if (job.fetched > 0) return undefined
+  const { rows } = await sql.query<Skipped>(
+    `SELECT reason_code AS code, reason_message AS message, url, commonest.pages
+     FROM (SELECT min(id) AS id, count(*)::int AS pages FROM pages WHERE job_id = $1 AND outcome = 'skipped'
+           GROUP BY reason_code ORDER BY 2 DESC, 1 LIMIT 1) commonest JOIN pages USING (id)`,
+    [job.id],
+  )
+  return rows[0]
+}
+
 function isoTime(time: number | null): string | null {
   return time === null ? null : new Date(Math.round(time)).toISOString()
 }
@@ -39,7 +50,8 @@ export async function finishJob(sql: Sql, update: JobUpdate, now: number): Promi
     await sql.query('UPDATE job_hosts SET session = NULL WHERE job_id = $1 AND session IS NOT NULL', [job.id])
   if (!(await settleRun(sql, update, now))) return
   const endings = await hostEndings(sql, update)
-  if (job.status !== 'cancelled') Object.assign(job, verdictOf(job, endings))
+  if (job.status !== 'cancelled')
+    Object.assign(job, verdictOf(job, endings, await whyNothingFetched(sql, update)))
   job.finishedAt = now
   job.pausedAt = null
   if (!job.spec.webhook) return
