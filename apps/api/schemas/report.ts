@@ -86,6 +86,14 @@ const Posts = named(
   ),
 )
 
+const PossiblySent = named(
+  'PossiblySent',
+  Type.Object(
+    { url: text('What was next in line.'), at: time("When the worker's lease ran out.") },
+    { description: 'A request that may have been under way when its worker was lost.' },
+  ),
+)
+
 const HostConduct = named(
   'HostConduct',
   Type.Object(
@@ -112,6 +120,8 @@ const HostConduct = named(
       refusalCount: count('Refusals and other failures.'),
       waitedAfterRefusalsMs: count('The waits that followed them, added up.'),
       refusals: Type.Array(Setback, { description: `The first ${MOST_EXAMPLES} of them.` }),
+      possiblySentCount: count('Requests that a lost worker may have sent. No other figure counts them.'),
+      possiblySent: Type.Array(PossiblySent, { description: `The first ${MOST_EXAMPLES} of them.` }),
       postCount: count('Forms and other POSTs sent.'),
       posts: Type.Array(Posts, {
         description: `What was posted where, for the first ${MOST_EXAMPLES} addresses.`,

@@ -95,7 +95,12 @@ const LoggedRequest = named(
       startedAt: time('When it was sent.'),
       durationMs: amount('Until the end of the answer.'),
       httpStatus: nullable(count('Null without an answer.')),
-      error: nullable(text('`wall`, or why no whole answer came, such as `timeout`.')),
+      error: nullable(
+        text(
+          '`wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next ' +
+            "when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out.",
+        ),
+      ),
       bytes: count('The size of the body received.'),
       waitedMs: nullable(amount("The pause since the lane's previous answer. Null for its first request.")),
       waitReason: text('What decided the length of that pause.'),

@@ -1,4 +1,5 @@
 import { MOST_POSTED_FIELDS } from '../jobs/posted-fields.ts'
+import { POSSIBLY_SENT } from '../jobs/task-commit.ts'
 import type { RobotsLine } from '../politeness/robots.ts'
 import type { LogEntry } from '../store/queries/conduct.ts'
 
@@ -48,6 +49,8 @@ export interface Audit {
   refusalCount: number
   waitedAfterRefusalsMs: number
   refusals: Setback[]
+  possiblySentCount: number
+  possiblySent: { url: string; at: Date }[]
   postCount: number
   posts: Posts[]
   walls: number
@@ -148,6 +151,10 @@ function noteRefusal(audit: Audit, entry: LogEntry): Setback | null {
   return refusal
 }
 
+function notePossiblySent(audit: Audit, { url, start }: LogEntry): void {
+  if (audit.possiblySentCount++ < MOST_EXAMPLES) audit.possiblySent.push({ url, at: new Date(start) })
+}
+
 function emptyAudit(): Audit {
   return {
     userAgents: [],
@@ -165,6 +172,8 @@ function emptyAudit(): Audit {
     refusalCount: 0,
     waitedAfterRefusalsMs: 0,
     refusals: [],
+    possiblySentCount: 0,
+    possiblySent: [],
     postCount: 0,
     posts: [],
     walls: 0,
@@ -183,6 +192,11 @@ export async function auditLog(log: AsyncIterable<LogEntry[]>, closingLine: Clos
   const past: Past = { latestEnd: -Infinity, holdEnd: -Infinity, ownPageEnd: -Infinity, refusal: null }
   for await (const entries of log) {
     for (const entry of entries) {
+      // Its times are not known, so it is no part of any other figure.
+      if (entry.error === POSSIBLY_SENT) {
+        if (entry.isOwn) notePossiblySent(audit, entry)
+        continue
+      }
       if (past.refusal) {
         past.refusal.waitedMs = tenths(Math.max(0, entry.start - past.latestEnd))
         audit.waitedAfterRefusalsMs += Math.round(past.refusal.waitedMs)

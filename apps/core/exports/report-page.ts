@@ -100,6 +100,7 @@ function hostFacts(host: HostConduct): Fact[] {
   const span =
     host.requests > 0 ? `, from ${moment(host.firstRequestAt)} to ${moment(host.lastRequestAt)}` : ''
   const breaches = host.breaches.map(({ at, url, message }) => `${moment(at)}, ${url}: ${message}`)
+  const unsure = host.possiblySent.map(({ at, url }) => `${url}, when a worker was lost before ${moment(at)}`)
   const omissions = host.omissions.map(
     (each) =>
       `${each.code}: ${counted(each.pages, 'page')}, such as ${each.exampleUrl} (${each.exampleMessage})`,
@@ -108,6 +109,7 @@ function hostFacts(host: HostConduct): Fact[] {
     ['Breaches', ...orElse(andMore(breaches, host.breachCount), 'None')],
     ['Identified as', ...orElse(host.userAgents, 'No request was sent')],
     ['Requests', `${figure(host.requests)}${span}`],
+    ['Possibly sent', ...orElse(andMore(unsure, host.possiblySentCount), 'None')],
     ['Posted', ...postLines(host)],
     ['Pause', ...pauseLines(host)],
     ['Overlapping requests', figure(host.overlaps)],

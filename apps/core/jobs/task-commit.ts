@@ -16,6 +16,9 @@ import type { NewTask, Task } from './task.ts'
 
 export type RequestLogEntry = Omit<InMs<Row<'Request'>>, 'jobId' | 'host'>
 
+/** The `error` of an entry for the request that was next when a lease ran out. It may never have been sent. */
+export const POSSIBLY_SENT = 'possibly_sent'
+
 /** A request that was sent, and the host's state after it. It is stored even when its result is not. */
 export interface SentRequest {
   logEntry: RequestLogEntry
@@ -148,7 +151,7 @@ export interface TaskCommit {
   consumes: Task | null
   effects: Effect[]
   sent?: SentRequest
-  /** A wall that the job met. The host has been blocked already. */
+  /** A wall that the job met. The host has been blocked already, and the job's webhook told. */
   wall?: Wall
   progress?: Partial<HostProgress>
   notes?: HostNotes

@@ -27,7 +27,7 @@ function Timeline({ requests }: { requests: LoggedRequest[] }): ReactNode {
       legend={[
         ['good', 'Answered'],
         ['info', 'Unchanged or redirected'],
-        ['neutral', 'Not found'],
+        ['neutral', 'Not found or possibly sent'],
         ['bad', 'Refused or failed'],
         ['warn', 'Hold (shaded)'],
       ]}

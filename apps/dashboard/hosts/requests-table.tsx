@@ -8,6 +8,7 @@ import { moment } from '../words/times.ts'
 import { clipped, withoutScheme } from '../words/urls.ts'
 
 export function toneOf({ httpStatus, error }: LoggedRequest): Tone {
+  if (error === 'possibly_sent') return 'neutral'
   if (error !== null || httpStatus === null) return 'bad'
   if (httpStatus < 400) return httpStatus < 300 ? 'good' : 'info'
   return httpStatus === 404 || httpStatus === 410 ? 'neutral' : 'bad'

@@ -66,6 +66,11 @@ function factsOf(conduct: HostConduct): Fact[] {
           </p>
         )),
     ],
+    [
+      'Possibly sent',
+      conduct.possiblySentCount > 0 &&
+        `${counted(conduct.possiblySentCount, 'request')} of a lost worker, such as ${conduct.possiblySent[0]?.url}`,
+    ],
     ['Walls', conduct.walls || 'None'],
     ['Personal data removed', personalDataWords(conduct.personalDataRemoved) || 'None'],
     ['Terms', terms ? `Reviewed: the site ${terms.verdict} crawling` : 'No review recorded'],

@@ -63,15 +63,19 @@ function lose(holding: Holding): void {
   holding.recalled.abort()
 }
 
-function releaseOf(leased: LeasedHost, dueAt: number | null): Release {
+function releaseOf(
+  leased: LeasedHost,
+  ending: Pick<Release, 'dueAt' | 'renewedAt' | 'hasLoggedAll'>,
+): Release {
   const { host, fence, latency, lastResponseAt, holdUntil, holdReason } = leased
-  return { host, fence, latency, lastResponseAt, holdUntil, holdReason, dueAt }
+  return { host, fence, latency, lastResponseAt, holdUntil, holdReason, ...ending }
 }
 
 export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeeper {
   const holdings = new Set<Holding>()
   const limits = lookupLimits(() => holdings.size)
   let isClosing = false
+  let isHalted = false
 
   const takeMany = batched(async (claims: LeaseClaim[]) => {
     const taken = { since: clock.now(), sinceByWallClock: Date.now() }
@@ -96,9 +100,10 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
   async function release(holding: Holding, dueAt: number | null): Promise<void> {
     holdings.delete(holding)
     lose(holding)
+    const ending = { dueAt, renewedAt: holding.since, hasLoggedAll: !isHalted }
     for (;;) {
       try {
-        return await releaseMany(holding.hosts.map((host) => releaseOf(host, dueAt)))
+        return await releaseMany(holding.hosts.map((host) => releaseOf(host, ending)))
       } catch (error) {
         if (isClosing || holding.claim.use === 'direct') throw error
         await wait(RETRY_MS)
@@ -158,7 +163,7 @@ export function createLeaseKeeper({ database, queue, clock }: Store): LeaseKeepe
       for (const { recalled } of holdings) recalled.abort()
     },
     loseAll() {
-      isClosing = true
+      isClosing = isHalted = true
       holdings.forEach(lose)
     },
   }

@@ -1,6 +1,8 @@
+import { v7 as uuid } from 'uuid'
 import type { InMs, Row } from '../db/models.ts'
 import type { Sql } from '../db/database.ts'
 import { addHosts, lockedHosts } from './mark-due.ts'
+import { logPossiblySent, withdrawPossiblySent } from './possibly-sent.ts'
 import { epochMs, timestamp, toJson } from '../db/rows.ts'
 
 /**
@@ -52,18 +54,19 @@ export async function takeLeases(
               max(fence) OVER lane + 1 AS fence,
               max(lease_until) OVER lane AS lease_until, max(wanted_until) OVER lane AS wanted_until
        FROM locked WINDOW lane AS (PARTITION BY lane)
-     )
+     ), free AS (
+       SELECT * FROM lanes WHERE coalesce(lease_until < ${at}, true) AND (is_direct OR coalesce(wanted_until < ${at}, true))
+     ), logged AS (${logPossiblySent('SELECT locked.* FROM locked JOIN free USING (host) WHERE ran_out', '$6')})
      UPDATE hosts h
      SET fence = l.fence, lease_until = ${timestamp('$4')}, woken_at = NULL, wanted_until = NULL,
          due_at = CASE WHEN NOT l.is_direct THEN NULL WHEN l.ran_out THEN ${at} ELSE h.due_at END,
          last_response_at = greatest(h.last_response_at, CASE WHEN l.ran_out THEN ${timestamp('$5')} END)
-     FROM lanes l
+     FROM free l
      WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = l.host
-       AND coalesce(l.lease_until < ${at}, true) AND (l.is_direct OR coalesce(l.wanted_until < ${at}, true))
      RETURNING h.host, h.lane, h.fence, h.policy, h.memory, h.latency, h.hold_reason AS "holdReason",
                CASE WHEN h.blocked_at IS NOT NULL THEN h.wall END AS wall, l.ran_out AS "isTakenOver",
                ${epochMs('h.last_response_at')} AS "lastResponseAt", ${epochMs('h.hold_until')} AS "holdUntil"`,
-    [[...granted.keys()], direct, now, now + LEASE_MS, now + LATE_REPORT_MS],
+    [[...granted.keys()], direct, now, now + LEASE_MS, now + LATE_REPORT_MS, uuid()],
   )
   const lanes = new Map<string, LeasedHost[]>()
   for (const row of rows) lanes.set(row.lane, [...(lanes.get(row.lane) ?? []), row])
@@ -90,6 +93,9 @@ export interface Release extends HeldHost, Pick<LeasedHost, 'lastResponseAt' | '
   dueAt: number | null
   /** Null to leave what is stored. */
   latency: HostRow['latency']
+  renewedAt: number
+  /** False if the holder was halted, and so may have sent a request that it could not log. */
+  hasLoggedAll: boolean
 }
 
 /** Ends leases, and gives the lanes that are due by `wakeBefore`, whoever marked them so. */
@@ -101,7 +107,7 @@ export async function releaseLeases(
 ): Promise<string[]> {
   const dueAt = `least(h.due_at, ${timestamp('r."dueAt"')})`
   const holdUntil = timestamp('r."holdUntil"')
-  const { rows } = await sql.query<Pick<HostRow, 'lane'> & { isDue: boolean }>(
+  const { rows } = await sql.query<Pick<HostRow, 'host' | 'lane' | 'fence'> & { isDue: boolean }>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})
      UPDATE hosts h
      SET lease_until = NULL, due_at = ${dueAt}, latency = coalesce(r.latency, h.latency),
@@ -112,8 +118,13 @@ export async function releaseLeases(
      FROM json_to_recordset($2) AS r(host text, fence int, "dueAt" float8, latency json,
                                      "lastResponseAt" float8, "holdUntil" float8, "holdReason" text)
      WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = r.host AND h.fence = r.fence
-     RETURNING h.lane, h.woken_at IS NOT NULL AS "isDue"`,
+     RETURNING h.host, h.lane, h.fence, h.woken_at IS NOT NULL AS "isDue"`,
     [releases.map(({ host }) => host), toJson(releases), now, wakeBefore],
+  )
+  const ended = new Map(rows.map(({ host, fence }) => [host, fence]))
+  await withdrawPossiblySent(
+    sql,
+    releases.filter(({ host, fence, hasLoggedAll }) => hasLoggedAll && ended.get(host) !== fence),
   )
   return [...new Set(rows.filter((row) => row.isDue).map((row) => row.lane))]
 }

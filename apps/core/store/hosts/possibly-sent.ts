@@ -1,0 +1,48 @@
+import { POSSIBLY_SENT } from '../../jobs/task-commit.ts'
+import { LONGEST_LANE_DELAY_MS } from '../../politeness/pace.ts'
+import type { Sql } from '../db/database.ts'
+import { timestamp, toJson } from '../db/rows.ts'
+
+/** SQL for the end of an entry's id, which names the lease that ran out so that its holder can find the entry. */
+function leaseTag(lease: string): string {
+  return `left(md5(${lease}.host || ' ' || ${lease}.fence), 12)`
+}
+
+/** When the job's own spacing let it ask for its next page at the host. */
+const READY_AT = `w.last_page_at + interval '1 ms' * greatest(w.spread_ms,
+  CASE WHEN (j.spec->>'delayMs')::float8 > ${LONGEST_LANE_DELAY_MS} THEN (j.spec->>'delayMs')::float8 END)`
+
+/**
+ * SQL that logs, for each lease that ran out, the task that was next in its round-robin. `expired` has the hosts' rows as
+ * their last holder left them, and `id` is a new UUID. It runs in the statement that takes the lease over, so the entry
+ * is there before the last holder can learn that it has lost the lease.
+ */
+export function logPossiblySent(expired: string, id: string): string {
+  return `
+    INSERT INTO requests (id, job_id, host, kind, method, url, user_agent, started_at, duration_ms, error, bytes,
+                          wait_reason, required_ms)
+    SELECT DISTINCT ON (x.lane, x.fence) (left(${id}::text, 24) || ${leaseTag('x')})::uuid, w.job_id, x.host, t.kind,
+           CASE WHEN t.state->'post' IS NULL THEN 'GET' ELSE 'POST' END, split_part(t.url, '#', 1), '', x.lease_until,
+           0, '${POSSIBLY_SENT}', 0, 'takeover', 0
+    FROM (${expired}) x,
+    LATERAL (SELECT * FROM job_hosts WHERE host = x.host AND open OFFSET 0) w,
+    LATERAL (SELECT spec, created_at, paused_at FROM jobs WHERE id = w.job_id LIMIT 1) j,
+    LATERAL (SELECT kind, url, state FROM tasks WHERE job_id = w.job_id AND host = x.host ORDER BY rank, id LIMIT 1) t
+    WHERE t.kind <> 'inputs' AND j.created_at < x.lease_until AND coalesce(j.paused_at > x.last_response_at, true)
+    ORDER BY x.lane, x.fence, (w.busy_until IS NOT NULL OR ${READY_AT} > x.lease_until) IS TRUE,
+             coalesce(w.last_request_at, j.created_at)`
+}
+
+/** For a holder that comes back after a takeover. It has logged all that it sent, so the doubt is over. */
+export async function withdrawPossiblySent(
+  sql: Sql,
+  leases: { host: string; fence: number; renewedAt: number }[],
+): Promise<void> {
+  if (leases.length === 0) return
+  await sql.query(
+    `DELETE FROM requests r USING json_to_recordset($1) AS l(host text, fence int, "renewedAt" float8)
+     WHERE r.host = l.host AND r.started_at >= ${timestamp('l."renewedAt"')}
+       AND r.error = '${POSSIBLY_SENT}' AND right(r.id::text, 12) = ${leaseTag('l')}`,
+    [toJson(leases)],
+  )
+}
