@@ -1901,7 +1901,7 @@ components:
           $ref: '#/components/schemas/JobStatus'
           description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
         reason:
-          description: Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`.
+          description: Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`. If all its pages were skipped, it has the commonest of their codes, such as `robots_disallowed`.
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -2336,6 +2336,21 @@ components:
           description: The names of their fields. Values are not logged.
       description: The POSTs to one address.
       title: Posts
+    PossiblySent:
+      type: object
+      required:
+        - url
+        - at
+      properties:
+        url:
+          type: string
+          description: What was next in line.
+        at:
+          type: string
+          format: date-time
+          description: When the worker's lease ran out.
+      description: A request that may have been under way when its worker was lost.
+      title: PossiblySent
     HostConduct:
       type: object
       required:
@@ -2357,6 +2372,8 @@ components:
         - refusalCount
         - waitedAfterRefusalsMs
         - refusals
+        - possiblySentCount
+        - possiblySent
         - postCount
         - posts
         - walls
@@ -2446,6 +2463,15 @@ components:
           items:
             $ref: '#/components/schemas/Setback'
             description: A 403, 429 or 5xx, or anything else that put the lane on hold.
+          description: The first 20 of them.
+        possiblySentCount:
+          type: integer
+          description: Requests that a lost worker may have sent. No other figure counts them.
+        possiblySent:
+          type: array
+          items:
+            $ref: '#/components/schemas/PossiblySent'
+            description: A request that may have been under way when its worker was lost.
           description: The first 20 of them.
         postCount:
           type: integer
@@ -2780,7 +2806,7 @@ components:
             - type: integer
             - type: 'null'
         error:
-          description: '`wall`, or why no whole answer came, such as `timeout`.'
+          description: "`wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out."
           anyOf:
             - type: string
             - type: 'null'
@@ -4718,10 +4744,10 @@ paths:
   /jobs/{id}/retry:
     post:
       operationId: retryJob
-      summary: Retry the pages that failed or were blocked
+      summary: Retry what a job left undone
       tags:
         - Jobs
-      description: Starts a new job in the same series.
+      description: Starts a new job in the same series for the pages, sitemaps, listings and inputs that failed, were blocked or were cancelled.
       parameters:
         - schema:
             type: string

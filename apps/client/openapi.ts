@@ -753,7 +753,7 @@ export interface Job {
   scheduleId: string | null
   /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
   status: JobStatus
-  /** Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`. */
+  /** Why it is incomplete, with a code such as `wall`, `capped`, `incomplete` or `partial`. If all its pages were skipped, it has the commonest of their codes, such as `robots_disallowed`. */
   reason: Reason | null
   /** The first four add up to the job's pages. */
   counts: JobCounts
@@ -957,6 +957,14 @@ export interface Posts {
   fields: string[]
 }
 
+/** A request that may have been under way when its worker was lost. */
+export interface PossiblySent {
+  /** What was next in line. */
+  url: string
+  /** When the worker's lease ran out. */
+  at: string
+}
+
 /** How a job behaved at one host. */
 export interface HostConduct {
   /** The host name. */
@@ -995,6 +1003,10 @@ export interface HostConduct {
   waitedAfterRefusalsMs: number
   /** The first 20 of them. */
   refusals: Setback[]
+  /** Requests that a lost worker may have sent. No other figure counts them. */
+  possiblySentCount: number
+  /** The first 20 of them. */
+  possiblySent: PossiblySent[]
   /** Forms and other POSTs sent. */
   postCount: number
   /** What was posted where, for the first 20 addresses. */
@@ -1133,7 +1145,7 @@ export interface LoggedRequest {
   durationMs: number
   /** Null without an answer. */
   httpStatus: number | null
-  /** `wall`, or why no whole answer came, such as `timeout`. */
+  /** `wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out. */
   error: string | null
   /** The size of the body received. */
   bytes: number
@@ -1911,7 +1923,7 @@ export interface Operations {
     }
     output: Job
   }
-  /** Retry the pages that failed or were blocked */
+  /** Retry what a job left undone */
   retryJob: {
     input: {
       path: {

@@ -144,3 +144,15 @@ test('a long list of closed URLs keeps no other job waiting', async () => {
   expect((await service.post(`/jobs/${closed.id}/pause`)).counts.pending).toBeGreaterThan(0)
   expect(site.paths()).toEqual(['/open'])
 })
+
+test('links that are too costly to check when they are found are still checked at the gate', async () => {
+  const rules = `User-agent: *\n${'Disallow: /*n*ever\n'.repeat(3000)}Disallow: /e`
+  const closed = numbered(6, `/ever${'n'.repeat(1000)}`)
+  const site = await service.site({
+    '/robots.txt': text(rules),
+    '/': linksTo(...closed, '/open'),
+    '*': plainPage,
+  })
+  const { job } = await service.crawl({ urls: [site.url()], follow: true })
+  expect([site.paths(), job.counts.skipped]).toEqual([['/', '/open'], 6])
+})

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises'
 import { MOST_POSTED_FIELDS } from '../jobs/posted-fields.ts'
 import { POSSIBLY_SENT } from '../jobs/task-commit.ts'
 import type { RobotsLine } from '../politeness/robots.ts'
@@ -8,6 +9,8 @@ export const BREACH_KINDS = ['overlap', 'pause', 'hold', 'spacing', 'robots'] as
 /** The log's times come from several machines' readings of the database's clock. */
 export const TOLERANCE_MS = 2
 export const MOST_EXAMPLES = 20
+/** Checking a long log against a long robots.txt must not keep the API from answering. */
+const YIELD_EVERY_MS = 20
 
 export interface Breach {
   kind: (typeof BREACH_KINDS)[number]
@@ -190,8 +193,13 @@ function emptyAudit(): Audit {
 export async function auditLog(log: AsyncIterable<LogEntry[]>, closingLine: ClosingLine): Promise<Audit> {
   const audit = emptyAudit()
   const past: Past = { latestEnd: -Infinity, holdEnd: -Infinity, ownPageEnd: -Infinity, refusal: null }
+  let yieldedAt = performance.now()
   for await (const entries of log) {
     for (const entry of entries) {
+      if (performance.now() - yieldedAt > YIELD_EVERY_MS) {
+        await yieldToEventLoop()
+        yieldedAt = performance.now()
+      }
       // Its times are not known, so it is no part of any other figure.
       if (entry.error === POSSIBLY_SENT) {
         if (entry.isOwn) notePossiblySent(audit, entry)

@@ -21,8 +21,10 @@ const UNRESERVED = /[\w.~-]/
 const ESCAPE_OR_UNSAFE = /%[0-9a-f]{2}|[^\w.~/?:@!&()+,;=%-]+|%/gi
 const ORIGIN = /^(?:https?:)?\/\/[^/?]*/i
 
+/** Only for unsafe characters. Of those, `encodeURIComponent` leaves two as they are. */
 function escapeOctets(text: string): string {
-  return Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&')
+  const escaped = encodeURIComponent(text.toWellFormed())
+  return /['*]/.test(escaped) ? escaped.replaceAll("'", '%27').replaceAll('*', '%2A') : escaped
 }
 
 function normalise(text: string): string {

@@ -1,7 +1,8 @@
 import type { Purpose } from '../jobs/spec.ts'
 import { parseStrictJson } from '../json.ts'
 import type { PageSignals } from '../reading/reading.ts'
-import { compilePattern, matchesTarget, targetOf, type Pattern, type Target } from './patterns.ts'
+import { matchesIn, type Work } from './pattern-index.ts'
+import { compilePattern, targetOf, type Pattern } from './patterns.ts'
 import type { Robots, UsageLine } from './robots.ts'
 
 /** The rules of a `/.well-known/tdmrep.json` (W3C TDM Reservation Protocol), in its order. Plain JSON. */
@@ -30,6 +31,8 @@ const FIELD_NAMES: Record<UsageLine['field'], string> = {
 }
 const PREFERENCE = /(?<![\w-])([a-z][a-z-]{0,20}) ?= ?"?(yes|no|y|n)(?![\w-])/g
 const LONGEST_LOCATION_SHOWN = 100
+/** What reading a line's preferences costs, in characters compared. */
+const LINE_COST = 200
 
 /** A file that cannot be parsed reserves nothing. */
 export function parseTdmRep(text: string): TdmRep {
@@ -70,17 +73,11 @@ function preferenceFor(purpose: Purpose, list: string): Preference | null {
 }
 
 /** Of the lines that cover the purpose, those with the longest matching path decide. */
-function refusalInRobots(
-  robots: Robots,
-  field: UsageLine['field'],
-  purpose: Purpose,
-  target: Target,
-): string | null {
+function refusalInRobots(lines: UsageLine[], field: UsageLine['field'], purpose: Purpose): string | null {
   let longest = -1
   let refusal: string | null = null
-  for (const line of robots.usage) {
-    if (line.field !== field || line.pattern.length < longest || !matchesTarget(line.pattern, target))
-      continue
+  for (const line of lines) {
+    if (line.field !== field || line.pattern.length < longest) continue
     const preference = preferenceFor(purpose, line.preferences)
     if (preference === null) continue
     if (line.pattern.length > longest) refusal = null
@@ -99,17 +96,21 @@ export interface RightsBeforeRequest {
 }
 
 /** A sentence naming the site-wide file that reserves the URL, or null. */
-export function reservedBeforeRequest({ url, purpose, robots, tdmRep }: RightsBeforeRequest): string | null {
+export function reservedBeforeRequest(
+  { url, purpose, robots, tdmRep }: RightsBeforeRequest,
+  work?: Work,
+): string | null {
   if (!tdmRep?.rules.length && !robots?.usage.length) return null
   const target = targetOf(url)
-  const rule = tdmRep?.rules.find(({ pattern }) => matchesTarget(pattern, target))
-  if (rule?.reserved)
-    return `The site's tdmrep.json reserves text and data mining rights for ${rule.location}.`
-  if (robots === null) return null
-  return (
-    refusalInRobots(robots, 'content-signal', purpose, target) ??
-    refusalInRobots(robots, 'content-usage', purpose, target)
-  )
+  const [rule] = matchesIn(tdmRep?.rules ?? [], target, work)
+  const matches = [...matchesIn(robots?.usage ?? [], target, work)]
+  if (rule?.isTooCostly || matches.at(-1)?.isTooCostly)
+    return 'The site has too many wildcard rules on rights to check a URL this long.'
+  if (rule?.entry.reserved)
+    return `The site's tdmrep.json reserves text and data mining rights for ${rule.entry.location}.`
+  const lines = matches.map(({ entry }) => entry)
+  if (work) work.done += lines.length * LINE_COST
+  return refusalInRobots(lines, 'content-signal', purpose) ?? refusalInRobots(lines, 'content-usage', purpose)
 }
 
 export interface RightsInResponse {

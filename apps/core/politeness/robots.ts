@@ -1,4 +1,5 @@
-import { compilePattern, matchesTarget, targetOf, type Pattern } from './patterns.ts'
+import { matchesIn, type Work } from './pattern-index.ts'
+import { compilePattern, targetOf, type Pattern } from './patterns.ts'
 import { LONGEST_WAIT_MS } from './retry-after.ts'
 
 export { ROBOTS_MAX_BYTES, robotsText } from './robots-text.ts'
@@ -166,23 +167,16 @@ export function parseRobots(text: string, productToken: string): Robots {
   }
 }
 
-// Each wildcard rule searches the URL once. A file of nothing else, against the longest URLs, would take a
-// second for each link, so past this much work the URL counts as closed.
-const MOST_CHARACTERS_SEARCHED = 4_000_000
 const TOO_MANY_WILDCARDS = '(too many wildcard rules to check a URL this long)'
 
-export function checkRobots(robots: Robots, url: string): RobotsVerdict {
+export function checkRobots(robots: Robots, url: string, work?: Work): RobotsVerdict {
   if (robots.rules.length === 0) return { allowed: true, rule: null }
   const target = targetOf(url)
   if (target.text === '/robots.txt') return { allowed: true, rule: null }
-  let searched = 0
-  for (const rule of robots.rules) {
-    const { prefix, pieces } = rule.pattern
-    if (pieces.length > 0 && target.text.startsWith(prefix)) searched += target.text.length
-    if (searched > MOST_CHARACTERS_SEARCHED)
-      return { allowed: false, rule: { line: rule.line, text: TOO_MANY_WILDCARDS } }
-    if (!matchesTarget(rule.pattern, target)) continue
-    return { allowed: rule.allows, rule: { line: rule.line, text: rule.text } }
-  }
-  return { allowed: true, rule: null }
+  const [first] = matchesIn(robots.rules, target, work)
+  if (!first) return { allowed: true, rule: null }
+  const { allows, line, text } = first.entry
+  return first.isTooCostly
+    ? { allowed: false, rule: { line, text: TOO_MANY_WILDCARDS } }
+    : { allowed: allows, rule: { line, text } }
 }

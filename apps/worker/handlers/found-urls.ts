@@ -16,6 +16,13 @@ import type { Reading } from '../../core/reading/reading.ts'
 import { tidyFoundUrl } from '../../core/reading/urls.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { robotsClosure } from '../pipeline/gate.ts'
+import type { RobotsFile } from '../site-file-cache.ts'
+
+/** About a tenth of a second of matching against robots.txt. */
+const MOST_WORK_FOR_A_PAGE = 10_000_000
+
+/** A robots.txt may name thousands, and they are asked for at each start URL. */
+const namedSitemaps = new WeakMap<RobotsFile, string[]>()
 
 export function isStartUrl({ request }: RequestContext): boolean {
   return request.kind === 'page' && !request.state.depth
@@ -62,10 +69,14 @@ function rowOf(
   return { label: requestKey(search.row), pageKey: keyOf(requestKey(search.row), url) }
 }
 
-/** The URLs among those found that the job wants, as pages one level deeper. */
+/**
+ * The URLs among those found that the job wants, as pages one level deeper.
+ * Once robots.txt has cost `mostWork`, the rest are left for the gate to check.
+ */
 export function addPages(
   context: RequestContext,
   { links: found, carried, labels }: Pick<Reading, 'links' | 'carried' | 'labels'>,
+  mostWork: number = MOST_WORK_FOR_A_PAGE,
 ): Effect[] {
   const { request, job, robots } = context
   const { include, exclude, maxDepth = Infinity } = job.spec
@@ -80,12 +91,13 @@ export function addPages(
   const lineage = lineageOf(context, search !== undefined)
   // Opening a search's form again may clear the search.
   const left = [request.url, search && lineage?.start?.url, search?.formUrl, search?.row?.url]
+  const work = { done: 0 }
   const urls = found.flatMap((url): FoundUrl[] => {
     const isOwn = url.startsWith(ownPrefix)
     if (left.includes(url) || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
     if ((include.length > 0 && !matchesAny(include, url)) || matchesAny(exclude, url)) return []
     // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
-    const closed = isOwn && robots ? robotsClosure(robots, url) : null
+    const closed = isOwn && robots && work.done < mostWork ? robotsClosure(robots, url, work) : null
     const row = search && isResults ? rowOf(context, search, url, labels?.[url]) : undefined
     return [{ url, closed, carried: carried?.[url], row }]
   })
@@ -99,7 +111,10 @@ export function addPages(
 export function discoverSitemaps(context: RequestContext): Effect[] {
   const { request, job, robots } = context
   if (job.spec.sitemaps !== true || !robots || !isStartUrl(context) || request.state.paging) return []
-  const named = robots.rules.sitemaps.flatMap((url) => tidyFoundUrl(url, robots.origin) ?? [])
+  const named =
+    namedSitemaps.get(robots) ??
+    robots.rules.sitemaps.flatMap((url) => tidyFoundUrl(url, robots.origin) ?? [])
+  namedSitemaps.set(robots, named)
   const urls = named.length > 0 ? named : [`${robots.origin}/sitemap.xml`]
   const scope = scopeAfterRedirects(context)
   const lineage = lineageOf(context, false)

@@ -1,3 +1,4 @@
+import { inSlices } from '../../core/jobs/in-slices.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import { entryOf, sourceOf } from '../../core/jobs/request.ts'
 import { scopeOf } from '../../core/jobs/scope.ts'
@@ -15,6 +16,9 @@ import { hasNewValidators, replaceCacheEntry, validatorsIn } from '../pipeline/h
 import { addPages } from './found-urls.ts'
 
 const VARIANT = keyOf('sitemap')
+/** Together they keep a slice of a long sitemap to a few hundredths of a second. */
+const URLS_AT_ONCE = 100
+const MOST_WORK_AT_ONCE = 3_000_000
 
 function homeOf({ request, host }: RequestContext): string {
   return request.state.home ?? host.host
@@ -29,7 +33,7 @@ function unread({ request }: RequestContext, reason: Reason, status: number | nu
   return { effects: [{ kind: 'sitemap_read', entries: null, problem: reason.message, trouble }] }
 }
 
-function listed(context: RequestContext, { pages, sitemaps, problem }: Sitemap): Effect[] {
+async function listed(context: RequestContext, { pages, sitemaps, problem }: Sitemap): Promise<Effect[]> {
   const { request, job } = context
   const tidy = (urls: string[]): string[] => urls.flatMap((url) => tidyFoundUrl(url, request.url) ?? [])
   const entries = pages.length + sitemaps.length
@@ -39,10 +43,12 @@ function listed(context: RequestContext, { pages, sitemaps, problem }: Sitemap):
     : null
   return [
     { kind: 'sitemap_read', entries, problem, trouble },
-    ...addPages(context, { links: tidy(pages) }),
+    ...(await inSlices(pages, URLS_AT_ONCE, (urls) =>
+      addPages(context, { links: tidy(urls) }, MOST_WORK_AT_ONCE),
+    )),
     {
       kind: 'add_sitemaps',
-      urls: tidy(sitemaps),
+      urls: await inSlices(sitemaps, URLS_AT_ONCE, tidy),
       scope: scopeOf(request, job.spec),
       home: homeOf(context),
       entry: entryOf(request),
@@ -74,19 +80,22 @@ async function readContent(
     readings: { sitemap },
     seenAt: crawler.store.clock.now(),
   }
-  return { effects: [...listed(context, sitemap), ...replaceCacheEntry(earlier, entry)] }
+  return { effects: [...(await listed(context, sitemap)), ...replaceCacheEntry(earlier, entry)] }
 }
 
-function readUnmodified(
+async function readUnmodified(
   context: RequestContext,
   headers: Record<string, string>,
   entry: CacheEntry,
-): TaskResult {
+): Promise<TaskResult> {
   const validators = validatorsIn(headers, entry)
   const renewed = hasNewValidators(entry, validators)
     ? replaceCacheEntry(entry, { ...entry, ...validators })
     : []
-  return { effects: [...listed(context, entry.readings.sitemap!), ...renewed], savedBytes: entry.body.size }
+  return {
+    effects: [...(await listed(context, entry.readings.sitemap!)), ...renewed],
+    savedBytes: entry.body.size,
+  }
 }
 
 export const sitemapHandler: Handler = {

@@ -1,6 +1,8 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises'
 import type { Reason, SkipCode } from '../../core/jobs/outcomes.ts'
 import { sentUrlOf, type CrawlRequest, type SiteFileKind } from '../../core/jobs/request.ts'
 import { GIVE_UP_MS } from '../../core/politeness/pace.ts'
+import type { Work } from '../../core/politeness/pattern-index.ts'
 import { reservedBeforeRequest } from '../../core/politeness/rights.ts'
 import { checkRobots } from '../../core/politeness/robots.ts'
 import type { LeasedHost } from '../../core/store/hosts/leases.ts'
@@ -53,8 +55,12 @@ export function blockedReason(host: string, evidence: string): Reason<'host_bloc
 }
 
 /** Why robots.txt closes the URL, or null. */
-export function robotsClosure(robots: RobotsFile, url: string): Reason<'robots_disallowed'> | null {
-  const { allowed, rule } = checkRobots(robots.rules, url)
+export function robotsClosure(
+  robots: RobotsFile,
+  url: string,
+  work: Work,
+): Reason<'robots_disallowed'> | null {
+  const { allowed, rule } = checkRobots(robots.rules, url, work)
   if (allowed) return null
   return {
     code: 'robots_disallowed',
@@ -75,10 +81,10 @@ function originClosure(robots: RobotsFile, host: LeasedHost): Reason<SkipCode> |
   return { code: 'host_unavailable', message }
 }
 
-/** Says whether a request may be sent. When it may be sent is decided in wait.ts. */
-export async function checkGate(
+async function permissionFor(
   request: CrawlRequest,
   { crawler, job, host }: JobAtHost,
+  work: Work,
 ): Promise<Permission> {
   const { store, siteFiles } = crawler
   const { kind } = request
@@ -96,18 +102,30 @@ export async function checkGate(
 
   const whole = originClosure(robots, host)
   if (whole) return { kind: 'host_closed', reason: whole, origin, robots }
-  const closed = robotsClosure(robots, url)
+  const closed = robotsClosure(robots, url, work)
   if (closed) return { kind: 'url_closed', reason: closed, robots }
   if (kind !== 'page' || host.policy.licence) return { kind: 'allowed', robots }
 
   const rights = { url, purpose: job.spec.purpose, robots: robots.rules, tdmRep: null }
-  let reserved = reservedBeforeRequest(rights)
+  let reserved = reservedBeforeRequest(rights, work)
   if (!reserved) {
     const tdmrep = await siteFiles.tdmrep(origin)
     if (!tdmrep || tdmrep.expiresAt <= now) return { kind: 'needs_file', file: 'tdmrep', origin }
-    reserved = reservedBeforeRequest({ ...rights, tdmRep: tdmrep.rules })
+    reserved = reservedBeforeRequest({ ...rights, robots: null, tdmRep: tdmrep.rules }, work)
   }
   return reserved
     ? { kind: 'url_closed', reason: { code: 'rights_reserved', message: reserved }, robots }
     : { kind: 'allowed', robots }
+}
+
+/** A millisecond or two of matching. */
+const MUCH_WORK = 200_000
+
+/** Says whether a request may be sent. When it may be sent is decided in wait.ts. */
+export async function checkGate(request: CrawlRequest, at: JobAtHost): Promise<Permission> {
+  const work = { done: 0 }
+  const permission = await permissionFor(request, at, work)
+  // Closed URLs are checked in runs, with nothing else in between that lets the process answer a call.
+  if (work.done > MUCH_WORK) await yieldToEventLoop()
+  return permission
 }

@@ -148,7 +148,8 @@ test('any bytes give storable text, and a verdict that quotes its line', () => {
 test('a URL that is too costly to check is closed, and ordinary ones are still checked', () => {
   const text = `User-agent: *\n${'Disallow: /*never\n'.repeat(20_000)}`
   expect(check(text, '/shop/item-1').allowed).toBe(true)
-  expect(check(text, `/${'n'.repeat(5000)}`)).toMatchObject({
+  expect(check(text, `/${'n'.repeat(5000)}`).allowed).toBe(true)
+  expect(check(text.replaceAll('never', 'n*ever'), `/ever${'n'.repeat(5000)}`)).toMatchObject({
     allowed: false,
     rule: { text: expect.stringContaining('too many wildcard rules') },
   })

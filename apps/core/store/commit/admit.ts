@@ -61,22 +61,25 @@ interface Found {
   ownHost: string | null
 }
 
-function foundIn(commits: TaskCommit[]): Found[] {
-  const found = new Map<string, Found>()
-  for (const commit of commits) {
-    for (const { urls, state } of effectsOf([commit], 'add_pages')) {
-      for (const { url, closed, carried, row } of urls) {
-        if (found.has(row?.pageKey ?? url)) continue
-        const own =
-          carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
-        // A search's links are followed while it is still the session's search, and a row's while that row is open.
-        const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
-        const page = { ...newPage({ url, state: own }), reason: closed ?? undefined, rank }
-        found.set(row?.pageKey ?? url, { page, row, ownHost: ownHostOf(commit) })
-      }
-    }
-  }
-  return [...found.values()]
+async function foundIn(commits: TaskCommit[]): Promise<Found[]> {
+  const links = commits.flatMap((commit) =>
+    effectsOf([commit], 'add_pages').flatMap(({ urls, state }) =>
+      urls.map((link) => ({ link, state, commit })),
+    ),
+  )
+  const seen = new Set<string>()
+  return inSlices(links, URLS_AT_ONCE, (slice) =>
+    slice.flatMap(({ link: { url, closed, carried, row }, state, commit }): Found[] => {
+      if (seen.has(row?.pageKey ?? url)) return []
+      seen.add(row?.pageKey ?? url)
+      const own =
+        carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
+      // A search's links are followed while it is still the session's search, and a row's while that row is open.
+      const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
+      const page = { ...newPage({ url, state: own }), reason: closed ?? undefined, rank }
+      return [{ page, row, ownHost: ownHostOf(commit) }]
+    }),
+  )
 }
 
 /**
@@ -91,7 +94,7 @@ function asOwnPage({ page, row }: Found, known: Map<string, string | null>): New
 
 /** Gives found URLs their rows, in the order found, until the caps are reached. */
 export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
-  const found = foundIn(commits)
+  const found = await foundIn(commits)
   if (found.length === 0) return
   const keys = found.flatMap(({ page, row }) => (row ? [page.urlKey, row.pageKey] : page.urlKey))
   // A retry opens a search's rows again, since what failed may lie beyond one.
@@ -117,12 +120,12 @@ export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommi
 /** Notes the hosts where maxDepth left out a page, since records may stand on it. */
 export async function noteDepthCuts(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   for (const commit of commits) {
-    const [cut] = effectsOf([commit], 'too_deep')
-    if (!cut) continue
+    const cut = effectsOf([commit], 'too_deep').flatMap(({ urls }) => urls)
+    if (cut.length === 0) continue
     const { findings } = countersAt(update, commit.host)
     if (findings.isTooDeep) continue
     await insertNewWork(sql, [update])
-    const keys = cut.urls.map((url) => requestKey({ url }))
+    const keys = await inSlices(cut, URLS_AT_ONCE, (urls) => urls.map((url) => requestKey({ url })))
     const known = await knownPages(sql, update, keys)
     if (keys.some((key) => !known.has(key))) findings.isTooDeep = true
   }

@@ -126,9 +126,13 @@ async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]):
       read.problem,
     ])
   }
+  // Each start URL of a site brings the same ones.
+  const seen = new Set<string>()
   const found = commits.flatMap((commit) =>
     effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home, entry, lineage }) =>
-      urls.map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
+      urls
+        .filter((url) => !seen.has(url) && seen.add(url))
+        .map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
     ),
   )
   await admitSitemaps(sql, update, await withoutEarlierSitemaps(sql, update, found))
