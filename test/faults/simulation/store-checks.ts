@@ -59,6 +59,19 @@ async function* pageFaults(world: World, job: SimulatedJob) {
   }
 }
 
+async function* wallFaults(world: World, job: SimulatedJob) {
+  const events = await rowsOf(
+    world,
+    "SELECT payload->'data'->>'host' AS host FROM deliveries WHERE job_id = $1 AND type = 'host.blocked'",
+    [job.id],
+  )
+  const walls = world.web.log.filter((seen) => seen.job === job.name && seen.isWall && !seen.worker.isDead)
+  for (const host of new Set([...events, ...walls].map((one) => one.host))) {
+    const times = events.filter((event) => event.host === host).length
+    if (times !== 1) yield `the wall at ${host} was announced ${times} times`
+  }
+}
+
 async function* jobFaults(world: World, job: SimulatedJob) {
   const [row] = await rowsOf(world, 'SELECT * FROM jobs WHERE id = $1', [job.id])
   if (row.finished_at === null) return yield `it never ended, and is ${row.status}`
@@ -77,16 +90,26 @@ async function* jobFaults(world: World, job: SimulatedJob) {
     job.id,
   ])
   if (events.length !== 1) yield `job.finished was announced ${events.length} times`
+  yield* wallFaults(world, job)
   yield* pageFaults(world, job)
 }
 
 async function* requestFaults(world: World) {
   const { log } = world.web
-  const logged = await rowsOf(world, 'SELECT host, started_at FROM requests')
+  const entries = await rowsOf(world, 'SELECT host, url, started_at, error FROM requests')
+  const logged = entries.filter(({ error }) => error !== 'possibly_sent')
+  const unsure = entries.filter(({ error }) => error === 'possibly_sent')
   for (const [index, seen] of log.entries()) {
     const rows = logged.filter((row) => row.host === seen.host && row.started_at.getTime() === seen.start)
     if (rows.length > 1 || (rows.length === 0 && !seen.worker.isDead))
       yield `logged ${rows.length} times: ${describeRequest(seen)}`
+    // A direct fetch and a cancelled job leave no task to name, and a worker that is told to stop hands its lease back.
+    const job = world.jobs.find(({ name }) => name === seen.job)
+    const isNamed = (row) =>
+      row.host === seen.host && new URL(row.url).pathname === seen.path && row.started_at > seen.start
+    const leavesTask = job && !job.isCancelled && !seen.isDirect && !seen.worker.isStopping
+    if (rows.length === 0 && leavesTask && !unsure.some(isNamed))
+      yield `not on record as possibly sent: ${describeRequest(seen)}`
     const again = log
       .slice(index + 1)
       .find(({ job, host, path }) => job === seen.job && host === seen.host && path === seen.path)
