@@ -104,17 +104,18 @@ describe('sitemaps', () => {
     const { job } = await unblockAndRetry(site, await service.crawl(request))
     const records = await service.list('/series/watched%20shop/records')
     expect([job.counts.fetched, job.records.gone]).toEqual([7, 0])
-    expect(records.map(({ meta }) => meta)).toEqual(Array(9).fill({ shop: 'Acme' }))
+    expect(records.map(({ meta }) => meta)).toEqual(numbered(9).map(() => ({ shop: 'Acme' })))
   })
 })
 
 describe('a cancelled job', () => {
   async function cancelAt(site, path: string, request: object) {
-    let job
-    site.routes[path] = async () => (await until(() => job)) && plainPage
+    let isCancelled = false
+    site.routes[path] = () => until(() => isCancelled && plainPage)
     const { id } = await service.post('/jobs', request)
     await until(() => site.hits(path).length > 0)
-    job = await service.post(`/jobs/${id}/cancel`)
+    const job = await service.post(`/jobs/${id}/cancel`)
+    isCancelled = true
     return { job }
   }
 

@@ -53,7 +53,7 @@ function forEachKey({ prefix, pieces }: Pattern, visit: (hash: number, length: n
 
 function buildIndex(list: { pattern: Pattern }[]): PatternIndex {
   const counts = new Uint32Array(COUNTERS)
-  for (const { pattern } of list) forEachKey(pattern, (hash) => void counts[hash % COUNTERS]!++)
+  for (const { pattern } of list) forEachKey(pattern, (hash) => counts[hash % COUNTERS]!++)
   const byKey = new Map<number, number[]>()
   const keyLengths = new Set<number>()
   const keyless: number[] = []
@@ -64,9 +64,12 @@ function buildIndex(list: { pattern: Pattern }[]): PatternIndex {
       const score = counts[hash % COUNTERS]! * 8 ** (LONGEST_KEY - length)
       if (score < best.score) Object.assign(best, { hash, length, score })
     })
-    if (best.length === 0) return void keyless.push(position)
-    keyLengths.add(best.length)
-    if (!byKey.get(best.hash)?.push(position)) byKey.set(best.hash, [position])
+    if (best.length > 0) {
+      keyLengths.add(best.length)
+      if (!byKey.has(best.hash)) byKey.set(best.hash, [])
+    }
+    const filed = byKey.get(best.hash) ?? keyless
+    filed.push(position)
   })
   return { byKey, keyLengths: [...keyLengths], keyless }
 }
@@ -102,7 +105,10 @@ export function* matchesIn<Entry extends { pattern: Pattern }>(
     const search = pieces.length > 0 && target.text.startsWith(prefix) ? target.text.length : 0
     searched += search
     work.done += search + Math.min(prefix.length, target.text.length) + Math.min(pieces.length, search) * STEP
-    if (searched > MOST_CHARACTERS_SEARCHED) return void (yield { entry, isTooCostly: true })
+    if (searched > MOST_CHARACTERS_SEARCHED) {
+      yield { entry, isTooCostly: true }
+      return
+    }
     if (matchesTarget(entry.pattern, target)) yield { entry, isTooCostly: false }
   }
 }

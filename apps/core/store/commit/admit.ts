@@ -144,7 +144,11 @@ const SITEMAPS_PER_JOB = 100_000
 export async function admitSitemaps(sql: Sql, update: JobUpdate, sitemaps: FoundSitemap[]): Promise<void> {
   if (sitemaps.length === 0) return
   const wanted = await inSlices(sitemaps, URLS_AT_ONCE, (slice) =>
-    slice.map(({ url, ownHost: _, ...state }) => ({ key: requestKey({ url }), url, state })),
+    slice.map(({ url, scope, home, entry, lineage }) => ({
+      key: requestKey({ url }),
+      url,
+      state: { scope, home, entry, lineage },
+    })),
   )
   const { rows } = await sql.query<Pick<Row<'JobSitemap'>, 'url'>>(
     `INSERT INTO job_sitemaps (job_id, url_key, url, state)
