@@ -96,7 +96,7 @@ async function* jobFaults(world: World, job: SimulatedJob) {
 
 async function* requestFaults(world: World) {
   const { log } = world.web
-  const entries = await rowsOf(world, 'SELECT host, url, started_at, error FROM requests')
+  const entries = await rowsOf(world, 'SELECT host, started_at, error FROM requests')
   const logged = entries.filter(({ error }) => error !== 'possibly_sent')
   const unsure = entries.filter(({ error }) => error === 'possibly_sent')
   for (const [index, seen] of log.entries()) {
@@ -105,8 +105,8 @@ async function* requestFaults(world: World) {
       yield `logged ${rows.length} times: ${describeRequest(seen)}`
     // A direct fetch and a cancelled job leave no task to name, and a worker that is told to stop hands its lease back.
     const job = world.jobs.find(({ name }) => name === seen.job)
-    const isNamed = (row) =>
-      row.host === seen.host && new URL(row.url).pathname === seen.path && row.started_at > seen.start
+    // Its URL may be another, if a redirect from another lane went to the front meanwhile.
+    const isNamed = (row) => row.host === seen.host && row.started_at > seen.start
     const leavesTask = job && !job.isCancelled && !seen.isDirect && !seen.worker.isStopping
     if (rows.length === 0 && leavesTask && !unsure.some(isNamed))
       yield `not on record as possibly sent: ${describeRequest(seen)}`
