@@ -22,9 +22,10 @@ import {
   callUpReserves,
   noteDepthCuts,
   ownHostOf,
+  withoutEarlierSitemaps,
   type Accepted,
 } from './admit.ts'
-import { announce, count, countersAt, type JobUpdate } from './job-update.ts'
+import { count, countersAt, type JobUpdate } from './job-update.ts'
 import { admitNextPages, endListings } from './listings.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
@@ -103,10 +104,7 @@ function updateCounters({ commit, update }: Accepted): void {
     const counters = countersAt(update, commit.host)
     counters.notes = mergeNotes(counters.notes, commit.notes)
   }
-  if (commit.wall) {
-    countersAt(update, commit.host).blocked = true
-    announce(update, 'host.blocked', { host: commit.host, ...commit.wall })
-  }
+  if (commit.wall) countersAt(update, commit.host).blocked = true
   // A redirect may move a site file to another lane, but the tasks that wait for it are at its own host.
   const asker = commit.consumes?.file ? hostOf(sourceOf(commit.consumes)) : commit.host
   if (asker !== commit.host) update.dueHosts.add(asker)
@@ -130,12 +128,16 @@ async function saveSitemaps(sql: Sql, update: JobUpdate, commits: TaskCommit[]):
       read.problem,
     ])
   }
+  // Each start URL of a site brings the same ones.
+  const seen = new Set<string>()
   const found = commits.flatMap((commit) =>
     effectsOf([commit], 'add_sitemaps').flatMap(({ urls, scope, home, entry, lineage }) =>
-      urls.map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
+      urls
+        .filter((url) => !seen.has(url) && seen.add(url))
+        .map((url) => ({ url, scope, home, entry, lineage, ownHost: ownHostOf(commit) })),
     ),
   )
-  await admitSitemaps(sql, update, found)
+  await admitSitemaps(sql, update, await withoutEarlierSitemaps(sql, update, found))
 }
 
 async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promise<string[]> {
