@@ -1,3 +1,4 @@
+import { eachDespiteFailures } from '../../each-despite-failures.ts'
 import { hasEnded, type Reason, type SkipCode } from '../../jobs/outcomes.ts'
 import { RequestError } from '../../request-error.ts'
 import { changeJob } from './change-job.ts'
@@ -105,9 +106,9 @@ export async function stopOverdueJobs(store: Store): Promise<void> {
   })
   const isOverdue = (job: LockedJob, now: number): boolean =>
     job.status === 'running' && (job.deadlineAt ?? Infinity) <= now
-  for (const { id, status } of rows) {
-    await (status === 'cancelled' ? cancelJob(store, id) : drain(store, id, OUT_OF_TIME, isOverdue))
-  }
+  await eachDespiteFailures(rows, ({ id, status }) =>
+    status === 'cancelled' ? cancelJob(store, id) : drain(store, id, OUT_OF_TIME, isOverdue),
+  )
 }
 
 /** Ends the jobs whose tasks are done, but that were too large to be settled in the commit of their last page. */

@@ -1,3 +1,4 @@
+import { eachDespiteFailures } from '../../each-despite-failures.ts'
 import { hostOf } from '../../host-name.ts'
 import { findsPages } from '../../jobs/scope.ts'
 import type { JobSpec, StartUrl } from '../../jobs/spec.ts'
@@ -79,6 +80,6 @@ export async function writeLongLists(
   while (!signal?.aborted) {
     const jobs = await jobsWithLists(store, jobId)
     if (jobs.length === 0) return
-    for (const id of jobs) await changeJob(store, (db) => writeNextPart(db, id))
+    await eachDespiteFailures(jobs, (id) => changeJob(store, (db) => writeNextPart(db, id)))
   }
 }
