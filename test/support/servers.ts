@@ -1,6 +1,6 @@
 import { execFile, execFileSync, spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -31,7 +31,9 @@ function findPostgresFolder() {
 
 const postgresFolder = findPostgresFolder()
 const redisProgram = findOnPath('redis-server', process.env)
+const poolerProgram = findOnPath('pgbouncer', { PATH: `${process.env.PATH}:/usr/sbin` })
 
+export const hasPgBouncer = poolerProgram !== undefined
 export const hasPostgres = postgresFolder !== undefined
 export const hasRedis = redisProgram !== undefined
 export const chromiumPath = process.env.TREADLIGHT_CHROMIUM_PATH || findChromium(process.env)
@@ -50,7 +52,7 @@ function untilReady(child: ChildProcess) {
     for (const stream of [child.stdout, child.stderr]) {
       stream?.on('data', (chunk) => {
         output = (output + chunk).slice(-4000)
-        if (/ready to accept connections/i.test(output)) resolve()
+        if (/ready to accept connections|process up: PgBouncer/i.test(output)) resolve()
       })
     }
     child.once('error', reject)
@@ -115,13 +117,18 @@ function idOfNobody(flag: string) {
   return Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }))
 }
 
-export async function startPostgres({ isDurable = false } = {}) {
-  if (!postgresFolder) throw new Error('Postgres is not installed.')
-  // Postgres refuses to run as root, whose own temporary folder may be closed to others.
+/** Postgres and PgBouncer refuse to run as root, whose own temporary folder may be closed to others. */
+function serverHome() {
   const user = process.getuid?.() === 0 ? { uid: idOfNobody('-u'), gid: idOfNobody('-g') } : undefined
   const folder = mkdtempSync(join(user ? '/tmp' : tmpdir(), 'treadlight-postgres-'))
   if (user) chownSync(folder, user.uid, user.gid)
   const options = { ...user, cwd: folder, env: { ...process.env, LC_ALL: 'C' } }
+  return { folder, options }
+}
+
+export async function startPostgres({ isDurable = false } = {}) {
+  if (!postgresFolder) throw new Error('Postgres is not installed.')
+  const { folder, options } = serverHome()
   const setup = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync']
   await promisify(execFile)(join(postgresFolder, 'initdb'), setup, options)
   const port = await freePort()
@@ -134,6 +141,27 @@ export async function startPostgres({ isDurable = false } = {}) {
   const parameters = ['-D', folder, ...settings.flatMap((setting) => ['-c', setting])]
   return supervise(`postgres://postgres@127.0.0.1:${port}/postgres`, folder, () =>
     spawn(join(postgresFolder, 'postgres'), parameters, options),
+  )
+}
+
+/** In session mode, for the user `postgres` and any database. */
+export async function startPgBouncer(postgres: TestServer) {
+  if (!poolerProgram) throw new Error('PgBouncer is not installed.')
+  const { folder, options } = serverHome()
+  const port = await freePort()
+  const settings = `[databases]
+* = host=127.0.0.1 port=${postgres.port} user=postgres
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+server_login_retry = 1
+query_wait_timeout = 1
+`
+  writeFileSync(join(folder, 'pgbouncer.ini'), settings)
+  return supervise(`postgres://postgres@127.0.0.1:${port}/postgres`, folder, () =>
+    spawn(poolerProgram, ['pgbouncer.ini'], options),
   )
 }
 

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Pool, QueryConfig } from 'pg'
+import type { Pool, PoolClient, QueryConfig } from 'pg'
 import { packagePath } from '../../package-root.ts'
 import { RequestError } from '../../request-error.ts'
 import { inTransaction } from './transaction.ts'
@@ -20,7 +20,7 @@ interface Applied {
 const TAKE_LOCK = 'SELECT pg_advisory_xact_lock(72707369)'
 
 const CREATE_HISTORY = `
-  CREATE TABLE IF NOT EXISTS _prisma_migrations (
+  CREATE TABLE _prisma_migrations (
     id varchar(36) PRIMARY KEY,
     checksum varchar(64) NOT NULL,
     finished_at timestamptz,
@@ -30,6 +30,13 @@ const CREATE_HISTORY = `
     started_at timestamptz NOT NULL DEFAULT now(),
     applied_steps_count integer NOT NULL DEFAULT 0
   )`
+
+const FIND_HISTORY = `
+  SELECT to_regclass('_prisma_migrations') IS NOT NULL AS "hasHistory",
+    current_schema() IS NOT NULL AS "hasSchema", current_setting('search_path') AS "quotedSchema"`
+
+/** Prisma begins the first migration with this. It needs the right to create schemas, even where `public` exists. */
+const CREATE_PUBLIC = 'CREATE SCHEMA IF NOT EXISTS "public";'
 
 const LIST_APPLIED = `
   SELECT migration_name AS name, checksum FROM _prisma_migrations
@@ -77,16 +84,26 @@ function checkHistory(applied: Applied[], migrations: Migration[]): void {
   }
 }
 
+/** Not IF NOT EXISTS, which needs the right to create even when there is nothing to do. */
+async function ensureHistory(sql: PoolClient): Promise<void> {
+  const { rows } = await sql.query<{ hasHistory: boolean; hasSchema: boolean; quotedSchema: string }>(
+    FIND_HISTORY,
+  )
+  const { hasHistory, hasSchema, quotedSchema } = rows[0] ?? {}
+  if (!hasSchema) await sql.query(`CREATE SCHEMA ${quotedSchema}`)
+  if (!hasHistory) await sql.query(CREATE_HISTORY)
+}
+
 /** Applies all pending migrations or none, one process at a time. Returns the names of those applied. */
 export function migrate(pool: Pool, migrations: Migration[] = readMigrations()): Promise<string[]> {
   return inTransaction(pool, async (sql) => {
     await sql.query(patient(TAKE_LOCK))
-    await sql.query(CREATE_HISTORY)
+    await ensureHistory(sql)
     const { rows: applied } = await sql.query<Applied>(LIST_APPLIED)
     checkHistory(applied, migrations)
     const pending = migrations.filter(({ name }) => !applied.some((row) => row.name === name))
     for (const migration of pending) {
-      await sql.query(patient(migration.sql))
+      await sql.query(patient(migration.sql.replace(CREATE_PUBLIC, '')))
       await sql.query(RECORD_APPLIED, [randomUUID(), checksumOf(migration), migration.name])
     }
     return pending.map(({ name }) => name)

@@ -1,6 +1,8 @@
 import { PrismaPg } from '@prisma/adapter-pg'
 import type { Pool } from 'pg'
 import type { Logger } from 'pino'
+import { reasonOf } from '../../reason.ts'
+import { RequestError } from '../../request-error.ts'
 import type { Database } from './database.ts'
 import { startEmbedded } from './embedded/start.ts'
 import { PrismaClient } from './generated/client.ts'
@@ -31,9 +33,7 @@ async function startBackend({ databaseUrl, dataDir, imageCache, log }: DatabaseO
 
 /** Prisma names the schema in every query, while raw SQL goes by the search path. Both must mean the same tables. */
 async function openPrisma(pool: Pool): Promise<PrismaClient> {
-  const { rows } = await pool.query<{ schema: string }>(
-    `SELECT nspname AS schema FROM pg_namespace WHERE oid = (SELECT relnamespace FROM pg_class WHERE oid = 'jobs'::regclass)`,
-  )
+  const { rows } = await pool.query<{ schema: string }>('SELECT current_schema() AS schema')
   dropUnfinishedTransactions(pool)
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool, { schema: rows[0]?.schema }),
@@ -42,6 +42,20 @@ async function openPrisma(pool: Pool): Promise<PrismaClient> {
   // The first query loads Prisma's compiler, which blocks for a while. Better now than during a crawl.
   await prisma.schedule.findFirst({ select: { id: true } })
   return prisma
+}
+
+function setUpError(error: unknown, { databaseUrl, dataDir }: DatabaseOptions): RequestError {
+  const [database, advice] =
+    databaseUrl === undefined
+      ? [
+          `The embedded database in ${dataDir}`,
+          'Check that its disk has space left. If it is damaged, restore a backup.',
+        ]
+      : [
+          'The database at DATABASE_URL',
+          "Its user must be able to create tables, in a schema without another program's tables.",
+        ]
+  return new RequestError('unavailable', `${database} cannot be set up (${reasonOf(error)}). ${advice}`)
 }
 
 /** Opens Postgres or the embedded database, with all migrations applied. */
@@ -64,6 +78,6 @@ export async function openDatabase(options: DatabaseOptions): Promise<Database> 
     }
   } catch (error) {
     await backend.stop()
-    throw error
+    throw error instanceof RequestError ? error : setUpError(error, options)
   }
 }

@@ -12,6 +12,10 @@ const PRISMA_CODES = /^P(1001|1002|1008|1017|2024|2037)$/
 
 const ADAPTER_KINDS = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections)$/
 
+/** A server that comes back may turn connections away until its TLS is known, or its logins are in place. */
+const REFUSAL_CODES = /^(28000|28P01|TlsConnectionError)$/
+const REFUSAL_START = 'The server does not support SSL connections'
+
 /** pg's own errors have no code. Only the start is matched, since other errors quote crawled text. */
 const MESSAGE_STARTS = [
   'Connection terminated',
@@ -51,5 +55,10 @@ export function isDeadlock(error: unknown): boolean {
  * The list cannot be complete, so no politeness guarantee may depend on it.
  */
 export function isOutage(error: unknown): boolean {
-  return hasCause(error, CODES, MESSAGE_STARTS)
+  return hasCause(error, [...CODES, REFUSAL_CODES], [...MESSAGE_STARTS, REFUSAL_START])
+}
+
+/** Whether connecting failed whatever the login and TLS. PgBouncer also answers 08P01 when it refuses those. */
+export function isUnreachable(error: unknown): boolean {
+  return hasCause(error, CODES, MESSAGE_STARTS) && !hasCause(error, [/^08P01$/], [])
 }

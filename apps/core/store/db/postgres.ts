@@ -1,65 +1,78 @@
 import pg from 'pg'
 import type { Logger } from 'pino'
-import { RequestError } from '../../request-error.ts'
-import { isOutage } from './outage.ts'
+import { reasonOf } from '../../reason.ts'
+import { refuse, RequestError } from '../../request-error.ts'
+import { findConnector } from './connector.ts'
+import type { Sql } from './database.ts'
+import { findSchema } from './find-schema.ts'
+import { isUnreachable } from './outage.ts'
 import { watchForSilence } from './watchdog.ts'
 
 const CONNECTIONS = 10
-const CONNECT_TIMEOUT_MS = 3000
 /** Waiting behind other queries is no sign of an outage, so it is given longer than connecting. */
 const POOL_WAIT_MS = 10_000
 const QUERY_TIMEOUT_MS = 30_000
 
 /**
- * Compiling a plan takes longer than any of our queries. The last setting ends the transaction
- * of a frozen worker, whose row locks would hold up all the others.
+ * Compiling a plan takes longer than any of our queries. The third setting ends the transaction of a frozen worker,
+ * whose row locks would hold up all the others. They are statements, since PgBouncer refuses them as start-up options.
  */
-const SESSION_SETTINGS = `
-  SET jit = off;
-  SET TIME ZONE 'UTC';
-  SET idle_in_transaction_session_timeout = '10s'`
-
-class PromptClient extends pg.Client {
-  constructor(config?: pg.ClientConfig) {
-    super({ ...config, connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
-    // An error with no listener ends the process. The query under way is rejected with it as well.
-    this.on('error', () => {})
-  }
+function sessionSettings(schema: string): pg.QueryConfig & { query_timeout: number } {
+  const text = `
+    SET jit = off;
+    SET TIME ZONE 'UTC';
+    SET idle_in_transaction_session_timeout = '10s';
+    SET search_path = ${pg.escapeIdentifier(schema)}`
+  // A pooler accepts a connection at once, and makes its first statement wait for a server.
+  return { text, query_timeout: POOL_WAIT_MS }
 }
 
 function connectionError(error: unknown): RequestError {
-  const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
-  const detail = cause instanceof Error ? cause.message : String(cause)
-  // PgBouncer also answers 08P01 to a wrong password or database name.
-  if (isOutage(error) && !(error instanceof pg.DatabaseError && error.code === '08P01')) {
+  const tries: unknown[] = error instanceof AggregateError ? error.errors : [error]
+  // That a server has no TLS is not the cause, where a connection without TLS was tried too.
+  const causes = tries.map(reasonOf).filter((text) => tries.length === 1 || !text.includes('not support SSL'))
+  const detail = [...new Set(causes)].join('; ') || reasonOf(tries[0])
+  if (tries.every(isUnreachable)) {
     const advice = 'Check its host and port, and that Postgres is running.'
     return new RequestError('unavailable', `Postgres does not answer at DATABASE_URL (${detail}). ${advice}`)
   }
+  if (detail.includes('client password must be'))
+    return new RequestError(
+      'invalid',
+      'Postgres asks for a password. Put it in DATABASE_URL or in PGPASSWORD.',
+    )
   const advice = 'Check its user, password, database name and sslmode.'
   return new RequestError('invalid', `Postgres cannot be used through DATABASE_URL (${detail}). ${advice}`)
 }
 
-async function checkEncoding(pool: pg.Pool): Promise<void> {
-  const { rows } = await pool.query<{ server_encoding: string }>('SHOW server_encoding')
-  const encoding = rows[0]?.server_encoding
-  if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return
-  throw new RequestError(
-    'invalid',
-    `The database at DATABASE_URL is in ${encoding}, which cannot hold every page. Create it with ENCODING 'UTF8'.`,
+async function checkDatabase(sql: Sql): Promise<void> {
+  const { rows } = await sql.query<{ encoding: string; readOnly: string }>(
+    `SELECT current_setting('server_encoding') AS encoding, current_setting('transaction_read_only') AS "readOnly"`,
   )
-}
-
-/** A pool on a Postgres server that has been seen to answer. */
-export async function connectToPostgres(databaseUrl: string, log: Logger): Promise<pg.Pool> {
-  if (!/^postgres(ql)?:\/\//i.test(databaseUrl)) {
-    throw new RequestError(
-      'invalid',
-      'DATABASE_URL must look like postgres://user:password@host:5432/database.',
+  const { encoding, readOnly } = rows[0] ?? {}
+  if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII') {
+    refuse(
+      `The database at DATABASE_URL is in ${encoding}, which cannot hold every page. Create it with ENCODING 'UTF8'.`,
     )
   }
+  if (readOnly === 'on') {
+    refuse(
+      'The database at DATABASE_URL is read-only: it is a standby, or default_transaction_read_only is on. ' +
+        'Give the address of one that can be written to.',
+    )
+  }
+}
+
+async function openPool(databaseUrl: string, log: Logger): Promise<pg.Pool> {
+  const { Client, schema: wanted } = await findConnector(databaseUrl)
+  const first = new Client({ query_timeout: POOL_WAIT_MS })
+  const schema = await first
+    .connect()
+    .then(() => checkDatabase(first))
+    .then(() => findSchema(first, wanted, log))
+    .finally(() => first.end())
   const pool = new pg.Pool({
-    Client: PromptClient,
-    connectionString: databaseUrl,
+    Client,
     fallback_application_name: 'treadlight',
     max: CONNECTIONS,
     idleTimeoutMillis: 60_000,
@@ -67,15 +80,16 @@ export async function connectToPostgres(databaseUrl: string, log: Logger): Promi
     query_timeout: QUERY_TIMEOUT_MS,
     keepAlive: true,
     keepAliveInitialDelayMillis: 5000,
-    onConnect: (client) => client.query(SESSION_SETTINGS),
+    onConnect: (client) => client.query(sessionSettings(schema)),
   })
   pool.on('error', (error) => log.warn({ reason: error.message }, 'A connection to Postgres was lost.'))
-  watchForSilence(pool, databaseUrl)
-  try {
-    await checkEncoding(pool)
-    return pool
-  } catch (error) {
-    await pool.end()
+  watchForSilence(pool, () => new Client())
+  return pool
+}
+
+/** A pool on a Postgres server that has been seen to answer. Its search path is Treadlight's schema alone. */
+export function connectToPostgres(databaseUrl: string, log: Logger): Promise<pg.Pool> {
+  return openPool(databaseUrl, log).catch((error: unknown) => {
     throw error instanceof RequestError ? error : connectionError(error)
-  }
+  })
 }

@@ -1,12 +1,9 @@
-import pg from 'pg'
+import type pg from 'pg'
 
 const SUSPECT_AFTER_MS = 2000
-const PROBE_MS = 4000
 
 /** A refused connection counts as an answer: only silence shows that a server is frozen or cut off. */
-async function isSilent(connectionString: string): Promise<boolean> {
-  const probe = new pg.Client({ connectionString, connectionTimeoutMillis: PROBE_MS })
-  probe.on('error', () => {})
+async function isSilent(probe: pg.Client): Promise<boolean> {
   try {
     await probe.connect()
     await probe.end()
@@ -20,14 +17,14 @@ async function isSilent(connectionString: string): Promise<boolean> {
  * A slow query and a frozen server look alike from their connection. So when one has been in use for
  * a while, this tries a new one, and if that gets no answer either, fails every query as an outage.
  */
-export function watchForSilence(pool: pg.Pool, connectionString: string): void {
+export function watchForSilence(pool: pg.Pool, newProbe: () => pg.Client): void {
   const busySince = new Map<pg.PoolClient, number>()
   const clients = new Set<pg.PoolClient>()
   let timer: NodeJS.Timeout | undefined
 
   async function look(): Promise<void> {
     const isSuspect = [...busySince.values()].some((since) => performance.now() - since > SUSPECT_AFTER_MS)
-    if (isSuspect && (await isSilent(connectionString))) {
+    if (isSuspect && (await isSilent(newProbe()))) {
       for (const client of clients) client.connection.stream.destroy()
     }
     timer = busySince.size > 0 ? arm() : undefined
