@@ -4456,7 +4456,7 @@ components:
           enum:
             - up
             - away
-          description: Whether the queue answers.
+          description: Whether the queue answers and takes new work.
         version:
           type: string
           description: Treadlight's version.
@@ -6749,7 +6749,7 @@ paths:
       summary: See whether work can be accepted
       tags:
         - Service
-      description: Answers 503 while the database is unreachable.
+      description: Answers 503 while the database is unreachable or read-only.
       security: []
       x-access: public
       responses:

@@ -45,7 +45,7 @@ export async function metricsText(db: Db, now: number, waitingTurns: number | nu
   jobs.set({ status: 'paused' }, figures.pausedJobs)
 
   for (const [key, name, help] of GAUGES) gauge(name, help).set(figures[key])
-  gauge('queue_up', 'Whether the queue answers.').set(Number(waitingTurns !== null))
+  gauge('queue_up', 'Whether the queue answers and takes new work.').set(Number(waitingTurns !== null))
   if (waitingTurns !== null)
     gauge('queue_waiting_turns', 'Turns that no worker has started.').set(waitingTurns)
   return registry.metrics()

@@ -1817,7 +1817,7 @@ export interface SeriesList {
 export interface ServiceHealth {
   /** `degraded` accepts jobs, but they wait until the queue is back. */
   status: 'ok' | 'degraded'
-  /** Whether the queue answers. */
+  /** Whether the queue answers and takes new work. */
   queue: 'up' | 'away'
   /** Treadlight's version. */
   version: string

@@ -36,6 +36,14 @@ test('health reports a queue that does not answer', async () => {
   expect(await stuck.get('/healthz')).toMatchObject({ status: 'degraded', queue: 'away' })
 })
 
+test('health answers 503 while the database is read-only', async () => {
+  await api.query('SET default_transaction_read_only = on')
+  const reply = await api
+    .send('GET', '/healthz')
+    .finally(() => api.query('RESET default_transaction_read_only'))
+  expect(reply).toMatchObject({ status: 503, body: { detail: expect.stringContaining('read-only') } })
+})
+
 test('metrics come from the database', async () => {
   const id = await seedJob(api, {}, { status: 'running', pending: 40 })
   const request = (ms, columns) =>

@@ -16,7 +16,7 @@ const ServiceHealth = named(
   Type.Object(
     {
       status: oneOf(['ok', 'degraded'], '`degraded` accepts jobs, but they wait until the queue is back.'),
-      queue: oneOf(['up', 'away'], 'Whether the queue answers.'),
+      queue: oneOf(['up', 'away'], 'Whether the queue answers and takes new work.'),
       version: text("Treadlight's version."),
     },
     { description: 'The database answers, so work can be accepted.' },
@@ -36,17 +36,22 @@ export function serviceRoutes(api: Api, { store, db }: RouteContext): void {
     schema: {
       operationId: 'getHealth',
       summary: 'See whether work can be accepted',
-      description: 'Answers 503 while the database is unreachable.',
+      description: 'Answers 503 while the database is unreachable or read-only.',
       tags,
       response: { 200: ServiceHealth },
     },
     async handler() {
       const [answer, turns] = await Promise.all([
-        within(DATABASE_PATIENCE_MS, db.query('select 1')),
+        within(
+          DATABASE_PATIENCE_MS,
+          db.query("select 1 where current_setting('transaction_read_only') = 'off'"),
+        ),
         waitingTurns(),
       ])
       if (!answer)
         throw new RequestError('unavailable', 'The database does not answer, so no work can be accepted.')
+      if (answer.rows.length === 0)
+        throw new RequestError('unavailable', 'The database is read-only, so no work can be accepted.')
       if (turns === null) return { status: 'degraded', queue: 'away', version: VERSION } as const
       return { status: 'ok', queue: 'up', version: VERSION } as const
     },

@@ -25,6 +25,7 @@ const WORKER_OPTIONS = {
   // A turn is only a wake-up, so there is never a reason to give up on one.
   maxStalledCount: 1_000_000,
   runRetryDelay: 500,
+  skipVersionCheck: true,
 } satisfies Partial<WorkerOptions>
 
 function shares(concurrency: number): number[] {

@@ -1,6 +1,7 @@
 import { Queue, type JobsOptions } from 'bullmq'
 import type { Logger } from 'pino'
-import { patientConnection, promptConnection } from './redis-connection.ts'
+import { reasonOf } from '../reason.ts'
+import { checkWritable, patientConnection, promptConnection } from './redis-connection.ts'
 import { startConsumer } from './redis-consumer.ts'
 import { withinLimit } from './time-limit.ts'
 import type { TurnQueue } from './turn-queue.ts'
@@ -23,8 +24,9 @@ function sparingWarner(log: Logger): (error: unknown) => void {
   return (error) => {
     if (performance.now() - warnedAt < WARN_EVERY_MS) return
     warnedAt = performance.now()
+    // Not the whole error, which lists its command's arguments. Those of a login hold the password.
     log.warn(
-      { err: error },
+      { reason: reasonOf(error) },
       'The queue in Redis had an error. No work is lost: lanes are woken again from Postgres.',
     )
   }
@@ -34,7 +36,11 @@ function sparingWarner(log: Logger): (error: unknown) => void {
 export async function openRedisQueue(redisUrl: string, log: Logger): Promise<TurnQueue> {
   const onError = sparingWarner(log)
   const redis = await promptConnection(redisUrl)
-  const queue = new Queue(QUEUE_NAME, { connection: redis, streams: { events: { maxLen: EVENTS_KEPT } } })
+  const queue = new Queue(QUEUE_NAME, {
+    connection: redis,
+    skipVersionCheck: true,
+    streams: { events: { maxLen: EVENTS_KEPT } },
+  })
   const consumers: (() => Promise<void>)[] = []
   queue.on('error', onError)
   // BullMQ stores this setting once, and a Redis that restarts empty has forgotten it.
@@ -59,7 +65,10 @@ export async function openRedisQueue(redisUrl: string, log: Logger): Promise<Tur
 
   return {
     wake,
-    waiting: () => withinLimit(queue.getWaitingCount()),
+    async waiting() {
+      const [count] = await withinLimit(Promise.all([queue.getWaitingCount(), checkWritable(redis)]))
+      return count
+    },
     consume(concurrency, turn) {
       const stop = startConsumer({
         queueName: QUEUE_NAME,
