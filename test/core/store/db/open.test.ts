@@ -5,7 +5,7 @@ import { packagePath } from '../../../../apps/core/package-root.ts'
 import type { Database } from '../../../../apps/core/store/db/database.ts'
 import { migrate, readMigrations } from '../../../../apps/core/store/db/migrate.ts'
 import { openDatabase } from '../../../../apps/core/store/db/open.ts'
-import { isOutage } from '../../../../apps/core/store/db/outage.ts'
+import { isDataError, isOutage } from '../../../../apps/core/store/db/outage.ts'
 import { diffSchemas } from '../../../../scripts/schema-diff.js'
 import { openTestDatabase, silentLog } from '../../../support/database.ts'
 import { freePort, hasPostgres, startPostgres, type TestServer } from '../../../support/servers.ts'
@@ -78,6 +78,11 @@ function contract() {
     const bytes = Buffer.alloc(6_000_000, 'page')
     const { rows } = await database.pool.query('SELECT $1::bytea AS bytes', [bytes])
     expect(bytes.equals(rows[0].bytes)).toBe(true)
+  })
+
+  test('a value that is nested too deeply fails only its statement', async () => {
+    const error = await errorOf(database.pool.query('SELECT $1::json', ['['.repeat(200_000)]))
+    expect(isDataError(error)).toBe(true)
   })
 
   test('an error in a statement is no outage, whatever text it quotes', async () => {

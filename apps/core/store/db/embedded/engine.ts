@@ -1,10 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
-import { dirname, join } from 'node:path'
-import { PGlite } from '@electric-sql/pglite'
+import { dirname } from 'node:path'
+import { PGlite, type PGliteOptions } from '@electric-sql/pglite'
 import { NodeFS } from '@electric-sql/pglite/nodefs'
+import { reasonOf } from '../../../reason.ts'
+import { flush, flushPath, flushTree } from './flush.ts'
 import { clusterFolder } from './folder.ts'
 import type { EngineOptions } from './messages.ts'
+
+type OnStderr = PGliteOptions['onStderr']
 
 const SETTINGS = [
   'timezone=UTC',
@@ -17,17 +21,15 @@ const SETTINGS = [
 const WITHOUT_FSYNC = [...PGlite.defaultStartParams, ...SETTINGS]
 const WITH_FSYNC = WITHOUT_FSYNC.filter((parameter) => parameter !== '-F')
 
-/** WASI's EIO. */
-const IO_ERROR = 29
+/** What PGlite's main loop throws for an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100
 
-function flush(descriptor: number): number {
-  try {
-    fs.fsyncSync(descriptor)
-    return 0
-  } catch {
-    // Not every system can flush a folder.
-    return fs.fstatSync(descriptor).isDirectory() ? 0 : IO_ERROR
-  }
+/** Emscripten's errors about files have only WASI's number. */
+const FILE_ERRORS: Record<number, string> = {
+  2: 'Permission denied',
+  19: 'Disk quota exceeded',
+  51: 'No space left on device',
+  69: 'Read-only file system',
 }
 
 /** Emscripten's file system for Node has a hook for fsync, but leaves it empty. */
@@ -42,23 +44,14 @@ class DurableFiles extends NodeFS {
   }
 }
 
-function flushPath(path: string): void {
-  const descriptor = fs.openSync(path, fs.statSync(path).isDirectory() ? 'r' : 'r+')
-  const status = flush(descriptor)
-  fs.closeSync(descriptor)
-  if (status !== 0) throw new Error(`${path} could not be written to disk.`)
-}
-
 /** Builds it in a temporary folder and then renames it, so that an interrupted start leaves no partial database. */
-async function createCluster(folder: string): Promise<void> {
+async function createCluster(folder: string, onStderr: OnStderr): Promise<void> {
   const draft = `${folder}.draft`
   fs.rmSync(draft, { recursive: true, force: true })
   fs.mkdirSync(draft, { mode: 0o700 })
-  const engine = await PGlite.create({ fs: new NodeFS(draft), startParams: WITHOUT_FSYNC })
+  const engine = await PGlite.create({ fs: new NodeFS(draft), startParams: WITHOUT_FSYNC, onStderr })
   await engine.close()
-  for (const name of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' }))
-    flushPath(join(draft, name))
-  flushPath(draft)
+  flushTree(draft)
   fs.renameSync(draft, folder)
   flushPath(dirname(folder))
 }
@@ -78,9 +71,33 @@ async function openInMemory(imageCache: string | undefined): Promise<PGlite> {
   return engine
 }
 
-export async function openEngine({ dataDir, imageCache }: EngineOptions): Promise<PGlite> {
+async function open({ dataDir, imageCache }: EngineOptions, onStderr: OnStderr): Promise<PGlite> {
   if (dataDir === undefined) return openInMemory(imageCache)
   const folder = clusterFolder(dataDir)
-  if (!fs.existsSync(folder)) await createCluster(folder)
-  return PGlite.create({ fs: new DurableFiles(folder), startParams: WITH_FSYNC })
+  if (!fs.existsSync(folder)) await createCluster(folder, onStderr)
+  return PGlite.create({ fs: new DurableFiles(folder), startParams: WITH_FSYNC, onStderr })
+}
+
+/**
+ * Calls `crash` if Postgres cannot start or gives up, as it does when there is no room for its write-ahead log.
+ * PGlite by itself ignores that, and runs on in a broken state or loops for ever.
+ */
+export async function openEngine(options: EngineOptions, crash: (reason: string) => never): Promise<PGlite> {
+  let lastWords: string | undefined
+  const engine = await open(options, (line) => {
+    lastWords ??= /\b(?:PANIC|FATAL): +(.*)/.exec(line)?.[1]
+    return false
+  }).catch((error: unknown) => crash(lastWords ?? FILE_ERRORS[Object(error).errno] ?? reasonOf(error)))
+
+  const runOnce = engine.Module._PostgresMainLoopOnce
+  engine.Module._PostgresMainLoopOnce = () => {
+    lastWords = undefined
+    try {
+      runOnce()
+    } catch (error) {
+      if (Object(error).status === SQL_ERROR_STATUS) throw error
+      crash(lastWords ?? reasonOf(error))
+    }
+  }
+  return engine
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { RequestError } from '../../../request-error.ts'
 
@@ -8,6 +8,27 @@ export const POSTGRES_MAJOR = '19'
 /** Where Postgres keeps its files. The folder exists only once it is complete. */
 export function clusterFolder(dataDir: string): string {
   return join(dataDir, 'postgres')
+}
+
+/** Where a rewrite builds the new database. */
+export function rewriteFolder(dataDir: string): string {
+  return join(dataDir, 'postgres.rewrite')
+}
+
+/** Where a rewrite moves the old database, just before the new one takes its place. */
+export function retiredFolder(dataDir: string): string {
+  return join(dataDir, 'postgres.retired')
+}
+
+export function hasCluster(dataDir: string): boolean {
+  return existsSync(clusterFolder(dataDir)) || existsSync(retiredFolder(dataDir))
+}
+
+/** Leaves one whole database, the old or the new, wherever a rewrite stopped. The caller holds the lock. */
+export function endRewrite(dataDir: string): void {
+  const [folder, retired] = [clusterFolder(dataDir), retiredFolder(dataDir)]
+  if (!existsSync(folder) && existsSync(retired)) renameSync(retired, folder)
+  for (const leftover of [retired, rewriteFolder(dataDir)]) rmSync(leftover, { recursive: true, force: true })
 }
 
 export function checkCluster(dataDir: string): void {

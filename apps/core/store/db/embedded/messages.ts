@@ -11,7 +11,9 @@ export type ToThread =
   | { kind: 'stop' }
 
 export type FromThread =
-  { kind: 'ready' } | { kind: 'answer'; connection: number; bytes: Uint8Array<ArrayBuffer> }
+  | { kind: 'ready' }
+  | { kind: 'crashed'; reason: string }
+  | { kind: 'answer'; connection: number; bytes: Uint8Array<ArrayBuffer> }
 
 /** Joins chunks in memory of their own, which can be handed to another thread without a second copy. */
 export function joinChunks(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {

@@ -11,7 +11,13 @@ function tell(message: FromThread): void {
   port.postMessage(message, message.kind === 'answer' ? [message.bytes.buffer] : [])
 }
 
-const engine = await openEngine(workerData)
+/** Ends this thread at once. The next one recovers from the write-ahead log, as after a kill. */
+function crash(reason: string): never {
+  tell({ kind: 'crashed', reason })
+  process.exit(1)
+}
+
+const engine = await openEngine(workerData, crash)
 const session = shareSession(engine, (connection, bytes) => tell({ kind: 'answer', connection, bytes }))
 
 port.on('message', (message: ToThread) => {

@@ -1,14 +1,19 @@
 import type { Pool } from 'pg'
 import type { Logger } from 'pino'
+import { reasonOf } from '../../../reason.ts'
 
 const INTERVAL_MS = 5000
 const CHECKPOINT_AFTER_BYTES = 64 * 1024 * 1024
 
-/** Autovacuum's own rules, with a floor that suits small tables whose rows change all the time. */
+/**
+ * Autovacuum's own rules, with a floor that suits small tables whose rows change all the time. A large value is one row
+ * of its table, but a row of the TOAST table for each 2 KB, so those rows measure its bytes.
+ */
 const TABLES_DUE = `
   SELECT name, is_bloated FROM (
     SELECT s.relid::regclass::text AS name,
-      s.n_dead_tup > 500 + 0.2 * c.reltuples OR s.n_ins_since_vacuum > 10000 + 0.5 * c.reltuples AS is_bloated,
+      s.n_dead_tup > 500 + 0.2 * c.reltuples OR s.n_ins_since_vacuum > 10000 + 0.5 * c.reltuples
+        OR pg_stat_get_dead_tuples(c.reltoastrelid) > 500 + 0.2 * pg_stat_get_live_tuples(c.reltoastrelid) AS is_bloated,
       s.n_mod_since_analyze > 200 + 0.5 * c.reltuples AS is_stale
     FROM pg_stat_user_tables s JOIN pg_class c ON c.oid = s.relid
   ) tables WHERE is_bloated OR is_stale`
@@ -45,7 +50,9 @@ export function scheduleUpkeep(pool: Pool, log: Logger): () => Promise<void> {
 
   const timer = setInterval(() => {
     running ??= runIfWritten()
-      .catch((error: unknown) => log.warn({ err: error }, 'Upkeep of the embedded database failed.'))
+      .catch((error: unknown) =>
+        log.warn({ reason: reasonOf(error) }, 'Upkeep of the embedded database failed.'),
+      )
       .finally(() => (running = undefined))
   }, INTERVAL_MS).unref()
 
