@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
 import { createClient, type Client } from '../client/index.ts'
 import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
-import { clusterFolder } from '../core/store/db/embedded/folder.ts'
+import { hasCluster } from '../core/store/db/embedded/folder.ts'
 import { UsageError } from './exit-codes.ts'
+import { httpUrl, loopbackAddress } from '../service/addresses.ts'
 import { textOf } from '../service/variables.ts'
 
 export interface ServiceFlags {
@@ -36,12 +36,12 @@ function apiKeyOf(): string | undefined {
   throw new UsageError('TREADLIGHT_API_KEY has a space or a character beyond ASCII. Set it to the key alone.')
 }
 
-function explained(error: unknown, { dataDir, port }: Settings): unknown {
+function explained(error: unknown, { dataDir, bind, port }: Settings): unknown {
   if (!(error instanceof RequestError && error.message.includes('is in use'))) return error
   return new RequestError(
     'conflict',
     `The data folder ${dataDir} is in use by another Treadlight process. If that is a running service, add ` +
-      `--service http://127.0.0.1:${port}. Otherwise wait for it to end.`,
+      `--service ${httpUrl(bind, port)}. Otherwise wait for it to end.`,
   )
 }
 
@@ -50,9 +50,9 @@ async function startOwnService(need: Need): Promise<{ client: Client; stop: () =
   // The API serves this command alone, so other users of the machine are kept out by a key.
   const apiKey = randomUUID()
   const keys = { TREADLIGHT_API_KEYS: apiKey, TREADLIGHT_READ_KEYS: '', TREADLIGHT_ADMIN_KEYS: '' }
-  const env = { ...process.env, ...keys, TREADLIGHT_BIND: '127.0.0.1' }
+  const env = { ...process.env, ...keys, TREADLIGHT_BIND: loopbackAddress() }
   const { settings, warnings } = readSettings(env, 'serve')
-  if (settings.databaseUrl === undefined && !existsSync(clusterFolder(settings.dataDir))) {
+  if (settings.databaseUrl === undefined && !hasCluster(settings.dataDir)) {
     if (need === 'stored data') {
       throw new UsageError(
         `There is no data in ${settings.dataDir}. Give --service URL, or set TREADLIGHT_DATA_DIR.`,

@@ -5,6 +5,7 @@ import ipaddr from 'ipaddr.js'
 import type { Settings } from '../core/settings.ts'
 import { readAlertSettings } from './alert-settings.ts'
 import { findChromium, findOnPath, isProgram } from './find-program.ts'
+import { loopbackAddress } from './addresses.ts'
 import { misspeltVariables } from './misspelt-variables.ts'
 import { readUserAgent } from './user-agent.ts'
 import { invalid, keysOf, networksOf, textOf, urlOf, wholeNumberOf, type Environment } from './variables.ts'
@@ -15,7 +16,7 @@ const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'
 const SHORT_KEY = 16
 
 function bindOf(env: Environment): string {
-  const bind = (textOf(env, 'TREADLIGHT_BIND') ?? '127.0.0.1').replace(/^\[(.*)\]$/, '$1').toLowerCase()
+  const bind = (textOf(env, 'TREADLIGHT_BIND') ?? loopbackAddress()).replace(/^\[(.*)\]$/, '$1').toLowerCase()
   if (isIP(bind) !== 0 || /^[a-z][\w.-]*$/.test(bind)) return bind
   throw invalid(
     `TREADLIGHT_BIND is "${bind}". Set it to an address such as 0.0.0.0, and put the port in PORT.`,
@@ -97,7 +98,7 @@ function checkTogether(settings: Settings, role: Role): void {
   if (role !== 'worker' && !isLoopback(settings.bind) && allKeys(settings).length === 0) {
     throw invalid(
       `TREADLIGHT_BIND is ${settings.bind}, which other machines can reach, and no key is set. ` +
-        'Set TREADLIGHT_API_KEYS, or bind to 127.0.0.1.',
+        `Set TREADLIGHT_API_KEYS, or bind to ${loopbackAddress()}.`,
     )
   }
   if (settings.readKeys.some((key) => settings.apiKeys.includes(key) || settings.adminKeys.includes(key))) {

@@ -4,6 +4,7 @@ import type { Fetcher } from '../core/http/fetcher.ts'
 import { localQueue } from '../core/queue/local-queue.ts'
 import type { TurnQueue } from '../core/queue/turn-queue.ts'
 import { createReader } from '../core/reading/threads/reader.ts'
+import { reasonOf } from '../core/reason.ts'
 import { RequestError } from '../core/request-error.ts'
 import { repeat } from '../core/repeat.ts'
 import type { Settings } from '../core/settings.ts'
@@ -14,6 +15,7 @@ import { openDatabase } from '../core/store/db/open.ts'
 import { createCrawler, type Crawler } from '../worker/crawler.ts'
 import { preflight } from '../worker/preflight.ts'
 import { startWorker } from '../worker/worker.ts'
+import { httpUrl } from './addresses.ts'
 import type { Role } from './read-settings.ts'
 
 export interface Service {
@@ -68,14 +70,13 @@ async function listen(crawler: Crawler, stops: Stop[]): Promise<string> {
   try {
     await api.listen({ host: bind, port })
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error)
     throw new RequestError(
       'invalid',
-      `The API cannot listen on ${bind} port ${port} (${cause}). Set PORT or TREADLIGHT_BIND.`,
+      `The API cannot listen on ${bind} port ${port} (${reasonOf(error)}). Set PORT or TREADLIGHT_BIND.`,
     )
   }
   const address = api.server.address()
-  return `http://${bind.includes(':') ? `[${bind}]` : bind}:${typeof address === 'object' && address ? address.port : port}`
+  return httpUrl(bind, typeof address === 'object' && address ? address.port : port)
 }
 
 /** Wires the parts of one process together and starts them. They stop in the reverse order. */
@@ -109,6 +110,11 @@ export async function startService(
     return { url, store, stop }
   } catch (error) {
     await stop()
-    throw error
+    if (error instanceof RequestError) throw error
+    log.debug({ stack: error instanceof Error ? error.stack : undefined }, 'The start failed.')
+    throw new RequestError(
+      'unavailable',
+      `The service cannot start (${reasonOf(error)}). Set TREADLIGHT_LOG_LEVEL=debug to see where it failed.`,
+    )
   }
 }
