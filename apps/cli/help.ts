@@ -59,3 +59,7 @@ Stop the service first. The data folder is left as it was.
 
 Example:
   DATABASE_URL=postgres://treadlight@db.example/treadlight treadlight move-to-postgres`
+
+export const COMPACT_HELP = `
+Stop the service first. It needs free space of twice the size of TREADLIGHT_DATA_DIR.
+Afterwards the folder's files hold no deleted or erased text.`

@@ -4,7 +4,7 @@ import { JOB_STATUSES } from '../core/jobs/outcomes.ts'
 import { PURPOSES } from '../core/jobs/spec.ts'
 import { KEY_SCOPES, PRESETS } from '../core/reading/extract/rules.ts'
 import { VERSION } from '../core/package-root.ts'
-import { CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
+import { COMPACT_HELP, CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
 import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
 import { endingsOf, FORMATS, type Format } from './output/formats.ts'
 import { addSeriesCommands, withViews } from './series-program.ts'
@@ -115,6 +115,11 @@ function addOperations(program: Command): void {
     .description('Copy the embedded database to DATABASE_URL.')
     .addHelpText('after', MOVE_HELP)
     .action(action(async () => (await import('./commands/move-to-postgres.ts')).moveToPostgres))
+  program
+    .command('compact')
+    .description('Rewrite the embedded database, without what was deleted.')
+    .addHelpText('after', COMPACT_HELP)
+    .action(action(async () => (await import('./commands/compact.ts')).compact))
 }
 
 export function buildProgram(): Command {
