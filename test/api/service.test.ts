@@ -41,7 +41,7 @@ test('health answers 503 while the database is read-only', async () => {
   const reply = await api
     .send('GET', '/healthz')
     .finally(() => api.query('RESET default_transaction_read_only'))
-  expect(reply).toMatchObject({ status: 503, body: { detail: expect.stringContaining('read-only') } })
+  expect(problem(reply, 503)).toContain('read-only')
 })
 
 test('metrics come from the database', async () => {
