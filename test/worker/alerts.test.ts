@@ -231,7 +231,7 @@ test('erasure takes changes out of stored alerts, and out of one that is being m
   const [{ recordId }] = sent[1].changes
   const left = { payload: { type: 'alert', data: { alert: 'drop', count: 1, changes: [{ key: 'b' }] } } }
   await database.prisma.recordVersion.deleteMany({ where: { recordId } })
-  await eraseFromAlerts(database, name, [recordId])
+  await eraseFromAlerts(database, [recordId])
   expect(await deliveriesOf(job)).toMatchObject([left])
 
   const claimedUntil = new Date(service.clock.now() + DAY_MS)
