@@ -42,7 +42,15 @@ test('a URL that redirected finds the versions of where it led', async () => {
   const id = await seedSnapshot(api, 'https://new.example/toaster', 'moved')
   const [url, finalUrl] = ['https://old.example/toaster', 'https://new.example/toaster']
   const target = { final_key: keyOf(finalUrl), final_url: finalUrl, final_host: 'new.example' }
-  await api.insert('redirects', { url_key: keyOf(url), url, host: 'old.example', ...target, is_read: true })
+  const page = {
+    key: uuid(),
+    series: 's',
+    page_key: keyOf(url),
+    url_key: keyOf(url),
+    url,
+    host: 'old.example',
+  }
+  await api.insert('page_sources', { ...page, ...target, is_read: true, last_seen_at: at(0) })
   expect(await idsAt('url=old.example/toaster')).toEqual([id])
 })
 

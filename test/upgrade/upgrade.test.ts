@@ -88,9 +88,9 @@ test('erasure finds the redirects and carried fields of format 3', async () => {
       await sql.query(`SELECT id FROM jobs WHERE series = 'prices' AND kind = 'crawl' LIMIT 1`)
     ).rows
     await sql.query(
-      `INSERT INTO pages (job_id, url, url_key, host, depth, outcome, final_url)
-       VALUES ($1, 'http://old.example/', $1, 'old.example', 0, 'fetched', 'http://shop.example/kettle'),
-              ($1, 'http://old.example/www', gen_random_uuid(), 'old.example', 0, 'fetched', 'https://www.shop.example.:8443/é')`,
+      `INSERT INTO pages (job_id, url, url_key, host, depth, outcome, final_url, state_id)
+       VALUES ($1, 'http://old.example/', $1, 'old.example', 0, 'fetched', 'http://shop.example/kettle', $1),
+              ($1, 'http://old.example/www', gen_random_uuid(), 'old.example', 0, 'fetched', 'https://www.shop.example.:8443/é', NULL)`,
       [id],
     )
     await sql.query(
@@ -100,7 +100,7 @@ test('erasure finds the redirects and carried fields of format 3', async () => {
   const service = await startTestService({}, { openDatabase: async () => database })
   onTestFinished(() => service.stop())
   const odd = 'https://www.shop.example.:8443/é'
-  expect(await database.prisma.redirect.findFirst({ where: { finalUrl: odd } })).toMatchObject({
+  expect(await database.prisma.pageSource.findFirst({ where: { finalUrl: odd } })).toMatchObject({
     finalKey: keyOf(odd),
     finalHost: hostOf(odd),
   })

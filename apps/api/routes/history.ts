@@ -21,6 +21,13 @@ function storedForms(typed: string): string[] {
   return [...new Set([checkedUrl('url', typed, true), checkedUrl('url', typed)])]
 }
 
+/** Whoever asks for an erasure may not know with which scheme a page was fetched, or whether with `www.`. */
+function spellings(url: string): string[] {
+  const rest = url.replace(/^https?:\/\/(www\.)?/, '')
+  const all = ['http://', 'https://', 'http://www.', 'https://www.'].map((start) => start + rest)
+  return all.filter((other) => URL.canParse(other) && hostOf(other) === hostOf(url))
+}
+
 async function listedUnder<Item>(
   typed: string,
   list: (url: string) => Promise<Listing<Item>>,
@@ -91,7 +98,11 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 204: noContent('Nothing of it is left.') },
     },
     async handler({ query: { url, host } }, reply) {
-      if (url && !host) await erase(store, { host: hostOf(checkedUrl('url', url)), urls: storedForms(url) })
+      if (url && !host)
+        await erase(store, {
+          host: hostOf(checkedUrl('url', url)),
+          urls: storedForms(url).flatMap(spellings),
+        })
       else if (host && !url) await erase(store, { host: checkedHost(host), urls: null })
       else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
       return reply.code(204).send(null)

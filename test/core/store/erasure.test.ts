@@ -201,11 +201,14 @@ test('erasure of one URL leaves another, even with the same body', async () => {
 test('erasing a listing leaves the snapshots of the pages that it links to, and what other series read there', async () => {
   const site = await service.site({
     '/': html('<li><a href="/item">Carried name</a></li>'),
+    '/other': html('<li><a href="/item">Another</a></li>'),
     '/item': html('<h1>Own</h1>'),
   })
   const follow = [{ each: 'li', css: 'a', carry: { label: 'a' } }]
   const { job } = await service.crawl({ urls: [site.url()], follow, extract })
   const direct = await service.crawl({ urls: [site.url('/item')], extract })
+  const other = await service.crawl({ urls: [site.url('/other')], follow, extract })
+  const again = await service.result((await service.post(`/jobs/${other.job.id}/reextract`, { extract })).id)
   await eraseUrl(site.url())
   expect(await tablesWith('Carried name')).toEqual([])
   const { page } = await service.result(job.id)
@@ -216,7 +219,86 @@ test('erasing a listing leaves the snapshots of the pages that it links to, and 
   expect((await service.result(direct.job.id)).pages).toMatchObject([
     { records: [{ word: 'Own' }], warnings: [] },
   ])
+  expect((await service.result(again.job.id)).pages).toEqual(again.pages)
   expect(await service.list(`/series/${direct.job.series}/records`)).toHaveLength(1)
+})
+
+const LIST = { each: 'li', key: 'name', fields: { name: 'b', note: 'i' } }
+const item = (name, note = '') => `<li><b>${name}</b><i>${note}</i></li>`
+const keysIn = async (series) =>
+  (await service.list(`/series/${series}/records?state=all`)).map(({ key }) => key).toSorted()
+
+test.for([
+  [1, 'changed', true],
+  [2, 'changed', true],
+  [2, 'unchanged', false],
+])('a further page is erased by its URL of run %i, when it is %s', async ([run, change, snapshots]) => {
+  const marker = `Further ${run} ${change}`
+  const site = await service.site({
+    '/': ({ nth }) => html(`${item('First')}<a rel="next" href="/?cursor=${nth}">next</a>`),
+    '*': ({ path }) => html(item(marker, change === 'changed' ? path : '')),
+  })
+  const request = { series: site.host, urls: [site.url()], paginate: true, extract: LIST, snapshots }
+  await service.crawl(request)
+  await service.crawl(request)
+  await eraseUrl(site.url(`/?cursor=${run}`))
+  // The other run's answer is stored under its own URL.
+  expect(await tablesWith(marker)).toEqual(snapshots ? ['bodies'] : [])
+  expect(await keysIn(site.host)).toEqual(['First'])
+})
+
+test("erasing one search's results leaves the other searches of that form", async () => {
+  const site = await service.site({
+    '/': html('<form action="/results"><input name="q"></form>'),
+    '*': ({ path, nth }) =>
+      html(item(`Found ${path.at(-1)}`, nth) + (nth === 1 ? item(`Gone ${path.at(-1)}`) : '')),
+  })
+  const urls = [{ url: site.url(), inputs: { q: ['a', 'b'] }, steps: [{ form: 'form', set: { q: '{q}' } }] }]
+  for (let run = 0; run < 3; run++) await service.crawl({ series: site.host, urls, extract: LIST })
+  await eraseUrl(site.url('/results?q=a'))
+  expect([await tablesWith('Found a'), await tablesWith('Gone a')]).toEqual([[], []])
+  expect(await keysIn(site.host)).toEqual(['Found b', 'Gone b'])
+})
+
+test('erasing a removed page leaves the watched listing that it now leads to', async () => {
+  const site = await service.site({
+    '/list': html(`<h1>All</h1>${[1, 2].map((id) => `<li><a href="/p/${id}">Row ${id}</a></li>`).join('')}`),
+    '/p/1': ({ nth }) => (nth === 1 ? html('<h1>Removed since</h1>') : redirect('/list')),
+    '/p/2': html('<h1>Stays</h1>'),
+  })
+  const follow = [{ each: 'li', css: 'a', carry: { label: 'a' } }]
+  const request = {
+    series: site.host,
+    urls: [site.url('/list')],
+    follow,
+    extract: { ...extract, include: ['/p/'] },
+  }
+  await service.crawl(request)
+  await service.crawl(request)
+  await eraseUrl(site.url('/p/1'))
+  expect(await tablesWith('Removed since')).toEqual([])
+  expect(await service.list(`/series/${site.host}/records?state=all`)).toMatchObject([
+    { fields: { word: 'Stays' } },
+  ])
+  expect(await service.list(`/snapshots?url=${site.url('/list')}`)).toHaveLength(1)
+})
+
+test('a page is erased whatever its scheme, and with or without www', async () => {
+  const site = await service.site({ '/': html('<h1>Spelt otherwise</h1>') }, 'www.spelt.example')
+  await service.crawl({ urls: [site.url()], extract })
+  await eraseUrl(site.url().replace('http://www.', 'https://'))
+  expect(await tablesWith('Spelt otherwise')).toEqual([])
+})
+
+test('the snapshot known now is not that of a place where the URL once led', async () => {
+  const site = await service.site({
+    '/p': ({ nth }) => (nth === 1 ? redirect('/other') : html('<h1>Back</h1>')),
+    '*': html('<h1>Other</h1>'),
+  })
+  for (const path of ['/p', '/p', '/other']) await service.crawl({ urls: [site.url(path)] })
+  expect(await service.list(`/snapshots?url=${site.url('/p')}&at=2999-01-01`)).toMatchObject([
+    { url: site.url('/p') },
+  ])
 })
 
 describe('work under way at an erasure stores nothing, and says so', () => {

@@ -1,21 +1,23 @@
 import { hostOf } from '../../host-name.ts'
-import { sourceOf } from '../../jobs/request.ts'
+import { pageOf, pageVersionKey, requestKey, sourceOf } from '../../jobs/request.ts'
 import { effectsOf } from '../../jobs/task-commit.ts'
 import { keyOf } from '../../keys.ts'
 import type { Sql } from '../db/database.ts'
-import type { Row } from '../db/models.ts'
-import { inKeyOrder, toJson } from '../db/rows.ts'
+import type { InMs, Row } from '../db/models.ts'
+import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
 import type { Accepted } from './admit.ts'
 
-function redirectOf({ commit }: Accepted): Row<'Redirect'>[] {
+function sourcesOf({ commit, update }: Accepted): InMs<Row<'PageSource'>>[] {
   const task = commit.consumes
   const [fetched] = effectsOf([commit], 'fetched')
+  if (!task || !fetched || (sourceOf(task) === task.url && !task.state.paging)) return []
   const isRead = commit.finding?.version !== undefined
-  const isKept = isRead || fetched?.snapshot || effectsOf([commit], 'save_cache_entry').length > 0
-  if (!task || !fetched || !isKept || sourceOf(task) === task.url) return []
-  const [url, finalUrl] = [sourceOf(task), task.url]
-  const final = { finalKey: keyOf(finalUrl), finalUrl, finalHost: hostOf(finalUrl) }
-  return [{ urlKey: keyOf(url), url, host: hostOf(url), ...final, isRead }]
+  if (!isRead && !fetched.snapshot && effectsOf([commit], 'save_cache_entry').length === 0) return []
+  const { series } = update.job
+  const page = pageOf(task)
+  const keys = { key: pageVersionKey(series, page), pageKey: requestKey(page), urlKey: keyOf(page.url) }
+  const final = { finalKey: keyOf(task.url), finalHost: hostOf(task.url), finalUrl: task.url }
+  return [{ ...keys, series, host: hostOf(page.url), url: page.url, ...final, isRead, lastSeenAt: commit.at }]
 }
 
 function carriesOf({ commit, update }: Accepted): Row<'Carry'>[] {
@@ -26,15 +28,19 @@ function carriesOf({ commit, update }: Accepted): Row<'Carry'>[] {
   return links.map(({ url }) => ({ ...source, key: keyOf(series, url), series, url }))
 }
 
-async function saveRedirects(sql: Sql, redirects: Row<'Redirect'>[]): Promise<void> {
-  if (redirects.length === 0) return
+async function savePageSources(sql: Sql, sources: InMs<Row<'PageSource'>>[]): Promise<void> {
+  if (sources.length === 0) return
   await sql.query(
-    `INSERT INTO redirects (url_key, url, host, final_key, final_url, final_host, is_read)
-     SELECT DISTINCT ON ("urlKey", "finalKey") * FROM json_to_recordset($1)
-       AS r("urlKey" uuid, url text, host text, "finalKey" uuid, "finalUrl" text, "finalHost" text, "isRead" bool)
-     ORDER BY "urlKey", "finalKey", "isRead" DESC
-     ON CONFLICT (url_key, final_key) DO UPDATE SET is_read = true WHERE excluded.is_read AND NOT redirects.is_read`,
-    [toJson(redirects)],
+    `INSERT INTO page_sources AS s (key, series, page_key, url_key, host, url, final_key, final_host, final_url,
+                                    is_read, last_seen_at)
+     SELECT DISTINCT ON ("urlKey", "finalKey", key) key, series, "pageKey", "urlKey", host, url, "finalKey", "finalHost",
+            "finalUrl", "isRead", ${timestamp('"lastSeenAt"')}
+     FROM json_to_recordset($1) AS given(key uuid, series text, "pageKey" uuid, "urlKey" uuid, host text, url text,
+       "finalKey" uuid, "finalHost" text, "finalUrl" text, "isRead" bool, "lastSeenAt" float8)
+     ORDER BY "urlKey", "finalKey", key, "isRead" DESC
+     ON CONFLICT (host, url_key, final_key, key) DO UPDATE
+     SET is_read = s.is_read OR excluded.is_read, last_seen_at = excluded.last_seen_at`,
+    [toJson(sources)],
   )
 }
 
@@ -50,6 +56,6 @@ async function saveCarries(sql: Sql, carries: Row<'Carry'>[]): Promise<void> {
 
 /** Notes where a page has its content from another URL, so that erasing either finds the other. */
 export async function saveSources(sql: Sql, accepted: Accepted[]): Promise<void> {
-  await saveRedirects(sql, accepted.flatMap(redirectOf))
+  await savePageSources(sql, accepted.flatMap(sourcesOf))
   await saveCarries(sql, accepted.flatMap(carriesOf))
 }

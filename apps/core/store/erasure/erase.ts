@@ -1,12 +1,13 @@
 import { hostOf } from '../../host-name.ts'
 import { keyOf } from '../../keys.ts'
-import type { UrlSet } from '../by-url.ts'
+import { isAmong, type UrlSet } from '../by-url.ts'
 import type { Database } from '../db/database.ts'
+import type { Prisma } from '../db/generated/client.ts'
 import type { Row } from '../db/models.ts'
 import { deleteWhere } from '../retention/batches.ts'
 import type { Store } from '../store.ts'
-import { eraseCarried, eraseQuotes, eraseSnapshots, eraseVersions } from './pages.ts'
-import { eraseRecords } from './records.ts'
+import { eraseCarried, eraseSnapshots, eraseVersions, eraseVersionsFrom } from './pages.ts'
+import { eraseRecords, eraseRecordsByKey } from './records.ts'
 import { stopWorkUnderWay } from './under-way.ts'
 
 // Each row that leads to more content is deleted after that content. So an erasure that is cut short can be repeated.
@@ -23,37 +24,27 @@ function byHost(urls: string[]): UrlSet[] {
   return Array.from(hosts, ([host, own]) => ({ host, urls: [...own] }))
 }
 
-/** Hands `erase` the redirects that `where` selects, a batch at a time, and then deletes them. */
-async function followRedirects(
+/** Hands `erase` the page sources that `where` selects, a batch at a time, and then deletes them. */
+async function followSources(
   { prisma }: Database,
-  where: { host?: string; urlKey?: { in?: string[] }; finalHost?: string; finalKey?: { in?: string[] } },
-  erase: (redirects: Row<'Redirect'>[]) => Promise<void>,
+  where: Prisma.PageSourceWhereInput,
+  erase: (sources: Row<'PageSource'>[]) => Promise<void>,
 ): Promise<void> {
   for (;;) {
-    const redirects = await prisma.redirect.findMany({ where, take: LINKS_AT_ONCE })
-    if (redirects.length === 0) return
-    await erase(redirects)
-    await prisma.redirect.deleteMany({
-      where: { OR: redirects.map(({ urlKey, finalKey }) => ({ urlKey, finalKey })) },
+    const sources = await prisma.pageSource.findMany({ where, take: LINKS_AT_ONCE })
+    if (sources.length === 0) return
+    await erase(sources)
+    await prisma.pageSource.deleteMany({
+      where: { OR: sources.map(({ host, urlKey, finalKey, key }) => ({ host, urlKey, finalKey, key })) },
     })
   }
 }
 
-/** Erases what the pages that redirected here made of it. They keep the versions that they had from elsewhere. */
-function eraseAtRedirectingPages(database: Database, set: UrlSet): Promise<void> {
-  return followRedirects(
-    database,
-    { finalHost: set.host, finalKey: { in: keysOf(set) } },
-    async (redirects) => {
-      const read = redirects.filter(({ isRead }) => isRead)
-      const finalUrls = read.map(({ finalUrl }) => finalUrl)
-      for (const pages of byHost(read.map(({ url }) => url))) {
-        await eraseVersions(database, pages, { finalUrls })
-        await eraseQuotes(database, pages, finalUrls)
-        await eraseRecords(database, pages)
-      }
-    },
-  )
+/** Erases what the pages made of their answers from these sources. */
+async function eraseReadFrom(database: Database, sources: Row<'PageSource'>[]): Promise<void> {
+  const read = sources.filter(({ isRead }) => isRead)
+  await eraseVersionsFrom(database, read)
+  await eraseRecordsByKey(database, read)
 }
 
 /** Erases the records of the pages to which these carried fields. Their snapshots are their own, and stay. */
@@ -65,7 +56,7 @@ async function eraseAtLinkedPages(database: Database, set: UrlSet): Promise<void
     for (const series of new Set(carries.map((carry) => carry.series))) {
       for (const pages of byHost(carries.flatMap((carry) => (carry.series === series ? carry.url : [])))) {
         await eraseCarried(database, pages, series)
-        await eraseVersions(database, pages, { series })
+        await eraseVersions(database, pages, series)
         await eraseRecords(database, pages, series)
       }
     }
@@ -88,18 +79,39 @@ async function eraseContent(store: Store, set: UrlSet): Promise<void> {
   await eraseSnapshots(database, set)
   await eraseVersions(database, set)
   await eraseRecords(database, set)
-  await eraseAtRedirectingPages(database, set)
+  const ledHere = { finalHost: set.host, finalKey: { in: keysOf(set) } }
+  await followSources(database, ledHere, (sources) => eraseReadFrom(database, sources))
 }
 
-/** Erases URLs or a whole host, with every place that they have ever redirected to. */
-export async function erase(store: Store, set: UrlSet): Promise<void> {
-  await eraseContent(store, set)
-  await followRedirects(
-    store.database,
-    { host: set.host, urlKey: { in: keysOf(set) } },
-    async (redirects) => {
-      for (const targets of byHost(redirects.map(({ finalUrl }) => finalUrl)))
-        await eraseContent(store, targets)
-    },
+/**
+ * The final URLs, less those that only stood in for the page. A removed page often leads to a listing or a home page.
+ * Where that is watched in its own right, its history is not the removed page's.
+ */
+async function ownTargets(database: Database, sources: Row<'PageSource'>[]): Promise<string[]> {
+  const targets = sources.map(({ finalUrl }) => finalUrl)
+  const { rows: watched } = await database.query<{ url: string; isListing: boolean }>(
+    `SELECT url, bool_or((
+       SELECT true FROM placements WHERE series_host_id = p.series_host_id AND url_key = p.url_key OFFSET 1 LIMIT 1
+     ) IS NOT NULL OR (
+       SELECT true FROM series_hosts h JOIN carries c ON c.source_host = h.host
+       WHERE h.id = p.series_host_id AND c.source_key = p.url_key LIMIT 1
+     ) IS NOT NULL) AS "isListing"
+     FROM series_pages p WHERE ${isAmong('url', '$1')} GROUP BY url`,
+    [targets],
   )
+  const isListing = new Map(watched.map((page) => [page.url, page.isListing]))
+  return sources.flatMap(({ finalUrl, isRead }) => {
+    const isStandIn = isListing.has(finalUrl) && (isListing.get(finalUrl) || !isRead)
+    return isStandIn ? [] : finalUrl
+  })
+}
+
+/** Erases URLs or a whole host, with the places that they have redirected to. */
+export async function erase(store: Store, set: UrlSet): Promise<void> {
+  const { database } = store
+  await eraseContent(store, set)
+  await followSources(database, { host: set.host, urlKey: { in: keysOf(set) } }, async (sources) => {
+    for (const targets of byHost(await ownTargets(database, sources))) await eraseContent(store, targets)
+    await eraseReadFrom(database, sources)
+  })
 }

@@ -1,6 +1,6 @@
 import { ERASED } from '../../jobs/outcomes.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
-import { isAmong, isInSet, type UrlSet } from '../by-url.ts'
+import { isInSet, type UrlSet } from '../by-url.ts'
 import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
@@ -70,40 +70,54 @@ async function deleteVersions(sql: Sql, ids: string[]): Promise<void> {
   await sql.query('DELETE FROM states WHERE id = ANY($1)', [ids])
 }
 
-/** Erases the URLs' page versions: all, those of one series, or those that were read where a redirect led. */
-export function eraseVersions(
-  database: Database,
-  { host, urls }: UrlSet,
-  only: { series?: string; finalUrls?: string[] } = {},
-): Promise<void> {
-  const query = `SELECT id FROM states s
-    WHERE ${isInSet('s')} AND ($3::text IS NULL OR series = $3) AND ($4::text[] IS NULL OR final_url = ANY($4))`
+function eraseVersionsWhere(database: Database, condition: string, values: unknown[]): Promise<void> {
   return eraseShown(
     database,
-    (take) => database.query(`${query} LIMIT ${take}`, [host, urls, only.series, only.finalUrls]),
+    (take) => database.query(`SELECT id FROM states s WHERE ${condition} LIMIT ${take}`, values),
     (sql, ids) => updatePages(sql, EMPTY, 'state_id = ANY($1)', [ids]),
     deleteVersions,
   )
 }
 
-/** For URLs that keep some versions: removes what those versions' pages have from `finalUrls`, or may quote of them. */
-export async function eraseQuotes(
-  database: Database,
-  { host, urls }: UrlSet,
-  finalUrls: string[],
-): Promise<void> {
-  const isOfUrls = `state_id = ANY(ARRAY(SELECT id FROM states s WHERE ${isInSet('s')}))`
-  await updatePages(database, EMPTY, `${isOfUrls} AND ${isAmong('final_url', '$3')}`, [host, urls, finalUrls])
-  await updatePages(database, 'diff = NULL', `${isOfUrls} AND diff IS NOT NULL`, [host, urls])
+/** Erases the URLs' page versions, in every series or in one. */
+export function eraseVersions(database: Database, { host, urls }: UrlSet, series?: string): Promise<void> {
+  return eraseVersionsWhere(database, `${isInSet('s')} AND ($3::text IS NULL OR series = $3)`, [
+    host,
+    urls,
+    series,
+  ])
 }
 
-/** Removes the fields that were carried to the URLs' pages, in all jobs or in those of a series and in re-extractions. */
+/**
+ * Erases the versions that pages read from these sources, and each `diff` that may quote them. After a redirect a page
+ * keeps its versions from elsewhere. A further page of a listing keeps none, since they do not say which URLs gave them.
+ */
+export async function eraseVersionsFrom(database: Database, sources: Row<'PageSource'>[]): Promise<void> {
+  const keys = sources.map(({ key }) => key)
+  const finalUrls = sources.map(({ finalUrl }) => finalUrl)
+  const further = sources.flatMap(({ key, url, finalUrl }) => (url === finalUrl ? key : []))
+  await eraseVersionsWhere(database, 'key = ANY($1) AND (final_url = ANY($2) OR key = ANY($3))', [
+    keys,
+    finalUrls,
+    further,
+  ])
+  const isOfPages = 'state_id = ANY(ARRAY(SELECT id FROM states WHERE key = ANY($1)))'
+  await updatePages(database, EMPTY, `${isOfPages} AND final_url = ANY($2)`, [keys, finalUrls])
+  await updatePages(database, 'diff = NULL', `${isOfPages} AND diff IS NOT NULL`, [keys])
+}
+
+/** SQL for whether the job of the page `p` is of the series $3, or a re-extraction that may be. */
+const IS_OF_SERIES = `(
+  SELECT j.series = $3 OR j.kind = 'reextract' AND coalesce(source.series = $3 OR source.kind = 'reextract', true)
+  FROM jobs j LEFT JOIN jobs source ON source.id = j.source_job_id WHERE j.id = p.job_id)`
+
+/** Removes the fields that were carried to the URLs' pages, in all jobs or in those of a series with their re-extractions. */
 export function eraseCarried(database: Database, { host, urls }: UrlSet, series?: string): Promise<void> {
   return inBatches(async (take) => {
     const { rows } = await database.query<WaitingPage & Pick<Row<'Page'>, 'outcome'>>(
       `SELECT id, job_id AS "jobId", outcome FROM pages p
        WHERE ${isInSet('p')} AND lineage->'carried' IS NOT NULL
-         AND ($3::text IS NULL OR (SELECT series = $3 OR kind = 'reextract' FROM jobs WHERE id = p.job_id))
+         AND ($3::text IS NULL OR ${IS_OF_SERIES})
        LIMIT ${take}`,
       [host, urls, series],
     )

@@ -58,9 +58,20 @@ function deletePages(database: Database, seriesHostId: string, keys: string[] | 
 /** A record that ever took its fields from one of the pages goes whole, since its later changes quote those fields. */
 const OF_PAGES = [
   'SELECT record_id AS id FROM placements WHERE series_host_id = $1 AND url_key = ANY($3)',
-  `SELECT record_id FROM record_versions WHERE series_host_id = $1 AND ${isAmong('page_url', '$2')}`,
+  'SELECT record_id FROM record_versions WHERE series_host_id = $1 AND url_key = ANY($3)',
+  `SELECT record_id FROM record_versions WHERE series_host_id = $1 AND url_key IS NULL AND ${isAmong('page_url', '$2')}`,
   'SELECT id FROM records WHERE series_host_id = $1 AND missing IS NOT NULL AND url_key = ANY($3)',
 ]
+
+async function eraseOfPages(
+  database: Database,
+  seriesHostId: string,
+  urls: string[],
+  keys: string[],
+): Promise<void> {
+  await deletePickedRecords(database, seriesHostId, OF_PAGES, [urls, keys])
+  await deletePages(database, seriesHostId, keys)
+}
 
 async function eraseHostRecords(database: Database, host: string): Promise<void> {
   const { seriesHost } = database.prisma
@@ -86,8 +97,22 @@ export async function eraseRecords(
      GROUP BY 1`,
     [urls, series],
   )
-  for (const { id, keys } of rows) {
-    await deletePickedRecords(database, id, OF_PAGES, [urls, keys])
-    await deletePages(database, id, keys)
+  for (const { id, keys } of rows) await eraseOfPages(database, id, urls, keys)
+}
+
+/** Erases the records of these very pages, and not those of other pages that have the same URLs. */
+export async function eraseRecordsByKey(database: Database, pages: Row<'PageSource'>[]): Promise<void> {
+  const seriesHosts = await database.prisma.seriesHost.findMany({
+    where: { OR: pages.map(({ series, host }) => ({ series, host })) },
+    select: { id: true, series: true, host: true },
+  })
+  for (const { id, series, host } of seriesHosts) {
+    const own = pages.filter((page) => page.series === series && page.host === host)
+    await eraseOfPages(
+      database,
+      id,
+      own.map(({ url }) => url),
+      own.map(({ pageKey }) => pageKey),
+    )
   }
 }

@@ -59,15 +59,18 @@ export function listSnapshots(
          n.redaction is not null as redacted, n.headers ->> 'content-type' as "contentType",
          (select size from bodies where hash = n.body_hash), n.body_hash as sha256,
          ${timePosition('n.first_seen_at', 'n.id')} as position
-       from (select $1::text as host, $2::text as url
-             union all select final_host, final_url from redirects where url_key = $3) place,
+       from (select $1::text as host, $2::text as url, null as last_seen_at
+             union all
+             select final_host, final_url, max(last_seen_at) from page_sources
+             where host = $1 and url_key = $3 and final_key <> $3 group by 1, 2) place,
        lateral (
          select * from snapshots n
          where n.host = place.host and hashtext(n.url) = hashtext(place.url) and n.url = place.url
            and ($4::timestamptz is null or n.first_seen_at <= $4) and ${olderThan('n.first_seen_at', 'n.id', '$5')}
          order by n.first_seen_at desc, n.id desc limit $6) n
        -- At a given moment, the one seen most recently is the one known.
-       order by case when $4 is not null then least(n.last_seen_at, $4) end desc, n.first_seen_at desc, n.id desc
+       order by case when $4 is not null then least(n.last_seen_at, place.last_seen_at, $4) end desc,
+         n.first_seen_at desc, n.id desc
        limit $7`,
       [hostOf(url), url, requestKey({ url }), at, after, ...(at ? [OVERLAPPING, 1] : [take, take])],
     ),

@@ -67,8 +67,9 @@ export async function retireRecords(
        FROM (SELECT r.id, p.url FROM ${MISSING_RECORDS} WHERE ${where} LIMIT ${RECORDS_AT_ONCE}) picked
        WHERE r.id = picked.id RETURNING r.*, picked.url, ${moment} AS at
      ), versions AS (
-       INSERT INTO record_versions (record_id, series_key, series_host_id, job_id, at, previous_seen_at, state, kind, page_url, fields)
-       SELECT id, series_key, series_host_id, ${job}, at, last_seen_at, state, ${isGone ? `'gone'` : 'NULL'}, url, fields
+       INSERT INTO record_versions (record_id, series_key, series_host_id, job_id, at, previous_seen_at, state, kind,
+                                    page_url, url_key, fields)
+       SELECT id, series_key, series_host_id, ${job}, at, last_seen_at, state, ${isGone ? `'gone'` : 'NULL'}, url, url_key, fields
        FROM retired
      )
      UPDATE series_hosts h SET present = present - c.count, ${state} = ${state} + c.count

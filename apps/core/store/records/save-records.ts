@@ -8,6 +8,8 @@ export interface HostWrites {
   seriesHostId: string
   /** For the versions that name none. */
   snapshotId: string | null
+  /** The page that was compared. Missing where the writes come from many. */
+  urlKey?: string
   writes: RecordWrites
 }
 
@@ -15,7 +17,7 @@ type List = Exclude<keyof RecordWrites, 'states' | 'changes' | 'isProvisional'>
 
 /** SQL for the rows `w` of a list, each beside its host `h`. */
 function rowsOf(columns: string): string {
-  return `json_to_recordset($1) AS h(id uuid, series uuid, snapshot uuid, rows json), json_to_recordset(h.rows) AS w(${columns})`
+  return `json_to_recordset($1) AS h(id uuid, series uuid, snapshot uuid, page uuid, rows json), json_to_recordset(h.rows) AS w(${columns})`
 }
 
 const RECORD = `id uuid, key json, "urlKey" uuid, fields json, digest uuid, rules json, state text, missing text,
@@ -51,9 +53,10 @@ const STATEMENTS: Record<List, string> = {
       SELECT l.series_host_id, l.url_key FROM ${rowsOf('"recordId" uuid')}, placements l WHERE l.record_id = w."recordId")`,
   versions: `
     INSERT INTO record_versions (record_id, series_key, series_host_id, job_id, at, previous_seen_at, state, kind,
-                                 is_initial, page_url, fields, diff, snapshot_id)
+                                 is_initial, page_url, fields, diff, snapshot_id, url_key)
     SELECT "recordId", h.series, h.id, "jobId", ${timestamp('at')}, ${timestamp('"previousSeenAt"')}, state, kind,
-           coalesce("isInitial", false), "pageUrl", fields, diff, CASE WHEN "isOnPage" THEN h.snapshot ELSE "snapshotId" END
+           coalesce("isInitial", false), "pageUrl", fields, diff, CASE WHEN "isOnPage" THEN h.snapshot ELSE "snapshotId" END,
+           CASE WHEN "isOnPage" OR h.page IS NULL THEN h.page ELSE (SELECT url_key FROM records WHERE id = "recordId") END
     FROM ${rowsOf(`"recordId" uuid, "jobId" uuid, at float8, "previousSeenAt" float8, state text, kind text,
                    "isInitial" bool, "pageUrl" text, fields json, diff json, "snapshotId" uuid, "isOnPage" bool`)}`,
 }
@@ -64,8 +67,8 @@ export async function saveRecordWrites(sql: Sql, hosts: HostWrites[]): Promise<v
     // Joined as text, so that this thread never parses the rows.
     const parts = hosts
       .filter(({ writes }) => writes[list] !== '[]')
-      .map(({ seriesHostId: id, series, snapshotId: snapshot, writes }) =>
-        JSON.stringify({ id, series: seriesKey(series), snapshot }).replace(
+      .map(({ seriesHostId: id, series, snapshotId: snapshot, urlKey: page, writes }) =>
+        JSON.stringify({ id, series: seriesKey(series), snapshot, page }).replace(
           /}$/,
           () => `,"rows":${writes[list]}}`,
         ),
