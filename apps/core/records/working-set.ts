@@ -1,4 +1,6 @@
 import type { FieldRecord, FieldValue } from '../reading/extract/rules.ts'
+import { TooComplex } from '../reading/html/limits.ts'
+import { MB, sizeOf } from '../reading/size.ts'
 import type { ChangeKind, FieldChange, RecordState } from './record.ts'
 import type { RecordRules } from './sighting.ts'
 
@@ -146,7 +148,10 @@ function rowsText(rows: object[]): string {
   )
 }
 
-/** Null if nothing has changed. */
+/** Enough for the largest list of records to change entirely. */
+const MOST_WRITTEN_BYTES = 200 * MB
+
+/** Null if nothing has changed. Throws TooComplex before it makes text that is too long. */
 export function writesOf(set: WorkingSet): RecordWrites | null {
   if (set.written.size + set.moves.size === 0) return null
   const states = { present: 0, gone: 0, unwatched: 0 }
@@ -163,6 +168,11 @@ export function writesOf(set: WorkingSet): RecordWrites | null {
   }
   const written = [...set.written]
   const moves = [...set.moves.values()]
+  if (sizeOf([written, set.versions]) > MOST_WRITTEN_BYTES) {
+    throw new TooComplex(
+      `The changes to its records come to more than the limit of ${MOST_WRITTEN_BYTES / MB} MB. Each holds its fields and the page's URL.`,
+    )
+  }
   return {
     added: rowsText(written.filter(({ id }) => !set.storedStates.has(id))),
     updated: rowsText(written.filter(({ id }) => set.storedStates.has(id))),

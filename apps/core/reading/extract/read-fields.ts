@@ -1,6 +1,7 @@
 import { isTag, type Element } from 'domhandler'
 import { storable } from '../formats/body.ts'
 import { selectAll, selectOne } from '../html/select.ts'
+import { sizeGuard, TOO_MANY_RECORDS } from '../size.ts'
 import { embeddedJson } from './embedded-json.ts'
 import { attemptsOf, type Attempt } from './fields.ts'
 import { flattened, jsonValues } from './json-path.ts'
@@ -81,10 +82,15 @@ function sourceReader(attempt: Attempt, page: Page): Reader {
     return once(() => values.map((value) => fromDeclared(value, type, page)).filter(isFound))
   }
   if (json !== undefined) return (scope) => readJson(json, attempt, page, scope)
-  return (scope) =>
-    matches(css, all, scope)
-      .map((element) => (attr ? fromAttribute(element, attr, type, page) : fromElement(element, type, page)))
-      .filter(isFound)
+  const read = (element: Element): Scalar | null =>
+    attr ? fromAttribute(element, attr, type, page) : fromElement(element, type, page)
+  return (scope) => {
+    const elements = matches(css, all, scope)
+    if (elements.length <= 1) return elements.map(read).filter(isFound)
+    // Nested matches each repeat the text inside them, so one field alone can be far larger than the page.
+    const counted = sizeGuard(TOO_MANY_RECORDS)
+    return elements.map((element) => counted(read(element))).filter(isFound)
+  }
 }
 
 /** A text that a pattern searches. In one written for machines, "1.250" has a decimal point in any language. */

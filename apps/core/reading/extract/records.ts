@@ -1,3 +1,4 @@
+import { sizeGuard, TOO_MANY_RECORDS } from '../size.ts'
 import type { PRESETS } from './fields.ts'
 import { entryPage, openPage, type ExtractSource, type Page } from './page.ts'
 import { readJobPosting } from './presets/job-posting.ts'
@@ -16,8 +17,9 @@ export function extractRecords(source: ExtractSource, rules: ExtractRules): Fiel
   const page = openPage(source, rules.locale)
   const readPreset = rules.preset && PRESET_READERS[rules.preset]
   const readFields = fieldsReader(rules.fields ?? {}, page)
+  const counted = sizeGuard(TOO_MANY_RECORDS)
   return scopesOf(source, rules.each).map((scope) => {
     const preset = readPreset?.(rules.each === undefined ? page : entryPage(page, scope))
-    return storableRecord(Object.assign(preset ?? {}, readFields(scope)))
+    return storableRecord(counted(Object.assign(preset ?? {}, readFields(scope))))
   })
 }

@@ -5,6 +5,7 @@ import type { FieldRecord } from '../extract/rules.ts'
 import { textOf } from '../extract/scopes.ts'
 import { sha256 } from '../fingerprint.ts'
 import { TooComplex } from '../html/limits.ts'
+import { sizeOf } from '../size.ts'
 import type { FoundLink, LinkRule } from './found-link.ts'
 
 export type FollowedLink = FoundLink & { url: string }
@@ -28,14 +29,14 @@ export function carriedFields(
     if (Object.keys(by.rule.carry).every((name) => Object.hasOwn(earlier, name))) continue
     const read = readers.get(by.rule) ?? fieldsReader(by.rule.carry, page())
     readers.set(by.rule, read)
-    const fields = storableRecord(read(by.scope))
-    size += JSON.stringify(fields).length
+    const fields = read(by.scope)
+    size += sizeOf(fields) > 2 * MAX_CARRIED_CHARACTERS ? Infinity : JSON.stringify(fields).length
     if (size > MAX_CARRIED_CHARACTERS) {
       throw new TooComplex(
         `The page's links carry more than ${MAX_CARRIED_CHARACTERS / 1e6} million characters. Carry fewer or shorter fields.`,
       )
     }
-    carried.set(url, { ...earlier, ...fields, ...earlier })
+    carried.set(url, { ...earlier, ...storableRecord(fields), ...earlier })
   }
   return carried.size > 0 ? Object.fromEntries(carried) : undefined
 }

@@ -3,9 +3,11 @@ import { once } from '../extract/once.ts'
 import { openPage, type ExtractSource, type Page } from '../extract/page.ts'
 import { type Body, sentCharset } from '../formats/body.ts'
 import { FORMATS } from '../formats/formats.ts'
+import { TooComplex } from '../html/limits.ts'
 import { isFile, linkTarget } from '../links.ts'
 import { headerTargets } from '../navigation/link-header.ts'
 import type { FollowRule, Reading, ReadingRules } from '../reading.ts'
+import { MB, MOST_RESULT_BYTES } from '../size.ts'
 import { carriedFields, rowLabels, type FollowedLink } from './beside-links.ts'
 import { htmlSyntax, xmlSyntax, type LinkSyntax } from './element-links.ts'
 import type { FoundLink, LinkRule } from './found-link.ts'
@@ -17,8 +19,22 @@ export type Links = Pick<Reading, 'links' | 'carried' | 'labels'>
 const XML_FEED = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i
 const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org/
 
+/** Passes URLs through, and throws once they are over the limit. Each repeats its base, which may be long. */
+function linkGuard(mostBytes: number): <Url extends string | null>(url: Url) => Url {
+  let bytes = 0
+  return (url) => {
+    if ((bytes += url?.length ?? 0) <= mostBytes) return url
+    throw new TooComplex(
+      `The page's links come to more than the limit of ${MOST_RESULT_BYTES / MB} MB. Follow fewer, with a selector.`,
+    )
+  }
+}
+
 function syntaxOf(body: Body, baseUrl: string): LinkSyntax {
-  return body.format === FORMATS.xml ? xmlSyntax(baseUrl) : htmlSyntax(baseUrl, sentCharset(body))
+  const syntax = body.format === FORMATS.xml ? xmlSyntax(baseUrl) : htmlSyntax(baseUrl, sentCharset(body))
+  // Stops early. Repeated links are still among these, so it allows more.
+  const counted = linkGuard(2 * MOST_RESULT_BYTES)
+  return { ...syntax, targetOf: (element, attr) => counted(syntax.targetOf(element, attr)) }
 }
 
 function everyLink(body: Body, parsed: () => ExtractSource, takesFrames: boolean): FoundLink[] {
@@ -76,7 +92,7 @@ export function findLinks(body: Body, url: string, rules: ReadingRules, parsed: 
   const carried = carriedFields(followed, page)
   const isLabelled = rules.labelsLinks && followed.some(({ place }) => place)
   return {
-    links: [...new Set(followed.map((link) => link.url))],
+    links: [...new Set(followed.map((link) => link.url))].map(linkGuard(MOST_RESULT_BYTES)),
     ...(carried && { carried }),
     ...(isLabelled && { labels: rowLabels(followed, page()) }),
   }

@@ -29,6 +29,7 @@ import type {
 } from '../reading.ts'
 import { PHONE_MARK } from '../redaction/edits.ts'
 import { redactText } from '../redaction/text.ts'
+import { MB, MOST_RESULT_BYTES, sizeGuard } from '../size.ts'
 import { readsFields } from '../stored-form.ts'
 import { surveyBody } from '../survey.ts'
 import { REDACTION_VERSION } from '../versions.ts'
@@ -176,7 +177,10 @@ export function surveyPage(page: ReceivedPage, productToken: string): SurveyOutc
     const unreadable = whyUnreadable(page, received)
     if (unreadable) return unreadable
     const { body, removed } = withoutPersonalData(received)
-    return { kind: 'surveyed', survey: surveyBody(body, page.url, productToken, removed) }
+    const counted = sizeGuard(
+      `The page's forms and links come to more than the limit of ${MOST_RESULT_BYTES / MB} MB.`,
+    )
+    return { kind: 'surveyed', survey: counted(surveyBody(body, page.url, productToken, removed)) }
   } catch (error) {
     return failure(error)
   }

@@ -30,7 +30,7 @@ export interface Reader {
   ): Promise<ReadOutcome>
   /** Reads stored bytes as they are. Only a table, and the text of a stored PDF, are redacted now. */
   reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
-  /** Redacts as a job does by default. */
+  /** Redacts as a job does by default. It has a thread of its own, so that it never holds up a crawl. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
   sitemap(input: SitemapInput): Promise<SitemapOutcome>
   survey(page: ReceivedPage, productToken: string): Promise<SurveyOutcome>
@@ -76,6 +76,7 @@ function sendable({ url, status, headers, bytes }: ReceivedPage): ReceivedPage {
 export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 512 }: ReaderOptions): Reader {
   const file = packagePath('dist/apps/core/reading/threads/reader-thread.js')
   const pool = createThreadPool<Operations>({ file, threads: Math.max(1, threads), memoryLimitMb })
+  const trials = createThreadPool<Operations>({ file, threads: 1, memoryLimitMb })
 
   function valueOrFailure<Value>(outcome: CallOutcome<Value>): Value | ReadFailure {
     if (outcome.kind === 'done') return outcome.value
@@ -94,7 +95,7 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
       return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs, owner))
     },
     async extract(input) {
-      return valueOrFailure(await pool.call('extractFromText', [input], timeLimitMs))
+      return valueOrFailure(await trials.call('extractFromText', [input], timeLimitMs))
     },
     async sitemap(input) {
       const sitemap = { ...input, bytes: exact(input.bytes) }
@@ -119,6 +120,8 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
       if (outcome.kind === 'done') return outcome.value
       throw new TooComplex('Comparing its records with the last ones took too much time or memory.')
     },
-    close: () => pool.close(),
+    async close() {
+      await Promise.all([pool.close(), trials.close()])
+    },
   }
 }

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8'
 import { parentPort, Worker } from 'node:worker_threads'
+import { TooComplex } from '../html/limits.ts'
 
 type Operations<Self> = { [Name in keyof Self]: (...parameters: never[]) => unknown }
 
@@ -22,7 +23,11 @@ export interface ThreadPool<Served extends Operations<Served>> {
   close(): Promise<void>
 }
 
-type Reply = { kind: 'ready' } | { kind: 'done'; value: never } | { kind: 'threw'; error: unknown }
+type Reply =
+  | { kind: 'ready' }
+  | { kind: 'done'; value: never }
+  | { kind: 'threw'; error: unknown }
+  | { kind: 'too_complex'; message: string }
 
 interface Call {
   message: { name: PropertyKey; parameters: unknown[] }
@@ -55,7 +60,9 @@ export function serveCalls<Served extends Operations<Served>>(operations: Served
       try {
         port.postMessage({ kind: 'done', value: await operations[name](...parameters) })
       } catch (error) {
-        port.postMessage({ kind: 'threw', error })
+        // An error loses its class on the way to another thread.
+        const isLimit = error instanceof TooComplex
+        port.postMessage(isLimit ? { kind: 'too_complex', message: error.message } : { kind: 'threw', error })
       }
     })
   })
@@ -110,6 +117,7 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
     thread.ready = true
     if (reply.kind === 'done') thread.calls.shift()?.resolve(reply)
     if (reply.kind === 'threw') thread.calls.shift()?.reject(reply.error)
+    if (reply.kind === 'too_complex') thread.calls.shift()?.reject(new TooComplex(reply.message))
     dispatch()
     if (thread.calls.length === 0 && threads.has(thread)) thread.worker.unref()
   }
