@@ -1,6 +1,8 @@
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { createServer, type AddressInfo, type Server } from 'node:net'
+import { gzipSync } from 'node:zlib'
 import { listingPage, productPage } from './shop-pages.ts'
 
 export interface SiteShape {
@@ -29,6 +31,7 @@ export interface LoadSite {
 }
 
 export const LATENCY_MS = 20
+const FILE_BYTES = 9_000_000
 const ROBOTS = 'User-agent: *\nDisallow: /basket\n'
 
 function unseen(): Seen {
@@ -39,6 +42,25 @@ function addressOf(host: number): string {
   return `127.77.${Math.floor(host / 250)}.${(host % 250) + 1}`
 }
 
+const files: { noise?: Buffer; packed?: Buffer } = {}
+
+/** In turn: with a Content-Length, without one, and as a few kilobytes of gzip. Each host's file is its own. */
+function sendFile(host: number, response: ServerResponse): void {
+  const start = Buffer.from(`%PDF-${host}\n`)
+  const isPacked = host % 3 === 2
+  response.writeHead(200, {
+    'content-type': 'application/pdf',
+    ...(host % 3 === 0 && { 'content-length': start.length + FILE_BYTES }),
+    ...(isPacked && { 'content-encoding': 'gzip' }),
+  })
+  response.write(isPacked ? gzipSync(start) : start)
+  response.end(
+    isPacked
+      ? (files.packed ??= gzipSync(Buffer.alloc(FILE_BYTES)))
+      : (files.noise ??= randomBytes(FILE_BYTES)),
+  )
+}
+
 /** Many shops, each on a loopback address of its own, which needs Linux. They check that the crawler is polite. */
 export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promise<LoadSite> {
   const seen = unseen()
@@ -47,6 +69,10 @@ export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promis
   function reply(host: number, request: IncomingMessage, response: ServerResponse): void {
     const [, kind, id] = request.url?.split('/') ?? []
     if (kind === 'basket') seen.closed++
+    if (kind === 'file') {
+      seen.pages++
+      return sendFile(host, response)
+    }
     if (kind !== 'product' && kind !== 'listing') {
       response.writeHead(kind === 'robots.txt' ? 200 : 404, { 'content-type': 'text/plain' })
       response.end(kind === 'robots.txt' ? ROBOTS : '')

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util'
 import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
+import { crawlLargeBodies } from './large-bodies.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
 import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
@@ -14,6 +15,8 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   paced: crawlPaced,
   'hosts-1000': () => crawlBacklog(1000),
   'hosts-10000': () => crawlBacklog(10_000),
+  'large-bodies': () => crawlLargeBodies('serve'),
+  'large-bodies-embedded': () => crawlLargeBodies('embedded'),
   api: answerDuringCrawl,
   inputs: crawlInputs,
   idle: () => idle('serve'),

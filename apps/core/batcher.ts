@@ -1,4 +1,5 @@
 import { setImmediate as nextTick, setTimeout as wait } from 'node:timers/promises'
+import { isUnreachable } from './failed-batches.ts'
 
 export interface BatchLimits {
   size: number
@@ -6,8 +7,18 @@ export interface BatchLimits {
   everyMs(): number
 }
 
+export interface BatchOptions<Input> {
+  /** A batch ends before the input that would take it over 8 MB. A larger input goes alone. */
+  bytesOf?: (input: Input) => number
+  /** For reads: a batch that fails is halved, so that a bad input fails alone. */
+  halves?: boolean
+}
+
+const BATCH_BYTES = 8 * 1024 * 1024
+
 interface Call<Input, Output> {
   input: Input
+  bytes: number
   resolve: (output: Output) => void
   reject: (error: unknown) => void
 }
@@ -19,11 +30,33 @@ interface Call<Input, Output> {
 export function batched<Input, Output>(
   run: (inputs: Input[]) => Promise<Output[]>,
   limits: BatchLimits,
+  { bytesOf, halves }: BatchOptions<Input> = {},
 ): (input: Input) => Promise<Output> {
   const waiting: Call<Input, Output>[] = []
   let isDraining = false
   let startedAt = -Infinity
   let lastSize = 0
+
+  function nextBatch(): Call<Input, Output>[] {
+    const { size } = limits
+    let bytes = 0
+    const end = waiting.findIndex(
+      (call, index) => ((bytes += call.bytes) > BATCH_BYTES && index > 0) || index >= size,
+    )
+    return waiting.splice(0, end === -1 ? size : end)
+  }
+
+  async function answer(calls: Call<Input, Output>[]): Promise<void> {
+    try {
+      const outputs = await run(calls.map((call) => call.input))
+      outputs.forEach((output, index) => calls[index]?.resolve(output))
+    } catch (error) {
+      if (!halves || calls.length === 1 || isUnreachable(error))
+        return calls.forEach((call) => call.reject(error))
+      await answer(calls.slice(0, calls.length >> 1))
+      await answer(calls.slice(calls.length >> 1))
+    }
+  }
 
   async function drain(): Promise<void> {
     isDraining = true
@@ -32,21 +65,17 @@ export function batched<Input, Output>(
       const early = startedAt + limits.everyMs() - performance.now()
       await (isBusy && early > 0 ? wait(early) : nextTick())
       startedAt = performance.now()
-      const calls = waiting.splice(0, limits.size)
-      lastSize = calls.length
-      try {
-        const outputs = await run(calls.map((call) => call.input))
-        outputs.forEach((output, index) => calls[index]?.resolve(output))
-      } catch (error) {
-        for (const call of calls) call.reject(error)
-      }
+      const calls = nextBatch()
+      // A batch that left others behind was full, so there is no reason to wait for more.
+      lastSize = waiting.length > 0 ? 0 : calls.length
+      await answer(calls)
     }
     isDraining = false
   }
 
   return (input) =>
     new Promise((resolve, reject) => {
-      waiting.push({ input, resolve, reject })
+      waiting.push({ input, bytes: bytesOf?.(input) ?? 0, resolve, reject })
       if (!isDraining) void drain()
     })
 }

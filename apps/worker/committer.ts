@@ -1,12 +1,15 @@
 import { setTimeout as wait } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { batched, type BatchLimits } from '../core/batcher.ts'
+import { blamesItem, isTimeout } from '../core/failed-batches.ts'
 import type { TaskCommit } from '../core/jobs/task-commit.ts'
+import { MB, sizeOf } from '../core/reading/size.ts'
 import { commitBatch, type CommitOutcome } from '../core/store/commit/commit.ts'
 import { logRequests, saveHostStates } from '../core/store/commit/request-log.ts'
 import type { Sql } from '../core/store/db/database.ts'
 import { isDeadlock, isOutage } from '../core/store/db/outage.ts'
 import type { Store } from '../core/store/store.ts'
+import { inheritedBytes } from './handlers/inherited.ts'
 
 /** A lane waits for each of these calls, and so sends nothing until what it has to store is stored. */
 export interface Committer {
@@ -14,7 +17,8 @@ export interface Committer {
   mustWrite(write: (sql: Sql) => Promise<void>): Promise<void>
   /**
    * Commits together with other lanes, and says whether the result counted. It waits out an outage, and throws
-   * once the database has rejected the commit `tries` times. By then the request is in the log all the same.
+   * once the commit has been rejected, or has timed out alone, `tries` times. By then the request is in the log
+   * all the same.
    */
   commit(commit: TaskCommit, tries?: number, plan?: () => Promise<Plan>): Promise<boolean>
 }
@@ -26,7 +30,12 @@ export interface Plan {
   compare(): Promise<TaskCommit>
 }
 
-type Attempt = { outcome: CommitOutcome } | { error: unknown }
+type Attempt = { outcome: CommitOutcome } | { error: unknown; wasShared?: boolean }
+
+interface Sized {
+  commit: TaskCommit
+  bytes: number
+}
 
 export const RETRY_MS = 500
 export const COMMIT_TRIES = 2
@@ -34,7 +43,7 @@ const WARN_EVERY_MS = 30_000
 const ONE_AT_A_TIME: BatchLimits = { size: 1, everyMs: () => 0 }
 
 function isTemporary(error: unknown): boolean {
-  return isOutage(error) || isDeadlock(error)
+  return isOutage(error) || isDeadlock(error) || isTimeout(error)
 }
 
 export function createCommitter(
@@ -44,7 +53,10 @@ export function createCommitter(
   limits: BatchLimits,
 ): Committer {
   const sql = store.database
+  const haveFailed = new WeakSet<TaskCommit>()
   let warnedAt = -Infinity
+  /** Halved by each batch that fails, whatever the error seems to say, and doubled by each retry that works. */
+  let retrySize = limits.size
 
   async function beforeRetry(error: unknown): Promise<void> {
     if (halted.aborted) throw error
@@ -76,8 +88,11 @@ export function createCommitter(
     try {
       return (await commitBatch(store, commits)).map((outcome) => ({ outcome }))
     } catch (error) {
-      if (commits.length === 1 || isTemporary(error) || halted.aborted) return commits.map(() => ({ error }))
-      // Halving can take minutes if each try has to time out, so the log goes first.
+      if (commits.length === 1 || isTemporary(error) || halted.aborted) {
+        retrySize = Math.ceil(commits.length / 2)
+        return commits.map(() => ({ error, wasShared: commits.length > 1 && isTemporary(error) }))
+      }
+      // Halving can take long, so the log goes first.
       if (!isHalf) await saveWithoutResults(commits).catch(() => {})
       const middle = commits.length >> 1
       return [
@@ -87,13 +102,37 @@ export function createCommitter(
     }
   }
 
-  const submit = batched(attempt, limits)
+  async function attemptAgain(commits: TaskCommit[]): Promise<Attempt[]> {
+    const attempts = await attempt(commits)
+    if (attempts.every((one) => 'outcome' in one)) retrySize = Math.min(2 * retrySize, limits.size)
+    return attempts
+  }
+
+  function line(run: typeof attemptAgain, own: BatchLimits): (sized: Sized) => Promise<Attempt> {
+    return batched((all) => run(all.map(({ commit }) => commit)), own, { bytesOf: ({ bytes }) => bytes })
+  }
+
+  // Ordinary results wait neither behind heavy ones nor behind those that have failed before.
+  const ordinary = line(attempt, limits)
+  const heavy = line(attempt, limits)
+  const retried = line(attemptAgain, {
+    ...limits,
+    get size() {
+      return halted.aborted ? limits.size : retrySize
+    },
+  })
+
+  function submit(commit: TaskCommit, isRetry: boolean): Promise<Attempt> {
+    const bytes = sizeOf(commit) + inheritedBytes(commit.effects)
+    return (isRetry ? retried : bytes > MB ? heavy : ordinary)({ commit, bytes })
+  }
+
   const logAlone = batched(saveWithoutResults, limits)
 
   const submitLarge = batched(async ([plan]: Plan[]) => attempt([await plan!.compare()]), ONE_AT_A_TIME)
 
-  async function compareAndSubmit(commit: TaskCommit, plan: Plan): Promise<Attempt> {
-    if (!plan.isLarge) return submit(await plan.compare())
+  async function compareAndSubmit(commit: TaskCommit, plan: Plan, isRetry: boolean): Promise<Attempt> {
+    if (!plan.isLarge) return submit(await plan.compare(), isRetry)
     // Its turn may be minutes away.
     await logAlone(commit)
     return submitLarge(plan)
@@ -103,14 +142,20 @@ export function createCommitter(
     mustWrite,
     async commit(commit, tries = COMMIT_TRIES, plan) {
       for (let rejections = 0; ;) {
-        const attempted = plan ? plan().then((made) => compareAndSubmit(commit, made)) : submit(commit)
+        const isRetry = haveFailed.has(commit)
+        const attempted = plan
+          ? plan().then((made) => compareAndSubmit(commit, made, isRetry))
+          : submit(commit, isRetry)
         const result = await attempted.catch((error: unknown): Attempt => ({ error }))
         if ('outcome' in result) {
           if (result.outcome === 'stale') continue
           return result.outcome === 'counted'
         }
+        haveFailed.add(commit)
         await mustWrite(() => logAlone(commit))
-        if (!isTemporary(result.error) && ++rejections >= tries) throw result.error
+        const isRejected =
+          !result.wasShared && !isDeadlock(result.error) && (await blamesItem(sql, result.error))
+        if (isRejected && ++rejections >= tries) throw result.error
         await beforeRetry(result.error)
       }
     },

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
 import { createFetcher, type Fetcher } from '../core/http/fetcher.ts'
 import type { Reader } from '../core/reading/threads/reader.ts'
@@ -9,6 +10,7 @@ import { commitLimits, lookupLimits } from './batch-limits.ts'
 import { createLagMeter, type LagMeter } from './pipeline/lag-meter.ts'
 import { createLeaseKeeper, type LeaseKeeper } from './scheduling/lease-keeper.ts'
 import { createLookups, type Lookups } from './lookups.ts'
+import { createMemory, type Memory } from './memory.ts'
 import { createCommitter, type Committer } from './committer.ts'
 import { createSiteFiles, type SiteFiles } from './site-file-cache.ts'
 
@@ -25,6 +27,7 @@ export interface CrawlerParts {
 export interface Crawler extends Required<CrawlerParts> {
   leases: LeaseKeeper
   lookups: Lookups
+  memory: Memory
   siteFiles: SiteFiles
   committer: Committer
   backfiller: Backfiller
@@ -42,6 +45,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
   const { store, settings, log, fetcher = createFetcher(settings) } = parts
   const { database } = store
   const halted = new AbortController()
+  setMaxListeners(0, halted.signal)
   const closed = new AbortController()
   const leases = createLeaseKeeper(store)
   const lanes = (): number => leases.count()
@@ -61,6 +65,7 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     fetcher,
     leases,
     lookups: createLookups(database, settings.productToken, lookupLimits(lanes), commitLimits(lanes)),
+    memory: createMemory(settings.readThreads, halted.signal, log),
     siteFiles: createSiteFiles(database, store.clock, settings.productToken, lookupLimits(lanes)),
     committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
     backfiller: createBackfiller(parts),

@@ -28,7 +28,9 @@ export function createSiteFiles(
   productToken: string,
   limits: BatchLimits,
 ): SiteFiles {
-  const load = batched((wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted), limits)
+  const load = batched((wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted), limits, {
+    halves: true,
+  })
 
   function cached<Rules>(
     kind: SiteFileKind,

@@ -35,7 +35,7 @@ const UNREADABLE = new Set(['zstd', 'compress', 'dcb', 'dcz', 'aes128gcm', 'exi'
 const MOST_CODINGS = 4
 
 /** Up to this size, unpacking in place costs less than the trip to a thread and back. */
-const IN_PLACE_BYTES = 512 * 1024
+const IN_PLACE_BYTES = 1024 * 1024
 
 export function tooLarge(maxBytes: number): HttpFailure {
   return new HttpFailure('too_large', `The body is larger than the limit of ${maxBytes} bytes.`)
@@ -64,6 +64,18 @@ function decoderFor(coding: string, [first = 0, second = 0]: Uint8Array): Decode
   throw new HttpFailure('bad_response', `The body is packed with ${coding}, which was not asked for.`)
 }
 
+/** The whole body with its coding undone, if it is small and plain. Else it is for `decompress`. */
+export function decompressSmall(wire: Uint8Array, codings: string[], maxBytes: number): Uint8Array | null {
+  const [coding] = codings
+  if (coding === undefined || wire.length === 0) return wire
+  if (codings.length > 1 || wire.length > IN_PLACE_BYTES / 4) return null
+  try {
+    return decoderFor(coding, wire).atOnce(wire, { maxOutputLength: Math.min(IN_PLACE_BYTES, maxBytes) })
+  } catch {
+    return null
+  }
+}
+
 /** Stops soon after `limit` bytes have come out. */
 async function unpack(
   decoder: Decoder,
@@ -71,13 +83,6 @@ async function unpack(
   limit: number,
   isCut: boolean,
 ): Promise<Uint8Array> {
-  if (!isCut && bytes.length < IN_PLACE_BYTES / 4) {
-    try {
-      return decoder.atOnce(bytes, { maxOutputLength: IN_PLACE_BYTES })
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error
-    }
-  }
   const stream = decoder.stream({
     chunkSize: 256 * 1024,
     finishFlush: isCut ? decoder.partialFlush : undefined,

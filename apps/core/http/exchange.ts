@@ -1,22 +1,25 @@
 import type { Dispatcher } from 'undici'
 import { codingsOf, packedLimit, tooLarge, type SizeLimit } from './content-coding.ts'
+import { Deadline } from './deadline.ts'
 import { HttpFailure, stopped } from './failure.ts'
 import { readHead, type Head } from './head.ts'
+import { Spool, type BodyRoom } from './spool.ts'
 
 /** Only after `whole` can the socket be reused. */
 export type Ending = { kind: 'whole' | 'bodiless' | 'cut'; head: Head } | { kind: 'failed'; error: Error }
 
-type Terms = SizeLimit & { method?: string; mayStart?: () => boolean }
+type Terms = SizeLimit & { method?: string; timeoutMs: number; room?: BodyRoom; mayStart?: () => boolean }
 
 /** Collects the answer to one request, as undici's parser hands it over. The first ending counts. */
 export class Exchange implements Dispatcher.DispatchHandler {
   head: Head | undefined
   codings: string[] = []
-  wireBytes = 0
+  readonly spool: Spool
+  readonly deadline: Deadline
   readonly ending: Promise<Ending>
   readonly #url: URL
   readonly #terms: Terms
-  readonly #chunks: Buffer[] = []
+  #announced = 0
   #wireLimit = 0
   #wasSent = false
   #resolve: ((ending: Ending) => void) | undefined
@@ -25,14 +28,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#url = url
     this.#terms = terms
     this.ending = new Promise((resolve) => (this.#resolve = resolve))
-  }
-
-  /** The body as it came, in memory of its own, so that it can be handed to another thread. */
-  wire(): Buffer {
-    const wire = Buffer.allocUnsafeSlow(this.wireBytes)
-    let offset = 0
-    for (const chunk of this.#chunks.splice(0)) offset += chunk.copy(wire, offset)
-    return wire
+    this.spool = new Spool(terms.room)
+    this.deadline = new Deadline(terms.timeoutMs, () => {
+      const message = `${url.host} gave no complete answer within ${terms.timeoutMs} ms.`
+      this.fail(new HttpFailure('timeout', message))
+    })
   }
 
   fail(error: Error): void {
@@ -40,6 +40,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #end(ending: Ending): void {
+    this.deadline.end()
     this.#resolve?.(ending)
     this.#resolve = undefined
   }
@@ -60,6 +61,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const { maxBytes, truncate, method } = this.#terms
     const announced = Number(head.headers['content-length'] ?? 0)
     this.head = head
+    this.#announced = announced
     this.codings = codingsOf(head.headers['content-encoding'])
     this.#wireLimit = this.codings.length === 0 ? maxBytes : packedLimit(maxBytes)
     if (method === 'HEAD') return
@@ -71,13 +73,29 @@ export class Exchange implements Dispatcher.DispatchHandler {
     }
   }
 
-  onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (!this.#resolve || !this.head) return
-    this.#chunks.push(chunk)
-    this.wireBytes += chunk.length
-    if (this.wireBytes <= this.#wireLimit) return
-    if (this.#terms.truncate) this.#end({ kind: 'cut', head: this.head })
-    else this.fail(tooLarge(this.#terms.maxBytes))
+    const writing = this.spool.add(chunk)
+    if (this.spool.size > this.#wireLimit) {
+      if (this.#terms.truncate) this.#end({ kind: 'cut', head: this.head })
+      else this.fail(tooLarge(this.#terms.maxBytes))
+    } else if (writing && !controller.paused && this.spool.size !== this.#announced) {
+      // Never on the last byte: if the site then closes the connection, undici takes the answer for broken.
+      this.#pause(controller, writing).catch(() => this.fail(stopped()))
+    }
+  }
+
+  /** Without a disk, the download goes on only once there is memory for all that it may come to. */
+  async #pause(controller: Dispatcher.DispatchController, writing: Promise<void>): Promise<void> {
+    controller.pause()
+    this.deadline.pause()
+    await writing
+    if (this.#resolve && this.spool.hasDiskFailed) {
+      await this.#terms.room?.body.hold(this.#wireLimit)
+    }
+    if (!this.#resolve) return
+    this.deadline.resume()
+    controller.resume()
   }
 
   onResponseEnd(): void {

@@ -1,9 +1,10 @@
 import { createConnections, type Connections } from './connections.ts'
 import { createConnector, type ConnectorOptions } from './connector.ts'
-import { ACCEPT_ENCODING, decompress } from './content-coding.ts'
+import { ACCEPT_ENCODING, decompress, decompressSmall } from './content-coding.ts'
 import { Exchange } from './exchange.ts'
 import { explain, HttpFailure, stopped, type HttpFailureCode } from './failure.ts'
 import type { Head } from './head.ts'
+import type { BodyRoom } from './spool.ts'
 
 export type FetcherOptions = ConnectorOptions
 
@@ -18,6 +19,8 @@ export interface HttpRequest {
   maxBytes: number
   /** Keep the first `maxBytes` of a longer body, instead of failing. */
   truncate?: boolean
+  /** Bounds the memory that the body takes. See `HttpResponse.load`. */
+  room?: BodyRoom
   signal?: AbortSignal
   /** Called once the connection is open, just before the first byte is sent. */
   mayStart?: () => boolean
@@ -28,6 +31,13 @@ export interface HttpResponse extends Head {
   /** With its content codings undone. */
   bytes: Uint8Array
   wireBytes: number
+  /** How long we held the download up. That time does not count towards `timeoutMs`. */
+  pausedMs?: number
+  /**
+   * Only for a request with a `room`, and then it must be called: the response has ended, but `bytes` is empty.
+   * It waits for room, and gives the outcome with the body. It never rejects.
+   */
+  load?: () => Promise<HttpOutcome>
 }
 
 export interface HttpFailed {
@@ -38,6 +48,7 @@ export interface HttpFailed {
   status: number | null
   headers: Record<string, string>
   wireBytes: number
+  pausedMs?: number
 }
 
 export type HttpOutcome = HttpResponse | HttpFailed
@@ -48,15 +59,14 @@ export interface Fetcher {
   close(): Promise<void>
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1
-
 /** These describe the connection and the body's framing, which are not the caller's to choose. */
 const OWN_HEADERS =
   /^(accept-encoding|host|connection|keep-alive|content-length|transfer-encoding|upgrade|expect)$/i
 
 function failed({ code, message }: HttpFailure, exchange?: Exchange): HttpFailed {
   const { status = null, headers = {} } = exchange?.head ?? {}
-  return { kind: 'failed', code, message, status, headers, wireBytes: exchange?.wireBytes ?? 0 }
+  const wireBytes = exchange?.spool.size ?? 0
+  return { kind: 'failed', code, message, status, headers, wireBytes, pausedMs: exchange?.deadline.pausedMs }
 }
 
 function headerList(headers: Record<string, string>): string[] {
@@ -74,13 +84,24 @@ function targetOf({ href, protocol }: URL): string {
   return href.slice(href.indexOf('/', protocol.length + 2), fragment === -1 ? undefined : fragment)
 }
 
+/** The body, if it is small and there is room for it now. Else the room that it may need. */
+async function smallBody({ spool, codings }: Exchange, request: HttpRequest): Promise<Uint8Array | number> {
+  const { room, maxBytes } = request
+  const fits = (bytes: number): boolean => room?.body.tryHold(bytes) ?? true
+  if (codings.length === 0 || spool.size === 0)
+    return spool.isInMemory && fits(spool.size) ? spool.read() : spool.size
+  const bytes = spool.isInMemory ? decompressSmall(await spool.read(), codings, maxBytes) : null
+  if (!bytes) return maxBytes
+  return fits(bytes.length) ? bytes : bytes.length
+}
+
 async function perform(
   connections: Connections,
   exchange: Exchange,
   url: URL,
   request: HttpRequest,
-): Promise<HttpResponse> {
-  const { method = 'GET', body } = request
+): Promise<HttpOutcome> {
+  const { method = 'GET', body, room } = request
   const headers = headerList(request.headers)
   const connection = connections.take(url)
   connection.client.dispatch({ path: targetOf(url), method, headers, body }, exchange)
@@ -88,8 +109,34 @@ async function perform(
   if (ending.kind === 'whole') connections.release(connection)
   else await connections.destroy(connection)
   if (ending.kind === 'failed') throw ending.error
-  const bytes = await decompress(exchange.wire(), exchange.codings, request, ending.kind === 'cut')
-  return { kind: 'response', ...ending.head, bytes, wireBytes: exchange.wireBytes }
+
+  const { spool, codings, deadline } = exchange
+  const isCut = ending.kind === 'cut'
+  const response = {
+    kind: 'response',
+    ...ending.head,
+    wireBytes: spool.size,
+    pausedMs: deadline.pausedMs,
+  } as const
+  const small = isCut ? request.maxBytes : await smallBody(exchange, request)
+  if (typeof small !== 'number') {
+    await spool.discard()
+    return { ...response, bytes: small }
+  }
+
+  const load = async (): Promise<HttpOutcome> => {
+    try {
+      await room?.body.hold(small)
+      const bytes = await decompress(await spool.read(), codings, request, isCut)
+      room?.body.tryHold(bytes.length)
+      return { ...response, bytes }
+    } catch (error) {
+      return failed(error instanceof HttpFailure ? error : stopped(), exchange)
+    } finally {
+      await spool.discard()
+    }
+  }
+  return room ? { ...response, bytes: new Uint8Array(), load } : load()
 }
 
 export function createFetcher(options: FetcherOptions): Fetcher {
@@ -97,7 +144,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   let isClosed = false
 
   async function send(request: HttpRequest): Promise<HttpOutcome> {
-    const { signal, timeoutMs } = request
+    const { signal } = request
     if (isClosed || signal?.aborted) return failed(stopped())
     const url = URL.parse(request.url)
     if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
@@ -105,17 +152,14 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     }
     const exchange = new Exchange(url, request)
     const abort = (): void => exchange.fail(stopped())
-    const expire = (): void => {
-      exchange.fail(new HttpFailure('timeout', `${url.host} gave no complete answer within ${timeoutMs} ms.`))
-    }
-    const deadline = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS))
     signal?.addEventListener('abort', abort)
     try {
       return await perform(connections, exchange, url, request)
     } catch (error) {
+      await exchange.spool.discard()
       return failed(isClosed ? stopped() : explain(error, url.host), exchange)
     } finally {
-      clearTimeout(deadline)
+      exchange.deadline.end()
       signal?.removeEventListener('abort', abort)
     }
   }

@@ -1,4 +1,5 @@
 import { isAboutTrouble, nameOf, type Alert, type AlertData } from '../../core/alerts/alert.ts'
+import { isUnreachable, shrinking } from '../../core/failed-batches.ts'
 import { endedRun, type EndedRun } from '../../core/store/alerts/ended-run.ts'
 import { matchSlice, SLICE_CHANGES } from '../../core/store/alerts/matches.ts'
 import type { AlertMessage } from '../../core/store/alerts/outbox.ts'
@@ -53,10 +54,11 @@ async function draftMessages(
   const onRecords = drafts.filter(({ data }) => !isAboutTrouble(data.when))
   const whens = onRecords.map(({ data }) => data.when)
   if (whens.length === 0) return drafts
-  const query = { jobId: run.id, limit: SLICE_CHANGES }
   let cursor: string | undefined
   while (!signal?.aborted) {
-    const { fired, nextCursor } = await matchSlice(database, run.series, whens, { ...query, cursor })
+    const { fired, nextCursor } = await shrinking(SLICE_CHANGES, (limit) =>
+      matchSlice(database, run.series, whens, { jobId: run.id, limit, cursor }),
+    )
     for (const [index, draft] of onRecords.entries()) addChanges(draft, fired[index] ?? [])
     if (nextCursor === null) return drafts
     cursor = nextCursor
@@ -65,14 +67,29 @@ async function draftMessages(
   return null
 }
 
+async function makeAlertsOf(source: Source, jobId: string, signal?: AbortSignal): Promise<void> {
+  const { database, clock } = source
+  const run = await endedRun(database, jobId)
+  const messages = run ? await draftMessages(source, run, signal) : []
+  await (messages ? finishAlerts(database, jobId, messages, clock.now()) : releaseClaim(database, jobId))
+}
+
 /** Puts the alerts of the jobs that have ended into the outbox. */
 export async function makeAlerts(source: Source, signal?: AbortSignal): Promise<void> {
   const { database, clock } = source
+  const failures = new Map<string, unknown>()
   while (!signal?.aborted) {
     const jobId = await claimAlerts(database, clock.now())
-    if (jobId === undefined) return
-    const run = await endedRun(database, jobId)
-    const messages = run ? await draftMessages(source, run, signal) : []
-    await (messages ? finishAlerts(database, jobId, messages, clock.now()) : releaseClaim(database, jobId))
+    if (jobId === undefined) break
+    if (failures.has(jobId)) continue
+    try {
+      await makeAlertsOf(source, jobId, signal)
+    } catch (error) {
+      if (isUnreachable(error)) throw error
+      failures.set(jobId, error)
+      // A slow failure outlasts its claim, and would then be first again for ever.
+      await renewClaim(database, jobId, clock.now())
+    }
   }
+  for (const error of failures.values()) throw error
 }

@@ -1,6 +1,9 @@
+import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
+import type { Claim } from '../../core/http/budget.ts'
 import { nextAfter, SEND_TIMEOUT_MS, type SendResult } from '../../core/outbox/delivery.ts'
 import { createSender, type Sender } from '../../core/outbox/sender.ts'
+import { MB } from '../../core/reading/size.ts'
 import type { Settings } from '../../core/settings.ts'
 import { noteAttempt } from '../../core/store/alerts/channels.ts'
 import {
@@ -10,6 +13,7 @@ import {
   type DueDelivery,
 } from '../../core/store/jobs/deliveries.ts'
 import type { Store } from '../../core/store/store.ts'
+import { budgetOf } from '../memory.ts'
 
 export interface WebhookSender {
   /** Starts the calls that are due, without waiting for them: a slow receiver must not hold up the others. */
@@ -26,6 +30,14 @@ const LIMITS = {
   first: { toReceiver: 1, inAll: 512 },
   afterAnswer: { toReceiver: 32, inAll: 192 },
   withoutAnswer: { toReceiver: 4, inAll: 128 },
+}
+
+const PAYLOAD_BYTES = 32 * MB
+
+const NOT_SENT: SendResult = {
+  status: 'pending',
+  httpStatus: null,
+  error: "The message could not be made. The service's log has the error.",
 }
 
 async function send(sender: Sender, delivery: DueDelivery): Promise<SendResult> {
@@ -47,26 +59,47 @@ export function createWebhookSender(
   const sender = createSender(settings, clock)
   const callers = new Set<Promise<void>>()
   const callersAt = new Map<string, number>()
-  let isClosed = false
+  const payloads = budgetOf(PAYLOAD_BYTES)
+  const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
 
   async function deliver(delivery: DueDelivery): Promise<SendResult> {
     const at = new Date(clock.now()).toISOString()
-    const result = await send(sender, delivery)
+    const result = await send(sender, delivery).catch((error: unknown) => {
+      log.error({ err: error, deliveryId: delivery.id }, 'A delivery could not be made.')
+      return NOT_SENT
+    })
     const attempt = { at, httpStatus: result.httpStatus, error: result.error }
     if (delivery.channel !== null) await noteAttempt(database, delivery.channel, attempt)
     await recordAttempt(database, delivery, attempt, nextAfter(result, delivery.attempts.length, clock.now()))
     return result
   }
 
+  /** Without room for its payload, it gives only the size. That delivery is due again when its claim runs out. */
+  async function deliverNext(
+    receiver: string,
+    room: Claim,
+  ): Promise<[DueDelivery['channel'], SendResult] | number | null> {
+    const delivery = await claimDelivery(database, receiver, clock.now(), clock.now() + 2 * SEND_TIMEOUT_MS)
+    if (!delivery) return null
+    const bytes = delivery.payload.length
+    return room.tryHold(bytes) ? [delivery.channel, await deliver(delivery)] : bytes
+  }
+
   /** Goes on to the next delivery for as long as the receiver answers, so that a backlog needs no dispatch. */
-  async function keepDelivering(receiver: string): Promise<void> {
-    while (!isClosed) {
-      const delivery = await claimDelivery(database, receiver, clock.now(), clock.now() + 2 * SEND_TIMEOUT_MS)
-      if (!delivery) return
-      const { status, httpStatus } = await deliver(delivery)
+  async function keepDelivering(receiver: string, room: Claim): Promise<void> {
+    while (!closing.signal.aborted) {
+      const sent = await deliverNext(receiver, room)
+      if (sent === null) return
+      if (typeof sent === 'number') {
+        await room.hold(sent).catch(() => {})
+        continue
+      }
+      room.release()
+      const [channel, { status, httpStatus }] = sent
       if (status === 'pending' && httpStatus === null) return
       // The services behind channels limit their callers' rate.
-      if (delivery.channel === null) addCaller(receiver, LIMITS.afterAnswer)
+      if (channel === null) addCaller(receiver, LIMITS.afterAnswer)
     }
   }
 
@@ -77,13 +110,16 @@ export function createWebhookSender(
   }
 
   function addCaller(receiver: string, { toReceiver, inAll }: typeof LIMITS.first): void {
-    if (isClosed || callers.size >= inAll || (callersAt.get(receiver) ?? 0) >= toReceiver) return
+    if (closing.signal.aborted || callers.size >= inAll || (callersAt.get(receiver) ?? 0) >= toReceiver)
+      return
     count(receiver, 1)
-    const caller = keepDelivering(receiver)
+    const room = payloads.claim(receiver, closing.signal)
+    const caller = keepDelivering(receiver, room)
       .catch((error: unknown) =>
         log.warn({ err: error }, 'A delivery could not be read or recorded, and will be tried again.'),
       )
       .finally(() => {
+        room.release()
         callers.delete(caller)
         count(receiver, -1)
       })
@@ -96,7 +132,7 @@ export function createWebhookSender(
         addCaller(receiver, callersAt.has(receiver) ? LIMITS.withoutAnswer : LIMITS.first)
     },
     async close(): Promise<void> {
-      isClosed = true
+      closing.abort()
       await Promise.all(callers)
       await sender.close()
     },

@@ -2,8 +2,10 @@ import type { PageWarning, Reason, FailureCode } from '../../core/jobs/outcomes.
 import { endsPage, type Effect, type PageEnding, type TaskCommit } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
 import { TooComplex } from '../../core/reading/html/limits.ts'
+import { sizeOf } from '../../core/reading/size.ts'
 import { toJson } from '../../core/store/db/rows.ts'
 import type { Plan } from '../committer.ts'
+import { SMALL_BYTES } from '../memory.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { takeBaseline } from './baseline.ts'
 import { findChanges, findGone, noFinding, readAgain } from './find-changes.ts'
@@ -86,11 +88,27 @@ async function compareFetched(
   }
 }
 
+async function compared(pageFetch: PageFetch, commit: TaskCommit, ending: PageEnding): Promise<TaskCommit> {
+  try {
+    if (ending.kind === 'fetched') return await compareFetched(pageFetch, commit, ending)
+    return { ...commit, finding: await findGone(pageFetch) }
+  } catch (error) {
+    if (!(error instanceof TooComplex)) throw error
+    const httpStatus = 'httpStatus' in ending ? ending.httpStatus : null
+    return failed(commit, { code: 'too_complex', message: error.message }, httpStatus)
+  }
+}
+
 /**
  * How to compare a commit's page with what its series knows, or undefined if it says nothing of a page.
- * The records are compared in reading threads, and before the transaction.
+ * The records are compared in reading threads, and before the transaction. That may fail the page,
+ * so `onCompared` is told what is to be committed.
  */
-export function comparisonOf(context: RequestContext, commit: TaskCommit): (() => Promise<Plan>) | undefined {
+export function comparisonOf(
+  context: RequestContext,
+  commit: TaskCommit,
+  onCompared: (commit: TaskCommit) => void,
+): (() => Promise<Plan>) | undefined {
   const { run } = context.job
   const ending = commit.effects.find(endsPage)
   if (!run || !ending || ending.kind === 'reextracted' || !(ending.kind === 'fetched' || saysGone(ending)))
@@ -98,17 +116,14 @@ export function comparisonOf(context: RequestContext, commit: TaskCommit): (() =
 
   return async () => {
     const pageFetch = { context, run, at: commit.at, ...(await takeBaseline(context, run)) }
-    const count = (ending.kind === 'fetched' && ending.records?.length) || 0
+    const records = (ending.kind === 'fetched' && ending.records) || []
+    const { count = 0, bytes = 0 } = pageFetch.baseline.version ?? {}
     return {
-      isLarge: Math.max(count, pageFetch.baseline.version?.count ?? 0) > LARGE_PAGE,
+      isLarge: Math.max(records.length, count) > LARGE_PAGE || Math.max(sizeOf(records), bytes) > SMALL_BYTES,
       async compare() {
-        try {
-          if (ending.kind === 'fetched') return await compareFetched(pageFetch, commit, ending)
-          return { ...commit, finding: await findGone(pageFetch) }
-        } catch (error) {
-          if (!(error instanceof TooComplex)) throw error
-          return failed(commit, { code: 'too_complex', message: error.message }, ending.httpStatus)
-        }
+        const outcome = await compared(pageFetch, commit, ending)
+        onCompared(outcome)
+        return outcome
       },
     }
   }

@@ -55,6 +55,7 @@ async function merge(
     ids,
     rules: sighting.rules,
     isByIdOnly: sighting.isDelta,
+    bytes: (baseline.version?.bytes ?? 0) + (sighting.records?.length ?? 0),
   })
   const rereads = await Promise.all(
     (stored.readElsewhere ?? []).map(({ url, urlKey, at }) =>

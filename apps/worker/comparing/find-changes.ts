@@ -4,6 +4,7 @@ import { tallyRecords } from '../../core/jobs/health.ts'
 import type { PageWarning } from '../../core/jobs/outcomes.ts'
 import type { Finding } from '../../core/jobs/task-commit.ts'
 import type { FieldRecord } from '../../core/reading/extract/rules.ts'
+import { MB, MOST_RESULT_BYTES } from '../../core/reading/size.ts'
 import type { BaselineVersion } from '../../core/store/records/baselines.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { compareRecords } from './compare-records.ts'
@@ -15,6 +16,11 @@ const NOT_COMPARED: PageWarning = {
   message:
     'The page was last read with other options, and no snapshot of that fetch can be read with these. ' +
     'What they read differently was not compared.',
+}
+
+const DIFF_CUT: PageWarning = {
+  code: 'not_compared',
+  message: `The page's diff is cut at the limit of ${MOST_RESULT_BYTES / MB} MB. The job's changes are complete.`,
 }
 
 export function noFinding({ seriesHost }: PageFetch): Finding {
@@ -41,7 +47,7 @@ async function carriedBefore(
   const carried = request.state.lineage?.carried
   if (!carried || !('fields' in version.basis)) return carried
   const { fields } = version.basis
-  const [last = {}]: FieldRecord[] = JSON.parse((await crawler.lookups.versionRecords(version.id)) ?? '[]')
+  const [last = {}]: FieldRecord[] = JSON.parse((await crawler.lookups.versionRecords(version)) ?? '[]')
   const known = Object.entries(last).filter(
     ([name]) => name in carried && fields[name] === options.recordRules.fields[name],
   )
@@ -67,7 +73,7 @@ async function compareWithBaseline(
   version: BaselineVersion,
   reread: PackedObservation | null,
   now: PackedObservation,
-): Promise<PageComparison & { before: string | null }> {
+): Promise<PageComparison & { before: string | null; isDiffCut?: boolean }> {
   const { lookups, reader } = context.crawler
   const isSame = isSameBasis(version.basis, now.basis)
   if (isSame && now.basis.digest === version.basis.digest && 'fields' in now.basis) {
@@ -80,7 +86,7 @@ async function compareWithBaseline(
       before: now.records,
     }
   }
-  const records = version.count === 0 ? '[]' : ((await lookups.versionRecords(version.id)) ?? '[]')
+  const records = version.count === 0 ? '[]' : ((await lookups.versionRecords(version)) ?? '[]')
   const comparison = await reader.compare(
     'diffPage',
     {
@@ -115,7 +121,7 @@ export async function findChanges(
     change: comparison?.change ?? 'new',
     diff: comparison?.diff ?? [],
     isNews: comparison?.change === 'changed',
-    warnings: comparison?.isPartial ? [NOT_COMPARED] : [],
+    warnings: [comparison?.isPartial ? NOT_COMPARED : [], comparison?.isDiffCut ? DIFF_CUT : []].flat(),
     version: isKept
       ? {
           ...version,

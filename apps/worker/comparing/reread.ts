@@ -1,10 +1,12 @@
 import { withCarried } from '../../core/jobs/carried.ts'
 import type { PackedObservation } from '../../core/jobs/change.ts'
-import type { RequestIdentity } from '../../core/jobs/request.ts'
+import { requestKey, type RequestIdentity } from '../../core/jobs/request.ts'
 import type { FieldRecord } from '../../core/reading/extract/rules.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
+import { bodySizeSeen } from '../../core/store/bodies/bodies.ts'
 import { loadPageSeen } from '../../core/store/bodies/snapshots.ts'
 import { toJson } from '../../core/store/db/rows.ts'
+import { carriesTooMuch } from '../../core/reading/size.ts'
 import { basisOf } from '../handlers/page-content.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 
@@ -18,10 +20,16 @@ export async function rereadSnapshot(
   at: number,
   carried?: FieldRecord,
 ): Promise<PackedObservation | null> {
-  const page = await loadPageSeen(crawler.store.database, { ...request, variant: options.variant, at })
-  if (!page || (page.redaction ?? REDACTION_VERSION) !== REDACTION_VERSION) return null
-  const read = await crawler.reader.reread(page, { ...options.rules, follow: false }, job.id)
-  if (read.kind === 'failed') return null
-  const reading = withCarried(read.reading, carried)
-  return { records: toJson(reading.records ?? []), basis: basisOf(options, reading, page.bodyHash) }
+  const { database } = crawler.store
+  const { variant } = options
+  const size = await bodySizeSeen(database, requestKey(request), variant, at)
+  if (size === null) return null
+  return crawler.memory.withStoredBody(job.id, size, async () => {
+    const page = await loadPageSeen(database, { ...request, variant, at })
+    if (!page || (page.redaction ?? REDACTION_VERSION) !== REDACTION_VERSION) return null
+    const read = await crawler.reader.reread(page, { ...options.rules, follow: false }, job.id)
+    if (read.kind === 'failed' || carriesTooMuch(read.reading.records, carried)) return null
+    const reading = withCarried(read.reading, carried)
+    return { records: toJson(reading.records ?? []), basis: basisOf(options, reading, page.bodyHash) }
+  })
 }

@@ -6,8 +6,15 @@ import { answerOf } from '../../core/jobs/request.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
-import type { BodyFacts, PackedBody, Reading, ReceivedPage } from '../../core/reading/reading.ts'
+import type {
+  BodyFacts,
+  PackedBody,
+  Reading,
+  ReceivedPage,
+  RereadOutcome,
+} from '../../core/reading/reading.ts'
 import { robotsDirectives } from '../../core/reading/signals.ts'
+import { carriesTooMuch, TOO_MANY_RECORDS } from '../../core/reading/size.ts'
 import { hasFormFor } from '../../core/reading/stored-form.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
@@ -82,7 +89,10 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
     return failure ? pageEnded(failure, status) : { effects: paging }
   }
 
-  const reading = withCarried(content.reading, request.state.lineage?.carried)
+  const carried = request.state.lineage?.carried
+  if (carriesTooMuch(content.reading.records, carried))
+    return pageEnded({ code: 'too_complex', message: TOO_MANY_RECORDS }, status)
+  const reading = withCarried(content.reading, carried)
   const snapshot = wantsSnapshot(context, reading)
     ? { request: answerOf(request), variant: options.variant, facts, packed }
     : null
@@ -142,13 +152,16 @@ export async function readContent(
   const { crawler, job, options } = context
   const { status, headers } = page
   const keepBody = job.spec.snapshots && stage !== 'to_render'
-  const read = await crawler.reader.read(page, options.rules, { keepBody }, job.id)
+  // Asked for together, so that the records do not wait in memory while the pager waits for a thread.
+  const [read, pager] = await Promise.all([
+    crawler.reader.read(page, options.rules, { keepBody }, job.id),
+    stage === 'to_render' ? undefined : readPager(context, page),
+  ])
   if (read.kind !== 'read') return unreadable(context, read, status)
   const reason = withheld(context, headers, read.reading.signals)
   if (reason) return pageEnded(reason, status)
   if (stage === 'to_render') return { effects: [], keepsTask: true, toRender: page }
 
-  const pager = await readPager(context, page)
   if (pager?.kind === 'failed') return pageEnded(pager, status)
   const session = await checkSession(context, page, read.reading, pager)
   if (session.kind === 'lost') return session.result
@@ -175,25 +188,31 @@ function withNewDirectives(
   }
 }
 
+/** Null if the body is not stored. */
+function readStored(
+  { crawler, job, options, request }: RequestContext,
+  facts: BodyFacts,
+): Promise<RereadOutcome | null> {
+  return crawler.memory.withStoredBody(job.id, facts.size, async () => {
+    const packed = await loadPackedBody(crawler.store.database, facts.hash)
+    return packed && crawler.reader.reread({ ...facts, url: request.url, packed }, options.rules, job.id)
+  })
+}
+
 /** Serves a 304 from the reading kept for these rules, or else from the stored body. */
 export async function readUnmodified(
   context: RequestContext,
   newHeaders: Record<string, string>,
   entry: StoredCacheEntry,
 ): Promise<TaskResult> {
-  const { crawler, options, request } = context
+  const { options, request } = context
   const facts = entry.body
   const known = entry.readings.pages?.[options.rulesKey]
   let reading: Reading | undefined = known
   if (!reading) {
-    const packed = await loadPackedBody(crawler.store.database, facts.hash)
+    const read = await readStored(context, facts)
     // It was erased a moment ago, so the page is asked for again in full.
-    if (!packed) return { effects: [], next: request }
-    const read = await crawler.reader.reread(
-      { ...facts, url: request.url, packed },
-      options.rules,
-      context.job.id,
-    )
+    if (!read) return { effects: [], next: request }
     if (read.kind === 'failed') return pageEnded(read, 304)
     reading = read.reading
   }

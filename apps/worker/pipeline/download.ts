@@ -6,6 +6,7 @@ import { postedFields } from '../../core/jobs/posted-fields.ts'
 import { sentUrlOf } from '../../core/jobs/request.ts'
 import type { SentRequest } from '../../core/jobs/task-commit.ts'
 import { withoutFragment } from '../../core/reading/urls.ts'
+import type { Room } from '../memory.ts'
 import type { Lease } from '../scheduling/lease-keeper.ts'
 import type { RequestContext } from './context.ts'
 import { conditionalHeaders, type CacheLookup } from './http-cache.ts'
@@ -18,7 +19,7 @@ export type Download = HttpOutcome & {
   url: string
   startedAt: number
   endedAt: number
-  /** How much of that time our own event loop was late. */
+  /** How much of that time our own event loop was late, or we held the download up. */
   ownLagMs: number
   /** We stopped it, or it failed while this process was frozen. That says nothing of the host. */
   isCutShort: boolean
@@ -29,6 +30,7 @@ export async function download(
   options: DownloadOptions,
   cache: CacheLookup,
   lease: Lease,
+  room: Room,
 ): Promise<Download> {
   const { clock } = crawler.store
   const { method, url, body } = request
@@ -48,12 +50,23 @@ export async function download(
       'user-agent': crawler.settings.userAgent,
     },
     timeoutMs: job.spec.timeoutMs,
+    room,
     signal: lease.lost,
     mayStart: () => lease.holds(),
   })
   const isCutShort =
     outcome.kind === 'failed' && wasSent(outcome) && (outcome.code === 'aborted' || !lease.holds())
-  return { ...outcome, url, startedAt, endedAt: clock.now(), ownLagMs: ownLag(), isCutShort }
+  const ownLagMs = ownLag() + (outcome.pausedMs ?? 0)
+  return { ...outcome, url, startedAt, endedAt: clock.now(), ownLagMs, isCutShort }
+}
+
+/** Waits until there is room for a large body. The site has sent it all, so this is no part of its time. */
+export async function withBody(response: Download): Promise<Download> {
+  if (response.kind === 'failed' || !response.load) return response
+  const { url, startedAt, endedAt, ownLagMs } = response
+  const outcome = await response.load()
+  const isCutShort = outcome.kind === 'failed' && outcome.code === 'aborted'
+  return { ...outcome, url, startedAt, endedAt, ownLagMs, isCutShort }
 }
 
 /** False where the address guard let nothing out. */

@@ -3,12 +3,14 @@ import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest, Session } from '../../core/jobs/request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { ReceivedPage, RedactionCounts, SurveyOutcome } from '../../core/reading/reading.ts'
+import { sizeOf } from '../../core/reading/size.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
+import { makeWithin, type Room } from '../memory.ts'
 import type { Answer } from './classify.ts'
 import type { RequestContext } from './context.ts'
 import type { DownloadOptions } from './download.ts'
 import { remember } from './update-host.ts'
-import type { CacheLookup, CacheRules } from './http-cache.ts'
+import { wholeEntry, type CacheLookup, type CacheRules } from './http-cache.ts'
 
 /** The result of a request. */
 export interface TaskResult {
@@ -34,7 +36,7 @@ export interface TaskResult {
   survey?: SurveyOutcome
 }
 
-/** Knows one kind of request: what to ask for, and what each answer means. It writes nothing itself. */
+/** Knows one kind of request: what to ask for, and what each answer means. It changes nothing, so it may be run twice. */
 export interface Handler {
   /** Gives a result if the request turns out not to be needed. */
   resultWithoutRequest?(context: RequestContext): Promise<TaskResult | null> | TaskResult | null
@@ -45,7 +47,7 @@ export interface Handler {
   giveUp(context: RequestContext, reason: Reason): Promise<TaskResult> | TaskResult
 }
 
-export const OWN_FAULT: Reason = {
+export const OWN_FAULT: Reason<'bad_response'> = {
   code: 'bad_response',
   message: "The answer could not be read or stored. The service's log has the error.",
 }
@@ -66,14 +68,25 @@ export async function handle(
   handler: Handler,
   answer: Answer,
   cache: CacheLookup,
+  room: Room,
 ): Promise<TaskResult | null> {
   if (answer.response.isCutShort) return null
   try {
-    const result = await handler.handle(context, answer, cache)
+    if (answer.kind === 'not_modified') {
+      const entry = await wholeEntry(context, answer.entry, room)
+      if (!entry) return null
+      answer = { ...answer, entry }
+    }
+    const bodyBytes = answer.response.kind === 'response' ? answer.response.bytes.length : 0
+    const result = await makeWithin(
+      room.result,
+      () => handler.handle(context, answer, cache),
+      ({ effects }) => Math.max(sizeOf(effects) - bodyBytes, 0),
+    )
     remember(context.host, result.memory)
     return result
   } catch (error) {
-    if (isOutage(error)) return null
+    if (isOutage(error) || context.crawler.halted.aborted) return null
     logFault(context, error)
     return giveUp(context, handler, OWN_FAULT).catch(() => null)
   }

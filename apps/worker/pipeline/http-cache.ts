@@ -1,6 +1,8 @@
 import { answerOf } from '../../core/jobs/request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
 import type { CacheEntry, StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import { isUnreachable } from '../../core/failed-batches.ts'
+import type { Room } from '../memory.ts'
 import type { RequestContext } from './context.ts'
 
 /** How a handler uses the cache. */
@@ -20,12 +22,39 @@ type Validators = Pick<CacheEntry, 'etag' | 'lastModified'>
 
 export const NOT_CACHED: CacheLookup = { entry: null, isConditional: false }
 
-export async function lookUpCache(context: RequestContext, rules?: CacheRules): Promise<CacheLookup> {
+/** The entry with its readings, once there is room for them. Null if it has been erased or replaced meanwhile. */
+export async function wholeEntry(
+  { crawler }: RequestContext,
+  entry: StoredCacheEntry,
+  room: Room,
+): Promise<StoredCacheEntry | null> {
+  if (entry.leftOutBytes === null) return entry
+  await room.body.hold(entry.leftOutBytes)
+  const whole = await crawler.lookups.wholeCacheEntry({ request: entry.request, variant: entry.variant })
+  return whole?.seenAt === entry.seenAt ? whole : null
+}
+
+/** Large readings are not kept during the request, since a slow site would then hold their memory. */
+export async function lookUpCache(
+  context: RequestContext,
+  room: Room,
+  rules?: CacheRules,
+): Promise<CacheLookup> {
   const { crawler, request } = context
   const variant = rules?.variant(context)
   if (!rules || !variant || request.method !== 'GET') return NOT_CACHED
-  const entry = await crawler.lookups.cacheEntry({ request: answerOf(request), variant })
-  return { entry, isConditional: entry !== null && rules.canServe(entry, context) }
+  try {
+    const entry = await crawler.lookups.cacheEntry({ request: answerOf(request), variant })
+    const whole = entry && (await wholeEntry(context, entry, room))
+    return { entry, isConditional: whole !== null && rules.canServe(whole, context) }
+  } catch (error) {
+    if (isUnreachable(error)) throw error
+    // An entry that cannot be loaded must not block its lane. The answer will replace it.
+    crawler.log.warn({ err: error, host: context.host.host }, 'A cache entry could not be loaded.')
+    return NOT_CACHED
+  } finally {
+    room.body.release()
+  }
 }
 
 export function conditionalHeaders({ entry, isConditional }: CacheLookup): Record<string, string> {

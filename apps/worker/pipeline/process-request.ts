@@ -1,9 +1,10 @@
 import type { Wall } from '../../core/jobs/host-state.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
 import type { SentRequest } from '../../core/jobs/task-commit.ts'
+import type { Room } from '../memory.ts'
 import { classify, type Answer } from './classify.ts'
 import { contextOf, type Caller, type RequestContext } from './context.ts'
-import { download, sentRequest } from './download.ts'
+import { download, sentRequest, withBody } from './download.ts'
 import { checkGate, type Denial } from './gate.ts'
 import { handle, type Handler, type TaskResult } from './handle.ts'
 import { blockHost, noteCrawlDelay, updateHost } from './update-host.ts'
@@ -28,12 +29,14 @@ type CountAttempt = (isCounted: boolean) => Promise<boolean>
 
 /**
  * What happens to a request, from the gate to its result. Turns, rendered pages and preflights all send
- * through here, and nothing else sends to a site. The caller holds the host's lease, and commits the result.
+ * through here, and nothing else sends to a site. The caller holds the host's lease, commits the result,
+ * and then releases the room.
  */
 export async function processRequest(
   request: CrawlRequest,
   handler: Handler,
   caller: Caller,
+  room: Room,
   limits: WaitLimits,
   countAttempt?: CountAttempt,
 ): Promise<Denial | NotSent | Processed> {
@@ -46,7 +49,7 @@ export async function processRequest(
   // Is it still needed, and can it be conditional?
   const unneeded = await handler.resultWithoutRequest?.(context)
   if (unneeded) return { kind: 'processed', context, result: unneeded }
-  const cache = await lookUpCache(context, handler.cache)
+  const cache = await lookUpCache(context, room, handler.cache)
 
   // A POST is counted before it goes, since its result may never be stored.
   if (countAttempt && !(await countAttempt(true)))
@@ -59,13 +62,14 @@ export async function processRequest(
     return due
   }
 
-  const response = await download(context, handler.downloadOptions(context), cache, caller.lease)
+  const received = await download(context, handler.downloadOptions(context), cache, caller.lease, room)
 
   // The site has now answered, and a failure of ours must not lose that. So a hold and a wall are stored
   // at once, and no step below throws unless the process is stopping.
-  const hold = await updateHost(context, response, due.pause, caller.lease.fence)
+  const hold = await updateHost(context, received, due.pause, caller.lease.fence)
+  const response = await withBody(received)
   const answer = await classify(context, response, cache)
-  const result = await handle(context, handler, answer, cache)
+  const result = await handle(context, handler, answer, cache, room)
   const wall = answer.kind === 'wall' ? answer.wall : result?.wall
   if (wall) await blockHost(context, wall, caller.lease.fence)
 

@@ -1,7 +1,11 @@
 import { setMaxListeners } from 'node:events'
+import { createBudget } from '../../core/http/budget.ts'
+import { Spool } from '../../core/http/spool.ts'
+import { MB, sizeOf } from '../../core/reading/size.ts'
 import { repeat } from '../../core/repeat.ts'
 import { isOutage } from '../../core/store/db/outage.ts'
 import type { Crawler } from '../crawler.ts'
+import { makeWithin, type Room } from '../memory.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { blockHost } from '../pipeline/update-host.ts'
@@ -23,6 +27,7 @@ export interface Renderer {
 }
 
 const PAGES_AT_ONCE = 4
+const WAITING_DOCUMENT_BYTES = 32 * MB
 const WATCH_EVERY_MS = 250
 
 const NO_CHROMIUM: Run = {
@@ -62,11 +67,19 @@ async function commit({ context, task }: Rendering, result: TaskResult): Promise
   if (!counted) await markBusy(context, null)
 }
 
-export function createRenderer({ settings, store, log }: Crawler): Renderer {
+/** Gives the rendering another body for its document, and returns the one that it had. */
+function swapBody(rendering: Rendering, bytes: Uint8Array = new Uint8Array()): Uint8Array {
+  const had = rendering.page.bytes
+  rendering.page = { ...rendering.page, bytes }
+  return had
+}
+
+export function createRenderer({ settings, store, log, memory, halted }: Crawler): Renderer {
   const browsers =
     settings.chromiumPath === undefined ? null : createBrowserKeeper(settings.chromiumPath, log)
   const cache = createScriptCache(store.clock)
   const slots = createSlots(PAGES_AT_ONCE)
+  const documents = createBudget({ upTo: Infinity, capacity: WAITING_DOCUMENT_BYTES })
   const underWay = new Map<Promise<void>, AbortController>()
   const lastRequests = new Set<Promise<unknown>>()
   let isClosed = false
@@ -95,25 +108,42 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
     })
   }
 
-  async function resultOf(rendering: Rendering, calledOff: AbortSignal): Promise<TaskResult> {
+  async function runInSlot(rendering: Rendering, calledOff: AbortSignal, room: Room): Promise<TaskResult> {
+    const first = await runOnce(rendering, calledOff)
+    // Another page may have brought the browser down.
+    const run =
+      first.kind === 'browser_lost' && !calledOff.aborted ? await runOnce(rendering, calledOff) : first
+    if (run.kind === 'browser_lost' && calledOff.aborted) return UNDONE
+    // The slot is kept until there is room for the result, so that results do not pile up before a slow database.
+    return makeWithin(
+      room.result,
+      () => conclude(rendering, run),
+      ({ effects }) => sizeOf(effects),
+    )
+  }
+
+  /** Any number of documents may wait for a slot. They take no room for bodies meanwhile, which crawls would lack. */
+  async function resultOf(rendering: Rendering, calledOff: AbortSignal, room: Room): Promise<TaskResult> {
+    const document = new Spool({ ...room, buffer: documents.claim() })
     try {
-      const run = await slots.take(calledOff, async () => {
-        const first = await runOnce(rendering, calledOff)
-        // Another page may have brought the browser down.
-        return first.kind === 'browser_lost' && !calledOff.aborted ? runOnce(rendering, calledOff) : first
+      await document.add(swapBody(rendering))
+      const result = await slots.take(calledOff, async () => {
+        swapBody(rendering, await document.read())
+        return runInSlot(rendering, calledOff, room)
       })
-      return run && (run.kind !== 'browser_lost' || !calledOff.aborted)
-        ? await conclude(rendering, run)
-        : UNDONE
+      return result ?? UNDONE
     } catch (error) {
-      return conclude(rendering, { kind: 'fault', error })
+      return halted.aborted ? UNDONE : await conclude(rendering, { kind: 'fault', error })
+    } finally {
+      swapBody(rendering)
+      await document.discard()
     }
   }
 
-  async function render(rendering: Rendering, calledOff: AbortController): Promise<void> {
+  async function render(rendering: Rendering, calledOff: AbortController, room: Room): Promise<void> {
     const ended = new AbortController()
     const watching = watchJob(rendering.context, ended.signal, () => calledOff.abort())
-    const result = await resultOf(rendering, calledOff.signal)
+    const result = await resultOf(rendering, calledOff.signal, room)
     ended.abort()
     await watching
     await commit(rendering, result)
@@ -123,7 +153,9 @@ export function createRenderer({ settings, store, log }: Crawler): Renderer {
     start(rendering) {
       const calledOff = new AbortController()
       if (isClosed) calledOff.abort()
-      const done: Promise<void> = render(rendering, calledOff)
+      const room = memory.room(rendering.context.job.id)
+      const done: Promise<void> = render(rendering, calledOff, room)
+        .finally(() => room.release())
         .catch((error) =>
           log[isOutage(error) ? 'debug' : 'error']({ err: error }, 'A render could not be stored.'),
         )

@@ -7,6 +7,7 @@ import { LONGEST_LANE_DELAY_MS } from '../../core/politeness/pace.ts'
 import type { LeasedHost } from '../../core/store/hosts/leases.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import type { CrawlJob } from '../job-options.ts'
+import type { Room } from '../memory.ts'
 import { wallReason } from '../pipeline/classify.ts'
 import { contextOf, type Caller, type RequestContext } from '../pipeline/context.ts'
 import type { Denial } from '../pipeline/gate.ts'
@@ -61,9 +62,10 @@ async function processAndCommit(
   caller: Caller,
   request: CrawlRequest,
   handler: Handler,
+  room: Room,
 ): Promise<Denial | NotSent | Processed> {
   const { crawler, job, host, lease } = caller
-  let outcome = await processRequest(request, handler, caller, {
+  let outcome = await processRequest(request, handler, caller, room, {
     deadline,
     signal,
     longestSleepMs: LONGEST_LANE_DELAY_MS,
@@ -89,10 +91,11 @@ async function attempt(fetch: DirectFetch, request: CrawlRequest, handler: Handl
   const { crawler, job, signal } = fetch
   const { clock } = crawler.store
   for (;;) {
+    const room = crawler.memory.directRoom(job.id)
     const outcome = await withDirectLease(fetch, hostOf(request.url), async (lease, host) => ({
-      ...(await processAndCommit(fetch, { crawler, job, host, lease }, request, handler)),
+      ...(await processAndCommit(fetch, { crawler, job, host, lease }, request, handler, room)),
       host,
-    }))
+    })).finally(() => room.release())
     if (!outcome) return { kind: 'unsent', reason: signal?.aborted ? INTERRUPTED : TOO_LATE }
     const { host } = outcome
     switch (outcome.kind) {

@@ -16,6 +16,7 @@ export interface JobQueue extends Caller {
   awaited: Set<string>
   /** URLs already offered to the job in this turn, which need not be looked up again. */
   offered: Set<string>
+  offeredBytes: number
   /** Set when it has nothing to do before then. */
   idleUntil: number | null
 }
@@ -37,6 +38,7 @@ export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQue
           tasks: [],
           awaited: new Set(),
           offered: new Set(),
+          offeredBytes: 0,
           idleUntil: null,
         },
       ]

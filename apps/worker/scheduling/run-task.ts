@@ -2,9 +2,16 @@ import { hostOf } from '../../core/host-name.ts'
 import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
-import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
+import {
+  effectsOf,
+  endsPage,
+  type Effect,
+  type HostProgress,
+  type SentRequest,
+} from '../../core/jobs/task-commit.ts'
 import { requestOf, siteFileTask, type Task, type TaskState } from '../../core/jobs/task.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
+import type { Room } from '../memory.ts'
 import { contextOf, type RequestContext } from '../pipeline/context.ts'
 import { checkGate, hostClosure, laneClosure, type Denial } from '../pipeline/gate.ts'
 import { giveUp, type TaskResult } from '../pipeline/handle.ts'
@@ -27,10 +34,16 @@ type Closed<Kind> = Extract<Denial, { kind: Kind }>
 export const LONGEST_SLEEP_MS = 2500
 const FAILURES_BEFORE_GIVING_UP = 10
 const LEAST_INTERRUPTIONS_ALLOWED = 3
+const MOST_OFFERED_BYTES = 1024 * 1024
 
 /** Takes one task through the pipeline, and commits its result. */
 export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
   if (task.kind === 'inputs') return takeUpInputs(queue, task)
+  const room = queue.crawler.memory.room(queue.job.id)
+  return runRequest(queue, task, room).finally(() => room.release())
+}
+
+async function runRequest(queue: JobQueue, task: Task, room: Room): Promise<AfterTask> {
   const request = inSession(queue, requestOf(task))
   const limits = {
     notBefore: ownLimit(queue),
@@ -40,7 +53,7 @@ export async function runTask(queue: JobQueue, task: Task): Promise<AfterTask> {
   const count =
     request.method === 'POST' ? (isCounted: boolean) => countPost(queue, task, isCounted) : undefined
   const outcome =
-    queueClosure(queue) ?? (await processRequest(request, HANDLERS[request.kind], queue, limits, count))
+    queueClosure(queue) ?? (await processRequest(request, HANDLERS[request.kind], queue, room, limits, count))
   switch (outcome.kind) {
     case 'processed':
       return commitProcessed(queue, task, outcome)
@@ -214,9 +227,15 @@ async function dropTask(
 
 function withoutOffered({ offered }: JobQueue, effect: Effect): Effect {
   if (effect.kind !== 'add_pages') return effect
-  const urls = effect.urls.filter(({ url, row }) => row ?? !offered.has(url))
-  for (const { url } of urls) offered.add(url)
-  return { ...effect, urls }
+  return { ...effect, urls: effect.urls.filter(({ url, row }) => row ?? !offered.has(url)) }
+}
+
+/** Only for links that were stored. Those of a page that failed after all must be taken from the next that has them. */
+function noteOffered(queue: JobQueue, stored: Effect[]): void {
+  for (const { url } of effectsOf([{ effects: stored }], 'add_pages').flatMap(({ urls }) => urls)) {
+    if ((queue.offeredBytes += url.length) > MOST_OFFERED_BYTES) return
+    queue.offered.add(url)
+  }
 }
 
 /** Whether it may change which of the queue's tasks is first. */
@@ -234,13 +253,14 @@ async function commit(
   { sent, progress }: { sent?: SentRequest; progress?: Partial<HostProgress> } = {},
 ): Promise<AfterTask> {
   const effects = result.effects.map((effect) => withoutOffered(queue, effect))
-  const counted = await commitResult(
+  const stored = await commitResult(
     context,
     task,
     { ...result, effects },
     { fence: queue.lease.fence, sent, progress },
   )
-  if (!counted) return { kind: 'end_turn', dueAt: queue.crawler.store.clock.now() }
+  if (!stored) return { kind: 'end_turn', dueAt: queue.crawler.store.clock.now() }
+  noteOffered(queue, stored)
   Object.assign(queue.work, progress)
   if (task.file && !result.keepsTask) queue.awaited.delete(task.file)
   const reorders = result.next || effects.some(goesFirst)

@@ -1,5 +1,6 @@
 import { requestKey } from '../../jobs/request.ts'
 import type { JobSpec } from '../../jobs/spec.ts'
+import { MOST_RESULT_BYTES } from '../../reading/size.ts'
 import { headersKey } from '../../records/record.ts'
 import type { PastRun } from '../../records/replay.ts'
 import type { Db, Sql } from '../db/database.ts'
@@ -7,15 +8,15 @@ import { typed, type InMs, type Row } from '../db/models.ts'
 import { epochMs, toJson } from '../db/rows.ts'
 import type { Backfill } from './progress.ts'
 
-const VERSIONS_AT_ONCE = 1000
+export const VERSIONS_AT_ONCE = 1000
 const BYTES_AT_ONCE = 1_000_000
 
 type StoredVersion = Pick<
   InMs<Row<'PageVersion'>>,
   'id' | 'url' | 'basis' | 'firstSeenAt' | 'lastSeenAt' | 'goneAt'
 > & {
-  /** JSON text. */
-  records: string
+  /** JSON text. Null if it is over the limit of a page's records. */
+  records: string | null
   count: number
 }
 
@@ -34,23 +35,41 @@ export interface PastVersion extends StoredVersion {
   headersKey: string
 }
 
-async function loadVersions(sql: Sql, { host, series, after }: Backfill): Promise<StoredVersion[]> {
+async function loadVersions(
+  sql: Sql,
+  { host, series, after }: Backfill,
+  most: number,
+): Promise<StoredVersion[]> {
   // Ids are in order of time. OFFSET keeps the planner on the host's index, and off the whole table's.
   const { rows } = await sql.query<StoredVersion>(
     `WITH RECURSIVE next AS MATERIALIZED (
        SELECT ARRAY(SELECT id FROM (SELECT id FROM states WHERE host = $1 AND series = $2 OFFSET 0) own
-                    WHERE $3::uuid IS NULL OR id > $3 ORDER BY id LIMIT ${VERSIONS_AT_ONCE}) AS ids
+                    WHERE $3::uuid IS NULL OR id > $3 ORDER BY id LIMIT $4) AS ids
      ), taken (count, bytes) AS (
        SELECT 0, 0 UNION ALL
        SELECT count + 1, bytes + (SELECT length(records::text) FROM states WHERE id = ids[count + 1])
        FROM taken, next WHERE count < cardinality(ids) AND bytes < ${BYTES_AT_ONCE}
      )
-     SELECT id, url, basis, records::text, json_array_length(records) AS count, ${epochMs('gone_at')} AS "goneAt",
+     SELECT id, url, basis, CASE WHEN octet_length(records::text) <= ${MOST_RESULT_BYTES} THEN records::text END AS records,
+            json_array_length(records) AS count, ${epochMs('gone_at')} AS "goneAt",
             ${epochMs('first_seen_at')} AS "firstSeenAt", ${epochMs('last_seen_at')} AS "lastSeenAt"
      FROM states WHERE id IN (SELECT unnest(ids[:(SELECT max(count) FROM taken)]) FROM next) ORDER BY id`,
-    [host, series, after],
+    [host, series, after, most],
   )
   return rows
+}
+
+/** The next page version, by its id alone, so that one which cannot be loaded can be passed over. */
+export async function nextVersionId(
+  sql: Sql,
+  { host, series, after }: Backfill,
+): Promise<string | undefined> {
+  const { rows } = await sql.query<Pick<StoredVersion, 'id'>>(
+    `SELECT id FROM (SELECT id FROM states WHERE host = $1 AND series = $2 OFFSET 0) own
+     WHERE $3::uuid IS NULL OR id > $3 ORDER BY id LIMIT 1`,
+    [host, series, after],
+  )
+  return rows[0]?.id
 }
 
 /** A run with any failure counts as incomplete. What it missed is then left to a later run to judge. */
@@ -100,8 +119,9 @@ async function loadOrigins(
 export async function loadHistory(
   db: Db,
   backfill: Backfill,
+  most: number,
 ): Promise<{ versions: PastVersion[]; runs: PastRun[] }> {
-  const [stored, runs] = [await loadVersions(db, backfill), await loadRuns(db, backfill)]
+  const [stored, runs] = [await loadVersions(db, backfill, most), await loadRuns(db, backfill)]
   const origins = await loadOrigins(db, backfill.host, stored, runs)
   const ids = [
     ...Array.from(origins.values(), ({ jobId }) => jobId),

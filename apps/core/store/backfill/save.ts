@@ -5,7 +5,6 @@ import { lockJobs } from '../commit/lock-jobs.ts'
 import type { Db, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { BY_INDEX_ONLY, toJson } from '../db/rows.ts'
-import { RECORDS_AT_ONCE } from '../records/retire.ts'
 import { saveRecordWrites } from '../records/save-records.ts'
 import { claimRevisions } from '../records/series-hosts.ts'
 import { saveSeriesPages, type SeenPage } from '../records/series-pages.ts'
@@ -37,10 +36,15 @@ export async function loadSeriesHosts(
 }
 
 /** A batch of a host's missing records, after the id `after`. */
-export async function missingRecordIds(sql: Sql, seriesHostId: string, after: string): Promise<string[]> {
+export async function missingRecordIds(
+  sql: Sql,
+  seriesHostId: string,
+  after: string,
+  most: number,
+): Promise<string[]> {
   const { rows } = await sql.query<Pick<Row<'SeriesRecord'>, 'id'>>(
-    `SELECT id FROM records WHERE series_host_id = $1 AND missing IS NOT NULL AND id > $2 ORDER BY id LIMIT ${RECORDS_AT_ONCE}`,
-    [seriesHostId, after],
+    `SELECT id FROM records WHERE series_host_id = $1 AND missing IS NOT NULL AND id > $2 ORDER BY id LIMIT $3`,
+    [seriesHostId, after, most],
   )
   return rows.map(({ id }) => id)
 }

@@ -4,7 +4,7 @@ import type { PackedBody } from '../../reading/reading.ts'
 import { asBuffer } from '../../text.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
-import { inKeyOrder, toJson } from '../db/rows.ts'
+import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
 
 // Bodies are stored once for each content hash. Only this file writes them or reads their bytes.
 
@@ -22,6 +22,26 @@ export async function loadPackedBody(sql: Sql, hash: string): Promise<PackedBody
     [hash],
   )
   return rows[0] ?? null
+}
+
+async function sizeOfBody(sql: Sql, hashQuery: string, values: unknown[]): Promise<number | null> {
+  const { rows } = await sql.query<Pick<Row<'Body'>, 'size'>>(
+    `SELECT size FROM bodies WHERE hash = (${hashQuery})`,
+    values,
+  )
+  return rows[0]?.size ?? null
+}
+
+/** The unpacked size of a snapshot's body, so that room can be made before it is loaded. */
+export function bodySizeOf(sql: Sql, snapshotId: string): Promise<number | null> {
+  return sizeOfBody(sql, 'SELECT body_hash FROM snapshots WHERE id = $1', [snapshotId])
+}
+
+/** The same for the last snapshot that a URL had in a variant by a time. */
+export function bodySizeSeen(sql: Sql, urlKey: string, variant: string, at: number): Promise<number | null> {
+  const hashQuery = `SELECT body_hash FROM snapshots
+    WHERE url_key = $1 AND variant = $2 AND first_seen_at <= ${timestamp('$3')} ORDER BY first_seen_at DESC LIMIT 1`
+  return sizeOfBody(sql, hashQuery, [urlKey, variant, at])
 }
 
 export async function loadBody(sql: Sql, hash: string): Promise<Buffer | null> {
@@ -57,7 +77,7 @@ export async function insertBodies(sql: Sql, snapshots: NewSnapshot[]): Promise<
      SELECT hash, codec, size, substring($2::bytea FROM start FOR length)
      FROM json_to_recordset($1) AS b(hash text, codec text, size int, start int, length int)
      ON CONFLICT DO NOTHING`,
-    [toJson(rows), Buffer.concat(parts)],
+    [toJson(rows), parts.length === 1 ? asBuffer(parts[0]!) : Buffer.concat(parts)],
   )
 }
 

@@ -15,7 +15,11 @@ type Content = Omit<InMs<Row<'CacheEntry'>>, 'urlKey' | 'addressKey' | 'variant'
 /** A request's validators, and what a 304 for them stands for. */
 export type CacheEntry = CacheKey & Content
 
-export type StoredCacheEntry = CacheEntry & { hasBody: boolean }
+export type StoredCacheEntry = CacheEntry & {
+  hasBody: boolean
+  /** The size of its readings, if they were too large to load. `readings` is then empty. */
+  leftOutBytes: number | null
+}
 
 function keyRows(keys: CacheKey[]): string {
   return toJson(
@@ -28,15 +32,22 @@ function keyRows(keys: CacheKey[]): string {
   )
 }
 
-export async function loadCacheEntries(sql: Sql, keys: CacheKey[]): Promise<(StoredCacheEntry | null)[]> {
+export async function loadCacheEntries(
+  sql: Sql,
+  keys: CacheKey[],
+  mostBytes: number | null = null,
+): Promise<(StoredCacheEntry | null)[]> {
   // LIMIT keeps each subquery a look-up by key, whatever the statistics say.
-  const { rows } = await sql.query<Content & { index: number; hasBody: boolean }>(
-    `SELECT w.index, c.etag, c.last_modified AS "lastModified", c.body, c.readings,
+  const { rows } = await sql.query<Omit<StoredCacheEntry, keyof CacheKey> & { index: number }>(
+    `SELECT w.index, c.etag, c.last_modified AS "lastModified", c.body,
+            CASE WHEN c.bytes > $2 THEN '{}' ELSE c.readings END AS readings,
+            CASE WHEN c.bytes > $2 THEN c.bytes END AS "leftOutBytes",
             ${epochMs('c.seen_at')} AS "seenAt", ${isBodyStored(`c.body->>'hash'`)} AS "hasBody"
      FROM json_to_recordset($1) AS w(index int, key uuid, address uuid, variant uuid),
-     LATERAL (SELECT * FROM copies WHERE url_key = w.key AND variant = w.variant LIMIT 1) c
+     LATERAL (SELECT *, octet_length(readings::text) AS bytes FROM copies
+              WHERE url_key = w.key AND variant = w.variant LIMIT 1) c
      WHERE c.address_key IS NOT DISTINCT FROM w.address`,
-    [keyRows(keys)],
+    [keyRows(keys), mostBytes],
   )
   const found = new Map(rows.map(({ index, ...content }) => [index, content]))
   return keys.map((key, index) => {

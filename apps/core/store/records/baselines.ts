@@ -14,7 +14,7 @@ export interface BaselineKey extends RequestIdentity {
 export type BaselineVersion = Pick<
   InMs<Row<'PageVersion'>>,
   'id' | 'basis' | 'variant' | 'finalUrl' | 'firstSeenAt' | 'lastSeenAt' | 'goneAt'
-> & { count: number }
+> & { count: number; bytes: number }
 
 /** What a series knows of a URL, short of its records. */
 export interface Baseline extends Pick<Row<'SeriesHost'>, 'revision' | 'runs'> {
@@ -41,7 +41,8 @@ export async function loadBaselines(sql: Sql, keys: BaselineKey[]): Promise<Base
        (SELECT to_json(found) FROM (
           SELECT id, basis, variant, final_url AS "finalUrl", ${epochMs('gone_at')} AS "goneAt",
                  ${epochMs('first_seen_at')} AS "firstSeenAt", ${epochMs('last_seen_at')} AS "lastSeenAt",
-                 coalesce((basis->>'count')::int, json_array_length(records)) AS count
+                 coalesce((basis->>'count')::int, json_array_length(records)) AS count,
+                 octet_length(records::text) AS bytes
           FROM (${latest('coalesce(variant, w.variant) = w.variant')} UNION ALL ${latest('true')} LIMIT 1) s
         ) found) AS version
      FROM json_to_recordset($1) AS w(index int, key uuid, "urlKey" uuid, host uuid, variant uuid)
