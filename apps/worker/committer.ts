@@ -1,7 +1,7 @@
 import { setTimeout as wait } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { batched, type BatchLimits } from '../core/batcher.ts'
-import { blamesItem, isTimeout } from '../core/failed-batches.ts'
+import { blamesItem } from '../core/failed-batches.ts'
 import type { TaskCommit } from '../core/jobs/task-commit.ts'
 import { MB, sizeOf } from '../core/reading/size.ts'
 import { commitBatch, type CommitOutcome } from '../core/store/commit/commit.ts'
@@ -43,7 +43,7 @@ const WARN_EVERY_MS = 30_000
 const ONE_AT_A_TIME: BatchLimits = { size: 1, everyMs: () => 0 }
 
 function isTemporary(error: unknown): boolean {
-  return isOutage(error) || isDeadlock(error) || isTimeout(error)
+  return isOutage(error) || isDeadlock(error)
 }
 
 export function createCommitter(

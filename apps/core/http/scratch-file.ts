@@ -5,7 +5,7 @@ import { join } from 'node:path'
 
 /** Bytes that wait on disk. Its calls must not overlap, and none but `close` may follow a failed `append`. */
 export interface ScratchFile {
-  append(bytes: Uint8Array): Promise<void>
+  append(chunks: Uint8Array[]): Promise<void>
   /** Fills `target` from the start of the file. */
   read(target: Buffer): Promise<void>
   close(): Promise<void>
@@ -32,7 +32,7 @@ export function createScratchFile(): ScratchFile {
   let file: FileHandle | undefined
 
   return {
-    async append(bytes) {
+    async append(chunks) {
       const { bavail, bsize } = await statfs(folder)
       if (bavail * bsize < LEFT_FREE_BYTES) throw new Error(`${folder} has less than 1 GB free.`)
       if (!file) {
@@ -40,7 +40,9 @@ export function createScratchFile(): ScratchFile {
         file = await open(path, 'wx+', 0o600)
         await unlink(path)
       }
-      await file.writeFile(cipher.update(bytes))
+      const { bytesWritten, buffers } = await file.writev(chunks.map((chunk) => cipher.update(chunk)))
+      if (bytesWritten < buffers.reduce((sum, { byteLength }) => sum + byteLength, 0))
+        throw new Error(`${folder} is full.`)
     },
     async read(target) {
       const decipher = createDecipheriv(CIPHER, key, counter)

@@ -45,12 +45,12 @@ export class Spool {
   }
 
   async #moveToDisk(room: BodyRoom): Promise<void> {
-    const count = this.#chunks.length
-    const bytes = Buffer.concat(this.#chunks)
+    const { size } = this
+    const chunks = [...this.#chunks]
     try {
-      await (this.#file ??= createScratchFile()).append(bytes)
-      this.#chunks.splice(0, count)
-      this.#sizeOnDisk += bytes.length
+      await (this.#file ??= createScratchFile()).append(chunks)
+      this.#chunks.splice(0, chunks.length)
+      this.#sizeOnDisk = size
       room.buffer.release()
     } catch (error) {
       this.#hasDiskFailed = true
