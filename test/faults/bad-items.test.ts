@@ -106,3 +106,27 @@ test('an alert is made from smaller slices if a large one times out', async () =
   expect(JSON.parse(tool.log[0]!.body).data.changes).toMatchObject([{ fields: { name: '2' } }])
   expect(spy.mock.calls.some(([text]) => text.includes('limit 1001'))).toBe(true)
 })
+
+test('a large delivery that finds no room is put off, and uses no attempt', async () => {
+  const answers: (() => void)[] = []
+  const tool = await openSite({
+    '*': (hit, response) => (hit.nth > 2 ? status(204) : void answers.push(() => response.end())),
+  })
+  const [site] = await sitesNamed('a')
+  const webhook = { url: tool.url(), secret: `whsec_${'A'.repeat(44)}`, events: ['host.blocked'] }
+  const { job } = await service.crawl({ urls: [site!.url()], webhook })
+  const { database } = service.store
+  const count = async (condition: string) =>
+    (await database.query(`SELECT FROM deliveries WHERE job_id = $1 AND ${condition}`, [job.id])).rows.length
+  await database.query(
+    `INSERT INTO deliveries (id, job_id, type, payload, receiver, next_attempt_at, created_at)
+     SELECT gen_random_uuid(), $1, 'host.blocked', to_json(repeat('x', 17000000)), $1, 'epoch', now() FROM generate_series(1, 3)`,
+    [job.id],
+  )
+  await until(async () => answers.length === 2 && (await count(`next_attempt_at > 'epoch'`)) === 3)
+  for (const answer of answers) answer()
+  await until(async () => (await count(`status = 'delivered'`)) === 2)
+  expect(tool.log).toHaveLength(2)
+  service.clock.advance(31_000)
+  await until(async () => (await count(`status = 'delivered' AND json_array_length(attempts) = 1`)) === 3)
+})
