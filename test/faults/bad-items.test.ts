@@ -14,7 +14,9 @@ async function reject(write: string, when: string, error: string) {
   await database.query(`
     CREATE FUNCTION reject() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE ${error}; END $$;
     CREATE TRIGGER reject BEFORE ${write} FOR EACH ROW WHEN (${when}) EXECUTE FUNCTION reject()`)
-  onTestFinished(async () => void (await database.query('DROP FUNCTION reject CASCADE')))
+  onTestFinished(async () => {
+    await database.query('DROP FUNCTION reject CASCADE')
+  })
 }
 
 const sitesNamed = (...names: string[]) =>

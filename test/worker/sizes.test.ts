@@ -112,7 +112,7 @@ test('a 304 stands for records that are too large to load with other cache entri
   await service.crawl(job)
   const { pages } = await service.crawl(job)
   expect(pages).toMatchObject([{ httpStatus: 304, change: 'unchanged' }])
-  expect(pages[0].records).toEqual(Array(20).fill({ text: long.trim() }))
+  expect(pages[0].records).toEqual(numbered(20).map(() => ({ text: long.trim() })))
 })
 
 test('a link on a page that fails when it is compared is taken from the next page that has it', async () => {
