@@ -21,6 +21,8 @@ export interface SiteFiles {
 
 const CACHE_BYTES = 16 * 1024 * 1024
 const ENTRY_BYTES = 600
+/** Each may have 500 KiB. */
+const FILES_AT_ONCE = 32
 
 export function createSiteFiles(
   sql: Sql,
@@ -28,9 +30,13 @@ export function createSiteFiles(
   productToken: string,
   limits: BatchLimits,
 ): SiteFiles {
-  const load = batched((wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted), limits, {
-    halves: true,
-  })
+  const load = batched(
+    (wanted: Pick<SiteFile, 'kind' | 'origin'>[]) => loadSiteFiles(sql, wanted),
+    { ...limits, size: FILES_AT_ONCE },
+    {
+      halves: true,
+    },
+  )
 
   function cached<Rules>(
     kind: SiteFileKind,

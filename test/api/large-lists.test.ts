@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid'
 import { expect, test } from 'vitest'
 import { keyOf } from '../../apps/core/keys.ts'
+import { loadTasks } from '../../apps/core/store/jobs/open-work.ts'
 import { withinBytes } from '../../apps/core/store/queries/listing.ts'
 import { useApi } from './harness.ts'
 import { at, seedJob, seedPage, seedRequest } from './seeds.ts'
@@ -55,4 +56,22 @@ test.for(Object.keys(LISTS))('large %s come in shorter slices, with none lost', 
 test('the rows after a full slice are not measured', async () => {
   const failsFromTheTenth = 'select n, 2000000 + 0 / (10 - n) as bytes from generate_series(1, 100) n'
   expect((await api.query(withinBytes(failsFromTheTenth))).rows.map(({ n }) => n)).toEqual([1, 2])
+})
+
+test('a lane loads fewer tasks at a time when they are large', async () => {
+  const jobId = await seedJob(api)
+  for (const [host, body] of [
+    ['small', ''],
+    ['large', 'x'.repeat(40_000)],
+  ])
+    for (const rank of [4, 3, 2, 1])
+      await api.insert('tasks', { job_id: jobId, host, kind: 'page', rank, url, state: { post: { body } } })
+  const windows = await loadTasks(
+    api.store.database,
+    ['small', 'large'].map((host) => ({ jobId, host, size: 3 })),
+  )
+  expect(windows.map((tasks) => tasks.map(({ rank }) => rank))).toEqual([
+    ['1', '2', '3'],
+    ['1', '2'],
+  ])
 })

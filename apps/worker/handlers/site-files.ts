@@ -36,7 +36,8 @@ function latestVersion(context: RequestContext): Promise<SiteFile | null> {
 
 /** Comments often hold a contact address. Rules are left as they are, since they must still match. */
 function withoutPersonalData(text: string): string {
-  return text.replace(/^.*$/gm, (line) => {
+  // No address or number fits in a shorter line, and a file may have half a million of those.
+  return text.replace(/^.{6,}$/gm, (line) => {
     const isRecord = /^\s*(user-agent|allow|disallow|sitemap)\s*:/i.test(line)
     return isRecord ? line.replace(/#.*/, redactText) : redactText(line)
   })

@@ -1,6 +1,6 @@
 import pg from 'pg'
 import { refuse } from '../../request-error.ts'
-import { isUnreachable } from './outage.ts'
+import { isConnectFailure } from './outage.ts'
 import { TLS_PARAMETERS, tlsChoices, type Tls } from './ssl-mode.ts'
 
 export interface Connector {
@@ -32,7 +32,7 @@ async function firstAccepted(config: pg.ClientConfig, choices: Tls[]): Promise<T
     } catch (error) {
       client.connection.stream.destroy()
       errors.push(error)
-      if (isUnreachable(error)) break
+      if (isConnectFailure(error)) break
     }
   }
   throw new AggregateError(errors)

@@ -59,6 +59,6 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** Whether connecting failed whatever the login and TLS. PgBouncer also answers 08P01 when it refuses those. */
-export function isUnreachable(error: unknown): boolean {
+export function isConnectFailure(error: unknown): boolean {
   return hasCause(error, CODES, MESSAGE_STARTS) && !hasCause(error, [/^08P01$/], [])
 }

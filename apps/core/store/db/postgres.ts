@@ -5,7 +5,7 @@ import { refuse, RequestError } from '../../request-error.ts'
 import { findConnector } from './connector.ts'
 import type { Sql } from './database.ts'
 import { findSchema } from './find-schema.ts'
-import { isUnreachable } from './outage.ts'
+import { isConnectFailure } from './outage.ts'
 import { watchForSilence } from './watchdog.ts'
 
 const CONNECTIONS = 10
@@ -27,12 +27,15 @@ function sessionSettings(schema: string): pg.QueryConfig & { query_timeout: numb
   return { text, query_timeout: POOL_WAIT_MS }
 }
 
+/** A statement that we have given up on would run on, and keep its locks. Not every server has this setting. */
+const END_ABANDONED_STATEMENTS = `SET client_connection_check_interval = '1s'`
+
 function connectionError(error: unknown): RequestError {
   const tries: unknown[] = error instanceof AggregateError ? error.errors : [error]
   // That a server has no TLS is not the cause, where a connection without TLS was tried too.
   const causes = tries.map(reasonOf).filter((text) => tries.length === 1 || !text.includes('not support SSL'))
   const detail = [...new Set(causes)].join('; ') || reasonOf(tries[0])
-  if (tries.every(isUnreachable)) {
+  if (tries.every(isConnectFailure)) {
     const advice = 'Check its host and port, and that Postgres is running.'
     return new RequestError('unavailable', `Postgres does not answer at DATABASE_URL (${detail}). ${advice}`)
   }
@@ -80,7 +83,10 @@ async function openPool(databaseUrl: string, log: Logger): Promise<pg.Pool> {
     query_timeout: QUERY_TIMEOUT_MS,
     keepAlive: true,
     keepAliveInitialDelayMillis: 5000,
-    onConnect: (client) => client.query(sessionSettings(schema)),
+    async onConnect(client) {
+      await client.query(sessionSettings(schema))
+      await client.query(END_ABANDONED_STATEMENTS).catch(() => {})
+    },
   })
   pool.on('error', (error) => log.warn({ reason: error.message }, 'A connection to Postgres was lost.'))
   watchForSilence(pool, () => new Client())

@@ -4,6 +4,7 @@ import type { Task } from '../../jobs/task.ts'
 import type { Db, Sql } from '../db/database.ts'
 import { typed, type InMs, type Row } from '../db/models.ts'
 import { epochMs, toJson } from '../db/rows.ts'
+import { withinBytes } from '../queries/listing.ts'
 
 /** A job that has tasks at a host and may run. */
 export type OpenWork = HostProgress &
@@ -32,12 +33,21 @@ export interface TaskWindow {
   size: number
 }
 
+/** A task may hold a large form or many carried fields. */
+const WINDOW_BYTES = 64 * 1024
+
+const FIRST_TASKS = withinBytes(
+  `SELECT *, octet_length(concat(url, state)) AS bytes FROM tasks
+   WHERE job_id = w."jobId" AND host = w.host ORDER BY rank, id LIMIT w.size`,
+  WINDOW_BYTES,
+)
+
 /** The first tasks of each job at each host. */
 export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[][]> {
   const { rows } = await sql.query<Task & { index: number }>(
     `SELECT w.index, t.id, t.kind, t.url, t.rank, t.page_id AS "pageId", t.file, t.state
      FROM json_to_recordset($1) AS w(index int, "jobId" uuid, host text, size int),
-     LATERAL (SELECT * FROM tasks WHERE job_id = w."jobId" AND host = w.host ORDER BY rank, id LIMIT w.size) t`,
+     LATERAL (${FIRST_TASKS}) t`,
     [toJson(windows.map((window, index) => ({ ...window, index })))],
   )
   const tasks = windows.map((): Task[] => [])

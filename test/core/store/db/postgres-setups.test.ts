@@ -1,5 +1,6 @@
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { blamesItem } from '../../../../apps/core/failed-batches.ts'
 import { copyDatabase } from '../../../../apps/core/store/db/copy-database.ts'
 import { migrate, readMigrations } from '../../../../apps/core/store/db/migrate.ts'
 import { openDatabase } from '../../../../apps/core/store/db/open.ts'
@@ -124,6 +125,20 @@ describe.skipIf(!hasPostgres)('Postgres as operators set it up', () => {
     const { name, admin } = await newDatabase()
     await run(admin, `ALTER DATABASE ${name} SET default_transaction_read_only = on`)
     await expect(open(admin)).rejects.toThrow('DATABASE_URL is read-only')
+  })
+
+  test('a statement that timed out ends on the server too, and is not blamed while a table is locked', async () => {
+    const { admin } = await newDatabase()
+    const database = await open(admin)
+    const slow = { text: 'SELECT pg_sleep(600)', query_timeout: 100 }
+    const timeout = await database.pool.query(slow).catch((error) => error)
+    const running = `SELECT FROM pg_stat_activity WHERE query = '${slow.text}'`
+    await vi.waitFor(async () => expect(await run(admin, running)).toEqual([]), 50_000)
+    expect(await blamesItem(database, timeout)).toBe(true)
+    await database.sqlTransaction(async (operator) => {
+      await operator.query('LOCK TABLE pages')
+      expect(await blamesItem(database, timeout)).toBe(false)
+    })
   })
 
   test.skipIf(!hasPgBouncer)(
