@@ -2,7 +2,7 @@ import { v7 as uuid } from 'uuid'
 import { expect, test } from 'vitest'
 import { keyOf } from '../../apps/core/keys.ts'
 import { problem, useApi } from './harness.ts'
-import { at, seedJob, seedPage, seedSnapshot } from './seeds.ts'
+import { at, seedSnapshot } from './seeds.ts'
 
 const api = useApi()
 const DAY = 86_400_000

@@ -226,7 +226,7 @@ test('erasing a listing leaves the snapshots of the pages that it links to, and 
 const LIST = { each: 'li', key: 'name', fields: { name: 'b', note: 'i' } }
 const item = (name, note = '') => `<li><b>${name}</b><i>${note}</i></li>`
 const keysIn = async (series) =>
-  (await service.list(`/series/${series}/records?state=all`)).map(({ key }) => key).toSorted()
+  (await service.list(`/series/${series}/records?state=all`)).map(({ key }) => String(key)).toSorted()
 
 test.for([
   [1, 'changed', true],

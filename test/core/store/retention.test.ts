@@ -124,7 +124,9 @@ test('a purge that is rejected goes on in smaller batches, and a job that cannot
       RETURN NULL;
     END $$;
     CREATE TRIGGER refuse AFTER DELETE ON pages REFERENCING OLD TABLE AS deleted EXECUTE FUNCTION refuse()`)
-  onTestFinished(async () => void (await database.query('DROP FUNCTION refuse CASCADE')))
+  onTestFinished(async () => {
+    await database.query('DROP FUNCTION refuse CASCADE')
+  })
   for (const { job } of [stuck, large]) await service.call('DELETE', `/jobs/${job.id}`)
   await expect(purgeDeletedJobs(service.store)).rejects.toThrow('query_canceled')
   expect(await Promise.all([stuck, large].map(({ pages }) => statusOfBody(pages[0])))).toEqual([200, 404])
