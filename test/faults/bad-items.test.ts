@@ -109,6 +109,34 @@ test('an alert is made from smaller slices if a large one times out', async () =
   expect(spy.mock.calls.some(([text]) => text.includes('limit 1001'))).toBe(true)
 })
 
+test('an alert whose changes cannot be read goes out after an hour, and says so', async () => {
+  const tool = await openSite({ '*': status(204) })
+  await service.call('PUT', '/channels/late', {
+    type: 'webhook',
+    url: tool.url(),
+    secret: `whsec_${'A'.repeat(44)}`,
+  })
+  const site = await service.site({ '/': html('<h1>Unread</h1>') })
+  const { database } = service.store
+  const query = database.query.bind(database)
+  const isLastTry = (text) => /record_versions[^]*limit 2\b/.test(text)
+  const spy = vi
+    .spyOn(database, 'query')
+    .mockImplementation((text, values) =>
+      text.includes('wanted.kind') ? Promise.reject(new Error('Unreadable')) : query(text, values),
+    )
+  onTestFinished(() => spy.mockRestore())
+  await service.crawl({
+    urls: [site.url()],
+    extract,
+    alerts: [{ channel: 'late', when: [{ kind: 'changed' }] }],
+  })
+  await until(() => spy.mock.calls.some(([text]) => isLastTry(text)))
+  expect(tool.log).toEqual([])
+  await until(() => (service.clock.advance(600_000), tool.log[0]?.status))
+  expect(JSON.parse(tool.log[0]!.body).data).toMatchObject({ count: 0, trouble: [{ code: 'incomplete' }] })
+})
+
 test('a large delivery that finds no room is put off, and uses no attempt', async () => {
   const answers: (() => void)[] = []
   const tool = await openSite({

@@ -1,5 +1,5 @@
 import { isAboutTrouble, nameOf, type Alert, type AlertData } from '../../core/alerts/alert.ts'
-import { isUnreachable, shrinking } from '../../core/failed-batches.ts'
+import { blamesItem, isUnreachable, shrinking } from '../../core/failed-batches.ts'
 import { endedRun, type EndedRun } from '../../core/store/alerts/ended-run.ts'
 import { matchSlice, SLICE_CHANGES } from '../../core/store/alerts/matches.ts'
 import type { AlertMessage } from '../../core/store/alerts/outbox.ts'
@@ -16,6 +16,12 @@ interface Draft extends AlertMessage {
 const MOST_CHANGES = 1000
 /** Many servers refuse a body of over 1 MB. */
 const MOST_BYTES = 900_000
+const GIVE_UP_AFTER_MS = 3_600_000
+
+const NOT_CHECKED = {
+  code: 'incomplete',
+  message: "Not all of the run's changes could be checked for this alert. Look at the job's changes.",
+}
 
 function draftOf(alert: Alert, { id, scheduleId, series, trouble }: EndedRun): Draft {
   const { channel, when } = alert
@@ -56,12 +62,19 @@ async function draftMessages(
   if (whens.length === 0) return drafts
   let cursor: string | undefined
   while (!signal?.aborted) {
-    const { fired, nextCursor } = await shrinking(SLICE_CHANGES, (limit) =>
-      matchSlice(database, run.series, whens, { jobId: run.id, limit, cursor }),
-    )
-    for (const [index, draft] of onRecords.entries()) addChanges(draft, fired[index] ?? [])
-    if (nextCursor === null) return drafts
-    cursor = nextCursor
+    try {
+      const { fired, nextCursor } = await shrinking(SLICE_CHANGES, (limit) =>
+        matchSlice(database, run.series, whens, { jobId: run.id, limit, cursor }),
+      )
+      for (const [index, draft] of onRecords.entries()) addChanges(draft, fired[index] ?? [])
+      if (nextCursor === null) return drafts
+      cursor = nextCursor
+    } catch (error) {
+      const isLate = clock.now() - (run.finishedAt?.getTime() ?? 0) > GIVE_UP_AFTER_MS
+      if (!isLate || !(await blamesItem(database, error))) throw error
+      for (const { data } of onRecords) data.trouble = [NOT_CHECKED]
+      return drafts
+    }
     await renewClaim(database, run.id, clock.now())
   }
   return null
