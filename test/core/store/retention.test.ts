@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
 import { expireHistory } from '../../../apps/core/store/retention/expire-history.ts'
-import { useTestService } from '../../support/service.ts'
+import { startTestService, useTestService } from '../../support/service.ts'
 import { html, status, withEtag } from '../../support/site.ts'
 import { tablesHolding } from '../../support/tables.ts'
 
@@ -12,9 +12,9 @@ const statusOfBody = async (page) => (await service.send('GET', `/snapshots/${pa
 
 const tablesWith = (text) => tablesHolding(service.store.database, text)
 
-async function retain(days, settings = {}) {
+async function retain(days) {
   await applyRetention(service.store, days)
-  await purgeDeletedJobs(service.store, settings)
+  await purgeDeletedJobs(service.store)
 }
 
 test("deleting a job removes its rows and the snapshots that only it used, and leaves the series' baseline", async () => {
@@ -91,25 +91,29 @@ test('a snapshot that was the latest when its job expired goes with the job that
 })
 
 test('passes that each read only what has grown old leave what one pass over everything would', async () => {
-  const site = await service.site({
+  // Its worker purges too, and so needs the setting.
+  const own = await startTestService({ TREADLIGHT_RETAIN_HISTORY_DAYS: '10' })
+  onTestFinished(() => own.stop())
+  const site = await own.site({
     '/': ({ nth }) => html(`<h1>Week ${nth}.</h1>`),
     '/lost': ({ nth }) => (nth < 3 ? html('<h1>Went in the third</h1>') : status(404)),
   })
   const request = { series: site.host, urls: [site.url(), site.url('/lost')], extract, snapshots: false }
   const historyOf = async (path) =>
-    (await service.list(`/series/${site.host}/history?url=${encodeURIComponent(site.url(path))}`)).map(
+    (await own.list(`/series/${site.host}/history?url=${encodeURIComponent(site.url(path))}`)).map(
       ({ records }) => records[0].word,
     )
   let from
   for (let week = 1; week <= 6; week++) {
-    await service.crawl(request)
-    service.clock.advance(7 * DAY_MS)
-    from = await expireHistory(service.store, 10, undefined, from)
-    await retain(20, { retainHistoryDays: 10 })
+    await own.crawl(request)
+    own.clock.advance(7 * DAY_MS)
+    from = await expireHistory(own.store, 10, undefined, from)
+    await applyRetention(own.store, 20)
+    await purgeDeletedJobs(own.store, own.settings)
   }
   expect([await historyOf('/'), await historyOf('/lost')]).toEqual([['Week 6.', 'Week 5.'], []])
-  const [record, ...others] = await service.list(`/series/${site.host}/records?state=all`)
-  const versions = await service.list(`/series/${site.host}/records/${record.id}/history`)
+  const [record, ...others] = await own.list(`/series/${site.host}/records?state=all`)
+  const versions = await own.list(`/series/${site.host}/records/${record.id}/history`)
   expect([others, versions.map(({ fields }) => fields.word)]).toEqual([[], ['Week 6.', 'Week 5.']])
 })
 

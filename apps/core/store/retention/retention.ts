@@ -37,6 +37,8 @@ function purgePages(
   take: number,
 ): Promise<number> {
   return database.sqlTransaction(async (sql) => {
+    // Two workers at once would each leave a snapshot that only the other's pages still showed.
+    await sql.query(`SELECT pg_advisory_xact_lock(hashtextextended('purge', 0))`)
     const { rows } = await sql.query<Pick<Row<'Page'>, 'snapshotId' | 'stateId'>>(
       `DELETE FROM pages WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE job_id = $1 LIMIT ${take}))
        RETURNING snapshot_id AS "snapshotId", state_id AS "stateId"`,
