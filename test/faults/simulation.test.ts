@@ -30,9 +30,13 @@ async function expectSound(scenario: Scenario) {
 
 const SEEDS = process.env.SIMULATION_SEEDS
 
-test.each(seedsIn(SEEDS || '3-5'))('the promises hold in a crawl with seed %i', async (seed) => {
-  await expectSound({ seed })
-})
+// In seed 114, two hosts of a killed worker join one lane before their leases are taken over.
+test.each(SEEDS ? seedsIn(SEEDS) : [3, 4, 5, 114])(
+  'the promises hold in a crawl with seed %i',
+  async (seed) => {
+    await expectSound({ seed })
+  },
+)
 
 test.each(seedsIn(SEEDS || '1-3'))('the promises hold in searches with seed %i', async (seed) => {
   const { restarts } = await expectSound({ seed, hasSearches: true })

@@ -13,15 +13,16 @@ const READY_AT = `w.last_page_at + interval '1 ms' * greatest(w.spread_ms,
   CASE WHEN (j.spec->>'delayMs')::float8 > ${LONGEST_LANE_DELAY_MS} THEN (j.spec->>'delayMs')::float8 END)`
 
 /**
- * SQL that logs, for each lease that ran out, the task that was next in its round-robin. `expired` has the hosts' rows as
- * their last holder left them, and `id` is a new UUID. It runs in the statement that takes the lease over, so the entry
- * is there before the last holder can learn that it has lost the lease.
+ * SQL that logs the task that was next at each host of a lease that ran out. It cannot go by lane, since hosts may have
+ * joined or left it meanwhile. `expired` has the hosts' rows as their last holder left them, and `id` is a new UUID.
+ * It runs in the statement that takes the lease over, so the entry is there before the last holder can learn that it
+ * has lost the lease.
  */
 export function logPossiblySent(expired: string, id: string): string {
   return `
     INSERT INTO requests (id, job_id, host, kind, method, url, user_agent, started_at, duration_ms, error, bytes,
                           wait_reason, required_ms)
-    SELECT DISTINCT ON (x.lane, x.fence) (left(${id}::text, 24) || ${leaseTag('x')})::uuid, w.job_id, x.host, t.kind,
+    SELECT DISTINCT ON (x.host) (left(${id}::text, 24) || ${leaseTag('x')})::uuid, w.job_id, x.host, t.kind,
            CASE WHEN t.state->'post' IS NULL THEN 'GET' ELSE 'POST' END, split_part(t.url, '#', 1), '', x.lease_until,
            0, '${POSSIBLY_SENT}', 0, 'takeover', 0
     FROM (${expired}) x,
@@ -29,7 +30,7 @@ export function logPossiblySent(expired: string, id: string): string {
     LATERAL (SELECT spec, created_at, paused_at FROM jobs WHERE id = w.job_id LIMIT 1) j,
     LATERAL (SELECT kind, url, state FROM tasks WHERE job_id = w.job_id AND host = x.host ORDER BY rank, id LIMIT 1) t
     WHERE t.kind <> 'inputs' AND j.created_at < x.lease_until AND coalesce(j.paused_at > x.last_response_at, true)
-    ORDER BY x.lane, x.fence, (w.busy_until IS NOT NULL OR ${READY_AT} > x.lease_until) IS TRUE,
+    ORDER BY x.host, (w.busy_until IS NOT NULL OR ${READY_AT} > x.lease_until) IS TRUE,
              coalesce(w.last_request_at, j.created_at)`
 }
 
