@@ -1849,6 +1849,105 @@ components:
           description: Records that had gone, and were seen again.
       description: What a job found out about the records of its series.
       title: JobRecords
+    LeftReason:
+      type: string
+      enum:
+        - action
+        - form
+        - view
+        - nofollow
+        - next_page
+        - trap
+        - file
+      description: Why a link was left. `linksLeft` explains each.
+      title: LeftReason
+    LinksLeft:
+      type: object
+      required:
+        - total
+        - isLowerBound
+        - reasons
+      properties:
+        total:
+          type: integer
+          description: Each URL counts once, and not at all if the job came to it in another way.
+        isLowerBound:
+          type: boolean
+          description: 'There may be more: a count stops at 10000.'
+        reasons:
+          type: object
+          required:
+            - action
+            - form
+            - view
+            - nofollow
+            - next_page
+            - trap
+            - file
+          properties:
+            action:
+              type: integer
+              description: It would change something, such as a cart or a vote.
+            form:
+              type: integer
+              description: It leads to a form to sign in, edit or reply.
+            view:
+              type: integer
+              description: It leads to another order, layout or version of a page.
+            nofollow:
+              type: integer
+              description: It or its page says `nofollow`.
+            next_page:
+              type: integer
+              description: It says `nofollow`, and leads to a further page of a listing.
+            trap:
+              type: integer
+              description: Its path or query would grow for ever.
+            file:
+              type: integer
+              description: It leads to a file that the job did not ask for.
+          description: The count for each reason.
+      description: Links within the job's scope and patterns that it did not follow.
+      title: LinksLeft
+    LeftLink:
+      type: object
+      required:
+        - url
+        - reason
+        - foundOn
+      properties:
+        url:
+          type: string
+          description: Where it leads.
+        reason:
+          $ref: '#/components/schemas/LeftReason'
+          description: Why a link was left. `linksLeft` explains each.
+        foundOn:
+          description: The URL of the first page that had it.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A link that a job did not follow.
+      title: LeftLink
+    LeftLinkList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftLink'
+            description: A link that a job did not follow.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: LeftLinkList
     Job:
       type: object
       required:
@@ -1863,6 +1962,7 @@ components:
         - counts
         - records
         - inputs
+        - linksLeft
         - warningCount
         - createdAt
         - startedAt
@@ -1924,6 +2024,9 @@ components:
               type: integer
               description: Those that have become pages.
           description: The `inputs` of its start entries.
+        linksLeft:
+          $ref: '#/components/schemas/LinksLeft'
+          description: Links within the job's scope and patterns that it did not follow.
         warningCount:
           type: integer
           description: The warnings of its health. It is counted when the job ends.
@@ -2017,7 +2120,7 @@ components:
           type: boolean
           description: The job has ended, and nothing may have hidden a record here.
         incompleteBecause:
-          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host.'
+          description: 'Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, next_page_left, too_deep, other_host.'
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -3049,7 +3152,7 @@ components:
       properties:
         code:
           type: string
-          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure.'
+          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left.'
         host:
           description: Where. Null if the job was judged as a whole.
           anyOf:
@@ -5055,6 +5158,56 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SitemapList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/left-links:
+    get:
+      operationId: listLeftLinks
+      summary: List the links that a job did not follow
+      tags:
+        - Results
+      description: In no particular order. The job's `linksLeft` has their counts.
+      parameters:
+        - schema:
+            $ref: '#/components/schemas/LeftReason'
+          in: query
+          name: reason
+          required: false
+          description: Only links left for this reason.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LeftLinkList'
                 description: One slice of a list.
         default:
           description: An error.

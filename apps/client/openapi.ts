@@ -737,6 +737,52 @@ export interface JobRecords {
   back: number
 }
 
+/** Why a link was left. `linksLeft` explains each. */
+export type LeftReason = 'action' | 'form' | 'view' | 'nofollow' | 'next_page' | 'trap' | 'file'
+
+/** Links within the job's scope and patterns that it did not follow. */
+export interface LinksLeft {
+  /** Each URL counts once, and not at all if the job came to it in another way. */
+  total: number
+  /** There may be more: a count stops at 10000. */
+  isLowerBound: boolean
+  /** The count for each reason. */
+  reasons: {
+    /** It would change something, such as a cart or a vote. */
+    action: number
+    /** It leads to a form to sign in, edit or reply. */
+    form: number
+    /** It leads to another order, layout or version of a page. */
+    view: number
+    /** It or its page says `nofollow`. */
+    nofollow: number
+    /** It says `nofollow`, and leads to a further page of a listing. */
+    next_page: number
+    /** Its path or query would grow for ever. */
+    trap: number
+    /** It leads to a file that the job did not ask for. */
+    file: number
+  }
+}
+
+/** A link that a job did not follow. */
+export interface LeftLink {
+  /** Where it leads. */
+  url: string
+  /** Why a link was left. `linksLeft` explains each. */
+  reason: LeftReason
+  /** The URL of the first page that had it. */
+  foundOn: string | null
+}
+
+/** One slice of a list. */
+export interface LeftLinkList {
+  /** This slice of the list. */
+  items: LeftLink[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
 /** A job. */
 export interface Job {
   /** A UUID. */
@@ -766,6 +812,8 @@ export interface Job {
     /** Those that have become pages. */
     started: number
   }
+  /** Links within the job's scope and patterns that it did not follow. */
+  linksLeft: LinksLeft
   /** The warnings of its health. It is counted when the job ends. */
   warningCount: number
   /** When it was accepted. */
@@ -809,7 +857,7 @@ export interface JobHost {
   trouble: Reason | null
   /** The job has ended, and nothing may have hidden a record here. */
   complete: boolean
-  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, too_deep, other_host. */
+  /** Why it is not: running, retry, reextract, cancelled, wall, capped, unreachable, failed_pages, short_listing, unused_inputs, not_whole, unread_sitemap, unusable_sitemap, skipped_pages, nofollow, next_page_left, too_deep, other_host. */
   incompleteBecause: Reason | null
 }
 
@@ -1251,7 +1299,7 @@ export interface FieldTally {
 
 /** Something that a person should look at. */
 export interface HealthWarning {
-  /** For programs: field_empty, copies_differ, many_missing, pages_unsure. */
+  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left. */
   code: string
   /** Where. Null if the job was judged as a whole. */
   host: string | null
@@ -2036,6 +2084,24 @@ export interface Operations {
     }
     output: SitemapList
   }
+  /** List the links that a job did not follow */
+  listLeftLinks: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+      query?: {
+        /** Only links left for this reason. */
+        reason?: LeftReason
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: LeftLinkList
+  }
   /** List a job's webhook events and their attempts */
   listDeliveries: {
     input: {
@@ -2615,6 +2681,7 @@ export const ROUTES = {
   listJobRequests: { method: 'GET', path: '/jobs/{id}/requests', answer: 'json' },
   listMissingPages: { method: 'GET', path: '/jobs/{id}/missing', answer: 'json' },
   listSitemaps: { method: 'GET', path: '/jobs/{id}/sitemaps', answer: 'json' },
+  listLeftLinks: { method: 'GET', path: '/jobs/{id}/left-links', answer: 'json' },
   listDeliveries: { method: 'GET', path: '/jobs/{id}/deliveries', answer: 'json' },
   getJobHealth: { method: 'GET', path: '/jobs/{id}/health', answer: 'json' },
   exportJob: { method: 'GET', path: '/jobs/{id}/export', answer: 'text' },

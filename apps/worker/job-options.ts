@@ -48,15 +48,7 @@ function siteOptionsOf(job: JobSpec, override: Override | undefined, productToke
   const spec = withOverride(job, override)
   const { follow, include, extract, redactSelectors, personalData, render } = spec
   const redact = personalData === 'redact'
-  const rules = {
-    follow,
-    include,
-    extract,
-    redact,
-    redactSelectors,
-    productToken,
-    followsFrames: render !== false,
-  }
+  const rules = { follow, include, extract, redact, redactSelectors, productToken }
   const rulesKey = keyOf(JSON.stringify([readerVersion(), rules]))
   const recordRules = { ...recordRulesOf(spec, job), reader: readerVersion() }
   return { render, rules, carries: carryRulesOf(job), rulesKey, variant: variantOf(spec), recordRules }

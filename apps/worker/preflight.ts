@@ -1,17 +1,20 @@
 import type { Reason } from '../core/jobs/outcomes.ts'
 import type { Preflight } from '../core/jobs/preflight.ts'
+import type { CrawlRequest } from '../core/jobs/request.ts'
 import { PURPOSES, type JobSpec } from '../core/jobs/spec.ts'
+import { effectsOf } from '../core/jobs/task-commit.ts'
 import { reservedBeforeRequest, reservedByResponse } from '../core/politeness/rights.ts'
 import { checkRobots } from '../core/politeness/robots.ts'
 import { tidyFoundUrl } from '../core/reading/urls.ts'
 import type { Crawler } from './crawler.ts'
 import { withheld } from './handlers/page-ending.ts'
 import { loginRequired, pageHandler } from './handlers/page.ts'
+import { followRefresh } from './handlers/redirects.ts'
 import { crawlJobOf } from './job-options.ts'
 import { wallAt } from './pipeline/classify.ts'
 import type { Handler } from './pipeline/handle.ts'
 import { pauseOf } from './pipeline/wait.ts'
-import { fetchDirectly, TOO_LATE, type Fetched } from './scheduling/direct-fetch.ts'
+import { fetchDirectly, TOO_LATE, type DirectFetch, type Fetched } from './scheduling/direct-fetch.ts'
 
 /** A default job, except for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {
@@ -40,6 +43,7 @@ const surveyHandler: Handler = {
     if (answer.kind !== 'content') return { effects: [] }
     const { reader, settings } = context.crawler
     const survey = await reader.survey(answer.response, settings.productToken)
+    if (survey.kind === 'refresh') return followRefresh(context, answer.response, survey.location)
     if (survey.kind !== 'wall') return { effects: [], survey }
     return { effects: [], wall: wallAt(context, answer.response.status, survey.evidence) }
   },
@@ -49,6 +53,12 @@ const surveyHandler: Handler = {
   }),
 }
 
+/** A refresh is found by the handler, after the redirects have been followed. */
+async function fetchPage(fetch: DirectFetch, request: CrawlRequest): Promise<Fetched> {
+  const fetched = await fetchDirectly(fetch, request, surveyHandler)
+  return fetched.kind === 'answered' && fetched.result.next ? fetchPage(fetch, fetched.result.next) : fetched
+}
+
 function obstacleOf(fetched: Fetched): Reason | null {
   if (fetched.kind === 'refused') {
     if (fetched.reason !== TOO_LATE) return fetched.reason
@@ -56,6 +66,8 @@ function obstacleOf(fetched: Fetched): Reason | null {
     return { ...fetched.reason, message: `${fetched.reason.message} ${advice}` }
   }
   const { context, response } = fetched
+  const [failure] = effectsOf([fetched.result], 'failed')
+  if (failure) return failure.reason
   const outcome = fetched.result.survey
   if (outcome?.kind === 'surveyed') return withheld(context, response.headers, outcome.survey.signals)
   if (outcome?.kind === 'failed') return { code: outcome.code, message: outcome.message }
@@ -67,10 +79,9 @@ function obstacleOf(fetched: Fetched): Reason | null {
 export async function preflight(crawler: Crawler, url: string): Promise<Preflight> {
   const { store, settings, siteFiles } = crawler
   const job = crawlJobOf(null, SPEC, settings.productToken)
-  const fetched = await fetchDirectly(
+  const fetched = await fetchPage(
     { crawler, job, deadline: store.clock.now() + DEADLINE_MS },
     { kind: 'page', method: 'GET', url, state: {} },
-    surveyHandler,
   )
   const isAnswered = fetched.kind === 'answered'
   const survey =

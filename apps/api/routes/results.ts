@@ -5,12 +5,13 @@ import { writeLongLists } from '../../core/store/jobs/long-lists.ts'
 import { listDeliveries } from '../../core/store/queries/deliveries.ts'
 import { jobHealth } from '../../core/store/queries/health.ts'
 import { getJob, getJobRow, listJobHosts, listSitemaps } from '../../core/store/queries/jobs.ts'
+import { listLeftLinks } from '../../core/store/queries/left-links.ts'
 import { listMissing } from '../../core/store/queries/missing.ts'
 import { listPages } from '../../core/store/queries/pages.ts'
 import { listJobRequests } from '../../core/store/queries/requests.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { described, idOf, listQuery, optionalText } from '../schemas/common.ts'
-import { JobHostList } from '../schemas/job.ts'
+import { JobHostList, LeftLinkList, LeftReason } from '../schemas/job.ts'
 import {
   Change,
   DeliveryList,
@@ -102,6 +103,20 @@ export function resultRoutes(api: Api, { store, db }: RouteContext): void {
       response: { 200: SitemapList },
     },
     handler: async ({ params, query }) => listSitemaps(db, await knownId(params), query),
+  })
+
+  api.get('/jobs/:id/left-links', {
+    schema: {
+      ...ofJob,
+      operationId: 'listLeftLinks',
+      summary: 'List the links that a job did not follow',
+      description: "In no particular order. The job's `linksLeft` has their counts.",
+      querystring: listQuery({
+        reason: Type.Optional(described(LeftReason, 'Only links left for this reason.')),
+      }),
+      response: { 200: LeftLinkList },
+    },
+    handler: async ({ params, query }) => listLeftLinks(db, await knownId(params), query),
   })
 
   api.get('/jobs/:id/deliveries', {

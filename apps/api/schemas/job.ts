@@ -1,5 +1,10 @@
 import { Type } from 'typebox'
-import { JOB_STATUSES } from '../../core/jobs/outcomes.ts'
+import {
+  JOB_STATUSES,
+  LEFT_REASONS,
+  MOST_LEFT_LINKS,
+  type LeftReason as Left,
+} from '../../core/jobs/outcomes.ts'
 import { JOB_KINDS } from '../../core/jobs/spec.ts'
 import { GAP_CODES } from '../../core/store/runs/gaps.ts'
 import { Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
@@ -49,6 +54,49 @@ export const JobRecords = named(
   ),
 )
 
+export const LeftReason = named(
+  'LeftReason',
+  oneOf(LEFT_REASONS, 'Why a link was left. `linksLeft` explains each.'),
+)
+
+const LinksLeft = named(
+  'LinksLeft',
+  Type.Object(
+    {
+      total: count('Each URL counts once, and not at all if the job came to it in another way.'),
+      isLowerBound: flag(`There may be more: a count stops at ${MOST_LEFT_LINKS}.`),
+      reasons: Type.Object(
+        {
+          action: count('It would change something, such as a cart or a vote.'),
+          form: count('It leads to a form to sign in, edit or reply.'),
+          view: count('It leads to another order, layout or version of a page.'),
+          nofollow: count('It or its page says `nofollow`.'),
+          next_page: count('It says `nofollow`, and leads to a further page of a listing.'),
+          trap: count('Its path or query would grow for ever.'),
+          file: count('It leads to a file that the job did not ask for.'),
+        } satisfies Record<Left, unknown>,
+        { description: 'The count for each reason.' },
+      ),
+    },
+    { description: "Links within the job's scope and patterns that it did not follow." },
+  ),
+)
+
+export const LeftLinkList = listOf(
+  'LeftLinkList',
+  named(
+    'LeftLink',
+    Type.Object(
+      {
+        url: text('Where it leads.'),
+        reason: LeftReason,
+        foundOn: nullable(text('The URL of the first page that had it.')),
+      },
+      { description: 'A link that a job did not follow.' },
+    ),
+  ),
+)
+
 export const Job = named(
   'Job',
   Type.Object(
@@ -74,6 +122,7 @@ export const Job = named(
         },
         { description: 'The `inputs` of its start entries.' },
       ),
+      linksLeft: LinksLeft,
       warningCount: count('The warnings of its health. It is counted when the job ends.'),
       createdAt: time('When it was accepted.'),
       startedAt: nullable(time('When work on it began.')),

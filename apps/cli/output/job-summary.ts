@@ -1,4 +1,4 @@
-import type { Client, Job, Page } from '../../client/index.ts'
+import type { Client, Job, LeftLink, Page } from '../../client/index.ts'
 import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { printable } from './columns.ts'
 
@@ -30,6 +30,20 @@ async function omissions(client: Client, job: Job, outcome: 'skipped' | 'failed'
   return [...byCode].map(
     ([code, { count, first }]) => `  ${count} ${code}, such as ${first.url}: ${first.reason?.message}`,
   )
+}
+
+async function leftLinks(client: Client, { id, linksLeft }: Job): Promise<string[]> {
+  const reasons = (Object.keys(linksLeft.reasons) as LeftLink['reason'][]).filter(
+    (one) => linksLeft.reasons[one] > 0,
+  )
+  if (reasons.length === 0) return []
+  const examples = await Promise.all(
+    reasons.map(async (reason) => {
+      const { items } = await client.call('listLeftLinks', { path: { id }, query: { reason, limit: 1 } })
+      return `  ${linksLeft.reasons[reason]} ${reason}${items[0] ? `, such as ${items[0].url}` : ''}`
+    }),
+  )
+  return [`Links left${linksLeft.isLowerBound ? ', at least' : ''}:`, ...examples]
 }
 
 /** Enough to meet each kind, without reading a long job's pages twice over. */
@@ -68,6 +82,7 @@ export async function summaryOf(client: Client, job: Job): Promise<string> {
     ...left.slice(0, MOST_REASONS),
     ...(await pageWarnings(client, job)),
     ...(await fieldWarnings(client, job)),
+    ...(await leftLinks(client, job)),
   ]
   return lines.map(printable).join('\n')
 }

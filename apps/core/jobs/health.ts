@@ -11,7 +11,13 @@ export interface FieldTally {
 
 export type FieldTallies = Record<string, FieldTally>
 
-export const WARNING_CODES = ['field_empty', 'copies_differ', 'many_missing', 'pages_unsure'] as const
+export const WARNING_CODES = [
+  'field_empty',
+  'copies_differ',
+  'many_missing',
+  'pages_unsure',
+  'pages_left',
+] as const
 
 /** Something at a host that a person should look at. It never quotes crawled text. */
 export interface HealthWarning {

@@ -17,6 +17,8 @@ export interface HostEvidence extends HostHealth {
   differing: number
   /** Missing records that wait for the next complete run. */
   waiting: number
+  /** Pages that earlier runs fetched, and whose links this run was the first to leave. */
+  left: number
 }
 
 function counted(count: number, noun: string): string {
@@ -26,7 +28,7 @@ function counted(count: number, noun: string): string {
 /** A warning stays open until a run has had the chance to see its cause, and did not. */
 export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHealth {
   const hasRules = rules.length > 0
-  const { host, fetched, findings, differing, waiting } = evidence
+  const { host, fetched, findings, differing, waiting, left } = evidence
   const open = (code: HealthWarning['code']): HealthWarning[] =>
     evidence.warnings.filter((one) => one.code === code)
   const warning = (code: HealthWarning['code'], count: number, message: string): HealthWarning[] =>
@@ -54,6 +56,13 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHe
     `${counted(waiting, 'record')} at ${host} went missing at once, which may be a fault of the site or of the rules. ` +
       'They stay present until the next complete run agrees.',
   )
-  const ofPages = fetched > 0 ? [...copies, ...pages] : [...open('copies_differ'), ...open('pages_unsure')]
+  const unwatched = warning(
+    'pages_left',
+    left,
+    `The run left the links to ${counted(left, 'page')} at ${host} that earlier runs fetched. Records that were reached only that way are now unwatched. ` +
+      "The job's left links say why. To keep a page, name its link in follow, or give its URL.",
+  )
+  const ofPages =
+    fetched > 0 ? [...copies, ...pages, ...unwatched] : [...open('copies_differ'), ...open('pages_unsure')]
   return { healthy, warnings: [...missing, ...warnings, ...ofPages] }
 }

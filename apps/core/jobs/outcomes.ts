@@ -52,6 +52,9 @@ export const PAGE_WARNING_CODES = [
   'erased',
 ] as const
 
+/** Why a job left a link that its scope and its patterns would have let it follow. */
+export const LEFT_REASONS = ['action', 'form', 'view', 'nofollow', 'next_page', 'trap', 'file'] as const
+
 export type JobStatus = (typeof JOB_STATUSES)[number]
 export type Outcome = (typeof OUTCOMES)[number]
 export type Change = (typeof CHANGES)[number]
@@ -59,6 +62,8 @@ export type RunOutcome = (typeof RUN_OUTCOMES)[number]
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number]
 export type SkipCode = (typeof SKIP_CODES)[number]
 export type FailureCode = (typeof FAILURE_CODES)[number]
+
+export type LeftReason = (typeof LEFT_REASONS)[number]
 
 export type PageWarning = Reason<(typeof PAGE_WARNING_CODES)[number]>
 
@@ -72,6 +77,9 @@ export const ERASED: PageWarning = {
   code: 'erased',
   message: 'What was read from this page has been erased.',
 }
+
+/** A job counts and lists this many left links for each reason. */
+export const MOST_LEFT_LINKS = 10_000
 
 export function hasEnded(status: string): boolean {
   return !OPEN_STATUSES.some((open) => open === status)

@@ -60,6 +60,8 @@ export interface RequestState {
   /** The URL first asked for, once a redirect has led elsewhere. */
   source?: string
   depth?: number
+  /** How many links in a row, up to the one that led here, had a longer query than their page. */
+  growth?: number
   /** The key of the start entry that led here: a start URL, or a sitemap that the job names. */
   entry?: string
   /** The hosts, or registrable domains, within which links are followed. */
@@ -101,6 +103,9 @@ export interface CrawlRequest {
 
 /** What makes two requests the same from run to run: the URL, unless the page has a key of its own. */
 export type RequestIdentity = Pick<CrawlRequest, 'url'> & Pick<RequestState, 'pageKey'>
+
+/** Their keys take a few hundredths of a second to work out. */
+export const URLS_AT_ONCE = 2000
 
 /** The key under which a request's page, cache entry and snapshots are stored. Never change it. */
 export function requestKey({ url, pageKey }: RequestIdentity): string {

@@ -9,7 +9,7 @@ import type { Basis, Difference } from './change.ts'
 import type { FieldTallies } from './health.ts'
 import type { HostNotes } from './host-notes.ts'
 import type { HostMemory, Wall } from './host-state.ts'
-import type { Change, FailureCode, PageWarning, Reason, SkipCode } from './outcomes.ts'
+import type { Change, FailureCode, LeftReason, PageWarning, Reason, SkipCode } from './outcomes.ts'
 import type { PagingEnd } from './paging.ts'
 import type { RequestIdentity, RequestState } from './request.ts'
 import type { NewTask, Task } from './task.ts'
@@ -34,7 +34,7 @@ export interface NewSnapshot {
   packed: PackedBody | null
 }
 
-export interface FoundUrl {
+export interface FoundUrl extends Pick<RequestState, 'growth' | 'sentUrl'> {
   url: string
   /** Why it gets no request, where robots.txt is known to close it. */
   closed: Reason<SkipCode> | null
@@ -94,6 +94,7 @@ export type Effect =
   | { kind: 'add_task'; task: NewTask }
   /** `state` is what the task of each starts with. */
   | { kind: 'add_pages'; urls: FoundUrl[]; state: RequestState & { depth: number } }
+  | { kind: 'leave_links'; links: { url: string; reason: LeftReason }[] }
   /** The next page of a listing. `ifCapped` is its end if there is no room for that. */
   | { kind: 'add_next_page'; request: Pick<NewTask, 'url' | 'state'>; ifCapped: ListingEnd }
   | ({ kind: 'end_listing' } & ListingEnd)

@@ -1,7 +1,7 @@
 import type { Document, Element } from 'domhandler'
 import { elementsNamed } from './html/elements.ts'
 import { hasMark } from './redaction/edits.ts'
-import { tidyFoundUrl } from './urls.ts'
+import { absoluteUrl } from './urls.ts'
 
 const FILE_ENDINGS = new Set(
   `7z aac apk avi avif bin bmp bz2 css csv deb dmg doc docx eot eps epub exe flac flv gif gz heic ico ics iso jar
@@ -26,7 +26,7 @@ export function baseUrlOf(document: Document, url: string): string {
 /** Null also where redaction changed the link, which then leads to a URL that the site never had. */
 export function linkTarget(href: string | undefined, base: string): string | null {
   if (href === undefined || hasMark(href) || href.includes('/cdn-cgi/l/email-protection')) return null
-  const url = tidyFoundUrl(href, base)
+  const url = absoluteUrl(href, base)
   return url === null || hasMark(url) ? null : url
 }
 

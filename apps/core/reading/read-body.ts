@@ -1,4 +1,5 @@
 import { Document } from 'domhandler'
+import type { PageWarning } from '../jobs/outcomes.ts'
 import type { Body } from './formats/body.ts'
 import { FORMATS } from './formats/formats.ts'
 import { appliesTo } from './extract/fields.ts'
@@ -8,12 +9,19 @@ import { extractRecords } from './extract/records.ts'
 import type { ExtractRules, FieldRecord } from './extract/rules.ts'
 import { fingerprintOf } from './fingerprint.ts'
 import { findLinks } from './follow/find-links.ts'
+import { withoutLinks } from './follow/found-link.ts'
+import { elementsNamed } from './html/elements.ts'
 import { baseUrlOf } from './links.ts'
 import type { Reading, ReadingRules } from './reading.ts'
 import { pageSignals, robotsDirectives } from './signals.ts'
 import { canonicalUrl } from './subject/canonical.ts'
 import { readSubject } from './subject/read-subject.ts'
 import { shownContent } from './subject/shown-content.ts'
+
+const ONLY_FRAMES: PageWarning = {
+  code: 'not_whole',
+  message: 'The page is made of frames, whose content was not read. Set follow to true, or give their URLs.',
+}
 
 /** Made once, and kept on the body. Null for a format that has no tree. */
 export function documentOf(body: Body): Document | null {
@@ -66,14 +74,16 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
   const records = extract && body.format && appliesTo(url, extract) ? extractRecords(source(), extract) : null
   const found = findLinks(body, url, rules, source)
   const isNofollow = directives.has('nofollow') && found.links.length > 0
+  const isOnlyFrames =
+    rules.follow === false && document !== null && elementsNamed(document, 'frameset').length > 0
   return {
     records,
-    ...(isNofollow ? { links: [] } : found),
+    ...(isNofollow ? withoutLinks(found) : found),
     isNofollow,
     signals: pageSignals(document, body.text, url, directives),
     fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),
     canonical: canonicalUrl(document, body.headers.link, url),
-    warnings: body.warnings,
+    warnings: isOnlyFrames ? [ONLY_FRAMES] : body.warnings,
   }
 }

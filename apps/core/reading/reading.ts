@@ -1,4 +1,4 @@
-import type { PageWarning } from '../jobs/outcomes.ts'
+import type { LeftReason, PageWarning } from '../jobs/outcomes.ts'
 import type { ExtractRules, FieldRecord, FieldRule } from './extract/rules.ts'
 import type { FoundPager, SearchForm } from './navigation/findings.ts'
 import type { Subject } from './subject/subject.ts'
@@ -21,8 +21,6 @@ export interface ReadingRules {
   productToken: string
   /** What the source `input` reads: the inputs of the page's start entry, and the keys of its meta. */
   inputs?: Record<string, unknown>
-  /** The page is rendered, and its site's own frames count as links. */
-  followsFrames?: boolean
   /** Asks for `Reading.labels`. */
   labelsLinks?: boolean
 }
@@ -34,6 +32,8 @@ export interface ReceivedPage {
   /** By lower-case name, with repeated headers joined by ", ". */
   headers: Record<string, string>
   bytes: Uint8Array
+  /** Reading does not need these, but the next hop after a refresh does. */
+  setCookies?: string[]
 }
 
 /** What is known of a body, whether or not its bytes are stored. */
@@ -83,6 +83,8 @@ export interface Reading {
   records: FieldRecord[] | null
   /** Absolute, normalised and distinct, in the page's order. Empty for a `nofollow` page. */
   links: string[]
+  /** By URL: why the page's other links are not to be followed. */
+  left?: Record<string, LeftReason>
   /** By URL: the fields that `carry` read beside a link. */
   carried?: Record<string, FieldRecord>
   /** By URL: a short digest of the text of the row that a link stands in. */
@@ -105,6 +107,8 @@ export type ReadFailure = { kind: 'failed'; code: 'too_complex' | 'bad_response'
 export type ReadOutcome =
   | { kind: 'read'; facts: BodyFacts; packed: PackedBody | null; reading: Reading }
   | { kind: 'wall'; evidence: string }
+  /** A browser would leave it for this URL at once: nothing more was read. */
+  | { kind: 'refresh'; location: string }
   /** Not a 2xx and no wall: nothing more was read. */
   | { kind: 'error_page' }
   | ReadFailure
@@ -135,7 +139,8 @@ export interface Survey {
 
 export type SurveyOutcome = { kind: 'surveyed'; survey: Survey } | Exclude<ReadOutcome, { kind: 'read' }>
 
-export type RereadOutcome = { kind: 'read'; reading: Reading } | ReadFailure
+/** `isRefresh`: an earlier release stored a page that only leads on to another. */
+export type RereadOutcome = { kind: 'read'; reading: Reading; isRefresh: boolean } | ReadFailure
 
 export interface ExtractInput {
   /** HTML, XML, JSON, CSV or plain text. */

@@ -1,3 +1,5 @@
+import { joinUrl, splitUrl } from './query.ts'
+
 export const MAX_URL_LENGTH = 8000
 
 /** Relative links that a server answers at any depth grow for ever, by repeating their segments. */
@@ -88,8 +90,9 @@ export function tidyStartUrl(
   return tidy.length > MAX_URL_LENGTH ? tooLong : { url: tidy }
 }
 
-function growsWithoutEnd(path: string): boolean {
-  const segments = path.split('/')
+/** `url` is absolute. */
+export function hasEndlessPath(url: string): boolean {
+  const segments = splitUrl(url).path.split('/').slice(2).fill('', 0, 1)
   if (segments.length <= MAX_SEGMENT_REPEATS + 1) return false
   if (segments.length > MAX_SEGMENTS + 1) return true
   const counts = new Map<string, number>()
@@ -102,25 +105,25 @@ function growsWithoutEnd(path: string): boolean {
   return false
 }
 
-/** Works on the text, since `URLSearchParams` would write the other parameters anew. */
 function withoutTracking(url: string): string {
-  const at = url.indexOf('?')
-  if (at === -1) return url
-  const kept = url
-    .slice(at + 1)
-    .split('&')
-    .filter((parameter) => !TRACKING_PARAMETER.test(parameter))
-  return kept.length === 0 ? url.slice(0, at) : `${url.slice(0, at)}?${kept.join('&')}`
+  if (!url.includes('?')) return url
+  const { path, parameters } = splitUrl(url)
+  return joinUrl({ path, parameters: parameters.filter((parameter) => !TRACKING_PARAMETER.test(parameter)) })
 }
 
-/** A link from a page or a sitemap as an absolute URL, or null if it is not one to request. */
-export function tidyFoundUrl(href: string, base: string): string | null {
+/** A link as an absolute URL, or null if it could not be requested. */
+export function absoluteUrl(href: string, base: string): string | null {
   if (href.length > MAX_URL_LENGTH * 2) return null
   const url = parseUrl(href, base)
   if (!url || (url.protocol !== 'http:' && url.protocol !== 'https:')) return null
   if (url.username !== '' || url.password !== '') return null
   if (url.hostname.length > 254 || !HOST_NAME.test(url.hostname)) return null
-  if (growsWithoutEnd(url.pathname)) return null
   const tidy = withoutTracking(withoutFragment(url.href))
   return tidy.length > MAX_URL_LENGTH ? null : tidy
+}
+
+/** The same for a URL from a sitemap or a pager, which is null also if its path is a trap. */
+export function tidyFoundUrl(href: string, base: string): string | null {
+  const url = absoluteUrl(href, base)
+  return url === null || hasEndlessPath(url) ? null : url
 }

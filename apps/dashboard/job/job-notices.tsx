@@ -27,10 +27,10 @@ function Warnings({ job }: { job: Job }): ReactNode {
   const warnings = useHealth(job).data?.warnings ?? []
   return [...new Set(warnings.map(({ code }) => code))].map((code) => {
     const [first, ...others] = warnings.filter((warning) => warning.code === code)
-    const tab = code === 'field_empty' ? 'fields' : 'pages'
+    const tab = code === 'field_empty' ? 'fields' : code === 'pages_left' ? 'missed' : 'pages'
     const action = (
       <a className="button" href={jobLink(job, tab)}>
-        See the {tab}
+        See the {tab === 'missed' ? 'links' : tab}
       </a>
     )
     const more = others.map(({ field, host }) =>

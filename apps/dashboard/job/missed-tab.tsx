@@ -6,6 +6,7 @@ import { PagedList } from '../ui/paged-list.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { reasonTitle, withoutCalls } from '../words/reasons.ts'
 import { usePages } from './job-queries.ts'
+import { LeftLinks } from './left-links.tsx'
 import { PageLink } from './page-link.tsx'
 
 const HEADINGS = {
@@ -40,11 +41,17 @@ function MissedPages({ job, outcome }: { job: Job; outcome: 'failed' | 'skipped'
 
 export function MissedTab({ job }: { job: Job }): ReactNode {
   const outcomes = (['failed', 'skipped'] as const).filter((outcome) => job.counts[outcome] > 0)
-  if (outcomes.length > 0)
-    return outcomes.map((outcome) => <MissedPages key={outcome} job={job} outcome={outcome} />)
   return (
-    <Card isFlush>
-      <Empty icon="check" title="No page was skipped, and none failed" />
-    </Card>
+    <>
+      {outcomes.map((outcome) => (
+        <MissedPages key={outcome} job={job} outcome={outcome} />
+      ))}
+      {outcomes.length === 0 && (
+        <Card isFlush>
+          <Empty icon="check" title="No page was skipped, and none failed" />
+        </Card>
+      )}
+      {job.linksLeft.total > 0 && <LeftLinks job={job} />}
+    </>
   )
 }

@@ -42,6 +42,7 @@ const TITLES: Record<string, string> = {
   many_missing: 'Many records went missing at once',
   copies_differ: 'Copies of a record differ',
   pages_unsure: 'Some pages may not be the ones asked for',
+  pages_left: 'Some pages are no longer followed',
   partial: 'Some pages could not be fetched',
 }
 

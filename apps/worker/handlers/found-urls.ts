@@ -12,7 +12,9 @@ import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect, FoundUrl } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
 import { matchesAny } from '../../core/politeness/patterns.ts'
-import type { Reading } from '../../core/reading/reading.ts'
+import type { Links } from '../../core/reading/follow/found-link.ts'
+import { queryChecker } from '../../core/reading/follow/growing-queries.ts'
+import { sessionRemover } from '../../core/reading/subject/session-ids.ts'
 import { tidyFoundUrl } from '../../core/reading/urls.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { robotsClosure } from '../pipeline/gate.ts'
@@ -70,18 +72,19 @@ function rowOf(
 }
 
 /**
- * The URLs among those found that the job wants, as pages one level deeper.
+ * The URLs among those found that the job wants, as pages one level deeper, and those that it leaves.
  * Once robots.txt has cost `mostWork`, the rest are left for the gate to check.
  */
 export function addPages(
   context: RequestContext,
-  { links: found, carried, labels }: Pick<Reading, 'links' | 'carried' | 'labels'>,
+  { links, left = {}, carried, labels }: Links,
   mostWork: number = MOST_WORK_FOR_A_PAGE,
 ): Effect[] {
   const { request, job, robots } = context
   const { include, exclude, maxDepth = Infinity } = job.spec
   const depth = (request.state.depth ?? 0) + 1
-  if (found.length === 0) return []
+  const all = [...links, ...Object.keys(left)]
+  if (all.length === 0) return []
   const scope = scopeAfterRedirects(context)
   const ownPrefix = `${new URL(request.url).origin}/`
   const isOwnInScope = scope.includes(scopeName(request.url, job.spec))
@@ -90,21 +93,39 @@ export function addPages(
   const search = searchOf(context, isResults)
   const lineage = lineageOf(context, search !== undefined)
   // Opening a search's form again may clear the search.
-  const left = [request.url, search && lineage?.start?.url, search?.formUrl, search?.row?.url]
+  const visited = [request.url, search && lineage?.start?.url, search?.formUrl, search?.row?.url]
+  const isWanted = (url: string): boolean =>
+    !visited.includes(url) &&
+    (url.startsWith(ownPrefix) ? isOwnInScope : scope.includes(scopeName(url, job.spec))) &&
+    (include.length === 0 || matchesAny(include, url)) &&
+    !matchesAny(exclude, url)
+  const withoutSession = sessionRemover(all, sourceOf(request), search !== undefined)
+  const checkQuery = queryChecker(request.url, request.state.growth)
+
+  const unfollowed = Object.entries(left).map(([url, reason]) => ({ url: withoutSession(url), reason }))
   const work = { done: 0 }
-  const urls = found.flatMap((url): FoundUrl[] => {
-    const isOwn = url.startsWith(ownPrefix)
-    if (left.includes(url) || !(isOwn ? isOwnInScope : scope.includes(scopeName(url, job.spec)))) return []
-    if ((include.length > 0 && !matchesAny(include, url)) || matchesAny(exclude, url)) return []
+  const urls = links.flatMap((link): FoundUrl[] => {
+    const bare = withoutSession(link)
+    const { url, growth } = checkQuery(bare)
+    if (url !== bare) unfollowed.push({ url: bare, reason: 'trap' })
+    if (url === null || !isWanted(url)) return []
     // A URL known to be closed is skipped at once, and so never uses a slot under a cap.
-    const closed = isOwn && robots && work.done < mostWork ? robotsClosure(robots, url, work) : null
-    const row = search && isResults ? rowOf(context, search, url, labels?.[url]) : undefined
-    return [{ url, closed, carried: carried?.[url], row }]
+    const isChecked = robots && url.startsWith(ownPrefix) && work.done < mostWork
+    const closed = isChecked ? robotsClosure(robots, url, work) : null
+    const row = search && isResults ? rowOf(context, search, url, labels?.[link]) : undefined
+    // A site may keep a search's session in its URLs alone.
+    const sentUrl = search && url === bare && url !== link ? link : undefined
+    return [{ url, closed, carried: carried?.[link], row, growth, sentUrl }]
   })
-  if (urls.length === 0) return []
+  const leftLinks = unfollowed.filter(({ url }) => isWanted(url))
+  const effects: Effect[] = leftLinks.length > 0 ? [{ kind: 'leave_links', links: leftLinks }] : []
+  if (urls.length === 0) return effects
   if (depth > maxDepth)
-    return [{ kind: 'too_deep', urls: urls.flatMap(({ url, closed }) => (closed ? [] : url)) }]
-  return [{ kind: 'add_pages', urls, state: { depth, scope, entry: entryOf(request), lineage, search } }]
+    return [...effects, { kind: 'too_deep', urls: urls.flatMap(({ url, closed }) => (closed ? [] : url)) }]
+  return [
+    ...effects,
+    { kind: 'add_pages', urls, state: { depth, scope, entry: entryOf(request), lineage, search } },
+  ]
 }
 
 /** A site's sitemaps are looked for when a start URL ends, since only then is it known where it leads. */

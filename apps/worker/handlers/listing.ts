@@ -72,6 +72,13 @@ export function linksOf({ links }: Reading, pager: Pager | undefined): string[] 
   return next?.kind === 'link' ? links.filter((url) => url !== next.url) : links
 }
 
+/** Further pages are left to paging, whatever their links say. */
+export function leftOf({ left = {} }: Reading, pager: Pager | undefined): Reading['left'] {
+  const next = pager?.next.kind === 'link' ? pager.next.url : undefined
+  if (!pager) return left
+  return Object.fromEntries(Object.entries(left).filter(([url, why]) => url !== next && why !== 'next_page'))
+}
+
 /** What a listing's page lists: its records, or else the links that the job picks. Null if there is no telling. */
 export function countItems(
   { options: { rules } }: RequestContext,

@@ -1,10 +1,11 @@
 import type { Basis } from '../../core/jobs/change.ts'
 import { withCarried } from '../../core/jobs/carried.ts'
-import type { PageWarning } from '../../core/jobs/outcomes.ts'
+import type { PageWarning, Reason } from '../../core/jobs/outcomes.ts'
 import { isWhole } from '../../core/jobs/paging.ts'
 import { answerOf } from '../../core/jobs/request.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
+import { withoutLinks } from '../../core/reading/follow/found-link.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type {
   BodyFacts,
@@ -27,6 +28,7 @@ import { addPages } from './found-urls.ts'
 import {
   canCachePager,
   falseEnd,
+  leftOf,
   linksOf,
   pagingWarnings,
   readPager,
@@ -34,6 +36,7 @@ import {
   turnOf,
 } from './listing.ts'
 import { pageEnded, unreadable, withheld } from './page-ending.ts'
+import { followRefresh } from './redirects.ts'
 import { checkSession } from './search.ts'
 
 interface Content {
@@ -79,6 +82,16 @@ export function basisOf(
   return { body: reading.fingerprint ?? bodyHash, variant, ...notes }
 }
 
+/** Why the page is of no use at all, or null. One that only says `noindex` is not kept, but still leads on. */
+function closed(
+  context: RequestContext,
+  headers: Record<string, string>,
+  { signals }: Reading,
+): Reason | null {
+  const { rules, paginate } = context.options
+  return withheld(context, headers, rules.follow || paginate ? { ...signals, noindex: false } : signals)
+}
+
 function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
   const { request, options } = context
   const { status, headers, facts, packed, pager } = content
@@ -87,6 +100,17 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
   if (turn?.kind === 'end' && !turn.isPage) {
     const failure = isWhole(turn.end) && falseEnd(context, content.reading)
     return failure ? pageEnded(failure, status) : { effects: paging }
+  }
+
+  const links = {
+    ...content.reading,
+    links: linksOf(content.reading, pager),
+    left: leftOf(content.reading, pager),
+  }
+  const noindex = content.reading.signals.noindex && withheld(context, headers, content.reading.signals)
+  if (noindex) {
+    const found = addPages(context, { ...links, carried: undefined })
+    return { effects: [...pageEnded(noindex, status).effects, ...found, ...paging] }
   }
 
   const carried = request.state.lineage?.carried
@@ -112,8 +136,10 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
     snapshot,
     warnings,
   }
-  const found = addPages(context, { ...reading, links: linksOf(reading, pager) })
-  return { effects: [ending, ...cacheEffects, ...found, ...paging], removed: facts.removed }
+  return {
+    effects: [ending, ...cacheEffects, ...addPages(context, links), ...paging],
+    removed: facts.removed,
+  }
 }
 
 /** A rendered page may change while its document does not, and the answer to a search depends on its session. */
@@ -135,7 +161,7 @@ function updateCache(context: RequestContext, content: Content, earlier: StoredC
   return replaceCacheEntry(earlier, {
     request: answerOf(context.request),
     variant,
-    ...validatorsIn(headers, content.status === 304 && earlier ? earlier : undefined),
+    ...validatorsIn(headers, content.status, earlier),
     body: content.facts,
     readings: { pages },
     seenAt: context.crawler.store.clock.now(),
@@ -157,8 +183,9 @@ export async function readContent(
     crawler.reader.read(page, options.rules, { keepBody }, job.id),
     stage === 'to_render' ? undefined : readPager(context, page),
   ])
+  if (read.kind === 'refresh') return followRefresh(context, page, read.location)
   if (read.kind !== 'read') return unreadable(context, read, status)
-  const reason = withheld(context, headers, read.reading.signals)
+  const reason = closed(context, headers, read.reading)
   if (reason) return pageEnded(reason, status)
   if (stage === 'to_render') return { effects: [], keepsTask: true, toRender: page }
 
@@ -182,7 +209,7 @@ function withNewDirectives(
   const isNofollow = reading.isNofollow || (asked.has('nofollow') && reading.links.length > 0)
   return {
     ...reading,
-    links: isNofollow ? [] : reading.links,
+    ...(isNofollow && withoutLinks(reading)),
     isNofollow,
     signals: { ...reading.signals, noindex, noarchive },
   }
@@ -214,6 +241,7 @@ export async function readUnmodified(
     // It was erased a moment ago, so the page is asked for again in full.
     if (!read) return { effects: [], next: request }
     if (read.kind === 'failed') return pageEnded(read, 304)
+    if (read.isRefresh) return { effects: [{ kind: 'delete_cache_entry', key: entry }], next: request }
     reading = read.reading
   }
   // The stored validators may be newer than those among the stored headers.
@@ -226,10 +254,10 @@ export async function readUnmodified(
     reading,
     pager: known?.pager,
   }
-  const hasNews = !known || hasNewValidators(entry, validatorsIn(newHeaders, entry))
+  const hasNews = !known || hasNewValidators(entry, validatorsIn(newHeaders, 304, entry))
   const cacheEffects = hasNews ? updateCache(context, content, entry) : []
   const current = { ...content, reading: withNewDirectives(context, reading, newHeaders) }
-  const reason = withheld(context, current.headers, current.reading.signals)
+  const reason = closed(context, current.headers, current.reading)
   return {
     ...(reason ? pageEnded(reason, 304) : fetched(context, current, cacheEffects)),
     savedBytes: facts.size,

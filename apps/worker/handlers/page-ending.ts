@@ -21,7 +21,7 @@ export function pageWalled(context: RequestContext, wall: Wall): TaskResult {
 
 export function unreadable(
   context: RequestContext,
-  read: Exclude<ReadOutcome, { kind: 'read' }>,
+  read: Exclude<ReadOutcome, { kind: 'read' | 'refresh' }>,
   status: number,
 ): TaskResult {
   switch (read.kind) {

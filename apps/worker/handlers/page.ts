@@ -1,36 +1,22 @@
 import { hostOf } from '../../core/host-name.ts'
 import type { HostMemory } from '../../core/jobs/host-state.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
-import { sourceOf, type CrawlRequest } from '../../core/jobs/request.ts'
-import { scopeName, scopeOf } from '../../core/jobs/scope.ts'
+import { sourceOf } from '../../core/jobs/request.ts'
 import { probeTask } from '../../core/jobs/task.ts'
-import { matchesAny } from '../../core/politeness/patterns.ts'
 import { askForBaseline } from '../comparing/baseline.ts'
 import { wallAt, type Failure } from '../pipeline/classify.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { Handler, TaskResult } from '../pipeline/handle.ts'
-import { isStartUrl } from './found-urls.ts'
 import { endsCounter } from './listing.ts'
 import { canServe, isCacheable, readContent, readUnmodified } from './page-content.ts'
 import { pageEnded, pageWalled } from './page-ending.ts'
+import { followRedirect } from './redirects.ts'
 import { isOnWrongPage, saysExpired, startAgain } from './search.ts'
 import { isOnTheWay, missingOnTheWay, passThrough } from './way-to-page.ts'
 
 export const PAGE_ACCEPT = 'text/html,application/xhtml+xml,application/json;q=0.9,*/*;q=0.8'
 const JSON_ACCEPT = 'application/json,*/*;q=0.8'
 export const REFUSALS_BEFORE_PROBE = 5
-
-export function followRedirect(
-  context: RequestContext,
-  next: CrawlRequest,
-  status: number | null,
-): TaskResult {
-  const { spec } = context.job
-  const leaves = !scopeOf(next, spec).includes(scopeName(next.url, spec))
-  if (isStartUrl(context) || !(leaves || matchesAny(spec.exclude, next.url))) return { effects: [], next }
-  const where = leaves ? `${new URL(next.url).host}, outside the job's scope` : 'a URL that the job excludes'
-  return pageEnded({ code: 'out_of_scope', message: `It redirected to ${where}.` }, status)
-}
 
 /** For a 401 or a 402. */
 export function loginRequired(status: number | null, message: string): Reason | null {

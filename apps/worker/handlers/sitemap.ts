@@ -67,7 +67,7 @@ async function readContent(
   const entry = {
     request: { url: request.url },
     variant: VARIANT,
-    ...validatorsIn(headers),
+    ...validatorsIn(headers, 200, earlier),
     // The file itself is not kept, only its size, to count what a 304 saves.
     body: {
       hash: '',
@@ -88,7 +88,7 @@ async function readUnmodified(
   headers: Record<string, string>,
   entry: CacheEntry,
 ): Promise<TaskResult> {
-  const validators = validatorsIn(headers, entry)
+  const validators = validatorsIn(headers, 304, entry)
   const renewed = hasNewValidators(entry, validators)
     ? replaceCacheEntry(entry, { ...entry, ...validators })
     : []

@@ -8,6 +8,7 @@ import type { TaskResult } from '../pipeline/handle.ts'
 import { readPager, turnOf } from './listing.ts'
 import { goOnTo } from './next-request.ts'
 import { pageEnded, unreadable, withheld } from './page-ending.ts'
+import { followRefresh } from './redirects.ts'
 import { checkSession, doubt } from './search.ts'
 
 const STEPS_REMEMBERED = 20
@@ -95,8 +96,9 @@ export async function passThrough(context: RequestContext, page: ReceivedPage): 
   const steps = stepsLeft(context)
   const rules = steps.length > 0 ? { ...options.rules, extract: undefined, follow: false } : options.rules
   const read = await crawler.reader.read(page, rules, { keepBody: false }, job.id)
+  if (read.kind === 'refresh') return followRefresh(context, page, read.location)
   if (read.kind !== 'read') return unreadable(context, read, page.status)
-  const reason = withheld(context, page.headers, read.reading.signals)
+  const reason = withheld(context, page.headers, { ...read.reading.signals, noindex: false })
   if (reason) return pageEnded(reason, page.status)
   if (steps.length > 0) return submitStep(context, page, steps, read.reading.fingerprint ?? undefined)
 

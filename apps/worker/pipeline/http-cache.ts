@@ -70,10 +70,28 @@ function sendable(value: string | undefined): string | null {
   return value !== undefined && /^[\x20-\x7e\x80-\xff]{1,1024}$/.test(value) ? value : null
 }
 
-/** A 200 replaces the validators. A 304, for which `kept` is given, may leave out those that still hold. */
-export function validatorsIn(headers: Record<string, string>, kept?: Validators): Validators {
+/**
+ * The ways to send an ETag back. Apache adds `-gzip` or `-br` to the tag of a compressed answer, and then knows only the
+ * tag without it. A list of both suits nearly every server, and the others are for one that compares the whole header.
+ */
+function waysToSend(etag: string): string[] {
+  const bare = etag.replace(/-(?:gzip|br|deflate|zstd)"$/, '"')
+  return bare === etag ? [etag] : [`${bare}, ${etag}`, etag, bare]
+}
+
+/** A 200 replaces the validators. A 304 may leave out those that still hold. `etag` is the header to send next time. */
+export function validatorsIn(
+  headers: Record<string, string>,
+  status: number,
+  earlier: Validators | null,
+): Validators {
+  const kept = status === 304 ? earlier : null
+  const etag = sendable(headers['etag'])
+  const ways = etag === null ? [] : waysToSend(etag)
+  // A 200 with the same tag as before means that the way in which it was sent did not work.
+  const tried = ways.indexOf(earlier?.etag ?? '')
   return {
-    etag: sendable(headers['etag']) ?? kept?.etag ?? null,
+    etag: ways[kept && tried !== -1 ? tried : (tried + 1) % ways.length] ?? kept?.etag ?? null,
     lastModified: sendable(headers['last-modified']) ?? kept?.lastModified ?? null,
   }
 }

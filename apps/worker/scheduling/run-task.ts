@@ -2,13 +2,7 @@ import { hostOf } from '../../core/host-name.ts'
 import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
-import {
-  effectsOf,
-  endsPage,
-  type Effect,
-  type HostProgress,
-  type SentRequest,
-} from '../../core/jobs/task-commit.ts'
+import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
 import { requestOf, siteFileTask, type Task, type TaskState } from '../../core/jobs/task.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import type { Room } from '../memory.ts'
@@ -229,14 +223,28 @@ async function dropTask(
   })
 }
 
+/** A link that was left may still be offered as a page. */
+function leftKey(url: string): string {
+  return `left ${url}`
+}
+
 function withoutOffered({ offered }: JobQueue, effect: Effect): Effect {
+  if (effect.kind === 'leave_links')
+    return {
+      ...effect,
+      links: effect.links.filter(({ url }) => !offered.has(url) && !offered.has(leftKey(url))),
+    }
   if (effect.kind !== 'add_pages') return effect
   return { ...effect, urls: effect.urls.filter(({ url, row }) => row ?? !offered.has(url)) }
 }
 
 /** Only for links that were stored. Those of a page that failed after all must be taken from the next that has them. */
 function noteOffered(queue: JobQueue, stored: Effect[]): void {
-  for (const { url } of effectsOf([{ effects: stored }], 'add_pages').flatMap(({ urls }) => urls)) {
+  const offered = stored.flatMap((effect) => {
+    if (effect.kind === 'leave_links') return effect.links.map(({ url }) => leftKey(url))
+    return effect.kind === 'add_pages' ? effect.urls.map(({ url }) => url) : []
+  })
+  for (const url of offered) {
     if ((queue.offeredBytes += url.length) > MOST_OFFERED_BYTES) return
     queue.offered.add(url)
   }

@@ -3,6 +3,7 @@ import iconv from 'iconv-lite'
 import { writtenText } from '../extract/scopes.ts'
 import { attributeOf } from '../extract/values/values.ts'
 import { linkTarget, relations, writtenTarget } from '../links.ts'
+import { refreshOf } from '../refresh.ts'
 
 /** How the elements of a web page, or of other XML, say where they lead. */
 export interface LinkSyntax {
@@ -19,8 +20,10 @@ export function isAnchor({ name }: Element): boolean {
   return name === 'a' || name === 'area'
 }
 
-export function isFrame({ name, attribs }: Element): boolean {
-  return (name === 'iframe' || name === 'frame') && Boolean(attribs.src?.trim())
+/** Where a frame leads, or a meta refresh that a browser would wait for. */
+function otherTarget(element: Element): string | undefined {
+  const isFrame = element.name === 'iframe' || element.name === 'frame'
+  return (isFrame ? element.attribs.src?.trim() : refreshOf(element)?.href) || undefined
 }
 
 /** A browser writes a link's query, but not its path, in the page's charset (URL Standard, query state). */
@@ -38,11 +41,12 @@ function withQueryIn(charset: string, href: string | undefined): string | undefi
 export function htmlSyntax(base: string, charset: string): LinkSyntax {
   return {
     isLink: (element) =>
-      isAnchor(element) || (element.name === 'link' && relations(element).includes('next')),
-    hasTarget: (element) => element.attribs.href !== undefined || isFrame(element),
+      isAnchor(element) ||
+      (element.name === 'link' ? relations(element).includes('next') : Boolean(otherTarget(element))),
+    hasTarget: (element) => (element.attribs.href ?? otherTarget(element)) !== undefined,
     targetOf(element, attr): string | null {
       if (attr) return writtenTarget(withQueryIn(charset, attributeOf(element, attr)), base)
-      return linkTarget(withQueryIn(charset, element.attribs[isFrame(element) ? 'src' : 'href']), base)
+      return linkTarget(withQueryIn(charset, otherTarget(element) ?? element.attribs.href), base)
     },
   }
 }

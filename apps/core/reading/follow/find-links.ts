@@ -1,20 +1,19 @@
-import { matchesAny } from '../../politeness/patterns.ts'
+import type { LeftReason } from '../../jobs/outcomes.ts'
 import { once } from '../extract/once.ts'
 import { openPage, type ExtractSource, type Page } from '../extract/page.ts'
 import { type Body, sentCharset } from '../formats/body.ts'
 import { FORMATS } from '../formats/formats.ts'
 import { TooComplex } from '../html/limits.ts'
-import { isFile, linkTarget } from '../links.ts'
+import { linkTarget } from '../links.ts'
 import { headerTargets } from '../navigation/link-header.ts'
-import type { FollowRule, Reading, ReadingRules } from '../reading.ts'
+import type { FollowRule, ReadingRules } from '../reading.ts'
 import { MB, MOST_RESULT_BYTES } from '../size.ts'
 import { carriedFields, rowLabels, type FollowedLink } from './beside-links.ts'
 import { htmlSyntax, xmlSyntax, type LinkSyntax } from './element-links.ts'
-import type { FoundLink, LinkRule } from './found-link.ts'
+import type { FoundLink, LinkRule, Links } from './found-link.ts'
 import { jsonFeedLinks, jsonLinks } from './json-links.ts'
 import { allLinks, selectedLinks } from './markup-links.ts'
-
-export type Links = Pick<Reading, 'links' | 'carried' | 'labels'>
+import { linkJudge } from './why-left.ts'
 
 const XML_FEED = /<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]/i
 const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org/
@@ -37,7 +36,7 @@ function syntaxOf(body: Body, baseUrl: string): LinkSyntax {
   return { ...syntax, targetOf: (element, attr) => counted(syntax.targetOf(element, attr)) }
 }
 
-function everyLink(body: Body, parsed: () => ExtractSource, takesFrames: boolean): FoundLink[] {
+function everyLink(body: Body, parsed: () => ExtractSource): FoundLink[] {
   const { format, text } = body
   const isFeed =
     format === FORMATS.xml ? XML_FEED.test(text) : format === FORMATS.json && JSON_FEED.test(text)
@@ -45,7 +44,7 @@ function everyLink(body: Body, parsed: () => ExtractSource, takesFrames: boolean
   const source = parsed()
   return source.kind === 'json'
     ? jsonFeedLinks(source.value, source.url)
-    : allLinks(source, syntaxOf(body, source.baseUrl), takesFrames)
+    : allLinks(source, syntaxOf(body, source.baseUrl))
 }
 
 function nextInHeader(body: Body, url: string): FoundLink[] {
@@ -77,22 +76,31 @@ function linksByRule(
 
 /** The links to follow, and what stands beside them. `parsed` is called only for a body that may have links. */
 export function findLinks(body: Body, url: string, rules: ReadingRules, parsed: () => ExtractSource): Links {
-  const { follow, include } = rules
+  const { follow } = rules
   if (follow === false) return { links: [] }
   const page = once(() => openPage(parsed(), rules.extract?.locale))
   const found =
     follow === true
-      ? everyLink(body, parsed, rules.followsFrames ?? false).concat(nextInHeader(body, url))
+      ? everyLink(body, parsed).concat(nextInHeader(body, url))
       : linksByRule(body, follow, parsed, page)
-  const followed = found.filter(
-    (link): link is FollowedLink =>
-      link.url !== null &&
-      (link.isNamed || !isFile(link.url) || (include.length > 0 && matchesAny(include, link.url))),
-  )
+  const source = body.format?.isWebPage ? parsed() : null
+  const whyLeft = linkJudge(rules, url, source?.kind === 'html' ? source.document : null)
+  const followed: FollowedLink[] = []
+  const left = new Map<string, LeftReason>()
+  for (const link of found.filter((one): one is FollowedLink => one.url !== null)) {
+    const reason = whyLeft(link)
+    if (reason) left.set(link.url, left.get(link.url) ?? reason)
+    else followed.push(link)
+  }
+  // One plain link to a URL is enough.
+  const links = new Set(followed.map((link) => link.url))
+  for (const one of links) left.delete(one)
+  const counted = linkGuard(MOST_RESULT_BYTES)
   const carried = carriedFields(followed, page)
   const isLabelled = rules.labelsLinks && followed.some(({ place }) => place)
   return {
-    links: [...new Set(followed.map((link) => link.url))].map(linkGuard(MOST_RESULT_BYTES)),
+    links: Array.from(links, counted),
+    ...(left.size > 0 && { left: Object.fromEntries(Array.from(left, ([one, why]) => [counted(one), why])) }),
     ...(carried && { carried }),
     ...(isLabelled && { labels: rowLabels(followed, page()) }),
   }

@@ -1,5 +1,5 @@
 import type { Scope } from '../extract/page.ts'
-import type { FollowRule } from '../reading.ts'
+import type { FollowRule, Reading } from '../reading.ts'
 
 export type LinkRule = Exclude<FollowRule, string>
 
@@ -12,4 +12,12 @@ export interface FoundLink {
   place?: Scope
   /** The rule that found it, and the match of that rule's `each`, or else the page. */
   by?: { rule: LinkRule; scope: Scope }
+}
+
+export type Links = Pick<Reading, 'links' | 'left' | 'carried' | 'labels'>
+
+/** For a page that says `nofollow`: all its links are left. */
+export function withoutLinks({ links, left }: Links): Links {
+  const unfollowed = Object.fromEntries(links.map((url) => [url, 'nofollow' as const]))
+  return { links: [], left: { ...left, ...unfollowed } }
 }

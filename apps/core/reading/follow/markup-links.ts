@@ -7,35 +7,29 @@ import { attributeOf } from '../extract/values/values.ts'
 import { allElements, descendants, elementsNamed } from '../html/elements.ts'
 import { parseHtml } from '../html/parse.ts'
 import { selectAll } from '../html/select.ts'
-import { isAnchor, isFrame, type LinkSyntax } from './element-links.ts'
+import { isAnchor, type LinkSyntax } from './element-links.ts'
 import type { FoundLink, LinkRule } from './found-link.ts'
 import { linksAtPath } from './json-links.ts'
 
 /** An infinite-scroll list often has its plain link to the next page in <noscript>. The tree holds that as text. */
 export function treesOf({ document }: Pick<MarkupSource, 'document'>): Document[] {
-  const markup = elementsNamed(document, 'noscript')
+  const markup = [...elementsNamed(document, 'noscript'), ...elementsNamed(document, 'noframes')]
     .map(({ children: [text] }) => (text && isText(text) ? text.data : ''))
     .filter((text) => /<a\s/i.test(text))
   return markup.length > 0 ? [document, parseHtml(markup.join(''))] : [document]
 }
 
 /** What `follow: true` takes, in document order. */
-export function allLinks(source: MarkupSource, syntax: LinkSyntax, takesFrames: boolean): FoundLink[] {
-  return treesOf(source).flatMap((tree) => {
-    // Most pages have only anchors, so not every element has to be checked.
-    const hasOthers =
-      takesFrames ||
-      source.isXml ||
-      elementsNamed(tree, 'area').length > 0 ||
-      elementsNamed(tree, 'link').some(syntax.isLink)
-    return (hasOthers ? allElements(tree) : elementsNamed(tree, 'a'))
-      .filter((element) => syntax.isLink(element) || (takesFrames && isFrame(element)))
+export function allLinks(source: MarkupSource, syntax: LinkSyntax): FoundLink[] {
+  return treesOf(source).flatMap((tree) =>
+    allElements(tree)
+      .filter(syntax.isLink)
       .map((root): FoundLink => ({
         url: syntax.targetOf(root),
         isNamed: false,
         place: { kind: 'html', root },
-      }))
-  })
+      })),
+  )
 }
 
 function enclosingAnchor(element: Element): Element[] {

@@ -1,3 +1,4 @@
+import { Document } from 'domhandler'
 import { findWall } from '../../politeness/walls.ts'
 import {
   type Body,
@@ -14,7 +15,7 @@ import { isPdf } from '../formats/sniff.ts'
 import { sha256 } from '../fingerprint.ts'
 import { TooComplex } from '../html/limits.ts'
 import { packBody } from '../packing.ts'
-import { readBody, recordsOf } from '../read-body.ts'
+import { readBody, recordsOf, webPageOf } from '../read-body.ts'
 import type {
   ExtractInput,
   ExtractOutcome,
@@ -29,6 +30,7 @@ import type {
 } from '../reading.ts'
 import { PHONE_MARK } from '../redaction/edits.ts'
 import { redactText } from '../redaction/text.ts'
+import { MAY_REFRESH, refreshTarget } from '../refresh.ts'
 import { MB, MOST_RESULT_BYTES, sizeGuard } from '../size.ts'
 import { readsFields } from '../stored-form.ts'
 import { surveyBody } from '../survey.ts'
@@ -48,6 +50,13 @@ function isWholeRange(range = ''): boolean {
   return range === '' || Number(last) + 1 === Number(size)
 }
 
+/** Read before redaction, like a redirect's Location. */
+function refreshIn({ url, headers }: Pick<ReceivedPage, 'url' | 'headers'>, body: Body): string | null {
+  if (headers.refresh === undefined && !(body.format?.isWebPage && MAY_REFRESH.test(body.text))) return null
+  const document = webPageOf(body) ?? (body.text.trim() === '' && body.format ? new Document([]) : null)
+  return document && refreshTarget(document, url, headers)
+}
+
 /** Why the response is no page to read, if it is not. Walls come with any status, so they are looked for first. */
 function whyUnreadable(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { kind: 'read' }> | null {
   const evidence = findWall(page.status, page.headers, body.text)
@@ -56,6 +65,8 @@ function whyUnreadable(page: ReceivedPage, body: Body): Exclude<ReadOutcome, { k
   if (page.status === 206 && !isWholeRange(page.headers['content-range'])) {
     return { kind: 'failed', code: 'bad_response', message: 'The response is only a part of the page (206).' }
   }
+  const location = refreshIn(page, body)
+  if (location) return { kind: 'refresh', location }
   const isEmpty = body.format ? !/\S/.test(body.text) : body.bytes.length === 0
   return isEmpty ? { kind: 'failed', code: 'bad_response', message: 'The response has an empty body.' } : null
 }
@@ -145,7 +156,11 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
     const text = isFile ? await pdfAsText(stored) : stored
     // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
     const body = isFile || text.format?.isTable ? withoutPersonalData(text, rules).body : text
-    return { kind: 'read', reading: readingOf(body, page.url, rules) }
+    return {
+      kind: 'read',
+      reading: readingOf(body, page.url, rules),
+      isRefresh: refreshIn(page, body) !== null,
+    }
   } catch (error) {
     return failure(error)
   }

@@ -1,6 +1,6 @@
 import { hostOf } from '../../host-name.ts'
 import { inSlices } from '../../jobs/in-slices.ts'
-import { requestKey, type RequestState } from '../../jobs/request.ts'
+import { requestKey, URLS_AT_ONCE, type RequestState } from '../../jobs/request.ts'
 import { requestOfRow } from '../../jobs/start-request.ts'
 import { effectsOf, type FoundUrl, type TaskCommit } from '../../jobs/task-commit.ts'
 import { sitemapTask, urgentRank } from '../../jobs/task.ts'
@@ -21,9 +21,6 @@ import {
 } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
 import { insertNewWork } from './save-jobs.ts'
-
-/** Their keys take a few hundredths of a second to work out. */
-const URLS_AT_ONCE = 2000
 
 /** A commit whose result counts, with its job's update. */
 export interface Accepted {
@@ -69,14 +66,18 @@ async function foundIn(commits: TaskCommit[]): Promise<Found[]> {
   )
   const seen = new Set<string>()
   return inSlices(links, URLS_AT_ONCE, (slice) =>
-    slice.flatMap(({ link: { url, closed, carried, row }, state, commit }): Found[] => {
+    slice.flatMap(({ link: { url, closed, carried, row, growth, sentUrl }, state, commit }): Found[] => {
       if (seen.has(row?.pageKey ?? url)) return []
       seen.add(row?.pageKey ?? url)
       const own =
         carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
       // A search's links are followed while it is still the session's search, and a row's while that row is open.
       const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
-      const page = { ...newPage({ url, state: own }), reason: closed ?? undefined, rank }
+      const page = {
+        ...newPage({ url, state: { ...own, growth, sentUrl } }),
+        reason: closed ?? undefined,
+        rank,
+      }
       return [{ page, row, ownHost: ownHostOf(commit) }]
     }),
   )

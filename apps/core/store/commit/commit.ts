@@ -26,6 +26,7 @@ import {
   type Accepted,
 } from './admit.ts'
 import { count, countersAt, type JobUpdate } from './job-update.ts'
+import { saveLeftLinks } from './left-links.ts'
 import { admitNextPages, endListings } from './listings.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
@@ -167,6 +168,7 @@ async function applyEffects(sql: Sql, accepted: Accepted[], now: number): Promis
       await abandonTasks(sql, update, filter, reason)
     await endListings(sql, update, own)
     await callUpReserves(sql, update)
+    await saveLeftLinks(sql, update, own)
     await admitPages(sql, update, own)
     await admitNextPages(sql, update, own)
     for (const { origin } of effectsOf(own, 'take_up_inputs')) await takeUpInputs(sql, update, origin)

@@ -141,6 +141,10 @@ export function countRecords({ job }: JobUpdate, more: Partial<RecordCounts>): v
     job.records[counter] = (job.records[counter] ?? 0) + by
 }
 
+export function hasLeftLinks({ linksLeft }: LockedJob): boolean {
+  return Object.values(linksLeft).some(Boolean)
+}
+
 export function hasRoom(update: JobUpdate, host: string): boolean {
   const counters = countersAt(update, host)
   return counters.admitted < counters.cap && update.job.admitted < (update.job.spec.maxPages ?? Infinity)

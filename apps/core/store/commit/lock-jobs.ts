@@ -13,7 +13,7 @@ export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Job
     `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves, records,
             warnings, warning_count AS "warningCount", headers_key AS "headersKey", settled_host AS "settledHost",
             pending, fetched, skipped, failed, admitted, tasks, new, changed, unchanged, gone,
-            inputs_total AS "inputsTotal", inputs_started AS "inputsStarted",
+            inputs_total AS "inputsTotal", inputs_started AS "inputsStarted", links_left AS "linksLeft",
             ${epochMs('created_at')} AS "createdAt", ${epochMs('started_at')} AS "startedAt",
             ${epochMs('paused_at')} AS "pausedAt", ${epochMs('deadline_at')} AS "deadlineAt",
             ${epochMs('finished_at')} AS "finishedAt"

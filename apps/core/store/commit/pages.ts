@@ -23,6 +23,8 @@ interface EndedPage {
   url: string
   pageKey?: string
   finalUrl: string | null
+  /** Its listing was carried on or ended, although the page itself may have been skipped. */
+  wasPaged: boolean
   at: number
 }
 
@@ -34,7 +36,7 @@ function snapshotIdOf({ ending }: EndedPage, snapshotIds: SnapshotIds): string |
   return (ending.kind === 'fetched' && ending.snapshot && snapshotIds.get(ending.snapshot)) || null
 }
 
-function countEnding({ update, task, ending, url }: EndedPage): void {
+function countEnding({ update, task, ending, url, wasPaged }: EndedPage): void {
   const host = hostOf(url)
   count(update, host, 'pending', -1)
   if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
@@ -50,7 +52,7 @@ function countEnding({ update, task, ending, url }: EndedPage): void {
   const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
   noteReason(update, isWall ? hostOf(task.url) : host, reason)
   if (ending.kind === 'failed' && !isWall) countersAt(update, host).trouble = reason
-  noteBrokenListing(update, task, ending)
+  if (!wasPaged) noteBrokenListing(update, task, ending)
   if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
     count(update, host, 'admitted', -1)
 }
@@ -178,7 +180,9 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     if (!task || !ending) return []
     const { url, pageKey } = pageOf(task)
     const { finding, at } = commit
-    return [{ update, task, ending, finding, url, pageKey, finalUrl: task.url === url ? null : task.url, at }]
+    const finalUrl = task.url === url ? null : task.url
+    const wasPaged = commit.effects.some(({ kind }) => kind === 'add_next_page' || kind === 'end_listing')
+    return [{ update, task, ending, finding, url, pageKey, finalUrl, wasPaged, at }]
   })
   if (pages.length === 0) return
 

@@ -5,6 +5,7 @@ import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { finishJob } from './finish.ts'
 import { taskHostOf, type JobUpdate, type NewPage } from './job-update.ts'
+import { takeBackLeftLinks } from './left-links.ts'
 
 /** Few enough that Postgres keeps a statement's rows in memory. */
 const PAGES_AT_ONCE = 5000
@@ -47,6 +48,7 @@ async function insertPages(sql: Sql, pages: object[]): Promise<void> {
 
 /** Writes the pages and tasks that the updates have gathered. A page's task ranks by the page's id. */
 export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<void> {
+  for (const update of updates) await takeBackLeftLinks(sql, update)
   const pages = updates.flatMap(({ job, newPages }) => newPages.splice(0).map((page) => rowOf(job.id, page)))
   await insertPages(sql, pages)
   const tasks = updates.flatMap(({ job, newTasks }) =>
@@ -114,13 +116,13 @@ async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
     `UPDATE jobs j
      SET status = a.status, reason = a.reason, health = a.health, records = a.records, warnings = a.warnings,
          warning_count = a."warningCount", settled_host = a."settledHost",
-         inputs_total = a."inputsTotal", inputs_started = a."inputsStarted",
+         inputs_total = a."inputsTotal", inputs_started = a."inputsStarted", links_left = a."linksLeft",
          ${counts.map((column) => `${column} = a.${column}`).join(', ')},
          started_at = ${timestamp('a."startedAt"')}, paused_at = ${timestamp('a."pausedAt"')},
          deadline_at = ${timestamp('a."deadlineAt"')}, finished_at = ${timestamp('a."finishedAt"')}
      FROM json_to_recordset($1) AS a(
        id uuid, status text, reason json, health json, records json, warnings json, "warningCount" int, "settledHost" text,
-       ${counts.map((column) => `${column} int`).join(', ')},
+       "linksLeft" json, ${counts.map((column) => `${column} int`).join(', ')},
        "inputsTotal" int, "inputsStarted" int, "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
      WHERE j.id = a.id`,
     [toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],

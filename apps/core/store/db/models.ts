@@ -7,6 +7,7 @@ import type {
   Change,
   DeliveryStatus,
   JobStatus,
+  LeftReason,
   Outcome,
   PageWarning,
   Reason,
@@ -43,6 +44,7 @@ interface Columns {
     spec: JobSpec
     health: FieldTallies
     records: Partial<RecordCounts>
+    linksLeft: Partial<Record<LeftReason, number>>
     warnings: HealthWarning[] | null
   }
   JobHost: {
@@ -54,6 +56,7 @@ interface Columns {
   }
   JobEntry: { entry: StartUrl }
   JobSitemap: { state: RequestState | null }
+  LeftLink: { reason: LeftReason }
   Page: {
     meta: unknown
     outcome: Outcome

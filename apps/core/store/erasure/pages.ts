@@ -12,13 +12,14 @@ import { erasedLineage, markTasksErased, type WaitingPage } from './under-way.ts
 const EMPTY = `state_id = NULL, records = NULL, diff = NULL,
   warnings = CASE WHEN outcome = 'fetched' THEN '${toJson([ERASED]).replaceAll(`'`, `''`)}'::json END`
 
-/** Changes the pages that `condition` selects, so that it no longer does, and deletes their webhook events. */
+/** Changes the pages that `condition` selects, so that it no longer does, and deletes their webhook events and left links. */
 function updatePages(sql: Sql, changes: string, condition: string, values: unknown[]): Promise<void> {
   return inBatches(async (take) => {
     const { rows } = await sql.query<{ pages: number }>(
       `WITH changed AS (
          UPDATE pages SET ${changes} WHERE id = ANY(ARRAY(SELECT id FROM pages WHERE ${condition} LIMIT ${take})) RETURNING id
-       ), unsent AS (DELETE FROM deliveries WHERE page_id = ANY(ARRAY(SELECT id FROM changed)))
+       ), unsent AS (DELETE FROM deliveries WHERE page_id = ANY(ARRAY(SELECT id FROM changed))),
+       unlisted AS (DELETE FROM left_links WHERE page_id = ANY(ARRAY(SELECT id FROM changed)))
        SELECT count(*)::int AS pages FROM changed`,
       values,
     )

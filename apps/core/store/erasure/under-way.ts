@@ -79,6 +79,7 @@ function withoutContent(effect: Effect): Effect[] {
     case 'fetched':
       return [{ ...effect, records: null, snapshot: null, warnings: [ERASED] }]
     case 'save_cache_entry':
+    case 'leave_links':
       return []
     case 'add_task': {
       const { task } = effect

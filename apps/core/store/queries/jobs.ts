@@ -1,4 +1,13 @@
-import { OPEN_STATUSES, type Change, type JobStatus, type Outcome, type Reason } from '../../jobs/outcomes.ts'
+import {
+  LEFT_REASONS,
+  MOST_LEFT_LINKS,
+  OPEN_STATUSES,
+  type Change,
+  type JobStatus,
+  type LeftReason,
+  type Outcome,
+  type Reason,
+} from '../../jobs/outcomes.ts'
 import { NO_RECORDS, type RecordCounts } from '../../records/record.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Db } from '../db/database.ts'
@@ -24,6 +33,7 @@ export interface JobView
   counts: Record<Outcome | Change, number>
   records: RecordCounts
   inputs: Record<'total' | 'started', number>
+  linksLeft: { total: number; isLowerBound: boolean; reasons: Record<LeftReason, number> }
 }
 
 export interface JobFilter {
@@ -39,6 +49,16 @@ export interface JobHostView extends Pick<Row<'JobHost'>, 'host' | 'capped' | 'b
 }
 
 export type SitemapView = Pick<Row<'JobSitemap'>, 'url' | 'entries' | 'problem'>
+
+function linksLeftOf({ linksLeft }: Row<'Job'>): JobView['linksLeft'] {
+  const counts = Object.values(linksLeft)
+  const reasons = Object.fromEntries(LEFT_REASONS.map((reason) => [reason, linksLeft[reason] ?? 0]))
+  return {
+    total: counts.reduce((sum, count) => sum + count, 0),
+    isLowerBound: counts.includes(MOST_LEFT_LINKS),
+    reasons: reasons as Record<LeftReason, number>,
+  }
+}
 
 /** The counts are kept on the job's own row, so that reading a job costs the same at any size. */
 function viewOf(row: Job): JobView {
@@ -70,6 +90,7 @@ function viewOf(row: Job): JobView {
     counts,
     records: { ...NO_RECORDS, ...job.records },
     inputs: { total: job.inputsTotal, started: job.inputsStarted },
+    linksLeft: linksLeftOf(job),
     warningCount: job.warningCount,
     createdAt,
     startedAt,

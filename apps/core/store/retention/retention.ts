@@ -71,6 +71,7 @@ export async function purgeDeletedJobs(
       'deliveries',
       'requests',
       'job_sitemaps',
+      'left_links',
       'job_entries',
       'job_input_ranges',
       'job_hosts',

@@ -1,6 +1,7 @@
 import { hostOf } from '../../host-name.ts'
 import type { Reason } from '../../jobs/outcomes.ts'
 import { findsPages, registrableDomain } from '../../jobs/scope.ts'
+import { PAGING_NAMES } from '../../reading/query.ts'
 import { headersKey, seriesHostId } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -22,6 +23,8 @@ const GAPS = {
     'A start URL, a further page of a listing, or a page that earlier runs fetched was skipped. If that is for good, exclude it.',
   nofollow:
     'A listing, or a page whose links earlier runs followed, says nofollow. Give its further pages as urls.',
+  next_page_left:
+    'The link to a further page of a listing says nofollow. Use paginate, or name the link in follow.',
   too_deep: 'maxDepth left pages out. Raise it, or narrow follow or include.',
   other_host: 'The run was not complete at another host, which may link here.',
 }
@@ -46,7 +49,7 @@ export function seriesHostIdOf({ series, spec, headersKey: given }: JudgedJob, h
 const IS_NOT_FOUND = `(reason_code = 'not_found' OR (reason_code = 'http_error' AND coalesce(http_status, 0) IN (404, 410)))`
 
 /** A further page of a listing, onto which records may have been pushed although no run ever saw it. */
-const FURTHER_PAGE = String.raw`[?&/](page|paged|pg|seite|pagina|offset|start)[=/]\d+/?(&|$)`
+const FURTHER_PAGE = String.raw`[?&/](${PAGING_NAMES})[=/]\d+/?(&|$)`
 
 async function pageGaps(sql: Sql, job: JudgedJob, hosts: string[]): Promise<Gap[]> {
   if (hosts.length === 0) return []
@@ -131,7 +134,12 @@ export async function findGaps(sql: Sql, job: JudgedJob): Promise<Map<string, Re
     'SELECT DISTINCT origin FROM job_input_ranges WHERE job_id = $1 AND next < stop',
     [job.id],
   )
+  const unpaged = await sql.query<Gap>(
+    `SELECT DISTINCT host, 'next_page_left' AS code FROM left_links WHERE job_id = $1 AND reason = 'next_page'`,
+    [job.id],
+  )
   const gaps = [
+    ...unpaged.rows,
     ...hosts.flatMap(({ host, capped, blocked, findings }) => {
       const flags = {
         cancelled: job.status === 'cancelled',

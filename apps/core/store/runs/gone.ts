@@ -2,7 +2,7 @@ import { requestKey } from '../../jobs/request.ts'
 import { findsPages, reachOf } from '../../jobs/scope.ts'
 import { allOptions } from '../../jobs/site-options.ts'
 import { recordRulesOf } from '../../records/rules.ts'
-import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
+import { countRecords, hasLeftLinks, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
 import {
@@ -54,6 +54,15 @@ const HAD_ENTRY = `p.series_host_id = ANY(${RUN.hosts}) AND p.series_host_id = A
 const IS_IN_REACH = `coalesce(p.reach, ${RUN.reach}) = ${RUN.reach}`
 const WAS_PASSED_BY = `p.last_seen_at < ${RUN.start} AND NOT ${WAS_MET} AND ${HAD_ENTRY}`
 
+/** The run left the link to the page, which earlier runs followed. */
+const WAS_LEFT = `${IS_IN_REACH} AND (SELECT true FROM left_links WHERE job_id = ${RUN.id} AND url_key = p.url_key)`
+/** The hosts with such a page that may have led on to others. */
+const HOSTS_CUT_SHORT = `
+  SELECT p.series_host_id FROM left_links l JOIN series_pages p ON p.series_host_id = ANY(${RUN.hosts}) AND p.url_key = l.url_key
+  WHERE l.job_id = ${RUN.id} AND l.reason IN ('nofollow', 'view', 'trap') AND ${IS_IN_REACH}`
+/** The reach of a page that has been noted as left. No job has it. */
+const OUT_OF_REACH = '00000000-0000-0000-0000-000000000000'
+
 /** A complete run did not come across it, or its own page says that it has gone. Only one with a key can have moved. */
 const HAS_VANISHED = `r.series_host_id = ANY(${RUN.hosts}) AND r.last_seen_at < ${RUN.start} AND (
   (${HAD_ENTRY} AND (${IS_IN_REACH} OR (r.key IS NULL AND ${WAS_MET})))
@@ -77,6 +86,9 @@ export async function dropPassedPages(
   if (scheduleId && !(await unwatchPages(sql, on(`NOT ${IS_IN_REACH} AND ${IS_WHOLE_WATCH}`), now)))
     return false
   if (!findsPages(spec)) return true
+  // A page whose link is now left may be there still, and so may those that it led to.
+  const mayBeBehind = on(`${IS_IN_REACH} AND (${WAS_LEFT} OR p.series_host_id IN (${HOSTS_CUT_SHORT}))`)
+  if (hasLeftLinks(job) && !(await unwatchPages(sql, mayBeBehind, now))) return false
   const everywhere = allOptions(spec)
   if (everywhere.some(({ extract }) => extract?.each !== undefined)) {
     // After an edit of a listing's key, there is no telling which of its records have moved and which have gone.
@@ -87,6 +99,16 @@ export async function dropPassedPages(
     if (!(await unwatchPages(sql, hasOldKey, now))) return false
   }
   return vacatePages(sql, on(IS_IN_REACH), now)
+}
+
+/** After `dropPassedPages`: notes the pages that were left, so that later runs are not in doubt. Gives their hosts. */
+export async function noteLeftPages(sql: Sql, job: LockedJob, completeHosts: string[]): Promise<string[]> {
+  if (completeHosts.length === 0 || !hasLeftLinks(job)) return []
+  const { rows } = await sql.query<{ id: string }>(
+    `UPDATE series_pages p SET reach = '${OUT_OF_REACH}' WHERE ${WAS_PASSED_BY} AND ${WAS_LEFT} RETURNING series_host_id AS id`,
+    valuesOf(job, completeHosts, completeHosts),
+  )
+  return rows.map(({ id }) => id)
 }
 
 export interface HostOfRun {

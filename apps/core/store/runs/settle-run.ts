@@ -7,7 +7,7 @@ import type { Row } from '../db/models.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { lockSeriesHosts, type LockedSeriesHost } from '../records/series-hosts.ts'
 import { findGaps, seriesHostIdOf } from './gaps.ts'
-import { dropPassedPages, markGone, type HeldBack } from './gone.ts'
+import { dropPassedPages, markGone, noteLeftPages, type HeldBack } from './gone.ts'
 
 /** What one transaction settles. A run with more is left out of the shared commit, and gets transactions of its own. */
 const HOSTS_AT_ONCE = 500
@@ -93,13 +93,19 @@ async function settleHosts(
   }))
   const heldBack = ofRun.length > 0 ? await markGone(sql, update, ofRun, now) : new Map<string, HeldBack>()
   if (!heldBack) return false
+  const leftAt = await noteLeftPages(sql, job, complete)
 
   const judged = hosts.map((host) => {
     const { seen = 0, differing = 0 } = counts.get(host.id) ?? {}
     const held = heldBack.get(host.id) ?? { earlier: 0, now: 0 }
     countRecords(update, { seen: seen - (host.findings.seen ?? 0) })
     const health = judgeHost(
-      { ...host, differing, waiting: held.earlier + held.now },
+      {
+        ...host,
+        differing,
+        waiting: held.earlier + held.now,
+        left: leftAt.filter((id) => id === host.id).length,
+      },
       fieldRulesOf(job.spec, host.host),
     )
     // What is open at a host that the job never went to may be another job's trouble.
