@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici'
-import { codingsOf, packedLimit, tooLarge, type SizeLimit } from './content-coding.ts'
+import { codingsOf, GZIP_FIRST_BYTE, packedLimit, tooLarge, type SizeLimit } from './content-coding.ts'
 import { Deadline } from './deadline.ts'
 import { HttpFailure, stopped } from './failure.ts'
 import { readHead, type Head } from './head.ts'
@@ -56,7 +56,6 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart({ rawHeaders }: Dispatcher.DispatchController, status: number): void {
-    if (status < 200) return
     const head = readHead(status, Array.isArray(rawHeaders) ? rawHeaders : [], this.#url)
     const { maxBytes, truncate, method } = this.#terms
     const announced = Number(head.headers['content-length'] ?? 0)
@@ -75,6 +74,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (!this.#resolve || !this.head) return
+    if (this.spool.size === 0 && this.codings.length === 0 && chunk[0] === GZIP_FIRST_BYTE) {
+      // Browsers ignore "Transfer-Encoding: gzip", so it counts only if the body bears it out.
+      this.codings = codingsOf(this.head.headers['transfer-encoding'])
+    }
     const writing = this.spool.add(chunk)
     if (this.spool.size > this.#wireLimit) {
       if (this.#terms.truncate) this.#end({ kind: 'cut', head: this.head })

@@ -18,8 +18,6 @@ const SOCKET_TROUBLES: Record<string, string> = {
   ETIMEDOUT: 'got no answer',
   EHOSTUNREACH: 'found no route',
   ENETUNREACH: 'found no route',
-  UND_ERR_SOCKET: 'closed before the answer was complete',
-  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'closed before the answer was complete',
 }
 
 export function codeOf(error: unknown): string {
@@ -33,19 +31,23 @@ export function detailOf(error: unknown): string {
   return detail.trim().slice(0, 200)
 }
 
+export function notHttp(host: string, problem: string): HttpFailure {
+  return new HttpFailure('bad_response', `The answer from ${host} is not valid HTTP: ${problem}.`)
+}
+
+export function closedEarly(host: string): HttpFailure {
+  return new HttpFailure('network_error', `The connection to ${host} closed before the answer was complete.`)
+}
+
 export function explain(error: unknown, host: string): HttpFailure {
   if (error instanceof HttpFailure) return error
   const code = codeOf(error)
-  if (code === 'UND_ERR_HEADERS_OVERFLOW') {
-    return new HttpFailure('bad_response', `The headers that ${host} sent are too large.`)
-  }
   const isMalformed = error instanceof Error && error.name === 'HTTPParserError'
-  if (isMalformed || /^bad (response|upgrade)$/.test(detailOf(error))) {
-    return new HttpFailure('bad_response', `The answer from ${host} is not valid HTTP: ${detailOf(error)}.`)
-  }
+  if (isMalformed || /^bad (response|upgrade)$/.test(detailOf(error))) return notHttp(host, detailOf(error))
   if (code === 'UND_ERR_INVALID_ARG') {
     return new HttpFailure('network_error', `The request to ${host} cannot be sent: ${detailOf(error)}.`)
   }
+  if (code === 'UND_ERR_SOCKET' || code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH') return closedEarly(host)
   const trouble = SOCKET_TROUBLES[code] ?? `failed: ${detailOf(error)}`
   return new HttpFailure('network_error', `The connection to ${host} ${trouble}.`)
 }

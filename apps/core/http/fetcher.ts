@@ -127,7 +127,8 @@ async function perform(
   const load = async (): Promise<HttpOutcome> => {
     try {
       await room?.body.hold(small)
-      const bytes = await decompress(await spool.read(), codings, request, isCut)
+      const { bytes, isRepaired } = await decompress(await spool.read(), codings, request, isCut)
+      if (isRepaired) connections.retire(connection)
       room?.body.tryHold(bytes.length)
       return { ...response, bytes }
     } catch (error) {

@@ -1,7 +1,10 @@
 import { once } from 'node:events'
 import { connect, isIP, type Socket } from 'node:net'
 import { connect as connectTls, type SecureContext } from 'node:tls'
-import { detailOf, HttpFailure } from './failure.ts'
+import { codeOf, detailOf, HttpFailure } from './failure.ts'
+
+/** The TCP socket that carries a TLS socket. */
+const carriers = new WeakMap<Socket, Socket>()
 
 /** A URL's host as a socket takes it: an IPv6 address has no brackets. */
 export function bareHostname(url: URL): string {
@@ -30,6 +33,15 @@ export function openTcp(host: string, port: number, signal: AbortSignal): Promis
   return ready(connect({ host, port, noDelay: true }), 'connect', signal)
 }
 
+/**
+ * For a socket that has just ended. Node reports a reset that arrives together with data as an orderly end.
+ * An empty write sends nothing, and brings the reset out.
+ */
+export function findReset(socket: Socket, done: (reset: Error | undefined) => void): void {
+  const tcp = carriers.get(socket) ?? socket
+  tcp.write('', (error) => done(error && codeOf(error) === 'ECONNRESET' ? error : undefined))
+}
+
 /** Starts TLS on an open socket, and checks the certificate against the URL's host. */
 export async function secure(
   socket: Socket,
@@ -49,7 +61,9 @@ export async function secure(
       rejectUnauthorized: true,
       ALPNProtocols: ['http/1.1'],
     }
-    return await ready(connectTls(options), 'secureConnect', signal)
+    const secured = connectTls(options)
+    carriers.set(secured, carriers.get(socket) ?? socket)
+    return await ready(secured, 'secureConnect', signal)
   } catch (error) {
     socket.destroy()
     throw new HttpFailure('network_error', `The TLS connection to ${url.host} failed: ${detailOf(error)}.`)
