@@ -1,9 +1,10 @@
 import { isIP, type Socket } from 'node:net'
-import { createSecureContext, rootCertificates } from 'node:tls'
 import { addressGuard } from './address-guard.ts'
 import { codeOf, detailOf, HttpFailure } from './failure.ts'
+import type { DownloadIssuer } from './issuer-downloads.ts'
 import { createLookup, type Lookup } from './lookup.ts'
-import { bareHostname, openTcp, portOf, secure } from './sockets.ts'
+import { bareHostname, openTcp, portOf } from './sockets.ts'
+import { createTlsConnector } from './tls-connector.ts'
 import { tunnelThrough, type Dial } from './tunnel.ts'
 
 export interface ConnectorOptions {
@@ -55,11 +56,11 @@ async function addressesOf(hostname: string, lookup: Lookup): Promise<string[]> 
 }
 
 /** Opens sockets to the very addresses that the guard passed, so a name cannot change in between. */
-export function createConnector(options: ConnectorOptions): Connector {
+export function createConnector(options: ConnectorOptions, downloadIssuer?: DownloadIssuer): Connector {
   const { lookup = createLookup(), allowSetting = 'TREADLIGHT_ALLOW_NETWORKS', proxyUrl, ca } = options
   const isAllowed = addressGuard(options.allowNetworks)
-  const secureContext = createSecureContext(ca === undefined ? {} : { ca: [...rootCertificates, ca] })
-  const dial = proxyUrl === undefined ? openTcp : tunnelThrough(new URL(proxyUrl), secureContext)
+  const tls = createTlsConnector(ca, downloadIssuer)
+  const dial = proxyUrl === undefined ? openTcp : tunnelThrough(new URL(proxyUrl), tls.secureContext)
 
   return async (origin, signal) => {
     const hostname = bareHostname(origin)
@@ -72,7 +73,7 @@ export function createConnector(options: ConnectorOptions): Connector {
         `${subject} is not a public address. To reach it, add it to ${allowSetting}.`,
       )
     }
-    const socket = await dialAny(dial, allowed, portOf(origin), signal)
-    return origin.protocol === 'https:' ? secure(socket, origin, secureContext, signal) : socket
+    const open = (): Promise<Socket> => dialAny(dial, allowed, portOf(origin), signal)
+    return origin.protocol === 'https:' ? tls.connect(origin, open, signal) : open()
   }
 }

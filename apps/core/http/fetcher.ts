@@ -1,12 +1,17 @@
 import { createConnections, type Connections } from './connections.ts'
-import { createConnector, type ConnectorOptions } from './connector.ts'
+import { createConnector, type Connector, type ConnectorOptions } from './connector.ts'
 import { ACCEPT_ENCODING, decompress, decompressSmall } from './content-coding.ts'
 import { Exchange } from './exchange.ts'
 import { explain, HttpFailure, stopped, type HttpFailureCode } from './failure.ts'
 import type { Head } from './head.ts'
+import { createIssuerDownloads } from './issuer-downloads.ts'
+import { createLookup } from './lookup.ts'
 import type { BodyRoom } from './spool.ts'
 
-export type FetcherOptions = ConnectorOptions
+export interface FetcherOptions extends ConnectorOptions {
+  /** For the fetcher's own requests, which download missing intermediate certificates. */
+  userAgent?: string
+}
 
 export interface HttpRequest {
   url: string
@@ -140,8 +145,8 @@ async function perform(
   return room ? { ...response, bytes: new Uint8Array(), load } : load()
 }
 
-export function createFetcher(options: FetcherOptions): Fetcher {
-  const connections = createConnections(createConnector(options))
+function fetcherOver(connector: Connector): Fetcher {
+  const connections = createConnections(connector)
   let isClosed = false
 
   async function send(request: HttpRequest): Promise<HttpOutcome> {
@@ -170,6 +175,20 @@ export function createFetcher(options: FetcherOptions): Fetcher {
     close() {
       isClosed = true
       return connections.close()
+    },
+  }
+}
+
+export function createFetcher({ userAgent, lookup = createLookup(), ...rest }: FetcherOptions): Fetcher {
+  const options = { ...rest, lookup }
+  // Certificates pass the same guard and proxy. This fetcher completes no chain, so one download starts no other.
+  const forIssuers = fetcherOver(createConnector(options))
+  const downloadIssuer = createIssuerDownloads((request) => forIssuers.send(request), userAgent)
+  const forSites = fetcherOver(createConnector(options, downloadIssuer))
+  return {
+    send: (request) => forSites.send(request),
+    async close() {
+      await Promise.all([forSites.close(), forIssuers.close()])
     },
   }
 }

@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net'
 import { Duplex } from 'node:stream'
-import { closedEarly, explain, notHttp } from './failure.ts'
+import { closedEarly, codeOf, explain, notHttp } from './failure.ts'
 import { ResponseRepair } from './repair-response.ts'
 import { findReset } from './sockets.ts'
+import { handshakeFailure } from './tls-failure.ts'
 
 type Write = { chunk: string | Buffer; encoding: BufferEncoding }
 
@@ -80,7 +81,8 @@ export class RepairingSocket extends Duplex {
     // What arrived while we were paused may complete the response.
     const waiting: Buffer | null = this.#socket.read()
     if (waiting) this.#receive(waiting)
-    this.#finish(error)
+    // In TLS 1.3, a server's refusal of the handshake comes in place of its answer.
+    this.#finish(codeOf(error).startsWith('ERR_SSL_') ? handshakeFailure(this.#host, error) : error)
   }
 
   /** Ends the stream, with the error unless the response is complete. */

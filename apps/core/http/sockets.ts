@@ -1,7 +1,9 @@
 import { once } from 'node:events'
 import { connect, isIP, type Socket } from 'node:net'
-import { connect as connectTls, type SecureContext } from 'node:tls'
-import { codeOf, detailOf, HttpFailure } from './failure.ts'
+import { checkServerIdentity, connect as connectTls, type SecureContext, type TLSSocket } from 'node:tls'
+import { chainOf } from './certificates.ts'
+import { codeOf } from './failure.ts'
+import { certificateFailure, handshakeFailure, type TlsFailure } from './tls-failure.ts'
 
 /** The TCP socket that carries a TLS socket. */
 const carriers = new WeakMap<Socket, Socket>()
@@ -42,7 +44,7 @@ export function findReset(socket: Socket, done: (reset: Error | undefined) => vo
   tcp.write('', (error) => done(error && codeOf(error) === 'ECONNRESET' ? error : undefined))
 }
 
-/** Starts TLS on an open socket, and checks the certificate against the URL's host. */
+/** Starts TLS on an open socket, and checks the certificate against the URL's host. Rejects with a `TlsFailure`. */
 export async function secure(
   socket: Socket,
   url: URL,
@@ -53,19 +55,37 @@ export async function secure(
   // RFC 6066 §3: a server name is no IP address and has no final dot.
   const servername = isIP(host) === 0 ? host.replace(/\.$/, '') : undefined
   try {
-    const options = {
+    const secured = connectTls({
       socket,
       host,
       servername,
       secureContext,
-      rejectUnauthorized: true,
       ALPNProtocols: ['http/1.1'],
-    }
-    const secured = connectTls(options)
+      // Node still checks. The listener below does the rejecting, since Node would not let us see the certificate.
+      rejectUnauthorized: false,
+    })
     carriers.set(secured, carriers.get(socket) ?? socket)
-    return await ready(secured, 'secureConnect', signal)
+    // This also runs after a renegotiation.
+    secured.on('secureConnect', () => {
+      if (!secured.authorized) secured.destroy(refusalOf(secured, url))
+    })
+    await ready(secured, 'secureConnect', signal)
+    if (!secured.authorized) throw secured.errored
+    return secured
   } catch (error) {
     socket.destroy()
-    throw new HttpFailure('network_error', `The TLS connection to ${url.host} failed: ${detailOf(error)}.`)
+    throw handshakeFailure(url.host, error)
+  }
+}
+
+function refusalOf(socket: TLSSocket, url: URL): TlsFailure {
+  const code = String(socket.authorizationError)
+  try {
+    const peer = socket.getPeerCertificate(true)
+    const isForHost = checkServerIdentity(bareHostname(url), peer) === undefined
+    return certificateFailure(url.host, code, chainOf(peer), isForHost)
+  } catch {
+    // A certificate that cannot be read is refused all the same.
+    return certificateFailure(url.host, code, [], true)
   }
 }

@@ -53,6 +53,7 @@ export function createSender(settings: Settings, clock: Clock): Sender {
   const fetcher = createFetcher({
     allowNetworks: settings.webhookAllowNetworks,
     allowSetting: 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS',
+    userAgent: settings.userAgent,
   })
 
   async function post(url: string, { headers, body }: Post): Promise<SendResult> {
