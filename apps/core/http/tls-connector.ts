@@ -1,6 +1,6 @@
 import { constants, type X509Certificate } from 'node:crypto'
 import type { Socket } from 'node:net'
-import { createSecureContext, DEFAULT_CIPHERS, type SecureContext, type SecureContextOptions } from 'node:tls'
+import { createSecureContext, type SecureContext } from 'node:tls'
 import { LRUCache } from 'lru-cache'
 import { readCertificates, trustedAuthorities } from './certificates.ts'
 import { completeChain } from './complete-chain.ts'
@@ -16,7 +16,10 @@ export interface TlsConnector {
 }
 
 /** What one server needs beyond the usual settings. `ca` is its completed chain, with the trusted root. */
-type Needs = Pick<SecureContextOptions, 'secureOptions' | 'ciphers'> & { ca?: string }
+interface Needs {
+  secureOptions?: number
+  ca?: string
+}
 
 /** The first option alone would also allow the renegotiation that RFC 5746 shows to be unsafe. */
 const WITHOUT_RENEGOTIATION = constants.SSL_OP_LEGACY_SERVER_CONNECT | constants.SSL_OP_NO_RENEGOTIATION
@@ -61,9 +64,6 @@ export function createTlsConnector(ca: string | undefined, downloadIssuer?: Down
   ): Promise<Needs> {
     if (failure.tlsCode.includes('UNSAFE_LEGACY_RENEGOTIATION') && needs.secureOptions === undefined)
       return { secureOptions: WITHOUT_RENEGOTIATION }
-    // Browsers do not offer this key exchange, so they never meet a server's weak parameters for it.
-    if (/DH_KEY_TOO_SMALL|DH_PARAM_SIZE/.test(failure.tlsCode) && needs.ciphers === undefined)
-      return { ciphers: `${DEFAULT_CIPHERS}:!kDHE` }
     if (needs.ca !== undefined) throw failure
     return { ca: await chainFor(failure, origin, signal) }
   }

@@ -3,7 +3,7 @@ import { constants } from 'node:crypto'
 import { createServer as createHttpServer } from 'node:http'
 import { createServer as createHttpsServer, type ServerOptions } from 'node:https'
 import { connect } from 'node:net'
-import { createServer as createTlsServer, type TLSSocket } from 'node:tls'
+import { createServer as createTlsServer, TLSSocket } from 'node:tls'
 import { promisify } from 'node:util'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createIssuerDownloads } from '../../../apps/core/http/issuer-downloads.ts'
@@ -232,9 +232,9 @@ describe('a server without secure renegotiation', () => {
 
   test('takes nothing from one that renegotiates securely', async () => {
     const options = { ...identity, maxVersion: 'TLSv1.2', secureOptions: constants.SSL_OP_NO_TICKET } as const
-    const https = createHttpsServer(options, ({ socket }, response) =>
-      (socket as TLSSocket).renegotiate({}, () => response.end('open')),
-    )
+    const https = createHttpsServer(options, ({ socket }, response) => {
+      if (socket instanceof TLSSocket) socket.renegotiate({}, () => response.end('open'))
+    })
     const { port } = await listen(https)
     expect(textOf(await sender({ ca: identity.cert })(`https://shop.example:${port}/`))).toBe('open')
   })
