@@ -142,7 +142,7 @@ async function unpackMembers(bytes: Uint8Array, limit: number, isCut: boolean): 
 }
 
 /**
- * Like browsers, this takes a deflate stream whose checksum is missing or wrong, or after which a cache has put a
+ * This also takes a deflate stream whose checksum is missing or wrong, or after which a cache has put a
  * comment. The stream marks its own end, so one that is cut short still fails.
  */
 async function undo(coding: string, packed: Uint8Array, limit: number, isCut: boolean): Promise<Unpacked> {

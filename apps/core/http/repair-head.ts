@@ -25,6 +25,25 @@ const FRAMING_LINE = /^(?:content-length|transfer-encoding):/i
 const PLAIN_LENGTH = /^content-length: *(\d{1,15}) *$/i
 const PLAIN_CHUNKS = /^transfer-encoding: *chunked$/i
 
+/** A valid head of HTTP/1.1 whose status allows a body. */
+const PLAIN_HEAD =
+  /^HTTP\/1\.1 (?![23]04)[2-9]\d\d [ -~]*\r\n(?:[\w!#$%&'*+.^`|~-]+:[\t -~\x80-\xff]*\r\n)*\r\n$/
+const FRAMING_LINES = /^(?:content-length|transfer-encoding):.*/gim
+
+/** The framing that a head's lengths and transfer codings give, if they are a single line in the usual form. */
+function framingOfPlainLine(lines: string[]): Framing | undefined {
+  const [line = '', other] = lines
+  if (other !== undefined) return undefined
+  const length = PLAIN_LENGTH.exec(line)?.[1]
+  if (length) return { kind: 'length', length: Number(length) }
+  return PLAIN_CHUNKS.test(line) ? { kind: 'chunks' } : undefined
+}
+
+/** A shortcut for nearly every head: its framing, if it needs no repair. */
+export function plainFraming(text: string): Framing | undefined {
+  return PLAIN_HEAD.test(text) ? framingOfPlainLine(text.match(FRAMING_LINES) ?? []) : undefined
+}
+
 /** A folded line continues the line before it (RFC 9112 §5.2). */
 function unfold(lines: string[]): string[] {
   const whole: string[] = []
@@ -78,13 +97,8 @@ function framingOfLengths(values: string[]): Framing {
 export function settleFraming(head: ParsedHead, mayBeChunked: boolean): { text: string; framing: Framing } {
   const textOf = (lines: string[]): string => [head.statusLine, ...lines, '', ''].join('\r\n')
   const given = head.lines.filter((line) => FRAMING_LINE.test(line))
-
-  // Nearly every head has one plain line, and stays as it is.
-  const only = given.length === 1 ? (given[0] ?? '') : ''
-  const length = PLAIN_LENGTH.exec(only)?.[1]
-  if (length) return { text: textOf(head.lines), framing: { kind: 'length', length: Number(length) } }
-  if (mayBeChunked && PLAIN_CHUNKS.test(only))
-    return { text: textOf(head.lines), framing: { kind: 'chunks' } }
+  const plain = mayBeChunked ? framingOfPlainLine(given) : undefined
+  if (plain) return { text: textOf(head.lines), framing: plain }
 
   const codings = valuesOf(given, 'transfer-encoding')
   const framing: Framing =

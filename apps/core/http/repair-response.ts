@@ -1,12 +1,20 @@
-import { HEAD_START, parseHead, settleFraming, type ParsedHead } from './repair-head.ts'
+import {
+  HEAD_START,
+  parseHead,
+  plainFraming,
+  type Framing,
+  settleFraming,
+  type ParsedHead,
+} from './repair-head.ts'
 
 /** As much as Chromium takes. Here it also covers all 1xx heads and the trailers, so that those have an end. */
 export const MOST_HEAD_BYTES = 256 * 1024
 const MOST_CHUNK_LINE_BYTES = 16 * 1024
 /** Four bytes of junk and "HTTP". */
 const HEAD_START_BYTES = 8
-const CR = 13
-const LF = 10
+const LF = 0x0a
+const LF_LF = 0x0a0a
+const LF_CR_LF = 0x0a0d0a
 
 const CHUNK_SIZE = /^[ \t]*0*([\da-f]{1,13})[ \t]*(?:;|\r?\n)/i
 const UNFINISHED_CHUNK_SIZE = /^[\da-f]{0,16} {0,16}\r?$/i
@@ -27,7 +35,8 @@ export class ResponseRepair {
   #part: Part = 'head'
   /** The start of a head or a line whose end has not arrived. */
   #held = ''
-  #isLineEmpty = true
+  /** The last three bytes of the head so far, as one number. */
+  #lastBytes = LF
   #headBytes = 0
   #waitingHead: ParsedHead | undefined
   /** The bytes that the body or the chunk still lacks. */
@@ -99,16 +108,14 @@ export class ResponseRepair {
 
   /** The offset after the next empty line, or 0. */
   #endOfHead(bytes: Buffer, from: number): number {
-    let isEmpty = this.#isLineEmpty
-    for (let at = from; at < bytes.length; at++) {
-      if (bytes[at] === LF && isEmpty) {
-        this.#isLineEmpty = true
-        return at + 1
-      }
-      if (bytes[at] !== CR) isEmpty = bytes[at] === LF
+    let lastBytes = this.#lastBytes
+    let end = 0
+    for (let at = from; at < bytes.length && end === 0; at++) {
+      lastBytes = ((lastBytes << 8) | (bytes[at] ?? 0)) & 0xffffff
+      if (lastBytes === LF_CR_LF || (lastBytes & 0xffff) === LF_LF) end = at + 1
     }
-    this.#isLineEmpty = isEmpty
-    return 0
+    this.#lastBytes = lastBytes
+    return end
   }
 
   /** Collects a head or a line. Gives its valid form once it is whole, and nothing before. */
@@ -136,6 +143,11 @@ export class ResponseRepair {
   }
 
   #readHead(text: string): string {
+    const plain = this.#isForHead ? undefined : plainFraming(text)
+    if (plain) {
+      this.#expectBody(plain)
+      return text
+    }
     // Empty lines, or a few bytes of junk that end in one.
     if (!HEAD_START.test(text)) return ''
     const head = parseHead(text)
@@ -167,6 +179,11 @@ export class ResponseRepair {
   #startBody(head: ParsedHead, mayBeChunked: boolean): string {
     const { text, framing } = settleFraming(head, mayBeChunked)
     this.#waitingHead = undefined
+    this.#expectBody(framing)
+    return text
+  }
+
+  #expectBody(framing: Framing): void {
     if (framing.kind === 'length') {
       this.#missing = framing.length
       this.#part = framing.length > 0 ? 'body' : 'nothing'
@@ -179,7 +196,6 @@ export class ResponseRepair {
       // The head still goes out, so that a Retry-After is kept.
       this.#refuse(framing.problem)
     }
-    return text
   }
 
   #readChunkSize(line: string): string {

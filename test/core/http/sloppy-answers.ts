@@ -24,6 +24,7 @@ export const SLOPPY_FRAMES: Record<string, string> = {
   'control characters': withLines('Note: a\x01b\x7f\r\nSet-Cookie: a=\x02'),
   'bare line feeds': withLines('Note: one').replaceAll('\r', ''),
   'a bare carriage return': withLines('Note: one\rOther: two'),
+  'a line of carriage returns': withLines('Note: one\r\n\r'),
   'a second status line': withLines('HTTP/1.1 200 OK'),
   'a status line in lower case': withStart('http/1.1 200 ok'),
   'spaces in the status line': withStart('HTTP/1.1   200   OK'),
