@@ -30,6 +30,7 @@ const LONGEST_ERROR_DELAY_MS = 60_000
 /** A lower bound: a pause of zero cannot be doubled, and a decaying delay has to reach zero at some point. */
 const LEAST_ERROR_DELAY_MS = 50
 const ERROR_DELAY_DECAY = 0.9
+const KNOWN_FROM_418 = new Set([419, 421, 422, 423, 424, 425, 426, 428, 429, 431, 440, 451])
 
 /** Each is 0 where there is none. */
 export interface Delays {
@@ -96,8 +97,17 @@ export interface Aftermath {
   hold: Wait | null
 }
 
+/**
+ * Firewalls and rate limiters refuse with numbers that HTTP gives no meaning, such as 430 and 999.
+ * 419 and 440 are such numbers too, but only say that a session has expired.
+ */
+export function isUnofficialRefusal(status: number): boolean {
+  if (status >= 600) return true
+  return status >= 418 && status < 500 && !KNOWN_FROM_418.has(status)
+}
+
 export function isRetryable(status: number): boolean {
-  return status === 408 || status === 429 || (status >= 500 && status <= 599)
+  return status === 408 || status === 429 || status >= 500 || isUnofficialRefusal(status)
 }
 
 function afterFailure(strain: Strain, answer: ResponseHead, context: AnswerContext): Aftermath {

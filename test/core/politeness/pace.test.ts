@@ -73,10 +73,21 @@ test.each([
   expect(play([{ status, headers }])[0].hold).toEqual(hold)
 })
 
-test('only time-outs, rate limits and server errors are retried', () => {
-  expect([200, 301, 400, 403, 404, 408, 410, 429, 500, 599, 999].filter(isRetryable)).toEqual([
-    408, 429, 500, 599,
-  ])
+test('only time-outs, rate limits, server errors and unofficial refusals are retried', () => {
+  const retried = [408, 418, 420, 429, 430, 444, 468, 499, 500, 599, 600, 999]
+  const final = [200, 247, 301, 400, 403, 404, 410, 417, 419, 422, 428, 431, 440, 451]
+  expect([...retried, ...final].filter(isRetryable)).toEqual(retried)
+})
+
+test.each([430, 999])('%i backs off as a 429 does, with or without Retry-After', (status) => {
+  const answers = (code) => [
+    { status: code },
+    { status: code },
+    { status: code, headers: { 'retry-after': '90' } },
+  ]
+  const steps = play(answers(status))
+  expect(steps.map(({ hold }) => hold.ms)).toEqual([1000, 2000, 90_000])
+  expect(steps).toEqual(play(answers(429)))
 })
 
 test('every failure holds for a second at least, and never less than was asked', () => {
