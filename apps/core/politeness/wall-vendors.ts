@@ -13,9 +13,10 @@ interface VendorHeader {
 
 export const VENDOR_HEADERS: VendorHeader[] = [
   { vendor: 'Cloudflare', name: 'cf-mitigated', value: /challenge/i },
-  { vendor: 'AWS WAF', name: 'x-amzn-waf-action', value: /challenge|captcha|block/i },
+  { vendor: 'AWS WAF', name: 'x-amzn-waf-action', value: /challenge|captcha/i },
   { vendor: 'Vercel', name: 'x-vercel-mitigated', value: /challenge|deny/i },
   { vendor: 'SiteGround', name: 'sg-captcha', value: /challenge/i },
+  { vendor: 'Alibaba', name: 'bxpunish', value: /^1$/ },
   { vendor: 'Sucuri', name: 'x-sucuri-block', value: /./, statuses: [403] },
   { vendor: 'DataDome', name: 'x-dd-b', value: /./, statuses: [401, 403] },
   { vendor: 'Kasada', name: 'x-kpsdk-ct', value: /./, statuses: [403, 429] },
@@ -26,29 +27,61 @@ export const VENDOR_HEADERS: VendorHeader[] = [
     statuses: REDIRECT_STATUSES,
   },
   {
-    vendor: 'DataDome',
+    vendor: 'Alibaba',
     name: 'location',
-    value: /^https?:\/\/\w+\.captcha-delivery\.com\//i,
+    value: /^[^?]{0,2000}\/_____tmd_____\/punish/,
     statuses: REDIRECT_STATUSES,
   },
 ]
 
-/** Each is looked for only in a page that has little text. No pattern may repeat without a bound. */
+// No pattern below may repeat without a bound. docs/walls.md names the source of each.
+
+/** Looked for in a page that has little text, and in JSON that comes with an error status. */
 export const VENDOR_MARKUP: Record<string, RegExp> = {
+  // People paste links with the tokens of Cloudflare and Akamai in them, so those count only in their places.
   Cloudflare:
-    /_cf_chl_opt|\/challenge-platform\/[\w/]{0,12}orchestrate\/(?:chl_page|jsch|managed|captcha)\/|cf-browser-verification|__cf_chl_(?:jschl|captcha|f)_tk|\/cdn-cgi\/l\/chk_(?:jschl|captcha)|cf-error-code["']?>10(?:0[5-9]|1[02]|20)|data-translate=["']block_headline/,
+    /_cf_chl_opt|\/challenge-platform\/[\w/]{0,12}orchestrate\/(?:chl_page|jsch|managed|captcha)\/|cf-browser-verification|challenge-form[^<>]{0,300}__cf_chl_|\/cdn-cgi\/l\/chk_(?:jschl|captcha)|cf-error-code["']?>10(?:0[5-9]|1[02]|20)|data-translate=["']block_headline/,
+  Akamai:
+    /sec-if-cpt-container|id=["']?sec-cpt-if|\/_sec\/cp_challenge\/ak-challenge|content=["']\d{1,3}; ?(?:URL|url)=[^<>]{0,300}[?&;]bm-verify=/,
   'AWS WAF': /window\.gokuProps|AwsWafIntegration\.checkForceRefresh/,
-  Akamai: /sec-if-cpt-container|\/_sec\/cp_challenge\/|[?&]bm-verify=/,
   DataDome:
     /captcha-delivery\.com\\?\/(?:captcha|interstitial|[ci]\.js)|host['"]: ?['"]geo\.captcha-delivery\.com/,
-  HUMAN: /id=["']?px-captcha|captcha\.px-(?:cdn|cloud)\.net\/|"blockScript":/,
+  HUMAN:
+    /id=["']?px-captcha|captcha\.px-(?:cdn|cloud)\.net\\?\/\w{1,20}\\?\/captcha\.js|"blockScript": ?"[^"]{0,200}captcha/,
   Imperva:
     /_Incapsula_Resource\?(?:[CS]WUDNSAI|incident_id)|distil_r_(?:captcha|blocked)|_Incapsula_Resource\?SWJIYLWA[^>]{0,200}>\s{0,20}<\/script>\s{0,20}<body>\s{0,20}<\/body>/,
-  Sucuri: /sucuri_cloudproxy_js|sucuri\.net\/[\w/-]{0,40}block/,
+  Imunify360: /["']wsidchk(?:-form)?["']/,
+  F5: /id=["']ans["'].{0,400}id=["']jar["']/s,
+  Alibaba:
+    /_____tmd_____\\?\/punish\?x5secdata=\w|\/sufei-punish\/|name=["']aliyun_?waf_|var arg1 ?= ?["'][\dA-F]{40}|\/\/errors\.aliyun\.com\//,
+  Sucuri: /sucuri_cloudproxy_js|sucuri[-_]firewall[-_]block\.css/,
   Anubis: /id=["']?anubis_challenge/,
-  'DDoS-Guard': /\/\.well-known\/ddos-guard\/(?:js-challenge|ddos-captcha)/,
+  'DDoS-Guard': /\/\.well-known\/ddos-guard\/(?:js-challenge|ddg-captcha-page)/,
   SiteGround: /\/\.well-known\/sgcaptcha\//,
-  Radware: /captcha\.perfdrive\.com\//,
-  Fastly: /<title>Client Challenge<\/title>/,
+  Hostinger: /\/hcdn-cgi\/jschallenge/,
+  SafeLine: /\/\.safeline\/challenge\//,
+  Radware: /captcha\.perfdrive\.com\/captcha-public\//,
+  Fastly:
+    /\/_fs-ch-\w{1,40}\/assets\/styles\.css|<title>Client Challenge<\/title>.{0,1000}(?:\/_fs-ch-|JavaScript is disabled|required part of this site)/s,
   Vercel: /<title>Vercel Security Checkpoint<\/title>/,
+  "nginx's testcookie module": /toHex\(slowAES\.decrypt\(/,
 }
+
+/** These may also be added to a site's own pages, so they count only on a page that has nothing but scripts. */
+export const VENDOR_SCRIPTS: Record<string, RegExp> = {
+  F5: /window\[["'](?:bobcmn|failureConfig)["']\]|Your support ID is/,
+  Alibaba: /_____tmd_____\\?\/punish|acw_sc__v2/,
+  Akamai: /\/_sec\/cp_challenge\/sec-cpt-int/,
+  Qrator: /\/__qrator\/qauth/,
+  Reblaze: /window\.rbzns ?=/,
+}
+
+/** The start of a refusal in JSON, whatever its status. Data may quote the same words, but not in these places. */
+export const VENDOR_JSON: Record<string, RegExp> = {
+  Imunify360: /^\{\s{0,20}"message":\s{0,9}"Access denied by Imunify360/,
+  Alibaba:
+    /^\{[^{[]{0,300}(?:"ret":\s{0,9}\[\s{0,20}"(?:FAIL_SYS_USER_VALIDATE|RGV587_ERROR)|"url":\s{0,9}"[^"]{0,300}_____tmd_____\\?\/punish)/,
+}
+
+/** The id of a `<meta>` and an attribute of `<body>`. Only together do they mark Queue-it's waiting room. */
+export const QUEUE_IT = { metaId: 'queue-it_log', bodyAttribute: 'data-pageid' }

@@ -1,11 +1,14 @@
+import { isUnofficialRefusal } from './pace.ts'
 import { readThinPage, type ThinPage } from './thin-page.ts'
-import { VENDOR_HEADERS, VENDOR_MARKUP } from './wall-vendors.ts'
+import { QUEUE_IT, VENDOR_HEADERS, VENDOR_JSON, VENDOR_MARKUP, VENDOR_SCRIPTS } from './wall-vendors.ts'
 import {
   ABOUT_A_WALL,
   CHECK_LABEL,
   DENIAL_LABEL,
   EXPLANATION,
+  IN_A_QUEUE,
   ORDINARY_DENIAL,
+  QUEUE_LABEL,
   SALE,
   STATEMENTS,
   TO_THE_VISITOR,
@@ -23,8 +26,11 @@ const OTHER_TEXT_BESIDE_STATEMENT = 120
 const OTHER_TEXT_BESIDE_LABEL = 20
 const OTHER_TEXT_IN_REFUSAL = 1500
 const LONGEST_LABEL = 80
+const PAGE_HEAD = 8192
 
-const REFUSALS = new Set([403, 405, 406, 418, 429, 503])
+const QUEUE_CAPTCHA = 'a waiting room with a captcha'
+
+const REFUSALS = new Set([403, 405, 406, 429, 503])
 const NOT_A_PAGE = /^\s*(?:image|audio|video|font)\/|script|css|csv|pdf|zip/i
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{"\]\d])/
 const FIRST_ELEMENT = /<(?:[a-z][\w-]{0,30}:)?([a-z][\w-]{0,30})/i
@@ -32,6 +38,8 @@ const DATA_ROOTS = /^(?:urlset|sitemapindex|rss|feed|rdf|error|errorresponse|env
 const ROBOTS_OR_URL_LINE = /^(?:#|https?:\/\/\S+$|(?:user-agent|disallow|allow|sitemap) ?:)/i
 const CONTENT_MARKUP =
   /"@type"\s{0,9}:\s{0,9}"(?:Product|Book|JobPosting|\w{0,12}Article|BlogPosting)"|schema\.org\/(?:Product|Book|JobPosting|\w{0,12}Article)\b|og:type["'] content=["'](?:product|article|book)|<time[ >]/i
+/** An app's shell has at least an element to draw into. */
+const LAYOUT = /<(?:div|main|section|frameset|[a-z]{1,20}-[a-z])/i
 const CLICKED_WIDGET =
   /(?:class|id)=["']?[\w -]{0,60}(?:g-recaptcha|h-captcha|cf-turnstile|smart-captcha|geetest_|frc-captcha)/i
 const PICTURED_CAPTCHA = /<(?:img|iframe)\b[^<>]{0,300}captcha/i
@@ -49,13 +57,36 @@ export function wallInHeaders(status: number, headers: Record<string, string>): 
   return null
 }
 
-function wallInMarkup(source: string, visibleText: string): string | null {
-  for (const [vendor, pattern] of Object.entries(VENDOR_MARKUP)) {
+function vendorWall(marks: Record<string, RegExp>, source: string, visibleText = ''): string | null {
+  for (const [vendor, pattern] of Object.entries(marks)) {
     // Markup in the visible text is only quoted, as in an article, and does not run.
     if (pattern.test(source) && !pattern.test(visibleText))
       return `The page is a challenge or block by ${vendor}.`
   }
   return null
+}
+
+function wallInMarkup(html: string, { blocks }: ThinPage): string | null {
+  const found = vendorWall(VENDOR_MARKUP, html, blocks.join(' '))
+  if (found !== null || blocks.length > 0 || LAYOUT.test(html)) return found
+  return vendorWall(VENDOR_SCRIPTS, html)
+}
+
+function wallInJson(status: number, text: string): string | null {
+  const start = text.slice(0, MOST_TEXT_REFUSED).trimStart()
+  return vendorWall(VENDOR_JSON, start) ?? (status >= 400 ? vendorWall(VENDOR_MARKUP, start) : null)
+}
+
+function hasCaptchaWidget(html: string): boolean {
+  return CLICKED_WIDGET.test(html) || PICTURED_CAPTCHA.test(html)
+}
+
+/** Its page holds the text of every stage of the queue, which is too much to count as thin. */
+function isQueueIt(html: string): boolean {
+  return (
+    html.slice(0, PAGE_HEAD).includes(`id="${QUEUE_IT.metaId}"`) &&
+    html.includes(` ${QUEUE_IT.bodyAttribute}=`)
+  )
 }
 
 function isXmlData(head: string): boolean {
@@ -77,7 +108,7 @@ function isWallText(block: string): boolean {
     [CHECK_LABEL, DENIAL_LABEL, WEAK_LABEL].some((label) => label.test(block))
   )
     return true
-  if (EXPLANATION.test(block) && TO_THE_VISITOR.test(block)) return true
+  if (IN_A_QUEUE.test(block) || (EXPLANATION.test(block) && TO_THE_VISITOR.test(block))) return true
   return STATEMENTS.some(({ pattern }) => pattern.test(block))
 }
 
@@ -99,20 +130,22 @@ function wallInWording(status: number, html: string, page: ThinPage): string | n
   const blocks = page.blocks.map((block) => block.toLowerCase())
   const lines = [page.title.toLowerCase(), ...blocks]
   const text = lines.filter((line) => !ABOUT_A_WALL.test(line)).join(' ')
-  const refused = REFUSALS.has(status)
+  const refused = REFUSALS.has(status) || isUnofficialRefusal(status)
   if (hasOwnForm(page, html, refused) || ROBOTS_OR_URL_LINE.test(blocks[0] ?? '')) return null
   if (!refused && (SALE.test(text) || CONTENT_MARKUP.test(html))) return null
 
   const otherText = lengthOf(blocks.filter((block) => !isWallText(block)))
   const wallText = lengthOf(blocks) - otherText
   const hasCaptchaForm = page.formTags.some((tag) => CAPTCHA_FORM.test(tag))
-  const hasWidget = CLICKED_WIDGET.test(html) || PICTURED_CAPTCHA.test(html)
+  const hasWidget = hasCaptchaWidget(html)
   const leastRoom = hasCaptchaForm || hasWidget ? OTHER_TEXT_BESIDE_CHALLENGE : OTHER_TEXT_BESIDE_STATEMENT
   const room = refused ? OTHER_TEXT_IN_REFUSAL : Math.max(leastRoom, wallText / 2)
   if (otherText > room) return null
   const statement = STATEMENTS.find(({ pattern }) => pattern.test(text))
   if (statement) return statement.evidence
 
+  const isQueue = QUEUE_LABEL.test(page.title.toLowerCase()) || lines.some((line) => IN_A_QUEUE.test(line))
+  if (isQueue && hasWidget) return QUEUE_CAPTCHA
   const asksForCaptcha = refused || isHeadline(WEAK_LABEL, lines) || CHECK_LABEL.test(text)
   if (hasCaptchaForm || (asksForCaptcha && hasWidget)) return 'a captcha'
 
@@ -129,12 +162,14 @@ export function findWall(status: number, headers: Record<string, string>, text: 
   if (NOT_A_PAGE.test(headers['content-type']?.split(';', 1)[0] ?? '')) return null
 
   const head = text.slice(0, 1024)
-  if (JSON_START.test(head)) return status >= 400 ? wallInMarkup(text.slice(0, MOST_TEXT_REFUSED), '') : null
+  if (JSON_START.test(head)) return wallInJson(status, text)
   if (isXmlData(head) || ROBOTS_OR_URL_LINE.test(head.trimStart().split(/[\r\n]/, 1)[0] ?? '')) return null
+
+  if (isQueueIt(text) && hasCaptchaWidget(text)) return `The page is ${QUEUE_CAPTCHA}.`
 
   const page = readThinPage(text, status >= 400 ? MOST_TEXT_REFUSED : MOST_TEXT_SERVED)
   if (page === null) return null
-  const inMarkup = wallInMarkup(text, page.blocks.join(' '))
+  const inMarkup = wallInMarkup(text, page)
   if (inMarkup !== null) return inMarkup
   const found = wallInWording(status, text, page)
   return found === null ? null : `The page has little on it but ${found}.`

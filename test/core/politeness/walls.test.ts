@@ -12,6 +12,10 @@ test.each([
   [202, { 'x-amzn-waf-action': 'challenge' }, true],
   [429, { 'x-kpsdk-ct': 'abc' }, true],
   [302, { location: 'https://validate.perfdrive.com/?x=1' }, true],
+  [302, { location: '/item/7/_____tmd_____/punish?x5secdata=a' }, true],
+  [200, { bxpunish: '1' }, true],
+  [302, { location: '/search?q=/_____tmd_____/punish' }, false],
+  [200, { server: 'imunify360-webshield/1.21' }, false],
   [200, { 'x-kpsdk-ct': 'abc' }, false],
   [403, { server: 'cloudflare', 'cf-ray': '1', 'x-datadome': 'protected' }, false],
 ])('%i with %j: %s', (status, headers, isWall) => {
@@ -158,6 +162,79 @@ test.each([
   ['nothing', 403, ''],
 ])('no wall: %s', (_, status, text) => {
   expect(findWall(status, {}, text)).toBeNull()
+})
+
+const script = (code) => `<script>${code}</script>`
+const source = (path) => `<script src="${path}"></script>`
+const f5Script = script('window["bobcmn"] = "10/TSPD/"; window["failureConfig"] = "52"')
+const queueIt = (body) =>
+  `<meta id="queue-it_log"><body data-pageid="queue">${prose.repeat(40)}<input type="email">${body}</body>`
+
+test.each([
+  ['Imunify360', page('请稍候…', '<h1>正在核对</h1><form id="wsidchk-form"></form>')],
+  ['Imunify360', '\n{\n  "message": "Access denied by Imunify360 bot-protection."\n}'],
+  ['F5', page('', f5Script)],
+  ['F5', page('', '<noscript>Turn scripts on. Your support ID is: 5</noscript>')],
+  ['F5', page('', 'O que está na imagem? <input id="ans">\n<button id="jar">Enviar</button>')],
+  ['Alibaba', script('location.href = "//shop.example/a/_____tmd_____/punish?x5secdata=xd1"')],
+  ['Alibaba', page('', `<div id="box"></div>${source('/bsop-static/sufei-punish/0.1/main.js')}`)],
+  ['Alibaba', '<textarea id="renderData">{}</textarea><meta name="aliyun_waf_aa" content="1">'],
+  ['Alibaba', script(`var arg1='${'A1'.repeat(20)}';`)],
+  ['Alibaba', '{"api":"item.get","ret":["FAIL_SYS_USER_VALIDATE"],"data":{}}'],
+  ['Akamai', `<meta http-equiv="refresh" content="5; URL='/a?b=1&amp;bm-verify=AAQ'">`],
+  ['Akamai', page('Challenge Validation', '<iframe id="sec-cpt-if"></iframe>')],
+  ['Cloudflare', page('', '<form id="challenge-form" action="/?__cf_chl_f_tk=a"></form>')],
+  ['DDoS-Guard', '<link rel="stylesheet" href="/.well-known/ddos-guard/ddg-captcha-page/index.css">'],
+  ['Fastly', page('Client Challenge', source('/_fs-ch-1Ab/script.js'))],
+  ['Hostinger', page('', source('/hcdn-cgi/jschallenge'))],
+  ['SafeLine', page('', source('/.safeline/challenge/v2/challenge.js'))],
+  ['Qrator', page('', source('/__qrator/qauth.js'))],
+  ['Reblaze', page('', script('window.rbzns={seed:"a"}'))],
+  ['testcookie', page('', script('document.cookie="k="+toHex(slowAES.decrypt(c,2,a,b))'))],
+  ['waiting room', page('Tickets', `<h1>You are now in line</h1>${widget}`)],
+  ['waiting room', page('Tickets', `<p>Sie befinden sich in der Warteschlange.</p>${widget}`)],
+  ['waiting room', page('Waiting Room', '<div class="cf-turnstile"></div>')],
+  ['waiting room', queueIt(widget)],
+  ['human', page('Shop', '<p>Please wait while your request is being verified...</p>')],
+  ['human', page('滑动验证页面', '<p>请按住滑块，拖动到最右边</p>')],
+  ['blocked', page('Shop', '<p>The requested URL was rejected. Call our help desk.</p>')],
+  ['blocked', page('Loja', '<p>Pedido recusado.</p><p>Support ID: 1234567890123456789</p>')],
+])('a wall sent as a success, with %s in its evidence: %#', (word, text) => {
+  expect(findWall(200, {}, text)).toContain(word)
+})
+
+test.each([
+  f5Script,
+  script('window["loaderConfig"] = "/TSPD/?type=20"') + source('/TSPD/?type=18'),
+  source('/_sec/cp_challenge/sec-cpt-4-4.js') + '<div id="sec-overlay"></div>',
+  source('/__qrator/qauth.js'),
+  source('/_fs-ch-1Ab/challenge.js'),
+  source('https://static.queue-it.net/script/queueclient.min.js') + `<meta id="queue-it_log">${widget}`,
+  script('if (url.includes("/_____tmd_____/punish")) report(cookies.acw_sc__v2)'),
+  script('consent = {"blockScript":true}'),
+  '<link rel="preconnect" href="https://captcha.px-cdn.net/"><link href="https://captcha.perfdrive.com/">',
+  '<a href="https://a.example/?__cf_chl_jschl_tk__=1"></a><a href="/?bm-verify=A"></a><a href="/z?wsidchk=1"></a>',
+  '<a href="https://blog.sucuri.net/how-to-block-bots"></a>',
+])("what vendors leave on a site's own pages is no wall: %#", (markup) => {
+  for (const content of ['<div id="root"></div>', '<shop-app></shop-app>', prose])
+    expect(findWall(200, {}, page('Shop', content + markup))).toBeNull()
+})
+
+test.each([
+  ['a waiting room without a captcha', page('Waiting room', '<h1>You are now in line</h1>')],
+  ["Queue-it's, without one", queueIt('')],
+  ['a waiting list', page('Waiting room', `<form><input type="email">${widget}</form>`)],
+  ['a case study', page('Client Challenge', prose)],
+  ['a support ticket', page('Thanks', '<p>Your support ID is 48213.</p>')],
+  ['data that quotes a wall', '{"id":1,"message":"Access denied by Imunify360 bot-protection."}'],
+  ['data that lists one', '{"rows":[{"url":"https://a.example/_____tmd_____/punish"}]}'],
+])('no wall: %s', (_, text) => {
+  expect(findWall(200, {}, text)).toBeNull()
+})
+
+test('an unofficial status counts as a refusal, but is no wall by itself', () => {
+  expect(findWall(999, {}, page('Shop', widget))).toContain('captcha')
+  expect(findWall(430, {}, page('Shop', '<p>Try again in a few minutes.</p>'))).toBeNull()
 })
 
 test('a script that holds the words is no wall', () => {
