@@ -47,6 +47,28 @@ test('and when the host has served none', async () => {
   expect([job.status, site.paths().length]).toEqual(['blocked', 5])
 })
 
+test.for([430, 999])('a host that answers %i to every page is held, and then given up', async (code) => {
+  const site = await service.site({ '*': status(code) })
+  const { job, pages } = await service.crawl({ urls: numbered(14).map(site.url), maxAttempts: 1 })
+  expect(codes(pages)).toEqual([...Array(10).fill('http_error'), ...Array(4).fill('host_unavailable')])
+  expect(pages[0].httpStatus).toBe(code)
+  const { items } = await service.get(`/jobs/${job.id}/requests`)
+  const refused = items.filter(({ httpStatus }) => httpStatus === code)
+  expect(refused.filter(({ waitReason }) => waitReason === 'backoff').length).toBeGreaterThan(4)
+})
+
+test('a 999 for robots.txt closes the site', async () => {
+  const site = await service.site({ '/robots.txt': status(999), '*': plainPage })
+  const { pages } = await service.crawl({ urls: [site.url('/a')] })
+  expect([codes(pages), site.paths()]).toEqual([['robots_unreachable'], []])
+})
+
+test('a waiting room is not read as the page, and does not block the host', async () => {
+  const site = await service.site({ '/n0': html('<h1>You are now in line</h1>'), '*': plainPage })
+  const { pages } = await service.crawl({ urls: numbered(2).map(site.url) })
+  expect(codes(pages)).toEqual(['maintenance', 'fetched'])
+})
+
 test('a refusal of tdmrep.json is no wall', async () => {
   const site = await service.site({
     '/.well-known/tdmrep.json': { status: 403, body: wallPage },

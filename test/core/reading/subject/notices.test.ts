@@ -69,6 +69,29 @@ test.each([
   expect(verdict(html, { to: '/maintenance.html' })).toBe('maintenance')
 })
 
+test.each([
+  bare('Larch', '<h1>You are now in line.</h1><p>Your estimated wait time is 4 minutes.</p>'),
+  bare('Waiting Room powered by Cloudflare', '<h1>Odota hetki</h1>'),
+  bare('Larch', '<h1>Nearly there</h1><p>Your position in the queue: 312</p>'),
+  bare('Larch', '<p>Vous êtes dans la file d’attente.</p>'),
+  notice('Waiting room', 'We have high demand just now. Please do not close this page.'),
+  `<meta id="queue-it_log"><body data-pageid="before">${PROSE}</body>`,
+  bare('', "<script>document.location.href = decodeURIComponent('%2F%3Fc%3Dlarch%26e%3Dsale')</script>"),
+])('a waiting room fails as maintenance: %#', (html) => {
+  expect(verdict(html)).toBe('maintenance')
+})
+
+test.each([
+  notice('Waiting room', 'Ours has twelve chairs and a fish tank.'),
+  notice('Calling us', 'You are in the queue as soon as the music starts.'),
+  bare('Help', '<h1>Tickets</h1><p>If you are in the queue, keep your number.</p>'),
+  bare('Audit', '<h1>You are in line with the rules</h1>'),
+  product('You Are Now In Line'),
+  bare('Larch', PROSE, '<meta id="queue-it_log">'),
+])('no waiting room: %#', (html) => {
+  expect(verdict(html)).toBe('same')
+})
+
 const ASK = '<p>We and our partners use cookies.</p><form><button>Accept all</button></form>'
 
 test.each([

@@ -5,10 +5,12 @@ import { asksConsent } from './consent.ts'
 import { saysMaintenance } from './maintenance.ts'
 import { saysNotFound } from './not-found.ts'
 import { type PageFacts, type Said, saidOn } from './said.ts'
+import { showsWaitingRoom } from './waiting-room.ts'
 
 const FINDERS = [
   ['closed', saysClosed],
   ['maintenance', saysMaintenance],
+  ['maintenance', showsWaitingRoom],
   ['not_found', saysNotFound],
   ['consent', asksConsent],
 ] as const
