@@ -1,69 +1,130 @@
-import type { Document, Element } from 'domhandler'
+import { type AnyNode, type Document, type Element, isTag, isText } from 'domhandler'
 import { SALE } from '../politeness/wall-wording.ts'
 import { schemaTypes } from './extract/structured-data/structured-data.ts'
-import { allElements, elementsNamed } from './html/elements.ts'
-import { selectAll, selectOne } from './html/select.ts'
-import { isHidden, visibleText } from './html/text.ts'
+import { allElements, elementsNamed, nextNode } from './html/elements.ts'
+import { foldSpaces, visibleText } from './html/text.ts'
+import {
+  ancestorsOf,
+  isFrame,
+  isOverlay,
+  isPageRoot,
+  isProbablyHidden,
+  mainHeadingOf,
+} from './subject/page-parts.ts'
 
-/** Characters of text beside the form and the site's header, menus and footer. */
-const SIGN_IN_PAGE_TEXT = 600
-const SITE_FRAME = new Set(['header', 'nav', 'footer', 'aside', 'dialog'])
+/** Characters of a page's own text: under the first it is thin, and over the second it is worth reading. */
+const THIN_TEXT = 600
+const LONG_PROSE = 1500
+const LONGEST_NAME = 200
 
 const SIGN_IN_PATH =
   /\/(?:wp-|user[_-]?)?(?:(?:log|sign)[_-]?[io]n|anmelden|connexion|iniciar-sesion|acceso|accedi|inloggen)(?:\.\w+)?(?:[/;]|$)/i
 const SIGN_IN_HEADING =
   /^(?:(?:please|customer|members?|account|user) )?(?:log|sign)[ -]?[io]n(?: (?:to|or|with) .*| required)?$|^(?:anmelden|anmeldung|(?:kunden-?)?login|connexion|se connecter|inicia(?:r)? sesión|acceder|accedi|entrar|inloggen|zaloguj się|giriş yap|вход|ログイン|登录|로그인)$/i
 const CONTENT_TYPE = /^(?:product|book|jobposting|\w*article|blogposting)$/i
+const SIDE_BOX_NAME =
+  /modal|pop-?(?:up|over)|drop-?down|drawer|off-?canvas|lightbox|flyout|(?<!(?:no|has|with)[-_])side-?bar|widget-area|top-?bar|masthead|(?:^|\s)(?:site[-_])?header(?:\s|$)/i
+const SEARCH_FIELD = /^(?:q|s|query|keywords?)$|search/i
 
-function isOutOfTheWay(element: Element): boolean {
-  for (let at: Element['parent'] = element; at && 'attribs' in at; at = at.parent) {
-    if (SITE_FRAME.has(at.name) || isHidden(at) || at.attribs['aria-hidden'] === 'true') return true
+/** Hidden, or part of the site's frame or of a dialog. */
+function isAside(element: Element): boolean {
+  if (isPageRoot(element)) return false
+  const isHidden = isProbablyHidden(element) || element.attribs['aria-hidden'] === 'true'
+  return isHidden || element.name === 'header' || isFrame(element) || isOverlay(element)
+}
+
+/** Wider than `isAside`: a wrapper round the whole content may have such a name, so its text still counts. */
+function isInSideBox(element: Element): boolean {
+  return [element, ...ancestorsOf(element)].some(
+    (at) => isAside(at) || (!isPageRoot(at) && SIDE_BOX_NAME.test(`${at.attribs.id} ${at.attribs.class}`)),
+  )
+}
+
+function isPassword(input: Element): boolean {
+  return input.attribs.type?.toLowerCase() === 'password'
+}
+
+function asksForName({ attribs: { type = 'text', name = '' } }: Element): boolean {
+  return /^(?:text|email|tel)$/i.test(type) && !SEARCH_FIELD.test(name)
+}
+
+function saysSignIn(name: string): boolean {
+  const parts = name.slice(0, LONGEST_NAME).split(/:? [|·•‹›«»:–—-] |: /)
+  return parts.some((part) => SIGN_IN_HEADING.test(part))
+}
+
+/** An icon has a `<title>` too. */
+function titleOf(document: Document): string {
+  const title = elementsNamed(document, 'title').find(
+    (one) => !ancestorsOf(one).some(({ name }) => name === 'svg'),
+  )
+  return title ? visibleText(title) : ''
+}
+
+/** The `<main>` that holds the page's heading. One that does not may be a pop-up's. */
+function contentOf(document: Document, heading: Element | null): Element | Document {
+  const main = heading && ancestorsOf(heading).find(({ name }) => name === 'main')
+  return main && !isInSideBox(main) ? main : document
+}
+
+/** The content's text, as far as is needed to tell that it is long. `prose` is the part outside links. */
+function ownText(content: Element | Document): { text: string; prose: number } {
+  let text = ''
+  let prose = 0
+  let node: AnyNode | null = content.children[0] ?? null
+  while (node && prose <= LONG_PROSE) {
+    if (isText(node)) {
+      const words = foldSpaces(node.data)
+      if (words !== '') text += `${words} `
+      const { parent } = node
+      if (![parent, parent?.parent].some((at) => at && isTag(at) && at.name === 'a')) prose += words.length
+    }
+    node = nextNode(node, content, isTag(node) && !isAside(node))
   }
-  return false
+  return { text, prose }
 }
 
-function typeOf(input: Element): string {
-  return input.attribs.type?.toLowerCase() ?? 'text'
-}
-
-function hasSignInHeading(document: Document): boolean {
-  return [...elementsNamed(document, 'title'), ...elementsNamed(document, 'h1')]
-    .flatMap((heading) => visibleText(heading).split(/ [|·:–—-] /))
-    .some((part) => SIGN_IN_HEADING.test(part))
-}
-
-function isThin(content: Element): boolean {
-  const frame = selectAll([...SITE_FRAME, 'select'].join(), content).filter(
-    ({ parent }) => !(parent && 'attribs' in parent && isOutOfTheWay(parent)),
-  )
-  const frameLength = frame.reduce(
-    (sum, element) => sum + (isHidden(element) ? 0 : visibleText(element).length),
-    0,
-  )
-  return visibleText(content).length - frameLength < SIGN_IN_PAGE_TEXT
-}
-
-/** A short page may have a subject all the same: a headline below the password box, or something for sale. */
-function hasOwnSubject(document: Document, content: Element, password: Element): boolean {
+/** A short page may have a subject all the same: a headline below the form, or something for sale. */
+function hasOwnSubject(document: Document, text: string, field: Element): boolean {
   const elements = allElements(document)
-  const headline = elementsNamed(document, 'h1').findLast((heading) => !isOutOfTheWay(heading))
-  if (headline && elements.indexOf(headline) > elements.indexOf(password)) return true
-  if (headline && SALE.test(visibleText(content).toLowerCase())) return true
+  const headline = elementsNamed(document, 'h1').findLast(
+    (heading) => !ancestorsOf(heading).some(isAside) && !saysSignIn(visibleText(heading)),
+  )
+  if (headline && elements.indexOf(headline) > elements.indexOf(field)) return true
+  if (headline && SALE.test(text.toLowerCase())) return true
   return schemaTypes(document).some((type) => CONTENT_TYPE.test(type))
 }
 
-/** A password box in a shop's header, or under an article, does not make the page a sign-in form. */
+/**
+ * A page can call itself a sign-in form in three places: its URL, its title and its main heading.
+ * It has to do so once for each reason to doubt it. A password box with nothing round it needs none.
+ */
 export function isSignInForm(document: Document, url: string): boolean {
   const inputs = elementsNamed(document, 'input')
   if (inputs.length === 0) return false
-  const password = inputs.find((input) => typeOf(input) === 'password' && !isOutOfTheWay(input))
-  const hasSignInPath = SIGN_IN_PATH.test(URL.parse(url)?.pathname ?? '')
-  if (!password) {
-    // Many forms ask for the password only on a second page.
-    const asksForName = (input: Element): boolean => /^(?:text|email|tel)$/.test(typeOf(input))
-    return hasSignInPath && inputs.some(asksForName) && hasSignInHeading(document)
-  }
-  if (hasSignInPath || hasSignInHeading(document)) return true
-  const content = selectOne('main', document) ?? selectOne('body', document)
-  return content !== null && isThin(content) && !hasOwnSubject(document, content, password)
+  const title = titleOf(document)
+  const inAddress = Number(SIGN_IN_PATH.test(URL.parse(url)?.pathname ?? '')) + Number(saysSignIn(title))
+  const passwords = inputs.filter(isPassword)
+  if (inAddress === 0 && passwords.every(isInSideBox)) return false
+
+  const heading = mainHeadingOf(document, title)
+  const inHeading = heading?.name === 'h1' && saysSignIn(visibleText(heading))
+  const content = contentOf(document, heading)
+  const isInContent = (input: Element): boolean =>
+    !isInSideBox(input) && (!isTag(content) || ancestorsOf(input).includes(content))
+  const ownPassword = passwords.find(isInContent)
+  // Many forms ask for the password only on a second page.
+  const field = ownPassword ?? passwords[0] ?? inputs.filter(asksForName).find(isInContent)
+  if (!field) return false
+
+  const { text, prose } = ownText(content)
+  const hasOtherHeading = heading?.name === 'h1' && !inHeading
+  if (!ownPassword && prose > LONG_PROSE) return false
+  const doubts = [
+    !ownPassword,
+    !ownPassword && (hasOtherHeading || passwords.length === 0),
+    text.length >= THIN_TEXT,
+    hasOwnSubject(document, text, field),
+  ]
+  return inAddress + Number(inHeading) >= doubts.filter(Boolean).length
 }
