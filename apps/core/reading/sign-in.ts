@@ -61,9 +61,11 @@ function titleOf(document: Document): string {
   return title ? visibleText(title) : ''
 }
 
-/** The `<main>` that holds the page's heading. One that does not may be a pop-up's. */
+/** The `<main>` that holds the page's heading, if it has one. One that does not may be a pop-up's. */
 function contentOf(document: Document, heading: Element | null): Element | Document {
-  const main = heading && ancestorsOf(heading).find(({ name }) => name === 'main')
+  const main = heading
+    ? ancestorsOf(heading).find(({ name }) => name === 'main')
+    : elementsNamed(document, 'main')[0]
   return main && !isInSideBox(main) ? main : document
 }
 

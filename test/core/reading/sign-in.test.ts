@@ -13,6 +13,7 @@ test.each([
   ['a title with a breadcrumb', '/gate', `<title>Log In ‹ Blog</title>${prose(12)}${form}`],
   ['a heading over terms of use', '/gate', `<h1>Sign in</h1>${form}${prose(40)}`],
   ['a form in <main> among menus', '/gate', `${menu}<main><h1>Kirjaudu</h1>${form}</main>`],
+  ['the same without a heading', '/gate', `${menu}<main>${form}</main>`],
   ['a form drawn as a dialog', '/login', `<div class="modal"><h1>Welcome back</h1>${form}</div>`],
   ['a form beside a picture', '/login', `<title>Sign in</title>${menu}<aside>${form}</aside>`],
   ['a second form in the header', '/gate', `<header>${form}</header><h1>Members only</h1>${form}`],
