@@ -89,8 +89,14 @@ function combinedQuotaWaits(value: string, sentAt: number): number[] {
     .map((reset) => (reset === undefined ? UNKNOWN_RESET_MS : resetMs(Number(reset), sentAt)))
 }
 
+/** The quota on such an answer is that of whoever filled the cache, at that time. */
+function isFromCache({ age }: Record<string, string>): boolean {
+  return age !== undefined && numbersIn(age).some((seconds) => seconds > 0)
+}
+
 /** How long until a quota that is used up returns; null while some of it remains. */
 export function rateLimitMs(headers: Record<string, string>, now: number): number | null {
+  if (isFromCache(headers)) return null
   let waits = headers.ratelimit ? combinedQuotaWaits(headers.ratelimit, serverTime(headers, now)) : []
   for (const names of QUOTA_PREFIXES) {
     const value = headers[names.remaining]
@@ -110,10 +116,13 @@ export function rateLimitMs(headers: Record<string, string>, now: number): numbe
   return longest(waits)
 }
 
-/** The longest wait that a response asks for. Null if it asks for none, or cannot be understood. */
+/**
+ * The wait that a response asks for. Null if it asks for none, or cannot be understood.
+ * Retry-After takes precedence over a quota (draft-ietf-httpapi-ratelimit-headers).
+ */
 export function requestedWaitMs(headers: Record<string, string>, now: number): RequestedWait | null {
   const retryAfter = retryAfterMs(headers, now)
+  if (retryAfter !== null) return { ms: retryAfter, reason: 'retry_after' }
   const rateLimit = rateLimitMs(headers, now)
-  if (retryAfter !== null && retryAfter >= (rateLimit ?? 0)) return { ms: retryAfter, reason: 'retry_after' }
   return rateLimit === null ? null : { ms: rateLimit, reason: 'rate_limit' }
 }

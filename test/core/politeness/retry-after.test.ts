@@ -46,7 +46,9 @@ test.each([
   [{ 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '2027-03-04T10:00:12Z' }, 12_000],
   [{ 'x-ratelimit-remaining': '0, 900', 'x-ratelimit-reset': '12, 2000000' }, 12_000],
   [{ 'x-ratelimit-remaining': '0' }, 1000],
-  [{ 'retry-after': '2', ratelimit: '"a";r=0;t=12' }, 12_000],
+  [{ 'retry-after': 'soon', ratelimit: '"a";r=0;t=12' }, 12_000],
+  [{ age: '0', ratelimit: '"a";r=0;t=12' }, 12_000],
+  [{ age: 'old', ratelimit: '"a";r=0;t=12' }, 12_000],
 ])('a quota that is used up: %j', (headers, ms) => {
   expect(requestedWaitMs(headers, now)).toEqual({ ms, reason: 'rate_limit' })
 })
@@ -58,6 +60,16 @@ test.each([
 ])('a quota that is not: %j', (headers) => {
   expect(requestedWaitMs(headers, now)).toBeNull()
 })
+
+test.each([{ ratelimit: '"a";r=0;t=12' }, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': '12' }])(
+  '%j gives way to Retry-After, and does not count on an answer from a cache',
+  (quota) => {
+    const asked = { ms: 2000, reason: 'retry_after' }
+    expect(requestedWaitMs({ ...quota, 'retry-after': '2' }, now)).toEqual(asked)
+    expect(requestedWaitMs({ ...quota, 'retry-after': '2', age: '5' }, now)).toEqual(asked)
+    expect(requestedWaitMs({ ...quota, age: '5' }, now)).toBeNull()
+  },
+)
 
 test('any headers give a whole number of milliseconds within a year', () => {
   const value = fc.string({
