@@ -3,6 +3,7 @@ import { parseStrictJson } from '../json.ts'
 import type { PageSignals } from '../reading/reading.ts'
 import { matchesIn, type Work } from './pattern-index.ts'
 import { compilePattern, targetOf, type Pattern } from './patterns.ts'
+import { refusalIn } from './preferences.ts'
 import type { Robots, UsageLine } from './robots.ts'
 
 /** The rules of a `/.well-known/tdmrep.json` (W3C TDM Reservation Protocol), in its order. Plain JSON. */
@@ -10,29 +11,13 @@ export interface TdmRep {
   rules: { location: string; pattern: Pattern; reserved: boolean }[]
 }
 
-/**
- * The categories that cover each purpose. Content-Signal has `search`, `ai-input` and `ai-train`.
- * Content-Usage (draft-ietf-aipref-vocab) has `search`, `ai-use` and `train-ai`; the other names are from
- * its earlier drafts, which sites still serve. Either vocabulary is understood in either field.
- * Neither has a category for plain analysis. TDMRep has no categories: it reserves against every purpose.
- */
-const CATEGORIES: Record<Purpose, string[]> = {
-  analysis: [],
-  search: ['search'],
-  'ai-input': ['ai-input', 'ai-use', 'ai-output'],
-  'ai-train': ['ai-train', 'train-ai', 'train-genai'],
-}
-/** The earlier drafts' names for all automated processing. A purpose's own category overrides them. */
-const EVERY_PURPOSE = ['all', 'bots', 'tdm']
-
 const FIELD_NAMES: Record<UsageLine['field'], string> = {
   'content-signal': 'Content-Signal',
   'content-usage': 'Content-Usage',
 }
-const PREFERENCE = /(?<![\w-])([a-z][a-z-]{0,20}) ?= ?"?(yes|no|y|n)(?![\w-])/g
 const LONGEST_LOCATION_SHOWN = 100
 /** What reading a line's preferences costs, in characters compared. */
-const LINE_COST = 200
+const LINE_COST = 400
 
 /** A file that cannot be parsed reserves nothing. */
 export function parseTdmRep(text: string): TdmRep {
@@ -53,39 +38,15 @@ export function parseTdmRep(text: string): TdmRep {
   return { rules }
 }
 
-interface Preference {
-  refuses: boolean
-  /** Such as `ai-train=no`. */
-  text: string
-}
-
-/** What a list of preferences says of a purpose, if anything. If it says both yes and no, no wins. */
-function preferenceFor(purpose: Purpose, list: string): Preference | null {
-  const stated = [...list.toLowerCase().matchAll(PREFERENCE)]
-  for (const categories of [CATEGORIES[purpose], EVERY_PURPOSE]) {
-    const preferences = stated
-      .filter(([, category = '']) => categories.includes(category))
-      .map(([, category, value = '']) => ({ refuses: value.startsWith('n'), text: `${category}=${value}` }))
-    const deciding = preferences.find(({ refuses }) => refuses) ?? preferences[0]
-    if (deciding) return deciding
-  }
-  return null
-}
-
-/** Of the lines that cover the purpose, those with the longest matching path decide. */
 function refusalInRobots(lines: UsageLine[], field: UsageLine['field'], purpose: Purpose): string | null {
-  let longest = -1
-  let refusal: string | null = null
-  for (const line of lines) {
-    if (line.field !== field || line.pattern.length < longest) continue
-    const preference = preferenceFor(purpose, line.preferences)
-    if (preference === null) continue
-    if (line.pattern.length > longest) refusal = null
-    longest = line.pattern.length
-    if (!preference.refuses) continue
-    refusal ??= `${FIELD_NAMES[field]} on line ${line.line} of robots.txt says ${preference.text}, which refuses the purpose "${purpose}".`
-  }
-  return refusal
+  const statements = lines
+    .filter((line) => line.field === field)
+    .map(({ line, pattern, preferences }) => ({
+      source: `${FIELD_NAMES[field]} on line ${line} of robots.txt`,
+      pathLength: pattern.length,
+      list: preferences,
+    }))
+  return refusalIn(statements, purpose)
 }
 
 export interface RightsBeforeRequest {
@@ -128,10 +89,10 @@ export function reservedByResponse({ purpose, headers, signals }: RightsInRespon
   if (signals.tdmReservation === true)
     return "The page's tdm-reservation meta tag reserves text and data mining rights."
   for (const [field, name] of Object.entries(FIELD_NAMES)) {
-    const sent = headers[field]
-    const preference = sent === undefined ? null : preferenceFor(purpose, sent)
-    if (preference?.refuses)
-      return `The response's ${name} header says ${preference.text}, which refuses the purpose "${purpose}".`
+    const list = headers[field]
+    const refusal =
+      list && refusalIn([{ source: `The response's ${name} header`, pathLength: 0, list }], purpose)
+    if (refusal) return refusal
   }
   return purpose === 'search' && signals.noindex
     ? 'The page is marked noindex, which refuses the purpose "search".'

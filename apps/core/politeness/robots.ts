@@ -85,8 +85,9 @@ function agentOf(value: string): string {
 
 /**
  * The records of every group that names `agent`, or null if none does. Only a rule ends a group's list of
- * agents (RFC 9309 §2.2.4). Crawl-delay and the usage lines stand outside the RFC, and belong to the agents
- * directly above them: otherwise a delay meant for the next crawler in the file would become ours.
+ * agents (RFC 9309 §2.2.4). Crawl-delay and Content-Signal are no rules, so a Disallow after the next agent is
+ * ours too. They belong to the agents directly above them: otherwise a delay meant for the next crawler in the
+ * file would become ours.
  */
 function recordsFor(agent: string, records: RobotsRecord[]): RobotsRecord[] | null {
   const taken: RobotsRecord[] = []
@@ -114,13 +115,18 @@ function recordsFor(agent: string, records: RobotsRecord[]): RobotsRecord[] | nu
   return named ? taken : null
 }
 
-function isRule({ field }: RobotsRecord): boolean {
+function isPathRule({ field }: RobotsRecord): boolean {
   return field === 'allow' || field === 'disallow'
+}
+
+/** draft-ietf-aipref-attach adds Content-Usage to the RFC's rules. */
+function isRule(record: RobotsRecord): boolean {
+  return isPathRule(record) || record.field === 'content-usage'
 }
 
 function rulesOf(records: RobotsRecord[]): Rule[] {
   return records
-    .filter((record) => isRule(record) && record.value !== '')
+    .filter((record) => isPathRule(record) && record.value !== '')
     .map(({ line, text, field, value }) => ({
       line,
       text,

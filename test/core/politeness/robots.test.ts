@@ -50,6 +50,13 @@ describe('RFC 9309', () => {
   })
 })
 
+test.each([
+  ['Content-Usage: train-ai=n', true],
+  ['Content-Signal: ai-train=no', false],
+])('only a rule ends a group: after %j, the next agent’s Disallow leaves a URL open: %s', (line, allowed) => {
+  expect(check(`User-agent: *\n${line}\n\nUser-agent: other\nDisallow: /`, '/x').allowed).toBe(allowed)
+})
+
 test('shows the deciding line, whatever the line ends', () => {
   const text = '# hello\r\nUser-agent: *\rAllow: /\n  Disallow: /cart # private'
   expect(check(text, '/cart')).toEqual({ allowed: false, rule: { line: 4, text: 'Disallow: /cart' } })
