@@ -1,7 +1,9 @@
+import { ROBOTS_TAG_LINE_BREAK } from '../politeness/robots-tag-lines.ts'
+
 /** A response's status line and headers. */
 export interface Head {
   status: number
-  /** By lower-case name, with repeats joined by ", ". */
+  /** By lower-case name, with repeats joined by ", ". Those of `X-Robots-Tag` can be told apart again. */
   headers: Record<string, string>
   setCookies: string[]
   /** Location as an absolute URL; null if it is missing or cannot be read. */
@@ -30,7 +32,8 @@ export function readHead(status: number, fields: (Buffer | string)[], url: URL):
     const value = withoutFinalSpace(fields[index + 1]?.toString('latin1') ?? '')
     if (name === 'set-cookie') setCookies.push(value)
     else if (name === 'location') locations.push(value)
-    headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}, ${value}` : value
+    const separator = name === 'x-robots-tag' ? ROBOTS_TAG_LINE_BREAK : ', '
+    headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}${separator}${value}` : value
   }
   return { status, headers, setCookies, location: resolveLocation(locations, url) }
 }

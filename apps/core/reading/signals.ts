@@ -1,4 +1,5 @@
 import type { Document } from 'domhandler'
+import { ROBOTS_TAG_LINE_BREAK } from '../politeness/robots-tag-lines.ts'
 import { FREE_ACCESS, isPaywalled } from './extract/structured-data/structured-data.ts'
 import { elementsNamed } from './html/elements.ts'
 import type { PageSignals } from './reading.ts'
@@ -14,10 +15,10 @@ function metaContents(document: Document | null, names: string[]): string[] {
     .map(({ attribs }) => attribs.content ?? '')
 }
 
-/** A crawler's name holds until the next one, as in `otherbot: noindex, nofollow`. */
-function headerDirectives(header: string, token: string): string[] {
+/** A crawler's name holds until the next one or the line's end, as in `otherbot: noindex, nofollow`. */
+function lineDirectives(line: string, token: string): string[] {
   let applies = true
-  return header.split(',').filter((part) => {
+  return line.split(',').filter((part) => {
     const agent = /^\s*([a-z*][\w.*-]*)\s*:/i.exec(part)?.[1]?.toLowerCase()
     if (agent && !DIRECTIVES_WITH_VALUES.test(agent)) applies = [token, '*', 'robots'].includes(agent)
     return applies
@@ -31,9 +32,10 @@ export function robotsDirectives(
   productToken: string,
 ): Set<string> {
   const token = productToken.toLowerCase()
+  const lines = headers['x-robots-tag']?.split(ROBOTS_TAG_LINE_BREAK) ?? []
   const given = [
     ...metaContents(document, ['robots', token]),
-    ...headerDirectives(headers['x-robots-tag'] ?? '', token),
+    ...lines.flatMap((line) => lineDirectives(line, token)),
   ]
   // The "none" of "max-image-preview: none" is a value, not the directive.
   const text = given
