@@ -1,10 +1,11 @@
-import { hash } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { WARCParser } from 'warcio'
 import { exportJob } from '../../apps/core/exports/export.ts'
+import { variantOf } from '../../apps/core/records/rules.ts'
 import { useApi } from './harness.ts'
 import { at, seedJob, seedPage, seedSnapshot } from './seeds.ts'
 
@@ -70,6 +71,14 @@ test('CSV keeps text as text and numbers as numbers', async () => {
   )
 })
 
+async function readWarc(id) {
+  const read = []
+  for await (const record of new WARCParser([(await exported(id, 'format=warc')).rawPayload])) {
+    read.push({ record, body: Buffer.from(await record.readFully(true)) })
+  }
+  return read
+}
+
 test('a WARC is read back by warcio, with redacted bodies marked', async () => {
   const id = await seedJob(api)
   const bodies = [Buffer.from('<p>año\r\n\r\n'.repeat(50)), Buffer.from([0, 255, 13, 10])]
@@ -80,14 +89,10 @@ test('a WARC is read back by warcio, with redacted bodies marked', async () => {
     headers: {},
   })
   await seedPage(api, id, 'https://shop.example/a', { snapshot_id: redacted })
-  await seedPage(api, id, 'https://shop.example/old', { snapshot_id: original })
+  await seedPage(api, id, 'https://shop.example/b', { snapshot_id: original })
   await seedPage(api, id, 'https://shop.example/unstored')
 
-  const read = []
-  for await (const record of new WARCParser([(await exported(id, 'format=warc')).rawPayload])) {
-    read.push({ record, body: Buffer.from(await record.readFully(true)) })
-  }
-  const [info, ...responses] = read
+  const [info, ...responses] = await readWarc(id)
   expect([info.record.warcType, info.record.warcHeaders.statusline]).toEqual(['warcinfo', 'WARC/1.1'])
   expect(responses.map(({ body }) => body)).toEqual(bodies)
   const [first, second] = responses.map(({ record }) => record)
@@ -101,6 +106,48 @@ test('a WARC is read back by warcio, with redacted bodies marked', async () => {
   ])
   expect(first.warcPayloadDigest).toBe(`sha256:${hash('sha256', bodies[0])}`)
   expect(first.httpHeaders.headers.get('content-type')).toBe('text/html; charset=utf-8')
+})
+
+test('a WARC leads from a redirected URL to its page, by a record that is marked as rebuilt', async () => {
+  const id = await seedJob(api)
+  for (const [asked, final, columns] of [
+    ['/old', '/new'],
+    ['/app#/start', '/app'],
+    ['/form', '/results', { address_key: randomUUID() }],
+  ] as const) {
+    const snapshot = await seedSnapshot(api, `https://shop.example${final}`, final, columns)
+    await seedPage(api, id, `https://shop.example${asked}`, { snapshot_id: snapshot })
+  }
+  const records = (await readWarc(id))
+    .slice(1)
+    .map(({ record }) => [
+      record.warcTargetURI,
+      record.httpHeaders.statusCode,
+      record.httpHeaders.headers.get('location') ?? null,
+      record.warcHeader('Treadlight-Rebuilt') ?? null,
+    ])
+  expect(records).toEqual([
+    ['https://shop.example/old', 302, 'https://shop.example/new', 'redirect'],
+    ['https://shop.example/new', 200, null, null],
+    ['https://shop.example/app', 200, null, null],
+    ['https://shop.example/results', 200, null, null],
+  ])
+})
+
+test('a WARC marks the documents that went through the browser', async () => {
+  const id = await seedJob(api)
+  const { spec } = await api.get(`/jobs/${id}`)
+  for (const [render, type] of [
+    [{}, 'text/html'],
+    [{}, 'application/json'],
+    [false, 'text/html'],
+  ]) {
+    const url = `https://shop.example/${randomUUID()}`
+    const columns = { variant: variantOf({ ...spec, render }), headers: { 'content-type': type } }
+    await seedPage(api, id, url, { snapshot_id: await seedSnapshot(api, url, '1', columns) })
+  }
+  const marks = (await readWarc(id)).slice(1).map(({ record }) => record.warcHeader('Treadlight-Rendered'))
+  expect(marks.map(Boolean)).toEqual([true, false, false])
 })
 
 test('an export reads no further than its reader, and loses no row between batches', async () => {

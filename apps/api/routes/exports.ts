@@ -27,7 +27,7 @@ export function exportRoutes(api: Api, { store, db, settings, interruption }: Ro
       summary: "Download a job's records or snapshots",
       description:
         'JSONL and CSV have a row for each record: `pageUrl`, `fetchedAt`, the fields, then `meta` if any. ' +
-        'WARC is version 1.1, gzipped, with a response record for each snapshot.',
+        'WARC is version 1.1, gzipped, with a response record for each snapshot, and a rebuilt redirect to it where there was one.',
       querystring: Type.Object(
         {
           format: Type.Optional(oneOf(EXPORT_FORMATS, 'Default: `jsonl`.')),

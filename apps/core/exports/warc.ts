@@ -1,13 +1,18 @@
 import { hash, randomUUID } from 'node:crypto'
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
+import { allOptions } from '../jobs/site-options.ts'
 import { VERSION } from '../package-root.ts'
+import { ROBOTS_TAG_LINE_BREAK } from '../politeness/robots-tag-lines.ts'
+import { withoutFragment } from '../reading/urls.ts'
+import { variantOf } from '../records/rules.ts'
 import type { Db } from '../store/db/database.ts'
 import type { ExportedPage } from '../store/queries/exported-pages.ts'
 import type { JobView } from '../store/queries/jobs.ts'
 import { contentTypeOf, findSnapshot, type SnapshotWithBody } from '../store/queries/snapshots.ts'
 
-type Fields = Record<string, string | number>
+/** A list gives a line for each of its values. */
+type Fields = Record<string, string | number | string[]>
 
 const compress = promisify(gzip)
 
@@ -16,11 +21,14 @@ const TRANSPORT_HEADERS = new Set(['content-type', 'content-length', 'content-en
 
 const DESCRIPTION =
   'Bodies are as stored: decompressed, and with personal data removed where a record has Treadlight-Redacted. ' +
-  'HTTP headers are rebuilt from the few that were kept, and a page confirmed by a 304 appears as a 200.'
+  'HTTP headers are rebuilt from the few that were kept, and a page confirmed by a 304 appears as a 200. ' +
+  'A record with Treadlight-Rendered holds the document as the browser had it after its scripts ran. ' +
+  'A record with Treadlight-Rebuilt is a 302 made for this file: it stands for all the hops from a URL to its page.'
 
 function lines(fields: Fields): string {
   return Object.entries(fields)
-    .map(([name, value]) => `${name}: ${String(value).replaceAll(/\p{Cc}+/gu, ' ')}\r\n`)
+    .flatMap(([name, values]) => [values].flat().map((value) => `${name}: ${value}`))
+    .map((line) => `${line.replaceAll(/\p{Cc}+/gu, ' ')}\r\n`)
     .join('')
 }
 
@@ -57,22 +65,62 @@ function infoRecord(job: JobView): Promise<Buffer> {
   )
 }
 
-function responseRecord(page: ExportedPage, body: SnapshotWithBody): Promise<Buffer> {
-  const payload = body.bytes
+function keptHeaders({ headers }: SnapshotWithBody): Fields {
+  return Object.fromEntries(
+    Object.entries(headers)
+      .filter(([name]) => !TRANSPORT_HEADERS.has(name))
+      .map(([name, value]) => [name, name === 'x-robots-tag' ? value.split(ROBOTS_TAG_LINE_BREAK) : value]),
+  )
+}
+
+function responseRecord(date: Date, fields: Fields, head: string, payload: Buffer): Promise<Buffer> {
+  return record(
+    'response',
+    date,
+    {
+      ...fields,
+      'WARC-Payload-Digest': digestOf(payload),
+      'Content-Type': 'application/http; msgtype=response',
+    },
+    Buffer.concat([Buffer.from(`HTTP/1.1 ${head}\r\n`), payload]),
+  )
+}
+
+function pageRecord(
+  page: ExportedPage,
+  body: SnapshotWithBody,
+  date: Date,
+  isRendered: boolean,
+): Promise<Buffer> {
   const headers = lines({
     'Content-Type': contentTypeOf(body),
-    'Content-Length': payload.length,
-    ...Object.fromEntries(Object.entries(body.headers).filter(([name]) => !TRANSPORT_HEADERS.has(name))),
+    'Content-Length': body.bytes.length,
+    ...keptHeaders(body),
   })
   const fields = {
     'WARC-Target-URI': body.url,
-    'WARC-Payload-Digest': digestOf(payload),
-    'Content-Type': 'application/http; msgtype=response',
     ...(body.url !== page.url && { 'Treadlight-Page-URL': page.url }),
     ...(body.redaction !== null && { 'Treadlight-Redacted': 'true' }),
+    ...(isRendered && { 'Treadlight-Rendered': 'true' }),
   }
-  const block = Buffer.concat([Buffer.from(`HTTP/1.1 200 OK\r\n${headers}\r\n`), payload])
-  return record('response', new Date(page.fetchedAt ?? body.firstSeenAt), fields, block)
+  return responseRecord(date, fields, `200 OK\r\n${headers}`, body.bytes)
+}
+
+/** A page with a key of its own may have come from a form or a POST, where a plain visit to its URL does not lead. */
+function wasRedirected(page: ExportedPage, body: SnapshotWithBody): boolean {
+  return body.addressKey === null && withoutFragment(page.url) !== withoutFragment(body.url)
+}
+
+/** Lets a replay tool find a page by the URL that was asked for. The site's own redirects are not stored. */
+function redirectRecord(page: ExportedPage, body: SnapshotWithBody, date: Date): Promise<Buffer> {
+  const headers = lines({ Location: body.url, 'Content-Length': 0 })
+  const fields = { 'WARC-Target-URI': withoutFragment(page.url), 'Treadlight-Rebuilt': 'redirect' }
+  return responseRecord(date, fields, `302 Found\r\n${headers}`, Buffer.alloc(0))
+}
+
+/** The variants in which the job's HTML has been through the browser. Its other files have not. */
+function renderedVariants({ spec }: JobView): Set<string> {
+  return new Set(allOptions(spec).map((options) => variantOf({ ...options, render: {} })))
 }
 
 /** One body is in memory at a time. */
@@ -82,10 +130,15 @@ export async function* warcRecords(
   batches: AsyncIterable<ExportedPage[]>,
 ): AsyncGenerator<Buffer> {
   yield await infoRecord(job)
+  const rendered = renderedVariants(job)
   for await (const pages of batches) {
     for (const page of pages) {
       const body = page.snapshotId === null ? undefined : await findSnapshot(db, page.snapshotId)
-      if (body) yield await responseRecord(page, body)
+      if (!body) continue
+      const date = new Date(page.fetchedAt ?? body.firstSeenAt)
+      const isRendered = rendered.has(body.variant) && contentTypeOf(body).includes('html')
+      if (wasRedirected(page, body)) yield await redirectRecord(page, body, date)
+      yield await pageRecord(page, body, date, isRendered)
     }
   }
 }
