@@ -3,9 +3,12 @@ import { v7 as uuid } from 'uuid'
 import { hostOf } from '../../core/host-name.ts'
 import type { Reason, SkipCode } from '../../core/jobs/outcomes.ts'
 import { sourceOf, type SiteFileKind } from '../../core/jobs/request.ts'
+import type { Effect } from '../../core/jobs/task-commit.ts'
+import { siteFileTask } from '../../core/jobs/task.ts'
 import { parseRobots, ROBOTS_MAX_BYTES, robotsText } from '../../core/politeness/robots.ts'
 import { redactText } from '../../core/reading/redaction/text.ts'
 import type { SiteFile } from '../../core/store/hosts/site-files.ts'
+import { redirectedTdmReps } from '../../core/store/jobs/redirected-tdmreps.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import { blockedReason } from '../pipeline/gate.ts'
 import type { Handler, TaskResult } from '../pipeline/handle.ts'
@@ -38,7 +41,7 @@ function latestVersion(context: RequestContext): Promise<SiteFile | null> {
 function withoutPersonalData(text: string): string {
   // No address or number fits in a shorter line, and a file may have half a million of those.
   return text.replace(/^.{6,}$/gm, (line) => {
-    const isRecord = /^\s*(user-agent|allow|disallow|sitemap)\s*:/i.test(line)
+    const isRecord = /^\s*(user-agent|allow|disallow|sitemap|content-usage|content-signal)\s*:/i.test(line)
     return isRecord ? line.replace(/#.*/, redactText) : redactText(line)
   })
 }
@@ -74,9 +77,28 @@ async function save(
   return { effects: [{ kind: 'save_site_file', file }], memory }
 }
 
-function closeOrigin(context: RequestContext, reason: Reason<SkipCode>): TaskResult {
+/**
+ * Closing an origin drops its tasks, and some may be for another origin's tdmrep.json. Each of those files is stored
+ * as absent, or its own origin would ask for it again for ever.
+ */
+async function giveUpRedirectedTdmReps(context: RequestContext): Promise<Effect[]> {
+  const { crawler, job } = context
+  if (job.id === null) return []
+  const effects: Effect[] = []
+  for (const { url, state } of await redirectedTdmReps(crawler.store.database, job.id, originOf(context))) {
+    const hop: RequestContext = { ...context, request: { kind: 'tdmrep', method: 'GET', url, state } }
+    const saved = await save(hop, 'absent', null)
+    // This task finds the file stored and sends nothing, but it wakes the lane whose pages are waiting.
+    const wakeUp = { ...siteFileTask(job.id, 'tdmrep', originOf(hop)), file: null }
+    effects.push(...saved.effects, { kind: 'add_task', task: wakeUp })
+  }
+  return effects
+}
+
+async function closeOrigin(context: RequestContext, reason: Reason<SkipCode>): Promise<TaskResult> {
   const origin = originOf(context)
-  return { effects: [{ kind: 'abandon', filter: { host: hostOf(origin), origin }, reason }] }
+  const abandon: Effect = { kind: 'abandon', filter: { host: hostOf(origin), origin }, reason }
+  return { effects: [abandon, ...(await giveUpRedirectedTdmReps(context))] }
 }
 
 async function robotsUnreachable(context: RequestContext, why: string): Promise<TaskResult> {
@@ -138,6 +160,15 @@ export const robotsHandler: Handler = {
   giveUp,
 }
 
+/**
+ * Many sites send every unknown path to a front page or a sign-in form, which is not worth a request.
+ * Its query may repeat the path that was asked for.
+ */
+function mayBeTdmRep(url: string): boolean {
+  const { pathname, search } = new URL(url)
+  return /tdm|\.json/i.test(search.includes('well-known') ? pathname : pathname + search)
+}
+
 /** It is asked for once. If it cannot be read, it reserves nothing. */
 export const tdmRepHandler: Handler = {
   resultWithoutRequest,
@@ -148,12 +179,7 @@ export const tdmRepHandler: Handler = {
   }),
   handle(context, answer) {
     if (answer.kind === 'private') return giveUp(context, answer.reason)
-    if (answer.kind === 'redirect') {
-      const { next } = answer
-      // Many sites send every unknown path to their front page, which is not worth a request.
-      if (new URL(next.url).origin === originOf(context) && /tdm|\.json/i.test(next.url))
-        return { effects: [], next }
-    }
+    if (answer.kind === 'redirect' && mayBeTdmRep(answer.next.url)) return { effects: [], next: answer.next }
     const { status } = answer.response
     const isJson =
       answer.kind === 'content' && /^\s*[[{]/.test(robotsText(answer.response.bytes.subarray(0, 256)))

@@ -116,14 +116,34 @@ async function attempt(fetch: DirectFetch, request: CrawlRequest, handler: Handl
   }
 }
 
+/** Stores that a site file cannot be read. Gives the reason if that leaves its origin closed. */
+async function giveUpSiteFile(
+  { crawler, job }: DirectFetch,
+  request: CrawlRequest,
+  host: LeasedHost,
+  reason: Reason,
+): Promise<Reason | null> {
+  const result = await HANDLERS[request.kind].giveUp(contextOf(request, { crawler, job, host }), reason)
+  const [closed] = effectsOf([result], 'abandon')
+  if (closed) return closed.reason
+  const commit = { jobId: job.id, host: host.host, fence: null, consumes: null, effects: result.effects }
+  await crawler.committer.commit({ ...commit, at: crawler.store.clock.now() })
+  return null
+}
+
 /** Fetches a site file, with its redirects and retries. Gives the reason if that leaves its origin closed. */
 async function fetchSiteFile(fetch: DirectFetch, { file, origin }: NeedsFile): Promise<Reason | null> {
   let request: CrawlRequest | undefined = siteFileRequest(file, origin)
   while (request) {
     const outcome = await attempt(fetch, request, HANDLERS[file])
     if (outcome.kind === 'unsent') return outcome.reason
-    // The gate will say so again for the request that is waiting.
-    if (outcome.kind === 'needs_file') return null
+    // A redirect has led tdmrep.json to an origin whose robots.txt comes first.
+    if (outcome.kind === 'needs_file') {
+      const reason = await fetchSiteFile(fetch, outcome)
+      if (reason === null) continue
+      if (reason === TOO_LATE || reason === INTERRUPTED || !outcome.host) return reason
+      return giveUpSiteFile(fetch, request, outcome.host, reason)
+    }
     if (!outcome.result) return INTERRUPTED
     const [closed] = effectsOf([outcome.result], 'abandon')
     if (closed) return closed.reason

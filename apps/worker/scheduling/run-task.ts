@@ -206,7 +206,9 @@ function skipClosedHost(
   { reason, origin, robots }: Closed<'host_closed'>,
 ): Promise<AfterTask> {
   const context = contextOf(requestOf(task), queue, robots)
-  if (task.kind === 'robots') return dropTask(queue, task, context, reason)
+  // A redirect may have brought a site file here from an origin that stays open, and that waits for an answer.
+  if (task.kind === 'robots' || (task.kind === 'tdmrep' && task.state.source))
+    return dropTask(queue, task, context, reason)
   const effects: Effect[] = [{ kind: 'abandon', filter: { host: queue.host.host, origin }, reason }]
   return commit(queue, task, context, { effects, keepsTask: true })
 }
