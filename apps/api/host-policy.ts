@@ -1,5 +1,6 @@
 import { DateTime, IANAZone } from 'luxon'
 import { checkedUrl, checkPattern } from '../core/jobs/checks.ts'
+import { misleadingZone } from '../core/misleading-zones.ts'
 import type { CrawlWindow, HostPolicy, TermsReview } from '../core/politeness/policy.ts'
 import { RequestError } from '../core/request-error.ts'
 import { shortened } from '../core/words.ts'
@@ -15,7 +16,7 @@ function timeOfDay(field: string, typed: string): string {
   )
 }
 
-function checkedWindow({ from, to, timezone }: CrawlWindow): CrawlWindow {
+function checkedWindow({ from, to, timezone }: CrawlWindow, stored?: CrawlWindow): CrawlWindow {
   const zone = timezone?.trim()
   if (zone !== undefined && !IANAZone.isValidZone(zone)) {
     const hint = didYouMean(zone, Intl.supportedValuesOf('timeZone'))
@@ -24,6 +25,9 @@ function checkedWindow({ from, to, timezone }: CrawlWindow): CrawlWindow {
       `window.timezone must be a name such as Europe/Madrid, not "${zone}".${hint}`,
     )
   }
+  // A policy that already has such a zone can still be saved with it.
+  const problem = zone && zone !== stored?.timezone && misleadingZone(zone)
+  if (problem) throw new RequestError('invalid', `window.timezone: ${problem}`)
   return { from: timeOfDay('window.from', from), to: timeOfDay('window.to', to), timezone: zone }
 }
 
@@ -44,7 +48,7 @@ function filled(field: string, typed: string | undefined): string | undefined {
 }
 
 /** Checks what a schema cannot, so that a worker never meets a policy that it is unable to apply. */
-export function checkedPolicy(policy: HostPolicy): HostPolicy {
+export function checkedPolicy(policy: HostPolicy, stored?: HostPolicy): HostPolicy {
   for (const [name, pattern] of Object.entries(policy.latency?.categories ?? {})) {
     checkPattern(pathTo('latency.categories', name), pattern)
   }
@@ -52,7 +56,7 @@ export function checkedPolicy(policy: HostPolicy): HostPolicy {
     ...policy,
     lane: filled('lane', policy.lane),
     licence: filled('licence', policy.licence),
-    window: policy.window && checkedWindow(policy.window),
+    window: policy.window && checkedWindow(policy.window, stored?.window),
     terms: policy.terms && checkedTerms(policy.terms),
   }
 }

@@ -84,3 +84,17 @@ test("a job's fields keep their order and their names", async () => {
   const { id } = await api.post('/jobs', { ...job, extract: { fields } })
   expect(Object.entries((await api.get(`/jobs/${id}`)).spec.extract.fields)).toEqual(Object.entries(fields))
 })
+
+test('a cron or a zone that misleads is refused, except in a schedule that already has it', async () => {
+  const timing = { cron: '0 12 * * ? *', timezone: 'BST' }
+  expect(problem(await api.send('POST', '/schedules', { job, cron: timing.cron }), 400)).toMatch(/^cron/)
+  const { id } = await api.post('/schedules', { job, cron: '0 6 * * *' })
+  const path = `/schedules/${id}`
+  expect(problem(await api.send('PATCH', path, { timezone: 'BST' }), 400)).toMatch(/^timezone/)
+
+  await api.query('update schedules set cron = $2, timezone = $3 where id = $1', [id, timing.cron, 'BST'])
+  for (const changes of [{ paused: true }, { ...timing, job, paused: false }])
+    expect(await api.call('PATCH', path, changes)).toMatchObject(timing)
+  problem(await api.send('PATCH', path, { cron: '0 13 * * ? *' }), 400)
+  expect((await api.call('PATCH', path, { cron: '0 13 * * *' })).timezone).toBe('BST')
+})

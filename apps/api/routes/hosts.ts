@@ -5,7 +5,7 @@ import { describeLatency } from '../../core/politeness/latency.ts'
 import { policyTag } from '../../core/store/edit-tags.ts'
 import { setHostPolicy, unblockHost } from '../../core/store/hosts/host-control.ts'
 import type { HostStatus } from '../../core/store/queries/host-status.ts'
-import { getHost, getHostLatency, listHosts } from '../../core/store/queries/hosts.ts'
+import { findHostPolicy, getHost, getHostLatency, listHosts } from '../../core/store/queries/hosts.ts'
 import { listHostRequests } from '../../core/store/queries/requests.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { expectedTags, IF_MATCH, sendTag } from '../edit-headers.ts'
@@ -83,7 +83,9 @@ export function hostRoutes(api: Api, { store, db, settings }: RouteContext): voi
       response: { 200: Host },
     },
     async handler({ params, headers, body }, reply) {
-      await setHostPolicy(store, checkedHost(params.host), checkedPolicy(body), expectedTags(headers))
+      const host = checkedHost(params.host)
+      const policy = checkedPolicy(body, await findHostPolicy(db, host))
+      await setHostPolicy(store, host, policy, expectedTags(headers))
       return taggedHost(reply, params)
     },
   })

@@ -21,8 +21,11 @@ import { JobStatus } from './job.ts'
 const YEAR_SECONDS = 366 * 86_400
 
 const timing = {
-  cron: optionalText(200, 'When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`.'),
-  timezone: optionalText(100, 'The IANA time zone of `cron`. Default: UTC.'),
+  cron: optionalText(
+    200,
+    'When to run, such as `30 6 * * 1-5`. Seconds may come first, but there is no year. Give this or `everySeconds`.',
+  ),
+  timezone: optionalText(100, 'The IANA time zone of `cron`, such as `Europe/London`. Default: UTC.'),
   everySeconds: optionalInteger(1, YEAR_SECONDS, 'The interval between runs.'),
   spreadSeconds: Type.Optional(
     nullable(

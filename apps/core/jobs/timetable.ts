@@ -1,5 +1,7 @@
 import { CronExpressionParser } from 'cron-parser'
 import { IANAZone } from 'luxon'
+import { misleadingZone } from '../misleading-zones.ts'
+import { foreignCron } from './foreign-cron.ts'
 
 export interface Timetable {
   cron: string | null
@@ -42,13 +44,24 @@ export function nextSlot(timetable: Timetable, after: number, lastSlot: number =
   return Math.round(lastSlot + (Math.floor((after - lastSlot) / everyMs) + 1) * everyMs)
 }
 
-/** A sentence that names the field at fault, or null. */
-export function timetableProblem({ cron, timezone, everySeconds }: Timetable, now: number): string | null {
+/**
+ * A sentence that names the field at fault, or null. A cron or a zone that is easily misread is still taken
+ * where the `stored` timetable already runs by it, so that such a schedule can be edited.
+ */
+export function timetableProblem(
+  { cron, timezone, everySeconds }: Timetable,
+  now: number,
+  stored?: Timetable,
+): string | null {
   if ((cron === null) === (everySeconds === null)) return 'Give either cron or everySeconds, and not both.'
   if (!IANAZone.isValidZone(timezone)) {
     return `timezone: "${timezone}" is not a time zone. Give an IANA name, such as Europe/Madrid or UTC.`
   }
   if (cron === null) return null
+  const zoneProblem = stored?.cron && stored.timezone === timezone ? null : misleadingZone(timezone)
+  if (zoneProblem) return `timezone: ${zoneProblem}`
+  const cronProblem = stored?.cron?.trim() === cron.trim() ? null : foreignCron(cron)
+  if (cronProblem) return `cron: ${cronProblem}`
   const advice = 'Give minute, hour, day, month and weekday, such as "30 2 * * *" for 02:30 every day.'
   // The parser would fill missing fields in, and run "30 2" at times that nobody meant.
   if (!cron.trim().startsWith('@') && cron.trim().split(/\s+/).length < 5)

@@ -93,3 +93,31 @@ test.for([
 ] as const)('%o is refused', ([given, message]) => {
   expect(timetableProblem({ cron: null, everySeconds: null, timezone: 'UTC', ...given }, 0)).toMatch(message)
 })
+
+const problemOf = (cron, timezone = 'UTC') => timetableProblem({ cron, timezone, everySeconds: null }, 0)
+
+test.for([
+  ['0 12 * * ? *', 'Write "0 12 * * *"'],
+  ['0 12 ? * 2-6 *', 'Write "0 12 * * 1-5"'],
+  ['0 12 ? * 6#3 *', 'Write "0 12 * * 5#3"'],
+  ['0 12 * * MON *', 'Write "0 12 * * MON"'],
+  ['0 12 1 * * 2030', 'Write "0 12 1 * *"'],
+  ['0 12 3W * ? *', 'Give minute, hour'],
+  ['30 0 12 * * ? *', 'Write "30 0 12 * * *"'],
+  ['cron(0/15 * * * ? *)', 'Write "0/15 * * * *"'],
+  ['cron(0 12 * * 1)', 'Write "0 12 * * 1"'],
+  ['rate(5 minutes)', 'everySeconds'],
+])('%s is refused with: %s', ([cron, advice]) => {
+  expect(problemOf(cron)).toContain(advice)
+})
+
+test.for(['0 0 12 * * ?', '0 0 12 ? * MON', '*/5 * * * * *', '0 0 12 L JUL *', '0 12 * * ?', '@daily'])(
+  '%s is taken',
+  (cron) => expect(problemOf(cron)).toBeNull(),
+)
+
+test('a zone is refused if its abbreviation misleads', () => {
+  const zones = ['BST', 'est', 'IST', 'UTC', 'GMT', 'CET', 'JST', 'EST5EDT', 'Europe/London']
+  expect(zones.filter((zone) => problemOf('0 12 * * *', zone))).toEqual(['BST', 'est', 'IST'])
+  expect(problemOf('0 12 * * *', 'BST')).toMatch(/Bangladesh.*Europe\/London/)
+})

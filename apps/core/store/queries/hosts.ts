@@ -72,3 +72,10 @@ export async function getHostLatency(
   if (!found) throw unknownHost(host)
   return typed('Host', found)
 }
+
+export async function findHostPolicy(db: Db, host: string): Promise<Row<'Host'>['policy'] | undefined> {
+  const { rows } = await db.query<Pick<Row<'Host'>, 'policy'>>('select policy from hosts where host = $1', [
+    host,
+  ])
+  return rows[0]?.policy
+}

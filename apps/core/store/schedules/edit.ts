@@ -47,7 +47,7 @@ function timingColumns(old: Schedule, changes: Partial<ScheduleInput>, now: numb
   const hasNewTiming = changes.cron !== undefined || changes.everySeconds !== undefined
   const { cron = null, everySeconds = null } = hasNewTiming ? changes : old
   const timetable = { cron, everySeconds, timezone }
-  const first = firstRunAt(timetable, now)
+  const first = firstRunAt(timetable, now, old)
   const isRetimed = cron !== old.cron || everySeconds !== old.everySeconds || timezone !== old.timezone
   const nextRunAt = isRetimed ? first : (old.nextRunAt ?? first)
   return { ...timetable, spreadSeconds, paused, nextRunAt: paused ? null : nextRunAt }

@@ -30,9 +30,9 @@ export async function lockSchedule(db: Db, id: string): Promise<Row<'Schedule'>>
   return readSchedule(db, id)
 }
 
-/** Checks the timetable, and gives its next run time. */
-export function firstRunAt(timetable: Timetable, now: number): Date {
-  const problem = timetableProblem(timetable, now)
+/** Checks the timetable, and gives its next run time. `stored` is the one that it replaces. */
+export function firstRunAt(timetable: Timetable, now: number, stored?: Timetable): Date {
+  const problem = timetableProblem(timetable, now, stored)
   if (problem) throw new RequestError('invalid', problem)
   return new Date(nextSlot(timetable, now))
 }
