@@ -4,10 +4,11 @@ import { Type } from 'typebox'
 import { canonicalJson } from '../core/keys.ts'
 import { RequestError } from '../core/request-error.ts'
 import type { ExpectedTags } from '../core/store/edit-tags.ts'
-import type { Idempotency } from '../core/store/idempotency.ts'
+import { unquotedKey, type Idempotency } from '../core/store/idempotency.ts'
 import { optionalText, text } from './schemas/common.ts'
 
 const ENTITY_TAG = /(?:W\/)?"([^"]*)"/g
+const LONGEST_KEY = 255
 
 export const IF_MATCH = Type.Object({
   'if-match': Type.Optional(
@@ -17,8 +18,10 @@ export const IF_MATCH = Type.Object({
 
 export const IDEMPOTENCY_KEY = Type.Object({
   'idempotency-key': optionalText(
-    255,
-    'The same key gives the same result, also to calls made at once. With another request the answer is 422.',
+    // Room for the quotes, and for an escape before each character.
+    2 * LONGEST_KEY + 2,
+    'The same key gives the same result, also to calls made at once. With another request the answer is 422. ' +
+      `It has up to ${LONGEST_KEY} characters, and is the same with or without double quotes around it.`,
   ),
 })
 
@@ -40,6 +43,8 @@ export function idempotencyOf(
   headers: { 'idempotency-key'?: string },
   request: object,
 ): Idempotency | undefined {
-  const key = headers['idempotency-key']
+  const key = unquotedKey(headers['idempotency-key'] ?? '')
+  if (key.length > LONGEST_KEY)
+    throw new RequestError('invalid', `Idempotency-Key may have at most ${LONGEST_KEY} characters.`)
   return key ? { key, requestHash: hash('sha256', canonicalJson(request)) } : undefined
 }

@@ -149,6 +149,24 @@ describe('Idempotency-Key', () => {
     expect(await idsOf('/schedules', request, 'once')).not.toEqual(ids)
   })
 
+  test.each([
+    ['/jobs', 'plain', '"plain"'],
+    ['/schedules', 'a"b\\c', '"a\\"b\\\\c"'],
+    ['/jobs', 'k'.repeat(255), `"${'k'.repeat(255)}"`],
+  ])('is the same in quotes, also where it was stored with them: %s %#', async (path, bare, quoted) => {
+    const body = path === '/jobs' ? request.job : request
+    const ids = await idsOf(path, body, quoted)
+    expect(ids).toEqual([expect.any(String)])
+    expect(await idsOf(path, body, bare)).toEqual(ids)
+    await api.query(`update ${path.slice(1)} set idempotency_key = $2 where id = $1`, [ids[0], quoted])
+    for (const key of [bare, quoted]) expect(await idsOf(path, body, key)).toEqual(ids)
+  })
+
+  test('has at most 255 characters', async () => {
+    const reply = await api.send('POST', '/schedules', request, { 'idempotency-key': 'k'.repeat(256) })
+    expect(problem(reply, 400)).toContain('255')
+  })
+
   test('makes one retry', async () => {
     const { path } = await watch()
     const [first, second] = [await failedRun(path), await failedRun(path)]
@@ -192,4 +210,13 @@ test('after edits of the headers, runs and their retries keep the key of the fir
   for (const jobId of [run, retry.id]) {
     expect((await rowOf('jobs', jobId)).headers_key).toBe(headersKey({ 'accept-language': 'de' }))
   }
+})
+
+test("a window's zone may not mislead, unless the policy already has it", async () => {
+  const path = '/hosts/night.example/policy'
+  const policy = { window: { from: '22:00', to: '05:00', timezone: 'BST' } }
+  expect(problem(await api.send('PUT', path, policy), 400)).toMatch(/^window.timezone.*Europe\/London/)
+  await api.call('PUT', path, {})
+  await api.query(`update hosts set policy = $1 where host = 'night.example'`, [JSON.stringify(policy)])
+  expect((await api.call('PUT', path, { ...policy, delayMs: 5000 })).policy).toMatchObject(policy)
 })
