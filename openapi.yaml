@@ -3622,12 +3622,12 @@ components:
           type: string
           minLength: 1
           maxLength: 200
-          description: When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`.
+          description: When to run, such as `30 6 * * 1-5`. Seconds may come first, but there is no year. Give this or `everySeconds`.
         timezone:
           type: string
           minLength: 1
           maxLength: 100
-          description: 'The IANA time zone of `cron`. Default: UTC.'
+          description: 'The IANA time zone of `cron`, such as `Europe/London`. Default: UTC.'
         everySeconds:
           type: integer
           minimum: 1
@@ -3871,12 +3871,12 @@ components:
           type: string
           minLength: 1
           maxLength: 200
-          description: When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`.
+          description: When to run, such as `30 6 * * 1-5`. Seconds may come first, but there is no year. Give this or `everySeconds`.
         timezone:
           type: string
           minLength: 1
           maxLength: 100
-          description: 'The IANA time zone of `cron`. Default: UTC.'
+          description: 'The IANA time zone of `cron`, such as `Europe/London`. Default: UTC.'
         everySeconds:
           type: integer
           minimum: 1
@@ -4610,11 +4610,11 @@ paths:
         - schema:
             type: string
             minLength: 1
-            maxLength: 255
+            maxLength: 512
           in: header
           name: idempotency-key
           required: false
-          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
       x-access: write
       responses:
         '202':
@@ -4861,11 +4861,11 @@ paths:
         - schema:
             type: string
             minLength: 1
-            maxLength: 255
+            maxLength: 512
           in: header
           name: idempotency-key
           required: false
-          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
       x-access: write
       responses:
         '202':
@@ -5300,7 +5300,7 @@ paths:
       summary: Download a job's records or snapshots
       tags:
         - Results
-      description: 'JSONL and CSV have a row for each record: `pageUrl`, `fetchedAt`, the fields, then `meta` if any. WARC is version 1.1, gzipped, with a response record for each snapshot.'
+      description: 'JSONL and CSV have a row for each record: `pageUrl`, `fetchedAt`, the fields, then `meta` if any. WARC is version 1.1, gzipped, with a response record for each snapshot, and a rebuilt redirect to it where there was one.'
       parameters:
         - schema:
             type: string
@@ -6090,11 +6090,11 @@ paths:
         - schema:
             type: string
             minLength: 1
-            maxLength: 255
+            maxLength: 512
           in: header
           name: idempotency-key
           required: false
-          description: The same key gives the same result, also to calls made at once. With another request the answer is 422.
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
       x-access: write
       responses:
         '201':
@@ -6991,6 +6991,9 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+servers:
+  - url: http://localhost:3000
+    description: A service with the default settings.
 security:
   - key: []
   - {}

@@ -24,6 +24,13 @@ const TAGS = {
   Service: 'Health, metrics and this description.',
 }
 
+/** The served description points at whatever address it was read from, so it also works behind a proxy. */
+const SERVED_FROM = [{ url: '/', description: 'This service.' }]
+/** A file has no address to go by, and a generated client needs a whole URL. */
+const DEFAULT_SERVERS = [
+  { url: 'http://localhost:3000', description: 'A service with the default settings.' },
+]
+
 /** Stands in for `$ref` until the plugin is done, since it drops the description beside a reference. */
 const MARK = 'x-component'
 
@@ -60,6 +67,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
     openapi: {
       openapi: '3.1.0',
       info: { title: 'Treadlight', version: VERSION, description: INTRODUCTION },
+      servers: SERVED_FROM,
       tags: Object.entries(TAGS).map(([name, description]) => ({ name, description })),
       components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
       security: [{ key: [] }, {}],
@@ -73,6 +81,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
 }
 
 export function openApiYaml(app: FastifyInstance): string {
-  const yaml = stringify(app.swagger(), { aliasDuplicateObjects: false, lineWidth: 0, singleQuote: true })
+  const document = { ...app.swagger(), servers: DEFAULT_SERVERS }
+  const yaml = stringify(document, { aliasDuplicateObjects: false, lineWidth: 0, singleQuote: true })
   return `# Generated from the route schemas by: npm run openapi\n${yaml}`
 }

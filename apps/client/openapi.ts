@@ -1503,9 +1503,9 @@ export interface Preflight {
 export interface ScheduleRequest {
   /** What to crawl, and what to keep. */
   job: JobRequest
-  /** When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`. */
+  /** When to run, such as `30 6 * * 1-5`. Seconds may come first, but there is no year. Give this or `everySeconds`. */
   cron?: string
-  /** The IANA time zone of `cron`. Default: UTC. */
+  /** The IANA time zone of `cron`, such as `Europe/London`. Default: UTC. */
   timezone?: string
   /** The interval between runs. */
   everySeconds?: number
@@ -1597,9 +1597,9 @@ export interface EditedJob {
 export interface ScheduleChanges {
   /** A job request in which the webhook's secret may be left out, to keep it. */
   job?: EditedJob
-  /** When to run, such as `30 6 * * 1-5`. Give this or `everySeconds`. */
+  /** When to run, such as `30 6 * * 1-5`. Seconds may come first, but there is no year. Give this or `everySeconds`. */
   cron?: string
-  /** The IANA time zone of `cron`. Default: UTC. */
+  /** The IANA time zone of `cron`, such as `Europe/London`. Default: UTC. */
   timezone?: string
   /** The interval between runs. */
   everySeconds?: number
@@ -1888,7 +1888,7 @@ export interface Operations {
   createJob: {
     input: {
       headers?: {
-        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
         'idempotency-key'?: string
       }
       body: JobRequest
@@ -1979,7 +1979,7 @@ export interface Operations {
         id: string
       }
       headers?: {
-        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
         'idempotency-key'?: string
       }
     }
@@ -2372,7 +2372,7 @@ export interface Operations {
   createSchedule: {
     input: {
       headers?: {
-        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. */
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
         'idempotency-key'?: string
       }
       body: ScheduleRequest

@@ -20,6 +20,11 @@ test('openapi.yaml is current and valid', async () => {
   expect(() => validator.resolveRefs()).not.toThrow()
 })
 
+test('the served description points at its own service, and the file at the default one', async () => {
+  expect((await api.get('/openapi.json')).servers).toMatchObject([{ url: '/' }])
+  expect(openApiYaml(api.app)).toContain('servers:\n  - url: http://localhost:3000\n')
+})
+
 test('every operation and field is described', async () => {
   const { paths, components } = await api.get('/openapi.json')
   const operations = Object.values(paths).flatMap(Object.values)
