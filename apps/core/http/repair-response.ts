@@ -22,6 +22,15 @@ const UNFINISHED_CHUNK_SIZE = /^[\da-f]{0,16} {0,16}\r?$/i
 /** What the next bytes are. `guess` is the start of an HTTP/1.0 body, which may or may not be in chunks. */
 type Part = 'head' | 'guess' | 'body' | 'rest' | 'chunk size' | 'chunk' | 'chunk end' | 'trailer' | 'nothing'
 
+/** What may follow a body without being content: blanks, end tags, a comment or another response. */
+const NO_CONTENT = /^(?:\/?[a-z\d]*>)?(?:\s*<\/[a-z\d]+>)*\s*(?:$|<!--|HTTP\/)/i
+
+/** Whether the bytes from `end` on are more of the body, as when a server counts its length in characters. */
+function goesOn(bytes: Buffer, end: number): boolean {
+  const next = bytes.toString('latin1', end, end + 256).replaceAll('\0', ' ')
+  return !NO_CONTENT.test(next) && !/<\/html>\s*$/i.test(bytes.toString('latin1', Math.max(0, end - 64), end))
+}
+
 /**
  * Turns one response that browsers accept into one that undici's strict parser accepts. It does no I/O.
  * Valid bytes pass without a copy, and a body that is cut short stays so.
@@ -38,6 +47,8 @@ export class ResponseRepair {
   /** The last three bytes of the head so far, as one number. */
   #lastBytes = LF
   #headBytes = 0
+  /** Unpacking will show whether the body is whole. */
+  #isPacked = false
   #waitingHead: ParsedHead | undefined
   /** The bytes that the body or the chunk still lacks. */
   #missing = 0
@@ -65,7 +76,10 @@ export class ResponseRepair {
         return Buffer.concat(pieces)
       }
       if (this.#part === 'body' || this.#part === 'chunk' || this.#part === 'rest') {
-        at += this.#passData(bytes.length - at)
+        const end = at + this.#passData(bytes.length - at)
+        if (this.isComplete && end < bytes.length && !this.#isPacked && goesOn(bytes, end))
+          this.#refuse('its body goes on past its Content-Length')
+        else at = end
         continue
       }
       const end = this.#part === 'head' ? this.#endOfHead(bytes, at) : bytes.indexOf(LF, at) + 1
@@ -143,6 +157,7 @@ export class ResponseRepair {
   }
 
   #readHead(text: string): string {
+    this.#isPacked = /\ncontent-encoding:\s*(?:x-)?(?:gzip|deflate|br)/i.test(text)
     const plain = this.#isForHead ? undefined : plainFraming(text)
     if (plain) {
       this.#expectBody(plain)

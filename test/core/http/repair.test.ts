@@ -36,6 +36,13 @@ describe('an answer that browsers accept', () => {
     expect(textOf(await fetchRaw(answer, true))).toBe(PAGE)
   })
 
+  test('may have end tags past its length, and anything after a whole web page or packed data', async () => {
+    const page = '<html>Whole</html>\n'
+    expect(textOf(await fetchRaw(`${OK}Content-Length: ${page.length}\r\n\r\n${page}Notice: x`))).toBe(page)
+    expect(textOf(await fetchRaw(`${OK}Content-Length: 13\r\n\r\n${PAGE}`))).toBe(PAGE.slice(0, 13))
+    expect(textOf(await fetchRaw(`${packed('gzip', gzipSync(PAGE))}Notice: x`))).toBe(PAGE)
+  })
+
   test('keeps the headers that a browser keeps', async () => {
     const outcome = await fetchRaw(
       'HTTP/1.1  429\nRetry-After : 7\nNote: a\x00b\n  c\nno colon\n lost\nSet-Cookie: a=\x01\nSet-Cookie: b=2\n' +
@@ -83,6 +90,7 @@ describe('an answer that cannot be trusted', () => {
   test.each([
     [/different values for Content-Length/, 200, withLines('Content-Length: 4')],
     [/different values for Content-Length/, 200, `${OK}Content-Length: 4, 15\r\n\r\n${PAGE}`],
+    [/goes on past its Content-Length/, 200, `${OK}Content-Length: 6\r\n\r\n${PAGE}`],
     [/size of a chunk/, 200, inChunks(`${PAGE}\r\n`)],
     [/size of a chunk/, 200, inChunks(`${'f'.repeat(20)}\r\n`)],
     [/chunk does not end/, 200, inChunks(`4\r\n${PAGE}\r\n0\r\n\r\n`)],
@@ -203,7 +211,10 @@ describe('for any answer', () => {
       damaged,
       fc.array(fc.nat(), { maxLength: 40, size: 'max' }),
       (answer, cuts) => {
-        expect(repair(answer, cuts)).toEqual(repair(answer))
+        const [split, whole] = [repair(answer, cuts), repair(answer)]
+        // Bytes past the announced end are seen only if they come with the last ones before it.
+        fc.pre(![split, whole].some(({ problem }) => problem?.includes('goes on past')))
+        expect(split).toEqual(whole)
       },
     )
     fc.assert(property, seeded)

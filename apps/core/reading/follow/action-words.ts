@@ -14,7 +14,7 @@ const WORDS = {
     wyloguj удалить выйти`,
   /** A command, or the name of a page: a parliament has a page for each vote. */
   doubtful: 'vote like dislike follow subscribe flag bookmark rate compare abstimmen voter votar',
-  filler: `the this my your it for from now up down all item items product products post comment account user list
+  filler: `the this my your it for from now up down all item items product products post comment account user login list
     shopping ajax button btn link icon action do den der zum zur aux a la el de nel に`,
 }
 

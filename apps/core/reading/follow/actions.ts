@@ -10,6 +10,8 @@ export type Acts = 'sure' | 'likely' | null
 /** Parameters that say what a script is to do, and others that may also name a page. */
 const ACTION_PARAMETER = /^(?:action|act|do|cmd|op|task|wc-ajax)$/i
 const ROUTE_PARAMETER = /^(?:route|r|a|mode|method|func|function|controller|dispatch|fuseaction|main_page)$/i
+/** As in `checkout/cart/add` and `productBox-addToCart`. */
+const ROUTE_PARTS = /[/.:|]|-(?=[a-z]+[A-Z])/
 /** Below these, /delete is a page about the word. */
 const ABOUT_WORDS =
   /^https?:\/\/(?:docs?|developers?)\.|\/(?:wiki|docs?|documentation|reference|manual|man|guides?|help|cli|commands|dictionary|tags?|topics?|blog|tree|blob|src|(?:19|20)\d\d\/\d\d)\//i
@@ -28,7 +30,7 @@ function wordsOf(url: string): UrlWords {
   const { pathname, searchParams } = new URL(url)
   const valuesOf = (names: RegExp): Meaning[] =>
     [...searchParams].flatMap(([name, value]) =>
-      names.test(name) ? value.split(/[/.:|]/).map(meaningOf) : [],
+      names.test(name) ? value.split(ROUTE_PARTS).map(meaningOf) : [],
     )
   const segments = ABOUT_WORDS.test(url.replace(/\?.*/s, '')) ? [] : pathname.split('/').filter(Boolean)
   return {
@@ -61,11 +63,13 @@ function byUrl(url: string, link: Element | undefined): Acts {
   if (has(actions, 'edit', 'doubtful')) return 'likely'
 
   // What is left is only a sign, so the link's label has to agree.
-  const isCommand = path.length <= 3 && has(path.slice(-1), 'command')
+  const isCommand = has(path.slice(-1), 'command')
   if (!isCommand && !(isOfThing && has(all, 'doubtful', 'list'))) return null
   if (has(all, 'doubtful') && /[/=](?:up|down)(?:[/?&]|$)/i.test(url)) return 'likely'
   const label = link ? labelOf(link) : null
-  const isIcon = label === '' && (isCommand || has(all, 'doubtful'))
+  // A count of votes is as good as no label, but the number of the page is its name.
+  const isCount = /^\d+$/.test(label ?? '') && !new RegExp(`[/=]0*${label}(?!\\d)`).test(url)
+  const isIcon = (label === '' || isCount) && (isCommand || has(all, 'doubtful'))
   return isIcon || (label && has([meaningOf(label)], 'command', 'doubtful', 'edit')) ? 'likely' : null
 }
 

@@ -86,15 +86,19 @@ export function findLinks(body: Body, url: string, rules: ReadingRules, parsed: 
   const source = body.format?.isWebPage ? parsed() : null
   const whyLeft = linkJudge(rules, url, source?.kind === 'html' ? source.document : null)
   const followed: FollowedLink[] = []
+  const links = new Set<string>()
   const left = new Map<string, LeftReason>()
   for (const link of found.filter((one): one is FollowedLink => one.url !== null)) {
-    const reason = whyLeft(link)
-    if (reason) left.set(link.url, left.get(link.url) ?? reason)
-    else followed.push(link)
+    // One plain link to a URL is enough.
+    const reason = links.has(link.url) ? null : whyLeft(link)
+    if (reason) {
+      left.set(link.url, left.get(link.url) ?? reason)
+      continue
+    }
+    followed.push(link)
+    links.add(link.url)
+    left.delete(link.url)
   }
-  // One plain link to a URL is enough.
-  const links = new Set(followed.map((link) => link.url))
-  for (const one of links) left.delete(one)
   const counted = linkGuard(MOST_RESULT_BYTES)
   const carried = carriedFields(followed, page)
   const isLabelled = rules.labelsLinks && followed.some(({ place }) => place)

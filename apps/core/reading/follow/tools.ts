@@ -4,7 +4,8 @@ import { elementsNamed } from '../html/elements.ts'
 import { withoutSessionIds } from '../subject/session-ids.ts'
 import { isFirstPageParameter, splitUrl } from '../query.ts'
 
-export type Tool = 'form' | 'view'
+/** `page` is what software that we know calls a page, whatever its name. */
+export type LinkKind = 'form' | 'view' | 'page'
 
 const SIGN_IN = 'log[-_]?[io]n|sign[-_]?(?:in|up|on)|lostpassword'
 const FORM = new RegExp(
@@ -64,13 +65,14 @@ const HISTORIES: [generator: RegExp, isTool: (url: string) => boolean][] = [
 ]
 
 /** Gives a function that tells the tools among a page's links. */
-export function toolsOf(document: Document, pageUrl: string): (url: string) => Tool | null {
+export function toolsOf(document: Document, pageUrl: string): (url: string) => LinkKind | null {
   const generator = elementsNamed(document, 'meta').find(({ attribs }) => attribs.name === 'generator')
   const isHistory = HISTORIES.find(([name]) => name.test(generator?.attribs.content ?? ''))?.[1]
   const ownPrefix = `${new URL(pageUrl).origin}/`
   return (url) => {
     if (FORM.test(url)) return 'form'
     if (!url.startsWith(ownPrefix)) return null
-    return isHistory?.(url) || (url.includes('?') && isOtherView(url, pageUrl)) ? 'view' : null
+    if (isHistory) return isHistory(url) ? 'view' : 'page'
+    return url.includes('?') && isOtherView(url, pageUrl) ? 'view' : null
   }
 }

@@ -24,7 +24,7 @@ export function linkJudge(
   pageUrl: string,
   document: Document | null,
 ): (link: FollowedLink) => LeftReason | null {
-  const toolOf = follow === true && document ? toolsOf(document, pageUrl) : null
+  const kindOf = follow === true && document ? toolsOf(document, pageUrl) : null
   return (link) => {
     const { url, isNamed } = link
     if (hasEndlessPath(url)) return 'trap'
@@ -34,9 +34,11 @@ export function linkJudge(
     if (acts === 'sure') return 'action'
     if (follow !== true) return null
 
-    const reason = acts ? 'action' : toolOf?.(url)
+    const kind = kindOf?.(url)
+    if (kind === 'form' || kind === 'view') return kind
+    if (acts && kind !== 'page') return 'action'
     const rel = anchor ? relations(anchor) : []
-    if (reason || !rel.some((one) => NOT_TO_FOLLOW.includes(one))) return reason ?? null
+    if (!rel.some((one) => NOT_TO_FOLLOW.includes(one))) return null
     return rel.includes('next') || isLaterPage(withoutSessionIds(url), pageUrl) ? 'next_page' : 'nofollow'
   }
 }

@@ -9,7 +9,10 @@ const VERDICTS: Record<NoticeKind, Judgement> = {
     message: 'The page says that it was not found or is no longer available, though its status says success.',
   },
   closed: { kind: 'not_found', message: 'The page says that the posting has closed.' },
-  maintenance: { kind: 'maintenance', message: 'The site shows a maintenance notice in place of the page.' },
+  maintenance: {
+    kind: 'maintenance',
+    message: 'The site shows a maintenance notice or a waiting room in place of the page.',
+  },
   consent: {
     kind: 'consent_required',
     message: 'The site asks for consent to cookies in place of the page, and Treadlight never gives it.',

@@ -1,3 +1,4 @@
+import { isUnofficialRefusal } from '../../politeness/pace.ts'
 import type { Sql } from '../db/database.ts'
 
 export const RECENT_SECONDS = 300
@@ -37,11 +38,13 @@ function firstIdAt(ms: number): string {
   return Math.floor(ms).toString(16).padStart(12, '0').padEnd(32, '0')
 }
 
+const UNOFFICIAL_4XX = Array.from({ length: 100 }, (_, index) => 400 + index).filter(isUnofficialRefusal)
+
 export async function recentRequests(sql: Sql, now: number): Promise<RecentRequests[]> {
   const { rows } = await sql.query<RecentRequests>(
     `select coalesce(error, case
          when http_status = 304 then 'not_modified'
-         when http_status in (401, 403, 429) then 'refused'
+         when http_status in (401, 403, 429) or http_status = any($2) or http_status >= 600 then 'refused'
          when http_status >= 500 then 'server_error'
          when http_status >= 400 then 'client_error'
          when http_status >= 300 then 'redirect'
@@ -49,7 +52,7 @@ export async function recentRequests(sql: Sql, now: number): Promise<RecentReque
        end) as outcome,
        count(*)::int as requests, (count(*) filter (where hold_ms > 0))::int as holds
      from requests where id >= $1 group by 1`,
-    [firstIdAt(now - RECENT_SECONDS * 1000)],
+    [firstIdAt(now - RECENT_SECONDS * 1000), UNOFFICIAL_4XX],
   )
   return rows
 }
