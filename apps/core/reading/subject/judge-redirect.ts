@@ -8,12 +8,6 @@ const UNSURE: Judgement = {
   code: 'redirected',
   message: 'The URL redirects to a page that may not be the one asked for.',
 }
-const BOUNCED: Judgement = {
-  kind: 'unsure',
-  code: 'redirected',
-  message:
-    "The URL redirects to the site's front page. It may have gone, or the site may want a session: try cookies: true.",
-}
 const ANOTHER: Judgement = {
   kind: 'another',
   message: 'The URL now redirects to a different product, posting or page, so its values were not read.',
@@ -34,7 +28,7 @@ function leadsToOverview({ asked, landed, now }: Evidence): boolean {
 function judgeFirstSight(evidence: Evidence): Judgement {
   const { asked, landed, now, last, rules } = evidence
   if (rules?.each !== undefined || keepsLastSegment(asked, landed) || isAbove(asked, landed)) return SAME
-  if (!rules && !last) return isFrontPage(landed) ? BOUNCED : SAME
+  if (!rules && !last) return SAME
   if (keepsId(asked, landed) && !isSearch(landed)) return SAME
   const share = slugShare(asked, now)
   if (!leadsToOverview(evidence)) {
