@@ -7,6 +7,10 @@ export interface ThinPage {
   blocks: string[]
   /** The start tags of its forms and their fields, as written. */
   formTags: string[]
+  /** Each script's start tag and code. */
+  scripts: string[]
+  tagNames: Set<string>
+  hasMenus: boolean
 }
 
 const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'svg', 'select', 'textarea', 'title'])
@@ -14,9 +18,14 @@ const INLINE = new Set(['a', 'b', 'strong', 'i', 'em', 'u', 'span', 'small', 'co
 const FORM_PARTS = new Set(['form', 'input', 'textarea'])
 /** A wall keeps a visitor from the site, so it does not carry the site's menus. */
 const MOST_LINKS = 40
+const LINKS_IN_A_MENU = 5
 const LONGEST_TAG_NAME = 12
 const BANG = 33
 const SLASH = 47
+
+export function hasMenus(links: number, hasNav: boolean): boolean {
+  return links >= LINKS_IN_A_MENU || (hasNav && links > 1)
+}
 
 function tagNameAt(html: string, start: number): string {
   let end = start
@@ -55,6 +64,8 @@ function tidy(text: string): string {
 export function readThinPage(html: string, mostText: number): ThinPage | null {
   const blocks: string[] = []
   const formTags: string[] = []
+  const scripts: string[] = []
+  const tagNames = new Set<string>()
   let title = ''
   let block = ''
   let textLength = 0
@@ -84,14 +95,23 @@ export function readThinPage(html: string, mostText: number): ThinPage | null {
       block = ''
     }
     if (isEnd) continue
+    if (name !== '') tagNames.add(name)
     if (name === 'a' && ++links > MOST_LINKS) return null
     if (FORM_PARTS.has(name)) formTags.push(html.slice(open, at))
     if (UNSEEN.has(name) && !(name === 'svg' && html.charCodeAt(at - 2) === SLASH)) {
       const end = endTagOf(html, name, at)
       if (name === 'title') title ||= html.slice(at, Math.min(end, at + mostText))
+      if (name === 'script') scripts.push(html.slice(open, end))
       at = end
     }
   }
   blocks.push(block)
-  return { title: tidy(title), blocks: blocks.map(tidy).filter((text) => text !== ''), formTags }
+  return {
+    title: tidy(title),
+    blocks: blocks.map(tidy).filter((text) => text !== ''),
+    formTags,
+    scripts,
+    tagNames,
+    hasMenus: hasMenus(links, tagNames.has('nav')),
+  }
 }

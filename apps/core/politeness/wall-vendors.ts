@@ -50,10 +50,8 @@ export const VENDOR_MARKUP: Record<string, RegExp> = {
     /id=["']?px-captcha|captcha\.px-(?:cdn|cloud)\.net\\?\/\w{1,20}\\?\/captcha\.js|"blockScript": ?"[^"]{0,200}captcha/,
   Imperva:
     /_Incapsula_Resource\?(?:[CS]WUDNSAI|incident_id)|distil_r_(?:captcha|blocked)|_Incapsula_Resource\?SWJIYLWA[^>]{0,200}>\s{0,20}<\/script>\s{0,20}<body>\s{0,20}<\/body>/,
-  Imunify360: /["']wsidchk(?:-form)?["']/,
-  F5: /id=["']ans["'].{0,400}id=["']jar["']/s,
-  Alibaba:
-    /_____tmd_____\\?\/punish\?x5secdata=\w|\/sufei-punish\/|name=["']aliyun_?waf_|var arg1 ?= ?["'][\dA-F]{40}|\/\/errors\.aliyun\.com\//,
+  Imunify360: /id=["']wsidchk-form/,
+  Alibaba: /_____tmd_____\\?\/punish\?x5secdata=\w|\/sufei-punish\/|name=["']aliyun_?waf_/,
   Sucuri: /sucuri_cloudproxy_js|sucuri[-_]firewall[-_]block\.css/,
   Anubis: /id=["']?anubis_challenge/,
   'DDoS-Guard': /\/\.well-known\/ddos-guard\/(?:js-challenge|ddg-captcha-page)/,
@@ -67,21 +65,33 @@ export const VENDOR_MARKUP: Record<string, RegExp> = {
   "nginx's testcookie module": /toHex\(slowAES\.decrypt\(/,
 }
 
-/** These may also be added to a site's own pages, so they count only on a page that has nothing but scripts. */
+const F5_SCRIPT = /window\[["'](?:bobcmn|failureConfig)["']\]/
+
+/** Either half is also found on ordinary pages, so a page that has little text needs both. */
+export const VENDOR_PAIRS: [vendor: string, RegExp, RegExp][] = [
+  ['F5', F5_SCRIPT, /id=["']ans["'].{0,400}id=["']jar["']|<noscript>.{0,200}Your support ID is/s],
+  ['Alibaba', /\/\/errors\.aliyun\.com\//, /request has been blocked|访问被阻断/],
+  ['Imunify360', /["']wsidchk["']/, /<title>One moment, please/],
+]
+
+/** These may also be added to a site's own pages, so they count only on a page that has nothing of its own. */
 export const VENDOR_SCRIPTS: Record<string, RegExp> = {
-  F5: /window\[["'](?:bobcmn|failureConfig)["']\]|Your support ID is/,
-  Alibaba: /_____tmd_____\\?\/punish|acw_sc__v2/,
+  F5: /window\[["']failureConfig["']\]/,
+  Alibaba: /_____tmd_____\\?\/punish|acw_sc__v2|var arg1 ?= ?["'][\dA-F]{40}/,
   Akamai: /\/_sec\/cp_challenge\/sec-cpt-int/,
   Qrator: /\/__qrator\/qauth/,
   Reblaze: /window\.rbzns ?=/,
 }
 
-/** The start of a refusal in JSON, whatever its status. Data may quote the same words, but not in these places. */
-export const VENDOR_JSON: Record<string, RegExp> = {
-  Imunify360: /^\{\s{0,20}"message":\s{0,9}"Access denied by Imunify360/,
-  Alibaba:
-    /^\{[^{[]{0,300}(?:"ret":\s{0,9}\[\s{0,20}"(?:FAIL_SYS_USER_VALIDATE|RGV587_ERROR)|"url":\s{0,9}"[^"]{0,300}_____tmd_____\\?\/punish)/,
-}
+/** The scripts that come with those. Any other script is the site's own. */
+export const COMPANION_SCRIPT = /\/TS(?:PD|bd)\/|\/_sec\/cp_challenge\/|\/__qrator\/|\bac(?:_v\d)?\.lib\.js/
+
+/** Refusals in JSON, whatever their status. Data may quote the same words, but not in these top-level keys. */
+export const VENDOR_JSON: { vendor: string; key: string; value: RegExp; isFirstKey?: true }[] = [
+  { vendor: 'Imunify360', key: 'message', value: /^"Access denied by Imunify360/, isFirstKey: true },
+  { vendor: 'Alibaba', key: 'ret', value: /^\["(?:FAIL_SYS_USER_VALIDATE|RGV587_ERROR)/ },
+  { vendor: 'Alibaba', key: 'rgv587_flag', value: /^"sm"$/ },
+]
 
 /** The id of a `<meta>` and an attribute of `<body>`. Only together do they mark Queue-it's waiting room. */
 export const QUEUE_IT = { metaId: 'queue-it_log', bodyAttribute: 'data-pageid' }

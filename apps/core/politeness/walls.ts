@@ -1,14 +1,24 @@
 import { isUnofficialRefusal } from './pace.ts'
 import { readThinPage, type ThinPage } from './thin-page.ts'
-import { QUEUE_IT, VENDOR_HEADERS, VENDOR_JSON, VENDOR_MARKUP, VENDOR_SCRIPTS } from './wall-vendors.ts'
+import {
+  COMPANION_SCRIPT,
+  QUEUE_IT,
+  VENDOR_HEADERS,
+  VENDOR_JSON,
+  VENDOR_MARKUP,
+  VENDOR_PAIRS,
+  VENDOR_SCRIPTS,
+} from './wall-vendors.ts'
 import {
   ABOUT_A_WALL,
   CHECK_LABEL,
   DENIAL_LABEL,
   EXPLANATION,
   IN_A_QUEUE,
+  isWaitingRoom,
   ORDINARY_DENIAL,
   QUEUE_LABEL,
+  QUOTATION,
   SALE,
   STATEMENTS,
   TO_THE_VISITOR,
@@ -33,13 +43,19 @@ const QUEUE_CAPTCHA = 'a waiting room with a captcha'
 const REFUSALS = new Set([403, 405, 406, 429, 503])
 const NOT_A_PAGE = /^\s*(?:image|audio|video|font)\/|script|css|csv|pdf|zip/i
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{"\]\d])/
+const JSON_OR_JSONP_OBJECT = /^\s*(?:(?:\/\*\*\/ ?)?[\w$.]{1,80}\(\s*)?(\{.*\})[\s);]*$/s
 const FIRST_ELEMENT = /<(?:[a-z][\w-]{0,30}:)?([a-z][\w-]{0,30})/i
 const DATA_ROOTS = /^(?:urlset|sitemapindex|rss|feed|rdf|error|errorresponse|envelope)$/i
 const ROBOTS_OR_URL_LINE = /^(?:#|https?:\/\/\S+$|(?:user-agent|disallow|allow|sitemap) ?:)/i
 const CONTENT_MARKUP =
   /"@type"\s{0,9}:\s{0,9}"(?:Product|Book|JobPosting|\w{0,12}Article|BlogPosting)"|schema\.org\/(?:Product|Book|JobPosting|\w{0,12}Article)\b|og:type["'] content=["'](?:product|article|book)|<time[ >]/i
-/** An app's shell has at least an element to draw into. */
-const LAYOUT = /<(?:div|main|section|frameset|[a-z]{1,20}-[a-z])/i
+const LINK_TAG = /<a\s[^<>]{0,2000}>/gi
+/** Tags that show nothing by themselves. `apm` is how the wrapper round F5's scripts begins. */
+const BLANK_TAG = /^(?:html|head|body|meta|link|title|style|script|noscript|div|span|p|br|apm)$/
+const REFRESH_OR_APP = /http-equiv=["']?refresh|id=["']?_{0,2}(?:root|app|next|nuxt)\b/i
+const QUEUE_IT_META = new RegExp(`<meta\\b[^<>]{0,300} id=["']?${QUEUE_IT.metaId}`)
+const QUEUE_IT_BODY = new RegExp(`<body\\b[^<>]{0,1000} ${QUEUE_IT.bodyAttribute}=`)
+const INVISIBLE_WIDGET = /size=["']?invisible/
 const CLICKED_WIDGET =
   /(?:class|id)=["']?[\w -]{0,60}(?:g-recaptcha|h-captcha|cf-turnstile|smart-captcha|geetest_|frc-captcha)/i
 const PICTURED_CAPTCHA = /<(?:img|iframe)\b[^<>]{0,300}captcha/i
@@ -57,36 +73,67 @@ export function wallInHeaders(status: number, headers: Record<string, string>): 
   return null
 }
 
-function vendorWall(marks: Record<string, RegExp>, source: string, visibleText = ''): string | null {
-  for (const [vendor, pattern] of Object.entries(marks)) {
-    // Markup in the visible text is only quoted, as in an article, and does not run.
-    if (pattern.test(source) && !pattern.test(visibleText))
-      return `The page is a challenge or block by ${vendor}.`
+function wallBy(vendor: string | undefined): string | null {
+  return vendor === undefined ? null : `The page is a challenge or block by ${vendor}.`
+}
+
+function vendorIn(marks: Record<string, RegExp>, isFound: (mark: RegExp) => boolean): string | undefined {
+  return Object.entries(marks).find(([, mark]) => isFound(mark))?.[0]
+}
+
+/** It shows nothing, leads nowhere and has no app to draw. */
+function isBlank(html: string, { blocks, tagNames }: ThinPage): boolean {
+  return (
+    blocks.length === 0 && [...tagNames].every((name) => BLANK_TAG.test(name)) && !REFRESH_OR_APP.test(html)
+  )
+}
+
+function vendorInMarkup(html: string, page: ThinPage): string | undefined {
+  // Markup in a link or in the visible text is only quoted, as in an article, and does not run.
+  const source = html.replace(LINK_TAG, '')
+  const visibleText = page.blocks.join(' ')
+  const runs = (mark: RegExp): boolean => mark.test(source) && !mark.test(visibleText)
+  const runsAlone = (mark: RegExp): boolean =>
+    runs(mark) && page.scripts.every((script) => mark.test(script) || COMPANION_SCRIPT.test(script))
+  return (
+    vendorIn(VENDOR_MARKUP, runs) ??
+    VENDOR_PAIRS.find(([, first, second]) => runs(first) && runs(second))?.[0] ??
+    (isBlank(html, page) ? vendorIn(VENDOR_SCRIPTS, runsAlone) : undefined)
+  )
+}
+
+function topLevelOf(text: string): Map<string, unknown> {
+  try {
+    return new Map(Object.entries(JSON.parse(JSON_OR_JSONP_OBJECT.exec(text)?.[1] ?? '{}')))
+  } catch {
+    return new Map()
   }
-  return null
 }
 
-function wallInMarkup(html: string, { blocks }: ThinPage): string | null {
-  const found = vendorWall(VENDOR_MARKUP, html, blocks.join(' '))
-  if (found !== null || blocks.length > 0 || LAYOUT.test(html)) return found
-  return vendorWall(VENDOR_SCRIPTS, html)
-}
-
-function wallInJson(status: number, text: string): string | null {
-  const start = text.slice(0, MOST_TEXT_REFUSED).trimStart()
-  return vendorWall(VENDOR_JSON, start) ?? (status >= 400 ? vendorWall(VENDOR_MARKUP, start) : null)
+function vendorInJson(text: string): string | undefined {
+  if (text.length > MOST_TEXT_REFUSED || !VENDOR_JSON.some(({ key }) => text.includes(`"${key}"`)))
+    return undefined
+  const top = topLevelOf(text)
+  return VENDOR_JSON.find(
+    ({ key, value, isFirstKey }) =>
+      top.has(key) &&
+      value.test(JSON.stringify(top.get(key))) &&
+      (!isFirstKey || top.keys().next().value === key),
+  )?.vendor
 }
 
 function hasCaptchaWidget(html: string): boolean {
   return CLICKED_WIDGET.test(html) || PICTURED_CAPTCHA.test(html)
 }
 
+/** An invisible captcha asks nothing of a visitor who is waiting. */
+function hasQueueCaptcha(html: string): boolean {
+  return hasCaptchaWidget(html) && !INVISIBLE_WIDGET.test(html)
+}
+
 /** Its page holds the text of every stage of the queue, which is too much to count as thin. */
 function isQueueIt(html: string): boolean {
-  return (
-    html.slice(0, PAGE_HEAD).includes(`id="${QUEUE_IT.metaId}"`) &&
-    html.includes(` ${QUEUE_IT.bodyAttribute}=`)
-  )
+  return QUEUE_IT_META.test(html.slice(0, PAGE_HEAD)) && QUEUE_IT_BODY.test(html)
 }
 
 function isXmlData(head: string): boolean {
@@ -128,9 +175,13 @@ function isHeadline(label: RegExp, lines: string[]): boolean {
 
 function wallInWording(status: number, html: string, page: ThinPage): string | null {
   const blocks = page.blocks.map((block) => block.toLowerCase())
-  const lines = [page.title.toLowerCase(), ...blocks]
-  const text = lines.filter((line) => !ABOUT_A_WALL.test(line)).join(' ')
+  const title = page.title.toLowerCase()
+  const lines = [title, ...blocks]
   const refused = REFUSALS.has(status) || isUnofficialRefusal(status)
+  const text = lines
+    .filter((line) => !ABOUT_A_WALL.test(line))
+    .map((line) => (refused ? line : line.replace(QUOTATION, '')))
+    .join(' ')
   if (hasOwnForm(page, html, refused) || ROBOTS_OR_URL_LINE.test(blocks[0] ?? '')) return null
   if (!refused && (SALE.test(text) || CONTENT_MARKUP.test(html))) return null
 
@@ -141,12 +192,18 @@ function wallInWording(status: number, html: string, page: ThinPage): string | n
   const leastRoom = hasCaptchaForm || hasWidget ? OTHER_TEXT_BESIDE_CHALLENGE : OTHER_TEXT_BESIDE_STATEMENT
   const room = refused ? OTHER_TEXT_IN_REFUSAL : Math.max(leastRoom, wallText / 2)
   if (otherText > room) return null
-  const statement = STATEMENTS.find(({ pattern }) => pattern.test(text))
+  const statement = STATEMENTS.find(
+    ({ pattern, needs }) =>
+      (refused || !needs || (needs === 'no menus' && !page.hasMenus)) && pattern.test(text),
+  )
   if (statement) return statement.evidence
 
-  const isQueue = QUEUE_LABEL.test(page.title.toLowerCase()) || lines.some((line) => IN_A_QUEUE.test(line))
-  if (isQueue && hasWidget) return QUEUE_CAPTCHA
-  const asksForCaptcha = refused || isHeadline(WEAK_LABEL, lines) || CHECK_LABEL.test(text)
+  // On a page with the site's menus, a captcha may belong to a form in the footer.
+  const isQueue =
+    lines.every((line) => QUEUE_LABEL.test(line)) || isWaitingRoom([title], blocks, page.hasMenus)
+  if (isQueue && !page.hasMenus && hasQueueCaptcha(html)) return QUEUE_CAPTCHA
+  const asksForCaptcha =
+    (refused && !page.hasMenus) || isHeadline(WEAK_LABEL, lines) || CHECK_LABEL.test(text)
   if (hasCaptchaForm || (asksForCaptcha && hasWidget)) return 'a captcha'
 
   const nothingElse = refused || otherText <= Math.max(OTHER_TEXT_BESIDE_LABEL, wallText / 4)
@@ -159,17 +216,23 @@ function wallInWording(status: number, html: string, page: ThinPage): string | n
 export function findWall(status: number, headers: Record<string, string>, text: string): string | null {
   const inHeaders = wallInHeaders(status, headers)
   if (inHeaders !== null) return inHeaders
+  // JSONP is served as a script, so this comes before the test of the type.
+  const inJson = wallBy(vendorInJson(text))
+  if (inJson !== null) return inJson
   if (NOT_A_PAGE.test(headers['content-type']?.split(';', 1)[0] ?? '')) return null
 
   const head = text.slice(0, 1024)
-  if (JSON_START.test(head)) return wallInJson(status, text)
+  if (JSON_START.test(head)) {
+    const start = text.slice(0, MOST_TEXT_REFUSED)
+    return status >= 400 ? wallBy(vendorIn(VENDOR_MARKUP, (mark) => mark.test(start))) : null
+  }
   if (isXmlData(head) || ROBOTS_OR_URL_LINE.test(head.trimStart().split(/[\r\n]/, 1)[0] ?? '')) return null
 
-  if (isQueueIt(text) && hasCaptchaWidget(text)) return `The page is ${QUEUE_CAPTCHA}.`
+  if (isQueueIt(text) && hasQueueCaptcha(text)) return `The page is ${QUEUE_CAPTCHA}.`
 
   const page = readThinPage(text, status >= 400 ? MOST_TEXT_REFUSED : MOST_TEXT_SERVED)
   if (page === null) return null
-  const inMarkup = wallInMarkup(text, page)
+  const inMarkup = wallBy(vendorInMarkup(text, page))
   if (inMarkup !== null) return inMarkup
   const found = wallInWording(status, text, page)
   return found === null ? null : `The page has little on it but ${found}.`

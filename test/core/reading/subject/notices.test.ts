@@ -73,6 +73,7 @@ test.each([
   bare('Larch', '<h1>You are now in line.</h1><p>Your estimated wait time is 4 minutes.</p>'),
   bare('Waiting Room powered by Cloudflare', '<h1>Odota hetki</h1>'),
   bare('Larch', '<h1>Nearly there</h1><p>Your position in the queue: 312</p>'),
+  bare('Waiting room', '<p>We are experiencing a high volume of traffic.</p>'),
   bare('Larch', '<p>Vous êtes dans la file d’attente.</p>'),
   notice('Waiting room', 'We have high demand just now. Please do not close this page.'),
   `<meta id="queue-it_log"><body data-pageid="before">${PROSE}</body>`,
@@ -83,6 +84,12 @@ test.each([
 
 test.each([
   notice('Waiting room', 'Ours has twelve chairs and a fish tank.'),
+  notice('Waiting Room', 'Due to high demand, two extra shows are on sale.'),
+  bare('Waiting Room', '<h1>Waiting Room</h1><p>Due to high demand, two extra shows are on sale.</p>'),
+  notice('Waiting room', 'We are experiencing high demand for flu jabs.'),
+  notice('Queue', 'Use one to cope with heavy traffic.'),
+  bare('Larch', '<h1>You’re in the queue!</h1><p>We will email you when it is your turn.</p>'),
+  bare('Larch', '<h1>Thanks</h1><p>Your place in line: 312. Invite friends to move up.</p>'),
   notice('Calling us', 'You are in the queue as soon as the music starts.'),
   bare('Help', '<h1>Tickets</h1><p>If you are in the queue, keep your number.</p>'),
   bare('Audit', '<h1>You are in line with the rules</h1>'),
