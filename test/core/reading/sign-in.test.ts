@@ -24,6 +24,23 @@ test.each([
   ],
   ['an offer to register below', '/login', `<h1>Login</h1>${form}<h1>New here?</h1>`],
   ['the name first', '/u/identifier', '<title>Log in | Shop</title><h1>Log in</h1><input type="email">'],
+  [
+    'a <main> in a wrapper',
+    '/my-account/',
+    `<nav>${menu}</nav><div class="content-sidebar-wrap"><main><h1>My account</h1>${form}</main></div>`,
+  ],
+  [
+    'a page that explains why',
+    '/gate',
+    `<h1>Members only</h1><p>Please log in.</p>${prose(5)}<div>${form}</div>`,
+  ],
+  ...['class="login-modal"', 'class="modal"', 'class="wrapper sidebar-mini"', 'ng-show="ready"'].map(
+    (attribute) => [
+      `a whole page in <div ${attribute}>`,
+      '/auth',
+      `<div ${attribute}><h1>Sign in</h1>${form}</div><footer>${prose(3)}</footer>`,
+    ],
+  ),
 ])('a sign-in form: %s', (_, path, html) => {
   expect(judge(path, html)).toBe(true)
 })
@@ -44,6 +61,53 @@ test.each([
   ['a short help page', '/help/login', `<header>${form}</header><h1>Lost passwords</h1>${prose(2)}`],
   ['a manual', '/docs/login', `<title>Login</title><nav>${form}</nav><h1>Login</h1>${prose(40)}`],
   ['a manual with a search box', '/docs/login', '<title>Login</title><h1>Login</h1><input name="q">'],
+  [
+    'a registration',
+    '/kurse/anmeldung',
+    '<title>Anmeldung</title><h1>Anmeldung</h1><input name="strasse"><input type="email">',
+  ],
+  [
+    'one below a header with a form',
+    '/kurse',
+    `<title>Anmeldung</title><header>${form}</header><h1>Anmeldung</h1><textarea></textarea>`,
+  ],
+  ...[
+    '<input type="email" name="newsletter">',
+    '<form><input type="email"><button>Subscribe</button></form>',
+    `${prose(5)}<input type="email">`,
+    `${prose(12)}<aside>${form}</aside>`,
+  ].map((rest, index) => [
+    `a help article ${index}`,
+    '/help/12',
+    `<title>Sign in with Google</title><h1>Sign in with Google</h1>${rest}`,
+  ]),
+  [
+    'a search box without a name',
+    '/docs/login',
+    '<title>Login</title><h1>Login</h1><input placeholder="Search users">',
+  ],
+  [
+    'a box after the content',
+    '/hours',
+    `<div><h1>Opening hours</h1>${prose(5)}</div><div class="login-box"><h2>Log in</h2>${form}</div>`,
+  ],
+  ['a box before it', '/hours', `<div>${form}</div><h2>Opening hours</h2>${prose(5)}`],
+  ['a wordy pop-up', '/ferry', `<h1>Ferries</h1><div class="modal">${form}${prose(3)}</div>`],
+  [
+    'a pop-up over pictures',
+    '/ferry',
+    `${'<img src="a.jpg">'.repeat(9)}<div class="modal"><h1>Sign in</h1>${form}</div>`,
+  ],
+  [
+    "an app's pop-up",
+    '/ferry',
+    `<div id="root"></div><div class="login-modal"><h1>Sign in</h1>${form}</div>`,
+  ],
+  [
+    "a pop-up's <main> with a heading",
+    '/ferry',
+    `<div class="popup-login"><main><h1>Sign in</h1>${form}</main></div>${prose(5)}`,
+  ],
   ...['loginModal', 'popup-login', 'dropdown-menu', 'left-sidebar', 'header'].map((name) => [
     `a short page with a form in .${name}`,
     '/ferry',
