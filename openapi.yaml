@@ -1168,7 +1168,7 @@ components:
                   - $ref: '#/components/schemas/FollowRule'
                     description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
         redactSelectors:
           type: array
           items:
@@ -1392,7 +1392,7 @@ components:
                   - $ref: '#/components/schemas/FollowRule'
                     description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
         redactSelectors:
           type: array
           items:
@@ -1600,7 +1600,7 @@ components:
                   - $ref: '#/components/schemas/FollowRule'
                     description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
         redactSelectors:
           type: array
           items:
@@ -3682,7 +3682,7 @@ components:
                   - $ref: '#/components/schemas/FollowRule'
                     description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
         redactSelectors:
           type: array
           items:
@@ -3998,7 +3998,7 @@ components:
                   - $ref: '#/components/schemas/FollowRule'
                     description: Where links are found, and the fields that go with them.
               maxItems: 100
-          description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.'
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
         redactSelectors:
           type: array
           items:

@@ -483,7 +483,7 @@ export interface Override {
   host?: string
   /** The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
   include?: string[]
-  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
   follow?: boolean | (string | FollowRule)[]
   /** CSS selectors of elements to empty before anything is stored. */
   redactSelectors?: string[]
@@ -560,7 +560,7 @@ export interface JobRequest {
   name?: string | null
   /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
   series?: string
-  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
   follow?: boolean | (string | FollowRule)[]
   /** CSS selectors of elements to empty before anything is stored. */
   redactSelectors?: string[]
@@ -632,7 +632,7 @@ export interface JobRequest {
 
 /** A job's options, with their defaults filled in. */
 export interface JobSpec {
-  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
   follow: boolean | (string | FollowRule)[]
   /** CSS selectors of elements to empty before anything is stored. */
   redactSelectors: string[]
@@ -1523,7 +1523,7 @@ export interface EditedJob {
   name?: string | null
   /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
   series?: string
-  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
   follow?: boolean | (string | FollowRule)[]
   /** CSS selectors of elements to empty before anything is stored. */
   redactSelectors?: string[]
@@ -1637,7 +1637,7 @@ export interface ScheduledJob {
   name: string | null
   /** The start URLs. */
   urls: StartUrl[]
-  /** True for every link, or CSS selectors or rules of the links to follow. Default: false. */
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
   follow: boolean | (string | FollowRule)[]
   /** CSS selectors of elements to empty before anything is stored. */
   redactSelectors: string[]

@@ -70,6 +70,16 @@ describe('left links', () => {
     expect([third.changes, await third.warnings()]).toEqual([['gone jugs'], []])
   })
 
+  test('cast no doubt where the page was only ever a start URL of another job', async () => {
+    const site = await service.site({ '*': ({ path }) => html(tiles([[path.slice(1), 5]])) })
+    const watch = watchOf(service, site.host, { urls: [site.url()], follow: true, extract: TILES })
+    await watch.run({ urls: [site.url('/sale')] })
+    site.routes['/'] = html(`${marked('/sale')}<a href="/jugs">Jugs</a>`)
+    await watch.run()
+    site.routes['/'] = html(marked('/sale'))
+    expect((await watch.run()).changes).toEqual(['gone jugs'])
+  })
+
   test('to a further page make the run incomplete, unless it pages', async () => {
     const site = await service.site({
       '/': html(`${tiles([['mug', 5]])}<a rel="next nofollow" href="/?page=2">Next</a>`),
@@ -99,8 +109,10 @@ test('a session id is no part of a page, and is sent only by a job that keeps a 
 
 test('a link that bounces to the front page says so', async () => {
   const site = await service.site({ '/': linksTo('/case?no=1'), '/case?no=1': redirect('/') })
-  const { page } = await service.crawl({ urls: [site.url()], follow: true })
-  expect(page(site.url('/case?no=1')).warnings).toMatchObject([{ code: 'redirected' }])
+  for (const _run of [1, 2]) {
+    const { page } = await service.crawl({ urls: [site.url()], follow: true })
+    expect(page(site.url('/case?no=1')).warnings).toMatchObject([{ code: 'redirected' }])
+  }
 })
 
 describe('an immediate refresh', () => {
@@ -123,7 +135,8 @@ describe('an immediate refresh', () => {
   test('passes the gate, keeps to the scope, and does not loop', async () => {
     const site = await service.site({
       '/robots.txt': text('User-agent: *\nDisallow: /closed'),
-      '/': linksTo('/a', '/b', '/c'),
+      '/': linksTo('/a', '/b', '/c', '/e'),
+      '/e': refresh('/cart/add?id=3'),
       '/a': refresh('/closed'),
       '/b': refresh('https://elsewhere.example/'),
       '/c': refresh('/d'),
@@ -134,8 +147,9 @@ describe('an immediate refresh', () => {
       'robots_disallowed',
       'out_of_scope',
       'too_many_redirects',
+      'out_of_scope',
     ])
-    expect(site.paths().toSorted()).toEqual(['/', '/a', '/b', '/c', '/d'])
+    expect(site.paths().toSorted()).toEqual(['/', '/a', '/b', '/c', '/d', '/e'])
     expect((await service.post('/preflight', { url: site.url('/c') })).obstacle.code).toBe(
       'too_many_redirects',
     )
@@ -144,8 +158,7 @@ describe('an immediate refresh', () => {
   test("leads on from a form's answer with a GET", async () => {
     const site = await service.site({
       '/': html('<form method="post" action="/find"><input name="q"></form>'),
-      '/find': refresh('/found'),
-      '/found': ({ method }) => html(`<h1>${method}</h1>`),
+      '/find': ({ method }) => (method === 'POST' ? refresh('/find') : html(`<h1>${method}</h1>`)),
     })
     const urls = [{ url: site.url(), steps: [{ form: 'form', set: { q: 'deed' } }] }]
     expect((await service.crawl({ urls, extract: HEADING })).pages[0].records).toEqual([{ title: 'GET' }])

@@ -75,7 +75,8 @@ export const Paginate = Type.Union(
 /** The options with a default that an override may also have. */
 export const siteOptions = {
   follow: Type.Union([Type.Boolean(), Type.Array(Type.Union([Selector, FollowRule]), { maxItems: 100 })], {
-    description: 'True for every link, or CSS selectors or rules of the links to follow. Default: false.',
+    description:
+      'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.',
   }),
   redactSelectors: Type.Array(Selector, {
     maxItems: 100,

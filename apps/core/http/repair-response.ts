@@ -22,13 +22,19 @@ const UNFINISHED_CHUNK_SIZE = /^[\da-f]{0,16} {0,16}\r?$/i
 /** What the next bytes are. `guess` is the start of an HTTP/1.0 body, which may or may not be in chunks. */
 type Part = 'head' | 'guess' | 'body' | 'rest' | 'chunk size' | 'chunk' | 'chunk end' | 'trailer' | 'nothing'
 
-/** What may follow a body without being content: blanks, end tags, a comment or another response. */
-const NO_CONTENT = /^(?:\/?[a-z\d]*>)?(?:\s*<\/[a-z\d]+>)*\s*(?:$|<!--|HTTP\/)/i
+/** What may follow a body without being content: end tags and comments, then nothing or another response. */
+const NO_CONTENT = /^(?:\/?[a-z\d]*>)?(?:\s|<\/[a-z\d]+>|<!--(?:(?!-->)[^])*-->)*(?:$|HTTP\/)/i
 
 /** Whether the bytes from `end` on are more of the body, as when a server counts its length in characters. */
 function goesOn(bytes: Buffer, end: number): boolean {
-  const next = bytes.toString('latin1', end, end + 256).replaceAll('\0', ' ')
-  return !NO_CONTENT.test(next) && !/<\/html>\s*$/i.test(bytes.toString('latin1', Math.max(0, end - 64), end))
+  const endsPage = /<\/html>\s*$/i.test(bytes.toString('latin1', Math.max(0, end - 64), end))
+  return !endsPage && !NO_CONTENT.test(bytes.toString('latin1', end).replaceAll('\0', ' '))
+}
+
+/** Only a success is stored, and a cut would show when packed data or JSON is read. */
+function mayBeCutUnseen(head: string): boolean {
+  const showsCut = /\ncontent-(?:encoding:\s*(?:x-)?(?:gzip|deflate|br)|type:\s*application\/json)/i
+  return !/^\S+\s+[3-9]/.test(head) && !showsCut.test(head)
 }
 
 /**
@@ -47,8 +53,7 @@ export class ResponseRepair {
   /** The last three bytes of the head so far, as one number. */
   #lastBytes = LF
   #headBytes = 0
-  /** Unpacking will show whether the body is whole. */
-  #isPacked = false
+  #head = ''
   #waitingHead: ParsedHead | undefined
   /** The bytes that the body or the chunk still lacks. */
   #missing = 0
@@ -77,7 +82,7 @@ export class ResponseRepair {
       }
       if (this.#part === 'body' || this.#part === 'chunk' || this.#part === 'rest') {
         const end = at + this.#passData(bytes.length - at)
-        if (this.isComplete && end < bytes.length && !this.#isPacked && goesOn(bytes, end))
+        if (this.isComplete && end < bytes.length && mayBeCutUnseen(this.#head) && goesOn(bytes, end))
           this.#refuse('its body goes on past its Content-Length')
         else at = end
         continue
@@ -157,7 +162,7 @@ export class ResponseRepair {
   }
 
   #readHead(text: string): string {
-    this.#isPacked = /\ncontent-encoding:\s*(?:x-)?(?:gzip|deflate|br)/i.test(text)
+    this.#head = text
     const plain = this.#isForHead ? undefined : plainFraming(text)
     if (plain) {
       this.#expectBody(plain)

@@ -32,6 +32,8 @@ export interface ReceivedPage {
   /** By lower-case name, with repeated headers joined by ", ". */
   headers: Record<string, string>
   bytes: Uint8Array
+  /** Of its request. GET unless given. */
+  method?: string
   /** Reading does not need these, but the next hop after a refresh does. */
   setCookies?: string[]
 }

@@ -2,6 +2,7 @@ import type { Document, Element } from 'domhandler'
 import { elementsNamed } from './html/elements.ts'
 import { visibleText } from './html/text.ts'
 import { baseUrlOf, isFile } from './links.ts'
+import type { ReceivedPage } from './reading.ts'
 import { withoutFragment } from './urls.ts'
 
 export interface Refresh {
@@ -33,8 +34,7 @@ export function refreshOf({ name, attribs }: Element): Refresh | null {
 /** The URL that a browser would leave this page for at once, or null if it would stay. */
 export function refreshTarget(
   document: Document,
-  url: string,
-  headers: Record<string, string>,
+  { url, method, headers }: Pick<ReceivedPage, 'url' | 'method' | 'headers'>,
 ): string | null {
   const inHeader = parseRefresh(Buffer.from(headers.refresh ?? '', 'latin1').toString())
   const refresh = inHeader ?? elementsNamed(document, 'meta').map(refreshOf).find(Boolean)
@@ -43,6 +43,6 @@ export function refreshTarget(
   if (target?.protocol !== 'http:' && target?.protocol !== 'https:') return null
   const isReload = withoutFragment(target.href) === withoutFragment(url)
   // Only a new cookie could make the same request give another page.
-  if (isReload && headers['set-cookie'] === undefined) return null
+  if (isReload && method !== 'POST' && headers['set-cookie'] === undefined) return null
   return (isReload || isFile(target.href)) && visibleText(document).length > STUB_TEXT ? null : target.href
 }

@@ -1,6 +1,8 @@
 import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { submits } from '../../core/jobs/start-request.ts'
+import { appliesTo } from '../../core/reading/extract/fields.ts'
+import { addressOf, isFrontPage } from '../../core/reading/subject/address.ts'
 import { judgePage, type Judgement } from '../../core/reading/subject/judge.ts'
 import { SAME } from '../../core/reading/subject/judgement.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
@@ -11,6 +13,17 @@ const OTHER_FORMAT = {
   message:
     'The answer is in another format than before, and has none of the fields. It may be an error sent as a success.',
 } as const
+
+const BOUNCED: Judgement = {
+  kind: 'unsure',
+  code: 'redirected',
+  message:
+    "The URL redirects to the site's front page. It may have gone, or the site may want a session: try cookies: true.",
+}
+
+function bounces(asked: string, landed: string): boolean {
+  return asked !== landed && isFrontPage(addressOf(landed)) && !isFrontPage(addressOf(asked))
+}
 
 /** Such as a web page that comes as "Too many connections" in plain text. Only a web page has a subject. */
 function isInOtherFormat(last: Basis, { subject }: Basis): boolean {
@@ -41,7 +54,11 @@ export function judgeFetch(
   // A search that finds nothing may well say so in the words of a missing page.
   if (isAnswer && judgement.kind === 'not_found' && (extract?.each !== undefined || options.rules.follow))
     return SAME
-  if (!isStartUrl(context)) return judgement
+  if (!isStartUrl(context)) {
+    // No rules apply where it landed, so nothing else would show that this is not the page.
+    const isUnchecked = judgement.kind === 'same' && !ending.records && (!extract || appliesTo(url, extract))
+    return isUnchecked && bounces(asked, request.url) ? BOUNCED : judgement
+  }
 
   // A crawl may well start at a URL that leads to a listing. Its links are wanted, though not its fields.
   const isWayIn = options.rules.follow !== false && !last && request.url !== url && !now.subject?.notice

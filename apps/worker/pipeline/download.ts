@@ -17,6 +17,7 @@ export type DownloadOptions = Pick<HttpRequest, 'headers' | 'maxBytes' | 'trunca
 /** A response, or the failure to get one, with its URL and its times. */
 export type Download = HttpOutcome & {
   url: string
+  method: HttpRequest['method']
   startedAt: number
   endedAt: number
   /** How much of that time our own event loop was late, or we held the download up. */
@@ -57,16 +58,16 @@ export async function download(
   const isCutShort =
     outcome.kind === 'failed' && wasSent(outcome) && (outcome.code === 'aborted' || !lease.holds())
   const ownLagMs = ownLag() + (outcome.pausedMs ?? 0)
-  return { ...outcome, url, startedAt, endedAt: clock.now(), ownLagMs, isCutShort }
+  return { ...outcome, url, method, startedAt, endedAt: clock.now(), ownLagMs, isCutShort }
 }
 
 /** Waits until there is room for a large body. The site has sent it all, so this is no part of its time. */
 export async function withBody(response: Download): Promise<Download> {
   if (response.kind === 'failed' || !response.load) return response
-  const { url, startedAt, endedAt, ownLagMs } = response
+  const { url, method, startedAt, endedAt, ownLagMs } = response
   const outcome = await response.load()
   const isCutShort = outcome.kind === 'failed' && outcome.code === 'aborted'
-  return { ...outcome, url, startedAt, endedAt, ownLagMs, isCutShort }
+  return { ...outcome, url, method, startedAt, endedAt, ownLagMs, isCutShort }
 }
 
 /** False where the address guard let nothing out. */

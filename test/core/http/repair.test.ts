@@ -43,6 +43,13 @@ describe('an answer that browsers accept', () => {
     expect(textOf(await fetchRaw(`${packed('gzip', gzipSync(PAGE))}Notice: x`))).toBe(PAGE)
   })
 
+  test.each(['302 Found\r\nLocation: /a', '200 OK\r\nContent-Type: application/json'])(
+    'may go on past its length where no cut would be stored unseen: %j',
+    async (head) => {
+      expect(textOf(await fetchRaw(`HTTP/1.1 ${head}\r\nContent-Length: 2\r\n\r\n{}Notice: x`))).toBe('{}')
+    },
+  )
+
   test('keeps the headers that a browser keeps', async () => {
     const outcome = await fetchRaw(
       'HTTP/1.1  429\nRetry-After : 7\nNote: a\x00b\n  c\nno colon\n lost\nSet-Cookie: a=\x01\nSet-Cookie: b=2\n' +
@@ -91,6 +98,7 @@ describe('an answer that cannot be trusted', () => {
     [/different values for Content-Length/, 200, withLines('Content-Length: 4')],
     [/different values for Content-Length/, 200, `${OK}Content-Length: 4, 15\r\n\r\n${PAGE}`],
     [/goes on past its Content-Length/, 200, `${OK}Content-Length: 6\r\n\r\n${PAGE}`],
+    [/goes on past its Content-Length/, 200, `${OK}${LENGTH}\r\n${PAGE}</div><!-- row --><p>20 EUR`],
     [/size of a chunk/, 200, inChunks(`${PAGE}\r\n`)],
     [/size of a chunk/, 200, inChunks(`${'f'.repeat(20)}\r\n`)],
     [/chunk does not end/, 200, inChunks(`4\r\n${PAGE}\r\n0\r\n\r\n`)],

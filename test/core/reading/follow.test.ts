@@ -44,15 +44,10 @@ test.each([
   [HTML, '<p data-href="/a"><a href="/b"></a></p><p></p>', [{ css: 'p', attr: 'data-href' }], ['/a']],
   [HTML, '<script>{"next":"/a"}</script>', [{ css: 'script', json: 'next' }], ['/a']],
   [HTML, '<p>/a</p>', ['p', { json: 'url' }], []],
-  [HTML, '<iframe src="/a"></iframe>', true, []],
+  [HTML, '<iframe src="/a"></iframe>', true, ['/a']],
   [HTML, '<iframe src="/a"></iframe><iframe src=""></iframe>', ['iframe'], ['/a']],
 ])('%s %s with %j', (type, body, follow, expected) => {
   expect(paths(reading(type, body, follow))).toEqual(expected)
-})
-
-test('frames count as links where that is asked for', () => {
-  const body = '<iframe src="/a"></iframe><a href="/b"></a>'
-  expect(paths(reading(HTML, body, true, { followsFrames: true }))).toEqual(['/a', '/b'])
 })
 
 test('only "true" follows the Link header', () => {

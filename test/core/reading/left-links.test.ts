@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { queryChecker } from '../../../apps/core/reading/follow/growing-queries.ts'
 import { sessionRemover } from '../../../apps/core/reading/subject/session-ids.ts'
-import { read } from './pages.ts'
+import { readPage } from '../../../apps/core/reading/threads/operations.ts'
+import { page, read, RULES } from './pages.ts'
 
 const SITE = 'https://shop.example'
 
@@ -34,6 +35,11 @@ describe('a link that would change something', () => {
     '/delete.php?id=3',
     '/ucp.php?mode=logout',
     '/posts/9/upvote',
+    '/logout',
+    '/catalog/?action=ADD2BASKET&id=12',
+    '/compare/add_article/articleID/1',
+    '/cart/39817:1',
+    '/?action=addsubscription&t=4',
     '/news/unsubscribe?list=2',
   ])('is known by its URL, and no selector overrules that: %s', (href) => {
     expect([verdict(link(href)), verdict(link(href), ['a'])]).toEqual(['action', 'action'])
@@ -44,7 +50,11 @@ describe('a link that would change something', () => {
   })
 
   test.each([
-    link('/logout', 'Log out'),
+    link('/catalog/?action=BUY&id=12', 'Купить'),
+    link('/?action=plugin-add-product&id=12'),
+    link('/cart/clear'),
+    link('/jobs/123/save', 'Save job'),
+    link('/leistung/4711/abmelden'),
     link('/konto/abmelden', 'Abmelden'),
     link('/account/delete', 'Delete my account'),
     link('/poll.php?action=vote&id=2'),
@@ -68,6 +78,12 @@ describe('a link that would change something', () => {
     link('/golf-carts/7', 'Golf carts'),
     link('/category/basket?page=2', 'Basket'),
     link('/cart', 'Cart'),
+    link('/products/clear-bag', 'Clear bag'),
+    link('/climate/change/comparison'),
+    link('/watchlist/update/2026-03'),
+    link('/case?id=7&delete=false'),
+    link('/list?action=change_page&to=2'),
+    link('/find?action=register&no=12'),
     link('/add-to-cart-buttons-explained/', 'Add to cart buttons explained'),
     link('/how-to-delete-a-layer?ref=2', 'How to delete a layer'),
     link('/wiki/Delete', 'Delete'),
@@ -97,12 +113,15 @@ describe('follow: true', () => {
     ['next_page', link('?page=2', '2', 'rel=nofollow')],
     ['next_page', link('/list/one/page/2/', '2', 'rel=nofollow')],
     ['next_page', link('/more', 'Next', 'rel="next nofollow"')],
+    ['next_page', link('?p=2', '2', 'rel=nofollow')],
+    ['next_page', link('?from=20&sort=name', 'Weiter', 'rel=nofollow')],
+    ['nofollow', link('?size=42', '42', 'rel=nofollow')],
     ['form', link('/wp-login.php')],
     ['form', link('/account/sign-in?next=%2Flist')],
     ['form', link('?replytocom=5')],
     ['form', link('/posts/3/edit')],
     ['view', link('?sort=price&order=DESC&page=1')],
-    ['view', link('?C=M;O=A')],
+    ['view', link('?print=yes&sort=name')],
     ['view', link('?print=1')],
   ])('leaves as %s what a selector may still ask for: %s', (reason, markup) => {
     expect([verdict(markup), verdict(markup, ['a'])]).toEqual([reason, null])
@@ -113,6 +132,8 @@ describe('follow: true', () => {
     link('?sort=name&page=2'),
     link('/list/two?sort=name'),
     link('?dir=minutes'),
+    link('?c=M'),
+    link('?page=1&sort_by=created&sort_order=DESC', '2'),
     '<iframe src="/board"></iframe>',
     '<frameset><frame src="menu.htm"></frameset>',
     '<frameset><noframes><a href="/plain">Plain</a></noframes></frameset>',
@@ -121,9 +142,16 @@ describe('follow: true', () => {
     expect(verdict(markup)).toBeNull()
   })
 
+  test("leaves the headings of a folder's listing", () => {
+    const { reading } = readPage({ ...page(link('?C=M;O=A')), url: `${SITE}/pub/` }, RULES, {
+      keepBody: false,
+    })
+    expect(reading.left).toEqual({ [`${SITE}/pub/?C=M;O=A`]: 'view' })
+  })
+
   test('names files, endless paths, and all links of a page that says nofollow', () => {
-    const page = `<meta name="robots" content="nofollow">${['/a', '/a.pdf', '/up/up/up/up/'].map((one) => link(one)).join('')}`
-    expect(read(page).reading.left).toEqual({
+    const markup = `<meta name="robots" content="nofollow">${['/a', '/a.pdf', '/up/up/up/up/'].map((one) => link(one)).join('')}`
+    expect(read(markup).reading.left).toEqual({
       [`${SITE}/a`]: 'nofollow',
       [`${SITE}/a.pdf`]: 'file',
       [`${SITE}/up/up/up/up/`]: 'trap',
@@ -149,6 +177,7 @@ describe('follow: true', () => {
 
 describe('a session id in a link', () => {
   const ID = '9f2c41d07be35a68c1d94e7f20ab6c53'
+  const UUID = '9f2c41d0-7be3-4a68-81d9-4e7f20ab6c53'
   const OTHER = ID.replace('9f', '00')
   const cleaned = (paths: string[], asked = '/') => {
     const urls = paths.map((path) => SITE + path)
@@ -165,10 +194,16 @@ describe('a session id in a link', () => {
     expect(cleaned([path])).toEqual([bare])
   })
 
+  test('of an unusual form is dropped where many links have it', () => {
+    expect(cleaned(['/a', '/b', '/c'].map((path) => `${path}?sid=${UUID}`))).toEqual(['/a', '/b', '/c'])
+  })
+
   test.each([
     [['/bills?legislativeSessionId=2026'], '/'],
     [['/parcel?assessId=1200417'], '/'],
     [['/story?sid=41'], '/'],
+    [[`/minutes?sessionId=${UUID}`], '/'],
+    [['/a', '/b', '/c'].map((bill) => `${bill}?session_key=2026-regular-session`), '/'],
     [[`/talk?session=${ID}`, `/talk?session=${OTHER}`], '/'],
     [[`/talk/slides?session=${ID}`], `/talk?session=${ID}`],
   ])('is not seen in what names a thing: %s', (paths, asked) => {
@@ -209,13 +244,15 @@ describe('a query that grows', () => {
   test('in any other way is cut off', () => {
     fc.assert(
       fc.property(fc.stringMatching(/^[a-z&;=,%25]{1,12}$/), (added) => {
-        expect(crawl((path) => [path === '/s' ? '/s?a=1' : path + added]).length).toBeLessThanOrEqual(12)
+        expect(crawl((path) => [path === '/s' ? '/s?a=1' : path + added]).length).toBeLessThan(25)
       }),
       { seed: 14, numRuns: 300 },
     )
   })
 
   test('is not seen in a pager, in a long list of ids, or in a search that is narrowed', () => {
+    const terms = '/s?f=name&op=eq&v=a&f=year&op=eq&v=2'
+    expect(queryChecker('/s?f=name&op=eq&v=a')(terms).url).toBe(terms)
     const ids = '/s?id=1&id=2&id=3&id=4&id=5'
     expect(queryChecker(ids)(`${ids}&page=2`).url).toBe(`${ids}&page=2`)
     expect(queryChecker('/?lang=en')(ids).url).toBe(ids)

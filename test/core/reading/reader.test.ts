@@ -25,7 +25,7 @@ test.each([rules, RULES, { ...rules, redact: false }])(
     })
     const { facts, packed, reading } = await reader.read(received, given, KEEP)
     const stored = { url: received.url, packed, charset: facts.charset, headers: facts.headers }
-    expect(await reader.reread(stored, given)).toEqual({ kind: 'read', reading })
+    expect(await reader.reread(stored, given)).toEqual({ kind: 'read', reading, isRefresh: false })
     expect(facts.redaction === null).toBe(!given.redact)
   },
 )

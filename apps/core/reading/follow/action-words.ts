@@ -1,28 +1,29 @@
 const WORDS = {
   /** Where a visitor collects things. */
-  list: `cart basket bag trolley wishlist wish compare comparison favorite favorites favourite favourites watchlist
-    shortlist warenkorb wunschliste merkzettel merkliste panier favoris carrito cesta favoritos carrello preferiti
-    carrinho winkelwagen winkelmand verlanglijst koszyk koszyka varukorg varukorgen kurv košíku sepete корзину
-    избранное カート 购物车 購物車 장바구니`,
-  /** What is done to such a list. */
-  edit: `add put move save toggle update change clear empty del buynow hinzufügen legen ajouter ajout añadir anadir
-    agregar aggiungi adicionar toevoegen dodaj lägg ekle přidat добавить 追加 入れる 加入 담기`,
+  list: `cart basket bag trolley checkout wishlist wish compare comparison favorite favorites favourite favourites
+    watchlist shortlist note subscription warenkorb wunschliste merkzettel merkliste panier favoris carrito cesta
+    favoritos carrello preferiti carrinho winkelwagen winkelmand verlanglijst koszyk koszyka varukorg varukorgen kurv
+    košíku sepete корзину избранное カート 购物车 購物車 장바구니`,
+  add: `add buynow hinzufügen legen ajouter ajout añadir anadir agregar aggiungi adicionar toevoegen dodaj lägg ekle
+    přidat добавить 追加 入れる 加入 담기`,
+  /** What else is done to such a list. These are everyday words too: a shop may sell a clear bag. */
+  edit: 'put move save toggle update change clear empty del',
   into: 'to in into au al ao do i в',
   /** Seldom anything but a command. */
   command: `delete remove destroy logout logoff signout signoff unsubscribe unfollow upvote downvote voteup votedown
-    löschen entfernen abmelden supprimer déconnexion deconnexion eliminar borrar elimina verwijderen uitloggen usuń
-    wyloguj удалить выйти`,
+    löschen entfernen abmelden ausloggen supprimer déconnexion deconnexion eliminar borrar elimina verwijderen uitloggen
+    usuń wyloguj удалить выйти`,
   /** A command, or the name of a page: a parliament has a page for each vote. */
-  doubtful: 'vote like dislike follow subscribe flag bookmark rate compare abstimmen voter votar',
-  filler: `the this my your it for from now up down all item items product products post comment account user login list
-    shopping ajax button btn link icon action do den der zum zur aux a la el de nel に`,
+  doubtful: 'vote like dislike follow subscribe flag bookmark rate save compare abstimmen voter votar',
+  filler: `the this my your it for from now up down all item items product products article job post comment account
+    user login list shopping ajax button btn link icon action do den der zum zur aux a la el de nel に`,
 }
 
-type Kind = keyof typeof WORDS
-export type Meaning = ReadonlySet<Kind>
+export type WordKind = keyof typeof WORDS
+export type Meaning = ReadonlySet<WordKind>
 
-const KINDS = new Map<string, Kind[]>()
-for (const [kind, words] of Object.entries(WORDS) as [Kind, string][]) {
+const KINDS = new Map<string, WordKind[]>()
+for (const [kind, words] of Object.entries(WORDS) as [WordKind, string][]) {
   for (const word of words.split(/\s+/)) KINDS.set(word, [...(KINDS.get(word) ?? []), kind])
 }
 
@@ -30,12 +31,12 @@ const LONGEST_PHRASE = 60
 const NOTHING: Meaning = new Set()
 const NEXT_WORD = new RegExp([...KINDS.keys()].toSorted((a, b) => b.length - a.length).join('|'), 'gy')
 
+const { list, add, edit, command, doubtful } = WORDS
 /** A quick test that most text fails. */
 export const MAY_NAME_ACTION = new RegExp(
-  `${WORDS.list} ${WORDS.edit} ${WORDS.command} ${WORDS.doubtful} (?:log|sign).?o buy.now`.replaceAll(
-    /\s+/g,
-    '|',
-  ),
+  [list, add, edit, command, doubtful, '(?:log|sign).?o buy notify markread']
+    .join(' ')
+    .replaceAll(/\s+/g, '|'),
   'i',
 )
 

@@ -18,11 +18,13 @@ function plain(parameter: string): string {
   return unescape(parameter.replaceAll(/%(?:25)+(?=[\da-f]{2})/gi, '%'))
 }
 
-/** The parameter is the page's own, escaped once more, or inside a return address that it is the value of. */
-function wraps(parameter: string, own: string): boolean {
-  const [outer, inner] = [plain(parameter), plain(own)]
-  if (outer === inner) return parameter.length > own.length && parameter.includes('%25')
-  return outer.includes(`?${inner}`) || outer.includes(`&${inner}`)
+/** The parameter is the page's `own`, escaped once more, or inside a return address that it is the value of. */
+function wraps(parameter: string, own: string, inner: string): boolean {
+  if (parameter.length <= own.length) return false
+  const outer = plain(parameter)
+  return outer === inner
+    ? parameter.includes('%25')
+    : outer.includes(`?${inner}`) || outer.includes(`&${inner}`)
 }
 
 function byName(parameters: string[]): Map<string, string[]> {
@@ -41,26 +43,35 @@ function byName(parameters: string[]): Map<string, string[]> {
 export function queryChecker(pageUrl: string, growth: number = 0): (url: string) => CheckedQuery {
   const page = splitUrl(pageUrl)
   const own = byName(page.parameters)
+  const unescaped = new Map(Array.from(own, ([name, [first = '']]) => [name, plain(first)]))
+  const known = new Set(page.parameters)
   return (found) => {
     if (own.size === 0 || !found.includes('?')) return { url: found }
     const { path, parameters } = splitUrl(found)
     const theirs = byName(parameters)
-    const last = new Map(parameters.map((parameter, index) => [parameter, index]))
-    const kept = parameters.flatMap((parameter, index) => {
+    const onlyRepeats = parameters.every((one) => known.has(one) || PAGING_NAME.test(nameOf(one)))
+    const seen = new Set<string>()
+    const kept = parameters.flatMap((parameter) => {
       const name = nameOf(parameter)
       const [before = [], now = []] = [own.get(name), theirs.get(name)]
       if (!before[0]) return parameter
-      if (now.length <= before.length) return wraps(parameter, before[0]) ? before[0] : parameter
+      if (now.length <= before.length)
+        return wraps(parameter, before[0], unescaped.get(name) ?? '') ? before[0] : parameter
       // A pager that adds its number to the page's query relies on the last one to count.
-      const counts = last.get(parameter) === index && (!PAGING_NAME.test(name) || parameter === now.at(-1))
-      return counts ? parameter : []
+      const isPaging = PAGING_NAME.test(name)
+      if (isPaging && parameter !== now.at(-1)) return []
+      if (seen.has(parameter) && (isPaging || onlyRepeats)) return []
+      seen.add(parameter)
+      return parameter
     })
     const hasMore = ([name, { length }]: [string, string[]]): boolean =>
       length > MOST_REPEATS && length === (own.get(name)?.length ?? 0) + 1
     if ([...byName(kept)].some(hasMore)) return { url: null }
 
     const url = joinUrl({ path, parameters: kept })
-    if (url.length - path.length <= pageUrl.length - page.path.length) return { url }
+    // Shortening a link does not end a run of growing ones.
+    if (url.length - path.length <= pageUrl.length - page.path.length)
+      return url === found ? { url } : { url, growth }
     return growth < MOST_GROWTH ? { url, growth: growth + 1 } : { url: null }
   }
 }

@@ -5,14 +5,15 @@ import { withoutSessionIds } from '../subject/session-ids.ts'
 import { isFirstPageParameter, splitUrl } from '../query.ts'
 
 /** `page` is what software that we know calls a page, whatever its name. */
-export type LinkKind = 'form' | 'view' | 'page'
+export type LinkKind = 'form' | 'order' | 'version' | 'page'
 
 const SIGN_IN = 'log[-_]?[io]n|sign[-_]?(?:in|up|on)|lostpassword'
 const FORM = new RegExp(
   [
-    `[?&;](?:(?:ve)?action|act|do|mode|op|task)=(?:edit|reply|register|${SIGN_IN})(?:[&;]|$)`,
+    `[?&;](?:(?:ve)?action|act|do|mode|op|task)=(?:edit|reply|${SIGN_IN})(?:[&;]|$)`,
+    '[?&;](?:action|do|mode)=register$',
     '[?&]replytocom=',
-    String.raw`/\d+/(?:edit|reply)/?(?:\?|$)`,
+    String.raw`/\d+/edit/?(?:\?|$)`,
     // With a return address, a site has as many sign-in pages as it has pages.
     String.raw`/(?:${SIGN_IN})(?:\.\w+)?(?:/?\?|/referer/)`,
     String.raw`/register(?:\.\w+)?/?\?(?:next|return|redirect|destination)\w*=`,
@@ -23,21 +24,23 @@ const FORM = new RegExp(
 
 const VIEW_PARAMETER = new RegExp(
   [
-    '^(?:sort[_-]?(?:by|order|dir|direction|field|key)?|order[_-]?(?:by|way)|product_list_(?:order|dir|mode)|share)=',
+    '^(?:sort[_-]?(?:by|order|dir|direction|field|key)?|order[_-]?(?:by|way)|product_list_(?:order|dir|mode))=',
     // These names also stand for a court's order or a folder, so the value has to fit.
     String.raw`^(?:order|dir|direction|o)=(?:.*(?:\b|_))?(?:asc|desc|name|price|date|newest|position)$`,
     '^print(?:able)?=(?:1|yes|true)$',
     '^(?:view|layout|display)=(?:grid|print)$',
-    // The column headings of Apache's and nginx's folder listings.
-    '^C=[NMSD](?:;O=[AD])?$|^O=[AD]$',
   ].join('|'),
   'i',
 )
+
+/** The column headings of Apache's and nginx's folder listings. */
+const FOLDER_ORDER = /\/\?C=[NMSD][;&]O=[AD]$/
 
 /** The link leads to the page that it stands on, in another order or layout. */
 function isOtherView(url: string, pageUrl: string): boolean {
   const [link, page] = [splitUrl(withoutSessionIds(url)), splitUrl(pageUrl)]
   if (link.path !== page.path) return false
+  if (FOLDER_ORDER.test(url)) return true
   const added = link.parameters.filter((one) => !page.parameters.includes(one) && !isFirstPageParameter(one))
   return added.length > 0 && added.every((one) => VIEW_PARAMETER.test(one))
 }
@@ -72,7 +75,7 @@ export function toolsOf(document: Document, pageUrl: string): (url: string) => L
   return (url) => {
     if (FORM.test(url)) return 'form'
     if (!url.startsWith(ownPrefix)) return null
-    if (isHistory) return isHistory(url) ? 'view' : 'page'
-    return url.includes('?') && isOtherView(url, pageUrl) ? 'view' : null
+    if (isHistory) return isHistory(url) ? 'version' : 'page'
+    return url.includes('?') && isOtherView(url, pageUrl) ? 'order' : null
   }
 }

@@ -2,11 +2,12 @@ import type { Document, Element } from 'domhandler'
 import type { LeftReason } from '../../jobs/outcomes.ts'
 import { matchesAny } from '../../politeness/patterns.ts'
 import { isFile, relations } from '../links.ts'
-import { isLaterPage } from '../query.ts'
+import { saysNext } from '../navigation/next-link.ts'
+import { isLaterPage, splitUrl } from '../query.ts'
 import type { ReadingRules } from '../reading.ts'
 import { withoutSessionIds } from '../subject/session-ids.ts'
 import { hasEndlessPath } from '../urls.ts'
-import { actionOf } from './actions.ts'
+import { actionOf, labelOf } from './actions.ts'
 import type { FollowedLink } from './beside-links.ts'
 import { isAnchor } from './element-links.ts'
 import { toolsOf } from './tools.ts'
@@ -16,6 +17,17 @@ const NOT_TO_FOLLOW = ['nofollow', 'sponsored', 'ugc']
 
 function anchorOf({ place }: FollowedLink): Element | undefined {
   return place?.kind === 'html' && 'name' in place.root && isAnchor(place.root) ? place.root : undefined
+}
+
+/** Looser than the names that are known to count pages, since the link's label has to agree. */
+const MAY_COUNT_PAGES = /[?&/](?:p|pg|pn|\w*(?:pag|seite|offset|start)\w*)[=/-]?\d/i
+
+/** Whether the link leads to a further page of the listing that it stands on. */
+function leadsOn(url: string, pageUrl: string, anchor: Element): boolean {
+  if (relations(anchor).includes('next') || isLaterPage(withoutSessionIds(url), pageUrl)) return true
+  const label = labelOf(anchor)
+  const isBelow = url.startsWith(splitUrl(pageUrl).path)
+  return isBelow && (saysNext(label) || (Number(label) > 1 && MAY_COUNT_PAGES.test(url)))
 }
 
 /** Gives a function that says why one of a page's links is not to be followed, or null. `document` is a web page's. */
@@ -35,10 +47,13 @@ export function linkJudge(
     if (follow !== true) return null
 
     const kind = kindOf?.(url)
-    if (kind === 'form' || kind === 'view') return kind
+    if (kind === 'form') return 'form'
+    if (kind === 'version') return 'view'
     if (acts && kind !== 'page') return 'action'
-    const rel = anchor ? relations(anchor) : []
-    if (!rel.some((one) => NOT_TO_FOLLOW.includes(one))) return null
-    return rel.includes('next') || isLaterPage(withoutSessionIds(url), pageUrl) ? 'next_page' : 'nofollow'
+    const isMarked = anchor !== undefined && relations(anchor).some((one) => NOT_TO_FOLLOW.includes(one))
+    if (kind !== 'order' && !isMarked) return null
+    // A pager may count from 0, and name the order in each of its links.
+    if (anchor && leadsOn(url, pageUrl, anchor)) return isMarked ? 'next_page' : null
+    return kind === 'order' ? 'view' : 'nofollow'
   }
 }

@@ -5,7 +5,6 @@ const SESSION_NAME =
 /** These also name a store, a story or a sitting of a parliament, so the value has to look random. */
 const POSSIBLE_SESSION_NAME = /^(?:sid|s|sess|session|session[_-]?id)$/i
 const RANDOM_VALUE = /^(?=.*\d)(?=.*[a-z])(?:[a-z\d,]{20,}|[\da-f-]{32,})$/i
-const TOKEN = /=(?=.*\d)[\w%,.!*~-]{16,}$/
 const PATH_PARAMETER = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;?#]*/gi
 /** ASP.NET without cookies, as in /(S(lit3py55t21z5v55vlm25s55))/page.aspx. */
 const PATH_SEGMENT = /\/\((?:[A-Z]\([\w-]+\))+\)(?=\/)/g
@@ -40,40 +39,55 @@ export function withoutSessionIds(url: string): string {
 /** These are never anything else. */
 const SURE_NAME = /^(?:jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|force_sid)=/i
 
+/** As most frameworks write one. Things are seldom named so, but often by a UUID or a slug. */
+const USUAL_ID = /=(?:[\da-f]{32}|[\da-v]{26})$/i
+/** Any other id has to stand in this many different links. */
+const LEAST_LINKS = 3
+
+function looksRandom(parameter: string): boolean {
+  const value = parameter.slice(parameter.indexOf('=') + 1)
+  return value.length >= 16 && value.split(/\d[a-z]|[a-z]\d/i, 4).length === 4
+}
+
+/** The parameters of a page's links that hold the visitor's session id, of those whose name leaves a doubt. */
+function idsAmong(links: string[], askedUrl: string): Set<string> {
+  const places = new Map<string, Set<string>>()
+  const firstAt = new Map<string, string>()
+  const naming = new Set<string>()
+  for (const link of links.filter((one) => MAY_HAVE_ONE.test(one))) {
+    const bare = withoutSessionIds(link)
+    for (const parameter of splitUrl(link).parameters.filter(isSessionParameter)) {
+      const place = `${nameOf(parameter)} ${bare}`
+      if ((firstAt.get(place) ?? parameter) !== parameter) naming.add(nameOf(parameter))
+      firstAt.set(place, parameter)
+      places.set(parameter, (places.get(parameter) ?? new Set<string>()).add(bare))
+    }
+  }
+  const asked = new Set(splitUrl(askedUrl).parameters)
+  const ids = [...places]
+    .filter(([one, { size }]) => size >= LEAST_LINKS || USUAL_ID.test(one))
+    .map(([one]) => one)
+  return new Set(ids.filter((one) => looksRandom(one) && !asked.has(one) && !naming.has(nameOf(one))))
+}
+
 /**
  * Gives a function that takes the session ids out of a page's links. It asks for more evidence than a comparison
- * does, since a wrong guess would lose a page: a value has to look random, must not have been asked for as part of
- * `askedUrl`, and must not be all that tells two of the links apart. `keepsSegment` leaves one that is a segment of the
- * path, since relative links depend on it.
+ * does, since a wrong guess would lose a page: the value must not have been asked for as part of `askedUrl`, nor be
+ * all that tells two of the links apart. `keepsSegment` leaves an id that is a segment of the path, since relative
+ * links depend on it.
  */
 export function sessionRemover(
   links: string[],
   askedUrl: string,
   keepsSegment: boolean,
 ): (url: string) => string {
-  const naming = new Set(splitUrl(askedUrl).parameters)
-  const firstSeen = new Map<string, string>()
-  const namingNames = new Set<string>()
-  for (const link of links.filter((one) => MAY_HAVE_ONE.test(one))) {
-    const bare = withoutSessionIds(link)
-    for (const parameter of splitUrl(link).parameters.filter(isSessionParameter)) {
-      const place = `${nameOf(parameter)} ${bare}`
-      if ((firstSeen.get(place) ?? parameter) !== parameter) namingNames.add(nameOf(parameter))
-      firstSeen.set(place, parameter)
-    }
-  }
-  const isId = (parameter: string): boolean =>
-    SURE_NAME.test(parameter) ||
-    (isSessionParameter(parameter) &&
-      TOKEN.test(parameter) &&
-      !naming.has(parameter) &&
-      !namingNames.has(nameOf(parameter)))
+  const ids = idsAmong(links, askedUrl)
   return (url) => {
     if (!MAY_HAVE_ONE.test(url)) return url
     const { path, parameters } = splitUrl(url)
     return joinUrl({
-      path: (keepsSegment ? withoutSessionParameters : withoutSessionIds)(path),
-      parameters: parameters.filter((one) => !isId(one)),
+      path: keepsSegment ? withoutSessionParameters(path) : withoutSessionIds(path),
+      parameters: parameters.filter((one) => !ids.has(one) && !SURE_NAME.test(one)),
     })
   }
 }

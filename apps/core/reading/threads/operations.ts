@@ -51,10 +51,11 @@ function isWholeRange(range = ''): boolean {
 }
 
 /** Read before redaction, like a redirect's Location. */
-function refreshIn({ url, headers }: Pick<ReceivedPage, 'url' | 'headers'>, body: Body): string | null {
-  if (headers.refresh === undefined && !(body.format?.isWebPage && MAY_REFRESH.test(body.text))) return null
+function refreshIn(page: Pick<ReceivedPage, 'url' | 'method' | 'headers'>, body: Body): string | null {
+  if (page.headers.refresh === undefined && !(body.format?.isWebPage && MAY_REFRESH.test(body.text)))
+    return null
   const document = webPageOf(body) ?? (body.text.trim() === '' && body.format ? new Document([]) : null)
-  return document && refreshTarget(document, url, headers)
+  return document && refreshTarget(document, page)
 }
 
 /** Why the response is no page to read, if it is not. Walls come with any status, so they are looked for first. */

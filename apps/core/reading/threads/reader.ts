@@ -69,8 +69,8 @@ function exact(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)
 }
 
-function sendable({ url, status, headers, bytes }: ReceivedPage): ReceivedPage {
-  return { url, status, headers, bytes: exact(bytes) }
+function sendable({ url, method, status, headers, bytes }: ReceivedPage): ReceivedPage {
+  return { url, method, status, headers, bytes: exact(bytes) }
 }
 
 export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 512 }: ReaderOptions): Reader {

@@ -55,11 +55,8 @@ const IS_IN_REACH = `coalesce(p.reach, ${RUN.reach}) = ${RUN.reach}`
 const WAS_PASSED_BY = `p.last_seen_at < ${RUN.start} AND NOT ${WAS_MET} AND ${HAD_ENTRY}`
 
 /** The run left the link to the page, which earlier runs followed. */
-const WAS_LEFT = `${IS_IN_REACH} AND (SELECT true FROM left_links WHERE job_id = ${RUN.id} AND url_key = p.url_key)`
-/** The hosts with such a page that may have led on to others. */
-const HOSTS_CUT_SHORT = `
-  SELECT p.series_host_id FROM left_links l JOIN series_pages p ON p.series_host_id = ANY(${RUN.hosts}) AND p.url_key = l.url_key
-  WHERE l.job_id = ${RUN.id} AND l.reason IN ('nofollow', 'view', 'trap') AND ${IS_IN_REACH}`
+const WAS_LEFT = `${WAS_PASSED_BY} AND ${IS_IN_REACH} AND (
+  SELECT reason <> 'file' FROM left_links WHERE job_id = ${RUN.id} AND url_key = p.url_key)`
 /** The reach of a page that has been noted as left. No job has it. */
 const OUT_OF_REACH = '00000000-0000-0000-0000-000000000000'
 
@@ -87,7 +84,9 @@ export async function dropPassedPages(
     return false
   if (!findsPages(spec)) return true
   // A page whose link is now left may be there still, and so may those that it led to.
-  const mayBeBehind = on(`${IS_IN_REACH} AND (${WAS_LEFT} OR p.series_host_id IN (${HOSTS_CUT_SHORT}))`)
+  const mayBeBehind = on(
+    `${IS_IN_REACH} AND p.series_host_id = ANY(ARRAY(SELECT DISTINCT p.series_host_id FROM series_pages p WHERE ${WAS_LEFT}))`,
+  )
   if (hasLeftLinks(job) && !(await unwatchPages(sql, mayBeBehind, now))) return false
   const everywhere = allOptions(spec)
   if (everywhere.some(({ extract }) => extract?.each !== undefined)) {
@@ -105,7 +104,7 @@ export async function dropPassedPages(
 export async function noteLeftPages(sql: Sql, job: LockedJob, completeHosts: string[]): Promise<string[]> {
   if (completeHosts.length === 0 || !hasLeftLinks(job)) return []
   const { rows } = await sql.query<{ id: string }>(
-    `UPDATE series_pages p SET reach = '${OUT_OF_REACH}' WHERE ${WAS_PASSED_BY} AND ${WAS_LEFT} RETURNING series_host_id AS id`,
+    `UPDATE series_pages p SET reach = '${OUT_OF_REACH}' WHERE ${WAS_LEFT} RETURNING series_host_id AS id`,
     valuesOf(job, completeHosts, completeHosts),
   )
   return rows.map(({ id }) => id)
