@@ -160,6 +160,8 @@ describe('follow: true', () => {
 
   test.each([
     ['MediaWiki 1.39', '/index.php/Delete', null],
+    ['MediaWiki 1.39', '/index.php/Logout', null],
+    ['MediaWiki 1.39', '/shop/cart/add?id=3', 'action'],
     ['MediaWiki 1.39', '/index.php?title=Category:Sea&pagefrom=M', null],
     ['MediaWiki 1.39', '/index.php?title=Ferry&action=history', 'view'],
     ['MediaWiki 1.39', '/index.php?title=Ferry&oldid=4', 'view'],

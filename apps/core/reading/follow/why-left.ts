@@ -36,17 +36,18 @@ export function linkJudge(
   pageUrl: string,
   document: Document | null,
 ): (link: FollowedLink) => LeftReason | null {
-  const kindOf = follow === true && document ? toolsOf(document, pageUrl) : null
+  const kindOf = document ? toolsOf(document, pageUrl) : null
   return (link) => {
     const { url, isNamed } = link
     if (hasEndlessPath(url)) return 'trap'
     if (!isNamed && isFile(url) && !(include.length > 0 && matchesAny(include, url))) return 'file'
     const anchor = anchorOf(link)
-    const acts = actionOf(url, anchor)
+    const kind = kindOf?.(url)
+    // A wiki may have a page called "Logout".
+    const acts = kind === 'page' && !url.includes('?') ? null : actionOf(url, anchor)
     if (acts === 'sure') return 'action'
     if (follow !== true) return null
 
-    const kind = kindOf?.(url)
     if (kind === 'form') return 'form'
     if (kind === 'version') return 'view'
     if (acts && kind !== 'page') return 'action'
