@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readPage } from '../../../apps/core/reading/threads/operations.ts'
+import { readPage, rereadPage } from '../../../apps/core/reading/threads/operations.ts'
 import { page, RULES } from './pages.ts'
 
 const meta = (content: string) => `<meta http-equiv="Refresh" content="${content}">`
@@ -45,4 +45,10 @@ test('a Refresh header counts, also with an empty body', () => {
 
 test('a page that sets a cookie may lead to itself', () => {
   expect(targetOf(meta('0'), { 'set-cookie': 'seen=1' })).toBe('/list/one')
+})
+
+test('a stored page that only leads on is known as such, so that a 304 does not stand for it', async () => {
+  const { url, headers, bytes } = page(meta('0;url=/a'))
+  const stored = { url, headers, charset: 'utf-8', packed: { codec: 'identity', bytes } }
+  expect(await rereadPage(stored, RULES)).toMatchObject({ isRefresh: true })
 })

@@ -20,6 +20,7 @@ test('a released migration is never edited', () => {
     '0002_records': '673a081524a911d1ed8389ff4cc2cd48ff2b7a4fa05e0c6dd099a7efd8bf8283',
     '0003_sources': '20e97227711e74385d3ddfe6e44bdea0a1e70d3bbebcf823ff7ff011bde0bdd2',
     '0004_strain': 'cff355edcc76751f40c0e1721eb4934ae17b98f0c48a4be374fb294f3e939bd5',
+    '0005_left_links': '298175f73cf0f8719fd4b0f21c25922a3faea3e98c3a615c10d27982224a28fc',
   })
 })
 
