@@ -1,6 +1,5 @@
 import type { Reason } from '../core/jobs/outcomes.ts'
 import type { Preflight } from '../core/jobs/preflight.ts'
-import type { CrawlRequest } from '../core/jobs/request.ts'
 import { PURPOSES, type JobSpec } from '../core/jobs/spec.ts'
 import { effectsOf } from '../core/jobs/task-commit.ts'
 import { reservedBeforeRequest, reservedByResponse } from '../core/politeness/rights.ts'
@@ -14,7 +13,7 @@ import { crawlJobOf } from './job-options.ts'
 import { wallAt } from './pipeline/classify.ts'
 import type { Handler } from './pipeline/handle.ts'
 import { pauseOf } from './pipeline/wait.ts'
-import { fetchDirectly, TOO_LATE, type DirectFetch, type Fetched } from './scheduling/direct-fetch.ts'
+import { fetchDirectly, TOO_LATE, type Fetched } from './scheduling/direct-fetch.ts'
 
 /** A default job, except for one attempt at each request: a person is waiting. */
 const SPEC: JobSpec = {
@@ -53,12 +52,6 @@ const surveyHandler: Handler = {
   }),
 }
 
-/** A refresh is found by the handler, after the redirects have been followed. */
-async function fetchPage(fetch: DirectFetch, request: CrawlRequest): Promise<Fetched> {
-  const fetched = await fetchDirectly(fetch, request, surveyHandler)
-  return fetched.kind === 'answered' && fetched.result.next ? fetchPage(fetch, fetched.result.next) : fetched
-}
-
 function obstacleOf(fetched: Fetched): Reason | null {
   if (fetched.kind === 'refused') {
     if (fetched.reason !== TOO_LATE) return fetched.reason
@@ -79,9 +72,10 @@ function obstacleOf(fetched: Fetched): Reason | null {
 export async function preflight(crawler: Crawler, url: string): Promise<Preflight> {
   const { store, settings, siteFiles } = crawler
   const job = crawlJobOf(null, SPEC, settings.productToken)
-  const fetched = await fetchPage(
+  const fetched = await fetchDirectly(
     { crawler, job, deadline: store.clock.now() + DEADLINE_MS },
     { kind: 'page', method: 'GET', url, state: {} },
+    surveyHandler,
   )
   const isAnswered = fetched.kind === 'answered'
   const survey =

@@ -19,7 +19,7 @@ const DELAY_AND_URL = /^\s*(\d+|(?=\.))[\d.]*(?:$|(?=[\s;,])\s*[;,]?\s*(?:url\s*
 const STUB_TEXT = 200
 
 /** The value of a `Refresh` header or meta tag, by the HTML Standard's "shared declarative refresh steps". */
-export function parseRefresh(content: string): Refresh | null {
+function parseRefresh(content: string): Refresh | null {
   const [whole, seconds, written = ''] = DELAY_AND_URL.exec(content) ?? []
   if (whole === undefined) return null
   const quote = /^["']/.exec(written)?.[0]

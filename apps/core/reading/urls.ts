@@ -92,7 +92,8 @@ export function tidyStartUrl(
 
 /** `url` is absolute. */
 export function hasEndlessPath(url: string): boolean {
-  const segments = splitUrl(url).path.split('/').slice(2).fill('', 0, 1)
+  const { path } = splitUrl(url)
+  const segments = path.slice(path.indexOf('/', 'https://'.length)).split('/')
   if (segments.length <= MAX_SEGMENT_REPEATS + 1) return false
   if (segments.length > MAX_SEGMENTS + 1) return true
   const counts = new Map<string, number>()

@@ -74,8 +74,8 @@ export function linksOf({ links }: Reading, pager: Pager | undefined): string[] 
 
 /** Further pages are left to paging, whatever their links say. */
 export function leftOf({ left = {} }: Reading, pager: Pager | undefined): Reading['left'] {
-  const next = pager?.next.kind === 'link' ? pager.next.url : undefined
   if (!pager) return left
+  const next = pager.next.kind === 'link' ? pager.next.url : undefined
   return Object.fromEntries(Object.entries(left).filter(([url, why]) => url !== next && why !== 'next_page'))
 }
 

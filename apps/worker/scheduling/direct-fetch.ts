@@ -182,7 +182,9 @@ export async function fetchHop(
   const reason = 'reason' in answer ? answer.reason : null
   if (response.kind === 'failed' || (reason && reason.code !== 'http_error' && response.status !== 304))
     return refused(reason ?? INTERRUPTED, response.status)
-  if (answer.kind === 'redirect') return { kind: 'redirected', response, next: answer.next }
+  // A refresh is a redirect that only the handler can see.
+  const next = answer.kind === 'redirect' ? answer.next : result.next
+  if (next) return { kind: 'redirected', response, next }
   return {
     kind: 'answered',
     response,

@@ -90,28 +90,27 @@ function byUrl(url: string, link: Element | undefined): Acts {
   return isIcon || (label && has([meaningOf(label)], 'command', 'doubtful', 'add', 'edit')) ? 'likely' : null
 }
 
-/** For a URL that gives nothing away, such as /p.php?id=7&k=2. A shop's "Add to cart" may also lead to the product. */
-function byLabel(url: string, link: Element): Acts {
-  if (!NAMES_A_THING.test(url) || ABOUT_WORDS.test(url)) return null
+/**
+ * For a URL that gives nothing away, such as /p.php?id=7&k=2. This is never more than `likely`, since a shop's
+ * "Add to cart" may also lead to the product.
+ */
+export function looksLikeAction(url: string, link: Element): boolean {
+  const { onclick = '', class: classes = '' } = link.attribs
+  if ('data-confirm' in link.attribs || /\bconfirm\(/.test(onclick) || url.includes('_wpnonce=')) return true
+  if (!NAMES_A_THING.test(url) || ABOUT_WORDS.test(url)) return false
   const label = labelOf(link)
-  const { class: classes = '' } = link.attribs
-  if (!MAY_NAME_ACTION.test(`${label} ${classes}`)) return null
+  if (!MAY_NAME_ACTION.test(`${label} ${classes}`)) return false
   const editsList = (meaning: Meaning): boolean => meaning.has('list') && has([meaning], 'add', 'into')
   const said = meaningOf(label)
   // A wiki may have a page called "Delete".
   const isCommand = said.has('command') && !url.includes(`=${label}`)
-  return isCommand || [said, ...classes.split(/\s+/).map(meaningOf)].some(editsList) ? 'likely' : null
+  return isCommand || [said, ...classes.split(/\s+/).map(meaningOf)].some(editsList)
 }
 
-/** `link` is the anchor, where there is one. */
+/** By the link's URL or its method. `link` is the anchor, where there is one. */
 export function actionOf(url: string, link?: Element): Acts {
-  const { 'data-method': rails, 'data-turbo-method': method = rails, onclick = '' } = link?.attribs ?? {}
+  const { 'data-method': rails, 'data-turbo-method': method = rails } = link?.attribs ?? {}
   if (method && /^(?:post|put|patch|delete)$/i.test(method)) return 'sure'
   const target = url.slice(url.indexOf('/', 'https://'.length))
-  const acts = MAY_NAME_ACTION.test(target.includes('%') ? unescape(target) : target)
-    ? byUrl(url, link)
-    : null
-  if (acts || !link) return acts
-  const asksFirst = 'data-confirm' in link.attribs || /\bconfirm\(/.test(onclick)
-  return asksFirst || url.includes('_wpnonce=') ? 'likely' : byLabel(url, link)
+  return MAY_NAME_ACTION.test(target.includes('%') ? unescape(target) : target) ? byUrl(url, link) : null
 }

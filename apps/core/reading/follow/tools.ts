@@ -2,7 +2,7 @@
 import type { Document } from 'domhandler'
 import { elementsNamed } from '../html/elements.ts'
 import { withoutSessionIds } from '../subject/session-ids.ts'
-import { isFirstPageParameter, splitUrl } from '../query.ts'
+import { isFirstPageParameter, splitUrl, type SplitUrl } from '../query.ts'
 
 /** `page` is what software that we know calls a page, whatever its name. */
 export type LinkKind = 'form' | 'order' | 'version' | 'page'
@@ -37,8 +37,8 @@ const VIEW_PARAMETER = new RegExp(
 const FOLDER_ORDER = /\/\?C=[NMSD][;&]O=[AD]$/
 
 /** The link leads to the page that it stands on, in another order or layout. */
-function isOtherView(url: string, pageUrl: string): boolean {
-  const [link, page] = [splitUrl(withoutSessionIds(url)), splitUrl(pageUrl)]
+function isOtherView(url: string, page: SplitUrl): boolean {
+  const link = splitUrl(withoutSessionIds(url))
   if (link.path !== page.path) return false
   if (FOLDER_ORDER.test(url)) return true
   const added = link.parameters.filter((one) => !page.parameters.includes(one) && !isFirstPageParameter(one))
@@ -72,10 +72,11 @@ export function toolsOf(document: Document, pageUrl: string): (url: string) => L
   const generator = elementsNamed(document, 'meta').find(({ attribs }) => attribs.name === 'generator')
   const isHistory = HISTORIES.find(([name]) => name.test(generator?.attribs.content ?? ''))?.[1]
   const ownPrefix = `${new URL(pageUrl).origin}/`
+  const page = splitUrl(pageUrl)
   return (url) => {
     if (FORM.test(url)) return 'form'
     if (!url.startsWith(ownPrefix)) return null
     if (isHistory) return isHistory(url) ? 'version' : 'page'
-    return url.includes('?') && isOtherView(url, pageUrl) ? 'order' : null
+    return url.includes('?') && isOtherView(url, page) ? 'order' : null
   }
 }

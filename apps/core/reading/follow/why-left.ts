@@ -1,4 +1,4 @@
-import type { Document, Element } from 'domhandler'
+import { type Document, type Element, isTag } from 'domhandler'
 import type { LeftReason } from '../../jobs/outcomes.ts'
 import { matchesAny } from '../../politeness/patterns.ts'
 import { isFile, relations } from '../links.ts'
@@ -7,7 +7,7 @@ import { isLaterPage, splitUrl } from '../query.ts'
 import type { ReadingRules } from '../reading.ts'
 import { withoutSessionIds } from '../subject/session-ids.ts'
 import { hasEndlessPath } from '../urls.ts'
-import { actionOf, labelOf } from './actions.ts'
+import { actionOf, labelOf, looksLikeAction } from './actions.ts'
 import type { FollowedLink } from './beside-links.ts'
 import { isAnchor } from './element-links.ts'
 import { toolsOf } from './tools.ts'
@@ -16,7 +16,7 @@ import { toolsOf } from './tools.ts'
 const NOT_TO_FOLLOW = ['nofollow', 'sponsored', 'ugc']
 
 function anchorOf({ place }: FollowedLink): Element | undefined {
-  return place?.kind === 'html' && 'name' in place.root && isAnchor(place.root) ? place.root : undefined
+  return place?.kind === 'html' && isTag(place.root) && isAnchor(place.root) ? place.root : undefined
 }
 
 /** Looser than the names that are known to count pages, since the link's label has to agree. */
@@ -50,7 +50,7 @@ export function linkJudge(
 
     if (kind === 'form') return 'form'
     if (kind === 'version') return 'view'
-    if (acts && kind !== 'page') return 'action'
+    if (kind !== 'page' && (acts || (anchor && looksLikeAction(url, anchor)))) return 'action'
     const isMarked = anchor !== undefined && relations(anchor).some((one) => NOT_TO_FOLLOW.includes(one))
     if (kind !== 'order' && !isMarked) return null
     // A pager may count from 0, and name the order in each of its links.

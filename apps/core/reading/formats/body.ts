@@ -118,7 +118,7 @@ export function withoutPersonalData(
 
   const remove = redact ? redactBody : redactSelected
   const { text, removed, document } = remove(body.text, body.format, redactSelectors)
-  if (text === body.text) return { body: { ...body, headers, document }, removed }
+  if (text === body.text) return { body: { ...body, headers, document: document ?? body.document }, removed }
 
   const type = headers['content-type']
   if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`

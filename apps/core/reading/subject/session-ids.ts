@@ -1,7 +1,9 @@
 import { joinUrl, nameOf, splitUrl } from '../query.ts'
 
-const SESSION_NAME =
-  /^(?:\w*sess(?:ion)?[_-]?(?:id|key|token)\w*|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|force_sid)$/i
+/** These are never anything else. */
+const SURE_NAMES = String.raw`jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|force_sid`
+const SURE_NAME = new RegExp(`^(?:${SURE_NAMES})=`, 'i')
+const SESSION_NAME = new RegExp(String.raw`^(?:\w*sess(?:ion)?[_-]?(?:id|key|token)\w*|${SURE_NAMES})$`, 'i')
 /** These also name a store, a story or a sitting of a parliament, so the value has to look random. */
 const POSSIBLE_SESSION_NAME = /^(?:sid|s|sess|session|session[_-]?id)$/i
 const RANDOM_VALUE = /^(?=.*\d)(?=.*[a-z])(?:[a-z\d,]{20,}|[\da-f-]{32,})$/i
@@ -35,9 +37,6 @@ export function withoutSessionIds(url: string): string {
   if (!MAY_HAVE_ONE.test(url)) return url
   return withoutSessionParameters(url).replace(/^[^?#]*/, (path) => path.replace(PATH_SEGMENT, ''))
 }
-
-/** These are never anything else. */
-const SURE_NAME = /^(?:jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken|force_sid)=/i
 
 /** As most frameworks write one. Things are seldom named so, but often by a UUID or a slug. */
 const USUAL_ID = /=(?:[\da-f]{32}|[\da-v]{26})$/i

@@ -73,9 +73,10 @@ export async function getHostLatency(
   return typed('Host', found)
 }
 
-export async function findHostPolicy(db: Db, host: string): Promise<Row<'Host'>['policy'] | undefined> {
-  const { rows } = await db.query<Pick<Row<'Host'>, 'policy'>>('select policy from hosts where host = $1', [
-    host,
-  ])
-  return rows[0]?.policy
+export async function findHostPolicy(
+  { prisma }: Db,
+  host: string,
+): Promise<Row<'Host'>['policy'] | undefined> {
+  const found = await prisma.host.findUnique({ where: { host }, select: { policy: true } })
+  return found ? typed('Host', found).policy : undefined
 }
