@@ -284,7 +284,30 @@ components:
           enum:
             - product
             - jobPosting
+            - article
           description: A ready set of fields, which `fields` adds to.
+        variants:
+          type: boolean
+          description: 'With the preset `product`: a record for each variant, with its label in the field `variant`.'
+        extras:
+          type: array
+          items:
+            type: string
+            enum:
+              - listPrice
+              - seller
+              - condition
+              - image
+            description: A further field.
+          maxItems: 20
+          description: 'With the preset `product`: further fields to read.'
+        omit:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors. Fields are read as if what they match were not on the page.
         each:
           type: string
           minLength: 1
@@ -366,6 +389,7 @@ components:
       type: object
       required:
         - records
+        - warnings
       properties:
         records:
           type: array
@@ -373,6 +397,12 @@ components:
             $ref: '#/components/schemas/FieldRecord'
             description: 'One record: a value for each field, in the order of the rules.'
           description: What a job would keep of the page.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: What was read, but is not whole or not sure.
       description: What rules found on a page.
       title: Extraction
     RecordState:
@@ -2827,7 +2857,7 @@ components:
           items:
             $ref: '#/components/schemas/Reason'
             description: The reason for a status or an outcome.
-          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, erased.'
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased.'
         snapshotId:
           description: The stored body, if there is one.
           anyOf:

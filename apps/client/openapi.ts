@@ -109,7 +109,13 @@ export interface ExtractRules {
   /** A CSS selector or a rule for each field. A field that is not found is null. */
   fields?: { [key: string]: string | FieldRule }
   /** A ready set of fields, which `fields` adds to. */
-  preset?: 'product' | 'jobPosting'
+  preset?: 'product' | 'jobPosting' | 'article'
+  /** With the preset `product`: a record for each variant, with its label in the field `variant`. */
+  variants?: boolean
+  /** With the preset `product`: further fields to read. */
+  extras?: ('listPrice' | 'seller' | 'condition' | 'image')[]
+  /** CSS selectors. Fields are read as if what they match were not on the page. */
+  omit?: string[]
   /** One record for each match of this selector, or each item at this JSON path. */
   each?: string
   /** The field that identifies a record from one run to the next. */
@@ -144,6 +150,8 @@ export interface ExtractRequest {
 export interface Extraction {
   /** What a job would keep of the page. */
   records: FieldRecord[]
+  /** What was read, but is not whole or not sure. */
+  warnings: Reason[]
 }
 
 /** A record is `unwatched` once its URL has been taken off its schedule. */
@@ -1159,7 +1167,7 @@ export interface Page {
   diff: DiffEntry[]
   /** Empty where `extract` does not apply. */
   records: FieldRecord[]
-  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, erased. */
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased. */
   warnings: Reason[]
   /** The stored body, if there is one. */
   snapshotId: string | null

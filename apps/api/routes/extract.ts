@@ -57,7 +57,7 @@ export function extractRoutes(api: Api, { reader }: RouteContext): void {
       const outcome = await reader.extract(input).finally(() => turn.release())
       if (outcome.kind === 'failed')
         throw new RequestError('mismatch', `html cannot be read. ${outcome.message}`)
-      return { records: outcome.records ?? [] }
+      return { records: outcome.records, warnings: outcome.warnings }
     },
   })
 }

@@ -5,10 +5,11 @@ import {
   FIELD_TYPES,
   KEY_SCOPES,
   PRESETS,
+  PRODUCT_EXTRAS,
   type FieldRule as Rule,
   type FieldValue as Value,
 } from '../../core/reading/extract/rules.ts'
-import { CLOSED, amount, flag, mapOf, named, oneOf, optionalText, text } from './common.ts'
+import { CLOSED, Reason, amount, flag, mapOf, named, oneOf, optionalText, text } from './common.ts'
 
 export const Selector = Type.String({ maxLength: 2000 })
 export const Pattern = Type.String({ minLength: 1, maxLength: 2000 })
@@ -84,6 +85,21 @@ export const ExtractRules = named(
     {
       fields: fieldRules('A CSS selector or a rule for each field. A field that is not found is null.'),
       preset: Type.Optional(oneOf(PRESETS, 'A ready set of fields, which `fields` adds to.')),
+      variants: Type.Optional(
+        flag('With the preset `product`: a record for each variant, with its label in the field `variant`.'),
+      ),
+      extras: Type.Optional(
+        Type.Array(oneOf(PRODUCT_EXTRAS, 'A further field.'), {
+          maxItems: 20,
+          description: 'With the preset `product`: further fields to read.',
+        }),
+      ),
+      omit: Type.Optional(
+        Type.Array(Selector, {
+          maxItems: EXTRACT_LIMITS.omitSelectors,
+          description: 'CSS selectors. Fields are read as if what they match were not on the page.',
+        }),
+      ),
       each: optionalText(2000, 'One record for each match of this selector, or each item at this JSON path.'),
       key: optionalText(200, 'The field that identifies a record from one run to the next.'),
       keyScope: Type.Optional(
@@ -145,7 +161,10 @@ export const ExtractRequest = named(
 export const Extraction = named(
   'Extraction',
   Type.Object(
-    { records: Type.Array(FieldRecord, { description: 'What a job would keep of the page.' }) },
+    {
+      records: Type.Array(FieldRecord, { description: 'What a job would keep of the page.' }),
+      warnings: Type.Array(Reason, { description: 'What was read, but is not whole or not sure.' }),
+    },
     { description: 'What rules found on a page.' },
   ),
 )

@@ -49,6 +49,8 @@ export const PAGE_WARNING_CODES = [
   'form_returned',
   'more_pages',
   'no_total',
+  'cut_value',
+  'unsure_value',
   'erased',
 ] as const
 

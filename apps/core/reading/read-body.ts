@@ -5,8 +5,8 @@ import { FORMATS } from './formats/formats.ts'
 import { appliesTo } from './extract/fields.ts'
 import { once } from './extract/once.ts'
 import type { ExtractSource } from './extract/page.ts'
-import { extractRecords } from './extract/records.ts'
-import type { ExtractRules, FieldRecord } from './extract/rules.ts'
+import { extractRecords, type Extraction } from './extract/records.ts'
+import type { ExtractRules } from './extract/rules.ts'
 import { fingerprintOf } from './fingerprint.ts'
 import { findLinks } from './follow/find-links.ts'
 import { withoutLinks } from './follow/found-link.ts'
@@ -57,8 +57,10 @@ export function recordsOf(
   url: string,
   rules: ExtractRules,
   inputs?: ReadingRules['inputs'],
-): FieldRecord[] {
-  return body.format ? extractRecords(sourceOf(body, url, inputs), rules) : []
+): Extraction {
+  if (!body.format) return { records: [], warnings: [] }
+  const { records, warnings } = extractRecords(sourceOf(body, url, inputs), rules)
+  return { records, warnings: [...(body.warnings ?? []), ...warnings] }
 }
 
 function comparedContent(body: Body, url: string): string | Uint8Array {
@@ -71,19 +73,24 @@ export function readBody(body: Body, url: string, rules: ReadingRules): Reading 
   const document = webPageOf(body)
   const directives = robotsDirectives(document, body.headers, rules.productToken)
   const source = once(() => sourceOf(body, url, rules.inputs))
-  const records = extract && body.format && appliesTo(url, extract) ? extractRecords(source(), extract) : null
+  const extraction =
+    extract && body.format && appliesTo(url, extract) ? extractRecords(source(), extract) : null
   const found = findLinks(body, url, rules, source)
   const isNofollow = directives.has('nofollow') && found.links.length > 0
   const isOnlyFrames =
     rules.follow === false && document !== null && elementsNamed(document, 'frameset').length > 0
+  const warnings = [
+    ...(isOnlyFrames ? [ONLY_FRAMES] : (body.warnings ?? [])),
+    ...(extraction?.warnings ?? []),
+  ]
   return {
-    records,
+    records: extraction?.records ?? null,
     ...(isNofollow ? withoutLinks(found) : found),
     isNofollow,
     signals: pageSignals(document, body.text, url, directives),
-    fingerprint: records ? null : fingerprintOf(comparedContent(body, url)),
+    fingerprint: extraction ? null : fingerprintOf(comparedContent(body, url)),
     subject: document && readSubject(document),
     canonical: canonicalUrl(document, body.headers.link, url),
-    warnings: isOnlyFrames ? [ONLY_FRAMES] : body.warnings,
+    warnings: warnings.length > 0 ? warnings : undefined,
   }
 }

@@ -152,4 +152,4 @@ export interface ExtractInput {
   inputs?: ReadingRules['inputs']
 }
 
-export type ExtractOutcome = { kind: 'read'; records: FieldRecord[] } | ReadFailure
+export type ExtractOutcome = { kind: 'read'; records: FieldRecord[]; warnings: PageWarning[] } | ReadFailure

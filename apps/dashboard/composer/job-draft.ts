@@ -140,7 +140,13 @@ export function optionsOf(draft: JobDraft): Partial<JobRequest> {
 export function suggestedName({ urls, reads }: JobDraft): string {
   const [first = ''] = urlsIn(urls)
   const host = first.replace(/^\w+:\/\//, '').replace(/^([^/@]*@)?(www\.)?([^/?#]*).*/, '$3')
-  const what = { product: 'Prices', jobPosting: 'Postings', fields: 'Fields', pages: 'Pages' }[reads]
+  const what = {
+    product: 'Prices',
+    jobPosting: 'Postings',
+    article: 'Articles',
+    fields: 'Fields',
+    pages: 'Pages',
+  }[reads]
   return host && `${what} at ${host}`
 }
 

@@ -22,7 +22,7 @@ export interface FieldDraft {
 }
 
 export interface RulesDraft {
-  reads: 'product' | 'jobPosting' | 'fields' | 'pages'
+  reads: NonNullable<ExtractRules['preset']> | 'fields' | 'pages'
   fields: FieldDraft[]
   each: string
   key: string

@@ -11,6 +11,7 @@ import { fieldDraftOf, type RulesDraft } from './rules-draft.ts'
 const WAYS: Record<RulesDraft['reads'], [string, string]> = {
   product: ['Products', 'Name, price, stock and codes'],
   jobPosting: ['Job postings', 'Title, employer, place and pay'],
+  article: ['Articles', 'Title, date and the main text'],
   fields: ['My own fields', 'With selectors that you write'],
   pages: ['Whole pages', 'No fields: any change counts'],
 }

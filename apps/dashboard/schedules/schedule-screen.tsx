@@ -19,7 +19,7 @@ import { timetableWords } from './timing.ts'
 const URLS_SHOWN = 5
 /** A schedule comes with all its URLs, which is too much to poll beyond this many. */
 const MOST_URLS_POLLED = 1000
-const PRESETS = { product: 'Products', jobPosting: 'Job postings' }
+const PRESETS = { product: 'Products', jobPosting: 'Job postings', article: 'Articles' }
 
 function factsOf(schedule: Schedule): Fact[] {
   const { job, paused, nextRunAt, spreadSeconds, skippedRuns, urlCount } = schedule

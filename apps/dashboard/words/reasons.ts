@@ -33,6 +33,8 @@ const TITLES: Record<string, string> = {
   form_returned: 'The form came back',
   more_pages: 'Has further pages',
   no_total: 'No total to check against',
+  cut_value: 'A value is not whole',
+  unsure_value: 'A value is not sure',
   erased: 'Erased',
   incomplete: 'A listing was not read to its end',
   redirected: 'May lead to something else',

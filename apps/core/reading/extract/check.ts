@@ -14,6 +14,7 @@ export const EXTRACT_LIMITS = {
   pathLength: 500,
   patternLength: 2000,
   includePatterns: 100,
+  omitSelectors: 100,
 }
 
 const SOURCES = ['css', 'schema', 'meta', 'json', 'input'] as const
@@ -143,16 +144,24 @@ function eachProblem(at: string, each: string, fields: (string | FieldRule)[]): 
     : `${at}: give a dotted path to a list, such as "data.items", or "$" if the response is one.`
 }
 
+function omitProblem(at: string, omit: string[]): string | null {
+  if (omit.length > EXTRACT_LIMITS.omitSelectors)
+    return `${at}: use at most ${EXTRACT_LIMITS.omitSelectors} selectors.`
+  return omit.map((selector, index) => cssProblem(`${at}.${index}`, selector)).find(Boolean) ?? null
+}
+
 /** What is wrong with the rules and how to fix it, or null if they can be used. */
 export function extractProblem(rules: ExtractRules, at: string = 'extract'): string | null {
-  const { preset, each, key, locale, fields = {}, include = [] } = rules
+  const { preset, each, key, locale, fields = {}, include = [], omit = [] } = rules
   if (preset !== undefined && !Object.hasOwn(PRESETS, preset))
-    return `${at}.preset: use ${Object.keys(PRESETS).join(' or ')}.`
+    return `${at}.preset: use one of ${Object.keys(PRESETS).join(', ')}.`
+  if (preset !== 'product' && (rules.variants || rules.extras?.length))
+    return `${at}.${rules.variants ? 'variants' : 'extras'}: it needs the preset "product".`
   if (Object.keys(fields).length === 0 && !preset)
     return `${at}.fields: name at least one field, or give a preset.`
   if (include.length > EXTRACT_LIMITS.includePatterns)
     return `${at}.include: use at most ${EXTRACT_LIMITS.includePatterns} patterns.`
-  const problem = fieldsProblem(`${at}.fields`, fields, each !== undefined)
+  const problem = fieldsProblem(`${at}.fields`, fields, each !== undefined) ?? omitProblem(`${at}.omit`, omit)
   if (problem) return problem
   if (locale !== undefined && !knownLocale(locale)) {
     return `${at}.locale: ${JSON.stringify(locale.slice(0, 40))} is not known; give a language tag such as "es-ES".`

@@ -4,9 +4,9 @@ import type { ExtractRules, FieldRule } from './rules.ts'
 
 /** Raise a preset's version when it would read the same page differently, so that no false change is reported. */
 export const PRESETS = {
-  product: { version: 1, fields: ['name', 'price', 'currency', 'sku', 'gtin', 'brand', 'availability'] },
+  product: { version: 2, fields: ['name', 'price', 'currency', 'sku', 'gtin', 'brand', 'availability'] },
   jobPosting: {
-    version: 1,
+    version: 2,
     fields: [
       'title',
       'company',
@@ -22,11 +22,17 @@ export const PRESETS = {
       'description',
     ],
   },
+  article: { version: 1, fields: ['title', 'published', 'language', 'markdown'] },
 } as const
+
+/** The same for the type `markdown`. */
+const MARKDOWN_VERSION = 2
 
 const LOCALISED_PRESET_FIELDS = new Set([
   'price',
   'currency',
+  'listPrice',
+  'published',
   'datePosted',
   'validThrough',
   'salaryMin',
@@ -98,6 +104,8 @@ export function fieldNames(rules: ExtractRules): string[] {
 export function fieldSignatures(rules: ExtractRules): Record<string, string> {
   const each = rules.each?.trim() ?? null
   const locale = knownLocale(rules.locale)
+  // Signatures are stored, so a key that earlier ones lack is left out unless it is used.
+  const omit = rules.omit?.length ? rules.omit : undefined
   const own = new Map(Object.entries(rules.fields ?? {}))
   const signature = (name: string): unknown => {
     const rule = own.get(name)
@@ -107,11 +115,14 @@ export function fieldSignatures(rules: ExtractRules): Record<string, string> {
         version: rules.preset && PRESETS[rules.preset].version,
         each,
         locale: LOCALISED_PRESET_FIELDS.has(name) ? locale : null,
+        omit,
+        variants: rules.variants || undefined,
       }
     }
     const attempts = attemptsOf(rule)
     const isLocalised = attempts.some(({ type }) => type === 'number' || type === 'date')
-    return { attempts, each, locale: isLocalised ? locale : null }
+    const markdown = attempts.some(({ type }) => type === 'markdown') ? MARKDOWN_VERSION : undefined
+    return { attempts, each, locale: isLocalised ? locale : null, omit, markdown }
   }
   return Object.fromEntries(fieldNames(rules).map((name) => [name, JSON.stringify(signature(name))]))
 }

@@ -1,4 +1,5 @@
 import { isTag, type Document, type Element } from 'domhandler'
+import type { PageWarning } from '../../jobs/outcomes.ts'
 import { elementsNamed } from '../html/parse.ts'
 import { selectOne } from '../html/select.ts'
 import { visibleText } from '../html/text.ts'
@@ -58,6 +59,8 @@ export interface Page {
   title: () => string
   /** The contents of the `<meta>` tags of that name. */
   meta: (name: string) => string[]
+  /** Tells the user that a value is not whole or not sure. The message must not quote the page's text. */
+  warn: (warning: PageWarning) => void
 }
 
 function metaContents(document: Document | null): Map<string, string[]> {
@@ -79,7 +82,11 @@ function metaContents(document: Document | null): Map<string, string[]> {
   return contents
 }
 
-export function openPage(source: ExtractSource, jobLocale: string | undefined): Page {
+export function openPage(
+  source: ExtractSource,
+  jobLocale: string | undefined,
+  warn: Page['warn'] = () => {},
+): Page {
   const document = source.kind === 'html' ? source.document : null
   const contents = once(() => metaContents(document))
   const meta = (name: string): string[] => contents().get(name.trim().toLowerCase()) ?? []
@@ -109,6 +116,7 @@ export function openPage(source: ExtractSource, jobLocale: string | undefined): 
       return title ? visibleText(title) : ''
     },
     meta,
+    warn,
   }
 }
 

@@ -1,7 +1,8 @@
 export const FIELD_TYPES = ['text', 'number', 'date', 'url', 'markdown', 'boolean'] as const
 export const FIELD_ORIGINS = ['page', 'parent'] as const
 export const KEY_SCOPES = ['host', 'page'] as const
-export const PRESETS = ['product', 'jobPosting'] as const
+export const PRESETS = ['product', 'jobPosting', 'article'] as const
+export const PRODUCT_EXTRAS = ['listPrice', 'seller', 'condition', 'image'] as const
 
 export interface FieldSource {
   css?: string
@@ -26,6 +27,9 @@ export interface ExtractRules {
   /** A string is a CSS selector. */
   fields?: Record<string, string | FieldRule>
   preset?: (typeof PRESETS)[number]
+  variants?: boolean
+  extras?: (typeof PRODUCT_EXTRAS)[number][]
+  omit?: string[]
   each?: string
   key?: string
   keyScope?: (typeof KEY_SCOPES)[number]

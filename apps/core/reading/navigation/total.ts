@@ -54,6 +54,6 @@ function asText(field: string | FieldRule, isJson: boolean): FieldRule {
 
 export function readTotal(body: Body, url: string, rule: string | FieldRule, locale?: string): number | null {
   const total = asText(rule, body.format !== null && 'parseValue' in body.format)
-  const text = recordsOf(body, url, { fields: { total }, locale })[0]?.total
+  const text = recordsOf(body, url, { fields: { total }, locale }).records[0]?.total
   return typeof text === 'string' ? totalIn(text.replace(/^(\d+)\.0$/, '$1')) : null
 }

@@ -32,7 +32,7 @@ export interface Evidence {
 
 export const SAME: Judgement = { kind: 'same' }
 
-/** A preset without `each` takes the page for one product or posting, whatever it is. */
+/** These presets, without `each`, take the page for one product or posting, whatever it is. */
 export function expectsOneItem(rules: ExtractRules | undefined): boolean {
-  return rules?.preset !== undefined && rules.each === undefined
+  return (rules?.preset === 'product' || rules?.preset === 'jobPosting') && rules.each === undefined
 }

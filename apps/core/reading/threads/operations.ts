@@ -181,7 +181,7 @@ export function extractFromText({ html, url, extract, inputs }: ExtractInput): E
   try {
     const type = pastedType(html, extract)
     const { body } = withoutPersonalData(decodeBody(Buffer.from(html), 'utf-8', { 'content-type': type }))
-    return { kind: 'read', records: recordsOf(body, url, extract, inputs) }
+    return { kind: 'read', ...recordsOf(body, url, extract, inputs) }
   } catch (error) {
     return failure(error)
   }

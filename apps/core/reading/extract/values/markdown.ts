@@ -4,6 +4,7 @@ import { escapeAttribute, escapeUTF8 } from 'entities'
 import type TurndownService from 'turndown'
 import { isHidden } from '../../html/text.ts'
 import { once } from '../once.ts'
+import type { Page } from '../page.ts'
 import { walk } from '../walk.ts'
 import { webUrl } from './web-url.ts'
 
@@ -81,7 +82,7 @@ function openingTag(
 }
 
 /** Only what a reader sees and Markdown can say, with absolute addresses and no endless runs of spaces. */
-function simplifiedHtml(root: Element | Document, baseUrl: string): string {
+function simplifiedHtml(root: Element | Document, baseUrl: string, omitted?: ReadonlySet<Element>): string {
   const html: string[] = []
   const closers: string[] = []
   const nextNumbers = new Map<Element, number>()
@@ -105,7 +106,7 @@ function simplifiedHtml(root: Element | Document, baseUrl: string): string {
   // A lone cell, row or list entry is wanted for its contents.
   if (isTag(root) && !['td', 'th', 'tr', 'li'].includes(root.name)) enter(root)
   walk(root, {
-    enter: (element) => !isHidden(element) && enter(element),
+    enter: (element) => !isHidden(element) && !omitted?.has(element) && enter(element),
     leave,
     text: (data) => html.push(escapeUTF8(data)),
   })
@@ -113,6 +114,12 @@ function simplifiedHtml(root: Element | Document, baseUrl: string): string {
   return html.join('').replace(/\s{100,}/g, (spaces) => spaces.slice(0, 100))
 }
 
-export function toMarkdown(root: Element | Document, baseUrl: string): string {
-  return converter().turndown(simplifiedHtml(root, baseUrl)).trim()
+export function toMarkdown(
+  root: Element | Document,
+  { baseUrl }: Pick<Page, 'baseUrl' | 'warn'>,
+  omitted?: ReadonlySet<Element>,
+): string {
+  return converter()
+    .turndown(simplifiedHtml(root, baseUrl, omitted))
+    .trim()
 }

@@ -70,7 +70,7 @@ export function fromElement(element: Element, type: FieldType, page: Page): Scal
     case 'url':
       return webUrl(addressOf(element), page.baseUrl)
     case 'markdown':
-      return cleaned(toMarkdown(element, page.baseUrl))
+      return cleaned(toMarkdown(element, page))
     case 'boolean':
       return element.name === 'input' && /^(?:checkbox|radio)$/i.test(element.attribs.type ?? '')
         ? element.attribs.checked !== undefined
@@ -115,7 +115,7 @@ export function fromDeclared(value: unknown, type: FieldType, page: Page): Scala
       return parseBoolean(text)
     case 'markdown': {
       const markup = asMarkup(text)
-      return cleaned(markup ? toMarkdown(markup, page.baseUrl) : text)
+      return cleaned(markup ? toMarkdown(markup, page) : text)
     }
   }
 }

@@ -1,6 +1,6 @@
-import { amountsIn, type Amount } from '../values/number.ts'
-import type { MainContent } from './main-content.ts'
-import { contextAt, hintsAround, type Context } from './outline.ts'
+import { amountsIn, type Amount } from '../../values/number.ts'
+import type { MainContent } from '../main-content.ts'
+import { contextAt, hintsAround, type Context } from '../outline.ts'
 import {
   BUY_BUTTON,
   FORMER_PRICE,
@@ -8,7 +8,7 @@ import {
   OTHER_AMOUNT_AFTER,
   OTHER_AMOUNT_BEFORE,
   PRICE_LABEL,
-} from './shop-words.ts'
+} from '../shop-words.ts'
 
 interface Candidate {
   amount: Amount

@@ -1,13 +1,13 @@
-import { currencyCode } from '../values/currency.ts'
-import { withPlainDigits } from '../values/digits.ts'
-import type { FieldType } from '../fields.ts'
-import { isItem, localName, type Item, type Value } from '../structured-data/item.ts'
-import { amountsIn } from '../values/number.ts'
-import type { Page } from '../page.ts'
-import type { FieldRecord } from '../rules.ts'
-import { subjectsOfType, valuesAt } from '../structured-data/schema-path.ts'
-import { firstOf, fromSchemaValue, type Scalar } from '../values/values.ts'
-import { regionsOf } from './regions.ts'
+import { currencyCode } from '../../values/currency.ts'
+import { withPlainDigits } from '../../values/digits.ts'
+import type { FieldType } from '../../fields.ts'
+import { isItem, localName, type Item, type Value } from '../../structured-data/item.ts'
+import { amountsIn } from '../../values/number.ts'
+import type { Page } from '../../page.ts'
+import type { FieldRecord } from '../../rules.ts'
+import { subjectsOfType, valuesAt } from '../../structured-data/schema-path.ts'
+import { firstOf, fromSchemaValue, type Scalar } from '../../values/values.ts'
+import { regionsOf } from '../regions.ts'
 
 interface Salary {
   min: Scalar | null

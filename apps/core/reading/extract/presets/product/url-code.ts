@@ -1,4 +1,4 @@
-import type { Page } from '../page.ts'
+import type { Page } from '../../page.ts'
 
 const ID_PARAMETER = /^(?:sku|pid|(?:products?|prod|item|article|goods)[_-]?(?:id|no|code))$/i
 

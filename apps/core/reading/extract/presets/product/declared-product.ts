@@ -1,9 +1,9 @@
-import { visibleText } from '../../html/text.ts'
-import { isItem, type Item } from '../structured-data/item.ts'
-import type { Page } from '../page.ts'
-import { centralItems, valuesAt } from '../structured-data/schema-path.ts'
-import { isA } from '../structured-data/subtypes.ts'
-import { firstOf } from '../values/values.ts'
+import { visibleText } from '../../../html/text.ts'
+import { isItem, type Item } from '../../structured-data/item.ts'
+import type { Page } from '../../page.ts'
+import { centralItems, valuesAt } from '../../structured-data/schema-path.ts'
+import { isA } from '../../structured-data/subtypes.ts'
+import { firstOf } from '../../values/values.ts'
 
 /** What structured data says of the page's product, the most reliable first. */
 export interface DeclaredProduct {

@@ -1,6 +1,6 @@
-import type { MainContent } from './main-content.ts'
-import { spacedText } from './outline.ts'
-import { BRAND_LABEL, GTIN_LABEL, LOOSE_CODE, MAKER_CODE, OTHER_CODE, SELLER_CODE } from './shop-words.ts'
+import type { MainContent } from '../main-content.ts'
+import { spacedText } from '../outline.ts'
+import { BRAND_LABEL, GTIN_LABEL, LOOSE_CODE, MAKER_CODE, OTHER_CODE, SELLER_CODE } from '../shop-words.ts'
 
 interface Labelled {
   label: string

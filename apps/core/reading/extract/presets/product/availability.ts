@@ -1,7 +1,7 @@
-import { termKey } from '../structured-data/item.ts'
-import type { MainContent } from './main-content.ts'
-import { spacedText, type Line } from './outline.ts'
-import { BUY_BUTTON, CONDITIONAL, IN_STOCK, OUT_OF_STOCK, PRE_ORDER } from './shop-words.ts'
+import { termKey } from '../../structured-data/item.ts'
+import type { MainContent } from '../main-content.ts'
+import { spacedText, type Line } from '../outline.ts'
+import { BUY_BUTTON, CONDITIONAL, IN_STOCK, OUT_OF_STOCK, PRE_ORDER } from '../shop-words.ts'
 
 /** schema.org's ItemAvailability, from the easiest to buy to the hardest. */
 const STATES = [
