@@ -1,13 +1,6 @@
 /** What shops write, in the languages most used on the web. Each list is `|`-separated regular expression source. */
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`
-/** `\b` knows only ASCII, and some scripts put no space between words. */
-const WORD_START = String.raw`(?:(?<![\p{L}\p{M}])|(?=[${UNSPACED}]))`
-const WORD_END = String.raw`(?:(?![\p{L}\p{M}])|(?<=[${UNSPACED}]))`
-
-function anyOf(...lists: string[]): RegExp {
-  return new RegExp(`${WORD_START}(?:${lists.join('|')})${WORD_END}`, 'iu')
-}
+import { anyOf } from './any-of.ts'
 
 export const RECOMMENDATION_HEADING = anyOf(
   'related|similar|recommend(?:ed|ations?)|also (?:like|love|bought|viewed|need)|recently viewed|bought together|sponsored',
