@@ -2,7 +2,7 @@ import { Command } from 'commander'
 import { EXPORT_FORMATS } from '../core/exports/formats.ts'
 import { JOB_STATUSES } from '../core/jobs/outcomes.ts'
 import { PURPOSES } from '../core/jobs/spec.ts'
-import { KEY_SCOPES, PRESETS } from '../core/reading/extract/rules.ts'
+import { KEY_SCOPES, PRESETS, PRODUCT_EXTRAS } from '../core/reading/extract/rules.ts'
 import { VERSION } from '../core/package-root.ts'
 import { COMPACT_HELP, CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
 import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
@@ -42,6 +42,9 @@ function addCrawl(program: Command): void {
     .addOption(choice('--purpose <purpose>', 'what the data is for', PURPOSES))
     .optionsGroup('What to keep:')
     .addOption(choice('--preset <name>', 'a ready set of fields', PRESETS))
+    .option('--variants', 'with --preset product: a record for each variant')
+    .option('--extra <field>', `with it too: ${PRODUCT_EXTRAS.join(', ')}; repeatable`, collect)
+    .option('--omit <selector>', 'read fields as if its matches were not there; repeatable', collect)
     .option('--field <name=selector>', 'a field to read; repeatable', collect)
     .option('--each <selector>', 'one record for each match, as on a listing')
     .option('--key <field>', 'the field that identifies a record between runs')

@@ -13,6 +13,9 @@ export interface RequestFlags {
   urlColumn?: string
   name?: string
   preset?: ExtractRules['preset']
+  variants?: true
+  extra?: ExtractRules['extras']
+  omit?: string[]
   field?: string[]
   each?: string
   key?: string
@@ -57,6 +60,9 @@ function argumentUrl(typed: string): string {
 
 function extractOf({
   preset,
+  variants,
+  extra: extras,
+  omit,
   field,
   each,
   key,
@@ -65,10 +71,23 @@ function extractOf({
   locale,
 }: RequestFlags): ExtractRules | undefined {
   if (keyScope && !key) throw new UsageError('--key-scope needs --key, the field that it is about.')
+  if ((variants || extras) && preset !== 'product')
+    throw new UsageError('--variants and --extra need --preset product.')
   if (preset || field)
-    return { preset, fields: field && fieldsOf(field), each, key, keyScope, include: extractFrom, locale }
-  if (!(each ?? key ?? extractFrom ?? locale)) return undefined
-  throw new UsageError('--each, --key, --extract-from and --locale need --preset or --field.')
+    return {
+      preset,
+      variants,
+      extras,
+      omit,
+      fields: field && fieldsOf(field),
+      each,
+      key,
+      keyScope,
+      include: extractFrom,
+      locale,
+    }
+  if (!(each ?? key ?? omit ?? extractFrom ?? locale)) return undefined
+  throw new UsageError('--each, --key, --omit, --extract-from and --locale need --preset or --field.')
 }
 
 /** In `crawl --follow https://shop.example`, the URL is parsed as the optional selector. */

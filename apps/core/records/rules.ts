@@ -1,7 +1,7 @@
 import { carryRulesOf } from '../jobs/site-options.ts'
 import type { JobSpec } from '../jobs/spec.ts'
 import { canonicalJson, keyOf } from '../keys.ts'
-import { fieldSignatures } from '../reading/extract/fields.ts'
+import { fieldSignatures, keyRulesOf } from '../reading/extract/fields.ts'
 import type { RecordRules } from './sighting.ts'
 
 // These keys are stored. Never change them.
@@ -24,7 +24,10 @@ export function recordRulesOf(spec: JobSpec, job: JobSpec = spec): RecordRules {
   const variant = variantOf(spec)
   // The variant is part of a field's key, so that a diff never shows a redacting job what another kept.
   const fields = Array.from(signatures, ([name, signature]) => [name, keyOf(signature, variant).slice(0, 8)])
-  const { each, key, keyScope = 'host' } = extract
-  const identity = keyOf(canonicalJson([each?.trim(), key && signatures.get(key), keyScope])).slice(0, 8)
+  const { key, keyScope = 'host' } = keyRulesOf(extract)
+  const identity = keyOf(canonicalJson([extract.each?.trim(), key && signatures.get(key), keyScope])).slice(
+    0,
+    8,
+  )
   return { fields: Object.fromEntries(fields), identity }
 }

@@ -30,12 +30,17 @@ export function PreviewRecords({
   if (rules === '') return <p className="quiet">Write a field to see its value here.</p>
   return (
     <Loaded query={query}>
-      {({ records }) => {
+      {({ records, warnings }) => {
         if (records.length === 0) return <p className="quiet">These rules find no record on this page.</p>
         const rows = records.slice(0, MOST_RECORDS).map((record) => ({ record }))
         return (
           <>
             <Table label="Values found" columns={recordColumns(rows)} rows={rows} />
+            {warnings.map(({ message }) => (
+              <p key={message} className="quiet small">
+                Warning: {message}
+              </p>
+            ))}
             {records.length > MOST_RECORDS && (
               <p className="quiet small">and {counted(records.length - MOST_RECORDS, 'more record')}</p>
             )}

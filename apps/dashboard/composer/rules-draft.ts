@@ -26,8 +26,11 @@ export interface RulesDraft {
   fields: FieldDraft[]
   each: string
   key: string
-  /** The form has no control for it, and keeps it as it was. */
+  /** The form has no controls for these, and keeps them as they were. */
   keyScope?: ExtractRules['keyScope']
+  variants?: boolean
+  extras?: ExtractRules['extras']
+  omit?: string[]
   include: string
   locale: string
 }
@@ -51,6 +54,9 @@ export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
     each,
     key,
     keyScope: extract?.keyScope,
+    variants: extract?.variants,
+    extras: extract?.extras,
+    omit: extract?.omit,
     include: include.join(' '),
     locale,
   }
@@ -98,6 +104,9 @@ export function extractOf({
   each,
   key,
   keyScope,
+  variants,
+  extras,
+  omit,
   include,
   locale,
 }: RulesDraft): ExtractRules | undefined {
@@ -109,6 +118,8 @@ export function extractOf({
       done.length > 0
         ? Object.fromEntries(done.map((field) => [field.name.trim(), ruleOf(field)]))
         : undefined,
+    ...(reads === 'product' && { variants, extras }),
+    omit,
     each: each.trim() || undefined,
     key: key.trim() || undefined,
     keyScope: key.trim() ? keyScope : undefined,

@@ -2,6 +2,7 @@ import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { entryOf, requestKey } from '../../core/jobs/request.ts'
 import type { Finding } from '../../core/jobs/task-commit.ts'
 import { keyOf } from '../../core/keys.ts'
+import { givesList, keyRulesOf } from '../../core/reading/extract/fields.ts'
 import { NO_RULES } from '../../core/records/rules.ts'
 import type { Sighting } from '../../core/records/sighting.ts'
 import { isStartUrl } from '../handlers/found-urls.ts'
@@ -17,6 +18,7 @@ export interface Seen {
 
 function sightingOf({ context, run, url, pageKey, at, baseline }: PageFetch, seen: Seen | null): Sighting {
   const { recordRules, rules } = context.options
+  const { key, keyScope } = keyRulesOf(rules.extract)
   const hasFields = !seen || 'fields' in seen.now.basis
   return {
     url,
@@ -27,9 +29,9 @@ function sightingOf({ context, run, url, pageKey, at, baseline }: PageFetch, see
     // What a retry of the first run finds is no newer than what that run found.
     isInitial: baseline.runs <= Number(run.kind === 'retry'),
     rules: hasFields ? recordRules : NO_RULES,
-    key: rules.extract?.key,
-    isKeyPerPage: rules.extract?.keyScope === 'page',
-    isListing: rules.extract?.each !== undefined,
+    key,
+    isKeyPerPage: keyScope === 'page',
+    isListing: givesList(rules.extract),
     canonical: isStartUrl(context) ? null : (seen?.canonical ?? null),
     records: seen?.now.records ?? null,
     before: seen?.before ?? null,

@@ -94,10 +94,25 @@ export function inputNames(rules: (string | FieldRule)[]): string[] {
 
 /** The names of a record's fields, in its order. */
 export function fieldNames(rules: ExtractRules): string[] {
-  const preset = rules.preset ? PRESETS[rules.preset].fields : []
+  const preset = rules.preset
+    ? [...PRESETS[rules.preset].fields, ...(rules.variants ? ['variant'] : []), ...(rules.extras ?? [])]
+    : []
   return Object.keys(
     Object.fromEntries([...preset, ...Object.keys(rules.fields ?? {})].map((name) => [name, null])),
   )
+}
+
+/** Whether a page may give any number of records. */
+export function givesList(rules: ExtractRules | undefined): boolean {
+  return rules?.each !== undefined || rules?.variants === true
+}
+
+/** What tells a page's records apart. Variants go by their labels, unless the rules name a key. */
+export function keyRulesOf(rules: ExtractRules | undefined): Pick<ExtractRules, 'key' | 'keyScope'> {
+  const { variants, each, key, keyScope } = rules ?? {}
+  return variants && each === undefined && key === undefined
+    ? { key: 'variant', keyScope: 'page' }
+    : { key, keyScope }
 }
 
 /** For each field, a text that is the same for two jobs when they read that field in the same way. */

@@ -16,7 +16,7 @@ export interface Extraction {
 }
 
 const PRESET_READERS: Record<keyof typeof PRESETS, (page: Page, rules: ExtractRules) => FieldRecord[]> = {
-  product: (page) => [readProduct(page)],
+  product: readProduct,
   jobPosting: (page) => [readJobPosting(page)],
   article: (page) => [readArticle(page)],
 }

@@ -25,11 +25,15 @@ function namesOf({ attribs }: Element): string {
   return attribs.id === undefined ? (attribs.class ?? '') : `${attribs.id} ${attribs.class ?? ''}`
 }
 
+export function isHidingClass(names: string): boolean {
+  return HIDING_CLASS.test(names) && !SHOWING_CLASS.test(names)
+}
+
 /** Hidden by its markup, by a usual class, or until a script decides otherwise. */
 export function isProbablyHidden(element: Element): boolean {
   const { attribs } = element
   if (isHidden(element)) return true
-  if (attribs.class && HIDING_CLASS.test(attribs.class) && !SHOWING_CLASS.test(attribs.class)) return true
+  if (attribs.class && isHidingClass(attribs.class)) return true
   return SCRIPT_CONDITIONS.some((name) => name in attribs)
 }
 

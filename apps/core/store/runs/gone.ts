@@ -1,6 +1,7 @@
 import { requestKey } from '../../jobs/request.ts'
 import { findsPages, reachOf } from '../../jobs/scope.ts'
 import { allOptions } from '../../jobs/site-options.ts'
+import { givesList } from '../../reading/extract/fields.ts'
 import { recordRulesOf } from '../../records/rules.ts'
 import { countRecords, hasLeftLinks, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
@@ -89,7 +90,7 @@ export async function dropPassedPages(
   )
   if (hasLeftLinks(job) && !(await unwatchPages(sql, mayBeBehind, now))) return false
   const everywhere = allOptions(spec)
-  if (everywhere.some(({ extract }) => extract?.each !== undefined)) {
+  if (everywhere.some(({ extract }) => givesList(extract))) {
     // After an edit of a listing's key, there is no telling which of its records have moved and which have gone.
     const hasOldKey = on(`${IS_IN_REACH} AND p.rules->>'identity' <> ALL($8)`, [
       '',

@@ -1,8 +1,8 @@
-import type { ParentNode } from 'domhandler'
+import { isTag, type Element, type ParentNode } from 'domhandler'
 import { visibleText } from '../../html/text.ts'
 import type { Page } from '../page.ts'
-import { linesOf, type Context, type Line } from './outline.ts'
-import { RECOMMENDATION_HEADING } from './shop-words.ts'
+import { isNamedAside, linesOf, type Context, type Line } from './outline.ts'
+import { ACCESSORY_HEADING, RECOMMENDATION_HEADING } from './shop-words.ts'
 
 /** The lines of a page that may be about its subject, without navigation and recommendations. */
 export interface MainContent {
@@ -11,7 +11,14 @@ export interface MainContent {
   titleAt: number
   isShown: (context: Context) => boolean
   isAside: (context: Context) => boolean
+  /** For an element with no text: whether it stands outside recommendations and the entries of lists. */
+  isOwnElement: (element: Element) => boolean
+  shows: (text: string) => boolean
+  /** It is one entry of a listing. */
+  isEntry: boolean
 }
+
+const HEADING_SCORES = [0, 0.55, 0.15, 0.1]
 
 function wordsOf(text: string): Set<string> {
   // Scripts without spaces are compared by character.
@@ -36,13 +43,15 @@ function titleIndex(lines: Line[], names: string[]): number {
   let best = { index: -1, score: 0.45 }
   for (const [index, { text, context }] of lines.entries()) {
     if (text.length > 300) continue
-    const words = wordsOf(text)
-    let score = Math.max(0, ...titles.map((title) => likeness(words, title)))
-    score += [0, 0.55, 0.15, 0.1][context.headingLevel] ?? 0
+    let score = HEADING_SCORES[context.headingLevel] ?? 0
     if (/\b(?:product|item) (?:title|name)\b/.test(context.hints)) score += 0.15
     if (context.isLink) score -= 0.2
     if (context.aside) score -= 0.05
     if (context.hidden) score -= 0.2
+    // Splitting into words is slow, and most lines could not win even if they equalled a title.
+    if (score + 1 <= best.score) continue
+    const words = wordsOf(text)
+    score += Math.max(0, ...titles.map((title) => likeness(words, title)))
     if (score > best.score) best = { index, score }
   }
   return best.index
@@ -79,7 +88,7 @@ function withoutRecommendations(lines: Line[], title: Line | undefined): Line[] 
       line !== title &&
       line.context.headingLevel > 0 &&
       line.text.length < 80 &&
-      RECOMMENDATION_HEADING.test(line.text)
+      (RECOMMENDATION_HEADING.test(line.text) || ACCESSORY_HEADING.test(line.text))
     if (opensSection) skipTo = sectionEnd(lines, index, line.context)
     else kept.push(line)
   }
@@ -100,6 +109,19 @@ export function mainContentOf(page: Page, knownName: string | null): MainContent
   const isAside = ({ aside }: Context): boolean =>
     aside !== null && !aroundTitle.has(aside) && !['body', 'html'].includes(aside.name)
   const isShown = ({ hidden }: Context): boolean => hidden === null || aroundTitle.has(hidden)
+  const isOwnElement = (element: Element): boolean => {
+    for (let at: ParentNode | null = element; at && isTag(at) && !aroundTitle.has(at); at = at.parent)
+      if (at.name === 'li' || (at.name !== 'body' && isNamedAside(at))) return false
+    return true
+  }
   const lines = withoutRecommendations(all, title)
-  return { lines, titleAt: title ? lines.indexOf(title) : -1, isShown, isAside }
+  return {
+    lines,
+    shows: (text) => lines.some((line) => !line.context.hidden && line.text.includes(text)),
+    titleAt: title ? lines.indexOf(title) : -1,
+    isShown,
+    isAside,
+    isOwnElement,
+    isEntry: page.isEntry,
+  }
 }

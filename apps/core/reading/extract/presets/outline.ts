@@ -1,5 +1,6 @@
 import type { Document, Element, ParentNode } from 'domhandler'
 import { isHidden } from '../../html/text.ts'
+import { isHidingClass } from '../../subject/page-parts.ts'
 import { isStruck, PriceLine } from '../values/price-text.ts'
 import { walk } from '../walk.ts'
 
@@ -15,8 +16,17 @@ export interface Context {
   /** The nearest elements around it that hold secondary content, and that are hidden. */
   aside: Element | null
   hidden: Element | null
+  /** Its own class or id says that it holds secondary content. */
+  isNamedAside: boolean
+  /** The nearest element around it with a class that usually hides. */
+  classHidden: Context | null
+  /** Where the first picture inside it leads: empty if that is no link, and null without a picture. */
+  imageHref: string | null
+  hasCheckbox: boolean
   isStruck: boolean
   isLink: boolean
+  /** Where the link around it leads. */
+  href: string | null
   /** 1 to 6 inside a heading, otherwise 0. */
   headingLevel: number
 }
@@ -38,13 +48,17 @@ const UNREAD = new Set('script style template noscript head title svg iframe sel
 const INLINE = new Set(
   'a abbr b bdi big data del em font i ins label mark meta s small span strike strong sub sup u'.split(' '),
 )
+const HEADING_LEVELS = new Map([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, level]))
 const ASIDE_ELEMENTS = new Set(['nav', 'footer', 'aside', 'dialog'])
 const ASIDE_HINTS =
-  /\b(?:related|recommend\w*|recos?|similar|up ?sells?|cross ?sells?|also|recently|viewed|suggest\w*|sponsored|carousel|bestsellers?|accessories|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:total|drawer|dropdown|preview)|footer|nav|navbar|navigation|menu|megamenu|cookies?|newsletter|modal|popup|comparison)\b/
+  /\b(?:related|recommend\w*|recos?|similar|up ?sells?|cross ?sells?|also|recently|viewed|suggest\w*|sponsored|carousel|bestsellers?|accessor(?:y|ies)|add ?ons?|bought together|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:total|drawer|dropdown|preview)|footer|nav|navbar|navigation|menu|megamenu|cookies?|newsletter|modal|popup|comparison)\b/
+
+export const PRICE_HINT =
+  /price|preis|precio|prix|prezzo|preco|prijs|\b(?:pris|pret|cena|cijena|hinta|fiyat|cost|amount|money)\b/
 
 const HINT_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-price-type']
 
-type Hints = { words: string; isAside: boolean }
+type Hints = { words: string; isAside: boolean; mayHide: boolean }
 
 /** A page repeats the same few class lists, so each is split once. */
 function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
@@ -54,10 +68,14 @@ function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
   if (!hints) {
     const words = written
       .slice(0, 300)
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .replace(/[^a-zA-Z]+/g, ' ')
+      .replace(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/g, ' ')
       .toLowerCase()
-    hints = { words, isAside: ASIDE_HINTS.test(words) }
+    hints = {
+      words,
+      // An element that is named for a price holds one, whatever else its name says.
+      isAside: ASIDE_HINTS.test(words) && !/\bprice\b/.test(words),
+      mayHide: isHidingClass(attribs.class ?? '') || /\bdisplay ?none\b/.test(words),
+    }
     known.set(written, hints)
   }
   return hints
@@ -65,7 +83,9 @@ function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
 
 function contextOf(element: Element, outer: Context, hints: Hints, first: number): Context {
   const { name, attribs } = element
-  return {
+  const href =
+    name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '') ? (attribs.href ?? null) : outer.href
+  const context: Context = {
     element,
     outer,
     first,
@@ -73,10 +93,17 @@ function contextOf(element: Element, outer: Context, hints: Hints, first: number
     hints: hints.words,
     aside: ASIDE_ELEMENTS.has(name) || hints.isAside ? element : outer.aside,
     hidden: isHidden(element) ? element : outer.hidden,
+    isNamedAside: hints.isAside,
+    classHidden: outer.classHidden,
+    imageHref: name === 'img' ? (href ?? '') : null,
+    hasCheckbox: name === 'input' && attribs.type === 'checkbox',
     isStruck: outer.isStruck || isStruck(element),
-    isLink: outer.isLink || (name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '')),
-    headingLevel: /^h[1-6]$/.test(name) ? Number(name[1]) : outer.headingLevel,
+    isLink: href !== null,
+    href,
+    headingLevel: HEADING_LEVELS.get(name) ?? outer.headingLevel,
   }
+  if (hints.mayHide) context.classHidden = context
+  return context
 }
 
 /** A page's text as lines, in order. Hidden text is included and marked, since tabs and folds hide real details. */
@@ -91,6 +118,11 @@ export function linesOf(root: Document | Element): Line[] {
     hints: '',
     aside: null,
     hidden: null,
+    isNamedAside: false,
+    classHidden: null,
+    href: null,
+    imageHref: null,
+    hasCheckbox: false,
     isStruck: false,
     isLink: false,
     headingLevel: 0,
@@ -106,12 +138,16 @@ export function linesOf(root: Document | Element): Line[] {
   }
   const cross = (element: Element): void => {
     if (!INLINE.has(element.name) || context.hidden === element) endLine()
-    else if (isStruck(element)) current.space()
+    else if (context.isStruck !== context.outer?.isStruck) current.space()
   }
   const text = (data: string, parent: ParentNode): void => {
     const before = current.text.length
+    if (!data.trim()) return current.space()
     if (before < LONGEST_LINE)
-      current.add(data.trim() ? data.replace(/\s+/g, ' ').slice(0, LONGEST_LINE) : ' ', parent)
+      current.add(
+        data.length > LONGEST_LINE ? data.replace(/\s+/g, ' ').slice(0, LONGEST_LINE) : data,
+        parent,
+      )
     if (current.text.length > before) runs.push({ end: current.text.length, context })
   }
   walk(root, {
@@ -126,12 +162,24 @@ export function linesOf(root: Document | Element): Line[] {
     leave(element) {
       cross(element)
       context.last = count
-      context = context.outer ?? context
+      const outer = context.outer ?? context
+      outer.imageHref ||= context.imageHref ?? outer.imageHref
+      outer.hasCheckbox ||= context.hasCheckbox
+      context = outer
     },
     text,
   })
   endLine()
   return lines
+}
+
+export function holds(outer: Context, inner: Context): boolean {
+  return inner.first >= outer.first && inner.first <= outer.last
+}
+
+/** Whether the element's name or class says that it holds secondary content. */
+export function isNamedAside(element: Element): boolean {
+  return hintsOf(element, new Map()).isAside
 }
 
 export function contextAt(line: Line, offset: number): Context {
@@ -146,6 +194,11 @@ export function hintsAround(context: Context, levels: number): string[] {
 }
 
 /** The line's text with a space wherever its markup changes, since styles often set the pieces apart. */
-export function spacedText({ text, runs }: Line): string {
-  return runs.map(({ end }, index) => text.slice(runs[index - 1]?.end ?? 0, end).trim()).join(' ')
+export function spacedText({ text, runs }: Line, isWanted?: (context: Context) => boolean): string {
+  if (runs.length === 1 && !isWanted) return text
+  return runs
+    .flatMap(({ end, context }, index) =>
+      isWanted?.(context) === false ? [] : text.slice(runs[index - 1]?.end ?? 0, end).trim(),
+    )
+    .join(' ')
 }

@@ -11,6 +11,17 @@ export const RECOMMENDATION_HEADING = anyOf(
   '関連商品|おすすめ|相關商品|相关商品|推薦|推荐|추천 ?상품|관련 ?상품',
 )
 
+export const ACCESSORY_HEADING = anyOf(
+  '^(?:\\p{L}+ )?(?:accessories|add-?ons|zubehör|accessoires|accesorios|accessori|acessórios|tillbehör|akcesoria|příslušenství|аксессуары)$',
+  'don.t forget|you.ll (?:also )?need|pairs? (?:it |well )?with|protection plans?|dazu passt|zusammen gekauft',
+)
+
+/** Beside a figure: it is the price of a used copy or an extra, or one for members or large orders. */
+export const NOT_FOR_EVERYONE = anyOf(
+  'used|refurbished|pre-?owned|open[ -]box|gebraucht|occasion|usado|usato|tweedehands',
+  'members?|subscri(?:be|ption)|with (?:code|coupon)|trade-?in|mitglieder|adhérents?|socios|add an? .* for|\\d+ or more',
+)
+
 /** Before a figure: it is a former price, or another seller's. */
 export const FORMER_PRICE = anyOf(
   'was|rrp|msrp|srp|list price|retail price|regular(?: price)?|original(?:ly| price)?|old price|compare at|previous(?:ly| price)',
@@ -39,46 +50,25 @@ export const PRICE_LABEL = anyOf(
 )
 
 export const NET_OF_TAX = anyOf(
-  'ex(?:cl?)?\\.? (?:vat|tax|gst|btw)|exkl\\.?|netto|ht|sin iva|bez (?:dph|ddv|pdv|vat)|iva esclusa|без ндс|税抜',
+  'ex(?:cl?)?\\.? (?:vat|tax|gst|btw)|exkl\\.?|netto|ht|sin iva|zzgl\\.? (?:mwst|ust)|hors taxes?|\\+ ?(?:vat|iva)|br?ez (?:dph|ddv|pdv|vat)|iva esclusa|без ндс|税抜',
+)
+
+export const WITH_TAX = anyOf(
+  'in[ck]l?(?:uding)?\\.? (?:vat|tax|gst|btw|mwst|moms)|brutto|ttc|con iva|iva inclu\\p{L}+|[sz] (?:dph|ddv|pdv|vat)|с ндс|税込',
 )
 
 export const BUY_BUTTON = anyOf(
-  'add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier',
+  'add to (?:your |my )?(?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier',
   '(?:añadir|agregar) (?:al carrito|a la cesta)|comprar|aggiungi al carrello|adicionar ao carrinho|in winkelwagen|do koszyka|do košíku|do košíka',
   'lägg i (?:varu|kund)\\p{L}+|læg i kurv|lisää ostoskoriin|kosárba|adaug[aă] [iî]n co[sș]|sepete ekle|v košarico|в корзину|купить|купити',
   'カートに入れる|加入購物車|加入购物车|立即購買|立即购买|장바구니 ?담기|구매하기',
-)
-
-export const OUT_OF_STOCK = anyOf(
-  'out[ -]of[ -]stock|sold[ -]?out|(?:currently|temporarily|product|item)(?: is)? (?:unavailable|not available)|^unavailable$|^not available$|no longer available|not in stock|no stock',
-  'ausverkauft|vergriffen|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)|agotad[oa]|sin (?:stock|existencias)|no (?:está )?disponible',
-  'rupture de stock|épuisée?|indisponible|plus disponible|esaurito|non (?:è )?disponibile|esgotado|indisponível|fora de estoque|sem (?:stock|estoque)',
-  'uitverkocht|niet (?:op voorraad|leverbaar)|slutsåld|slut i lager|ej i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|ei varastossa|ei saatavilla|läbi müüdud|pole (?:hetkel )?saadaval',
-  'niedostępny|brak w magazynie|vyprodáno|vypredané|není skladem|nie je (?:skladom|na sklade)|nedostupn[éý]|ni na zalogi|razprodano|rasprodano|elfogyott|nincs (?:raktáron|készleten)',
-  'stoc epuizat|indisponibil|tükendi|stokta yok|εξαντλήθηκε|нет в наличии|не в наличии|распродано|немає в наявності|изчерпан|stok habis|hết hàng',
-  '在庫切れ|在庫なし|売り切れ|完売|缺貨|缺货|售完|售罄|无货|품절|غير متوفر|نفذت الكمية|אזל מהמלאי|สินค้าหมด',
-)
-
-export const IN_STOCK = anyOf(
-  '(?<!back |when |again )in[ -]stock|^available(?: now| online)?\\.?$|ready to ship|auf lager|sofort lieferbar|^(?:lieferbar|verfügbar|vorrätig)|en stock|en existencias|^disponible\\.?$',
-  'disponibilità immediata|^disponibile\\.?$|em (?:stock|estoque)|op voorraad|i lager|på lager|varastossa|laos|w magazynie|^dostępny|skladem|skladom|na sklade|na zalogi',
-  'raktáron|készleten|[iî]n stoc|stokta|в наличии|в наявності|còn hàng|在庫あり|有货|有貨|現貨|现货|재고 ?있음',
-)
-
-export const PRE_ORDER = anyOf(
-  'pre-?order(?: now)?|vorbestell(?:en|bar|ung)|précommande[rz]?|preventa|preordina|pré-venda|предзаказ|予約受付中|預購',
-)
-
-/** The sentence speaks of what may happen, or of other sizes and shops. */
-export const CONDITIONAL = anyOf(
-  'if|when|until|once|some|other|sizes?|colou?rs?|stores?|wenn|falls|filialen?|si|se|magasins?|tiendas?|если',
 )
 
 const NUMBER = '(?:number|no\\.?|nr\\.?|num\\.?|id|code|#)'
 
 /** Labels of the seller's own code for a product. */
 export const SELLER_CODE = anyOf(
-  `sku(?: ${NUMBER})?|(?:product|item|article|stock|catalog(?:ue)?|style|order|listing|ad|web|art\\.?|cat\\.?)[ -]?${NUMBER}`,
+  `sku(?: ${NUMBER})?|order code|(?:product|item|article|stock|catalog(?:ue)?|style|listing|ad|art\\.?|cat\\.?)[ -]?${NUMBER}`,
   '(?:artikel|art\\.?|bestell|produkt|anzeigen|vare|varu|best\\.)[ -]{0,2}(?:nummer|nr\\.?|code|id|kod)|productcode|tuote(?:numero|koodi|nro)|tootekood',
   "réf(?:érence)?\\.?(?: (?:du )?(?:produit|article))?|code (?:du )?(?:produit|article)|(?:numéro|n°) d(?:e l)?'(?:article|objet|annonce)",
   'c[oó]d(?:igo|ice|\\.)? (?:d[eo]l? )?(?:producto|produto|prodotto|artículo|articolo|produs)|n[uú]mero (?:de artículo|oggetto|articolo)|refer[eê]ncia|riferimento',
@@ -98,7 +88,7 @@ export const MAKER_CODE = anyOf(
 
 /** Before a loose label: the code is not a product code. */
 export const OTHER_CODE = anyOf(
-  'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|mit|dem|con|avec|gutschein|rabatt|descuento|sconto',
+  'promo(?:tional)?|discount|coupon|voucher|use|with|using|enter|zip|post(?:al)?|area|tax|vat|company|colou?r|hs|error|order(?! code)|booking|tracking|invoice|customer|mit|dem|con|avec|gutschein|rabatt|descuento|sconto',
 )
 
 export const GTIN_LABEL = anyOf(
@@ -108,3 +98,23 @@ export const GTIN_LABEL = anyOf(
 export const BRAND_LABEL = anyOf(
   'brand(?: name)?|manufacturer|marke|hersteller|marca|fabricante|marque|fabricant|merk|märke|varumärke|mærke|marka|producent|značka|výrobce|výrobca|proizvajalec|márka|бренд|производитель|виробник|品牌|ブランド|メーカー|브랜드',
 )
+
+export const SELLER_LABEL = anyOf(
+  'sold by|seller|verkauf durch|verkäufer|vendu par|vendeur|vendido por|vendedor|venduto da|verkoop door|sprzedawca|продавец',
+)
+
+export const CONDITION_LABEL = anyOf(
+  '(?:item )?condition|(?:artikel)?zustand|état|estado|condizion[ei]|staat|stan|состояние',
+)
+
+/** By schema.org's names. "Like new" is used, so `New` comes last. */
+export const CONDITIONS = {
+  Refurbished: anyOf(
+    'refurbished|renewed|(?:general)?überholt|reconditionnée?|reacondicionado|ricondizionato',
+  ),
+  Damaged: anyOf('damaged|for parts|defekt|pour pièces'),
+  Used: anyOf(
+    'used|pre-?owned|second[ -]hand|like new|gebraucht|neuwertig|wie neu|occasion|usado|usato|gebruikt|używany|б/у',
+  ),
+  New: anyOf('^(?:brand )?new|^neu|^neuf|^nuevo|^nuovo|^novo|^nieuw|^nowy|^нов(?:ый|ое)'),
+}

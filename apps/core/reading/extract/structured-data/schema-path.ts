@@ -30,12 +30,15 @@ const ALTERNATIVES = new Map<string, string[][]>([
 /** Where schema.org expects a thing, pages may give just its name or address. */
 const IMPLIED_BY_TEXT = new Set(['name', 'url', 'contenturl', 'value'])
 
-/** A list price, a members' price or a price per kilogram is not what the buyer pays. */
-function isOtherPrice(value: Value): boolean {
-  if (!isItem(value)) return false
-  const type = value.properties.get('pricetype')?.[0]
+export function isListPrice(specification: Item): boolean {
+  const type = specification.properties.get('pricetype')?.[0]
   const name = isItem(type) ? type.id : type
-  if (typeof name === 'string' && /list|strike|msrp|srp|regular/i.test(termKey(name))) return true
+  return typeof name === 'string' && /list|strike|msrp|srp|regular/i.test(termKey(name))
+}
+
+/** A list price, a members' price or a price per kilogram is not what the buyer pays. */
+function isOtherPrice(value: Item): boolean {
+  if (isListPrice(value)) return true
   return value.properties.has('validformembertier') || isA(value, 'deliverychargespecification')
 }
 

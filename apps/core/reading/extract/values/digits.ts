@@ -33,8 +33,9 @@ function digitValue(digit: string): number {
 
 /** The text with ASCII digits and separators, single spaces, and no invisible direction marks. */
 export function withPlainDigits(text: string): string {
-  return text
-    .replace(FOREIGN, (char) => MARKS[char] ?? (DIGIT.test(char) ? String(digitValue(char)) : ''))
-    .replace(/\s+/g, ' ')
-    .trim()
+  // Most text is ASCII, and testing for that is much faster than a search by Unicode property.
+  const plain = /[^\s!-~]|\ufeff/.test(text)
+    ? text.replace(FOREIGN, (char) => MARKS[char] ?? (DIGIT.test(char) ? String(digitValue(char)) : ''))
+    : text
+  return plain.trim().replace(/\s\s+|[^\S ]/g, ' ')
 }

@@ -88,7 +88,11 @@ function amountAt(text: string, start: number, written: string, locale: string |
   const tail = text.slice(end, end + 16)
   let sign = signBeside(text, start, end)
   let figure = written
-  const cents = /\D\d{1,2}$/.test(written) ? null : (LOOSE_CENTS.exec(tail) ?? CENTS_AFTER_SIGN.exec(tail))
+  // In "€20 €15" the second sign opens another price.
+  const isAfterSign = /€ ?$/.test(text.slice(Math.max(0, start - 2), start))
+  const cents = /\D\d{1,2}$/.test(written)
+    ? null
+    : (LOOSE_CENTS.exec(tail) ?? (isAfterSign ? null : CENTS_AFTER_SIGN.exec(tail)))
   if (cents) {
     figure += DECIMAL_MARK + (cents[1] ?? '')
     end += cents[0].length

@@ -15,7 +15,8 @@ export function isStruck(element: Element): boolean {
     name === 'del' ||
     name === 's' ||
     name === 'strike' ||
-    /line-through/.test(`${attribs.style} ${attribs.class}`)
+    attribs.style?.includes('line-through') === true ||
+    attribs.class?.includes('line-through') === true
   )
 }
 

@@ -1,18 +1,24 @@
 import { visibleText } from '../../../html/text.ts'
-import { isItem, type Item } from '../../structured-data/item.ts'
+import { isItem, type Item, type Value } from '../../structured-data/item.ts'
 import type { Page } from '../../page.ts'
 import { centralItems, valuesAt } from '../../structured-data/schema-path.ts'
 import { isA } from '../../structured-data/subtypes.ts'
 import { firstOf } from '../../values/values.ts'
+import { textsOf, valuesOf } from './declared-values.ts'
+import { MOST_OFFERS } from './offer.ts'
 
-/** What structured data says of the page's product, the most reliable first. */
+/** What structured data says of the page's product. */
 export interface DeclaredProduct {
+  /** The items that describe it as a whole, the most reliable first. */
   products: Item[]
-  offers: Item[]
+  variants: Item[]
+  /** It lists variants by their address alone. */
+  hasUnreadVariants: boolean
+  /** The page's only offer, where that belongs to no product. */
+  looseOffer: Item | null
 }
 
 const MOST_PRODUCTS = 200
-const MOST_OFFERS = 1000
 
 function nameOf(item: Item, page: Page): string {
   return String(firstOf(valuesAt([item], ['name']), 'text', page) ?? '').toLowerCase()
@@ -72,26 +78,51 @@ function productsOf(page: Page): Item[] {
     : products
 }
 
-function offersOf(products: Item[]): Item[] {
-  return valuesAt(products, ['offers']).filter(isItem).slice(0, MOST_OFFERS)
+/** The ways in which a variant may refer to this group. */
+function namesOfGroup(group: Value): Value[] {
+  return isItem(group)
+    ? [group, group.id ?? group, ...valuesOf([group], ['productgroupid', 'name'])]
+    : [group]
+}
+
+function groupsOf(item: Item): Value[] {
+  return valuesOf([item], ['isvariantof', 'inproductgroupwithid'])
+}
+
+/** Variants stand inside their group, or beside it and name it, or are only products of one name with different SKUs. */
+function variantsOf(products: Item[], page: Page): Item[] {
+  const groups = new Set([...products, ...products.flatMap(groupsOf)].flatMap(namesOfGroup))
+  const beside = [page.structuredData.jsonLd(), ...page.structuredData.inline()]
+    .flatMap(({ central }) => central)
+    .filter((item) =>
+      groupsOf(item)
+        .flatMap(namesOfGroup)
+        .some((name) => groups.has(name)),
+    )
+  const inside = valuesOf([...groups].filter(isItem), ['hasvariant']).filter(isItem)
+  if (inside.length + beside.length > 0) return [...new Set([...inside, ...beside])]
+  const coded = products.filter(
+    (item) =>
+      !item.element === !products[0]?.element && item.properties.has('offers') && item.properties.has('sku'),
+  )
+  return new Set(textsOf(valuesOf(coded, ['sku']), page)).size > 1 ? coded : []
 }
 
 export function declaredProduct(page: Page): DeclaredProduct {
-  const products = productsOf(page)
-  const isAddressed = (item: Item): boolean =>
-    page.url.includes('?') && firstOf(valuesAt([item], ['url']), 'url', page) === page.url
-  let offers = offersOf(products)
-  if (offers.length === 0) {
-    const loose = [page.structuredData.jsonLd(), ...page.structuredData.inline()].flatMap(({ top }) =>
-      top.filter((item) => isA(item, 'offer')),
-    )
-    if (loose.length === 1) offers = loose
+  const found = productsOf(page)
+  const listed = variantsOf(found, page)
+  const variants = listed.filter((item) => item.properties.has('offers')).slice(0, MOST_OFFERS + 1)
+  const isVariant = new Set(variants.length > 1 ? variants : [])
+  const loose = [page.structuredData.jsonLd(), ...page.structuredData.inline()].flatMap(({ top }) =>
+    top.filter((item) => isA(item, 'offer')),
+  )
+  // On a page for each variant, only its own has an offer, and that one is the product.
+  const own = variants.length === 1 ? variants : []
+  const products = new Set([...own, ...found, ...found.flatMap(groupsOf).filter(isItem)])
+  return {
+    products: [...products].filter((item) => !isVariant.has(item)),
+    variants: [...isVariant],
+    hasUnreadVariants: listed.length > variants.length,
+    looseOffer: (loose.length === 1 && loose[0]) || null,
   }
-  // An address that picks one variant is about that variant alone.
-  const variant = valuesAt(products, ['hasvariant'])
-    .filter(isItem)
-    .find((item) => [item, ...offersOf([item])].some(isAddressed))
-  if (variant) return { products: [variant, ...products], offers: offersOf([variant]) }
-  const addressed = offers.filter(isAddressed)
-  return { products, offers: addressed.length > 0 ? addressed : offers }
 }

@@ -1,6 +1,16 @@
 import type { MainContent } from '../main-content.ts'
 import { spacedText } from '../outline.ts'
-import { BRAND_LABEL, GTIN_LABEL, LOOSE_CODE, MAKER_CODE, OTHER_CODE, SELLER_CODE } from '../shop-words.ts'
+import {
+  BRAND_LABEL,
+  CONDITION_LABEL,
+  CONDITIONS,
+  SELLER_LABEL,
+  GTIN_LABEL,
+  LOOSE_CODE,
+  MAKER_CODE,
+  OTHER_CODE,
+  SELLER_CODE,
+} from '../shop-words.ts'
 
 interface Labelled {
   label: string
@@ -113,9 +123,25 @@ export function labelledGtin(content: MainContent): string | null {
   return null
 }
 
-export function labelledBrand(content: MainContent): string | null {
-  for (const { before, value, isSetOff } of labelledValues(content, BRAND_LABEL)) {
-    if (isSetOff && before === '' && /^[^:]{1,40}$/.test(value)) return value
+function labelledName(content: MainContent, label: RegExp, reach: number): string | null {
+  for (const { before, value, isSetOff, distance, label: written } of labelledValues(content, label)) {
+    // "Sold by" needs no colon.
+    const isLabel = isSetOff || /\s\S+ $/.test(written)
+    if (isLabel && !label.test(value) && before === '' && distance <= reach && /^[^:]{1,40}$/.test(value))
+      return value
   }
   return null
+}
+
+export function labelledBrand(content: MainContent): string | null {
+  return labelledName(content, BRAND_LABEL, Infinity)
+}
+
+export function labelledSeller(content: MainContent): string | null {
+  return labelledName(content, SELLER_LABEL, LOOSE_REACH)
+}
+
+export function labelledCondition(content: MainContent): string | null {
+  const words = labelledName(content, CONDITION_LABEL, LOOSE_REACH) ?? ''
+  return Object.entries(CONDITIONS).find(([, wording]) => wording.test(words))?.[0] ?? null
 }

@@ -1,182 +1,136 @@
-import { currencyCode } from '../../values/currency.ts'
-import type { Item, Value } from '../../structured-data/item.ts'
-import { decimalMark } from '../../values/locale.ts'
-import { once } from '../../once.ts'
 import type { Page } from '../../page.ts'
-import type { FieldRecord } from '../../rules.ts'
-import { valuesAt } from '../../structured-data/schema-path.ts'
-import { isA } from '../../structured-data/subtypes.ts'
-import { fromSchemaValue } from '../../values/values.ts'
-import { declaredAvailability, shownAvailability } from './availability.ts'
-import { declaredProduct, type DeclaredProduct } from './declared-product.ts'
-import { labelledBrand, labelledGtin, likelyCode, makerCode, sellerCode } from './labelled.ts'
-import { mainContentOf, type MainContent } from '../main-content.ts'
+import type { ExtractRules, FieldRecord } from '../../rules.ts'
 import { regionsOf } from '../regions.ts'
-import { shownPrice } from './shown-price.ts'
-import { codeInUrl } from './url-code.ts'
+import { settledStock } from './availability.ts'
+import { productCode } from './codes.ts'
+import { textsOf, valuesOf } from './declared-values.ts'
+import { gatherEvidence, type Evidence } from './evidence.ts'
+import { labelledBrand, labelledCondition, labelledGtin, labelledSeller } from './labelled.ts'
+import { completed, type Offer } from './offer.ts'
+import { currencyOf, listPriceOf, settledPrice } from './price.ts'
+import { shownImage, shownName } from './shown-name.ts'
+import { byVariant, likeliest, pickedBy } from './variants.ts'
 
-const PRICE_TAGS = [
-  'product:sale_price:amount',
-  'product:price:amount',
-  'og:price:amount',
-  'product:price',
-  'og:price',
-]
-const CURRENCY_TAGS = [
-  'product:sale_price:currency',
-  'product:price:currency',
-  'og:price:currency',
-  'pricecurrency',
-]
-const AVAILABILITY_TAGS = ['product:availability', 'og:availability']
-const SKU_TAGS = ['product:retailer_item_id', 'product:retailer_part_no', 'product:sku', 'og:sku']
-const GTIN_TAGS = [
-  'product:gtin',
-  'product:ean',
-  'product:upc',
-  'product:isbn',
-  'og:ean',
-  'og:upc',
-  'book:isbn',
-]
-const GTIN_KEYS = ['gtin', 'gtin13', 'gtin12', 'gtin14', 'gtin8', 'ean', 'isbn']
-const MOST_VALUES = 200
-const MOST_PRICES = 20
-/** What templates print for a value that they do not have. */
-const PLACEHOLDER = /^(?:null|undefined|none|n\/?a|does not apply|0+|-+|\{\{.*)$/i
+const UNKNOWN_VARIANT = 'The URL names a variant that the page does not list. The record is of another one.'
+const OTHER_VARIANTS =
+  "The page shows another price than it declares. Its other variants' prices are as declared."
+const VARIANTS_LEFT_OUT = 'The page does not give the price of each of its variants, so some have no record.'
 
-interface Evidence extends DeclaredProduct {
-  page: Page
-  content: () => MainContent
+function doubt(page: Page, message: string | null): void {
+  if (message) page.warn({ code: 'unsure_value', message })
 }
 
-function textsOf(values: Value[], page: Page): string[] {
-  return values
-    .slice(0, MOST_VALUES)
-    .map((value) => String(fromSchemaValue(value, 'text', page) ?? ''))
-    .filter((text) => text && !PLACEHOLDER.test(text))
-}
-
-function valuesOf(items: Item[], keys: string[]): Value[] {
-  return keys.flatMap((key) => valuesAt(items, [key]))
-}
-
-/** A `<meta itemprop>` that belongs to no product is taken for the page's if the page has just that one value. */
-function strayValues(name: string, page: Page): string[] {
-  const values = [...new Set(page.meta(name))]
-  const items = page.structuredData.inline().flatMap(({ central, aside }) => [...central, ...aside])
-  return values.length === 1 && !items.some((item) => isA(item, 'product')) ? values : []
-}
-
-function declaredPrice(value: Value, { page, content }: Evidence): number | null {
-  const price = fromSchemaValue(value, 'number', page)
-  if (typeof price !== 'number') return null
-  if (typeof value !== 'string' || !/^[1-9]\d{0,2}\.\d{3}$/.test(value)) return price
-  // "1.299" is a fraction by the standard, unless the page shows that a template copied it from the display.
-  const locale = page.locale()
-  const isCopied =
-    locale !== null && decimalMark(locale) === ',' && content().lines.some(({ text }) => text.includes(value))
-  return isCopied ? Number(value.replace('.', '')) : price
-}
-
-function priceOf(evidence: Evidence): { price: number | null; currency: string | null } {
-  const { page, products, offers, content } = evidence
-  const shown = once(() => shownPrice(content(), page.locale()))
-  const currencyOf = (owners: Item[]): string | null => {
-    const values = [...valuesOf(owners, ['pricecurrency']), ...CURRENCY_TAGS.flatMap(page.meta)]
-    const sign = textsOf(values, page)[0] ?? shown()?.sign
-    return sign ? currencyCode(sign, regionsOf(page)) : null
+/** The offer with the price and the stock that a buyer finds, where the page shows others than it declares. */
+function settled(offer: Offer, evidence: Evidence): Offer {
+  const { page, offers, whole } = evidence
+  const declared = completed(offer, {
+    prices: offers.some(({ prices }) => prices.length > 0) ? [] : whole.prices,
+  })
+  const price = settledPrice(declared, evidence)
+  // The page's words are about the variant that it shows, which need not be this one.
+  const isMixed = offer.availability !== null && offers.some((one) => one.availability !== offer.availability)
+  const stock = isMixed
+    ? { availability: offer.availability, doubt: null }
+    : settledStock(offer.availability, evidence.stock)
+  doubt(page, price.doubt)
+  doubt(page, stock.doubt)
+  return {
+    ...offer,
+    prices: price.price === null ? [] : [price.price],
+    currency: currencyOf(price, declared, regionsOf(page)),
+    listPrice: listPriceOf(price, declared, evidence),
+    availability: stock.availability,
   }
-  let isZero = false
-  for (const owner of [...offers.slice(0, MOST_PRICES), ...products.slice(0, MOST_PRICES), null]) {
-    const values = owner
-      ? valuesAt([owner], ['price'])
-      : [...PRICE_TAGS.flatMap(page.meta), ...strayValues('price', page)]
-    for (const value of values.slice(0, MOST_PRICES)) {
-      const price = declaredPrice(value, evidence)
-      if (price !== null && price > 0)
-        return { price, currency: currencyOf(owner ? [owner, ...offers] : offers) }
-      // Zero often stands for a price that the template did not have.
-      isZero ||= price === 0
-    }
-  }
-  const price = shown()?.value ?? (isZero ? 0 : null)
-  return { price, currency: price === null ? null : currencyOf(offers) }
 }
 
-function skuOf({ page, products, offers, content }: Evidence, isForSale: boolean): string | null {
-  const first = (values: Value[]): string | undefined =>
-    textsOf(values, page)[0]?.replace(/^(?:sku|mpn) ?: ?/i, '')
-  const isShown = (code: string): boolean =>
-    content().lines.some(({ text, context }) => text.includes(code) && !context.hidden)
-  const declared = first([...valuesOf(products, ['sku']), ...valuesOf(offers, ['sku'])])
-  if (declared && page.url.includes(declared)) return declared
-  const labelled = sellerCode(content())
-  if (declared) {
-    // Some shops declare a database key that no buyer sees, and show another code to order by.
-    const isInternal = labelled && !/sku/i.test(labelled.label) && !isShown(declared)
-    return isInternal ? labelled.code : declared
-  }
-  const addressed = codeInUrl(page)
-  if (addressed && isShown(addressed) && !/sku/i.test(labelled?.label ?? '')) return addressed
-  return (
-    labelled?.code ??
-    first([...SKU_TAGS.flatMap(page.meta), ...valuesOf(products, ['productid', 'productgroupid'])]) ??
-    (isForSale ? (likelyCode(content()) ?? addressed) : null) ??
-    first(valuesOf(products, ['mpn'])) ??
-    (isForSale ? makerCode(content()) : null)
-  )
-}
-
-function gtinOf({ page, products, offers, content }: Evidence): string | null {
-  const written = textsOf(
-    [...valuesOf([...products, ...offers], GTIN_KEYS), ...GTIN_TAGS.flatMap(page.meta)],
-    page,
-  )
-  return (
-    written.map((text) => text.replace(/[ -]/g, '')).find((text) => /^\d{8,14}$/.test(text)) ??
-    labelledGtin(content())
-  )
-}
-
-function shownName({ page, content }: Evidence): string | null {
-  const { lines, titleAt } = content()
-  let context = lines[titleAt]?.context
-  while (context?.outer?.headingLevel) context = context.outer
-  const heading = context?.headingLevel ? context.element : page.isEntry ? page.heading() : null
-  const [name] = textsOf(
-    [...(heading ? [heading] : []), ...page.meta('og:title'), lines[titleAt]?.text ?? '', page.title()],
-    page,
-  )
-  return name ?? null
-}
-
-/** Each field comes from structured data if it is there, then from `<meta>` tags, then from what the page shows. */
-export function readProduct(page: Page): FieldRecord {
-  const declared = declaredProduct(page)
-  const { products, offers } = declared
-  const name = textsOf(valuesOf(products, ['name']), page)[0] ?? null
-  const content = once(() => mainContentOf(page, name))
-  const evidence = { ...declared, page, content }
-  const { price, currency } = priceOf(evidence)
-  const statedBy = (items: Item[]): string | null =>
-    declaredAvailability(textsOf(valuesOf(items, ['availability']), page))
-  const availability =
-    statedBy(offers) ??
-    statedBy(products) ??
-    declaredAvailability([...AVAILABILITY_TAGS.flatMap(page.meta), ...strayValues('availability', page)]) ??
-    shownAvailability(content())
+/** Makes an offer's record. What is read from the page is read once for all of them. */
+function recordMaker(
+  evidence: Evidence,
+  { variants, extras = [] }: ExtractRules,
+): (offer: Offer) => FieldRecord {
+  const { page, items, content } = evidence
   const brands = [
-    ...valuesOf(products, ['brand', 'manufacturer']),
+    ...valuesOf(items, ['brand', 'manufacturer']),
     ...['product:brand', 'og:brand'].flatMap(page.meta),
   ]
-  return {
-    name: name ?? shownName(evidence),
-    price,
-    currency,
-    sku: skuOf(evidence, price !== null || availability !== null),
-    gtin: gtinOf(evidence),
-    brand: textsOf(brands, page).find((text) => !/^https?:/.test(text)) ?? labelledBrand(content()),
-    availability,
+  const name = evidence.declaredName ?? shownName(page, content)
+  const brand = textsOf(brands, page).find((text) => !/^https?:/.test(text)) ?? labelledBrand(content)
+  const labelled = {
+    listPrice: null,
+    seller: extras.includes('seller') ? labelledSeller(content) : null,
+    condition: extras.includes('condition') ? labelledCondition(content) : null,
+    image: extras.includes('image') ? shownImage(page, name) : null,
   }
+  return (offer) => ({
+    name: offer.name ?? name,
+    price: offer.prices[0] ?? null,
+    currency: offer.currency,
+    sku: offer.sku,
+    gtin: offer.gtin,
+    brand,
+    availability: offer.availability,
+    ...(variants && { variant: offer.label }),
+    ...Object.fromEntries(extras.map((extra) => [extra, offer[extra] ?? labelled[extra]])),
+  })
+}
+
+/** An offer for each variant. The page shows only one, `main`, so the others are as declared unless they cost the same. */
+function eachVariant(variants: Map<string | null, Offer[]>, main: Offer, evidence: Evidence): Offer[] {
+  const { page } = evidence
+  const { prices, currency, listPrice, availability } = settled(main, evidence)
+  return Array.from(variants, ([label, offers]) => {
+    const offer = offers.includes(main) ? main : (likeliest(offers, evidence) ?? main)
+    const variant = {
+      ...offer,
+      label,
+      name: null,
+      availability: offer.availability === main.availability ? availability : offer.availability,
+    }
+    const [price = null] = offer.prices
+    if (offer === main || (price === main.prices[0] && price !== prices[0]))
+      return { ...variant, prices, currency, listPrice }
+    if (!main.prices.includes(prices[0] ?? 0)) doubt(page, OTHER_VARIANTS)
+    const asDeclared = { price, shown: null, doubt: null }
+    return {
+      ...variant,
+      currency: currencyOf(asDeclared, offer, regionsOf(page)) ?? currency,
+      listPrice: listPriceOf(asDeclared, offer, evidence),
+    }
+  })
+}
+
+/** The one offer that stands for the page. `isPicked`: its URL names that variant. */
+function pageOffer(main: Offer, isVariant: boolean, isPicked: boolean, evidence: Evidence): Offer {
+  const { whole, offers, content } = evidence
+  const offer = settled(main, evidence)
+  // The product's own code stands for all its variants. One that a variant has stands for that one alone.
+  const isOffers = (key: 'sku' | 'gtin'): boolean =>
+    isVariant &&
+    offers.some((one) => one[key]) &&
+    (isPicked || !whole[key] || offers.some((one) => one[key] === whole[key]))
+  const isForSale = offer.prices.length > 0 || offer.availability !== null
+  return {
+    ...offer,
+    name: isPicked ? offer.name : null,
+    sku: isOffers('sku') ? offer.sku : productCode(whole.sku ?? offer.sku, isForSale, evidence),
+    gtin: isOffers('gtin') ? offer.gtin : (whole.gtin ?? offer.gtin ?? labelledGtin(content)),
+  }
+}
+
+/** A record for the offer that the page's URL picks or the page shows, or with `variants` one for each variant. */
+export function readProduct(page: Page, rules: ExtractRules): FieldRecord[] {
+  const evidence = gatherEvidence(page)
+  const { whole, offers } = evidence
+  const recordOf = recordMaker(evidence, rules)
+  const variants = byVariant(offers.length > 0 ? offers : [whole], evidence.declaredName, page.url)
+  if (rules.variants && evidence.hasMoreVariants) page.warn({ code: 'cut_value', message: VARIANTS_LEFT_OUT })
+  if (rules.variants && variants.size > 1)
+    return eachVariant(variants, likeliest(offers, evidence) ?? whole, evidence).map(recordOf)
+
+  const pick = pickedBy(evidence)
+  if (pick.outcome === 'unknown variant') doubt(page, UNKNOWN_VARIANT)
+  const main = likeliest(pick.offers, evidence) ?? whole
+  // A product that is down to one variant keeps its label, and so its record.
+  const [label = null] = variants.keys()
+  return [recordOf({ ...pageOffer(main, variants.size > 1, pick.outcome === 'picked', evidence), label })]
 }
