@@ -207,3 +207,8 @@ test('a sale that is only shown holds for the variants of that price, and the re
   expect(records.map(({ price }) => price)).toEqual([15, 26, 15])
   expect(warnings).toMatchObject([{ code: 'unsure_value' }])
 })
+
+test("a sale on the variant that is shown is not the picked one's", () => {
+  const html = `${HEADING}<p class=price><s>€20</s> €15</p>${block(group({ hasVariant: both('?v=1', '?v=2') }))}`
+  expect(offerAt('/hat?v=2', html)).toEqual(LARGE)
+})

@@ -16,10 +16,10 @@ export const ACCESSORY_HEADING = anyOf(
   'don.t forget|you.ll (?:also )?need|pairs? (?:it |well )?with|protection plans?|dazu passt|zusammen gekauft',
 )
 
-/** Beside a figure: it is the price of a used copy or an extra, or one for members or large orders. */
+/** Beside a figure: it is the price of a used copy or an extra, one for members or large orders, or a conversion. */
 export const NOT_FOR_EVERYONE = anyOf(
   'used|refurbished|pre-?owned|open[ -]box|gebraucht|occasion|usado|usato|tweedehands',
-  'members?|subscri(?:be|ption)|with (?:code|coupon)|trade-?in|mitglieder|adhérents?|socios|add an? .* for|\\d+ or more',
+  'members?|subscri(?:be|ption)|with (?:code|coupon)|trade-?in|mitglieder|adhérents?|socios|add an? .* for|\\d+ or more|approx(?:imately)?',
 )
 
 /** Before a figure: it is a former price, or another seller's. */

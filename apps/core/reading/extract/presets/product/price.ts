@@ -2,7 +2,7 @@ import { currencyCode } from '../../values/currency.ts'
 import { mentions } from './buy-box.ts'
 import type { Evidence } from './evidence.ts'
 import type { Offer } from './offer.ts'
-import { areNeighbours, isReduced, type ShownPrice, type ShownPrices } from './shown-price.ts'
+import { areNeighbours, isReduced, type ShownPrice, type ShownPrices, withFormer } from './shown-price.ts'
 
 export interface SettledPrice {
   price: number | null
@@ -13,11 +13,13 @@ export interface SettledPrice {
 }
 
 /** A shown figure overrules a declared one only from this score on. */
-const SURE = 4
+const SURE = 3.3
 /** From this score on, one that disagrees is worth a warning. */
-const LIKELY = 3
+const LIKELY = 2
 /** A figure that scores within this of the best is as likely. */
 const CLOSE = 1.5
+/** A figure that is this many times off is more often a fee or a bonus than a new price. */
+const MOST_APART = 10
 /** Rates of VAT and sales tax. */
 const TAX = { least: 1.02, most: 1.275 }
 
@@ -94,10 +96,10 @@ export function settledPrice(offer: Offer, { page, offers, box, shown }: Evidenc
   // Of a declared price that has more places than money, the page shows the rounded one.
   if (confirmed !== undefined)
     return sure(best, Math.abs(best.value - confirmed) < 0.0101 ? best.value : confirmed)
-  // The page as it is sent may show its first variant, and leave the one that was asked for to a script.
-  if (offers.some((other) => other.prices.some((price) => isSame(best.value, price)))) return asDeclared
-
   const twins = all.filter(({ value }) => isSame(value, declared))
+  // The page as it is sent may show its first variant, and leave the one that was asked for to a script.
+  const figures = twins.length > 0 ? [best] : withFormer(shown)
+  if (offers.some((other) => figures.some(({ value }) => other.prices.includes(value)))) return asDeclared
   if (twins.length > 0) return againstTwin(declared, twins, best, offer)
   const isExplained =
     (offer.isNet && isWithTax(best.value, declared)) ||
@@ -107,6 +109,7 @@ export function settledPrice(offer: Offer, { page, offers, box, shown }: Evidenc
   if (best.score < LIKELY || best.role === 'other') return asDeclared
   const isShownRight =
     best.score >= SURE &&
+    Math.max(best.value / declared, declared / best.value) < MOST_APART &&
     best.role !== 'net' &&
     best.role !== 'named former' &&
     !mentions(box, declared, page.locale())

@@ -152,6 +152,11 @@ export function isReduced(price: ShownPrice, other: ShownPrice): boolean {
   return areNeighbours(price, other) && isSameSign && price.value < other.value
 }
 
+/** The best figure, and those that are struck through beside it. */
+export function withFormer({ all, best }: ShownPrices): ShownPrice[] {
+  return best ? [best, ...all.filter((one) => one.role === 'former' && isReduced(best, one))] : []
+}
+
 export function shownPrices(box: BuyBox, locale: string | null): ShownPrices {
   const all: ShownPrice[] = []
   for (const [at, { text }] of box.lines.entries()) {

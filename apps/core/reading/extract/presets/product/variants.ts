@@ -1,6 +1,6 @@
 import type { Evidence } from './evidence.ts'
 import { completed, type Offer } from './offer.ts'
-import { isReduced } from './shown-price.ts'
+import { withFormer } from './shown-price.ts'
 
 interface Address {
   path: string
@@ -74,18 +74,18 @@ function isSoldOut({ availability }: Offer): boolean {
 }
 
 /** Of several offers, the one that a buyer is shown: at the shown price, new, and to be had. Else the first. */
-export function likeliest(offers: Offer[], { shown: { all, best }, stock }: Evidence): Offer | undefined {
+export function likeliest(offers: Offer[], { shown, stock }: Evidence): Offer | undefined {
   // A range, or a lowest price beside a live button, may start at a variant that is sold out.
   const mayBeLowest =
-    stock.button === 'live' || all.some(({ role, at }) => role === 'upper end' && at === best?.at)
+    stock.button === 'live' || shown.all.some(({ role, at }) => role === 'upper end' && at === shown.best?.at)
   // A sale that is only shown leaves the declared price struck through.
-  const isDeclared = offers.some(({ prices }) => best && prices.includes(best.value))
-  const former = all.filter((one) => best && !isDeclared && one.role === 'former' && isReduced(best, one))
-  const isShown = ({ prices }: Offer): boolean =>
-    best !== null && [best, ...former].some(({ value }) => prices.includes(value))
+  const figure = withFormer(shown).find(({ value }) => offers.some(({ prices }) => prices.includes(value)))
   const merit = (offer: Offer): number =>
     8 * Number(offer.prices.some((price) => price > 0)) +
-    4 * Number(isShown(offer) && !(mayBeLowest && isSoldOut(offer))) +
+    4 *
+      Number(
+        figure !== undefined && offer.prices.includes(figure.value) && !(mayBeLowest && isSoldOut(offer)),
+      ) +
     2 * Number((offer.condition ?? 'New') === 'New') +
     Number(!isSoldOut(offer))
   const merits = offers.map(merit)
