@@ -220,6 +220,10 @@ describe('other pages', () => {
     expect(warnings[0].message).toContain('whole page')
   })
 
+  it('reads a body that is hidden until a script has run', () => {
+    expect(fromHtml('<body style="display:none"><p>Closed today.', RULES)[0].markdown).toBe('Closed today.')
+  })
+
   it('says when a page shows no text', () => {
     const { markdown, warnings } = read('<div id="root"></div>')
     expect(markdown).toBeNull()

@@ -54,14 +54,16 @@ function markdownOfMarkup(
   const content = page.isEntry
     ? wholeOf(top, 'document', layout)
     : findContent(layout, claimOf(page, published))
-  const markdown = toMarkdown(content.root.element ?? root, page, omittedFrom(content))
+  // Some pages hide their body until a script has run. An element that is asked for is read even so.
+  const body = layout.boxes.find(({ name }) => name === 'body')?.element ?? root
+  const markdown = toMarkdown(content.root.element ?? body, page, omittedFrom(content))
   if (markdown !== '') {
     if (content.kind === 'guess') warn(page, 'guess')
     else if (isInClutter(content.root, content.layout)) warn(page, 'doubtful')
     return markdown
   }
   if (page.isEntry) return ''
-  const whole = toMarkdown(root, page)
+  const whole = toMarkdown(body, page)
   warn(page, whole === '' ? 'empty' : 'whole')
   return whole
 }
