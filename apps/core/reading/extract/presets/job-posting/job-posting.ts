@@ -1,130 +1,143 @@
-import { currencyCode } from '../../values/currency.ts'
-import { withPlainDigits } from '../../values/digits.ts'
-import type { FieldType } from '../../fields.ts'
-import { isItem, localName, type Item, type Value } from '../../structured-data/item.ts'
-import { amountsIn } from '../../values/number.ts'
+import { once } from '../../once.ts'
 import type { Page } from '../../page.ts'
 import type { FieldRecord } from '../../rules.ts'
-import { subjectsOfType, valuesAt } from '../../structured-data/schema-path.ts'
-import { firstOf, fromSchemaValue, type Scalar } from '../../values/values.ts'
+import type { Item } from '../../structured-data/item.ts'
+import { subjectsOfType } from '../../structured-data/schema-path.ts'
+import { currencyCode } from '../../values/currency.ts'
+import { firstOf } from '../../values/values.ts'
 import { regionsOf } from '../regions.ts'
+import { companyOf } from './company.ts'
+import { declaredPosting, type Posting } from './declared-posting.ts'
+import { descriptionOf } from './description.ts'
+import { embeddedPosting } from './embedded-posting.ts'
+import { factsOf } from './facts.ts'
+import { ROLE_WORD } from './job-words.ts'
+import { AT, TITLE_SEPARATOR } from './page-titles.ts'
+import { payInProse } from './pay.ts'
+import { countryOf } from './places.ts'
+import { postingContentOf } from './posting-content.ts'
+import { ENOUGH_SIGNS, postingSigns } from './posting-signs.ts'
+import {
+  firstPay,
+  shownDate,
+  shownEmploymentType,
+  shownLocation,
+  shownPay,
+  shownRemote,
+  shownTitle,
+} from './shown-values.ts'
+import { isOnlyTerms, saysRemote } from './terms.ts'
+import { couldBeTitle } from './title-line.ts'
 
-interface Salary {
-  min: Scalar | null
-  max: Scalar | null
-  currency: string | null
-  period: string | null
-}
+const BEFORE_COMPANY = new RegExp(`(?: ${AT} |${TITLE_SEPARATOR.source})$`)
 
-const PERIODS: [string, RegExp][] = [
-  ['HOUR', /hour|\bhr\b|\/ ?h\b|hora|heure|stunde|\buur/i],
-  ['DAY', /\bday|daily|\bd[ií]a\b|\bjour|\btag\b/i],
-  ['WEEK', /week|semana|semaine|woche/i],
-  ['MONTH', /month|\bmes\b|mensu|\bmois|monat|maand|\bmese/i],
-  ['YEAR', /year|ann?u[am]|\bp\.a\b|año|\bann?o?\b|jahr|jaar/i],
-]
-
-function read(items: Item[], paths: string[], type: FieldType, page: Page): Scalar | null {
-  return firstOf(
-    paths.flatMap((path) => valuesAt(items, path.split('.'))),
-    type,
-    page,
-  )
-}
-
-function joined(texts: (Scalar | null)[], separator: string): string | null {
-  return [...new Set(texts)].filter((text) => text !== null).join(separator) || null
-}
-
-function placeName(place: Value, page: Page): Scalar | null {
-  if (!isItem(place)) return fromSchemaValue(place, 'text', page)
-  const address = place.properties.get('address')?.[0] ?? place
-  const keys = ['addresslocality', 'addressregion', 'addresscountry']
-  const parts = isItem(address) ? keys.map((key) => read([address], [key], 'text', page)) : []
-  return joined(parts, ', ') ?? firstOf([address, place], 'text', page)
-}
-
-/** `Full-time`, `fulltime` and `FULL_TIME` are one value. */
-function employmentTypes(posting: Item[], page: Page): string | null {
-  const written = valuesAt(posting, ['employmenttype']).map((value) =>
-    String(fromSchemaValue(value, 'text', page) ?? ''),
-  )
-  const types = written
-    .flatMap((text) => text.split(','))
-    .map((text) => {
-      const name = (text.includes('//') ? localName(text) : text).trim()
-      const code = name.toUpperCase().replace(/^(FULL|PART|PER)[-_ ]?/, '$1_')
-      return /^(?:(?:FULL|PART)_TIME|PER_DIEM|CONTRACTOR|TEMPORARY|INTERN|VOLUNTEER|OTHER)$/.test(code)
-        ? code
-        : name || null
-    })
-  return joined(types, ', ')
-}
-
-function periodIn(text: Scalar | null): string | null {
-  return PERIODS.find(([, words]) => words.test(String(text ?? '')))?.[0] ?? null
-}
-
-function salaryOf(posting: Item[], page: Page): Salary {
-  const [salary] = [...valuesAt(posting, ['basesalary']), ...valuesAt(posting, ['estimatedsalary'])]
-  const amount = isItem(salary) ? [salary] : []
-  const stated =
-    read(amount, ['value.value', 'value'], 'text', page) ??
-    (salary === undefined || isItem(salary) ? null : fromSchemaValue(salary, 'text', page))
-  // The figure may be words, such as "£30,000 - £35,000 a year".
-  const words = withPlainDigits(String(stated ?? '').slice(0, 200))
-  const [low, high] = /^\d+(?:\.\d+)?$/.test(words) ? [] : amountsIn(words, page.locale())
-
-  const upper = low && high && high.start - low.end <= 10 && high.value >= low.value ? high : undefined
-  // In "40-50k" the thousands are written once.
-  const scale = low && upper && low.value < 1000 && /k/i.test(words.charAt(upper.end - 1)) ? 1000 : 1
-  const single = low ? low.value * scale : firstOf(stated === null ? [] : [stated], 'number', page)
-  const sign = low?.sign ?? upper?.sign
-  const currency =
-    read(amount, ['currency', 'pricecurrency', 'value.currency'], 'text', page) ??
-    read(posting, ['salarycurrency'], 'text', page) ??
-    sign
-  // Boards write zero for a salary that is not disclosed.
-  const min = read(amount, ['value.minvalue', 'minvalue'], 'number', page) || single || null
-  const max = read(amount, ['value.maxvalue', 'maxvalue'], 'number', page) || upper?.value || single || null
-  if (min === null && max === null) return { min, max, currency: null, period: null }
-  return {
-    min,
-    max,
-    currency: currency ? currencyCode(String(currency), regionsOf(page)) : null,
-    period: periodIn(read(amount, ['value.unittext', 'unittext'], 'text', page)) ?? periodIn(words),
-  }
-}
-
-function postingOf(page: Page): Item[] {
-  for (const items of subjectsOfType(page, 'jobposting')) if (items.length > 0) return items.slice(0, 1)
+function declaredItems(page: Page): Item[] {
+  for (const items of subjectsOfType(page, 'jobposting')) if (items.length > 0) return items
   return []
 }
 
-export function readJobPosting(page: Page): FieldRecord {
-  const posting = postingOf(page)
-  const placesAt = (key: string): string | null =>
-    joined(
-      valuesAt(posting, [key]).map((place) => placeName(place, page)),
-      '; ',
-    )
+/** "Welder at Acme" is the title "Welder". */
+function withoutCompany(title: string | null, company: string | null): string | null {
+  const rest = title && company && title.endsWith(company) ? title.slice(0, -company.length) : ''
+  return BEFORE_COMPANY.test(rest) ? rest.replace(BEFORE_COMPANY, '') : title
+}
+
+/** Fills what structured data lacks from what the page shows, and then from the state of its scripts. */
+function completed(declared: Posting, isDeclared: boolean, page: Page): Posting {
+  const content = postingContentOf(page, declared.title)
+  const { titles } = content
+  const facts = factsOf(content)
+  const shown = declared.title ?? shownTitle(content, facts)
+  const item = once(() =>
+    embeddedPosting(page, shown ? [shown] : [titles.role ?? '', ...titles.whole, ...titles.parts]),
+  )
+  // Scripts are large, and beside structured data they seldom hold more than it does.
+  const state = once(() => declaredPosting(isDeclared ? undefined : item(), page))
+  const signs = isDeclared || page.isEntry || !page.root ? ENOUGH_SIGNS : postingSigns(content, facts, page)
+  const isPosting =
+    signs >= ENOUGH_SIGNS ||
+    ((signs > 0 || content.lines.length < 10) && item()?.properties.has('description'))
   const heading = page.heading()
-  const isRemote = /telecommute|remote/i.test(String(read(posting, ['joblocationtype'], 'text', page)))
-  const salary = salaryOf(posting, page)
+  const fallback =
+    firstOf([...(heading ? [heading] : []), ...page.meta('og:title')], 'text', page)?.toString() ?? null
+  if (!isPosting)
+    return {
+      ...declared,
+      title: signs > 0 ? (shown ?? fallback) : (fallback ?? shown),
+      description: signs > 1 ? descriptionOf(content, page) : null,
+    }
+
+  const named = [titles.role, ...titles.parts.filter((part) => ROLE_WORD.test(part))].find(
+    (name) => name && couldBeTitle(name),
+  )
+  const title = shown ?? state().title ?? named ?? fallback
+  const location = declared.location ?? shownLocation(content, facts, page) ?? state().location
+  const company =
+    declared.company ?? companyOf(content, facts, { title, location, fromState: state().company }, page)
+  const written = declared.description ?? (content.titleAt < 0 ? state().description : null)
+  const inDescription = (): string[] =>
+    (written ?? '')
+      .slice(0, 50_000)
+      .replace(/[*\\#]|^- /gm, '')
+      .split(/ *\n+ */)
   return {
-    title:
-      read(posting, ['title', 'name'], 'text', page) ??
-      firstOf([...(heading ? [heading] : []), ...page.meta('og:title')], 'text', page),
-    company: read(posting, ['hiringorganization', 'hiringorganization.legalname'], 'text', page),
-    location: placesAt('joblocation') ?? placesAt('applicantlocationrequirements'),
-    remote: posting.length === 0 ? null : String(isRemote),
-    employmentType: employmentTypes(posting, page),
-    datePosted: read(posting, ['dateposted'], 'date', page),
-    validThrough: read(posting, ['validthrough'], 'date', page),
-    salaryMin: salary.min,
-    salaryMax: salary.max,
-    salaryCurrency: salary.currency,
-    salaryPeriod: salary.period,
-    description: read(posting, ['description'], 'markdown', page),
+    title: declared.title ?? withoutCompany(title, company),
+    company,
+    location,
+    remote: declared.remote ?? shownRemote(facts) ?? state().remote,
+    employmentType: declared.employmentType ?? shownEmploymentType(facts) ?? state().employmentType,
+    datePosted: declared.datePosted ?? shownDate('posted', content, facts, page) ?? state().datePosted,
+    validThrough: declared.validThrough ?? shownDate('closes', content, facts, page) ?? state().validThrough,
+    pay:
+      declared.pay ??
+      shownPay(content, facts, page) ??
+      state().pay ??
+      firstPay(payInProse(inDescription()), page),
+    description: written ?? descriptionOf(content, page) ?? state().description,
+  }
+}
+
+/** A place called "Remote", or a title such as "Welder (Remote)". */
+function impliedRemote({ title, location }: Posting): boolean | null {
+  const tags = (title ?? '')
+    .slice(0, 300)
+    .split(/[(),|]| [-–] /)
+    .slice(1)
+    .filter(isOnlyTerms)
+  return saysRemote(location?.slice(0, 300) ?? '') ?? saysRemote(tags.join(' '))
+}
+
+function currencyOf({ pay, location }: Posting, page: Page): string | null {
+  if (!pay?.sign) return null
+  // A dollar is that of the place of work, wherever the site is.
+  const country = pay.sign === '$' && location ? countryOf(location) : null
+  return currencyCode(pay.sign, [country ?? '', ...regionsOf(page)].filter(Boolean))
+}
+
+export function readJobPosting(page: Page): FieldRecord {
+  const items = declaredItems(page)
+  const declared = declaredPosting(items[0], page)
+  const isComplete = Object.entries(declared).every(([field, value]) => value !== null || field === 'remote')
+  // On a list, the page's text is about other jobs too.
+  const titleOf = (item: Item): unknown => firstOf(item.properties.get('title') ?? [], 'text', page)
+  const isList = items
+    .slice(1, 20)
+    .some((item) => ![null, declared.title].includes(titleOf(item) as string | null))
+  const posting = isComplete || isList ? declared : completed(declared, items.length > 0, page)
+  const { title, company, location, employmentType, datePosted, validThrough, pay, description } = posting
+  const remote = posting.remote ?? impliedRemote(posting) ?? (items.length > 0 ? false : null)
+  return {
+    title,
+    company,
+    location,
+    remote: remote === null ? null : String(remote),
+    employmentType,
+    datePosted,
+    validThrough,
+    salaryMin: pay?.min ?? null,
+    salaryMax: pay?.max ?? null,
+    salaryCurrency: currencyOf(posting, page),
+    salaryPeriod: pay?.period ?? null,
+    description,
   }
 }

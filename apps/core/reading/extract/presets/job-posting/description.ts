@@ -1,0 +1,77 @@
+import { isTag, type Element } from 'domhandler'
+import type { Page } from '../../page.ts'
+import { toMarkdown } from '../../values/markdown.ts'
+import type { Context, Line } from '../outline.ts'
+import { around, contains, hintsOf } from './hints.ts'
+import { APPLY } from './job-words.ts'
+import { isSectionHeading, type PostingContent } from './posting-content.ts'
+
+export const DESCRIPTION_HINT =
+  /description|\b(?:desc|(?:job|posting|vacancy|advert) ?(?:body|text|content|summary|snippet))\b|postingbody/
+const SHORTEST_PROSE = 70
+const MOST_LEVELS = 40
+
+function isProse({ text, context }: Line): boolean {
+  return (
+    !context.isLink &&
+    context.headingLevel === 0 &&
+    text.length >= (/[\u3040-\u9fff]/.test(text) ? 25 : SHORTEST_PROSE)
+  )
+}
+
+/** The smallest element that holds the posting's text: nearly all of it, or most if its markup calls it the description. */
+function holderOf(body: Line[]): Context | undefined {
+  const lengthIn = (outer?: Context): number =>
+    body.reduce((sum, { text, context }) => sum + (!outer || contains(outer, context) ? text.length : 0), 0)
+  const total = lengthIn()
+  let passed = 0
+  const middle = body.find(({ text }) => (passed += text.length) >= total / 2)
+  const headings = body.filter(isSectionHeading)
+  const outers = middle ? around(middle.context, MOST_LEVELS) : []
+  const holders = outers.filter((outer) => headings.every(({ context }) => contains(outer, context)))
+  const isMarked = (outer: Context): boolean => DESCRIPTION_HINT.test(hintsOf(outer))
+  const found = holders.findIndex((outer) => {
+    const isWhole = isMarked(outer) || /^(?:main|article)$/.test(outer.element?.name ?? '')
+    return (
+      lengthIn(outer) >= total * (isWhole ? 0.6 : 0.92) &&
+      !/^(?:p|li|ul|ol|b|strong|em)$/.test(outer.element?.name ?? '')
+    )
+  })
+  // Short lines around the prose belong to it, if a marked element holds both.
+  return found < 0 ? outers.at(-1) : (holders.slice(found, found + 3).find(isMarked) ?? holders[found])
+}
+
+/** The posting's own text as Markdown, without the title, the facts under it, forms and other jobs. */
+export function descriptionOf({ lines, titleAt, omitted }: PostingContent, page: Page): string | null {
+  const after = lines.slice(titleAt + 1)
+  const start = after.findIndex((line) => isProse(line) || isSectionHeading(line))
+  const isListed = ({ context }: Line): boolean => context.element?.name === 'li' && !context.isLink
+  const body =
+    start < 0
+      ? after.filter(({ context }) =>
+          around(context, 3).some((outer) => DESCRIPTION_HINT.test(hintsOf(outer))),
+        )
+      : after.slice(start).filter((line) => isProse(line) || isSectionHeading(line) || isListed(line))
+  const holder = holderOf(body)
+  if (!holder?.element) return null
+
+  const left = new Set<Element>(omitted)
+  for (const { text, context } of lines) {
+    const control =
+      text.length < 50 &&
+      around(context, 3).find(({ element }) => element?.name === 'a' || element?.name === 'button')?.element
+    if (control && (control.name === 'button' || APPLY.test(text))) left.add(control)
+  }
+  const title = lines[titleAt]?.context
+  if (title?.element && title !== holder && contains(holder, title)) {
+    left.add(title.element)
+    // All that stands before the text, and before a heading just above it, is the page's header.
+    const above = after[start - 1]?.context
+    const first = above && above.headingLevel > 1 && start > 1 ? above : body[0]?.context
+    for (const outer of first ? around(first, MOST_LEVELS) : []) {
+      if (outer === holder || !contains(holder, outer)) break
+      for (let node = outer.element?.prev; node; node = node.prev) if (isTag(node)) left.add(node)
+    }
+  }
+  return toMarkdown(holder.element, page, left) || null
+}

@@ -1,0 +1,90 @@
+import { isDocument, isText } from 'domhandler'
+import { elementsNamed } from '../../../html/parse.ts'
+import { embeddedJson } from '../../embedded-json.ts'
+import type { Page } from '../../page.ts'
+import { isItem, newItem, type Item } from '../../structured-data/item.ts'
+import { jsonLdGraph } from '../../structured-data/json-ld.ts'
+import { nameKey } from './names.ts'
+
+/** The names that programs give to schema.org's properties, in lower case and without `_`. */
+const PROPERTIES = Object.entries({
+  title: 'jobtitle title positiontitle postingtitle jobopeningname name text',
+  hiringorganization:
+    'companyname employername organizationname hiringorganization company employer organization',
+  joblocation:
+    'joblocation jobpostlocation locationname formattedlocation locationstext location locations city',
+  joblocationtype: 'workplacetype workplace remotetype locationtype',
+  employmenttype: 'employmenttype jobtype timetype typeofemployment contracttype',
+  dateposted:
+    'dateposted posteddate postedat publishedat publisheddate publishedon firstpublished publicationdate',
+  validthrough: 'validthrough closingdate applicationdeadline deadline',
+  basesalary: 'basesalary salary salaryrange payrange',
+  description: 'jobdescription descriptionhtml description content',
+}).map(([property, keys]) => ({ property, keys: keys.split(' ') }))
+
+const JOB_KEY =
+  /["'](?:job(?:_?(?:title|post\w*|description|details?|data|id))?|posting|vacancy|employment_?type)["'] ?:/i
+const LONGEST_SCRIPT = 2_000_000
+const MOST_SCRIPTS = 5
+
+function asPosting(item: Item): Item {
+  const own = new Map([...item.properties].map(([key, values]) => [key.replaceAll('_', ''), values]))
+  const posting = newItem(null)
+  for (const { property, keys } of PROPERTIES) {
+    // A number or a short code in such a place is a key into another table.
+    const isValue = (value: unknown): boolean =>
+      property.startsWith('date') ||
+      (typeof value === 'string' ? !/^\d+$|^[\da-f-]{20,}$/.test(value) : typeof value === 'object')
+    const values = keys.map((key) => own.get(key)?.filter(isValue)).find((found) => found?.length)
+    if (values) posting.properties.set(property, values)
+  }
+  if ((own.get('isremote') ?? own.get('remote'))?.[0] === true)
+    posting.properties.set('joblocationtype', ['TELECOMMUTE'])
+  return posting
+}
+
+function scriptItems(page: Page): Item[] {
+  if (!page.root || !isDocument(page.root)) return []
+  const scripts = elementsNamed(page.root, 'script').filter(({ attribs, children: [node] }) => {
+    const text = node && isText(node) ? node.data : ''
+    const isState =
+      /^application\/json/.test(attribs.type ?? '') || /^[^{(]{0,200}=\s*\{/.test(text.slice(0, 300))
+    return isState && text.length <= LONGEST_SCRIPT && JOB_KEY.test(text)
+  })
+  return jsonLdGraph(scripts.slice(0, MOST_SCRIPTS).map((script) => embeddedJson(script, undefined, page)))
+    .items
+}
+
+/**
+ * The posting in a JSON response or in a script's state, under schema.org's names. State also holds other jobs, so it
+ * counts only if the page shows its title.
+ */
+export function embeddedPosting(page: Page, shownTitles: string[]): Item | undefined {
+  const titles = new Set(shownTitles.map(nameKey))
+  const found = (page.root ? scriptItems(page) : page.structuredData.jsonLd().top)
+    .flatMap((item) =>
+      page.root
+        ? [item]
+        : [
+            item,
+            ...[...item.properties.values()].flatMap((values) =>
+              values.length === 1 ? values.filter(isItem) : [],
+            ),
+          ],
+    )
+    .filter(
+      (item) =>
+        item.properties.size > 1 && item.types.every((type) => !/^(?:product|\w*article)$/i.test(type)),
+    )
+    .map(asPosting)
+    .filter(({ properties }) => {
+      const title = properties.get('title')?.[0]
+      const isJob = ['joblocation', 'employmenttype', 'basesalary'].some((key) => properties.has(key))
+      return isJob && typeof title === 'string' && (!page.root || titles.has(nameKey(title.slice(0, 300))))
+    })
+  // Two jobs may share a title. The page's own is the one that is described.
+  const described = found.filter(({ properties }) => properties.has('description'))
+  const [first, ...others] = described.length > 0 ? described : found
+  const placeOf = (item: Item): unknown => item.properties.get('joblocation')?.[0]
+  return first && others.every((other) => page.root && placeOf(other) === placeOf(first)) ? first : undefined
+}
