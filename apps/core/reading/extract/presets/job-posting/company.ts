@@ -22,6 +22,7 @@ const WEIGHTS = {
   careers: 3,
   about: 2,
   speaker: 2,
+  header: 1,
   site: 1,
   logo: 1,
   part: 1,
@@ -59,7 +60,7 @@ const NOT_A_NAME =
 
 function cleaned(written: string): string | null {
   const name = foldSpaces(written.slice(0, 200)).replace(
-    new RegExp(`^(?:${AT}|by) |^[-–,:( ]+|[-–,:; ]+$| \\d\\.\\d ?★?$`, 'g'),
+    new RegExp(`^(?:(?:${AT}|by|the) )+|^[-–,:( ]+|[-–,:; ]+$| \\d\\.\\d ?★?$`, 'g'),
     '',
   )
   const isName =
@@ -97,7 +98,7 @@ function logoNames({ root }: Page): string[] {
 }
 
 function cluesOf(
-  { titles, lines }: PostingContent,
+  { titles, lines, titleAt }: PostingContent,
   facts: Fact[],
   fromState: string | null,
   page: Page,
@@ -116,6 +117,17 @@ function cluesOf(
   const about = lines.map(({ text, context }) =>
     text.length < 70 && !context.isLink ? ABOUT.exec(text)?.[1] : undefined,
   )
+  const beside =
+    titleAt < 0
+      ? []
+      : [lines[titleAt + 1], lines[titleAt - 1]].flatMap((line) =>
+          line && line.text.length < 80 ? [line] : [],
+        )
+  const header = beside.filter(
+    ({ text, context }) =>
+      ORGANISATION.test(text) ||
+      (titles.parts.includes(text) && (context.isLink || context.headingLevel > 0)),
+  )
   const speakers = lines.flatMap(({ text }) => (text.length < 40 ? [] : [...text.matchAll(SPEAKER)]))
   return [
     ...facts
@@ -130,6 +142,10 @@ function cluesOf(
       titles.parts.filter((part) => !ROLE_WORD.test(part)),
     ),
     ...ofSite('logo', logoNames(page)),
+    ...clue(
+      'header',
+      header.map(({ text }) => text),
+    ),
     ...clue(
       'about',
       about.filter((name) => name && /^[^\p{Ll}]/u.test(name)),
@@ -154,10 +170,14 @@ export function companyOf(
   const isBoard =
     /job|stellen|emplo|empleo|vaca/.test(domain) ||
     content.frame.some(({ text }) => text.length < 45 && BOARD_LINK.test(text))
+  const isCareersSite = /career|karriere|carriere|werkenbij/i.test(
+    [page.url, ...content.titles.whole].join(' '),
+  )
   const siteNames = [domain, ...page.meta('og:site_name').slice(0, 1)]
   // A service that hosts many employers' pages puts the employer first in the host or the path.
   const tenants = [...labels, ...(url?.pathname.split('/').slice(1, 3) ?? [])]
     .flatMap((part) => [part, ...part.split('-').slice(1, 2)])
+    .filter((part) => !JOB_WORD.test(part))
     .map(nameKey)
   const prose = content.lines
     .filter(({ text }) => text.length > 60)
@@ -168,9 +188,9 @@ export function companyOf(
   const groups: { name: string; sources: Set<Source> }[] = []
   for (const { name: written, source } of cluesOf(content, facts, others.fromState, page)) {
     const name = cleaned(written)
-    if (!name || (WEIGHTS[source] < WEIGHTS.label && isPlace(name))) continue
+    if (!name || (WEIGHTS[source] <= SURE && isPlace(name))) continue
     const isTitle = others.title !== null && nameKey(name).includes(nameKey(others.title))
-    if (isTitle || (['part', 'about'].includes(source) && taken.includes(nameKey(name)))) continue
+    if (isTitle || (['part', 'about', 'header'].includes(source) && taken.includes(nameKey(name)))) continue
     if (source === 'title' && others.location && nameKey(others.location).startsWith(nameKey(name))) continue
     const isSiteOwner = siteNames.some((site) => isSameName(site, name))
     if (isBoard && isSiteOwner && !['label', 'state', 'title', 'speaker'].includes(source)) continue
@@ -187,7 +207,9 @@ export function companyOf(
           0,
         )
       const isOwnSite = isSameName(domain, name) && !isBoard
-      const isMentioned = prose.includes(name) && (isOwnSite || sources.size > 1 || !sources.has('part'))
+      const isMentioned =
+        prose.includes(name) &&
+        (isOwnSite || [...sources].some((source) => source !== 'part' && source !== 'header'))
       const isIntroduced = [`${name} is `, `At ${name}`, `at ${name}`, `oin ${name}`].some((words) =>
         prose.includes(words),
       )
@@ -195,8 +217,9 @@ export function companyOf(
         isMentioned,
         isIntroduced,
         ORGANISATION.test(name),
-        tenants.includes(nameKey(name)),
-        isOwnSite && /career|karriere|carriere/i.test(page.url),
+        tenants.some((tenant) => tenant.length > 2 && nameKey(name).startsWith(tenant)),
+        isOwnSite && isCareersSite,
+        isOwnSite && isCareersSite && sources.has('part'),
       ]
       const score =
         sum(false) +
@@ -210,7 +233,7 @@ export function companyOf(
         ),
       }
     })
-    .filter(({ score }) => score >= (isBoard ? SURE : SURE - 1))
+    .filter(({ score }) => score >= (isBoard || !JOB_WORD.test(page.url) ? SURE : SURE - 1))
     // What the posting states outranks any amount of evidence about the site.
     .sort((one, other) => Number(other.stated > SURE) - Number(one.stated > SURE) || other.score - one.score)
   const [best, second] = ranked

@@ -33,7 +33,7 @@ function holderOf(body: Line[]): Context | undefined {
   const found = holders.findIndex((outer) => {
     const isWhole = isMarked(outer) || /^(?:main|article)$/.test(outer.element?.name ?? '')
     return (
-      lengthIn(outer) >= total * (isWhole ? 0.6 : 0.92) &&
+      lengthIn(outer) >= total * (isWhole ? 0.5 : 0.92) &&
       !/^(?:p|li|ul|ol|b|strong|em)$/.test(outer.element?.name ?? '')
     )
   })

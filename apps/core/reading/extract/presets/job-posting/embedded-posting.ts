@@ -2,7 +2,7 @@ import { isDocument, isText } from 'domhandler'
 import { elementsNamed } from '../../../html/parse.ts'
 import { embeddedJson } from '../../embedded-json.ts'
 import type { Page } from '../../page.ts'
-import { isItem, newItem, type Item } from '../../structured-data/item.ts'
+import { isItem, newItem, type Item, type Value } from '../../structured-data/item.ts'
 import { jsonLdGraph } from '../../structured-data/json-ld.ts'
 import { nameKey } from './names.ts'
 
@@ -24,6 +24,7 @@ const PROPERTIES = Object.entries({
 
 const JOB_KEY =
   /["'](?:job(?:_?(?:title|post\w*|description|details?|data|id))?|posting|vacancy|employment_?type)["'] ?:/i
+const OTHER_TYPE = /^(?:product|event|person|\w*article)$/i
 const LONGEST_SCRIPT = 2_000_000
 const MOST_SCRIPTS = 5
 
@@ -55,36 +56,39 @@ function scriptItems(page: Page): Item[] {
     .items
 }
 
-/**
- * The posting in a JSON response or in a script's state, under schema.org's names. State also holds other jobs, so it
- * counts only if the page shows its title.
- */
-export function embeddedPosting(page: Page, shownTitles: string[]): Item | undefined {
-  const titles = new Set(shownTitles.map(nameKey))
-  const found = (page.root ? scriptItems(page) : page.structuredData.jsonLd().top)
-    .flatMap((item) =>
-      page.root
-        ? [item]
-        : [
-            item,
-            ...[...item.properties.values()].flatMap((values) =>
-              values.length === 1 ? values.filter(isItem) : [],
-            ),
-          ],
-    )
-    .filter(
-      (item) =>
-        item.properties.size > 1 && item.types.every((type) => !/^(?:product|\w*article)$/i.test(type)),
-    )
+function isJob({ properties }: Item): boolean {
+  const isPlaced = ['joblocation', 'employmenttype', 'basesalary'].some((key) => properties.has(key))
+  return isPlaced && typeof properties.get('title')?.[0] === 'string'
+}
+
+/** The posting that a JSON response is, or wraps, under schema.org's names. */
+export function postingInJson(page: Page): Item | undefined {
+  const [root, ...others] = page.structuredData.jsonLd().top
+  if (!root || others.length > 0) return undefined
+  const wrapped = [...root.properties.values()].flatMap((values) =>
+    values.length === 1 ? values.filter(isItem) : [],
+  )
+  // A person or a shop has a name and a location too.
+  const isPosting = (item: Item): boolean =>
+    isJob(item) && (page.isEntry || (item.properties.has('description') && item.properties.size > 3))
+  return [root, ...wrapped]
+    .filter(({ types }) => !types.some((type) => OTHER_TYPE.test(type)))
     .map(asPosting)
-    .filter(({ properties }) => {
-      const title = properties.get('title')?.[0]
-      const isJob = ['joblocation', 'employmenttype', 'basesalary'].some((key) => properties.has(key))
-      return isJob && typeof title === 'string' && (!page.root || titles.has(nameKey(title.slice(0, 300))))
-    })
+    .find(isPosting)
+}
+
+/** The posting in a script's state. State also holds other jobs, so it must have a title that the page shows. */
+export function postingInScripts(page: Page, shownTitles: string[]): Item | undefined {
+  const titles = new Set(shownTitles.map(nameKey))
+  const isShown = (value: Value): boolean =>
+    typeof value === 'string' && value.length < 300 && titles.has(nameKey(value))
+  const found = scriptItems(page)
+    .filter(({ properties, types }) => properties.size > 1 && !types.some((type) => OTHER_TYPE.test(type)))
+    .map(asPosting)
+    .filter((item) => isJob(item) && item.properties.get('title')?.some(isShown))
   // Two jobs may share a title. The page's own is the one that is described.
   const described = found.filter(({ properties }) => properties.has('description'))
   const [first, ...others] = described.length > 0 ? described : found
   const placeOf = (item: Item): unknown => item.properties.get('joblocation')?.[0]
-  return first && others.every((other) => page.root && placeOf(other) === placeOf(first)) ? first : undefined
+  return first && others.every((other) => placeOf(other) === placeOf(first)) ? first : undefined
 }

@@ -1,7 +1,15 @@
 import type { Context, Line } from '../outline.ts'
 import { around, contains, hintsOf, iconWords, solidNode } from './hints.ts'
 import { LABELS } from './job-words.ts'
-import { labelKind, labelledIn, piecesOf, type FactKind, type Labelled, type Piece } from './labelled.ts'
+import {
+  labelKind,
+  labelledIn,
+  piecesOf,
+  textOver,
+  type FactKind,
+  type Labelled,
+  type Piece,
+} from './labelled.ts'
 import { isPlace } from './places.ts'
 import { isSectionHeading, type PostingContent } from './posting-content.ts'
 import { isOnlyTerms } from './terms.ts'
@@ -29,7 +37,7 @@ const HINTS: [FactKind, RegExp][] = [
   ],
 ]
 const NOT_A_VALUE =
-  /\b(?:description|desc|about|size|reviews?|ratings?|industry|sector|tagline|slogan|count|website|url|follow|benefits|estimated?|btn|button|input)\b/
+  /\b(?:description|desc|about|size|reviews?|ratings?|industry|sector|tagline|slogan|count|website|url|twitter|social|follow|benefits|estimated?|btn|button|input)\b/
 const ICONS: [FactKind, RegExp][] = [
   ['location', /\b(?:location|map (?:marker|pin)|marker|geo|place)\b/],
   ['company', /\b(?:company|employer)\b/],
@@ -106,15 +114,15 @@ export function factsOf({ lines, titleAt }: PostingContent): Fact[] {
       const { text, context } = piece
       if (at === titleAt && index === 0) continue
       const marked = around(context, 4).find((outer) => !(title && contains(outer, title)) && kindOf(outer))
-      const kind = marked && kindOf(marked)
+      const kind = marked && !NOT_A_VALUE.test(context.hints) ? kindOf(marked) : undefined
       if (open && open.marked === marked && kind !== 'company' && !piece.isApart)
-        open.fact.text = line.text.slice(open.start, piece.start + text.length + 1).trim()
+        open.fact.text = textOver(line, pieces.slice(open.start, index + 1))
       else if (
         marked &&
         kind &&
         (isNear || /\b(?:job|vacancy|posting)/.test(around(marked, 2).map(hintsOf).join(' ')))
       ) {
-        open = { fact: { kind, label: '', text, context, source: 'markup', at }, marked, start: piece.start }
+        open = { fact: { kind, label: '', text, context, source: 'markup', at }, marked, start: index }
         facts.push(open.fact)
       }
       const dated = dateLabel(text)

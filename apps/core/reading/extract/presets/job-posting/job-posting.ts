@@ -9,7 +9,7 @@ import { regionsOf } from '../regions.ts'
 import { companyOf } from './company.ts'
 import { declaredPosting, type Posting } from './declared-posting.ts'
 import { descriptionOf } from './description.ts'
-import { embeddedPosting } from './embedded-posting.ts'
+import { postingInJson, postingInScripts } from './embedded-posting.ts'
 import { factsOf } from './facts.ts'
 import { ROLE_WORD } from './job-words.ts'
 import { AT, TITLE_SEPARATOR } from './page-titles.ts'
@@ -42,35 +42,33 @@ function withoutCompany(title: string | null, company: string | null): string | 
   return BEFORE_COMPANY.test(rest) ? rest.replace(BEFORE_COMPANY, '') : title
 }
 
+/** The page's first heading, whatever it is about. */
+function headingText(page: Page): string | null {
+  const heading = page.heading()
+  return firstOf([...(heading ? [heading] : []), ...page.meta('og:title')], 'text', page)?.toString() ?? null
+}
+
 /** Fills what structured data lacks from what the page shows, and then from the state of its scripts. */
 function completed(declared: Posting, isDeclared: boolean, page: Page): Posting {
   const content = postingContentOf(page, declared.title)
   const { titles } = content
   const facts = factsOf(content)
   const shown = declared.title ?? shownTitle(content, facts)
-  const item = once(() =>
-    embeddedPosting(page, shown ? [shown] : [titles.role ?? '', ...titles.whole, ...titles.parts]),
-  )
+  const names = shown ? [shown] : [titles.role ?? '', ...titles.whole, ...titles.parts]
   // Scripts are large, and beside structured data they seldom hold more than it does.
-  const state = once(() => declaredPosting(isDeclared ? undefined : item(), page))
+  const item = once(() => (isDeclared ? undefined : postingInScripts(page, names)))
+  const state = once(() => declaredPosting(item(), page))
   const signs = isDeclared || page.isEntry || !page.root ? ENOUGH_SIGNS : postingSigns(content, facts, page)
-  const isPosting =
-    signs >= ENOUGH_SIGNS ||
-    ((signs > 0 || content.lines.length < 10) && item()?.properties.has('description'))
-  const heading = page.heading()
-  const fallback =
-    firstOf([...(heading ? [heading] : []), ...page.meta('og:title')], 'text', page)?.toString() ?? null
-  if (!isPosting)
-    return {
-      ...declared,
-      title: signs > 0 ? (shown ?? fallback) : (fallback ?? shown),
-      description: signs > 1 ? descriptionOf(content, page) : null,
-    }
+  const mayBeInScript = signs > 0 || content.lines.length < 10
+  if (signs < ENOUGH_SIGNS && !(mayBeInScript && item()?.properties.has('description'))) {
+    const title = signs > 0 ? (shown ?? headingText(page)) : (headingText(page) ?? shown)
+    return { ...declared, title, description: signs > 1 ? descriptionOf(content, page) : null }
+  }
 
   const named = [titles.role, ...titles.parts.filter((part) => ROLE_WORD.test(part))].find(
     (name) => name && couldBeTitle(name),
   )
-  const title = shown ?? state().title ?? named ?? fallback
+  const title = shown ?? state().title ?? named ?? headingText(page)
   const location = declared.location ?? shownLocation(content, facts, page) ?? state().location
   const company =
     declared.company ?? companyOf(content, facts, { title, location, fromState: state().company }, page)
@@ -116,13 +114,18 @@ function currencyOf({ pay, location }: Posting, page: Page): string | null {
 
 export function readJobPosting(page: Page): FieldRecord {
   const items = declaredItems(page)
-  const declared = declaredPosting(items[0], page)
+  const declared = declaredPosting(items[0] ?? (page.root ? undefined : postingInJson(page)), page)
   const isComplete = Object.entries(declared).every(([field, value]) => value !== null || field === 'remote')
   // On a list, the page's text is about other jobs too.
   const titleOf = (item: Item): unknown => firstOf(item.properties.get('title') ?? [], 'text', page)
   const isList = items
     .slice(1, 20)
     .some((item) => ![null, declared.title].includes(titleOf(item) as string | null))
+  if (isList)
+    page.warn({
+      code: 'unsure_value',
+      message: 'The page declares several postings, and the first was read.',
+    })
   const posting = isComplete || isList ? declared : completed(declared, items.length > 0, page)
   const { title, company, location, employmentType, datePosted, validThrough, pay, description } = posting
   const remote = posting.remote ?? impliedRemote(posting) ?? (items.length > 0 ? false : null)

@@ -98,7 +98,7 @@ const JOBS =
 /** The word is in the address or title of a site's job pages. */
 export const JOB_WORD = anyOf(
   JOBS,
-  'job|viewjob|vacancy|recruit\\w*|employment|stellen?\\w*|emploi|empleo|trabajo|vaga|lavoro|vacature|praca|jobb|stilling|вакансия|求人|招聘|채용',
+  'job|viewjob|apply|work[- ](?:with|for)[- ]us|join[- ]us|vacancy|recruit\\w*|employment|stellen?\\w*|emploi|empleo|trabajo|vaga|lavoro|vacature|praca|jobb|stilling|вакансия|求人|招聘|채용',
 )
 
 /** The heading of a list of postings, or of a site's job pages. */
@@ -137,14 +137,14 @@ export const ROLE_WORD = anyOf(
 )
 
 export const PAY_WORD = anyOf(
-  'salary|salaries|pay|pays|paying|wages?|compensation|remuneration|(?:hourly|daily|day|starting) rate|(?:base|hiring|annual|hourly) range|range for this',
+  'salary|salaries|(?<!(?:customers|clients|users|members|they|to) )pay|pays|paying|wages?|compensation|remuneration|(?:hourly|daily|day|starting) rate|(?:base|hiring|annual|hourly) range|range for this',
   '\\p{L}*gehalt|vergütung|\\p{L}*lohn|salaire|rémunération|sal[aá]ri[oa]l?|sueldo|remunera(?:ción|ção)|stipendio|retribuzione|ral|\\p{L}*salaris|wynagrodzenie|mzda|lön|lønn?|зарплата|заработная плата|оклад|給与|年収|月給|時給|月薪|年薪|연봉',
 )
 
 /** Money that is not the job's pay. */
 export const OTHER_MONEY = anyOf(
   'bonus(?:es)?|sign(?:ing|-on| on)|referral|relocation|allowances?|stipend|budgets?|reimburse\\p{L}*|tuition|match(?:ing)?|pension|insurance|vouchers?|discounts?|credits?|fees?|differential|premium|commissions?|equity|ote|weighting|supplement',
-  'raised|funding|funded|revenues?|turnover|valuation|valued|sales|arr|assets|invest\\p{L}*|grants?|worth|quota|deals?|donat\\p{L}*|per diem|towards?|contribut\\p{L}*|costs?',
+  'average|median|raised|funding|funded|revenues?|turnover|valuation|valued|sales|arr|assets|invest\\p{L}*|grants?|worth|quota|deals?|donat\\p{L}*|per diem|towards?|contribut\\p{L}*|costs?',
   '\\p{L}*prämie|\\p{L}*zuschuss|\\p{L}*zulage|umsatz|primes?|chiffre d.affaires|tickets?|bono|facturación|vale|fatturato|omzet|\\p{L}*vergoeding|премия|бонус',
 )
 

@@ -1,5 +1,7 @@
 import { isTag, type Element } from 'domhandler'
 import { visibleText } from '../../../html/text.ts'
+import { once } from '../../once.ts'
+import { parseBoolean } from '../../values/boolean.ts'
 import type { Context, Line } from '../outline.ts'
 import { around, contains } from './hints.ts'
 import { LABELS } from './job-words.ts'
@@ -49,12 +51,16 @@ export function labelKind(text: string): FactKind | undefined {
   return KINDS.find((kind) => LABELS[kind].test(label))
 }
 
-function isLabel(text: string): boolean {
+/** "Remote" and "Contract" are labels with a colon, and values without one. */
+function isBareLabel(text: string): boolean {
   return (
-    text.endsWith(':') ||
-    /^\p{L}[\p{L} .]{1,25}: /u.test(text) ||
-    ![undefined, 'remote', 'type'].includes(labelKind(text))
+    !/^(?:(?:fully )?remote\b.*|contract|télétravail|teletrabajo)$/i.test(text) &&
+    labelKind(text) !== undefined
   )
+}
+
+function isLabel(text: string): boolean {
+  return /^\p{L}[\p{L} ./]{1,30}:(?: |$)/u.test(text) || isBareLabel(text)
 }
 
 /** The cell under a heading cell, in a table whose one row of values has a row of labels above it. */
@@ -66,68 +72,86 @@ function cellBelow(cell: Element, row: Element): Element | undefined {
   return below?.children.filter(isTag)[row.children.filter(isTag).indexOf(cell)]
 }
 
-/** The value of a label that is alone on its line. */
-function valueAfter(lines: Line[], index: number, label: Context): Pick<Labelled, 'text' | 'context'> | null {
-  const next = lines[index + (lines[index + 1]?.text === ':' ? 2 : 1)]
-  const outers = around(label, 5)
-  const cell = outers.find(({ element }) => /^(?:th|td|dt)$/.test(element?.name ?? ''))
+function nearest(context: Context, names: RegExp): Context | undefined {
+  return around(context, 5).find(({ element }) => names.test(element?.name ?? ''))
+}
+
+/** The lines of a value that is a list: its entries, or several `dd` elements. */
+function entriesFrom(lines: Line[], first: Context): string[] {
+  const texts = new Map<Context, string>()
+  for (const { text, context } of lines) {
+    const entry = nearest(context, /^(?:li|dd|dt)$/)
+    if (!entry || entry.outer !== first.outer || entry.element?.name === 'dt') break
+    if (!texts.has(entry)) texts.set(entry, text)
+  }
+  return [...texts.values()]
+}
+
+/** The value of a label that is alone on its line, from the lines that follow. */
+function valueAfter(following: Line[], label: Context): Pick<Labelled, 'text' | 'context'> | null {
+  // A lone colon, or a sentence that ends with one, only leads up to the value.
+  const lines = following.slice(/^(?:.{32,})?:$/.test(following[0]?.text ?? '') ? 1 : 0)
+  const [next] = lines
   if (!next) return null
-  const nameAround = (line: Line, names: RegExp): Context | undefined =>
-    around(line.context, 5).find(({ element }) => names.test(element?.name ?? ''))
-  if (cell?.element && cell.outer?.element && !contains(cell, next.context)) {
-    const inRow = contains(cell.outer, next.context)
-    if (cell.element.name === 'th' && (!inRow || nameAround(next, /^t[hd]$/)?.element?.name === 'th')) {
-      const below = cellBelow(cell.element, cell.outer.element)
+  const cell = nearest(label, /^(?:th|td|dt)$/)
+  const isPaired = cell !== undefined && !contains(cell, next.context)
+  if (isPaired && cell.element && cell.outer?.element) {
+    const name =
+      contains(cell.outer, next.context) && nearest(next.context, /^(?:t[hd]|d[td])$/)?.element?.name
+    if (name !== 'td' && name !== 'dd') {
+      const below = cell.element.name === 'th' ? cellBelow(cell.element, cell.outer.element) : undefined
       return below ? { text: visibleText(below), context: label } : null
     }
-    // The value is empty, and the next line is the next label.
-    if (!inRow || (cell.element.name === 'dt' && !nameAround(next, /^dd$/))) return null
   }
-  const shared = outers.findIndex((outer) => contains(outer, next.context))
-  const isPeer =
-    next.context !== label &&
-    next.context.hints.trim() !== '' &&
-    next.context.hints === label.hints &&
-    label.headingLevel > 0
-  if ((shared < 0 && outers.length === 5) || isPeer || (!cell && isLabel(next.text))) return null
-  // A list under the label holds several values.
-  const entry = nameAround(next, /^(?:li|dd)$/)
-  const texts = [next.text]
-  if (entry && !contains(entry, label))
-    for (const line of lines.slice(index + 2, index + MOST_VALUES)) {
-      const other = nameAround(line, /^(?:li|dd|dt)$/)
-      if (!other || other.outer !== entry.outer || other.element?.name === 'dt' || isLabel(line.text)) break
-      if (other !== entry) texts.push(line.text)
-    }
-  // Items of one list are not label and value.
-  else if (!entry || !contains(entry, label)) if (nameAround(next, /^li$/)) return null
-  return { text: texts.join('; '), context: next.context }
+  const isNear =
+    around(label, 5).some((outer) => contains(outer, next.context)) || around(label, 5).length < 5
+  const isPeer = label.headingLevel > 0 && next.context.headingLevel === label.headingLevel
+  if (!isNear || isPeer || (isLabel(next.text) && nearest(next.context, /^dd$/) === undefined)) return null
+  const entry = nearest(next.context, /^(?:li|dd)$/)
+  const isList = entry !== undefined && !contains(entry, label)
+  // The entries of one list, such as tabs, are not a label and its value.
+  if (isList && nearest(label, /^li$/)?.outer === entry.outer) return null
+  return { text: isList ? entriesFrom(lines, entry).join('; ') : next.text, context: next.context }
+}
+
+/** The line's text over those pieces. Pieces that touch were set apart by a style. */
+export function textOver(line: Line, pieces: Piece[]): string {
+  return pieces.reduce((text, piece) => {
+    const gap =
+      line.text[piece.start] === ' ' ? ' ' : /\p{Ll}\p{Lu}/u.test(text.slice(-1) + piece.text[0]) ? ', ' : ''
+    return text ? text + gap + piece.text : piece.text
+  }, '')
 }
 
 /** The facts whose label is in the line at `index`. */
 export function labelledIn(lines: Line[], index: number, pieces: Piece[]): Labelled[] {
-  const line = lines[index]?.text ?? ''
+  const line = lines[index]
+  if (!line) return []
+  const hasColon = (at: number): boolean => pieces[at + 1]?.text.startsWith(':') ?? false
+  const isAnswered = pieces.length === 1 && parseBoolean(lines[index + 1]?.text ?? '') !== null
+  // In a line that opens with a label, later pieces may be labels without a colon too.
+  const isRow = once(() => isBareLabel(pieces[0]?.text ?? ''))
   return pieces.flatMap(({ text, start, context, isApart }, at): Labelled[] => {
-    const colon = text.indexOf(':')
-    const label = colon > 0 ? text.slice(0, colon) : text
-    const hasColon = colon > 0 || pieces[at + 1]?.text.startsWith(':')
+    const [, label = text, rest = ''] = /^(.{2,60}?)(?::| [-–] )(.*)/.exec(text) ?? []
+    const isMarked = label !== text || hasColon(at) || context.element?.name === 'dt' || isAnswered
     const isControl = context.isLink || context.element?.name === 'button'
-    const kind = !isControl && (hasColon || at === 0 || isApart) ? labelKind(label) : undefined
-    // With no colon, "Remote" and "Contract" are values.
-    if (!kind || (!hasColon && /^(?:remote|contract)$/i.test(label) && context.element?.name !== 'dt'))
-      return []
-    const from = line.indexOf(label, start) + label.length
-    const stop = pieces.find(
+    const isOwn = !isControl && (isMarked || ((at === 0 || isApart || isRow()) && isBareLabel(text)))
+    const kind = isOwn ? labelKind(label) : undefined
+    if (!kind) return []
+    const stop = pieces.findIndex(
       (piece, other) =>
         other > at &&
-        (piece.isApart || /^\p{L}[\p{L} ./]{1,30}:/u.test(piece.text + (pieces[other + 1]?.text[0] ?? ''))),
+        (piece.isApart ||
+          hasColon(other) ||
+          (isLabel(piece.text) && (other > at + 1 || rest !== '' || piece.text.includes(':')))),
     )
-    const value = line
-      .slice(from, stop?.start)
-      .replace(/^[ :*–-]+|[ |•·]$/g, '')
-      .trim()
-    if (value) return hasColon || !/^\p{Ll}/u.test(value) ? [{ kind, label, text: value, context }] : []
-    const after = stop ? null : valueAfter(lines, index, context)
+    const own = [
+      { text: rest, start, context, isApart },
+      ...pieces.slice(at + 1, stop < 0 ? undefined : stop),
+    ]
+    const value = textOver(line, own).replace(/^[ :*–-]+/, '')
+    if (value) return isMarked || !/^\p{Ll}/u.test(value) ? [{ kind, label, text: value, context }] : []
+    const after = stop < 0 ? valueAfter(lines.slice(index + 1, index + 1 + MOST_VALUES), context) : null
     return after ? [{ kind, label, ...after }] : []
   })
 }

@@ -14,7 +14,7 @@ export interface PageTitles {
   isPosting: boolean
 }
 
-export const TITLE_SEPARATOR = / [-–—|·•»:]+ |\s?[|｜]\s?/
+export const TITLE_SEPARATOR = / [-–—|·•»:]+ |: |\s?[|｜]\s?/
 export const AT = '(?:at|@|bei|chez|bij|hos|presso|в компании)'
 
 const POSTING_WORDINGS = [

@@ -29,7 +29,7 @@ const PERIODS: [string, RegExp][] = [
   ],
   [
     'YEAR',
-    /year|ann?u[aemo]|\bp\.? ?a\b|\byr\b|año|\bann?o?\b(?! \p{L})|jahr|jährlich|jaar|rocznie|в год|年収|年薪|연봉|^ANN$/iu,
+    /year|ann?u[aemo]|\bl?p\.? ?a\b|\byr\b|año|\bann?o?\b(?! \p{L})|jahr|jährlich|jaar|rocznie|в год|年収|年薪|연봉|^ANN$/iu,
   ],
 ]
 const OTHER_PERIOD = /(?:bi|semi)-?(?:week|month)|fortnight|two weeks/i
@@ -43,9 +43,14 @@ const UP_TO =
   /(?<!\p{L})(?:up to|max(?:imum)?\.?(?: \p{L}+){0,2}|salary to|bis(?: zu)?|jusqu'à|hasta|até|fino a|tot|до):? ?\S{0,3} ?$/iu
 const FROM =
   /(?<!\p{L})(?:from|start(?:s|ing) at|at least|min(?:imum)?\.?(?: \p{L}+){0,2}|ab|mindestens|[àa] partir de|desde|vanaf|od|от|від):? ?\S{0,3} ?$/iu
+/** Bounds on the figures read in a line, and on the lines with money that are read in a page. */
+const MOST_FIGURES = 24
+const MOST_LINES = 100
 const SENTENCE_END = /[.!?;] (?=\p{Lu}\p{Ll})/u
+/** A quick test for a line that may hold a currency. */
+const MONEY = /\p{Sc}|[円元원]|\b(?:[A-Z]{3}|[Ee]uros?|[Kk]r|Rs|R[pM]|Ft|lei)\b|zł|Kč|руб|грн/u
 const DOLLAR_CODE = /\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b/
-const LAST_OTHER_MONEY = new RegExp(`.*(?:${OTHER_MONEY.source})`, 'iu')
+const LAST_OTHER_MONEY = new RegExp(`^.*(?:${OTHER_MONEY.source})`, 'iu')
 
 /** The period that the text names first. */
 export function periodIn(text: string): string | null {
@@ -56,7 +61,8 @@ export function periodIn(text: string): string | null {
 
 /** In pay, "50k" is thousands even with no currency beside it. */
 function sizeOf({ value, end }: Amount, text: string): number {
-  return Math.abs(value) * (/^ ?k(?!\p{L})/iu.test(text.slice(end, end + 3)) ? 1000 : 1)
+  const unit = /^ ?(?:(k|тыс|mil)|(lpa|lacs?))(?!\p{L})/iu.exec(text.slice(end, end + 6))
+  return Math.round(Math.abs(value) * (unit?.[1] ? 1e3 : unit?.[2] ? 1e5 : 1) * 1000) / 1000
 }
 
 function figureOf(text: string, low: Amount, high: Amount | undefined): Figure {
@@ -91,15 +97,17 @@ function figureOf(text: string, low: Amount, high: Amount | undefined): Figure {
     before,
     after,
     isMillions:
-      /(?:m|bn|illions?|mio\.?)$/i.test(text.slice(last.start, last.end)) ||
-      /^ ?(?:b|mm|mil\p{L}*|mrd|тыс|млн)(?!\p{L})/iu.test(after),
+      /(?:m|bn|illions?|mio)\.?$/i.test(text.slice(last.start, last.end)) ||
+      /^ ?(?:b|mm|mil\p{L}+|mrd|млн)(?!\p{L})/iu.test(after),
   }
 }
 
 function* figuresIn(written: string): Generator<Figure> {
   const text = withPlainDigits(written.slice(0, 2000))
   // With no locale "45.000" is thousands, which is right for pay whatever the page's language.
-  const amounts = [...amountsIn(text, null)].filter(({ isPercentage, value }) => !isPercentage && value !== 0)
+  const amounts = [...amountsIn(text, null)]
+    .filter(({ isPercentage, value }) => !isPercentage && value !== 0)
+    .slice(0, MOST_FIGURES)
   for (let at = 0, low = amounts[0]; low; low = amounts[++at]) {
     const next = amounts[at + 1]
     const range =
@@ -147,14 +155,18 @@ export function statedPay(text: string): Pay | null {
 export function payInProse(lines: string[]): Pay[] {
   const found: Pay[] = []
   let heading = ''
+  let read = 0
   for (const line of lines) {
     const hasFigure = /\d/.test(line)
-    for (const figure of hasFigure ? figuresIn(line) : []) {
+    const hasMoney = hasFigure && MONEY.test(line) && ++read <= MOST_LINES
+    for (const figure of hasMoney ? figuresIn(line) : []) {
       const { sign, before, after, period, min, max } = figure
       if (!sign || figure.isMillions || isOtherMoney(figure)) continue
       const isAlone = before.length < 45 && line.length < 120
+      // In "a good salary and $900 for books" the sum is another thing. A range seldom is.
+      const lead = min === max ? (before.split(/ (?:and|plus|with|und|et) |[+&]/).at(-1) ?? '') : before
       const isNamed =
-        PAY_WORD.test(before) || PAY_WORD.test(after) || (isAlone && heading !== '' && min !== max)
+        PAY_WORD.test(lead) || PAY_WORD.test(after) || (isAlone && heading !== '' && min !== max)
       const isRate =
         isAlone && (period === 'HOUR' || (period !== null && min !== null && max !== null && min < max))
       const isBare = before.length < 6 && heading !== ''

@@ -35,11 +35,21 @@ export function countryOf(place: string): string | null {
   return (parts.length > 2 ? (found[0] ?? found[1]) : found.at(-1)) ?? null
 }
 
+/** Time zones are named after large cities, which saves keeping a list. */
+const cities = once(
+  (): Set<string> =>
+    new Set(
+      Intl.supportedValuesOf('timeZone').flatMap(
+        (zone) =>
+          /^(?:Africa|America|Asia|Australia|Europe)\/(\w+)$/.exec(zone)?.[1]?.replaceAll('_', ' ') ?? [],
+      ),
+    ),
+)
+
+const PLACE_SHAPE = /^\p{Lu}[\p{L} .'’-]{1,35}(?:, [\p{L}\d .'’-]{2,35}){0,3}(?: \(.{2,20}\))?$/u
+
 /** Whether a text with no label is the name of a place. */
 export function isPlace(text: string): boolean {
-  return (
-    /^\p{Lu}[\p{L} .'’-]{1,35}(?:, [\p{L}\d .'’-]{2,35}){0,3}(?: \(.{2,20}\))?$/u.test(text) &&
-    text.length > 3 &&
-    countryOf(text) !== null
-  )
+  if (text.length < 4 || !PLACE_SHAPE.test(text)) return false
+  return countryOf(text) !== null || cities().has(text.replace(/(?:,| \().*/, ''))
 }

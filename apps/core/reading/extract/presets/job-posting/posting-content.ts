@@ -25,7 +25,7 @@ const LINES_BEFORE = 300
 const LINES_AFTER = 1500
 const OTHER_ELEMENTS = new Set(['nav', 'footer', 'dialog', 'form'])
 const OTHER_HINTS =
-  /\b(?:related|similar|recommend\w*|also|suggest\w*|(?:other|more|recent|latest|featured) jobs|filters?|facets?|search (?:form|bar|box)|footer|nav|navbar|navigation|menu|breadcrumbs?|cookies?|consent|newsletter|job ?alerts?|modal|popup|share|sharing|comments?|print)\b/
+  /\b(?:related|similar|recommend\w*|also|suggest\w*|(?:other|more|recent|latest|featured) jobs|filters?|facets?|search (?:form|bar|box)|footer|nav|navbar|navigation|menu|breadcrumbs?|cookies?|consent|newsletter|job ?alerts?|modal|popup|share|sharing|comments?|print only|qrcode)\b/
 
 export function isSectionHeading({ text, context }: Line): boolean {
   return text.length < 60 && !context.isLink && SECTION_HEADING.test(text)
@@ -119,12 +119,13 @@ export function postingContentOf(page: Page, knownTitle: string | null): Posting
     else if (index >= skipTo && text.length < 80 && !context.isLink && OTHER_JOBS.test(text))
       skipTo = listEnd(near, index, context)
     if (index >= skipTo) lines.push(line)
-    else if (
-      context.element &&
-      context.last - context.first < 20 &&
-      !(title && contains(context, title.context))
-    )
-      omitted.add(context.element)
+    else {
+      const kept = [lines.at(-1), near[skipTo], title]
+      const part = around(context, 8).findLast(
+        (outer) => !kept.some((own) => own && contains(outer, own.context)),
+      )
+      if (part?.element) omitted.add(part.element)
+    }
   }
   const frame = [...all.slice(0, at + LINES_BEFORE), ...all.slice(-LINES_BEFORE)].filter(
     ({ text }) => text.length < 100,

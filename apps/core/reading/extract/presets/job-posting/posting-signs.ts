@@ -2,15 +2,27 @@ import type { Page } from '../../page.ts'
 import { isA } from '../../structured-data/subtypes.ts'
 import type { Fact } from './facts.ts'
 import { around, hintsOf } from './hints.ts'
-import { APPLY, BACK_TO_JOBS, JOB_WORD, LIST_HEADING, RECRUITING, ROLE_WORD } from './job-words.ts'
+import {
+  APPLY,
+  BACK_TO_JOBS,
+  CLOSING_PHRASE,
+  JOB_WORD,
+  LIST_HEADING,
+  RECRUITING,
+  ROLE_WORD,
+} from './job-words.ts'
 import type { FactKind } from './labelled.ts'
 import { statedPay } from './pay.ts'
 import { isSectionHeading, type PostingContent } from './posting-content.ts'
 import { namesEmployment } from './terms.ts'
-import { JOB_TITLE_HINT } from './title-line.ts'
+import { couldBeTitle, JOB_TITLE_HINT } from './title-line.ts'
 
 /** With this many signs a page is read as a posting. No one sign is enough, since shops and articles show some too. */
 export const ENOUGH_SIGNS = 3
+
+const ARTICLE_PATH = /[/-](?:blog|news|advice|articles?|guides?|wiki|salaries|resources)\//i
+const ARTICLE_TITLE =
+  /^(?:how|what|why|top \d+|\d+ best) |\b(?:salary|salaries|template|interview questions)$/i
 
 function isList({ lines, titleAt, titles, cards }: PostingContent, facts: Fact[], sections: number): boolean {
   const repeats = (kind: FactKind): boolean => {
@@ -71,12 +83,18 @@ export function postingSigns(content: PostingContent, facts: Fact[], page: Page)
     hasPay,
     hasPay && stated('location'),
     stated('company') && stated('location'),
-    stated('closes'),
+    isJobSite && stated('location'),
+    stated('closes') || lines.some(({ text }) => /\d\d/.test(text) && CLOSING_PHRASE.test(text)),
     stated('title'),
     facts.some(({ kind, text }) => kind === 'type' && namesEmployment(text)),
   ].filter(Boolean).length
   const isOtherKind = page.structuredData
     .jsonLd()
     .top.some((item) => isA(item, 'product') || isA(item, 'newsarticle'))
-  return signs - (isOtherKind ? 2 : 0)
+  // Advice on careers has the same headings and sums as a posting.
+  const isAdvice = ARTICLE_PATH.test(page.url) || ARTICLE_TITLE.test(title?.text ?? '')
+  // A page that a script fills in has only its address and its title to go by.
+  const isShell =
+    lines.length < 5 && isJobSite && titles.parts.some((part) => ROLE_WORD.test(part) && couldBeTitle(part))
+  return signs + (isShell ? 2 : 0) - (isOtherKind ? 2 : 0) - (isAdvice ? 3 : 0)
 }

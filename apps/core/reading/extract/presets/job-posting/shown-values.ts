@@ -5,7 +5,7 @@ import { regionsOf } from '../regions.ts'
 import { joined } from './declared-posting.ts'
 import type { Fact } from './facts.ts'
 import { around } from './hints.ts'
-import { APPLY, CLOSING_PHRASE, REMOTE } from './job-words.ts'
+import { APPLY, CLOSING_PHRASE, PLAIN_HEADING, REMOTE } from './job-words.ts'
 import { labelKind, piecesOf, type FactKind } from './labelled.ts'
 import { isSameName, nameKey } from './names.ts'
 import { TITLE_SEPARATOR } from './page-titles.ts'
@@ -38,6 +38,8 @@ export function shownTitle({ lines, titleAt, titles }: PostingContent, facts: Fa
   const first = piecesOf(line)[0]?.text ?? ''
   if (!isNamed(line.text) && (isNamed(first) || line.context.headingLevel === 0) && line.runs.length > 1)
     return first
+  const [, lead = '', rest] = /^(.{3,30}?)(?::| [-–]) (.+)/.exec(line.text) ?? []
+  if (rest && PLAIN_HEADING.test(lead)) return rest
   const next = lines[titleAt + 1]
   return line.context.headingLevel > 0 && next?.context === line.context
     ? `${line.text} ${next.text}`

@@ -16,6 +16,9 @@ import type { PageTitles } from './page-titles.ts'
 export const JOB_TITLE_HINT =
   /\b(?:job|vacancy|position|posting|offer|opening) ?(?:\w+ ){0,2}(?:title|name|headline)\b/
 const SITE_HINT = /\b(?:logo|brand|(?:site|company|employer|org) (?:title|name)|breadcrumbs?|cookies?)\b/
+/** A name that is introduced so is the employer's. */
+const INTRODUCTION = /^(?:About (.{2,40})$|(.{2,40}?) is (?:an?|the) )/
+const SLOGAN = /\b(?:us|our|[Ww]e|[Yy]our?)\b/
 const HEADING_SCORES = [0, 2.5, 1.2, 0.8, 0.5, 0.5, 0.5]
 /** The title comes long before this on any page. */
 const MOST_LINES = 5000
@@ -32,7 +35,17 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
   const whole = titles.whole.map(nameKey)
   const parts = titles.parts.map(nameKey)
   const host = URL.parse(page.url)?.hostname.split('.') ?? []
-  const owners = [titles.company ?? '', ...page.meta('og:site_name').slice(0, 1), ...host].map(nameKey)
+  const introduced = lines
+    .slice(0, MOST_LINES)
+    .flatMap(({ text }) => INTRODUCTION.exec(text)?.slice(1).filter(Boolean) ?? [])
+  const owners = new Set(
+    [
+      titles.company ?? '',
+      ...introduced.filter((name) => !ROLE_WORD.test(name)),
+      ...page.meta('og:site_name').slice(0, 1),
+      ...host,
+    ].map(nameKey),
+  )
   let best = { index: -1, score: page.isEntry ? 0.4 : 1.9 }
   for (const [index, { text, context }] of lines.slice(0, MOST_LINES).entries()) {
     if (text.length > 200) continue
@@ -48,8 +61,9 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
     if (page.isEntry && context.isLink) score += 0.5
     if (score === 0) continue
     if (ROLE_WORD.test(text)) score += 1
-    if (owners.includes(key) || SITE_HINT.test(own) || SITE_HINT.test(outer)) score -= 3
+    if (owners.has(key) || SITE_HINT.test(own) || SITE_HINT.test(outer)) score -= 3
     if (context.isLink && !page.isEntry) score -= 1.5
+    if (SLOGAN.test(text)) score -= 1
     if (context.aside) score -= 0.5
     if (context.hidden) score -= 1.5
     if (score > best.score && couldBeTitle(text)) best = { index, score }
