@@ -48,8 +48,7 @@ function scriptItems(page: Page): Item[] {
   if (!page.root || !isDocument(page.root)) return []
   const scripts = elementsNamed(page.root, 'script').filter(({ attribs, children: [node] }) => {
     const text = node && isText(node) ? node.data : ''
-    const isState =
-      /^application\/json/.test(attribs.type ?? '') || /^[^{(]{0,200}=\s*\{/.test(text.slice(0, 300))
+    const isState = attribs.type === 'application/json' || /^[^{(]{0,200}=\s*\{/.test(text.slice(0, 300))
     return isState && text.length <= LONGEST_SCRIPT && JOB_KEY.test(text)
   })
   return jsonLdGraph(scripts.slice(0, MOST_SCRIPTS).map((script) => embeddedJson(script, undefined, page)))

@@ -28,11 +28,11 @@ const countries = once((): Map<string, string> => {
 export function countryOf(place: string): string | null {
   const parts = place
     .slice(0, 200)
-    .replace(/ \(.*| [\d-]{4,10}$/, '')
+    .replace(/ \(.*|,? [\d-]{4,10}$/, '')
     .split(/, ?| - /)
   const found = parts.slice(-2).map((part) => countries().get(part))
   // In "Toronto, ON, CA" the last part is no state.
-  return (parts.length > 2 ? (found[0] ?? found[1]) : found.at(-1)) ?? null
+  return (parts.length > 2 && found[1] ? (found[0] ?? found[1]) : found.at(-1)) ?? null
 }
 
 /** Time zones are named after large cities, which saves keeping a list. */

@@ -15,7 +15,7 @@ import { isSectionHeading, type PostingContent } from './posting-content.ts'
 import { employmentCodes, isOnlyTerms, namesEmployment, saysRemote } from './terms.ts'
 
 const NOT_A_PLACE =
-  /^(?:\d+ |multiple |various |all |other |more )(?:\w+ )?locations?\b|^(?:n\/?a|tb[acd]|various|multiple|not specified|yes|no|map|(?:view|see|show|select|choose|search|get|we|you|our|this|the (?:role|position|job)) .*)$|[?!]|\d{4}-\d\d/i
+  /^(?:\d+ |multiple |various |all |other |more )(?:\w+ )?locations?\b|^(?:n\/?a|tb[acd]|various|multiple|not specified|yes|no|map|(?:view|see|show|select|choose|change|check|find|search|get|we|you|our|this|the (?:role|position|job)) .*)$|[?!]|\d{4}-\d\d/i
 
 function ofKind(facts: Fact[], ...kinds: FactKind[]): Fact[] {
   return facts.filter(({ kind }) => kinds.includes(kind))

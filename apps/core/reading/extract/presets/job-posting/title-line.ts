@@ -62,7 +62,8 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
     if (score === 0) continue
     if (ROLE_WORD.test(text)) score += 1
     if (owners.has(key) || SITE_HINT.test(own) || SITE_HINT.test(outer)) score -= 3
-    if (context.isLink && !page.isEntry) score -= 1.5
+    // A page's own heading often links to the page.
+    if (context.isLink && !page.isEntry) score -= context.headingLevel === 1 ? 0.5 : 1.5
     if (SLOGAN.test(text)) score -= 1
     if (context.aside) score -= 0.5
     if (context.hidden) score -= 1.5
