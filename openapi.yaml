@@ -3182,7 +3182,7 @@ components:
       properties:
         code:
           type: string
-          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left.'
+          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure.'
         host:
           description: Where. Null if the job was judged as a whole.
           anyOf:

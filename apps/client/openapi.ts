@@ -1307,7 +1307,7 @@ export interface FieldTally {
 
 /** Something that a person should look at. */
 export interface HealthWarning {
-  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left. */
+  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure. */
   code: string
   /** Where. Null if the job was judged as a whole. */
   host: string | null

@@ -74,3 +74,12 @@ test('the bar stays within a narrow terminal, and is erased at the end', () => {
   bar.clear()
   expect(written).toEqual(['\r\x1b[K█████░░░░░░░░░░░░░░░ 10/40', '\r\x1b[K'])
 })
+
+test('--variants, --extra and --omit reach the rules', async () => {
+  const flags = { preset: 'product', variants: true, extra: ['image'], omit: ['.ad'] } as const
+  const { extract } = await jobRequestOf(['shop.example'], flags)
+  expect(extract).toMatchObject({ variants: true, extras: ['image'], omit: ['.ad'] })
+  await expect(jobRequestOf(['shop.example'], { ...flags, preset: 'article' })).rejects.toThrow(
+    'need --preset product',
+  )
+})

@@ -17,6 +17,7 @@ export const WARNING_CODES = [
   'many_missing',
   'pages_unsure',
   'pages_left',
+  'values_unsure',
 ] as const
 
 /** Something at a host that a person should look at. It never quotes crawled text. */

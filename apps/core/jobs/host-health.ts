@@ -38,7 +38,7 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHe
     hasRules && findings.fields
       ? judgeFields(host, findings.fields, evidence.healthy, rules)
       : { healthy: evidence.healthy, warnings: hasRules || fetched === 0 ? open('field_empty') : [] }
-  const unsure = findings.unsure ?? 0
+  const { unsure = 0, unsureValues = 0 } = findings
   const copies = warning(
     'copies_differ',
     differing,
@@ -49,6 +49,11 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHe
     'pages_unsure',
     unsure,
     `${counted(unsure, 'page')} at ${host} may no longer show what was asked for. The warnings of the job's pages say which.`,
+  )
+  const values = warning(
+    'values_unsure',
+    unsureValues,
+    `${counted(unsureValues, 'page')} at ${host} gave a value that is not sure or not whole. The warnings of the job's pages say which.`,
   )
   const missing = warning(
     'many_missing',
@@ -63,6 +68,8 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHe
       "The job's left links say why. To keep a page, name its link in follow, or give its URL.",
   )
   const ofPages =
-    fetched > 0 ? [...copies, ...pages, ...unwatched] : [...open('copies_differ'), ...open('pages_unsure')]
+    fetched > 0
+      ? [...copies, ...pages, ...values, ...unwatched]
+      : [...open('copies_differ'), ...open('pages_unsure'), ...open('values_unsure')]
   return { healthy, warnings: [...missing, ...warnings, ...ofPages] }
 }

@@ -20,6 +20,8 @@ export interface HostFindings {
   arrived?: number
   /** Pages that may not be what was asked for. */
   unsure?: number
+  /** Pages with a value that is not sure or not whole. */
+  unsureValues?: number
   /** maxDepth left out a page. */
   isTooDeep?: boolean
   /** A listing, or a page whose links were once followed, says `nofollow`. */

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
+import { keyRulesOf } from '../../core/reading/extract/fields.ts'
 import { useJob } from '../job/job-queries.ts'
 import { hasFields, jobLink, jobTitle } from '../jobs/job-facts.ts'
 import { Heading } from '../ui/heading.tsx'
@@ -18,7 +19,9 @@ function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
       >
         <OutsideLink url={url}>Open the live page</OutsideLink>
       </Heading>
-      {job && hasFields(job) && <History url={url} series={job.series} keyField={job.spec.extract?.key} />}
+      {job && hasFields(job) && (
+        <History url={url} series={job.series} keyField={keyRulesOf(job.spec.extract).key} />
+      )}
       <Versions url={url} />
     </>
   )

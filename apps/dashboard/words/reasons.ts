@@ -43,6 +43,7 @@ const TITLES: Record<string, string> = {
   field_empty: 'The site may have changed its layout',
   many_missing: 'Many records went missing at once',
   copies_differ: 'Copies of a record differ',
+  values_unsure: 'Some values are not sure or not whole',
   pages_unsure: 'Some pages may not be the ones asked for',
   pages_left: 'Some pages are no longer followed',
   partial: 'Some pages could not be fetched',

@@ -5,6 +5,7 @@ import { isWhole } from '../../core/jobs/paging.ts'
 import { answerOf } from '../../core/jobs/request.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import type { Effect } from '../../core/jobs/task-commit.ts'
+import { keyRulesOf } from '../../core/reading/extract/fields.ts'
 import { withoutLinks } from '../../core/reading/follow/found-link.ts'
 import type { Pager } from '../../core/reading/navigation/navigation.ts'
 import type {
@@ -78,7 +79,7 @@ export function basisOf(
   const nofollow = reading.isNofollow ? 'nofollow' : undefined
   const links = reading.links.length > 0 ? 'followed' : nofollow
   const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject, links } as const
-  if (reading.records) return { fields: recordRules.fields, key: rules.extract?.key, ...notes }
+  if (reading.records) return { fields: recordRules.fields, key: keyRulesOf(rules.extract).key, ...notes }
   return { body: reading.fingerprint ?? bodyHash, variant, ...notes }
 }
 

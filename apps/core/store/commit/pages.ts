@@ -66,6 +66,8 @@ function countFinding({ update, ending, finding, url }: EndedPage): void {
   if (change !== 'gone' && finding.version?.basis.links === 'hidden') findings.isNofollow = true
   if (warnings.some(({ code }) => code !== 'not_compared')) findings.unsure = (findings.unsure ?? 0) + 1
   if (!tallies || ending.kind !== 'fetched') return
+  if (ending.warnings.some(({ code }) => code === 'unsure_value' || code === 'cut_value'))
+    findings.unsureValues = (findings.unsureValues ?? 0) + 1
   job.health = addTallies(job.health, tallies)
   findings.fields = addTallies(findings.fields ?? {}, tallies)
   const seen = ending.records?.length ?? 0
