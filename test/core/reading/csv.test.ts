@@ -100,6 +100,13 @@ test.each([
   ['a,b\n+34 612 345 678,80', 'a,b\n#,80'],
   ['a\tb\nPhone:\t020 7946 0958', 'a\tb\nPhone:\t#'],
   ['a,b\n1,+44 20 7946\n0958,2'],
+  [
+    'Permit holder phone,Phone (day time),Номер телефона,GSM\n5550142,5550143,5550144,5550145',
+    'Permit holder phone,Phone (day time),Номер телефона,GSM\n#,#,#,#',
+  ],
+  ['Desk,(503) 555-0142\nYard,(503) 555-0143', 'Desk,#\nYard,#'],
+  ['Field,Value\nPhone,555 0142\nOrder,5550142', 'Field,Value\nPhone,#\nOrder,5550142'],
+  ['Price of phone,Phone (IMEI),a,b\n1234567,1234567,call,503-555-0142'],
   ['Hotel,Phone price,Cell ID,Last contact,Graph\n1234567,1234567,1234567,2024-01-02,1234567'],
 ])('redacts %j', (text, expected = text) => {
   expect(redactTable(text).text).toBe(expected.replaceAll('#', '[redacted-phone]'))

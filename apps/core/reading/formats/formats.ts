@@ -7,6 +7,7 @@ import { closingEmptyElements } from '../html/xhtml.ts'
 import { parseXml } from '../html/xml.ts'
 import type { Redactors } from '../redaction/body.ts'
 import { redactEmbeddedPersons, redactJsonPersons } from '../redaction/json-persons.ts'
+import { redactMarkedAuthors } from '../redaction/marked-authors.ts'
 import { redactHtmlElements, redactXmlElements } from '../redaction/markup.ts'
 import { redactTable } from '../redaction/table.ts'
 import { declaringUtf8 } from './charset.ts'
@@ -49,6 +50,7 @@ export const FORMATS: Record<Format, FormatReader> = {
     prepare: closingEmptyElements,
     parseTree: parseHtml,
     redactElements: redactHtmlElements,
+    redactAuthors: redactMarkedAuthors,
     redactPersons: redactEmbeddedPersons,
     declareUtf8: declaringUtf8,
     isWebPage: true,
@@ -56,6 +58,7 @@ export const FORMATS: Record<Format, FormatReader> = {
   xml: {
     parseTree: (text) => parseXml(text) ?? parseHtml(text),
     redactElements: redactXmlElements,
+    redactAuthors: redactMarkedAuthors,
     redactPersons: redactEmbeddedPersons,
     declareUtf8: declaringUtf8,
     withoutNoise: withoutXmlComments,

@@ -1,7 +1,11 @@
 import type { Document } from 'domhandler'
 import type { RedactionCounts } from '../reading.ts'
+import { REDACTION_VERSION } from '../versions.ts'
+import type { Removal } from './edits.ts'
 import { redactEmails } from './emails.ts'
 import type { MarkupRemoval, Targets } from './markup.ts'
+import { redactNames } from './names.ts'
+import { type People, peopleOf } from './people.ts'
 import { redactPhones } from './phones.ts'
 
 export interface RedactedText {
@@ -14,9 +18,10 @@ export interface RedactedText {
 /** What redaction needs to know of a format. Email addresses and phone numbers are found alike in all. */
 export interface Redactors {
   redactElements?(text: string, targets: Targets): MarkupRemoval
-  redactPersons?(text: string): { text: string; count: number }
+  redactAuthors?(text: string, people: People): Removal
+  redactPersons?(text: string, people?: People): Removal
   /** Takes the place of all the steps, where a match must not run from one value into the next. */
-  redactValues?(text: string): RedactedText
+  redactValues?(text: string, version: number): RedactedText
 }
 
 function redactElements(text: string, format: Redactors, targets: Targets): MarkupRemoval {
@@ -30,20 +35,31 @@ export function redactSelected(source: string, format: Redactors, selectors: str
 }
 
 /** Elements go first, so that a selector such as `a[href$=".example"]` meets the page as it was sent. */
-export function redactBody(source: string, format: Redactors, selectors: string[]): RedactedText {
-  if (format.redactValues) return format.redactValues(source)
-  const elements = redactElements(source, format, { selectors, persons: true })
-  const persons = format.redactPersons?.(elements.text) ?? { text: elements.text, count: 0 }
-  const emails = redactEmails(persons.text)
-  const phones = redactPhones(emails.text)
+export function redactBody(
+  source: string,
+  format: Redactors,
+  selectors: string[],
+  version: number = REDACTION_VERSION,
+): RedactedText {
+  if (format.redactValues) return format.redactValues(source, version)
+  const people = version >= 2 ? peopleOf(source) : undefined
+  const elements = redactElements(source, format, { selectors, persons: true, people })
+  const authors = (people && format.redactAuthors?.(elements.text, people)) ?? {
+    text: elements.text,
+    count: 0,
+  }
+  const persons = format.redactPersons?.(authors.text, people) ?? { text: authors.text, count: 0 }
+  const emails = redactEmails(persons.text, version)
+  const phones = redactPhones(emails.text, version)
+  const text = people ? redactNames(phones.text, people) : phones.text
   return {
-    text: phones.text,
+    text,
     removed: {
       emails: emails.count,
       phones: phones.count,
-      persons: elements.persons + persons.count,
+      persons: elements.persons + authors.count + persons.count,
       selected: elements.selected,
     },
-    document: phones.text === source ? elements.document : null,
+    document: text === source ? elements.document : null,
   }
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { applyEdits, type Edit, EMAIL_MARK, type Removal } from './edits.ts'
 import { glyphAt, glyphsBetween, INLINE_MARKUP, markupIn } from './escapes.ts'
+import { isNoAddress } from './not-addresses.ts'
 
 const AT_SIGN =
   /[@＠]|&(?:amp;){0,2}(?:#0{0,5}64(?!\d);?|#x0{0,4}40;?|commat;)|%(?:25)?40|\\(?:u00|x)40|[[({] ?(?:at|ät|arroba|@) ?[\])}]/gi
@@ -115,7 +116,7 @@ function localStart(text: string, floor: number, sign: number, spelled: boolean)
 }
 
 /** Works outwards from each at-sign, never back past the one before, so the time is linear in the text. */
-export function redactEmails(source: string): Removal {
+export function redactEmails(source: string, version: number): Removal {
   const edits: Edit[] = []
   let floor = 0
   for (const sign of source.matchAll(AT_SIGN)) {
@@ -128,6 +129,7 @@ export function redactEmails(source: string): Removal {
     const inMailto = source.slice(Math.max(0, start - 7), start).toLowerCase() === 'mailto:'
     const end = domainEnd(source, after, spelled, inMailto)
     if (end === null) continue
+    if (version >= 2 && !spelled && !inMailto && isNoAddress(source, start, sign.index, end)) continue
     edits.push({ start, end, text: EMAIL_MARK + markupIn(source.slice(start, end)) })
     floor = end
   }

@@ -75,3 +75,27 @@ export function glyphsBetween(text: string, start: number, end: number): Glyph[]
 export function markupIn(source: string): string {
   return source.includes('<') ? (source.match(new RegExp(INLINE_MARKUP, 'gi'))?.join('') ?? '') : ''
 }
+
+const ESCAPE = /\\{1,8}(?:u([\da-f]{4})|x([\da-f]{2})|([/"']))/gi
+
+/** A short stretch of source without its entities and the escapes of JavaScript. Tags stay. */
+export function unescaped(source: string): string {
+  const text = source.includes('\\')
+    ? source.replace(
+        ESCAPE,
+        (_, long?: string, short?: string, char?: string) => char ?? fromHex(long ?? short!),
+      )
+    : source
+  return text.includes('&') ? decodeHTML(text) : text
+}
+
+/** What a short stretch of source shows, on one line. */
+export function shownIn(source: string): string {
+  return unescaped(source.replace(/<[^<>]*>/g, ' '))
+    .replace(/\s+/g, ' ')
+    .trim()
+}
+
+export function textBefore(text: string, at: number, reach: number): string {
+  return text.slice(Math.max(0, at - reach), at)
+}

@@ -1,95 +1,29 @@
 import { decodeHTML, escapeUTF8 } from 'entities'
-import { parseStrictJson } from '../../json.ts'
 import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
-import { type JsonToken, jsonTokens } from './json-tokens.ts'
+import { type Container, contentOf, outline, ownerOf, type Value } from './json-outline.ts'
+import { AUTHOR_PROPERTY, NAME_PROPERTY, type People } from './people.ts'
 
 const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
 /** What a person sells is not personal data. */
 export const WARES = new Set(['makesOffer', 'hasOfferCatalog'])
 
 const MAY_HAVE_PERSON = /type\\*["'&”][^{}<>]{1,200}?(?:person|patient)\b/i
+const MAY_HAVE_AUTHOR = /(?:author|creator|reviewer|reviewedBy)(?:\\{0,8}["'”]|&(?:quot|#0?34);)\s{0,9}:/
+const ESCAPED_KEY = /&(?:quot|#0?34);\s{0,9}:/
 const KEPT_KEYS = new Set(['@type', 'type', '@context'])
 const SCRIPT_EDGE = /<(\/?)script\b[^<>]*>/gi
 const JSON_ATTRIBUTE = /=(?:"[{[][^"]*"|'[{[][^']*')/g
 const MAX_STRING_NESTING = 3
-
-/** An object or a list. */
-interface Container {
-  parent: Container | null
-  isList: boolean
-  /** The key that it stands under; a list hands its own on to its items. */
-  under: string
-  key: string
-  id: string | null
-  typed: boolean
-  /** The `Person` that it is, or is a detail of. */
-  person: Container | null
-}
-
-interface Value {
-  token: JsonToken
-  container: Container | null
-  key: string
-}
 
 /** For a list of types, as `itemtype` and `typeof` hold. */
 export function namesPerson(types: string): boolean {
   return types.split(/[\s,]+/).some((type) => PERSON_TYPE.test(type))
 }
 
-function contentOf(text: string, { kind, start, end }: JsonToken): string {
-  if (kind === 'word') return text.slice(start, end)
-  const inner = text.slice(start + 1, end - 1)
-  const parsed = inner.includes('\\') ? parseStrictJson(`"${inner}"`) : inner
-  return typeof parsed === 'string' ? parsed : inner
-}
-
-function outline(text: string): { containers: Container[]; values: Value[] } {
-  const containers: Container[] = []
-  const values: Value[] = []
-  const stack: Container[] = []
-  let previous: JsonToken | undefined
-
-  for (const token of jsonTokens(text)) {
-    const open = stack.at(-1) ?? null
-    const key = open?.key ?? ''
-    if (token.kind === '{' || token.kind === '[') {
-      const isList = token.kind === '['
-      const opened = {
-        parent: open,
-        isList,
-        under: key,
-        key: isList ? key : '',
-        id: null,
-        typed: false,
-        person: null,
-      }
-      containers.push(opened)
-      stack.push(opened)
-    } else if (token.kind === '}' || token.kind === ']') {
-      stack.pop()
-    } else if (token.kind === ':') {
-      if (open && previous && values.at(-1)?.token === previous)
-        open.key = contentOf(text, values.pop()!.token)
-    } else if (token.kind !== ',') {
-      values.push({ token, container: open, key })
-    }
-    previous = token
-  }
-  return { containers, values }
-}
-
 /** `@type` may come after the details, and other objects may share a person's `@id`: hence two passes. */
-function markPersons(text: string, containers: Container[], values: Value[]): void {
-  // schema.org's context lets `type` stand for `@type`. Elsewhere it may be a price's unit, as in per person.
-  const aliased = text.includes('schema.org')
-  for (const { token, container, key } of values) {
-    const owner = container?.isList ? container.parent : container
-    if (!owner) continue
-    if (key === '@id') owner.id = contentOf(text, token)
-    if (key !== '@type' && !(key === 'type' && aliased)) continue
-    owner.typed = true
-    if (namesPerson(contentOf(text, token))) owner.person = owner
+function markPersons(containers: Container[]): void {
+  for (const container of containers) {
+    if (container.types !== null && namesPerson(container.types)) container.person = container
   }
   const byId = new Map(
     containers.filter(({ id, person }) => id && person).map((person) => [person.id, person]),
@@ -98,36 +32,76 @@ function markPersons(text: string, containers: Container[], values: Value[]): vo
     const inherited =
       WARES.has(container.under) || KEPT_KEYS.has(container.under) ? null : container.parent?.person
     // Templates give one `@id` to different things, so a type of its own outranks the `@id`.
-    container.person ??= (container.typed ? null : byId.get(container.id)) ?? inherited ?? null
+    container.person ??= (container.types === null ? byId.get(container.id) : null) ?? inherited ?? null
   }
 }
 
-/** Overwrites the values in each schema.org `Person`, and nothing else, so that JSON stays valid. */
-export function redactJsonPersons(text: string, nesting = 0): Removal {
-  if (!MAY_HAVE_PERSON.test(text)) return { text, count: 0 }
+function markFor(source: string): string {
+  const quote = source.startsWith("'") ? "'" : '"'
+  return quote + PERSON_MARK + quote
+}
+
+function mayHavePeople(text: string, people: People | undefined): boolean {
+  if (MAY_HAVE_PERSON.test(text)) return true
+  return (
+    people !== undefined &&
+    (text.includes('@type') || text.includes('@context')) &&
+    MAY_HAVE_AUTHOR.test(text)
+  )
+}
+
+/** An author given as text, or as an object that has a name and no type. */
+function isAuthor({ token, container, key }: Value): boolean {
+  const owner = ownerOf(container)
+  if (token.kind !== 'string' || !owner?.isStructured) return false
+  return AUTHOR_PROPERTY.test(key === 'name' && owner.types === null ? owner.under : key)
+}
+
+function notePersons(text: string, values: Value[], people: People): void {
+  const details = new Map<Container, Record<string, string>>()
+  for (const { token, container, key } of values) {
+    const owner = ownerOf(container)
+    // Other things among a person's details have names too, such as their employer.
+    if (!owner?.person || owner.id !== owner.person.id || !NAME_PROPERTY.test(key)) continue
+    if (owner !== owner.person && owner.id === null) continue
+    details.set(owner, { ...details.get(owner), [key]: contentOf(text, token) })
+  }
+  for (const properties of details.values()) people.notePerson(properties)
+}
+
+/**
+ * Overwrites the values in each schema.org `Person`, and with `people` the authors given as text. Nothing else is
+ * edited, so that JSON stays valid.
+ */
+export function redactJsonPersons(text: string, people?: People, nesting = 0): Removal {
+  if (!mayHavePeople(text, people)) return { text, count: 0 }
   const { containers, values } = outline(text)
-  markPersons(text, containers, values)
+  markPersons(containers)
+  if (people) notePersons(text, values, people)
 
   const edits: Edit[] = []
   const persons = new Set<Container>()
-  let nested = 0
-  for (const { token, container, key } of values) {
+  let others = 0
+  for (const value of values) {
+    const { token, container, key } = value
     const { start, end } = token
     const source = text.slice(start, end)
     if (container?.person && !KEPT_KEYS.has(key)) {
       if (source.slice(1, -1) === PERSON_MARK || /^(?:null|true|false|""|'')$/.test(source)) continue
-      const quote = source.startsWith("'") ? "'" : '"'
-      edits.push({ start, end, text: quote + PERSON_MARK + quote })
+      edits.push({ start, end, text: markFor(source) })
       persons.add(container.person)
-    } else if (token.kind === 'string' && nesting < MAX_STRING_NESTING && MAY_HAVE_PERSON.test(source)) {
+    } else if (people && isAuthor(value) && people.takeAuthor(contentOf(text, token))) {
+      edits.push({ start, end, text: markFor(source) })
+      others++
+    } else if (token.kind === 'string' && nesting < MAX_STRING_NESTING && mayHavePeople(source, people)) {
       // Frameworks hand a page's JSON-LD to their scripts once more, inside a string.
-      const inner = redactJsonPersons(contentOf(text, token), nesting + 1)
+      const inner = redactJsonPersons(contentOf(text, token), people, nesting + 1)
       if (inner.count > 0)
         edits.push({ start, end, text: JSON.stringify(inner.text).replaceAll('</', '<\\/') })
-      nested += inner.count
+      others += inner.count
     }
   }
-  return { text: applyEdits(text, edits), count: persons.size + nested }
+  return { text: applyEdits(text, edits), count: persons.size + others }
 }
 
 function* embeddedJson(html: string): Generator<{ start: number; end: number }> {
@@ -142,32 +116,36 @@ function* embeddedJson(html: string): Generator<{ start: number; end: number }> 
   if (start !== null) yield { start, end: html.length }
 }
 
-function redactPossiblyEscaped(source: string): Removal {
+function* jsonAttributes(html: string): Generator<{ start: number; end: number }> {
+  for (const { 0: attribute, index } of html.matchAll(JSON_ATTRIBUTE))
+    yield { start: index + 2, end: index + attribute.length - 1 }
+}
+
+function redactPossiblyEscaped(source: string, people: People | undefined): Removal {
   // Structured data pasted from a word processor is read, so it must be redacted too.
-  const plain = redactJsonPersons(source.includes('“@type”') ? source.replace(/[“”]/g, '"') : source)
+  const plain = redactJsonPersons(source.includes('“@type”') ? source.replace(/[“”]/g, '"') : source, people)
   if (plain.count === 0) plain.text = source
-  if (plain.count > 0 || !source.includes('&') || !MAY_HAVE_PERSON.test(source)) return plain
-  const { text, count } = redactJsonPersons(decodeHTML(source))
+  if (plain.count > 0 || !source.includes('&')) return plain
+  if (!MAY_HAVE_PERSON.test(source) && !(ESCAPED_KEY.test(source) && mayHavePeople(source, people)))
+    return plain
+  const { text, count } = redactJsonPersons(decodeHTML(source), people)
   return count > 0 ? { text: escapeUTF8(text), count } : plain
 }
 
 /** The same for the JSON in a page's scripts and attributes, which a template may have HTML-escaped. */
-export function redactEmbeddedPersons(html: string): Removal {
-  if (!MAY_HAVE_PERSON.test(html)) return { text: html, count: 0 }
+export function redactEmbeddedPersons(html: string, people?: People): Removal {
+  if (!mayHavePeople(html, people)) return { text: html, count: 0 }
   let count = 0
-  const redact = (source: string): string => {
-    const removal = redactPossiblyEscaped(source)
-    count += removal.count
-    return removal.text
+  const redactEach = (text: string, places: Iterable<{ start: number; end: number }>): string => {
+    const edits: Edit[] = []
+    for (const { start, end } of places) {
+      const removal = redactPossiblyEscaped(text.slice(start, end), people)
+      if (removal.count > 0) edits.push({ start, end, text: removal.text })
+      count += removal.count
+    }
+    return applyEdits(text, edits)
   }
-  const edits = [...embeddedJson(html)].map(({ start, end }) => ({
-    start,
-    end,
-    text: redact(html.slice(start, end)),
-  }))
-  const text = applyEdits(html, edits).replace(
-    JSON_ATTRIBUTE,
-    (attribute) => attribute.slice(0, 2) + redact(attribute.slice(2, -1)) + attribute.slice(-1),
-  )
+  const scripted = redactEach(html, embeddedJson(html))
+  const text = redactEach(scripted, jsonAttributes(scripted))
   return { text, count }
 }

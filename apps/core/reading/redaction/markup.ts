@@ -7,6 +7,7 @@ import { visibleText } from '../html/text.ts'
 import { parseXml } from '../html/xml.ts'
 import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
 import { namesPerson, WARES } from './json-persons.ts'
+import { NAME_PROPERTY, type People } from './people.ts'
 
 const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i
 /** Attributes that hold what an element says, rather than what it is. */
@@ -18,6 +19,8 @@ const LONGEST_BYLINE = 80
 export interface Targets {
   selectors: string[]
   persons: boolean
+  /** Is told the names that are removed. */
+  people?: People
 }
 
 export interface MarkupRemoval {
@@ -86,7 +89,13 @@ function isShort(text: string): boolean {
   return text !== '' && text.length <= LONGEST_BYLINE
 }
 
-function personEdits(person: Element, byId: Map<string | undefined, Element>, emptied: Set<AnyNode>): Edit[] {
+function personEdits(
+  person: Element,
+  byId: Map<string | undefined, Element>,
+  emptied: Set<AnyNode>,
+  people: People | undefined,
+): Edit[] {
+  const properties: Record<string, string> = {}
   const edits: Edit[][] = [attributeEdits(person)]
   let details = 0
   let shown = 0
@@ -106,6 +115,10 @@ function personEdits(person: Element, byId: Map<string | undefined, Element>, em
         // A portrait or a link to a profile names the person too, without being marked as a property.
         if (names.length > 0 || !WHOLE_PAGE.has(person.name)) edits.push(attributeEdits(node))
         if (names.length > 0) edits.push(contentEdits(node, PERSON_MARK, emptied))
+        const property = names
+          .map((name) => name.replace(/^.*[/:]/, ''))
+          .find((name) => NAME_PROPERTY.test(name))
+        if (property) properties[property] ??= node.attribs.content ?? visibleText(node)
       }
       details += names.length
       if (isTag(node) && names.length > 0 && node.children.length > 0) shown++
@@ -114,8 +127,11 @@ function personEdits(person: Element, byId: Map<string | undefined, Element>, em
   }
   // A byline may give the name in a <meta>, and show it beside that unmarked.
   const isByline = (): boolean => details === 0 || isShort(visibleText(person))
-  if (shown === 0 && isByline() && !WHOLE_PAGE.has(person.name))
+  if (shown === 0 && isByline() && !WHOLE_PAGE.has(person.name)) {
     edits.push(contentEdits(person, PERSON_MARK, emptied))
+    properties.name ??= person.attribs.content ?? visibleText(person)
+  }
+  people?.notePerson(properties)
   return edits.flat()
 }
 
@@ -141,7 +157,7 @@ export function redactHtmlElements(text: string, targets: Targets): MarkupRemova
     ...contentEdits(element, '', emptied),
   ])
   const persons = editsOf(seeksPersons ? personsIn(document) : [], (person) =>
-    personEdits(person, byId, emptied),
+    personEdits(person, byId, emptied, targets.people),
   )
   const edited = applyEdits(text, [...selected, ...persons].flat())
   return { text: edited, persons: persons.length, selected: selected.length, document: null }

@@ -1,6 +1,10 @@
 import { createRequire } from 'node:module'
+import { redactCalled } from './called-numbers.ts'
+import { redactCards } from './cards.ts'
 import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
-import { glyphAt, glyphsBetween, markupIn } from './escapes.ts'
+import { glyphsBetween } from './escapes.ts'
+import { isNoPhoneNumber } from './not-numbers.ts'
+import { type Candidate, candidatesFrom, longest, mark } from './written-number.ts'
 
 const PLUS_SIGN =
   /(?:[+＋]|&(?:amp;)?(?:#0{0,5}43;|#x0{0,4}2b;|plus;)|%2b|\\u002b)(?=[ (]?[1-9]|&[#n]|\u00a0|<)/gi
@@ -27,62 +31,11 @@ const LABEL = new RegExp(
 )
 /** It starts with a trunk prefix or an area code in brackets, or else has 9 to 11 digits. */
 const NATIONAL_NUMBER = /^(?!\d{12})(?:[0(](?:\D{0,3}\d){8,14}|\d(?:[ \u00a0.-]?\d){8,10})$/
-const LINE_BREAK = /[ \t]{0,8}(?:\r\n?|\n)[ \t]{0,200}/y
 const PHONE_LINK = /["'=](?:tel|callto|sms|fax):(?:\/\/)?$/i
-const SEPARATOR = /^[ \u00a0\u2009\u202f.()/\u2010-\u2013-]$/
-/** The digits before this are an amount or a time of day. */
-const AMOUNT_TAIL = /^(?:[,:]\d\d?(?!\d)|(?:[ \u00a0]|&nbsp;)?(?:[€$£¥₹%]|&euro;|(?:EUR|USD|GBP)\b)(?! ?\d))/
 const SHOWN_NUMBER = /(?:\((?=\d+\)))?\d(?:[\d ()./\u00a0-]|&nbsp;){4,40}\d/g
-/** ITU-T E.164 allows 15; a written number may add a trunk prefix, as in +44 (0)20. */
-const MAX_DIGITS = 17
 const MIN_DIGITS = 7
 
-/** A number as far as the end of one of its groups of digits. */
-interface Candidate {
-  written: string
-  digits: string
-  end: number
-  /** Whether it runs over a line break, as in pretty-printed markup. */
-  wraps: boolean
-}
-
 let library: typeof import('libphonenumber-js') | undefined
-
-function endsInAmount(text: string, { written, end }: Candidate): boolean {
-  return /\D\d{1,3}$/.test(written) && AMOUNT_TAIL.test(text.slice(end, end + 12))
-}
-
-function candidatesFrom(text: string, from: number): Candidate[] {
-  const candidates: Candidate[] = []
-  let written = ''
-  let digits = ''
-  let end = from
-  let wraps = false
-  for (let at = from, gap = 0; gap <= 4 && digits.length <= MAX_DIGITS;) {
-    LINE_BREAK.lastIndex = at
-    const breaks = digits !== '' && LINE_BREAK.test(text)
-    const glyph = breaks ? { char: ' ', end: LINE_BREAK.lastIndex } : glyphAt(text, at)
-    const char = text.startsWith('\\/', at) ? '/' : glyph.char
-    at = glyph.end
-    if (/^\d$/.test(char)) {
-      digits += char
-      end = at
-      gap = 0
-    } else {
-      if (gap === 0 && digits !== '') candidates.push({ written, digits, end, wraps })
-      wraps ||= breaks
-      if (char !== '' && !SEPARATOR.test(char) && !(char === '+' && digits === '')) break
-      gap++
-    }
-    written += char
-  }
-  return candidates.filter((candidate) => !endsInAmount(text, candidate))
-}
-
-/** The next line is taken in only where the number is not whole without it. */
-function longest(candidates: Candidate[], fits: (candidate: Candidate) => boolean): Candidate | undefined {
-  return candidates.findLast((candidate) => !candidate.wraps && fits(candidate)) ?? candidates.findLast(fits)
-}
 
 function isInternational({ written, digits }: Candidate): boolean {
   // A single dot makes it a decimal, such as a latitude, unless a whole national number follows.
@@ -95,7 +48,7 @@ function isInternational({ written, digits }: Candidate): boolean {
   return number?.isValid() === true && /\d+/.exec(written)![0].startsWith(number.countryCallingCode)
 }
 
-function internationalEnd(text: string, start: number, after: number): number | null {
+function internationalEnd(text: string, start: number, after: number, version: number): number | null {
   const candidates = candidatesFrom(text, after)
   if ((candidates.at(-1)?.digits.length ?? 0) < MIN_DIGITS) return null
   const before = glyphsBetween(text, Math.max(0, start - 12), start)
@@ -104,7 +57,7 @@ function internationalEnd(text: string, start: number, after: number): number | 
   // A time-zone offset, a sum, a build number or an exponent.
   if (/\d[eE]?$/.test(before)) return null
   const found = longest(candidates, isInternational)
-  if (!found) return null
+  if (!found || (version >= 2 && isNoPhoneNumber(text, start, found))) return null
   // In base64 and in a search query, a plus and a run of digits are part of a longer word.
   const inWord = /[a-z]$/i.test(before) || /[a-z]/i.test(text[found.end] ?? '')
   return inWord && found.written === found.digits ? null : found.end
@@ -124,10 +77,6 @@ function shownInLink(text: string, number: Candidate): Edit[] {
         text: PHONE_MARK,
       }
     })
-}
-
-function mark(text: string, start: number, end: number): Edit {
-  return { start, end, text: PHONE_MARK + markupIn(text.slice(start, end)) }
 }
 
 function redactAnnounced(source: string): Removal {
@@ -164,16 +113,24 @@ function redactLabelled({ text, count }: Removal): Removal {
   return { text: applyEdits(text, edits), count: count + edits.length }
 }
 
-export function redactPhones(source: string): Removal {
-  const { text, count } = redactLabelled(redactAnnounced(source))
+function redactInternational({ text, count }: Removal, version: number): Removal {
   const edits: Edit[] = []
   for (const plus of text.matchAll(PLUS_SIGN)) {
     let start = plus.index
     while (text[start] === '\\' && text[start - 1] === '\\') start--
-    const end = internationalEnd(text, start, plus.index + plus[0].length)
+    const end = internationalEnd(text, start, plus.index + plus[0].length, version)
     if (end === null) continue
     const bracketed = text[start - 1] === '(' && text.slice(start, end).includes(')')
     edits.push(mark(text, bracketed ? start - 1 : start, end))
   }
   return { text: applyEdits(text, edits), count: count + edits.length }
+}
+
+export function redactPhones(source: string, version: number): Removal {
+  // Cards go first, since a line of one may be folded in the middle of its number.
+  const cards = version >= 2 ? redactCards(source) : { text: source, count: 0 }
+  const announced = redactAnnounced(cards.text)
+  const known = redactInternational(redactLabelled(announced), version)
+  const { text, count } = version >= 2 ? redactCalled(known) : known
+  return { text, count: cards.count + count }
 }

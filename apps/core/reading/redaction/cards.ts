@@ -1,0 +1,55 @@
+import { redactAnyNumbers } from './any-numbers.ts'
+import { applyEdits, type Edit, type Removal } from './edits.ts'
+import { elementsAt, type Stretch, textsIn } from './source-elements.ts'
+
+/** A property of a vCard or an iCalendar with its folded lines, also where the card is a string in JSON. */
+const CARD_LINE =
+  /(?<=^|\\n|\.)(?:TEL|CONTACT|X-[\w-]{0,40}(?:PHONE|TEL|MOBILE|FAX)(?:-[\w-]{1,20})?)(?:;(?:\\?"[^"\r\n]{0,200}"|[^":\r\n]){0,300})?:((?:\r?\n[ \t]|\\[,;]|[^\r\n\\"<]){1,300})/dgim
+const FOLD = /\r?\n[ \t]/g
+/** The same property in jCard and in xCard. */
+const DATA_CARDS = [
+  /"tel"(?<=\[\s{0,80}"tel")\s{0,80},\s{0,80}\{[^{}]{0,300}\}\s{0,80},\s{0,80}"text"\s{0,80},\s{0,80}"([^"\\]{1,80})/dg,
+  /<tel>\s{0,80}(?:<parameters>(?:(?!<\/?tel>)[^]){0,400}?<\/parameters>\s{0,80})?(?:<text>)?([^<]{1,80})/dg,
+]
+const HCARD_CLASS = /tel(?=["'\s>])(?<=class=(?:["'](?:[^"'<>]{0,200}\s)?)?(?:p-)?tel)/g
+
+/** One pass over the page, which spares most pages the three above. */
+const MAY_HAVE_TEL = /tel(?=["'\s>])(?<![a-z]tel)/
+
+/** A property with parameters is known by itself, as in an excerpt. */
+function hasCardLines(text: string): boolean {
+  return /BEGIN:V|TEL;/.test(text) || /^\s*begin:v/i.test(text.slice(0, 100))
+}
+
+function valuesOf(text: string, pattern: RegExp): Stretch[] {
+  return Array.from(text.matchAll(pattern), ({ 1: source, indices }) => {
+    const [start, end] = indices![1]!
+    return { start, end, source: source! }
+  })
+}
+
+function* phoneValues(text: string): Generator<Stretch> {
+  if (hasCardLines(text)) {
+    for (const line of valuesOf(text, CARD_LINE)) yield { ...line, source: line.source.replace(FOLD, '') }
+  }
+  if (!MAY_HAVE_TEL.test(text)) return
+  for (const pattern of DATA_CARDS) yield* valuesOf(text, pattern)
+  for (const { attributes, content } of elementsAt(text, HCARD_CLASS)) {
+    const title = attributes.get('title')
+    if (title) yield title
+    for (const run of textsIn(content)) yield { ...run, source: run.source.replaceAll('&nbsp;', '\u00a0') }
+  }
+}
+
+/** Removes the numbers in the phone properties of vCard, iCalendar and hCard. */
+export function redactCards(source: string): Removal {
+  const edits = new Map<number, Edit>()
+  let count = 0
+  for (const { start, end, source: value } of phoneValues(source)) {
+    const numbers = redactAnyNumbers(value)
+    if (numbers.count === 0 || edits.has(start)) continue
+    edits.set(start, { start, end, text: numbers.text })
+    count += numbers.count
+  }
+  return { text: applyEdits(source, [...edits.values()]), count }
+}

@@ -1,0 +1,80 @@
+import { applyEdits, PERSON_MARK } from './edits.ts'
+import { markupIn, shownIn, textBefore, unescaped } from './escapes.ts'
+import { findNames, type FoundName } from './find-names.ts'
+import { folded, isDistinct, isNobody, namesIn, withoutLead } from './name-words.ts'
+import type { People } from './people.ts'
+import { elementsAt, textsIn } from './source-elements.ts'
+
+const REACH = 400
+const OPEN_ATTRIBUTE = /\s([\w:-]{1,60})\s?=\s?(?:"[^"]*|'[^']*)$/
+/** These say what an element is or where it leads. */
+const KEPT_ATTRIBUTE = /^(?:class|id|for|name|style|action|(?:.*[:-])?(?:href|src|srcset|url|link))$/i
+const URL_START = /^(?:https?:\/\/|\.{0,2}\/\S|www\.|\S{0,200}\?[\w-]{1,40}=)/i
+const FILE_ENDING = /^\.(?:html?|php|aspx?|pdf|jpe?g|png|gif|webp|svg)\b/i
+const BUSINESS_LABEL =
+  /\b(?:brand|manufacturer|designer|publisher|sold by|seller|company|employer|marke|hersteller|marque|marca|merk)\W{0,4}$/i
+
+const BYLINE_CLASS = /(?:[aA]uthor|[rR]eviewer|[bB]yline)(?<=class=["']?[^"'<>=]{1,200})/g
+const BYLINE_VALUE =
+  /(?:[aA]uthor|[rR]eviewer|[nN]ick)(?:[_-]?[nN]ame)?(?:\\{0,3}"\s?:\s?|=|" content=)\\{0,3}"((?:\\u|[^"\\]){1,80})/dg
+
+function isInUrl(before: string): boolean {
+  const value = unescaped(before)
+    .split(/["<>\n]/)
+    .at(-1)!
+  const word = value.slice(value.lastIndexOf(' ') + 1).replace(/^['(]/, '')
+  // A URL with spaces in it is known only where it is a whole string.
+  return (
+    URL_START.test(`${word}.`) ||
+    (before.includes('"') && !before.endsWith(`>${value}`) && URL_START.test(value))
+  )
+}
+
+function mustStay(text: string, { start, end }: FoundName): boolean {
+  const before = textBefore(text, start, REACH)
+  const open = before.lastIndexOf('<')
+  const tag = open > before.lastIndexOf('>') ? before.slice(open) : ''
+  if (/^<\/?(?:[a-z][\w:-]*(?:\s|$)|$)/i.test(tag)) {
+    const attribute = OPEN_ATTRIBUTE.exec(tag)?.[1]
+    if (attribute === undefined || KEPT_ATTRIBUTE.test(attribute)) return true
+  }
+  return (
+    isInUrl(before) ||
+    FILE_ENDING.test(text.slice(end, end + 6)) ||
+    BUSINESS_LABEL.test(shownIn(before).slice(-20))
+  )
+}
+
+/** A name such as "Rose" is a word too, so it goes only where the page says that it is an author's. */
+function findInBylines(text: string, names: Set<string>): FoundName[] {
+  const places = Array.from(elementsAt(text, BYLINE_CLASS), ({ content }) => textsIn(content)).flat()
+  for (const { 1: source, indices } of text.matchAll(BYLINE_VALUE)) {
+    const [start, end] = indices![1]!
+    places.push({ start, end, source: source! })
+  }
+  return places
+    .map(({ start, end, source }) => ({ start, end, name: folded(withoutLead(shownIn(source))) }))
+    .filter(({ name }) => names.has(name))
+}
+
+/** Removes from the rest of a page the names that were removed from its structured data. */
+export function redactNames(text: string, people: People): string {
+  const known = [...people.names].filter((name) => !isNobody(name))
+  if (known.length === 0) return text
+  const distinct = new Set(known.filter(isDistinct))
+  const found = findNames(text, distinct).filter((place) => !mustStay(text, place))
+  const missed = new Set(known)
+  for (const { name } of found) missed.delete(name)
+  const places = missed.size > 0 ? [...found, ...findInBylines(text, missed)] : found
+  if (places.length === 0) return text
+
+  const { businesses, texts, heading } = people.own()
+  const isAboutPerson = namesIn(heading).some((name) => people.names.has(folded(name)))
+  const watched = isAboutPerson ? texts : [...texts, heading.replace(/\bby .*/i, '')]
+  const capitalised = watched.join('\0').replace(/(?<!\p{L})\p{Ll}/gu, (letter) => letter.toUpperCase())
+  const kept = new Set(findNames(capitalised, distinct).map(({ name }) => name))
+  const edits = places
+    .filter(({ name }) => !kept.has(name) && !businesses.has(name))
+    .map(({ start, end }) => ({ start, end, text: PERSON_MARK + markupIn(text.slice(start, end)) }))
+  return applyEdits(text, edits)
+}
