@@ -16,11 +16,11 @@ interface SavedFormat {
 
 const FOLDER = packagePath('test/upgrade/fixtures')
 
-export function savedFormats(): SavedFormat[] {
-  return readdirSync(FOLDER).map((name) => JSON.parse(readFileSync(`${FOLDER}/${name}`, 'utf8')))
+export function savedFormats(folder = FOLDER): SavedFormat[] {
+  return readdirSync(folder).map((name) => JSON.parse(readFileSync(`${folder}/${name}`, 'utf8')))
 }
 
-export async function saveFormat(service: TestService, paths: string[]) {
+export async function saveFormat(service: TestService, paths: string[], file?: string) {
   const select = async (text: string) => (await service.store.database.pool.query(text)).rows
   const saved: SavedFormat = {
     migration: readMigrations().at(-1)!.name,
@@ -36,7 +36,9 @@ export async function saveFormat(service: TestService, paths: string[]) {
   ))
     saved.tables[name] = (await select(`SELECT t::text AS row FROM ${name} t`)).map(({ row }) => row)
   for (const path of paths) saved.answers[path] = await service.get(path)
-  writeFileSync(`${FOLDER}/${saved.migration}.json`, `${JSON.stringify(saved, null, 1)}\n`, { flag: 'wx' })
+  writeFileSync(file ?? `${FOLDER}/${saved.migration}.json`, `${JSON.stringify(saved, null, 1)}\n`, {
+    flag: 'wx',
+  })
 }
 
 /** Builds the saved database in its own schema version, lets `edit` add to it, then applies the later migrations. */

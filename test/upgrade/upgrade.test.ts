@@ -29,7 +29,9 @@ test.for(savedFormats())(
       change: 'unchanged',
       records: [{ name: 'Mug', price: 6 }],
     })
-    expect(site.hits('/mug')).toMatchObject([{ status: 304 }])
+    // An earlier redaction took something out of this body, so it cannot stand in for the page.
+    expect(site.hits('/mug')).toMatchObject([{ status: 200 }])
+    expect(site.hits('/')).toMatchObject([{ status: 304 }])
     expect(site.hits('/robots.txt')).toEqual([])
 
     expect(run.job.records).toEqual({ seen: 2, new: 0, changed: 1, gone: 0, back: 0 })

@@ -15,6 +15,8 @@ export type Basis =
 export interface BasisNotes {
   /** The version of the code that read the page. */
   reader: string
+  /** The version of the redaction in that code. */
+  redaction: number
   bodyHash: string
   subject: Subject | null
   /** It has links to follow; says `nofollow`; or says that where records may lie behind them. */
@@ -48,7 +50,7 @@ export interface Comparison {
 }
 
 /** Records by identity: the key's value and its occurrence, or the position where there is no key. */
-function identify(
+export function identify(
   records: FieldRecord[],
   key: string | undefined,
 ): Map<string, { label: FieldValue; record: FieldRecord }> {
@@ -85,7 +87,7 @@ function diffRecords(
 }
 
 /** A fingerprint starts with the version of its algorithm, except in format 1. */
-function algorithmOf(fingerprint: string): string {
+export function algorithmOf(fingerprint: string): string {
   return fingerprint.slice(0, fingerprint.indexOf(':') + 1)
 }
 

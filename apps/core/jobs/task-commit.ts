@@ -5,7 +5,7 @@ import type { RecordWrites } from '../records/working-set.ts'
 import type { CacheEntry, CacheKey } from '../store/bodies/cache-entries.ts'
 import type { InMs, Row } from '../store/db/models.ts'
 import type { SiteFile } from '../store/hosts/site-files.ts'
-import type { Basis, Difference } from './change.ts'
+import type { Basis, Difference, PackedObservation } from './change.ts'
 import type { FieldTallies } from './health.ts'
 import type { HostNotes } from './host-notes.ts'
 import type { HostMemory, Wall } from './host-state.ts'
@@ -71,6 +71,8 @@ export type PageEnding =
       httpStatus: number
       records: FieldRecord[] | null
       basis: Basis
+      /** The page as the baseline's version of the redaction leaves it, where that differs. It is never stored. */
+      twin?: PackedObservation
       canonical: string | null
       snapshot: NewSnapshot | null
       /** About this fetch. Those about its series are the finding's. */

@@ -15,6 +15,8 @@ export interface ReadingRules {
   include: string[]
   extract?: ExtractRules
   redact: boolean
+  /** An earlier version of the redaction to go by. Only for a reading that is compared and never stored. */
+  redaction?: number
   /** Emptied whether or not `redact` is set. */
   redactSelectors: string[]
   /** Our name in `<meta name>` and `X-Robots-Tag`. */
@@ -120,6 +122,8 @@ export interface StoredPage {
   packed: PackedBody
   charset: string | null
   headers: Record<string, string>
+  /** As in `BodyFacts`. */
+  redaction: number | null
 }
 
 /** What one page advertises, for a preflight. */
@@ -141,8 +145,12 @@ export interface Survey {
 
 export type SurveyOutcome = { kind: 'surveyed'; survey: Survey } | Exclude<ReadOutcome, { kind: 'read' }>
 
-/** `isRefresh`: an earlier release stored a page that only leads on to another. */
-export type RereadOutcome = { kind: 'read'; reading: Reading; isRefresh: boolean } | ReadFailure
+/**
+ * `isRefresh`: an earlier release stored a page that only leads on to another.
+ * `isEdited`: another version of the redaction left something in it that this one has removed.
+ */
+export type RereadOutcome =
+  { kind: 'read'; reading: Reading; isRefresh: boolean; isEdited?: true } | ReadFailure
 
 export interface ExtractInput {
   /** HTML, XML, JSON, CSV or plain text. */

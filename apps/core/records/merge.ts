@@ -1,5 +1,6 @@
 import { requestKey } from '../jobs/request.ts'
 import type { FieldRecord } from '../reading/extract/rules.ts'
+import { differsOnlyAtMarks } from '../reading/redaction/marks.ts'
 import { decides, identify, type PageMerge } from './identify.ts'
 import type { FieldChange } from './record.ts'
 import { copiesIn, copiesOf, isFilled, isSameRules, ownId, type Copy, type Sighting } from './sighting.ts'
@@ -78,10 +79,13 @@ function differences(merge: PageMerge, record: KnownRecord, label: string, now: 
   const then = record.rules ?? merge.set.pages.get(record.urlKey)?.rules ?? rules
   const reread = isSameRules(then, rules) ? record : (merge.before.get(label) ?? merge.elsewhere.get(label))
   const was = (reread ?? record).fields
+  // Only this page's own last records are restated for a new redaction, and not one that has moved here.
+  const mayBeRedactedOtherwise = then.reader !== rules.reader && !merge.before.has(label)
   return Object.entries(now)
     .filter(([field]) => reread !== undefined || then.fields[field] === rules.fields[field])
     .map(([field, after]) => ({ field, before: was[field] ?? null, after }))
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after))
+    .filter(({ before, after }) => !(mayBeRedactedOtherwise && differsOnlyAtMarks(before, after)))
 }
 
 function update(merge: PageMerge, record: KnownRecord, label: string, copy: Copy): void {

@@ -1,5 +1,7 @@
 import { hostOf } from '../../core/host-name.ts'
+import type { Basis } from '../../core/jobs/change.ts'
 import { pageOf } from '../../core/jobs/request.ts'
+import { FIRST_REDACTION_VERSION, REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { seriesHostId } from '../../core/records/record.ts'
 import type { Run } from '../job-options.ts'
 import type { RequestContext } from '../pipeline/context.ts'
@@ -42,4 +44,21 @@ export async function takeBaseline(context: RequestContext, run: Run): Promise<K
   const early = askedEarly.get(context)
   askedEarly.delete(context)
   return (await early) ?? load(context, run)
+}
+
+/** The version of the redaction that a basis was read with, unless it is today's. */
+export function earlierRedaction({ redaction = FIRST_REDACTION_VERSION }: Basis): number | undefined {
+  return redaction < REDACTION_VERSION ? redaction : undefined
+}
+
+/** The same for the page's baseline, which is left for `takeBaseline`. */
+export async function redactionOfBaseline(context: RequestContext): Promise<number | undefined> {
+  const { run } = context.job
+  if (!run || !context.options.rules.redact) return undefined
+  if (!askedEarly.has(context)) askForBaseline(context, run)
+  const known = await askedEarly.get(context)
+  // While the database is unreachable, the page is read in both ways in case that is needed.
+  if (!known) return REDACTION_VERSION - 1
+  const { version } = known.baseline
+  return version ? earlierRedaction(version.basis) : undefined
 }

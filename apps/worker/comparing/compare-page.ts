@@ -50,7 +50,7 @@ async function compareFetched(
     records,
     basis: { ...ending.basis, links, count: ending.records?.length ?? 0, digest: keyOf(records) },
   }
-  const reread = version && (await readAgain(pageFetch, version, now))
+  const reread = version && (await readAgain(pageFetch, version, now, ending.twin))
 
   const judgement = judgeFetch(pageFetch, ending, reread)
   switch (judgement.kind) {

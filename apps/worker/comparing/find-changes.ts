@@ -7,6 +7,7 @@ import type { FieldRecord } from '../../core/reading/extract/rules.ts'
 import { MB, MOST_RESULT_BYTES } from '../../core/reading/size.ts'
 import type { BaselineVersion } from '../../core/store/records/baselines.ts'
 import type { RequestContext } from '../pipeline/context.ts'
+import { earlierRedaction } from './baseline.ts'
 import { compareRecords } from './compare-records.ts'
 import type { Fetched, PageFetch } from './page-fetch.ts'
 import { rereadSnapshot } from './reread.ts'
@@ -59,12 +60,21 @@ export async function readAgain(
   pageFetch: PageFetch,
   version: BaselineVersion,
   now: PackedObservation,
+  twin: PackedObservation | undefined,
 ): Promise<PackedObservation | null> {
   if (isSameBasis(version.basis, now.basis)) return null
   const { context, url, pageKey } = pageFetch
   const carried = await carriedBefore(context, version)
-  if (!carried && version.basis.bodyHash === now.basis.bodyHash) return now
-  return rereadSnapshot(context, { url: version.finalUrl ?? url, pageKey }, version.lastSeenAt, carried)
+  if (!carried && version.basis.bodyHash === (twin ?? now).basis.bodyHash) return now
+  const request = { url: version.finalUrl ?? url, pageKey }
+  const redaction = context.options.rules.redact ? earlierRedaction(version.basis) : undefined
+  const reread = await rereadSnapshot(context, request, version.lastSeenAt, carried, redaction)
+  if (redaction === undefined || !(twin || carried)) return reread
+
+  const { lookups, reader } = context.crawler
+  const last = reread ?? { records: (await lookups.versionRecords(version)) ?? '[]', basis: version.basis }
+  const input = { last, twin: twin ?? now, now, carried: Object.keys(carried ?? {}) }
+  return (await reader.compare('restateBaseline', input, context.job.id)) ?? reread
 }
 
 /** `before` gives the baseline's records as today's rules read them, if that is known. */

@@ -1,4 +1,4 @@
-import type { Basis } from '../../core/jobs/change.ts'
+import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
 import { withCarried } from '../../core/jobs/carried.ts'
 import type { PageWarning, Reason } from '../../core/jobs/outcomes.ts'
 import { isWhole } from '../../core/jobs/paging.ts'
@@ -12,6 +12,7 @@ import type {
   BodyFacts,
   PackedBody,
   Reading,
+  ReadingRules,
   ReceivedPage,
   RereadOutcome,
 } from '../../core/reading/reading.ts'
@@ -21,6 +22,8 @@ import { hasFormFor } from '../../core/reading/stored-form.ts'
 import { REDACTION_VERSION } from '../../core/reading/versions.ts'
 import { loadPackedBody } from '../../core/store/bodies/bodies.ts'
 import type { StoredCacheEntry } from '../../core/store/bodies/cache-entries.ts'
+import { toJson } from '../../core/store/db/rows.ts'
+import { redactionOfBaseline } from '../comparing/baseline.ts'
 import type { UrlOptions } from '../job-options.ts'
 import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
@@ -49,6 +52,13 @@ interface Content {
   /** Only for a page of a listing. */
   pager?: Pager
   warning?: PageWarning
+  twin?: Twin
+}
+
+/** The same page as an earlier version of the redaction leaves it. Only that can be compared with its baseline. */
+interface Twin {
+  reading: Reading
+  hash: string
 }
 
 /** Readings kept beside one body: enough for the few jobs that watch a URL with different rules. */
@@ -58,11 +68,19 @@ function wantsSnapshot({ job, host }: RequestContext, reading: Reading): boolean
   return job.spec.snapshots && (!reading.signals.noarchive || Boolean(host.policy.licence))
 }
 
+function isOfOtherRedaction({ charset, redaction }: BodyFacts, { redact }: ReadingRules): boolean {
+  return redact && charset !== null && redaction !== REDACTION_VERSION
+}
+
+/** Whether the stored body is the page as it came, so that any version of the redaction can be applied to it. */
+function hasOriginal({ body, hasBody }: StoredCacheEntry): boolean {
+  return hasBody && Object.values(body.removed).every((count) => count === 0)
+}
+
 /** Whether a 304 could be served in full from the entry. */
 export function canServe(entry: StoredCacheEntry, context: RequestContext): boolean {
   const { rules, rulesKey } = context.options
-  const isText = entry.body.charset !== null
-  if (rules.redact && isText && entry.body.redaction !== REDACTION_VERSION) return false
+  if (isOfOtherRedaction(entry.body, rules) && !hasOriginal(entry)) return false
   const reading = entry.readings.pages?.[rulesKey]
   if (!hasFormFor(entry.body, context.request.url, rules, reading !== undefined)) return false
   // A pager is read before redaction, so the stored body cannot give it.
@@ -78,7 +96,13 @@ export function basisOf(
 ): Basis {
   const nofollow = reading.isNofollow ? 'nofollow' : undefined
   const links = reading.links.length > 0 ? 'followed' : nofollow
-  const notes = { reader: recordRules.reader, bodyHash, subject: reading.subject, links } as const
+  const notes = {
+    reader: recordRules.reader,
+    redaction: REDACTION_VERSION,
+    bodyHash,
+    subject: reading.subject,
+    links,
+  } as const
   if (reading.records) return { fields: recordRules.fields, key: keyRulesOf(rules.extract).key, ...notes }
   return { body: reading.fingerprint ?? bodyHash, variant, ...notes }
 }
@@ -91,6 +115,11 @@ function closed(
 ): Reason | null {
   const { rules, paginate } = context.options
   return withheld(context, headers, rules.follow || paginate ? { ...signals, noindex: false } : signals)
+}
+
+function observationOf({ options, request }: RequestContext, twin: Twin): PackedObservation {
+  const reading = withCarried(twin.reading, request.state.lineage?.carried)
+  return { records: toJson(reading.records ?? []), basis: basisOf(options, reading, twin.hash) }
 }
 
 function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
@@ -133,6 +162,7 @@ function fetched(context: RequestContext, content: Content, cacheEffects: Effect
     httpStatus: status,
     records,
     basis,
+    twin: content.twin && observationOf(context, content.twin),
     canonical,
     snapshot,
     warnings,
@@ -169,6 +199,20 @@ function updateCache(context: RequestContext, content: Content, earlier: StoredC
   })
 }
 
+async function readTwin(
+  context: RequestContext,
+  page: ReceivedPage,
+  facts: BodyFacts,
+): Promise<Twin | undefined> {
+  const redaction = facts.redaction === null ? undefined : await redactionOfBaseline(context)
+  if (redaction === undefined) return undefined
+  const { crawler, job, options } = context
+  const rules = { ...options.rules, follow: false, redaction }
+  const read = await crawler.reader.read(page, rules, { keepBody: false }, job.id)
+  if (read.kind !== 'read' || read.facts.hash === facts.hash) return undefined
+  return { reading: read.reading, hash: read.facts.hash }
+}
+
 /** Reads a 2xx. `stage` says whether this is the page as the job wants it, or the browser's input or output. */
 export async function readContent(
   context: RequestContext,
@@ -193,7 +237,8 @@ export async function readContent(
   if (pager?.kind === 'failed') return pageEnded(pager, status)
   const session = await checkSession(context, page, read.reading, pager)
   if (session.kind === 'lost') return session.result
-  const content = { ...read, status, headers, pager, warning: session.warning }
+  const twin = await readTwin(context, page, read.facts)
+  const content = { ...read, status, headers, pager, warning: session.warning, twin }
   return fetched(context, content, isCacheable(context) ? updateCache(context, content, earlier) : [])
 }
 
@@ -220,11 +265,23 @@ function withNewDirectives(
 function readStored(
   { crawler, job, options, request }: RequestContext,
   facts: BodyFacts,
+  redaction?: number,
 ): Promise<RereadOutcome | null> {
   return crawler.memory.withStoredBody(job.id, facts.size, async () => {
     const packed = await loadPackedBody(crawler.store.database, facts.hash)
-    return packed && crawler.reader.reread({ ...facts, url: request.url, packed }, options.rules, job.id)
+    return (
+      packed &&
+      crawler.reader.reread({ ...facts, url: request.url, packed }, { ...options.rules, redaction }, job.id)
+    )
   })
+}
+
+/** Another series has stored the body by today's redaction. Whether the baseline's version would store the same. */
+async function suitsBaseline(context: RequestContext, entry: StoredCacheEntry): Promise<boolean> {
+  const redaction = entry.body.redaction === null ? undefined : await redactionOfBaseline(context)
+  if (redaction === undefined || redaction === entry.body.redaction) return true
+  const read = hasOriginal(entry) ? await readStored(context, entry.body, redaction) : null
+  return read?.kind === 'read' && !read.isEdited
 }
 
 /** Serves a 304 from the reading kept for these rules, or else from the stored body. */
@@ -234,15 +291,18 @@ export async function readUnmodified(
   entry: StoredCacheEntry,
 ): Promise<TaskResult> {
   const { options, request } = context
-  const facts = entry.body
-  const known = entry.readings.pages?.[options.rulesKey]
+  const askInFull: TaskResult = { effects: [{ kind: 'delete_cache_entry', key: entry }], next: request }
+  if (!(await suitsBaseline(context, entry))) return askInFull
+  const isOutdated = isOfOtherRedaction(entry.body, options.rules)
+  const facts = isOutdated ? { ...entry.body, redaction: REDACTION_VERSION } : entry.body
+  const known = isOutdated ? undefined : entry.readings.pages?.[options.rulesKey]
   let reading: Reading | undefined = known
   if (!reading) {
-    const read = await readStored(context, facts)
+    const read = await readStored(context, entry.body)
     // It was erased a moment ago, so the page is asked for again in full.
     if (!read) return { effects: [], next: request }
     if (read.kind === 'failed') return pageEnded(read, 304)
-    if (read.isRefresh) return { effects: [{ kind: 'delete_cache_entry', key: entry }], next: request }
+    if (read.isRefresh || read.isEdited) return askInFull
     reading = read.reading
   }
   // The stored validators may be newer than those among the stored headers.

@@ -105,7 +105,7 @@ export async function restoreBody({ url, packed, charset, headers }: StoredPage)
 /** The body as it may be stored: the same bytes if nothing had to go, else the edited text in UTF-8. */
 export function withoutPersonalData(
   body: Body,
-  { redact, redactSelectors }: Pick<ReadingRules, 'redact' | 'redactSelectors'> = {
+  { redact, redactSelectors, redaction }: Pick<ReadingRules, 'redact' | 'redactSelectors' | 'redaction'> = {
     redact: true,
     redactSelectors: [],
   },
@@ -116,8 +116,9 @@ export function withoutPersonalData(
   }
   if (!body.format) return { body: { ...body, headers }, removed: NOTHING_REMOVED }
 
-  const remove = redact ? redactBody : redactSelected
-  const { text, removed, document } = remove(body.text, body.format, redactSelectors)
+  const { text, removed, document } = redact
+    ? redactBody(body.text, body.format, redactSelectors, redaction)
+    : redactSelected(body.text, body.format, redactSelectors)
   if (text === body.text) return { body: { ...body, headers, document: document ?? body.document }, removed }
 
   const type = headers['content-type']

@@ -104,7 +104,7 @@ function readAndPack(
   const reading = readingOf(body, url, rules)
   const { bytes, charset, headers, format } = file ?? body
   // Nothing is taken out of a binary body, so it must not be marked as redacted.
-  const redaction = rules.redact && format ? REDACTION_VERSION : null
+  const redaction = rules.redact && format ? (rules.redaction ?? REDACTION_VERSION) : null
   const facts = { hash: sha256(bytes), size: bytes.length, charset, headers, redaction, removed }
   return { kind: 'read', facts, packed: keepBody ? packBody(bytes) : null, reading }
 }
@@ -155,12 +155,17 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
     const stored = await restoreBody(page)
     const isFile = stored.format !== FORMATS.pdf && isPdfToRead(stored, page.url, rules)
     const text = isFile ? await pdfAsText(stored) : stored
+    const isOfOtherVersion =
+      page.redaction !== null && page.redaction !== (rules.redaction ?? REDACTION_VERSION)
     // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
-    const body = isFile || text.format?.isTable ? withoutPersonalData(text, rules).body : text
+    const needsRedaction = isFile || isOfOtherVersion || text.format?.isTable
+    // Selectors have been applied, and could match other elements in what they left.
+    const body = needsRedaction ? withoutPersonalData(text, { ...rules, redactSelectors: [] }).body : text
     return {
       kind: 'read',
       reading: readingOf(body, page.url, rules),
       isRefresh: refreshIn(page, body) !== null,
+      ...(isOfOtherVersion && body.text !== text.text && { isEdited: true }),
     }
   } catch (error) {
     return failure(error)

@@ -28,7 +28,7 @@ export interface Reader {
     options: { keepBody: boolean },
     owner?: Owner,
   ): Promise<ReadOutcome>
-  /** Reads stored bytes as they are. Only a table, and the text of a stored PDF, are redacted now. */
+  /** Reads stored bytes. A table, the text of a stored PDF and a body of another redaction are redacted now. */
   reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
   /** Redacts as a job does by default. It has a thread of its own, so that it never holds up a crawl. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
@@ -90,8 +90,14 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
         await pool.call('readResponse', [sendable(page), rules, options], timeLimitMs, owner),
       )
     },
-    async reread({ url, packed, charset, headers }, rules, owner) {
-      const page = { url, charset, headers, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
+    async reread({ url, packed, charset, headers, redaction }, rules, owner) {
+      const page = {
+        url,
+        charset,
+        headers,
+        redaction,
+        packed: { codec: packed.codec, bytes: exact(packed.bytes) },
+      }
       return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs, owner))
     },
     async extract(input) {

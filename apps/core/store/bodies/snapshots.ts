@@ -78,10 +78,9 @@ export async function saveSnapshots(
 
 /** A snapshot for a reading thread. Null if it has been erased. */
 export async function loadStoredPage(sql: Sql, id: string): Promise<StoredPage | null> {
-  const { rows } = await sql.query<Pick<Row<'Snapshot'>, 'url' | 'charset' | 'headers' | 'bodyHash'>>(
-    'SELECT url, charset, headers, body_hash AS "bodyHash" FROM snapshots WHERE id = $1',
-    [id],
-  )
+  const { rows } = await sql.query<
+    Pick<Row<'Snapshot'>, 'url' | 'charset' | 'headers' | 'bodyHash' | 'redaction'>
+  >('SELECT url, charset, headers, body_hash AS "bodyHash", redaction FROM snapshots WHERE id = $1', [id])
   const [snapshot] = rows
   const packed = snapshot && (await loadPackedBody(sql, snapshot.bodyHash))
   return packed ? { ...snapshot, packed } : null
