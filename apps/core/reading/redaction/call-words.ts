@@ -9,7 +9,7 @@ const UNSPACED = '電話|电话|致电|致電|拨打|撥打|請撥|热线|熱線
 
 /** These can hardly be about anything else. */
 export const CALL = `${anyOf(
-  'call|calling|dial|telephone|hotline|helpline|whatsapp|sms',
+  'call|calling|dial|telephone|hotline|helpline|freephone|toll[ -]free|switchboard|whatsapp|sms',
   'ruf(?:en?|t)?|anruf(?:en)?|telefonisch|rufnummer|telefonnummer|bel(?:t|len)?|telefoonnummer',
   'appel(?:ez|er|le)|t[ée]l[ée]phon(?:ez|er|e)|composez|ll[aá]m(?:a|e|en|ar|ando)(?:nos|me)?|tel[ée]fon[oe]',
   'chiam(?:a|are|ate|ando)(?:ci|mi)?|telefona(?:re|te)?(?:ci)?|lig(?:ue|ar)|ring[ae]|soita|soittamalla',
@@ -19,7 +19,8 @@ export const CALL = `${anyOf(
 
 /** These are also a piece of jewellery, a heading or a word in code. */
 export const MAYBE_CALL = anyOf(
-  'ring|text|phone|fax|contact|reach(?:ed)?|erreichen|contactez|joignable|cont[aá]ct[ae]nos|contattaci',
+  String.raw`(?<!\p{L} )ring|(?<=\b(?:please|just|simply|or|and|to|can|then|a) )ring|ring(?= (?:us|me|oss|os)\b)`,
+  'text|phone|fax|contact|reach(?:ed)?|erreichen|contactez|joignable|cont[aá]ct[ae]nos|contattaci',
 )
 
 /** Leads straight to the number, as in "call us" and "call the desk on". */
@@ -33,10 +34,10 @@ export const CALL_AFTER = /^ ?(?:anrufen|erreichbar|bellen|(?:まで|に|へ)お
 
 /** Says that the number after it is of another kind. */
 export const OTHER_NUMBER = anyOf(
-  'order|case|ref(?:erence)?|invoice|ticket|account|customer (?:number|no)|id|code|pin|passcode|sku|isbn|ean|upc|gtin',
-  'item|part|model|serial|tracking|claim|policy|docket|permit|licen[cs]e|quot(?:e|ing)|price|version|returns?|returned',
-  String.raw`(?:bestell|auftrag|kunden(?=n)|artikel|rechnung|akten|vorgang|zamówie|objedn|заказ|артикул|order|klant(?=n))\p{L}*`,
-  'preis|commande|dossier|facture|réf(?:érence)?|prix|pedido|expediente|factura|referencia|precio|ordine|codice|prezzo|preço',
+  '(?<!to )order|case|ref(?:erence)?|invoice|ticket|account|customer (?:number|no)|id|code|pin|passcode|sku|isbn|ean|upc|gtin',
+  'item|part|model|serial|tracking|claim|policy|docket|permit|licen[cs]e|quot(?:e|ing)|version|returns?|returned',
+  String.raw`(?:bestell|auftrag|kunden(?=n)|artikel|rechnung|akten|vorgang|zamówie|objedn|заказ|артикул|order(?=n)|klant(?=n))\p{L}*`,
+  'commande|dossier|facture|réf(?:érence)?|pedido|expediente|factura|referencia|ordine|codice',
 )
 
 /** "Call" as programmers use it. */

@@ -5,9 +5,9 @@ import { type Candidate, candidatesFrom, mark } from './written-number.ts'
 
 /** Seven digits where words end. Numbers are looked for first, since that is much faster than looking for the words. */
 const NUMBER_START =
-  /\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00a0)\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&nbsp;){0,3}\d){6}/g
+  /\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00a0)\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
 const REACH = 400
-const MOST_WORDS = 7
+const MOST_WORDS = 10
 
 const NORTH_AMERICAN = /^(?:1[ .-]?)?(?:\([2-9]\d\d\)[ -]?|[2-9]\d\d[ .-])\d{3}[ .-]\d{4}$/
 const WITH_AREA_CODE = /^(?:8 ?)?\(\d{2,5}\)/
@@ -75,7 +75,7 @@ function isAskedFor(words: string, form: Form): boolean {
   if (!leadsOn && ENDS_AS_OTHER.test(between)) return false
   const isCall = cues.some((one) => one[1] !== undefined && cue.index - one.index < 20)
   const isApart = between.includes(BLOCK_MARK)
-  if (form === 'sure') return leadsOn || count === 0 || (isCall && (!isApart || count <= 3))
+  if (form === 'sure') return leadsOn || count === 0 || (isCall && count <= (isApart ? 3 : 6))
   if (isApart || CODE_CALL.test(words.slice(Math.max(0, cue.index - 12)))) return false
   return isCall ? leadsOn || count === 0 : leadsOn && /^[ -](?:us|me|oss|os|nous|sie)\b/i.test(between)
 }

@@ -14,9 +14,10 @@ const FILE_ENDING = /^\.(?:html?|php|aspx?|pdf|jpe?g|png|gif|webp|svg)\b/i
 const BUSINESS_LABEL =
   /\b(?:brand|manufacturer|designer|publisher|sold by|seller|company|employer|marke|hersteller|marque|marca|merk)\W{0,4}$/i
 
-const BYLINE_CLASS = /(?:[aA]uthor|[rR]eviewer|[bB]yline)(?<=class=["']?[^"'<>=]{1,200})/g
+const BYLINE_CLASS =
+  /(?:[aA]uthor|[rR]eviewer|[bB]yline|review[_-]{0,2}[nN]ame)(?<=class=["']?[^"'<>=]{1,200})/g
 const BYLINE_VALUE =
-  /(?:[aA]uthor|[rR]eviewer|[nN]ick)(?:[_-]?[nN]ame)?(?:\\{0,3}"\s?:\s?|=|" content=)\\{0,3}"((?:\\u|[^"\\]){1,80})/dg
+  /(?:[aA]uthor|[rR]eviewer|[nN]ick)[\w-]{0,12}(?:\\{0,3}"\s?:\s?\[?|=|" content=)\\{0,3}"((?:\\u|[^"\\]){1,80})/dg
 
 function isInUrl(before: string): boolean {
   const value = unescaped(before)
@@ -53,7 +54,10 @@ function findInBylines(text: string, names: Set<string>): FoundName[] {
     places.push({ start, end, source: source! })
   }
   return places
-    .map(({ start, end, source }) => ({ start, end, name: folded(withoutLead(shownIn(source))) }))
+    .map(({ start, end, source }) => {
+      const name = withoutLead(source)
+      return { start: start + source.length - name.length, end, name: folded(shownIn(name)) }
+    })
     .filter(({ name }) => names.has(name))
 }
 
@@ -63,9 +67,7 @@ export function redactNames(text: string, people: People): string {
   if (known.length === 0) return text
   const distinct = new Set(known.filter(isDistinct))
   const found = findNames(text, distinct).filter((place) => !mustStay(text, place))
-  const missed = new Set(known)
-  for (const { name } of found) missed.delete(name)
-  const places = missed.size > 0 ? [...found, ...findInBylines(text, missed)] : found
+  const places = [...found, ...findInBylines(text, new Set(known))]
   if (places.length === 0) return text
 
   const { businesses, texts, heading } = people.own()

@@ -3,7 +3,7 @@ import { textBefore, unescaped } from './escapes.ts'
 const REACH = 200
 const PERCENT = /%(?:25)?([0-7][\da-f])/gi
 
-const USER_IN_URL = /^[\w.~+-]*(?:%40[\w.-]+(?=:))?(?::[^\s/?#"'<>@,;&|\\]*)?$/
+const USER_IN_URL = /^[\w.~+-]*(?:%40[\w.-]+(?=:))?(?::[^\s/?#"'<>,;&|\\]*)?$/
 const SCHEME = /[a-z\d]:$/i
 const MAIL_SCHEME = /(?:mail(?:to)?|xmpp|sips?|acct):$/i
 /** In `smtp://desk%40shop.example:secret@host`, the user's name is an address. */
@@ -11,7 +11,7 @@ const LATER_SIGN = /^(?::[^\s/"'<>@]*)?@/
 const WEB_LINK = /href=["']?https?:$/i
 
 /** As in `host:team/app`, `host:~` and `host:app.git`, and in a database's `host:5432/app`. */
-const REMOTE_PATH = /^:(?!\/\/)(?:~|[\w.-]*\/|[\w-]+\.[a-z]{2,4}(?![\w.@-]))/
+const REMOTE_PATH = /^:(?!\/\/)(?:~|\d{2,5}:[a-z]|[\w.-]*\/|[\w-]+\.[a-z]{2,4}(?![\w.@-]))/
 const SSH_COMMAND = /(?:^|[^\w-])(?:ssh|sftp|mosh|ssh-copy-id)(?: +-{1,2}\w[\w-]*(?:[ =][^\s-]\S*)?){0,6} +$/
 const COPY_COMMAND = /\b(?:scp|rsync) /
 const ID_LABEL = /(?:\b(?:message-id|in-reply-to|content-id)(?:: ?<?|\/[\w+=-]*)|\bcid:|(?:^|\n)UID:)$/i

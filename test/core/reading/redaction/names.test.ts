@@ -100,6 +100,12 @@ test.each([
   expectAfter(reviewBy(person('Given Surname')) + data, '<p>Given Surname</p>'),
 )
 
+test('a name without capitals goes from a byline', () =>
+  expectAfter(
+    reviewBy('Given Surname'),
+    '<p class=byline>By «given surname»</p><script>a = {"authors":["«given surname»"]}</script>',
+  ))
+
 test('a page about a person loses its heading', () =>
   expectAfter(script(person('Given Middle Surname')), '<h1>«Given Middle Surname»</h1>'))
 

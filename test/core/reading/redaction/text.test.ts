@@ -88,6 +88,7 @@ test.each(
     git+ssh://git@shop.example/a ftp://guest@shop.example https://user@shop.example src="//key@shop.example/1"
     "https:\/\/0a1b@errors.shop.example\/42" "https:\u002F\u002F0a1b\u0040errors.shop.example\u002F42"
     ?dsn=https%3A%2F%2F0a1b%40errors.shop.example%2F42 https:&#x2F;&#x2F;0a1b&#64;errors.shop.example&#x2F;42
+    postgres://app:p@ss@db.shop.example/app jdbc:oracle:thin:app/pw@db.shop.example:1521:app
     UID:20260101-17@shop.example Message-ID: &lt;20260101.17@shop.example&gt;
     unicode-range:U+2474-2475,u+2460-2473; mask("+7 (999) 999-99-99")
     Date.now() + 31536000000, now()+31536000000, x = t + 31536000123; list[0] + 4420794609 <b>now()</b> <i>+</i> <i>31536000000</i>
@@ -115,6 +116,7 @@ test.each(
     Give us a ring on «020 7946 0958» 24 hours a day. Call «1-800-555-0142»x12. Call «555-0142» today
     Call us about your order on «020 7946 0958». Call us today! «(503) 555-0142». Call «5035550142»
     <h3>Call us</h3><p><b>«020&nbsp;7946&nbsp;0958»</b></p> <img alt="Call «020 7946 0958»"> "Call us:\n«020 7946 0958»"
+    Please ring «01632 960123». Call to order: «503&#8209;555&#8209;0142». Call the desk in our old north office at «503-555-0142»
     Rufen Sie uns an unter «030 / 23125-123». Bitte unter «030 23125123» anrufen. Bel ons op «020-1234567»
     Appelez-nous au «01 99 00 12 34». Ll&aacute;manos al «912 345 678». Chiamaci al «02 1234 5678». Ligue para «(11) 91234-5678»
     Zadzwoń pod «512 345 678». Ring oss på «32 12 34 56». Звоните по телефону «8 (800) 555-01-42». お電話は«03-5550-0143»まで
@@ -126,7 +128,7 @@ test.each(
 test.each(
   lines(String.raw`
     Call us about order 503-555-0142. Call and quote case number 020 7946 0958. Call about #503-555-0142
-    Call for price: 129 999 000. Call now 1 299 000 € Call now for 100-2000 units. Ring 585 123 456. Gold ring 0123456789
+    Call for price: 129 999 000. Call now 1 299 000 € Call now for 100-2000 units. Ring 585 123 456. Gold ring 012-345-6789
     Call us on 01.10.2026 or call on 2026-10-01 14:00. Call us 09.00-17.00. Call us at 0900-1700. Call 2019-2020
     Each call at 4294967295 fails. The function call 2147483647. Call 4294967295 times. fn.call(0, 503-555-0142)
     Call connect() on 192.168.100.200. The call returns 0123456789. callback 503-555-0142. Call us at 98101-2009
