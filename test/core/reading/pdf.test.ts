@@ -5,6 +5,7 @@ import { afterAll, expect, test } from 'vitest'
 import { unpackBody } from '../../../apps/core/reading/packing.ts'
 import { hasFormFor } from '../../../apps/core/reading/stored-form.ts'
 import { createReader } from '../../../apps/core/reading/threads/reader.ts'
+import { REDACTION_VERSION } from '../../../apps/core/reading/versions.ts'
 import { at, pdfOf } from '../../support/pdf.ts'
 import { bytesOf, page, RULES } from './pages.ts'
 
@@ -35,7 +36,7 @@ test.each([
   const outcome = await read(bytes, rules, type)
   expect(outcome.reading.records).toEqual(REDACTED)
   expect(outcome.facts).toMatchObject({
-    redaction: 1,
+    redaction: REDACTION_VERSION,
     removed: { emails: 1 },
     headers: { 'content-type': 'text/plain; charset=utf-8' },
   })

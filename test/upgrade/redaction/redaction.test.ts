@@ -8,7 +8,7 @@ import { openUpgraded, savedFormats, saveFormat } from '../saved-format.ts'
 import { openWeb } from '../scenario.ts'
 import { shopOn, watchesWith } from './shop.ts'
 
-/** A database for each earlier version of the redaction, as its release wrote it. */
+/** A database for each earlier version of the redaction. Save one with `--mode save-redaction` before raising it. */
 const FOLDER = packagePath('test/upgrade/redaction/fixtures')
 
 async function openShop(day: 1 | 2, saved?) {
