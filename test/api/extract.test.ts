@@ -42,3 +42,11 @@ test.each([
 ])('%j is refused', async (extract, cause) => {
   expect(problem(await api.send('POST', '/extract', { html: '<p>', extract }), 400)).toMatch(cause)
 })
+
+test('pasted plain text keeps its lines as an article', async () => {
+  const { records } = await api.post('/extract', {
+    html: 'Mon  9-17\nTue 10-18',
+    extract: { preset: 'article' },
+  })
+  expect(records[0].markdown).toContain('Mon  9-17\nTue 10-18')
+})

@@ -44,6 +44,7 @@ test('extracts from given HTML or JSON, redacted', async () => {
   expect(await reader.extract({ url, html: 'x<h1>a@b.example</h1>', extract: rules.extract })).toEqual({
     kind: 'read',
     records: [{ title: '[redacted-email]' }],
+    warnings: [],
   })
   const json = await reader.extract({ url, html: '{"a":"ñ"}', extract: { fields: { a: { json: 'a' } } } })
   expect(json.records).toEqual([{ a: 'ñ' }])

@@ -173,13 +173,14 @@ export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise
 }
 
 /** Pasted text has no Content-Type. Where it is neither markup nor JSON, the rules say what it is meant to be. */
-function pastedType(text: string, { fields = {} }: ExtractInput['extract']): string {
+function pastedType(text: string, { fields = {}, preset }: ExtractInput['extract']): string {
   if (/^\s*<\?xml/.test(text)) return 'application/xml'
   if (/^\s*[<{[]/.test(text)) return 'text/html'
   const attempts = Object.values(fields).flatMap(attemptsOf)
   if (attempts.some(({ css, schema, meta }) => css ?? schema ?? meta)) return 'text/html'
   if (attempts.some(({ json }) => json)) return 'text/csv'
-  return attempts.some(({ pattern }) => pattern) ? 'text/plain' : 'text/html'
+  const isProse = preset === 'article' && !/<[a-z]/i.test(text)
+  return isProse || attempts.some(({ pattern }) => pattern) ? 'text/plain' : 'text/html'
 }
 
 export function extractFromText({ html, url, extract, inputs }: ExtractInput): ExtractOutcome {
