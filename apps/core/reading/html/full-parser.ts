@@ -18,14 +18,14 @@ function spend(budget: Budget, steps: number): void {
   if (budget.steps < 0) throw new TooComplex('The page has too much deeply nested or misnested markup.')
 }
 
-/** parse5 compares each attribute's name with all those before it. */
+/**
+ * parse5 compares each attribute's name with all those before it, so those past the limit are dropped.
+ * They are the words of a value whose quotes were not escaped.
+ */
 class BoundedTokenizer extends Tokenizer {
   protected override _leaveAttrName(): void {
     const token = this.currentToken
-    if (token && 'attrs' in token && token.attrs.length >= MAX_ATTRIBUTES) {
-      throw new TooComplex(`An element of the page has more than ${MAX_ATTRIBUTES} attributes.`)
-    }
-    super._leaveAttrName()
+    if (!(token && 'attrs' in token && token.attrs.length >= MAX_ATTRIBUTES)) super._leaveAttrName()
   }
 }
 

@@ -22,7 +22,6 @@ test.each([
   ['nested tables', '<table><tr><td>'.repeat(20_000)],
   ['nested SVG', `<svg>${'<g>'.repeat(50_000)}`],
   ['nested templates', '<template>'.repeat(50_000)],
-  ['attributes', `<p ${numbered(50_000, (at) => `a${at} `)}>`],
   ['stray end tags deep down', '<span>'.repeat(2900) + '</q>'.repeat(200_000)],
   ['formatting to reopen', `<p>${numbered(900, (at) => `<b id=${at}>`)}${'<p>x'.repeat(20_000)}`],
   ['content moved out of a table', `<table>${'<br>'.repeat(200_000)}`],
@@ -87,4 +86,10 @@ test.each([
   ['\n 1&nbsp;299&#8239;€\t co&shy;op ', '1 299 € coop'],
 ])('reads %j as a reader sees it', (html, expected) => {
   expect(visibleText(selectOne('div', parseHtml(`<div>${html}</div>after`)))).toBe(expected)
+})
+
+test('a tag with endless attributes keeps the first, and the page is read', () => {
+  const document = parseHtml(`<p id=a ${numbered(50_000, (at) => `a${at} `)}><h1>Tides</h1>`)
+  expect(Object.keys(selectOne('#a', document).attribs)).toHaveLength(1000)
+  expect(selectOne('h1', document)).not.toBeNull()
 })
