@@ -148,3 +148,12 @@ test('each new key changes the signature, and older rules keep theirs', () => {
     '{"attempts":[{"css":"b","attr":"c","type":"text","all":false},{"json":"a","type":"text","all":false}],"each":null,"locale":null}',
   )
 })
+
+test.each(['&#36;45.00', '<b><i>&#036;</i>45.00</b>', '<del>&euro;60</del> <ins>45,00&nbsp;&euro;</ins>'])(
+  'a price that JSON gives as the HTML %s',
+  (shown) => {
+    expect(fromJson({ shown }, { fields: { price: { json: 'shown', type: 'number' } } })).toEqual([
+      { price: 45 },
+    ])
+  },
+)

@@ -47,6 +47,13 @@ function asMarkup(text: string): Document | null {
   }
 }
 
+/** APIs often give a price as the HTML that shows it. */
+function numberInText(text: string, locale: string | null): number | null {
+  const markup = asMarkup(text)
+  const body = markup && selectOne('body', markup)
+  return body ? numberIn(body, locale) : parseDeclaredNumber(decodeHTMLStrict(text), locale)
+}
+
 function addressOf(element: Element): string {
   const own = element.attribs.href ?? element.attribs.src ?? element.attribs.content
   if (own !== undefined) return own
@@ -106,7 +113,7 @@ export function fromDeclared(value: unknown, type: FieldType, page: Page): Scala
       return cleaned(text)
     case 'number':
       // The page's language is looked up only for what is not plainly a number.
-      return /^\d{1,15}(?:\.\d+)?$/.test(text) ? Number(text) : parseDeclaredNumber(text, page.locale())
+      return /^\d{1,15}(?:\.\d+)?$/.test(text) ? Number(text) : numberInText(text, page.locale())
     case 'date':
       return parseDeclaredDate(text, page.locale())
     case 'url':
