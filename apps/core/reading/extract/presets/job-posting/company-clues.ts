@@ -57,11 +57,10 @@ const UNIT = /\b(?:department|faculty|school of|division|office of|unit|programm
 const NOT_A_NAME =
   /^(?:(?:(?:the|this|our|your|an?|my|das|die|den|la|le|el|de|het) )?(?:us|you|we|it|he|she|they|role|job|team|position|company|employer|client|opportunity|organi[sz]ation|department|project|home|homepage|logo|website|site|header|image|profile|overview|benefits|confidential|uns|dich|sie|nous|vous|ons|jou|nosotros|nós|poste|empresa|unternehmen|stelle)|(?:view|see|visit|learn|read|more|about|follow|back|our|this|your|share|save|sign|log|powered) .*|follow|save|share|.* (?:team|role|position|reviews?|employees|logo|page|details|information|description))$/i
 
+const AROUND_NAME = new RegExp(`^(?:(?:${AT}|by|the) )+|^[-–,:( ]+|[-–,:; ]+$| \\d\\.\\d ?★?$`, 'g')
+
 function cleaned(written: string): string | null {
-  const name = foldSpaces(written.slice(0, 200)).replace(
-    new RegExp(`^(?:(?:${AT}|by|the) )+|^[-–,:( ]+|[-–,:; ]+$| \\d\\.\\d ?★?$`, 'g'),
-    '',
-  )
+  const name = foldSpaces(written.slice(0, 200)).replace(AROUND_NAME, '')
   const isName =
     /\p{L}/u.test(name) &&
     name.length <= 90 &&

@@ -33,7 +33,7 @@ interface Candidate {
   sources: Set<Source>
 }
 
-function siteOf({ frame, titles }: PostingContent, page: Page): Site {
+function siteOf({ offers, titles }: PostingContent, page: Page): Site {
   const url = URL.parse(page.url)
   const labels = (url?.hostname ?? '').replace(/(?:\.(?:co|com|org|ac|gov|edu))?\.[a-z]+$/, '').split('.')
   const domain = labels.pop() ?? ''
@@ -43,9 +43,7 @@ function siteOf({ frame, titles }: PostingContent, page: Page): Site {
     .map(nameKey)
   return {
     domain,
-    isBoard:
-      /job|stellen|emplo|empleo|vaca/.test(domain) ||
-      frame.some(({ text }) => text.length < 45 && BOARD_LINK.test(text)),
+    isBoard: /job|stellen|emplo|empleo|vaca/.test(domain) || offers(BOARD_LINK),
     isForCareers: /career|karriere|carriere|werkenbij/i.test([page.url, ...titles.whole].join(' ')),
     isTenant: (name) => tenants.some((tenant) => tenant.length > 2 && nameKey(name).startsWith(tenant)),
   }

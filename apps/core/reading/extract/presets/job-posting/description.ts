@@ -1,8 +1,8 @@
 import { isTag, type Element } from 'domhandler'
 import type { Page } from '../../page.ts'
 import { toMarkdown } from '../../values/markdown.ts'
-import type { Context, Line } from '../outline.ts'
-import { around, contains, hintsOf } from './hints.ts'
+import { holds, type Context, type Line } from '../outline.ts'
+import { around, hintsOf } from './hints.ts'
 import { APPLY } from './job-words.ts'
 import { isSectionHeading, type PostingContent } from './posting-content.ts'
 
@@ -22,13 +22,13 @@ function isProse({ text, context }: Line): boolean {
 /** The smallest element that holds the posting's text: nearly all of it, or most if its markup calls it the description. */
 function holderOf(body: Line[]): Context | undefined {
   const lengthIn = (outer?: Context): number =>
-    body.reduce((sum, { text, context }) => sum + (!outer || contains(outer, context) ? text.length : 0), 0)
+    body.reduce((sum, { text, context }) => sum + (!outer || holds(outer, context) ? text.length : 0), 0)
   const total = lengthIn()
   let passed = 0
   const middle = body.find(({ text }) => (passed += text.length) >= total / 2)
   const headings = body.filter(isSectionHeading)
   const outers = middle ? around(middle.context, MOST_LEVELS) : []
-  const holders = outers.filter((outer) => headings.every(({ context }) => contains(outer, context)))
+  const holders = outers.filter((outer) => headings.every(({ context }) => holds(outer, context)))
   const isMarked = (outer: Context): boolean => DESCRIPTION_HINT.test(hintsOf(outer))
   const found = holders.findIndex((outer) => {
     const isWhole = isMarked(outer) || /^(?:main|article)$/.test(outer.element?.name ?? '')
@@ -63,13 +63,13 @@ export function descriptionOf({ lines, titleAt, omitted }: PostingContent, page:
     if (control && (control.name === 'button' || APPLY.test(text))) left.add(control)
   }
   const title = lines[titleAt]?.context
-  if (title?.element && title !== holder && contains(holder, title)) {
+  if (title?.element && title !== holder && holds(holder, title)) {
     left.add(title.element)
     // All that stands before the text, and before a heading just above it, is the page's header.
     const above = after[start - 1]?.context
     const first = above && above.headingLevel > 1 && start > 1 ? above : body[0]?.context
     for (const outer of first ? around(first, MOST_LEVELS) : []) {
-      if (outer === holder || !contains(holder, outer)) break
+      if (outer === holder || !holds(holder, outer)) break
       for (let node = outer.element?.prev; node; node = node.prev) if (isTag(node)) left.add(node)
     }
   }

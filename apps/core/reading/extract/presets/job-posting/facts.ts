@@ -1,5 +1,5 @@
-import type { Context, Line } from '../outline.ts'
-import { around, contains, hintsOf, iconWords, solidNode } from './hints.ts'
+import { holds, type Context, type Line } from '../outline.ts'
+import { around, hintsOf, iconWords, solidNode } from './hints.ts'
 import { LABELS } from './job-words.ts'
 import {
   labelKind,
@@ -52,6 +52,10 @@ const MOST_ELEMENTS = 20
 const NEAR = { before: 6, after: 40 }
 const HEADER_LINES = 14
 
+function isOfJob(context: Context): boolean {
+  return /\b(?:job|vacancy|posting)/.test(hintsOf(context))
+}
+
 function markedKind(context: Context): FactKind | undefined {
   const { element } = context
   if (!element || context.last - context.first > MOST_ELEMENTS) return undefined
@@ -71,8 +75,7 @@ function wordedKind({ text, context }: Piece): FactKind | undefined {
   if (isOnlyTerms(text)) return 'type'
   if (/^\W*(?:\p{L}+ ){0,2}[A-Z]{0,3} ?\p{Sc} ?\d|^\d[\d., k–-]*(?:\p{Sc}|[A-Z]{3})/u.test(text)) return 'pay'
   if (text.startsWith('📍') || isPlace(text)) return 'location'
-  const isCompany = around(context, 3).some(({ element }) => COMPANY_LINK.test(element?.attribs.href ?? ''))
-  return isCompany ? 'company' : undefined
+  return COMPANY_LINK.test(context.href?.slice(0, 300) ?? '') ? 'company' : undefined
 }
 
 /** "Posted on 4 March 2025" has no colon to end its label. */
@@ -113,15 +116,13 @@ export function factsOf({ lines, titleAt }: PostingContent): Fact[] {
     for (const [index, piece] of pieces.entries()) {
       const { text, context } = piece
       if (at === titleAt && index === 0) continue
-      const marked = around(context, 4).find((outer) => !(title && contains(outer, title)) && kindOf(outer))
+      // Far from the title, only markup that speaks of a job is worth reading.
+      const outers = isNear || around(context, 5).some(isOfJob) ? around(context, 4) : []
+      const marked = outers.find((outer) => !(title && holds(outer, title)) && kindOf(outer))
       const kind = marked && !NOT_A_VALUE.test(context.hints) ? kindOf(marked) : undefined
       if (open && open.marked === marked && kind !== 'company' && !piece.isApart)
         open.fact.text = textOver(line, pieces.slice(open.start, index + 1))
-      else if (
-        marked &&
-        kind &&
-        (isNear || /\b(?:job|vacancy|posting)/.test(around(marked, 2).map(hintsOf).join(' ')))
-      ) {
+      else if (marked && kind && (isNear || around(marked, 2).some(isOfJob))) {
         open = { fact: { kind, label: '', text, context, source: 'markup', at }, marked, start: index }
         facts.push(open.fact)
       }

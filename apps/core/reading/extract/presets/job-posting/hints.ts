@@ -5,6 +5,8 @@ import type { Context } from '../outline.ts'
 /** Sites whose class names are generated still name their elements for tests. */
 const TEST_HOOK = /^data-(?:qa|ui|cy|at|automation.*|test-.*|.*field.*|.*property.*)$/
 
+const ICON_ATTRIBUTES = ['class', 'alt', 'title', 'aria-label', 'data-icon', 'name']
+
 function words(text: string): string {
   return text
     .slice(0, 300)
@@ -16,12 +18,9 @@ function words(text: string): string {
 /** The outline's hints, with those of more test hooks. */
 export function hintsOf({ hints, element }: Context): string {
   let hooks = ''
-  for (const name in element?.attribs) if (TEST_HOOK.test(name)) hooks += ` ${element.attribs[name]}`
+  for (const name in element?.attribs)
+    if (name.startsWith('data-') && TEST_HOOK.test(name)) hooks += ` ${element.attribs[name]}`
   return hooks ? hints + words(hooks) : hints
-}
-
-export function contains(outer: Context, inner: Context): boolean {
-  return inner.first >= outer.first && inner.first <= outer.last
 }
 
 /** The context and those around it, the nearest first. */
@@ -40,25 +39,21 @@ export function solidNode(start: AnyNode | null | undefined, direction: 'prev' |
 
 /** What an icon is called, in its classes and for screen readers. Empty if the node is no icon. */
 export function iconWords(node: AnyNode | null): string {
-  let said = ''
+  const path: Element[] = []
   let at = node
   for (let depth = 0; at && depth < 4; depth++) {
     if (!isTag(at)) return ''
-    const {
-      alt,
-      title,
-      href,
-      class: classes,
-      'aria-label': label,
-      'data-icon': icon,
-      'xlink:href': use,
-      name,
-    } = at.attribs
-    said += ` ${[classes, alt, title, label, icon, name, at.name === 'use' ? (href ?? use) : ''].join(' ')}`
     const inner: Element = at
-    if (inner.name === 'title') return words(`${said} ${visibleText(inner)}`)
-    at = solidNode(inner.children[0], 'next')
+    path.push(inner)
+    at = inner.name === 'title' ? null : solidNode(inner.children[0], 'next')
     if (at && inner.name !== 'svg' && solidNode(at.next, 'next')) return ''
   }
-  return at ? '' : words(said)
+  if (at) return ''
+  const said = path.flatMap((part) => [
+    ...ICON_ATTRIBUTES.map((name) => part.attribs[name]),
+    part.name === 'use'
+      ? (part.attribs.href ?? part.attribs['xlink:href'])
+      : part.name === 'title' && visibleText(part),
+  ])
+  return words(said.filter(Boolean).join(' '))
 }

@@ -2,8 +2,8 @@ import { isTag, type Element } from 'domhandler'
 import { visibleText } from '../../../html/text.ts'
 import { once } from '../../once.ts'
 import { parseBoolean } from '../../values/boolean.ts'
-import type { Context, Line } from '../outline.ts'
-import { around, contains } from './hints.ts'
+import { holds, type Context, type Line } from '../outline.ts'
+import { around } from './hints.ts'
 import { LABELS } from './job-words.ts'
 
 export type FactKind = keyof typeof LABELS
@@ -94,21 +94,19 @@ function valueAfter(following: Line[], label: Context): Pick<Labelled, 'text' | 
   const [next] = lines
   if (!next) return null
   const cell = nearest(label, /^(?:th|td|dt)$/)
-  const isPaired = cell !== undefined && !contains(cell, next.context)
+  const isPaired = cell !== undefined && !holds(cell, next.context)
   if (isPaired && cell.element && cell.outer?.element) {
-    const name =
-      contains(cell.outer, next.context) && nearest(next.context, /^(?:t[hd]|d[td])$/)?.element?.name
+    const name = holds(cell.outer, next.context) && nearest(next.context, /^(?:t[hd]|d[td])$/)?.element?.name
     if (name !== 'td' && name !== 'dd') {
       const below = cell.element.name === 'th' ? cellBelow(cell.element, cell.outer.element) : undefined
       return below ? { text: visibleText(below), context: label } : null
     }
   }
-  const isNear =
-    around(label, 5).some((outer) => contains(outer, next.context)) || around(label, 5).length < 5
+  const isNear = around(label, 5).some((outer) => holds(outer, next.context)) || around(label, 5).length < 5
   const isPeer = label.headingLevel > 0 && next.context.headingLevel === label.headingLevel
   if (!isNear || isPeer || (isLabel(next.text) && nearest(next.context, /^dd$/) === undefined)) return null
   const entry = nearest(next.context, /^(?:li|dd)$/)
-  const isList = entry !== undefined && !contains(entry, label)
+  const isList = entry !== undefined && !holds(entry, label)
   // The entries of one list, such as tabs, are not a label and its value.
   if (isList && nearest(label, /^li$/)?.outer === entry.outer) return null
   return { text: isList ? entriesFrom(lines, entry).join('; ') : next.text, context: next.context }

@@ -1,5 +1,6 @@
 /** A name without case, accents, spaces and punctuation, for comparing. */
 export function nameKey(name: string): string {
+  if (/^[ -~]*$/.test(name)) return name.toLowerCase().replace(/[^a-z\d]+/g, '')
   return name
     .normalize('NFKD')
     .toLowerCase()

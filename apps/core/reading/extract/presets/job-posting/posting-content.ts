@@ -1,16 +1,17 @@
 import { isTag, type Element } from 'domhandler'
 import type { Page } from '../../page.ts'
-import { linesOf, type Context, type Line } from '../outline.ts'
-import { around, contains, hintsOf, solidNode } from './hints.ts'
+import { holds, linesOf, type Context, type Line } from '../outline.ts'
+import { around, hintsOf, solidNode } from './hints.ts'
 import { APPLY, JOB_WORD, OTHER_JOBS, SECTION_HEADING } from './job-words.ts'
+import { piecesOf } from './labelled.ts'
 import { pageTitlesOf, type PageTitles } from './page-titles.ts'
 import { titleIndex } from './title-line.ts'
 
 /** A page's lines, sorted into the posting's own and the rest. */
 export interface PostingContent {
   titles: PageTitles
-  /** The short lines at the top and the bottom, with menus and the footer. */
-  frame: Line[]
+  /** Whether a short line or a link, also in a menu or the footer, has these words. */
+  offers: (words: RegExp) => boolean
   /** Without menus, forms, hidden text and other jobs. */
   lines: Line[]
   /** The index in `lines` of the job's title; -1 if no line names it. */
@@ -42,30 +43,29 @@ function hasTwin(element: Element): boolean {
 function cardAt(lines: Line[], index: number, title: Context | undefined): Context | undefined {
   const line = lines[index]
   if (!line?.context.isLink || line.text.length > 150) return undefined
-  const contexts = around(line.context, 6)
-  const href =
-    contexts.find(({ element }) => element?.name === 'a')?.element?.attribs.href?.slice(0, 300) ?? ''
+  const href = line.context.href?.slice(0, 300) ?? ''
   const isJobLink =
-    JOB_WORD.test(href) && /\d|\w-\w+-\w/.test(href) && !/compan|employer|categor|location|type/i.test(href)
+    /\d|\w-\w+-\w/.test(href) && JOB_WORD.test(href) && !/compan|employer|categor|location|type/i.test(href)
   const isTitle = line.context.headingLevel > 0 || /\btitle\b/.test(line.context.hints)
   if ((!isJobLink && !isTitle) || APPLY.test(line.text)) return undefined
-  const holds = (outer: Context, at: number): boolean =>
-    lines[at] !== undefined && contains(outer, lines[at].context)
-  return contexts
+  const reaches = (outer: Context, at: number): boolean =>
+    lines[at] !== undefined && holds(outer, lines[at].context)
+  return around(line.context, 6)
     .filter(
-      (outer) => !(title && contains(outer, title)) && !holds(outer, index - 3) && !holds(outer, index + 15),
+      (outer) => !(title && holds(outer, title)) && !reaches(outer, index - 3) && !reaches(outer, index + 15),
     )
     .findLast(
-      (outer) => outer.element && hasTwin(outer.element) && (holds(outer, index + 1) || line.runs.length > 1),
+      (outer) =>
+        outer.element && hasTwin(outer.element) && (reaches(outer, index + 1) || line.runs.length > 1),
     )
 }
 
 /** Where the list under a heading such as "Similar jobs" ends. */
 function listEnd(lines: Line[], start: number, heading: Context): number {
   const next = lines[start + 1]?.context ?? heading
-  const section = around(heading, 8).find((outer) => contains(outer, next)) ?? heading
+  const section = around(heading, 8).find((outer) => holds(outer, next)) ?? heading
   let end = start + 1
-  for (let line = lines[end]; line && contains(section, line.context); line = lines[++end])
+  for (let line = lines[end]; line && holds(section, line.context); line = lines[++end])
     if (isSectionHeading(line) || line.text.length > 400) break
   return end
 }
@@ -89,7 +89,7 @@ export function postingContentOf(page: Page, knownTitle: string | null): Posting
   ]
   const isOther = (context: Context, element: Element): boolean =>
     !['html', 'body', 'main'].includes(element.name) &&
-    !anchors.some((line) => line && contains(context, line.context)) &&
+    !anchors.some((line) => line && holds(context, line.context)) &&
     (cards.has(context) ||
       context.hidden === element ||
       (OTHER_ELEMENTS.has(element.name) && !page.isEntry) ||
@@ -122,13 +122,20 @@ export function postingContentOf(page: Page, knownTitle: string | null): Posting
     else {
       const kept = [lines.at(-1), near[skipTo], title]
       const part = around(context, 8).findLast(
-        (outer) => !kept.some((own) => own && contains(outer, own.context)),
+        (outer) => !kept.some((own) => own && holds(outer, own.context)),
       )
       if (part?.element) omitted.add(part.element)
     }
   }
-  const frame = [...all.slice(0, at + LINES_BEFORE), ...all.slice(-LINES_BEFORE)].filter(
-    ({ text }) => text.length < 100,
-  )
-  return { titles, frame, lines, titleAt: title ? lines.indexOf(title) : -1, omitted, cards: cards.size }
+  const offers = (words: RegExp): boolean =>
+    [...near, ...all.slice(0, LINES_BEFORE), ...all.slice(-LINES_BEFORE)].some(
+      (line) =>
+        (line.text.length < 50 && words.test(line.text)) ||
+        // Links that stand side by side make one line.
+        (line.runs.length > 1 &&
+          piecesOf(line).some(
+            ({ text, context }) => context.element?.name === 'a' && text.length < 50 && words.test(text),
+          )),
+    )
+  return { titles, offers, lines, titleAt: title ? lines.indexOf(title) : -1, omitted, cards: cards.size }
 }

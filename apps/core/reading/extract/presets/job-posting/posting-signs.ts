@@ -56,15 +56,13 @@ function isList({ lines, titleAt, titles, cards }: PostingContent, facts: Fact[]
 
 /** How many signs there are that a page with no structured data is one posting. A list of postings has none. */
 export function postingSigns(content: PostingContent, facts: Fact[], page: Page): number {
-  const { lines, titleAt, titles, frame } = content
+  const { lines, titleAt, titles, offers } = content
   const sections = new Set(lines.filter(isSectionHeading).map(({ text }) => text)).size
   if (isList(content, facts, sections)) return 0
   const stated = (kind: FactKind, test: (text: string) => unknown = Boolean): boolean =>
     facts.some((fact) => fact.kind === kind && fact.source !== 'wording' && test(fact.text))
   const title = lines[titleAt]
-  const isJobSite =
-    JOB_WORD.test([page.url, ...titles.whole].join(' ')) ||
-    frame.some(({ text }) => text.length < 45 && BACK_TO_JOBS.test(text))
+  const isJobSite = JOB_WORD.test([page.url, ...titles.whole].join(' ')) || offers(BACK_TO_JOBS)
   const hasPay = stated('pay', statedPay)
   const signs = [
     isJobSite,
@@ -75,7 +73,7 @@ export function postingSigns(content: PostingContent, facts: Fact[], page: Page)
         around(title.context, 2).some((outer) => JOB_TITLE_HINT.test(hintsOf(outer)))),
     sections > 0,
     sections > 1,
-    [...lines, ...frame].some(({ text }) => text.length < 50 && APPLY.test(text)),
+    offers(APPLY),
     lines.some(({ text }) => text.length > 40 && RECRUITING.test(text)),
     lines.some(({ context }) =>
       around(context, 3).some(({ hints }) => /\b(?:job|vacancy) ?(?:desc|detail|location)/.test(hints)),

@@ -20,13 +20,13 @@ const SITE_HINT = /\b(?:logo|brand|(?:site|company|employer|org) (?:title|name)|
 const INTRODUCTION = /^(?:About (.{2,40})$|(.{2,40}?) is (?:an?|the) )/
 const SLOGAN = /\b(?:us|our|[Ww]e|[Yy]our?)\b/
 const HEADING_SCORES = [0, 2.5, 1.2, 0.8, 0.5, 0.5, 0.5]
+const NOT_TITLES = [LIST_HEADING, PLAIN_HEADING, OTHER_JOBS, APPLY, ...Object.values(LABELS)]
 /** The title comes long before this on any page. */
 const MOST_LINES = 5000
 
 export function couldBeTitle(text: string): boolean {
   const isSection = SECTION_HEADING.test(text) && !ROLE_WORD.test(text)
-  const others = [LIST_HEADING, PLAIN_HEADING, OTHER_JOBS, APPLY, ...Object.values(LABELS)]
-  return /\p{L}{2}/u.test(text) && !isSection && !others.some((words) => words.test(text))
+  return /\p{L}{2}/u.test(text) && !isSection && !NOT_TITLES.some((words) => words.test(text))
 }
 
 /** The index of the line that names the job; -1 if none does. */
@@ -49,6 +49,9 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
   let best = { index: -1, score: page.isEntry ? 0.4 : 1.9 }
   for (const [index, { text, context }] of lines.slice(0, MOST_LINES).entries()) {
     if (text.length > 200) continue
+    // A plain link is a menu's entry, and most lines of a page are such links.
+    if (context.isLink && context.headingLevel === 0 && !page.isEntry && !context.hints.includes('title'))
+      continue
     const key = nameKey(text)
     const [own = '', outer = ''] = around(context, 2).map(hintsOf)
     let score = HEADING_SCORES[context.headingLevel] ?? 0
