@@ -137,6 +137,18 @@ describe('facts on the page', () => {
       { location: 'Austin, TX', employmentType: 'PART_TIME', remote: 'true' },
     ],
     ['<p>Hours: Full time</p><p>Contract: Fixed term</p>', { employmentType: 'FULL_TIME, TEMPORARY' }],
+    ['<p class="location">Remote - Canada</p>', { location: 'Remote - Canada', remote: 'true' }],
+    ['<p>Remote - no</p>', { remote: 'false' }],
+    ['<p>Yard · Boston or Remote</p>', { location: 'Boston or Remote' }],
+    ['<p><b>Head office:</b> Austin, TX</p><p>Region: Europe</p>', { location: 'Europe' }],
+    ['<p>Yard · Hull</p><p>Visit our office in Hull.</p>', { location: 'Hull' }],
+    ['<p>Locations</p><p>Showing 2 locations</p>', { location: null }],
+    ['<h4>Location</h4><p>Dock 4</p><p>Hull</p><p>HU1 2AB</p>', { location: 'Dock 4, Hull, HU1 2AB' }],
+    ['<p>Min: $20/hr</p><p>Max: $25/hr</p>', { salaryMin: 20, salaryMax: 25 }],
+    ['<p>Minimum: 2500 welds</p>', { salaryMin: null }],
+    ['<div><h4><a href="/company/acme">Acme</a> <b>Hull</b></h4><h4>New</h4></div>', { company: 'Acme' }],
+    ['<p>Acme</p><p>12 reviews</p>', { company: 'Acme' }],
+    ['<p>Over 90 applicants</p>', { company: null }],
     ['<p>Location: Hull (hybrid)</p>', { remote: 'false' }],
     ['<h5>Remote job</h5><p>No</p>', { remote: 'false' }],
     ['<p>Remote sensing unit</p>', { remote: null }],
@@ -167,9 +179,14 @@ describe('facts on the page', () => {
     '<p>Posted: 03/04/2025</p>',
     '<p>Location: Hull</p><p>Location: Leeds</p>',
     '<p>Company: Acme</p><p>Employer: Birch</p>',
+    '<p>This role is based in Austin, TX.</p>',
     '<p>Pay in Ohio is $50,000 to $60,000. Pay in Utah is $55,000 to $65,000.</p>',
   ])('warns of %s', (under) => {
     expect(posting({ under }).warnings).toEqual([expect.objectContaining(UNSURE)])
+  })
+
+  test('the place under the title outranks a label in a box further down', () => {
+    expect(posting({ under: '<p>Austin, TX</p>', end: '<p>Location: Leeds</p>' }).location).toBe('Austin, TX')
   })
 })
 
@@ -180,6 +197,14 @@ describe('the company', () => {
     { title: 'Welder at Acme - Board' },
     { title: 'Welder | Acme Careers' },
     { title: 'Acme - Welder', above: '<img alt="Acme logo">', url: 'https://host.example/acme/7' },
+    { title: 'Acme Employment Site | Welder' },
+    { title: 'Welder | Acme Careers', under: '<p>Organisation: Repairs</p>' },
+    { title: 'Welder | Board', under: '<p>Organisation: Acme</p>' },
+    {
+      title: 'Host',
+      above: '<meta property="og:site_name" content="Acme"><img alt="Acme logo">',
+      url: 'https://acme.host.example/careers/7',
+    },
     { title: 'Welder - Acme', end: '<h2>About Acme</h2>' },
     { end: '<p>Acme is an equal opportunity employer, and welcomes applications from all.</p>' },
   ])('%j', (parts) => {
@@ -190,6 +215,27 @@ describe('the company', () => {
     const above =
       '<meta property="og:site_name" content="Host"><img alt="Host logo"><a href="/new">Post a job</a>'
     expect(posting({ title: 'Welder - Hull | Host', above, end: '<h2>About Host</h2>' }).company).toBeNull()
+  })
+
+  test('a board is known by a link that stands beside others', () => {
+    const above =
+      '<meta property="og:site_name" content="Host"><a href="/">Home</a><a href="/new">Post a job</a>'
+    expect(posting({ title: 'Welder | Host', above }).company).toBeNull()
+  })
+
+  test.each([
+    { title: 'Oak Senior Care - Welder' },
+    { under: '<p>Posted today by Oak Senior Care</p>' },
+    { end: '<footer>© 2025 Oak Senior Care. All rights reserved.</footer>' },
+  ])('a weak name comes with a warning: %j', (parts) => {
+    expect(posting(parts)).toMatchObject({ company: 'Oak Senior Care', warnings: [UNSURE] })
+  })
+
+  test.each([
+    { title: 'Welder - Repairs' },
+    { end: '<footer>© 2025 Host Ltd</footer>', url: 'https://acme.host.example/jobs/7' },
+  ])('is not guessed from %j', (parts) => {
+    expect(posting(parts).company).toBeNull()
   })
 
   test("the site's name alone comes with a warning", () => {
@@ -217,6 +263,7 @@ describe('pay', () => {
       'We raised $9M. The salary is between $120k and $150k, plus a $5,000 bonus.',
       [120000, 150000, 'USD', null],
     ],
+    ['$95k-$115k base + equity', [95000, 115000, 'USD', null]],
     ['Salary: competitive + £5,000 car allowance', NONE],
     ['Salary: band 5 (2024/25)', NONE],
     ['We pay a $2,000 referral bonus.', NONE],
@@ -236,6 +283,11 @@ describe('the title and the description', () => {
     '<h1>Build with us</h1><h2 class="job-title">Welder</h2>',
     '<h1>Job details</h1><p>Job title: Welder</p>',
     '<title>Welder at Acme</title><h1>Welder at Acme</h1>',
+    '<h1>Welder (250017)</h1>',
+    '<title>Now hiring: Welder @Acme</title><h1>Now hiring: Welder @Acme</h1>',
+    '<title>Hull College</title><h1>Hull College</h1><p>Position: Welder</p>',
+    '<title>Acme</title><h1>Join our team</h1><h2>Welder</h2><p>We are looking for a skilled Welder.</p>',
+    '<h2 class="card-title">Welder</h2>',
     '<title>Welder</title><h1>Welder <small>New</small></h1>',
   ])('%s', (html) => {
     expect(fromHtml(html + TEXT, RULES, { url: 'https://host.example/jobs/7' })[0].title).toBe('Welder')
@@ -245,6 +297,16 @@ describe('the title and the description', () => {
     const end =
       '<form>Your name</form><div><h2>Related jobs</h2><ul><li><a href="/8">Cook</a></li></ul></div>'
     expect(posting({ under: '<p>Location: Hull</p>', end }).description).toBe(MARKDOWN)
+  })
+
+  test.each([
+    `<p>Requisition ID: 7</p><div class="description">${TEXT}</div>`,
+    `<div>${TEXT}</div><div class="sidebar"><h4>About the job</h4><ul><li>Nights</li></ul></div>`,
+    `<div>${TEXT}<div class="options"><a href="/send">Apply now »</a><p>Tell a friend</p></div></div>`,
+    `<div>${TEXT}</div><p>We use cookies to count our visitors and to remember the settings that they choose.</p>`,
+  ])('the description is only the text of %s', (html) => {
+    const [record] = fromHtml(`<h1>Welder</h1>${html}`, RULES, { url: 'https://host.example/jobs/7' })
+    expect(record.description).toBe(MARKDOWN)
   })
 })
 
@@ -281,6 +343,11 @@ describe('JSON', () => {
     const state = { similar: [{ ...job, title: 'Cook', company_name: 'Birch' }], job }
     const html = `<title>Welder</title><script>window.state = ${JSON.stringify(state)};</script>`
     expect(fromHtml(html, RULES)[0]).toMatchObject(expected)
+  })
+
+  test('pay is read from a summary', () => {
+    const [record] = fromJson({ ...job, salarySummary: '€40K – €50K • Equity' }, RULES)
+    expect(record).toMatchObject({ salaryMin: 40000, salaryMax: 50000 })
   })
 
   test('a response, and the entries of one', () => {

@@ -2,9 +2,8 @@ import { isDocument } from 'domhandler'
 import { elementsNamed } from '../../../html/parse.ts'
 import { foldSpaces } from '../../../html/text.ts'
 import type { Page } from '../../page.ts'
-import { anyOf } from '../any-of.ts'
 import type { Fact } from './facts.ts'
-import { APPLY, JOB_WORD, ROLE_WORD } from './job-words.ts'
+import { APPLY, JOB_WORD, ORGANISATION, ROLE_WORD } from './job-words.ts'
 import { labelKind } from './labelled.ts'
 import { AT } from './page-titles.ts'
 import type { PostingContent } from './posting-content.ts'
@@ -13,6 +12,7 @@ import { isOnlyTerms } from './terms.ts'
 /** How much each kind of evidence says that a name is the employer's. */
 export const WEIGHTS = {
   label: 5,
+  unit: 5, // The label "Organisation", which an employer's own pages use for a department
   state: 5, // JSON in a script
   markup: 4,
   wording: 3, // A link to a company's page
@@ -21,6 +21,7 @@ export const WEIGHTS = {
   heading: 2, // "Welder at Acme" as the heading too
   about: 2,
   speaker: 2, // "Acme is looking for"
+  poster: 2, // "Posted by Acme", which may also be a person
   header: 1, // The line beside the heading
   site: 1, // og:site_name
   logo: 1,
@@ -36,7 +37,7 @@ export interface Clue {
 
 const MOST_CLUES = 60
 const CAREERS =
-  'careers?(?: (?:site|page|portal|cent(?:er|re)|opportunities))?|karriere(?:portal)?|carrières?|recrutement'
+  'careers?(?: (?:site|page|portal|cent(?:er|re)|opportunities))?|(?:employment|job) (?:site|portal|opportunities)|karriere(?:portal)?|carrières?|recrutement'
 const CAREERS_NAME = new RegExp(
   `^(?:(?:${CAREERS}|jobs?|vacancies|work(?:ing)?|werken|stellenangebote) (?:${AT}|with) (.+)|(.+?) (?:${CAREERS}))$`,
   'iu',
@@ -44,13 +45,11 @@ const CAREERS_NAME = new RegExp(
 const NAME = String.raw`\p{Lu}[\p{L}\p{N}&.'’-]*(?: (?:(?:of|and|&|for|de|für) )?\p{Lu}[\p{L}\p{N}&.'’-]*){0,5}`
 const ABOUT =
   /^(?:about|über|à propos d[e']|sobre|acerca de|over|life at|why join|why work (?:at|for)|who is|working at) ?(?<=[ '])(.{2,50}?)[?:!]?$/iu
+const POSTER = /^(?:Posted|Advertised)\b.{0,30}? by (.+)/
+const COPYRIGHT = /(?:©|Copyright)[ ©\d,–-]*(\p{Lu}.{1,60}?)(?:[.,]? All [Rr]ights|\.? ?[|·•]|\.?$)/u
 const SPEAKER = new RegExp(
   String.raw`(?:^|[.!] )(?:At (${NAME}), we|(${NAME}),? (?:is (?:(?:proud to be )?an [Ee]qual|(?:currently |now )?(?:looking for|seeking|hiring|recruiting))|seeks|invites applications|sucht|recrute|recherche|busca|zoekt|söker))`,
   'gu',
-)
-export const ORGANISATION = anyOf(
-  'inc|llc|llp|ltd|limited|plc|corp|corporation|gmbh|ag|kg|sas|sarl|s\\.?r\\.?l|s\\.p\\.a|s\\.[al]|b\\.?v|pty|ltda|ооо|株式会社|有限公司',
-  'universit\\p{L}+|college|council|hospital|institute?|foundation|(?:city|county) of',
 )
 /** A part of an employer, which its postings speak of in the same way. */
 const UNIT = /\b(?:department|faculty|school of|division|office of|unit|programm?e?)\b/i
@@ -65,7 +64,7 @@ function cleaned(written: string): string | null {
     /\p{L}/u.test(name) &&
     name.length <= 90 &&
     name.split(' ').length <= 10 &&
-    !/[:?]|\.(?:png|svg|jpe?g)$/.test(name)
+    !/[:?]|^[\d,.+]+ \p{Ll}|\.(?:png|svg|jpe?g)$/u.test(name)
   const isSentence = /^(?:\S+ ){4,}\p{Ll}{4,}[.!]$/u.test(name)
   return isName &&
     !isSentence &&
@@ -80,7 +79,7 @@ function cleaned(written: string): string | null {
 function logoNames({ root }: Page): string[] {
   const images = root && isDocument(root) ? elementsNamed(root, 'img').slice(0, 5) : []
   return images.flatMap(({ attribs: { alt = '', class: classes, src }, parent }) => {
-    const outer = parent && 'attribs' in parent ? parent.attribs.class : ''
+    const outer = parent && 'attribs' in parent ? Object.values(parent.attribs).join(' ').slice(0, 300) : ''
     const isLogo = /logo/i.test(`${alt} ${classes} ${outer} ${src?.slice(0, 300)}`)
     return isLogo
       ? [
@@ -93,6 +92,11 @@ function logoNames({ root }: Page): string[] {
         ]
       : []
   })
+}
+
+/** The name in the copyright notice. */
+export function ownerOf({ ending }: PostingContent): string | null {
+  return ending.map(({ text }) => cleaned(COPYRIGHT.exec(text)?.[1] ?? '')).find(Boolean) ?? null
 }
 
 /** The names on a page that may be the employer's. */
@@ -132,7 +136,10 @@ export function cluesOf(
     ...facts
       .filter(({ kind }) => kind === 'company')
       .slice(0, 8)
-      .map(({ text, source }) => ({ name: text, source })),
+      .map(({ text, source, label }): Clue => ({
+        name: text,
+        source: /^organi[sz]ation$/i.test(label) ? 'unit' : source,
+      })),
     ...clue('state', [fromState]),
     // In a heading such as "Cook at Busy Hotel", the words may only describe the employer.
     ...clue(titles.isPosting || !lines[titleAt]?.text.includes(titles.company ?? '') ? 'title' : 'heading', [
@@ -141,9 +148,14 @@ export function cluesOf(
     ...ofSite('site', page.meta('og:site_name').slice(0, 1)),
     ...ofSite(
       'part',
-      titles.parts.filter((part) => !ROLE_WORD.test(part)),
+      // Beside the job's title, a part such as "Oak Senior Living" is not another role.
+      titles.parts.filter((part) => !ROLE_WORD.test(part) || (titles.parts.length === 2 && titleAt >= 0)),
     ),
     ...ofSite('logo', logoNames(page)),
+    ...clue(
+      'poster',
+      beside.map(({ text }) => POSTER.exec(text)?.[1]),
+    ),
     ...clue(
       'header',
       header.map(({ text }) => text),

@@ -1,7 +1,7 @@
 import type { Page } from '../../page.ts'
-import { cluesOf, ORGANISATION, WEIGHTS, type Clue, type Source } from './company-clues.ts'
+import { cluesOf, ownerOf, WEIGHTS, type Clue, type Source } from './company-clues.ts'
 import type { Fact } from './facts.ts'
-import { BOARD_LINK, JOB_WORD } from './job-words.ts'
+import { BOARD_LINK, JOB_WORD, ORGANISATION } from './job-words.ts'
 import { isSameName, nameKey } from './names.ts'
 import { isPlace } from './places.ts'
 import type { PostingContent } from './posting-content.ts'
@@ -17,8 +17,12 @@ interface Site {
   domain: string
   isBoard: boolean
   isForCareers: boolean
+  /** The host has no part that could name a customer of the site. */
+  isMainHost: boolean
   /** A service that hosts many employers' pages puts the employer first in the host or the path. */
   isTenant: (name: string) => boolean
+  /** The host starts with the name, which is surer than a part of the path. */
+  isSubdomain: (name: string) => boolean
 }
 
 /** What else is known of the job. Its title and place stand where a company's name does. */
@@ -45,7 +49,9 @@ function siteOf({ offers, titles }: PostingContent, page: Page): Site {
     domain,
     isBoard: /job|stellen|emplo|empleo|vaca/.test(domain) || offers(BOARD_LINK),
     isForCareers: /career|karriere|carriere|werkenbij/i.test([page.url, ...titles.whole].join(' ')),
+    isMainHost: /^(?:www|careers?|jobs)?$/.test(labels[0] ?? ''),
     isTenant: (name) => tenants.some((tenant) => tenant.length > 2 && nameKey(name).startsWith(tenant)),
+    isSubdomain: (name) => name.includes(' ') && isSameName(labels[0] ?? '', name),
   }
 }
 
@@ -73,6 +79,7 @@ function scoreOf({ name, sources }: Candidate, site: Site, prose: string): numbe
     [`${name} is `, `At ${name}`, `at ${name}`, `Join ${name}`].some((words) => prose.includes(words)),
     ORGANISATION.test(name),
     site.isTenant(name),
+    site.isSubdomain(name),
     isOwnSite && site.isForCareers,
     isOwnSite && site.isForCareers && sources.has('part'),
   ]
@@ -87,34 +94,51 @@ function scoreOf({ name, sources }: Candidate, site: Site, prose: string): numbe
 export function companyOf(content: PostingContent, facts: Fact[], job: Job, page: Page): string | null {
   const site = siteOf(content, page)
   const siteNames = [site.domain, ...page.meta('og:site_name').slice(0, 1)]
-  const isBoardsOwn = ({ name, source }: Clue): boolean =>
-    site.isBoard &&
-    !OF_THE_JOB.has(source) &&
-    !site.isTenant(name) &&
-    siteNames.some((own) => isSameName(own, name))
+  const clues = cluesOf(content, facts, job.fromState, page).filter((clue) => !isTitleOrPlace(clue, job))
+  // A site that has the employer's name in its address only hosts the page.
+  const isHost = clues.some(
+    ({ name, source }) =>
+      source !== 'part' && source !== 'about' && site.isTenant(name) && !isSameName(site.domain, name),
+  )
+  const isEmployers = !site.isBoard && (isHost || clues.some(({ source }) => source === 'careers'))
+  const isMisleading = ({ name, source }: Clue): boolean => {
+    if (site.isTenant(name)) return false
+    if (source === 'unit') return isEmployers && !ORGANISATION.test(name)
+    return (
+      (site.isBoard || isHost) && !OF_THE_JOB.has(source) && siteNames.some((own) => isSameName(own, name))
+    )
+  }
   const candidates: Candidate[] = []
-  for (const clue of cluesOf(content, facts, job.fromState, page)) {
-    if (isTitleOrPlace(clue, job) || isBoardsOwn(clue)) continue
+  for (const clue of clues.filter((clue) => !isMisleading(clue))) {
     const known = candidates.find(({ name }) => isSameName(name, clue.name))
     if (known) known.sources.add(clue.source)
     else candidates.push({ name: clue.name, sources: new Set([clue.source]) })
   }
 
   const prose = content.lines.flatMap(({ text }) => (text.length > 60 ? [text] : [])).join('\n')
-  const lowest = site.isBoard || !JOB_WORD.test(page.url) ? SURE : SURE - 1
+  // A weak name is still worth a warning. The site's own name needs more, since the site may be a board.
+  const isEnough = ({ name, sources }: Candidate, score: number): boolean => {
+    if (score >= SURE) return true
+    if ([...sources].some((source) => !OF_THE_SITE.has(source))) return score > 1
+    if (site.isBoard || !JOB_WORD.test(page.url)) return false
+    // One word in a title may as well be a town or a team.
+    const isPlain = sources.has('part') && (!name.includes(' ') || content.titles.parts.length > 3)
+    return score > 1 || !(isPlain || isSameName(site.domain, name))
+  }
   const [best, second] = candidates
     .map((candidate) => ({
-      name: candidate.name,
+      ...candidate,
       score: scoreOf(candidate, site, prose),
       stated: Math.max(
         ...[...candidate.sources].map((source) => (OF_THE_SITE.has(source) ? 0 : WEIGHTS[source])),
       ),
     }))
-    .filter(({ score }) => score >= lowest)
+    .filter((candidate) => isEnough(candidate, candidate.score))
     // What the posting states outranks any amount of evidence about the site.
     .sort((one, other) => Number(other.stated > SURE) - Number(one.stated > SURE) || other.score - one.score)
-  if (!best) return null
-  if (best.score < SURE)
+  const name = best?.name ?? (site.isMainHost && !site.isBoard ? ownerOf(content) : null)
+  if (!name) return null
+  if (!best || best.score < SURE)
     page.warn({
       code: 'unsure_value',
       message: 'The page does not say who is hiring, so the company is the likeliest name on it.',
@@ -124,5 +148,5 @@ export function companyOf(content: PostingContent, facts: Fact[], job: Job, page
       code: 'unsure_value',
       message: 'The page names more than one company, and the likeliest was taken.',
     })
-  return best.name
+  return name
 }

@@ -39,6 +39,11 @@ function asPosting(item: Item): Item {
     const values = keys.map((key) => own.get(key)?.filter(isValue)).find((found) => found?.length)
     if (values) posting.properties.set(property, values)
   }
+  const payKey = [...own.keys()].find((key) =>
+    /^(?:salary|compensation)\w*(?:summary|text|description)$/.test(key),
+  )
+  if (payKey && !posting.properties.has('basesalary'))
+    posting.properties.set('basesalary', own.get(payKey) ?? [])
   if ((own.get('isremote') ?? own.get('remote'))?.[0] === true)
     posting.properties.set('joblocationtype', ['TELECOMMUTE'])
   return posting

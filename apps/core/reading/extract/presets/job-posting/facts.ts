@@ -1,6 +1,6 @@
 import { holds, type Context, type Line } from '../outline.ts'
 import { around, hintsOf, iconWords, solidNode } from './hints.ts'
-import { LABELS } from './job-words.ts'
+import { COMPANY_LINK, LABELS } from './job-words.ts'
 import {
   labelKind,
   labelledIn,
@@ -21,6 +21,8 @@ export interface Fact extends Labelled {
   source: (typeof SOURCES)[number]
   /** The index of its line. */
   at: number
+  /** It stands among the short lines under the title. */
+  isInHeader: boolean
 }
 
 /** The first that matches counts, so `company-location` is a location. */
@@ -43,14 +45,18 @@ const ICONS: [FactKind, RegExp][] = [
   ['company', /\b(?:company|employer)\b/],
   ['pay', /\b(?:salary|money|coins|wallet|cash|dollar|euro|pound|payments?)\b/],
 ]
-const COMPANY_LINK =
-  /\/(?:company|companies|cmp|employers?|organi[sz]ations?|empresas?|entreprises?|unternehmen|firma)\/[^/?#]+\/?(?:$|[?#])/i
+/** Boards put this after the employer's name. */
+const REVIEWS = /^\(?\d[\d,.k]{0,6} reviews?\)?$/i
 const DATE_LEAD = /^(\p{L}[\p{L} ]{3,35}?) (?:\p{L}+,? ){0,2}\d/u
 /** A marked element with more inside is a part of the layout, and not one value. */
 const MOST_ELEMENTS = 20
 /** How far from the title a value counts when nothing says that it is the job's. */
 const NEAR = { before: 6, after: 40 }
 const HEADER_LINES = 14
+
+export function ofKind(facts: Fact[], ...kinds: FactKind[]): Fact[] {
+  return facts.filter(({ kind }) => kinds.includes(kind))
+}
 
 function isOfJob(context: Context): boolean {
   return /\b(?:job|vacancy|posting)/.test(hintsOf(context))
@@ -70,12 +76,14 @@ function markedKind(context: Context): FactKind | undefined {
 }
 
 /** A fact that its own words tell, among the short lines under the title. */
-function wordedKind({ text, context }: Piece): FactKind | undefined {
+function wordedKind({ text, context }: Piece, following: string): FactKind | undefined {
   if (text.length > 80) return undefined
   if (isOnlyTerms(text)) return 'type'
   if (/^\W*(?:\p{L}+ ){0,2}[A-Z]{0,3} ?\p{Sc} ?\d|^\d[\d., k–-]*(?:\p{Sc}|[A-Z]{3})/u.test(text)) return 'pay'
   if (text.startsWith('📍') || isPlace(text)) return 'location'
-  return COMPANY_LINK.test(context.href?.slice(0, 300) ?? '') ? 'company' : undefined
+  return COMPANY_LINK.test(context.href?.slice(0, 300) ?? '') || REVIEWS.test(following)
+    ? 'company'
+    : undefined
 }
 
 /** "Posted on 4 March 2025" has no colon to end its label. */
@@ -108,8 +116,9 @@ export function factsOf({ lines, titleAt }: PostingContent): Fact[] {
   const header = titleAt < 0 ? 0 : headerEnd(lines, titleAt)
   for (const [at, line] of lines.entries()) {
     const pieces = piecesOf(line)
+    const where = { at, isInHeader: at >= titleAt - 2 && at < header }
     const labelled = labelledIn(lines, at, pieces)
-    for (const fact of labelled) facts.push({ ...fact, source: 'label', at })
+    for (const fact of labelled) facts.push({ ...fact, source: 'label', ...where })
     if (labelled.length > 0 || line.text.length > 200) continue
     const isNear = at >= titleAt - NEAR.before && at <= titleAt + NEAR.after
     let open: { fact: Fact; marked: Context; start: number } | undefined
@@ -123,13 +132,16 @@ export function factsOf({ lines, titleAt }: PostingContent): Fact[] {
       if (open && open.marked === marked && kind !== 'company' && !piece.isApart)
         open.fact.text = textOver(line, pieces.slice(open.start, index + 1))
       else if (marked && kind && (isNear || around(marked, 2).some(isOfJob))) {
-        open = { fact: { kind, label: '', text, context, source: 'markup', at }, marked, start: index }
+        open = { fact: { kind, label: '', text, context, source: 'markup', ...where }, marked, start: index }
         facts.push(open.fact)
       }
       const dated = dateLabel(text)
-      if (dated) facts.push({ ...dated, context, source: 'label', at })
-      const worded = at >= titleAt - 2 && at < header ? wordedKind(piece) : undefined
-      if (worded) facts.push({ kind: worded, label: '', text, context, source: 'wording', at })
+      if (dated) facts.push({ ...dated, context, source: 'label', ...where })
+      // "Headquarters: Hull" is a place, but not the job's.
+      const isOtherValue = pieces[index - 1]?.text.endsWith(':') ?? false
+      const following = pieces[index + 1] ?? lines[at + 1]
+      const worded = where.isInHeader && !isOtherValue ? wordedKind(piece, following?.text ?? '') : undefined
+      if (worded) facts.push({ kind: worded, label: '', text, context, source: 'wording', ...where })
     }
   }
   const distance = ({ at }: Fact): number => (at < titleAt ? (titleAt - at) * 5 : at - titleAt)

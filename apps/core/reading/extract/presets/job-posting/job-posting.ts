@@ -12,6 +12,7 @@ import { descriptionOf } from './description.ts'
 import { postingInJson, postingInScripts } from './embedded-posting.ts'
 import { factsOf } from './facts.ts'
 import { ROLE_WORD } from './job-words.ts'
+import { shownLocation } from './location.ts'
 import { AT, TITLE_SEPARATOR } from './page-titles.ts'
 import { payInProse } from './pay.ts'
 import { countryOf } from './places.ts'
@@ -21,7 +22,6 @@ import {
   firstPay,
   shownDate,
   shownEmploymentType,
-  shownLocation,
   shownPay,
   shownRemote,
   shownTitle,
@@ -29,7 +29,7 @@ import {
 import { isOnlyTerms, saysRemote } from './terms.ts'
 import { couldBeTitle } from './title-line.ts'
 
-const BEFORE_COMPANY = new RegExp(`(?: ${AT} |${TITLE_SEPARATOR.source})$`)
+const BEFORE_COMPANY = new RegExp(`(?: ${AT} | @|${TITLE_SEPARATOR.source})$`)
 
 function declaredItems(page: Page): Item[] {
   for (const items of subjectsOfType(page, 'jobposting')) if (items.length > 0) return items

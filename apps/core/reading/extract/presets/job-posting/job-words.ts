@@ -4,7 +4,7 @@ import { anyOf } from '../any-of.ts'
 
 /** Matches a text that is one of the phrases and nothing more. */
 function oneOf(...lists: string[]): RegExp {
-  return new RegExp(`^(?:${lists.join('|').replaceAll("'", "['’]")})[ :?!.…]*$`, 'iu')
+  return new RegExp(`^(?:${lists.join('|').replaceAll("'", "['’]")})[ :?!.…»›→>]*$`, 'iu')
 }
 
 export const LABELS = {
@@ -19,7 +19,7 @@ export const LABELS = {
     '会社名|企業名|社名|公司(?:名称|名稱)?|회사명|corporate_fare',
   ),
   location: oneOf(
-    '(?:(?:job|work|office|primary|position|posting|vacancy|all) )?location(?:s|\\(s\\))?|place of (?:work|employment)|duty station|based (?:in|at)|where|place|location_on',
+    '(?:(?:job|work|office|primary|position|posting|vacancy|remote|all) )?location(?:s|\\(s\\))?|place of (?:work|employment)|duty station|based (?:in|at)|where|place|location_on',
     '(?:arbeits|einsatz|stand|dienst)?orte?|lieux?(?: de travail| d.affectation)?|localisation|ubicación|localización|lugar(?: de trabajo)?|localiza[çc]ão|local(?: de trabalho)?',
     'luogo(?: di lavoro)?|sede(?: di lavoro)?|località|(?:werk)?locatie|standplaats|lokalizacja|miejsce pracy|místo (?:výkonu )?práce|plats|arbetsort|(?:arbe[ji]ds)?sted|sijainti',
     'место работы|местоположение|勤務地|工作地[点點]|근무지역?',
@@ -27,11 +27,11 @@ export const LABELS = {
   city: oneOf(
     '(?:job )?(?:city|town)|town/city|stadt|ville|ciudad|localidad|población|cidade|città|plaats|miasto|город|місто',
   ),
-  region: oneOf('state|province|state ?/ ?province|bundesland|provincia'),
+  region: oneOf('state|region|province|state ?/ ?province|bundesland|provincia'),
   country: oneOf('(?:job )?country(?: ?/ ?region)?|land|pays|país|paese|kraj|страна'),
   pay: oneOf(
     '(?:(?:annual|yearly|monthly|hourly|base|basic|starting|offered|expected|gross|hiring|posted|minimum|maximum|min|max) ){0,2}(?:salary|pay|wages?|compensation|remuneration)(?: (?:range|rate|scale|band|details|information|offered|from|to|minimum|maximum|min|max)){0,2}',
-    '(?:hourly|daily|day) rate|rate of pay|hiring range|(?:grade|band) ?(?:/|and|&) ?salary|salary ?(?:/|and|&) ?(?:grade|benefits)',
+    '(?:hourly|daily|day) rate|rate of pay|hiring range|(?:min|max)(?:imum)?|(?:grade|band) ?(?:/|and|&) ?salary|salary ?(?:/|and|&) ?(?:grade|benefits)',
     '(?:jahres|monats|brutto)?gehalt|vergütung|(?:stunden)?lohn|salaire|rémunération|sal[aá]rio|sueldo|remunera(?:ción|ção)|retribuci[oó]n|stipendio|retribuzione|ral',
     'salaris(?:indicatie)?|wynagrodzenie|mzda|plat|lön|løn|lønn|palkka|maaş|зарплата|заработная плата|оклад|給与|給料|年収|月給|時給|薪[资資酬]|급여|연봉',
   ),
@@ -71,7 +71,7 @@ export const SECTION_HEADING = new RegExp(
     '(?:(?:key|main|job|your|essential|primary|minimum|basic|preferred|required|desired) )*(?:responsibilities|duties|qualifications|requirements|tasks|skills (?:and|&) experience)',
     "(?:job|role|position) (?:description|summary|overview|purpose)|about (?:you|(?:the|this) (?:role|job|position|opportunity))|(?:the|your) (?:role|profile|mission)$|person specification|how to apply|who you are|what you(?:'ll| will) (?:do|be doing|need|bring)|what you bring|(?:what )?we offer|wh(?:at|o) we(?:'re| are) looking for",
     '(?:ihre?|deine?) (?:aufgaben|profil|qualifikation)|aufgaben|anforderungen|(?:was )?wir bieten|stellenbeschreibung|das bring(?:st du|en sie) mit',
-    "(?:vos |tes |les )?missions|(?:votre|ton) profil|profil recherché|descripti(?:on|f) d(?:u poste|e l'offre)|responsabilit[éà]|requisit[oi]|funciones|responsabilidades|(?:se ofrece|ofrecemos|oferecemos|offriamo)",
+    "(?:vos |tes |les )?missions|(?:votre|ton) profil|profil recherché|descripti(?:on|f) d(?:u poste|e l'offre)|responsabilit[éà]|requisit[oi]s?\\b|funciones|responsabilidades|(?:se ofrece|ofrecemos|oferecemos|offriamo)",
     'descrip?[cç][ií]?[óã][no] d[ea]l? (?:puesto|empleo|vaga|la oferta)|functie-?(?:omschrijving|eisen)|wat (?:ga je doen|wij bieden)|wij bieden|wymagania|(?:zakres )?obowiązk|oferujemy|požadujeme|nabízíme',
     "arbetsuppgifter|arbeidsoppgaver|kvalifika[ts]|обязанности|требования|условия|вимоги|обов'язки|仕事内容|応募資格|岗位职责|任职要求|职位描述|工作內容|담당업무|자격요건",
   ]
@@ -109,7 +109,7 @@ export const LIST_HEADING = oneOf(
 
 /** A heading that could stand above any posting. */
 export const PLAIN_HEADING = oneOf(
-  '(?:job|vacancy|position|posting) ?(?:details?|information|posting|advert|opening|offer|application)?|(?:company )?description|details|overview|summary|benefits|about .{1,40}|home|menu|search|sign in|log ?in',
+  '(?:job|vacancy|position|posting) ?(?:details?|information|posting|advert|opening|offer|application)?|(?:company )?description|details|overview|summary|benefits|about .{1,40}|(?:we(?:.re| are)|now) hiring|home|menu|search|sign in|log ?in',
   'stellen(?:angebot|anzeige|ausschreibung|details)|offre d.emploi|détail de l.offre|oferta de (?:empleo|trabajo)|vacature|вакансия',
 )
 
@@ -125,27 +125,37 @@ export const BACK_TO_JOBS = oneOf(
 
 /** What a job board offers, and an employer's own site does not. */
 export const BOARD_LINK = oneOf(
-  '\\W*(?:employers? ?/ ?)?(?:post|advertise|submit|add) (?:a |an |your )?(?:free )?(?:jobs?|ad|vacancy|listing).{0,12}|(?:for )?(?:employers|recruiters)|(?:employer|recruiter) (?:log ?in|sign in)|(?:browse )?companies|company reviews',
+  '\\W*(?:\\w+ ?[/?] ?)?(?:post|advertise|submit|add) (?:a |an |your )?(?:free )?(?:jobs?|ad|vacancy|listing).{0,12}|(?:for )?(?:employers|recruiters)|(?:employer|recruiter) (?:log ?in|sign in)|(?:browse )?companies|company reviews',
   'für arbeitgeber|(?:stellen)?anzeige (?:schalten|aufgeben)|(?:publier|déposer) une (?:offre|annonce)|(?:espace|accès) recruteurs?|publicar? (?:una? )?(?:oferta|empleo|vaga|an[uú]ncio)s?|pubblica (?:un )?annuncio',
   '(?:voor )?werkgevers|vacature plaatsen|dodaj ogłoszenie|dla pracodawców|работодателям|разместить вакансию',
 )
 
+/** The address of a company's page on a job board. */
+export const COMPANY_LINK =
+  /\/(?:company|companies|cmp|employers?|organi[sz]ations?|empresas?|entreprises?|unternehmen|firma)\/[^/?#]+\/?(?:$|[?#])/i
+
 /** Common in the names of jobs. It only helps to choose between two texts. */
 export const ROLE_WORD = anyOf(
-  'engineer|developer|manager|director|analyst|assistant|associate|specialist|officer|designer|coordinator|consultant|technician|administrator|representative|executive|scientist|architect|supervisor|operator|advis[eo]r',
-  'nurse|teacher|professor|lecturer|researcher|fellow|driver|clerk|accountant|worker|intern|senior|junior|lead|head of|[mwfh] ?/ ?[mwfh]',
+  'engineer|developer|manager|director|analyst|assistant|associate|specialist|officer|designer|planner|coordinator|consultant|technician|administrator|representative|executive|scientist|architect|supervisor|operator|advis[eo]r',
+  'nurse|teacher|professor|lecturer|researcher|fellow|driver|mechanic|electrician|therapist|clerk|accountant|worker|intern|senior|junior|lead|head of|[mwfh] ?/ ?[mwfh]',
+)
+
+/** Common in the names of employers. */
+export const ORGANISATION = anyOf(
+  'inc|llc|llp|ltd|limited|plc|corp|corporation|gmbh|ag|kg|sas|sarl|s\\.?r\\.?l|s\\.p\\.a|s\\.[al]|b\\.?v|pty|ltda|ооо|株式会社|有限公司',
+  'universit\\p{L}+|college|council|hospital|institute?|foundation|(?:city|county|ministry) of|department for|public schools|school district|bank|credit union',
 )
 
 export const PAY_WORD = anyOf(
   'salary|salaries|(?<!(?:customers|clients|users|members|they|to) )pay|pays|paying|wages?|compensation|remuneration|(?:hourly|daily|day|starting) rate|(?:base|hiring|annual|hourly) range|range for this',
-  '\\p{L}*gehalt|vergütung|\\p{L}*lohn|salaire|rémunération|sal[aá]ri[oa]l?|sueldo|remunera(?:ción|ção)|stipendio|retribuzione|ral|\\p{L}*salaris|wynagrodzenie|mzda|lön|lønn?|зарплата|заработная плата|оклад|給与|年収|月給|時給|月薪|年薪|연봉',
+  '[a-zäöüß]*gehalt|vergütung|[a-zäöüß]*lohn|salaire|rémunération|sal[aá]ri[oa]l?|sueldo|remunera(?:ción|ção)|stipendio|retribuzione|ral|[a-zäöüß]*salaris|wynagrodzenie|mzda|lön|lønn?|зарплата|заработная плата|оклад|給与|年収|月給|時給|月薪|年薪|연봉',
 )
 
 /** Money that is not the job's pay. */
 export const OTHER_MONEY = anyOf(
   'bonus(?:es)?|sign(?:ing|-on| on)|referral|relocation|allowances?|stipend|budgets?|reimburse\\p{L}*|tuition|match(?:ing)?|pension|insurance|vouchers?|discounts?|credits?|fees?|differential|premium|commissions?|equity|ote|weighting|supplement',
   'average|median|raised|funding|funded|revenues?|turnover|valuation|valued|sales|arr|assets|invest\\p{L}*|grants?|worth|quota|deals?|donat\\p{L}*|per diem|towards?|contribut\\p{L}*|costs?',
-  '\\p{L}*prämie|\\p{L}*zuschuss|\\p{L}*zulage|umsatz|primes?|chiffre d.affaires|tickets?|bono|facturación|vale|fatturato|omzet|\\p{L}*vergoeding|премия|бонус',
+  '[a-zäöüß]*prämie|[a-zäöüß]*zuschuss|[a-zäöüß]*zulage|umsatz|primes?|chiffre d.affaires|tickets?|bono|facturación|vale|fatturato|omzet|[a-zäöüß]*vergoeding|премия|бонус',
 )
 
 export const REMOTE = anyOf(

@@ -25,6 +25,7 @@ export interface Labelled {
 }
 
 const KINDS = Object.keys(LABELS) as FactKind[]
+const POSTCODE = /\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]{2} \d{5}|[A-Z]\d[A-Z] \d[A-Z]\d)$/
 const MOST_PIECES = 30
 const MOST_VALUES = 20
 
@@ -87,6 +88,18 @@ function entriesFrom(lines: Line[], first: Context): string[] {
   return [...texts.values()]
 }
 
+/** An address that is written over several lines, the last of which ends with a postcode. */
+function addressFrom(lines: Line[]): string | null {
+  const end = lines.slice(0, 6).findIndex(({ text }) => POSTCODE.test(text.slice(-10)))
+  const parts = lines.slice(0, end + 1)
+  const isPart = ({ text, context }: Line): boolean =>
+    text.length < 50 &&
+    context.outer === lines[0]?.context.outer &&
+    context.headingLevel === 0 &&
+    !isLabel(text)
+  return end > 0 && parts.every(isPart) ? parts.map(({ text }) => text.replace(/,$/, '')).join(', ') : null
+}
+
 /** The value of a label that is alone on its line, from the lines that follow. */
 function valueAfter(following: Line[], label: Context): Pick<Labelled, 'text' | 'context'> | null {
   // A lone colon, or a sentence that ends with one, only leads up to the value.
@@ -109,7 +122,10 @@ function valueAfter(following: Line[], label: Context): Pick<Labelled, 'text' | 
   const isList = entry !== undefined && !holds(entry, label)
   // The entries of one list, such as tabs, are not a label and its value.
   if (isList && nearest(label, /^li$/)?.outer === entry.outer) return null
-  return { text: isList ? entriesFrom(lines, entry).join('; ') : next.text, context: next.context }
+  return {
+    text: isList ? entriesFrom(lines, entry).join('; ') : (addressFrom(lines) ?? next.text),
+    context: next.context,
+  }
 }
 
 /** The line's text over those pieces. Pieces that touch were set apart by a style. */
@@ -135,7 +151,12 @@ export function labelledIn(lines: Line[], index: number, pieces: Piece[]): Label
     const isControl = context.isLink || context.element?.name === 'button'
     const isOwn = !isControl && (isMarked || ((at === 0 || isApart || isRow()) && isBareLabel(text)))
     const kind = isOwn ? labelKind(label) : undefined
-    if (!kind) return []
+    // "Remote - Canada" is a place, and "Remote: yes" is a label.
+    if (
+      !kind ||
+      (kind === 'remote' && rest !== '' && text[label.length] !== ':' && parseBoolean(rest.trim()) === null)
+    )
+      return []
     const stop = pieces.findIndex(
       (piece, other) =>
         other > at &&

@@ -35,7 +35,7 @@ const PERIODS: [string, RegExp][] = [
 const OTHER_PERIOD = /(?:bi|semi)-?(?:week|month)|fortnight|two weeks/i
 /** Before a figure, only these words say what it is for: "five years' experience" does not. */
 const PERIOD_BEFORE = anyOf(
-  'hourly|daily|day rate|weekly|monthly|yearly|ann?u[ae]l\\p{L}*|per (?:hour|day|week|month|year|annum)|mensu[ae]l\\p{L}*|\\p{L}*(?:jahres|monats|stunden|maand|jaar)(?:brutto)?(?:gehalt|lohn|salaris)|時給|日給|月給|月薪|年収|年薪|연봉',
+  'hourly|daily|day rate|weekly|monthly|yearly|ann?u[ae]l\\p{L}*|per (?:hour|day|week|month|year|annum)|mensu[ae]l\\p{L}*|[a-zäöüß]*(?:jahres|monats|stunden|maand|jaar)(?:brutto)?(?:gehalt|lohn|salaris)|時給|日給|月給|月薪|年収|年薪|연봉',
 )
 const RANGE =
   /^(?:[.,]-)?[^\d,;+()]{0,18}?(?:[-–—~〜～]|(?<!\p{L})(?:to|and|bis|und|à|et|a|y|e|até|tot|en|till?|do|до)(?!\p{L})) ?(?:a max(?:imum)?(?: of)? |maxim\p{L}+ )?(?:[A-Z]{3} ?)?\S{0,3} ?$/iu
@@ -49,6 +49,8 @@ const MOST_LINES = 100
 const SENTENCE_END = /[.!?;] (?=\p{Lu}\p{Ll})/u
 /** A quick test for a line that may hold a currency. */
 const MONEY = /\p{Sc}|[円元원]|\b(?:[A-Z]{3}|[Ee]uros?|[Kk]r|Rs|R[pM]|Ft|lei)\b|zł|Kč|руб|грн/u
+/** Only pay is followed by these. */
+const PAY_AFTER = /^[^,.]{0,12}\b(?:base|DOE|FTE|pro rata)\b/
 const DOLLAR_CODE = /\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\b/
 const LAST_OTHER_MONEY = new RegExp(`^.*(?:${OTHER_MONEY.source})`, 'iu')
 
@@ -74,7 +76,7 @@ function figureOf(text: string, low: Amount, high: Amount | undefined): Figure {
       .at(-1) ?? ''
   // What follows "plus" or another number is about something else.
   const after =
-    text.slice(last.end, last.end + 45).split(/[\d;+]|[.!] \p{Lu}| (?:plus|and|with|paid|zzgl) /u)[0] ?? ''
+    text.slice(last.end, last.end + 45).split(/[\d;+•·|]|[.!] \p{Lu}| (?:plus|and|with|paid|zzgl) /u)[0] ?? ''
   const max = sizeOf(last, text)
   let min = sizeOf(low, text)
   // In "40-50k" the scale is written once.
@@ -166,7 +168,10 @@ export function payInProse(lines: string[]): Pay[] {
       // In "a good salary and $900 for books" the sum is another thing. A range seldom is.
       const lead = min === max ? (before.split(/ (?:and|plus|with|und|et) |[+&]/).at(-1) ?? '') : before
       const isNamed =
-        PAY_WORD.test(lead) || PAY_WORD.test(after) || (isAlone && heading !== '' && min !== max)
+        PAY_WORD.test(lead) ||
+        PAY_WORD.test(after) ||
+        PAY_AFTER.test(after) ||
+        (isAlone && heading !== '' && min !== max)
       const isRate =
         isAlone && (period === 'HOUR' || (period !== null && min !== null && max !== null && min < max))
       const isBare = before.length < 6 && heading !== ''

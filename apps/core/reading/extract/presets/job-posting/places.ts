@@ -35,21 +35,30 @@ export function countryOf(place: string): string | null {
   return (parts.length > 2 && found[1] ? (found[0] ?? found[1]) : found.at(-1)) ?? null
 }
 
-/** Time zones are named after large cities, which saves keeping a list. */
-const cities = once(
-  (): Set<string> =>
-    new Set(
-      Intl.supportedValuesOf('timeZone').flatMap(
-        (zone) =>
-          /^(?:Africa|America|Asia|Australia|Europe)\/(\w+)$/.exec(zone)?.[1]?.replaceAll('_', ' ') ?? [],
-      ),
-    ),
-)
+/** Places with many jobs that no time zone is named after. */
+const OTHER_PLACES =
+  'San Francisco,San Diego,San Jose,Seattle,Boston,Austin,Dallas,Houston,Atlanta,Miami,Philadelphia,Montreal,Ottawa,Manchester,Edinburgh,Munich,München,Hamburg,Frankfurt,Barcelona,Milan,Tel Aviv,Bangalore,Bengaluru,Mumbai,Hyderabad,Pune,Chennai,Beijing,Europe,EMEA,APAC,Worldwide'
+
+/** Time zones are named after large cities, which saves keeping a long list. */
+const cities = once((): Set<string> => {
+  const zones = Intl.supportedValuesOf('timeZone').flatMap(
+    (zone) => /^(?:Africa|America|Asia|Australia|Europe)\/(\w+)$/.exec(zone)?.[1]?.replaceAll('_', ' ') ?? [],
+  )
+  return new Set([...zones, ...OTHER_PLACES.split(',')])
+})
 
 const PLACE_SHAPE = /^\p{Lu}[\p{L} .'’-]{1,35}(?:, [\p{L}\d .'’-]{2,35}){0,3}(?: \(.{2,20}\))?$/u
 
-/** Whether a text with no label is the name of a place. */
-export function isPlace(text: string): boolean {
+function isOnePlace(text: string): boolean {
   if (text.length < 4 || !PLACE_SHAPE.test(text)) return false
-  return countryOf(text) !== null || cities().has(text.replace(/(?:,| \().*/, ''))
+  const [first = '', second = ''] = text.replace(/ \(.*/, '').split(', ')
+  // Some systems write the country first, as in "USA, WA, Seattle".
+  const isReversed = countries().has(first) && countries().get(first) === countries().get(second)
+  return countryOf(text) !== null || cities().has(first) || isReversed
+}
+
+/** Whether a text with no label is the name of a place, or a list that holds one. */
+export function isPlace(text: string): boolean {
+  const parts = text.replace(/^(Remote|Hybrid) [-–] /, '$1, ').split(/ \/ |; | or /, 10)
+  return parts.some(isOnePlace) && parts.every((part) => PLACE_SHAPE.test(part))
 }

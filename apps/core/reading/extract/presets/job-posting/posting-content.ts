@@ -2,7 +2,7 @@ import { isTag, type Element } from 'domhandler'
 import type { Page } from '../../page.ts'
 import { holds, linesOf, type Context, type Line } from '../outline.ts'
 import { around, hintsOf, solidNode } from './hints.ts'
-import { APPLY, JOB_WORD, OTHER_JOBS, SECTION_HEADING } from './job-words.ts'
+import { APPLY, COMPANY_LINK, JOB_WORD, OTHER_JOBS, SECTION_HEADING } from './job-words.ts'
 import { piecesOf } from './labelled.ts'
 import { pageTitlesOf, type PageTitles } from './page-titles.ts'
 import { titleIndex } from './title-line.ts'
@@ -12,6 +12,8 @@ export interface PostingContent {
   titles: PageTitles
   /** Whether a short line or a link, also in a menu or the footer, has these words. */
   offers: (words: RegExp) => boolean
+  /** The page's last lines, with the footer. */
+  ending: Line[]
   /** Without menus, forms, hidden text and other jobs. */
   lines: Line[]
   /** The index in `lines` of the job's title; -1 if no line names it. */
@@ -22,6 +24,8 @@ export interface PostingContent {
   cards: number
 }
 
+/** The title comes long before this on any page. */
+const TITLE_LINES = 5000
 const LINES_BEFORE = 300
 const LINES_AFTER = 1500
 const OTHER_ELEMENTS = new Set(['nav', 'footer', 'dialog', 'form'])
@@ -47,7 +51,7 @@ function cardAt(lines: Line[], index: number, title: Context | undefined): Conte
   const isJobLink =
     /\d|\w-\w+-\w/.test(href) && JOB_WORD.test(href) && !/compan|employer|categor|location|type/i.test(href)
   const isTitle = line.context.headingLevel > 0 || /\btitle\b/.test(line.context.hints)
-  if ((!isJobLink && !isTitle) || APPLY.test(line.text)) return undefined
+  if ((!isJobLink && !isTitle) || APPLY.test(line.text) || COMPANY_LINK.test(href)) return undefined
   const reaches = (outer: Context, at: number): boolean =>
     lines[at] !== undefined && holds(outer, lines[at].context)
   return around(line.context, 6)
@@ -73,7 +77,7 @@ function listEnd(lines: Line[], start: number, heading: Context): number {
 export function postingContentOf(page: Page, knownTitle: string | null): PostingContent {
   const titles = pageTitlesOf(page)
   const all = page.root ? linesOf(page.root) : []
-  const at = titleIndex(all, titles, knownTitle, page)
+  const at = titleIndex(all.slice(0, TITLE_LINES), titles, knownTitle, page)
   const title = all[at]
   const near = all.slice(Math.max(0, at - LINES_BEFORE), at + LINES_AFTER)
   const omitted = new Set<Element>()
@@ -137,5 +141,13 @@ export function postingContentOf(page: Page, knownTitle: string | null): Posting
             ({ text, context }) => context.element?.name === 'a' && text.length < 50 && words.test(text),
           )),
     )
-  return { titles, offers, lines, titleAt: title ? lines.indexOf(title) : -1, omitted, cards: cards.size }
+  return {
+    titles,
+    offers,
+    ending: all.slice(-20),
+    lines,
+    titleAt: title ? lines.indexOf(title) : -1,
+    omitted,
+    cards: cards.size,
+  }
 }

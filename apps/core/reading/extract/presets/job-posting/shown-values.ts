@@ -3,37 +3,27 @@ import { parseBoolean } from '../../values/boolean.ts'
 import { parseDate } from '../../values/date.ts'
 import { regionsOf } from '../regions.ts'
 import { joined } from './declared-posting.ts'
-import type { Fact } from './facts.ts'
+import { ofKind, type Fact } from './facts.ts'
 import { around } from './hints.ts'
-import { APPLY, CLOSING_PHRASE, PLAIN_HEADING, REMOTE } from './job-words.ts'
-import { labelKind, piecesOf, type FactKind } from './labelled.ts'
+import { CLOSING_PHRASE, ORGANISATION, PLAIN_HEADING } from './job-words.ts'
+import { piecesOf } from './labelled.ts'
 import { isSameName, nameKey } from './names.ts'
-import { TITLE_SEPARATOR } from './page-titles.ts'
+import { HIRING_TAG } from './page-titles.ts'
 import { payInProse, statedPay, type Pay } from './pay.ts'
-import { isPlace } from './places.ts'
-import { isSectionHeading, type PostingContent } from './posting-content.ts'
-import { employmentCodes, isOnlyTerms, namesEmployment, saysRemote } from './terms.ts'
+import type { PostingContent } from './posting-content.ts'
+import { employmentCodes, namesEmployment, saysRemote } from './terms.ts'
 
-const NOT_A_PLACE =
-  /^(?:\d+ |multiple |various |all |other |more )(?:\w+ )?locations?\b|^(?:n\/?a|tb[acd]|various|multiple|not specified|yes|no|map|(?:view|see|show|select|choose|change|check|find|search|get|we|you|our|this|the (?:role|position|job)) .*)$|[?!]|\d{4}-\d\d/i
+/** The employer's number for the job, after its title. */
+const REFERENCE = /(?: [-–])? \([A-Z#-]{0,4}\d{5,}\w{0,4}\)$/
 
-function ofKind(facts: Fact[], ...kinds: FactKind[]): Fact[] {
-  return facts.filter(({ kind }) => kinds.includes(kind))
-}
-
-export function shownTitle({ lines, titleAt, titles }: PostingContent, facts: Fact[]): string | null {
+function writtenTitle({ lines, titleAt, titles }: PostingContent, facts: Fact[]): string | null {
   const line = lines[titleAt]
   const labelled = ofKind(facts, 'title').find(({ text, source }) => source === 'label' && text.length < 150)
   if (!line || labelled?.at === titleAt) return labelled?.text ?? null
   const isNamed = (text: string): boolean =>
     [titles.role ?? '', ...titles.parts].some((name) => nameKey(name) === nameKey(text))
-  if (
-    labelled &&
-    !isSameName(labelled.text, line.text) &&
-    line.context.headingLevel !== 1 &&
-    !isNamed(line.text)
-  )
-    return labelled.text
+  const isSure = (line.context.headingLevel === 1 || isNamed(line.text)) && !ORGANISATION.test(line.text)
+  if (labelled && !isSure && !isSameName(labelled.text, line.text)) return labelled.text
   // A heading may also hold a badge or a place, or be broken over two lines.
   const first = piecesOf(line)[0]?.text ?? ''
   if (!isNamed(line.text) && (isNamed(first) || line.context.headingLevel === 0) && line.runs.length > 1)
@@ -46,69 +36,8 @@ export function shownTitle({ lines, titleAt, titles }: PostingContent, facts: Fa
     : line.text
 }
 
-function placeIn({ text, context }: Fact): string | null {
-  const place = text
-    .slice(0, 400)
-    .replace(/^[^\p{L}\d]+|[ /,;·|–-]+$/gu, '')
-    .replace(/^([^()]*)\)$/, '$1')
-  const isSentence = place.split(/[;,]/).some((part) => part.split(' ').length > 9)
-  const isTerm = isOnlyTerms(place) && !REMOTE.test(place)
-  const isOther = labelKind(place) !== undefined && !REMOTE.test(place)
-  const isRejected = isSentence || isTerm || isOther || NOT_A_PLACE.test(place) || APPLY.test(place)
-  return /\p{L}{2}/u.test(place) && !isRejected && !isSectionHeading({ text: place, context, runs: [] })
-    ? place
-    : null
-}
-
-export function shownLocation(
-  { titles, lines, titleAt }: PostingContent,
-  facts: Fact[],
-  page: Page,
-): string | null {
-  const places = ofKind(facts, 'location').flatMap((fact) => {
-    const place = placeIn(fact)
-    return place ? [{ ...fact, place }] : []
-  })
-  const [best] = places
-  const address = (['city', 'region', 'country'] as const).map(
-    (kind) => ofKind(facts, kind).map(placeIn)[0] ?? null,
-  )
-  if (address[0] && best?.source !== 'label') return joined(address, ', ')
-  if (!best) {
-    const title = lines[titleAt]?.text ?? ''
-    const others = titles.whole.flatMap((whole) => whole.replace(title, '').split(TITLE_SEPARATOR))
-    return (
-      titles.location ??
-      others.map((part) => part.replace(/^ ?(?:job )?in /i, '')).find(isPlace) ??
-      address[2] ??
-      null
-    )
-  }
-  if (best.source === 'label') {
-    const isOther = ({ source, label, place }: typeof best): boolean =>
-      source === 'label' && label === best.label && !isSameName(place, best.place) && !isOnlyTerms(place)
-    if (places.some(isOther))
-      page.warn({
-        code: 'unsure_value',
-        message: 'The page gives more than one location, and the one nearest to the title was taken.',
-      })
-    return best.place
-  }
-  // Places that follow one another, marked up alike, are a list.
-  const listed = [best]
-  for (const other of places.slice(1, 20)) {
-    const gap = other.at - (listed.at(-1)?.at ?? 0)
-    if (
-      other.source === best.source &&
-      other.context.hints === best.context.hints &&
-      (gap === 0 || gap === 1)
-    )
-      listed.push(other)
-  }
-  return joined(
-    listed.map(({ place }) => place),
-    '; ',
-  )
+export function shownTitle(content: PostingContent, facts: Fact[]): string | null {
+  return writtenTitle(content, facts)?.replace(HIRING_TAG, '').replace(REFERENCE, '') ?? null
 }
 
 export function shownRemote(facts: Fact[]): boolean | null {
@@ -188,9 +117,9 @@ export function shownPay({ lines }: PostingContent, facts: Fact[], page: Page): 
       // Under a heading there may be a paragraph about all kinds of money.
       const pay = text.length > 160 ? null : statedPay(`${label} ${text}`)
       const isPrice = source === 'wording' && pay?.period === null && (pay.max ?? pay.min ?? 0) < 1000
-      return pay && !isPrice && (pay.sign || source === 'label' || pay.min !== pay.max)
-        ? [{ ...pay, source }]
-        : []
+      // A label such as "Minimum" does not say that the figure is money.
+      const isMoney = source === 'label' ? !/^m(?:in|ax)\w*$/i.test(label) : pay?.min !== pay?.max
+      return pay && !isPrice && (pay.sign || isMoney) ? [{ ...pay, source }] : []
     })
   const surest = stated.filter(({ source }) => source === stated[0]?.source)
   const inProse = (): Pay[] => payInProse(lines.map(({ text }) => text))

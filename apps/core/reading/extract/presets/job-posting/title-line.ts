@@ -18,11 +18,11 @@ export const JOB_TITLE_HINT =
 const SITE_HINT = /\b(?:logo|brand|(?:site|company|employer|org) (?:title|name)|breadcrumbs?|cookies?)\b/
 /** A name that is introduced so is the employer's. */
 const INTRODUCTION = /^(?:About (.{2,40})$|(.{2,40}?) is (?:an?|the) )/
+/** The words that follow name the role. */
+const SOUGHT = /(?:looking for|seeking|hiring|recruiting|\b[Aa]s) (?:an?|our) (.{3,70})/
 const SLOGAN = /\b(?:us|our|[Ww]e|[Yy]our?)\b/
 const HEADING_SCORES = [0, 2.5, 1.2, 0.8, 0.5, 0.5, 0.5]
 const NOT_TITLES = [LIST_HEADING, PLAIN_HEADING, OTHER_JOBS, APPLY, ...Object.values(LABELS)]
-/** The title comes long before this on any page. */
-const MOST_LINES = 5000
 
 export function couldBeTitle(text: string): boolean {
   const isSection = SECTION_HEADING.test(text) && !ROLE_WORD.test(text)
@@ -31,13 +31,16 @@ export function couldBeTitle(text: string): boolean {
 
 /** The index of the line that names the job; -1 if none does. */
 export function titleIndex(lines: Line[], titles: PageTitles, known: string | null, page: Page): number {
+  // Most pages need no weighing: the main heading is the title that is declared.
+  const declared = lines.findIndex(
+    ({ text, context }) => context.headingLevel === 1 && !context.hidden && text === known,
+  )
+  if (declared >= 0) return declared
   const named = [known, titles.role].flatMap((name) => (name ? [nameKey(name.slice(0, 300))] : []))
   const whole = titles.whole.map(nameKey)
   const parts = titles.parts.map(nameKey)
   const host = URL.parse(page.url)?.hostname.split('.') ?? []
-  const introduced = lines
-    .slice(0, MOST_LINES)
-    .flatMap(({ text }) => INTRODUCTION.exec(text)?.slice(1).filter(Boolean) ?? [])
+  const introduced = lines.flatMap(({ text }) => INTRODUCTION.exec(text)?.slice(1).filter(Boolean) ?? [])
   const owners = new Set(
     [
       titles.company ?? '',
@@ -46,8 +49,10 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
       ...host,
     ].map(nameKey),
   )
-  let best = { index: -1, score: page.isEntry ? 0.4 : 1.9 }
-  for (const [index, { text, context }] of lines.slice(0, MOST_LINES).entries()) {
+  const sought = lines.flatMap(({ text }) => SOUGHT.exec(text)?.[1] ?? []).slice(0, 10)
+  // With no <title> to agree with, a heading cannot score as much.
+  let best = { index: -1, score: page.isEntry ? 0.4 : whole.length === 0 ? 1.5 : 1.9 }
+  for (const [index, { text, context }] of lines.entries()) {
     if (text.length > 200) continue
     // A plain link is a menu's entry, and most lines of a page are such links.
     if (context.isLink && context.headingLevel === 0 && !page.isEntry && !context.hints.includes('title'))
@@ -64,6 +69,7 @@ export function titleIndex(lines: Line[], titles: PageTitles, known: string | nu
     if (page.isEntry && context.isLink) score += 0.5
     if (score === 0) continue
     if (ROLE_WORD.test(text)) score += 1
+    if (context.headingLevel > 0 && sought.some((words) => words.includes(text))) score += 1.5
     if (owners.has(key) || SITE_HINT.test(own) || SITE_HINT.test(outer)) score -= 3
     // A page's own heading often links to the page.
     if (context.isLink && !page.isEntry) score -= context.headingLevel === 1 ? 0.5 : 1.5
