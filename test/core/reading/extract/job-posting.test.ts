@@ -138,6 +138,8 @@ describe('facts on the page', () => {
     ],
     ['<p>Hours: Full time</p><p>Contract: Fixed term</p>', { employmentType: 'FULL_TIME, TEMPORARY' }],
     ['<p class="location">Remote - Canada</p>', { location: 'Remote - Canada', remote: 'true' }],
+    ['<p class="location">Remote: Canada</p>', { location: 'Remote: Canada' }],
+    ['<p>Remote · Part-time</p>', { location: 'Remote' }],
     ['<p>Remote - no</p>', { remote: 'false' }],
     ['<p>Yard · Boston or Remote</p>', { location: 'Boston or Remote' }],
     ['<p><b>Head office:</b> Austin, TX</p><p>Region: Europe</p>', { location: 'Europe' }],
@@ -188,6 +190,10 @@ describe('facts on the page', () => {
   test('the place under the title outranks a label in a box further down', () => {
     expect(posting({ under: '<p>Austin, TX</p>', end: '<p>Location: Leeds</p>' }).location).toBe('Austin, TX')
   })
+
+  test('a place above the title does not outrank a label', () => {
+    expect(posting({ above: '<p>Canada</p>', end: '<p>Location: Leeds</p>' }).location).toBe('Leeds')
+  })
 })
 
 describe('the company', () => {
@@ -224,7 +230,7 @@ describe('the company', () => {
   })
 
   test.each([
-    { title: 'Oak Senior Care - Welder' },
+    { title: 'Oak Senior Care - Welder', url: 'https://hire.host.example/jobs/7' },
     { under: '<p>Posted today by Oak Senior Care</p>' },
     { end: '<footer>© 2025 Oak Senior Care. All rights reserved.</footer>' },
   ])('a weak name comes with a warning: %j', (parts) => {
@@ -232,7 +238,7 @@ describe('the company', () => {
   })
 
   test.each([
-    { title: 'Welder - Repairs' },
+    { title: 'Welder - Hull Repairs' },
     { end: '<footer>© 2025 Host Ltd</footer>', url: 'https://acme.host.example/jobs/7' },
   ])('is not guessed from %j', (parts) => {
     expect(posting(parts).company).toBeNull()
@@ -262,6 +268,10 @@ describe('pay', () => {
     [
       'We raised $9M. The salary is between $120k and $150k, plus a $5,000 bonus.',
       [120000, 150000, 'USD', null],
+    ],
+    [
+      'You will get a van, tools and training, and you will make $18 - $22 per hour.',
+      [18, 22, 'USD', 'HOUR'],
     ],
     ['$95k-$115k base + equity', [95000, 115000, 'USD', null]],
     ['Salary: competitive + £5,000 car allowance', NONE],

@@ -121,8 +121,9 @@ export function companyOf(content: PostingContent, facts: Fact[], job: Job, page
     if (score >= SURE) return true
     if ([...sources].some((source) => !OF_THE_SITE.has(source))) return score > 1
     if (site.isBoard || !JOB_WORD.test(page.url)) return false
-    // One word in a title may as well be a town or a team.
-    const isPlain = sources.has('part') && (!name.includes(' ') || content.titles.parts.length > 3)
+    // A part of a title may as well be a town or a team, unless the site serves many employers.
+    const isPlain =
+      sources.has('part') && (site.isMainHost || !name.includes(' ') || content.titles.parts.length > 3)
     return score > 1 || !(isPlain || isSameName(site.domain, name))
   }
   const [best, second] = candidates

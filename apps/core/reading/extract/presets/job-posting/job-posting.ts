@@ -12,7 +12,7 @@ import { descriptionOf } from './description.ts'
 import { postingInJson, postingInScripts } from './embedded-posting.ts'
 import { factsOf } from './facts.ts'
 import { ROLE_WORD } from './job-words.ts'
-import { shownLocation } from './location.ts'
+import { remoteTag, shownLocation } from './location.ts'
 import { AT, TITLE_SEPARATOR } from './page-titles.ts'
 import { payInProse } from './pay.ts'
 import { countryOf } from './places.ts'
@@ -69,7 +69,11 @@ function completed(declared: Posting, isDeclared: boolean, page: Page): Posting 
     (name) => name && couldBeTitle(name),
   )
   const title = shown ?? state().title ?? named ?? headingText(page)
-  const location = declared.location ?? shownLocation(content, facts, page) ?? state().location
+  const location =
+    declared.location ??
+    shownLocation(content, facts, page) ??
+    state().location ??
+    (isDeclared ? null : remoteTag(facts))
   const company =
     declared.company ?? companyOf(content, facts, { title, location, fromState: state().company }, page)
   const written = declared.description ?? (content.titleAt < 0 ? state().description : null)

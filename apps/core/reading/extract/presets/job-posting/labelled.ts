@@ -5,6 +5,7 @@ import { parseBoolean } from '../../values/boolean.ts'
 import { holds, type Context, type Line } from '../outline.ts'
 import { around } from './hints.ts'
 import { LABELS } from './job-words.ts'
+import { countryOf } from './places.ts'
 
 export type FactKind = keyof typeof LABELS
 
@@ -151,12 +152,13 @@ export function labelledIn(lines: Line[], index: number, pieces: Piece[]): Label
     const isControl = context.isLink || context.element?.name === 'button'
     const isOwn = !isControl && (isMarked || ((at === 0 || isApart || isRow()) && isBareLabel(text)))
     const kind = isOwn ? labelKind(label) : undefined
-    // "Remote - Canada" is a place, and "Remote: yes" is a label.
-    if (
-      !kind ||
-      (kind === 'remote' && rest !== '' && text[label.length] !== ':' && parseBoolean(rest.trim()) === null)
-    )
-      return []
+    // "Remote - Canada" is a place, and "Remote: two days a week" is a label.
+    const said = rest.trim()
+    const isPlaced =
+      kind === 'remote' &&
+      said !== '' &&
+      (text[label.length] === ':' ? countryOf(said) !== null : parseBoolean(said) === null)
+    if (!kind || isPlaced) return []
     const stop = pieces.findIndex(
       (piece, other) =>
         other > at &&

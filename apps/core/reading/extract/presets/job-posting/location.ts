@@ -59,6 +59,15 @@ function placeInProse({ lines }: PostingContent, page: Page): string | null {
   return place ?? null
 }
 
+/** "Remote" under the title is all that some postings say of the place. */
+export function remoteTag(facts: Fact[]): string | null {
+  return (
+    ofKind(facts, 'type').find(
+      ({ text, source }) => source === 'wording' && /^(?:fully )?remote$/i.test(text),
+    )?.text ?? null
+  )
+}
+
 export function shownLocation(content: PostingContent, facts: Fact[], page: Page): string | null {
   const places = ofKind(facts, 'location').flatMap((fact) => {
     const place = placeIn(fact)
@@ -66,23 +75,24 @@ export function shownLocation(content: PostingContent, facts: Fact[], page: Page
   })
   // A label further down may be that of a box about the employer.
   const [surest] = places
-  const headed = places.find(({ isInHeader }) => isInHeader)
+  const headed = places.find(({ isInHeader, at }) => isInHeader && at >= content.titleAt)
   const best = surest && headed && !isSameName(surest.place, headed.place) ? headed : surest
   const address = (['city', 'region', 'country'] as const).map(
     (kind) => ofKind(facts, kind).map(placeIn)[0] ?? null,
   )
   if (address[0] && best?.source !== 'label') return joined(address, ', ')
   if (!best) return placeNearTitle(content, page) ?? joined(address, ', ') ?? placeInProse(content, page)
-  if (best.source === 'label') {
-    const isOther = ({ source, label, place }: typeof best): boolean =>
-      source === 'label' && label === best.label && !isSameName(place, best.place) && !isOnlyTerms(place)
-    if (places.some(isOther))
-      page.warn({
-        code: 'unsure_value',
-        message: 'The page gives more than one location, and the one nearest to the title was taken.',
-      })
-    return best.place
-  }
+  const isOther = ({ source, label, place }: typeof best): boolean =>
+    source === 'label' &&
+    (label === best.label || best.source === 'wording') &&
+    !isSameName(place, best.place) &&
+    !isOnlyTerms(place)
+  if (places.some(isOther))
+    page.warn({
+      code: 'unsure_value',
+      message: 'The page gives more than one location, and the one nearest to the title was taken.',
+    })
+  if (best.source === 'label') return best.place
   // Places that follow one another, marked up alike, are a list.
   const listed = [best]
   for (const other of places.slice(places.indexOf(best) + 1).slice(0, 20)) {

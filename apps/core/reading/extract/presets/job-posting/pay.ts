@@ -172,13 +172,12 @@ export function payInProse(lines: string[]): Pay[] {
         PAY_WORD.test(after) ||
         PAY_AFTER.test(after) ||
         (isAlone && heading !== '' && min !== max)
-      const isRate =
-        isAlone && (period === 'HOUR' || (period !== null && min !== null && max !== null && min < max))
+      const isRange = min !== null && max !== null && min < max
+      const isRate = period === 'HOUR' ? isAlone || isRange : isAlone && isRange && period !== null
       const isBare = before.length < 6 && heading !== ''
       const rate = period ?? (isAlone ? periodIn(PERIOD_BEFORE.exec(heading)?.[0] ?? '') : null)
       // "We pay $50 for each shift covered" has neither a period nor the size of a salary.
-      const isSized =
-        rate !== null || (max ?? min ?? 0) >= 1000 || (min !== max && min !== null && max !== null)
+      const isSized = rate !== null || (max ?? min ?? 0) >= 1000 || isRange
       if ((isNamed || isRate || isBare) && isSized) found.push({ ...figure, period: rate })
     }
     if (found.length > 20) break
