@@ -109,10 +109,18 @@ export function mainContentOf(page: Page, knownName: string | null): MainContent
   const isAside = ({ aside }: Context): boolean =>
     aside !== null && !aroundTitle.has(aside) && !['body', 'html'].includes(aside.name)
   const isShown = ({ hidden }: Context): boolean => hidden === null || aroundTitle.has(hidden)
+  // Answers are kept, since thousands of elements may share thousands of ancestors.
+  const known = new Map(Array.from(aroundTitle, (node) => [node, true]))
   const isOwnElement = (element: Element): boolean => {
-    for (let at: ParentNode | null = element; at && isTag(at) && !aroundTitle.has(at); at = at.parent)
-      if (at.name === 'li' || (at.name !== 'body' && isNamedAside(at))) return false
-    return true
+    const path: Element[] = []
+    let at: ParentNode | null = element
+    for (; at && isTag(at) && !known.has(at); at = at.parent) path.push(at)
+    let isOwn = (at && known.get(at)) ?? true
+    for (const step of path.reverse()) {
+      isOwn &&= step.name !== 'li' && (step.name === 'body' || !isNamedAside(step))
+      known.set(step, isOwn)
+    }
+    return isOwn
   }
   const lines = withoutRecommendations(all, title)
   return {

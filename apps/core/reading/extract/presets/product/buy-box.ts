@@ -91,11 +91,16 @@ export function buyBoxOf(content: MainContent): BuyBox {
   const mayBeHidden = ({ classHidden }: Context): boolean =>
     classHidden !== null && !(title && holds(classHidden, title.context))
   // An <aside> is a sidebar on some pages and the buy box on others, so its lines are kept and judged later.
+  const known = new Map<Context['aside'], boolean>()
   const isOwn = (context: Context): boolean => {
     if (!content.isAside(context)) return true
-    let aside = context
-    while (aside.outer && aside.element !== context.aside) aside = aside.outer
-    return !aside.isNamedAside && aside.element?.name === 'aside' && (!aside.outer || isOwn(aside.outer))
+    if (!known.has(context.aside)) {
+      let aside = context
+      while (aside.outer && aside.element !== context.aside) aside = aside.outer
+      const isPlain = !aside.isNamedAside && aside.element?.name === 'aside'
+      known.set(context.aside, isPlain && (!aside.outer || isOwn(aside.outer)))
+    }
+    return known.get(context.aside) === true
   }
   const lines = content.lines.filter(
     (line) => line === title || (content.isShown(line.context) && isOwn(line.context)),

@@ -4,6 +4,7 @@ import { isListPrice, valuesAt } from '../../structured-data/schema-path.ts'
 import { isA } from '../../structured-data/subtypes.ts'
 import { decimalMark } from '../../values/locale.ts'
 import { firstOf, fromSchemaValue } from '../../values/values.ts'
+import type { MainContent } from '../main-content.ts'
 import { declaredAvailability } from './availability.ts'
 import type { DeclaredProduct } from './declared-product.ts'
 import { textAt, textsOf, valuesOf } from './declared-values.ts'
@@ -33,11 +34,15 @@ const TAGS = {
 const GTIN_KEYS = ['gtin', 'gtin13', 'gtin12', 'gtin14', 'gtin8', 'ean', 'isbn']
 const OPTION_KEYS = ['color', 'size', 'material', 'pattern']
 const MOST_PRICES = 20
+/** Over all variants and syntaxes. Offers that are shared by reference would otherwise multiply. */
+const MOST_READ = 3 * MOST_OFFERS
+const GROUPED_BY_POINT = /(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)/g
 
 interface Reader {
   page: Page
-  /** Whether the page shows this text. */
-  shows: (text: string) => boolean
+  /** Whether the page shows a figure such as "1.299". */
+  shows: (figure: string) => boolean
+  offersLeft: number
 }
 
 function priceOf(value: Value, { page, shows }: Reader): number | null {
@@ -117,8 +122,12 @@ function offerOf(item: Item, thing: Item | undefined, reader: Reader): Offer {
 
 /** The offers of an item, with those inside an `AggregateOffer` in its place. */
 function offersOf(owner: Item, thing: Item | undefined, reader: Reader): Offer[] {
-  const under = (item: Item): Item[] =>
-    (item.properties.get('offers') ?? []).filter(isItem).slice(0, MOST_OFFERS + 1)
+  const under = (item: Item): Item[] => {
+    const most = Math.min(MOST_OFFERS + 1, reader.offersLeft)
+    const offers = (item.properties.get('offers') ?? []).slice(0, most).filter(isItem)
+    reader.offersLeft -= offers.length
+    return offers
+  }
   return under(owner).flatMap((item) => {
     const own = offerOf(item, thing, reader)
     const inner = under(item).map((one) => offerOf(one, thing, reader))
@@ -151,8 +160,19 @@ function taggedOffer(reader: Reader): Offer {
   }
 }
 
-export function declaredOffers(product: DeclaredProduct, page: Page, shows: Reader['shows']): DeclaredOffers {
-  const reader = { page, shows }
+function readerOf(page: Page, { lines }: MainContent): Reader {
+  let figures: Set<string> | undefined
+  const shows = (figure: string): boolean => {
+    figures ??= new Set(
+      lines.flatMap(({ text, context }) => (context.hidden ? [] : (text.match(GROUPED_BY_POINT) ?? []))),
+    )
+    return figures.has(figure)
+  }
+  return { page, shows, offersLeft: MOST_READ }
+}
+
+export function declaredOffers(product: DeclaredProduct, page: Page, content: MainContent): DeclaredOffers {
+  const reader = readerOf(page, content)
   const { products, variants, looseOffer } = product
   const lists = [
     variants.flatMap((variant) => offersOf(variant, variant, reader)),

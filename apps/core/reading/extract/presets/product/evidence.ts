@@ -47,7 +47,7 @@ export function gatherEvidence(page: Page): Evidence {
   const declaredName = textAt(items, ['name'], page)
   const content = mainContentOf(page, declaredName)
   const box = buyBoxOf(content)
-  const { whole, offers: listed } = declaredOffers(declared, page, content.shows)
+  const { whole, offers: listed } = declaredOffers(declared, page, content)
   const embedded = shopVariants(page, content.isOwnElement, [...listed, whole])
   const offers = embedded.length > 1 ? withDeclared(embedded, listed) : listed
   const shared = inherited(whole, offers)

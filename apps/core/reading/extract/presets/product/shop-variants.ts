@@ -12,7 +12,7 @@ type IsOwn = (element: Element) => boolean
 
 const WOO_VARIANTS = 'data-product_variations'
 const MOST_LISTS = 20
-const TOKEN = /"(?:[^"\\]|\\.)*"|[[\]{}]/g
+const MOST_OPTIONS = 10
 
 function dataOf(value: unknown): Data {
   return typeof value === 'object' && value !== null ? (value as Data) : {}
@@ -45,24 +45,31 @@ function sourceOf(script: Element): string {
   return script.children.map((child) => (isText(child) ? child.data : '')).join('')
 }
 
-/** The JSON list or object that starts at an offset into a script. */
-function jsonAt(source: string, start: number): unknown {
+/** Where the JSON list or object that starts at an offset ends. A regular expression would overflow on a long string. */
+function jsonEnd(source: string, start: number): number {
   let depth = 0
-  TOKEN.lastIndex = start
-  for (let token = TOKEN.exec(source); token; token = TOKEN.exec(source)) {
-    if (token[0] === '[' || token[0] === '{') depth++
-    else if (token[0].length === 1 && --depth === 0)
-      return parseStrictJson(source.slice(start, TOKEN.lastIndex))
+  let isInString = false
+  for (let at = start; at < source.length; at++) {
+    const char = source[at]
+    if (char === '"') isInString = !isInString
+    else if (isInString) at += Number(char === '\\')
+    else if (char === '[' || char === '{') depth++
+    else if ((char === ']' || char === '}') && --depth === 0) return at + 1
   }
-  return undefined
+  return source.length
 }
 
 /** The JSON values that start where `opening` ends, in the scripts that have a telling word. */
 function valuesAfter(scripts: Element[], word: RegExp, opening: RegExp): unknown[] {
   const values: unknown[] = []
   for (const source of scripts.map(sourceOf).filter((text) => word.test(text))) {
-    for (const match of source.matchAll(opening))
-      if (values.push(jsonAt(source, match.index + match[0].length)) === MOST_LISTS) return values
+    let end = 0
+    for (const match of source.matchAll(opening)) {
+      const start = match.index + match[0].length
+      if (start < end) continue
+      end = jsonEnd(source, start)
+      if (values.push(parseStrictJson(source.slice(start, end))) === MOST_LISTS) return values
+    }
   }
   return values
 }
@@ -96,10 +103,12 @@ function squarespace(document: Document, isOwn: IsOwn): Offer[] {
     .filter(({ priceMoney }) => priceMoney)
     .map((variant) => {
       const money = dataOf(variant.onSale ? variant.salePriceMoney : variant.priceMoney)
+      const stock = dataOf(variant.stock ?? variant)
+      const count = amountOf(stock.quantity ?? stock.qtyInStock)
       return offerAt(amountOf(money.value), {
         currency: textOf(money.currency),
         listPrice: amountOf(dataOf(variant.priceMoney).value),
-        availability: stockOf(variant.unlimited === true || Number(variant.qtyInStock) > 0),
+        availability: stockOf(stock.unlimited === true || (count === null ? null : count > 0)),
         sku: textOf(variant.sku),
         label: labelOf(Object.values(dataOf(variant.attributes)).map(textOf)),
       })
@@ -143,7 +152,7 @@ function magento(document: Document, isOwn: IsOwn): Offer[] {
     (script) => sourceOf(script).includes('"optionPrices"') && isOwn(script),
   )
   const config = dataOf(valuesAfter(scripts, /./, /"?(?:spConfig|jsonConfig)"?\s*:\s*(?=\{)/g)[0])
-  const attributes = listOf(config.attributes)
+  const attributes = listOf(config.attributes).slice(0, MOST_OPTIONS)
   const options = attributes.flatMap((attribute) => listOf(attribute.options))
   const labels = new Map(options.map(({ id, label }) => [textOf(id), textOf(label)]))
   // Where sold-out variants are shown, `salable` lists the others. Elsewhere the options list only those.
@@ -151,6 +160,7 @@ function magento(document: Document, isOwn: IsOwn): Offer[] {
   const inStock = new Set(
     (salable.length > 0 ? salable : options.map(({ products }) => products)).flat().map(textOf),
   )
+  const isStockListed = salable.length > 0 || options.some(({ products }) => products)
   return Object.entries(dataOf(config.index))
     .slice(0, MOST_OFFERS + 1)
     .map(([id, chosen]) => {
@@ -161,7 +171,7 @@ function magento(document: Document, isOwn: IsOwn): Offer[] {
       ])
       return offerAt(amountOf(dataOf(prices.finalPrice).amount), {
         listPrice: amountOf(dataOf(prices.oldPrice).amount),
-        availability: stockOf(inStock.has(id)),
+        availability: isStockListed ? stockOf(inStock.has(id)) : null,
         sku: textOf(dataOf(config.sku)[id]),
         label: labelOf(picks.map(([, option]) => labels.get(option))),
         image: textOf(listOf(dataOf(config.images)[id])[0]?.full),

@@ -34,6 +34,7 @@ export interface ShownPrices {
 const LEAST_SCORE = 1
 const LONGEST_LINE = 300
 const MOST_FIGURES = 2000
+const MOST_NUMBERED_LINES = 4000
 
 const CURRENT_HINT =
   /\b(?:current|now|sales?|special|final|new|our|actual|offer|selling|main|discounted|reduced|promo|deal)(?:price)?\b/
@@ -159,9 +160,10 @@ export function withFormer({ all, best }: ShownPrices): ShownPrice[] {
 
 export function shownPrices(box: BuyBox, locale: string | null): ShownPrices {
   const all: ShownPrice[] = []
+  let linesLeft = MOST_NUMBERED_LINES
   for (const [at, { text }] of box.lines.entries()) {
-    if (all.length >= MOST_FIGURES) break
-    if (text.length <= LONGEST_LINE && /\d/.test(text)) all.push(...pricesIn(at, box, locale))
+    if (text.length > LONGEST_LINE || !/\d/.test(text)) continue
+    if (all.push(...pricesIn(at, box, locale)) >= MOST_FIGURES || --linesLeft === 0) break
   }
   const payable = all.filter(({ role }) => role !== 'former')
   let top: ShownPrice | undefined
