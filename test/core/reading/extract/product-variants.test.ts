@@ -212,3 +212,44 @@ test("a sale on the variant that is shown is not the picked one's", () => {
   const html = `${HEADING}<p class=price><s>€20</s> €15</p>${block(group({ hasVariant: both('?v=1', '?v=2') }))}`
   expect(offerAt('/hat?v=2', html)).toEqual(LARGE)
 })
+
+test('variants with the same words and no codes are told apart by their addresses', () => {
+  const offers = [
+    { '@type': 'Offer', price: 20, name: 'Red', url: '?v=1' },
+    { '@type': 'Offer', price: 26, name: 'Red', url: '?v=2' },
+  ]
+  const html = HEADING + block({ '@type': 'Product', name: 'Wool hat', offers })
+  expect(at('/hat', html, { variants: true }).records).toMatchObject([
+    { variant: 'Red (1)', price: 20 },
+    { variant: 'Red (2)', price: 26 },
+  ])
+})
+
+test('sellers with an address each are no variants', () => {
+  const offers = ['North', 'South'].map((seller) => ({ price: 20, seller, url: `?seller=${seller}` }))
+  const html = HEADING + block({ '@type': 'Product', name: 'Wool hat', offers })
+  expect(at('/hat', html, { variants: true }).records).toHaveLength(1)
+})
+
+test('an embedded variant that says nothing of stock is not sold out', () => {
+  const stocks = [undefined, { quantity: 0 }, { unlimited: true }]
+  const variants = stocks.map((stock, index) => ({
+    sku: `H-${index}`,
+    priceMoney: { value: '20.00' },
+    stock,
+  }))
+  const { records } = at('/hat', `${HEADING}<div data-variants="${attribute(variants)}"></div>`, {
+    variants: true,
+  })
+  expect(records.map(({ availability }) => availability)).toEqual([null, 'OutOfStock', 'InStock'])
+})
+
+test("a plug-in's copy of the variants does not change their prices", () => {
+  const copy = JSON.stringify({
+    variants: [
+      { id: 11, option1: 'S', price: 20 },
+      { id: 12, option1: 'L', price: 26 },
+    ],
+  })
+  expect(offerAt('/hat?variant=12', `${HEADING}${shopify}<script>${copy}</script>`)).toEqual(LARGE)
+})

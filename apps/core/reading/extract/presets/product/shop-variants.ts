@@ -128,9 +128,10 @@ function shopify(document: Document, isOwn: IsOwn, declared: Offer[]): Offer[] {
   )
   const ids = [...declared.map(({ url }) => /[?&]variant=(\d+)/.exec(url ?? '')?.[1]), control?.attribs.value]
   const id = ids.find(Boolean)
+  // The shop's own list comes first. Those of its plug-ins may count money in another way.
   const byId = new Map<unknown, Data>()
   for (const list of lists.filter((variants) => variants.some((variant) => textOf(variant.id) === id)))
-    for (const variant of list) byId.set(variant.id, { ...byId.get(variant.id), ...variant })
+    for (const variant of list) byId.set(variant.id, { ...variant, ...byId.get(variant.id) })
   // A number is in hundredths, also in a currency that has none.
   const priceOf = (value: unknown): number | null =>
     typeof value === 'number' ? value / 100 : amountOf(value)

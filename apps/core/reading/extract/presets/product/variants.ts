@@ -107,17 +107,22 @@ export function byVariant(
 ): Map<string | null, Offer[]> {
   const addresses = offers.map(({ url }) => addressOf(url, pageUrl))
   const { names } = tellingParts(addresses.filter((address) => address !== null))
+  const isOneSeller = offers.every(({ seller }) => seller === offers[0]?.seller)
   const marks = offers.map((offer, index) => ({
     words: nameAfter(product, offer.label) ?? nameAfter(product, offer.name),
     code: offer.sku ?? offer.gtin,
-    query: names.flatMap((name) => addresses[index]?.query.get(name) ?? []).join(' / '),
+    // Each seller has an address of its own for the same thing.
+    query: isOneSeller ? names.flatMap((name) => addresses[index]?.query.get(name) ?? []).join(' / ') : '',
   }))
-  const codes = new Map<string | null, Set<string | null>>()
-  for (const { words, code } of marks) codes.set(words, (codes.get(words) ?? new Set()).add(code))
+  const sharedWords = (key: 'code' | 'query'): Set<string | null> => {
+    const first = new Map(marks.map((mark) => [mark.words, mark[key]]))
+    return new Set(marks.filter((mark) => first.get(mark.words) !== mark[key]).map(({ words }) => words))
+  }
+  const [byCode, byQuery] = [sharedWords('code'), sharedWords('query')]
   const variants = new Map<string | null, Offer[]>()
   for (const [index, { words, code, query }] of marks.entries()) {
-    const isShared = (codes.get(words)?.size ?? 0) > 1
-    const label = words ? (isShared && code ? `${words} (${code})` : words) : isShared ? code : query || null
+    const mark = (byCode.has(words) && code) || (byQuery.has(words) && query) || null
+    const label = words && mark ? `${words} (${mark})` : (words ?? mark)
     if (!variants.has(label)) variants.set(label, [])
     variants.get(label)?.push(offers[index]!)
   }
