@@ -19,28 +19,40 @@ export const ACCESSORY_HEADING = anyOf(
 /** Beside a figure: it is the price of a used copy or an extra, one for members or large orders, or a conversion. */
 export const NOT_FOR_EVERYONE = anyOf(
   'used|refurbished|pre-?owned|open[ -]box|gebraucht|occasion|usado|usato|tweedehands',
-  'members?|subscri(?:be|ption)|with (?:code|coupon)|trade-?in|mitglieder|adhérents?|socios|add an? .* for|\\d+ or more|approx(?:imately)?',
+  '(?<!non[ -]?)members?|subscri(?:be|ption)|auto-?ship|spar-?abo|with (?:code|coupon)|trade-?in|(?:club|trade|wholesale|vip) price|mitglieder|adhérents?|socios',
+  'add an? .* for|buy \\d+|\\d+ or more|approx(?:imately)?|pix|boleto',
+)
+
+/** Before a figure: it is the lowest price of the last 30 days, which shops in the EU must show beside a reduction. */
+export const LOWEST_LATELY = anyOf(
+  '(?:lowest|best price|(?:niedrigst|günstigst)er?|plus bas|más bajo|più basso|mais baixo|laagste|lägsta|laveste|alin|najniższa|n[ae]jniž\\p{L}+|legalacsonyabb|cel mai mic)\\D{1,50}30[ .-]{0,2}\\p{L}+',
+  '30[ -]\\p{L}+[ -](?:low(?:est)?|best\\p{L}*)',
+)
+
+/** Before a figure: it is the price to pay, unless a lower one stands beside it. */
+export const REGULAR_PRICE = anyOf(
+  'regular(?: price)?|(?:normaler|regulärer) preis|precio (?:habitual|normal)|prix (?:habituel|normal)|normale prijs',
 )
 
 /** Before a figure: it is a former price, or another seller's. */
 export const FORMER_PRICE = anyOf(
-  'was|rrp|msrp|srp|list price|retail price|regular(?: price)?|original(?:ly| price)?|old price|compare at|previous(?:ly| price)',
-  'uvp|statt|vorher|bisher|antes|pvpr|precio (?:anterior|habitual|normal|recomendado)|ancien prix|prix conseillé|au lieu de|avant',
+  'was|rrp|msrp|srp|list price|retail price|original(?:ly| price)?|old price|compare at|previous(?:ly| price)',
+  'uvp|statt|vorher|bisher|antes|pvpr|precio (?:anterior|recomendado)|ancien prix|prix conseillé|au lieu de|avant',
   'prezzo (?:consigliato|di listino|precedente)|anziché|adviesprijs|ord\\.? pris|førpris|běžná cena|bežná cena|původní cena',
   'cena regularna|stara cena|najniższa cena|preț vechi|prp|старая цена|原價|原价|定價|定价|定価|市價|市场价|建議售價|참고가|정가|정상가|소비자가',
 )
 
 /** Before a figure: it is a charge, a saving or a threshold. */
 export const OTHER_AMOUNT_BEFORE = anyOf(
-  'save|savings?|shipping|delivery|postage|over|above|spend|coupon|voucher|deposit|subtotal|total|cart|basket|fee|payments? of|instal+ments? of',
+  'save|savings?|earn|shipping|delivery|postage|over|above|spend|coupon|voucher|deposit|subtotal|total|cart|basket|fee|payments? of|instal+ments? of',
   'sparen|ersparnis|versand(?:kosten)?|lieferung|pfand|warenkorb|ahorr[ao]s?|envío|cuotas(?: de)?|économisez|livraison|dont|panier',
   'risparmi[ao]?|spedizione|consegna|frete|portes|poupe|economize|bespaar|verzend\\p{L}*|dostawa|doprava|ušetříte|ušetríte|livrare',
   'доставка|скидка|экономия|выгода|кредит|рассрочк\\p{L}|運費|运费|送料|滿|满|省|배송비|적립|\\d+ ?x(?: de)?',
 )
 
-/** After a figure: it is an instalment, a price per unit or a saving. */
+/** After a figure: it is an instalment, a price per unit or case, a fee or a saving. */
 export const OTHER_AMOUNT_AFTER = new RegExp(
-  String.raw`^\S{0,4} ?(?:(?:/|per |a |al |par |pro |por |в )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|mês|мес|месяц|week|kg|g|l|ml|litre|liter|oz|ounce|count)|off|mtl|monthly|shipping|delivery|postage|discount|rabatt|de (?:descuento|réduction)|以上|이상)(?!\p{L})`,
+  String.raw`^\S{0,4} ?(?:(?:/|per |a |al |par |pro |por |в )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|mês|мес|месяц|week|kg|g|lb|l|ml|m|m²|sq|litre|liter|oz|ounce|count)|(?:per )?case of|(?:[\p{L}-]+ )?fee|deposit|pfand|off|mtl|monthly|shipping|delivery|postage|discount|rabatt|de (?:descuento|réduction)|以上|이상)(?!\p{L})`,
   'iu',
 )
 
@@ -49,8 +61,14 @@ export const PRICE_LABEL = anyOf(
   '価格|售價|售价|特價|特价|優惠價|網路價|价格|價格|판매가|할인가|السعر',
 )
 
+/** Beside a figure, these say nothing of whom or what it is for. */
+export const PRICE_FILLER = anyOf(
+  'from|as low as|our|your|current|special|offer|online|is|off|each|ab|sonder\\p{L}*|verkaufspreis|angebot\\p{L}*|desde|oferta|de|à partir|promo\\p{L}*|speciale|da|vanaf|från|fra|alkaen|od|от',
+  'vat|tax|in[ck]l\\p{L}*|mwst|iva|btw|moms',
+)
+
 export const NET_OF_TAX = anyOf(
-  'ex(?:cl?)?\\.? (?:vat|tax|gst|btw)|exkl\\.?|netto|ht|sin iva|zzgl\\.? (?:mwst|ust)|hors taxes?|\\+ ?(?:vat|iva)|br?ez (?:dph|ddv|pdv|vat)|iva esclusa|без ндс|税抜',
+  'ex(?:cl?|cluding)?\\.? (?:vat|tax|gst|btw)|e(?:x|ks)kl\\.?|netto|ht|sin iva|zzgl\\.? (?:mwst|ust)|hors taxes?|\\+ ?(?:vat|iva)|br?ez (?:dph|ddv|pdv|vat)|iva esclusa|без ндс|税抜',
 )
 
 export const WITH_TAX = anyOf(
@@ -59,7 +77,7 @@ export const WITH_TAX = anyOf(
 
 export const BUY_BUTTON = anyOf(
   'add to (?:your |my )?(?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier',
-  '(?:añadir|agregar) (?:al carrito|a la cesta)|comprar|aggiungi al carrello|adicionar ao carrinho|in winkelwagen|do koszyka|do košíku|do košíka',
+  '(?:añadir|agregar) (?:al carrito|a la cesta)|comprar|aggiungi al carrello|adicionar ao carrinho|(?:in|aan) winkelwagen|legg i handlekurv|do koszyka|do košíku|do košíka',
   'lägg i (?:varu|kund)\\p{L}+|læg i kurv|lisää ostoskoriin|kosárba|adaug[aă] [iî]n co[sș]|sepete ekle|v košarico|в корзину|купить|купити',
   'カートに入れる|加入購物車|加入购物车|立即購買|立即购买|장바구니 ?담기|구매하기',
 )

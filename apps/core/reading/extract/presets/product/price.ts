@@ -2,7 +2,14 @@ import { currencyCode } from '../../values/currency.ts'
 import { mentions } from './buy-box.ts'
 import type { Evidence } from './evidence.ts'
 import type { Offer } from './offer.ts'
-import { areNeighbours, isReduced, type ShownPrice, type ShownPrices, withFormer } from './shown-price.ts'
+import {
+  areNeighbours,
+  isReduced,
+  replaces,
+  type ShownPrice,
+  type ShownPrices,
+  withFormer,
+} from './shown-price.ts'
 
 export interface SettledPrice {
   price: number | null
@@ -12,8 +19,8 @@ export interface SettledPrice {
   doubt: string | null
 }
 
-/** A shown figure overrules a declared one only from this score on. */
-const SURE = 3.3
+/** A shown figure overrules a declared one only from this score on, which takes more than standing under the title. */
+const SURE = 3.35
 /** From this score on, one that disagrees is worth a warning. */
 const LIKELY = 2
 /** A figure that scores within this of the best is as likely. */
@@ -66,21 +73,36 @@ function againstTwin(
   best: ShownPrice,
   { isNet }: Offer,
 ): SettledPrice {
-  const isReplaced = twins.some(
-    (twin) =>
-      isReduced(best, twin) &&
-      (twin.role === 'former' ||
-        twin.role === 'named former' ||
-        (best.role === 'current' && twin.role === null)),
+  // A reduction further down, with the declared price still asked above it, is for a bundle or the like.
+  const isStillAsked = twins.some(
+    ({ role, at, score }) => (role === null || role === 'current') && at < best.at - 3 && score >= SURE,
+  )
+  const isReplaced = twins.some((twin) =>
+    twin.role === 'former'
+      ? isReduced(best, twin) && best.role !== 'other' && best.role !== 'net'
+      : replaces(best, twin) &&
+        (twin.role === 'named former' || (twin.role === null && best.role === 'current')),
   )
   const isTaxed =
     isWithTax(best.value, declared) &&
     twins.some((twin) => (isNet || twin.role === 'net') && areNeighbours(best, twin))
-  if ((isReplaced && best.role !== 'other' && best.role !== 'net') || isTaxed) return sure(best)
+  if ((isReplaced && !isStillAsked) || isTaxed) return sure(best)
+  if (twins.every(({ role }) => role === 'former'))
+    return {
+      price: declared,
+      shown: null,
+      doubt: `The declared price ${declared} is struck through on the page. The record has it all the same.`,
+    }
   const twin = twins.reduce((a, b) => (b.score > a.score ? b : a))
   const isAsLikely = twin.score > best.score - CLOSE && !isReduced(best, twin)
   if (isAsLikely || best.score < SURE || best.role === 'net') return sure(twin, declared)
-  return { price: declared, shown: twin, doubt: disagreement(best.value, declared, declared) }
+  const isOutdated =
+    twin.role === 'named former' &&
+    twin.score < best.score - CLOSE &&
+    isReduced(best, twin) &&
+    best.role !== 'other'
+  const [price, shown] = isOutdated ? [best.value, best] : [declared, twin]
+  return { price, shown, doubt: disagreement(best.value, declared, price) }
 }
 
 /** The price that a buyer would pay, from what is declared and what is shown. */
@@ -106,10 +128,12 @@ export function settledPrice(offer: Offer, { page, offers, box, shown }: Evidenc
     (offer.highPrice !== null && best.value > declared && best.value <= offer.highPrice) ||
     isSame(best.value, declared / 100)
   if (isExplained && best.score >= LIKELY) return sure(best)
-  if (best.score < LIKELY || best.role === 'other') return asDeclared
+  const apart = Math.max(best.value / declared, declared / best.value)
+  // Words that are not known may name an extra, as in "Gift wrap £5".
+  if (best.score < LIKELY || best.role === 'other' || (best.isQualified && apart > 4)) return asDeclared
   const isShownRight =
     best.score >= SURE &&
-    Math.max(best.value / declared, declared / best.value) < MOST_APART &&
+    apart < MOST_APART &&
     best.role !== 'net' &&
     best.role !== 'named former' &&
     !mentions(box, declared, page.locale())
