@@ -17,6 +17,13 @@ describe('a declared price against the page', () => {
     ['a sale', '<p><s>£90</s> £72</p>', { price: 90 }, 72, false],
     ['a sale in words', '<p>Was £90.00</p><p>Now £72.00</p>', { price: 90 }, 72, false],
     ['a sale by class', '<p class=price>£90</p><p class=special-price>£72</p>', { price: 90 }, 72, false],
+    [
+      'a sale in unknown words',
+      '<p class=price>Was £90</p><p class=price>This week <b>£72</b></p>',
+      { price: 90 },
+      72,
+      true,
+    ],
     ['tax beside it', '<p>£60.00 ex VAT £72.00 inc VAT</p>', { price: 60 }, 72, false],
     ['tax labels first', '<p>Excl. VAT: £60.00 Incl. VAT: £72.00</p>', { price: 60 }, 72, false],
     ['declared net', `<p>£72.00</p>${BUY}`, { price: 60, valueAddedTaxIncluded: false }, 72, false],
@@ -124,6 +131,104 @@ describe('a price that is only shown', () => {
     expect(read('<p class=price>£72</p><p class=price>£95</p>').warned).toBe(false)
     expect(read(`<p class=price>£72</p>${notes(1)}<p class=price>£95</p>`, undefined).price).toBe(72)
     expect(read(`${notes(20)}<p class=price>£72</p>${notes(4)}<p class=price>£95</p>`).warned).toBe(true)
+  })
+})
+
+describe('a lower figure beside the price', () => {
+  const price = '<p class=price>£72.00</p>'
+  const regular = '<p class=price><span class=visually-hidden>Regular price</span> <span>£72.00</span></p>'
+
+  test.each([
+    [
+      'the lowest of 30 days',
+      `${price}<p class=price>Lowest price in the 30 days before the sale: £65.00</p>`,
+    ],
+    [
+      'the same under its label',
+      `${price}<dl class=price><dt>Niedrigster Preis der letzten 30 Tage:<dd>£65.00</dl>`,
+    ],
+    ['a price per unit, sign last', '<p class=price>72,00 €</p><p class=price>36,00 € / kg</p>'],
+    ['an instalment in unknown words', `${price}<p class=price>or £24.00 three times over</p>`],
+    ['a fee', `${price}<p class=price>with a £30.00 set-up fee</p>`],
+    ['a subscription', `${price}<p class=price>Subscribe: <s>£72.00</s> <b>£61.00</b></p>`],
+    ['a price for members of a club', `${regular}<p class=price>Club price: £60.00</p>`],
+    [
+      'a class that tells of a list price',
+      '<p class="price with-list-price">£72.00</p><p class=price>Wax £30.00</p>',
+    ],
+    ['the net price, before the gross in brackets', '<p class=price>£60.00 (£72.00 inc VAT)</p>'],
+  ])('%s is not taken', (_, html) => {
+    expect(read(html + BUY, { price: 72 })).toMatchObject({ price: 72, warned: false })
+    expect(read(html + BUY).price).toBe(72)
+  })
+
+  test.each([
+    ['an extra under a regular price', `${regular}<p>Engraving <b class=money>£25.00</b></p>`],
+    ['a price for large orders', `${price}<table class=prices><tr><td>10 - 49<td>£65.00</table>`],
+    ['a net price by its class', `${price}<p class=price-excluding-tax>£60.00</p>`],
+    ['a small extra, where a script gives the price', '<p>Gift wrap £5.00</p>'],
+  ])('%s leaves the declared one', (_, html) =>
+    expect(read(html + BUY, { price: 72 })).toMatchObject({ price: 72, warned: false }),
+  )
+
+  test.each([
+    '<p class=price>Regular price £90.00</p><p class=price>£72.00</p>',
+    '<p class=price>£90.00</p><p class=discount-price>£72.00</p>',
+    '<p class=price>£90.00 / piece £72.00 / piece</p>',
+    '<p class=price>£90.00</p><p class=price>From <b>£72.00</b> incl. VAT</p>',
+  ])('is still a reduction in %s', (html) => expect(read(html).price).toBe(72))
+
+  test('a reduction further down does not replace a price that is still asked', () => {
+    const html = `${price}${notes(4)}<p class=sale-price><s>£72.00</s> £61.00</p>${BUY}`
+    expect(read(html, { price: 72 }).price).toBe(72)
+  })
+
+  test('a declared price that is struck through is never given in silence', () => {
+    const html = '<p class=price>Save 20% <b>£72.00</b> <s>£90.00</s></p>'
+    expect(read(html, { price: 90 }).warned).toBe(true)
+  })
+})
+
+describe('"sold out" that is not said of the product', () => {
+  const form = (label, state = '') =>
+    `<form action=/cart/add><button type=submit ${state}>${label}</button></form>`
+
+  test.each([
+    ['a review', '<ol class=reviews><li><div><p>Always sold out</p></div></ol>'],
+    ['a description', '<div class=description><p>It is often sold out.</p></div>'],
+    ['a sentence that runs on', `<p>Sold out in a week last spring</p>${BUY}`],
+    ['a picture', '<p>Photo currently unavailable</p>'],
+    ['a question', '<p>Sold out?</p>'],
+    ['an option', `<label>Tall <span>Sold out</span></label>${BUY}`],
+    ['a size', '<ul class=sizes><li><span><button disabled>Tall <b>Sold out</b></button></span></ul>'],
+    ['a part of a set', `<table><tr><td><a href=/seat>Seat</a><td>Out of stock</table>${BUY}`],
+    ['a way to collect it', `<p>Pickup</p><p>Unavailable</p>${BUY}`],
+    ['a way to send it', `<p>Express delivery is currently unavailable</p>${BUY}`],
+    ['one of two labels in a line', `<p><span>In stock</span><span>Sold out</span></p>${BUY}`],
+    ['a badge over a button in unknown words', `<p class=badge>Sold out</p>${form('Make it mine')}`],
+  ])('%s', (_, html) => {
+    expect(read(html, { availability: 'InStock' })).toMatchObject({ availability: 'InStock', warned: false })
+    expect(read(html).availability).not.toBe('OutOfStock')
+  })
+
+  test.each([
+    '<p>Sold out. Tell me when it is back</p>',
+    '<div class=description><p>Sold out</p></div>',
+    `<div class=variant-picker><div>${form('Sold out', 'disabled')}</div></div>`,
+  ])('but %s is', (html) => expect(read(html).availability).toBe('OutOfStock'))
+
+  test.each([
+    '<button class=add-to-cart disabled>Choose a size</button>',
+    '<div><select></select></div><button disabled>Add to cart</button>',
+  ])('the button in %s waits for a choice', (html) =>
+    expect(read(html, { availability: 'InStock' })).toMatchObject({ availability: 'InStock', warned: false }),
+  )
+
+  test("in a listing, a label inside the entry's link counts", () => {
+    const html = '<ul><li><a href=/stool><h2>Oak stool</h2><p>£72</p><p>Sold out</p></a></ul>'
+    expect(extraction(html, { preset: 'product', each: 'li' }).records).toMatchObject([
+      { availability: 'OutOfStock' },
+    ])
   })
 })
 

@@ -27,10 +27,12 @@ const MOST_TILE_LINES = 12
 const MOST_EXTRA_LINES = 3
 const LONGEST_BUTTON = 60
 const MOST_BUTTONS = 50
+const MOST_FORM_LEVELS = 6
 
 const TILE_ELEMENTS = new Set(['li', 'article', 'tr'])
 const TILE_HINT = /\b(?:card|tile|teaser)\b/
-const BUY_HINT = /\badd ?(?:to ?)?(?:cart|basket|bag)\b/
+const BUY_HINT = /\badd ?(?:to ?)?(?:cart|basket|bag)\b|\b(?:tocart|btn buy|buy (?:btn|button))\b/
+const BUY_ACTION = /cart\/add\b|add[_-]?to[_-]?(?:cart|basket)/i
 
 /** The indexes of the lines in an element that holds the line at `at`. Null if there are more than `most`. */
 function spanOf(lines: Line[], at: number, element: Context, most: number): [number, number] | null {
@@ -67,13 +69,26 @@ export function controlAround(context: Context): Context | null {
   return near.find((at) => ['a', 'button', 'input'].includes(at?.element?.name ?? '')) ?? null
 }
 
-/** By its words, or in any language by its class. */
-function isBuyButton({ text, context }: Line): boolean {
+/** Whether the text is on a control that buys, by its class or by where its form is sent. */
+export function isOnBuyControl(context: Context): boolean {
+  const control = controlAround(context)
+  if (!control?.element) return false
+  if (BUY_HINT.test(control.hints)) return true
+  if (control.element.attribs.type !== 'submit') return false
+  let form = control.outer
+  for (let level = 0; level < MOST_FORM_LEVELS && form?.element?.name !== 'form'; level++)
+    form = form?.outer ?? null
+  return BUY_ACTION.test(form?.element?.attribs.action ?? '')
+}
+
+/** By its words, or in any language by its markup. */
+function isBuyButton(line: Line): boolean {
+  const { text, context } = line
   if (text.length > LONGEST_BUTTON) return false
   if (BUY_BUTTON.test(text)) return true
-  const control = controlAround(context)
-  // Themes keep the class when the button says "Sold out" or "Notify me".
-  return control !== null && BUY_HINT.test(control.hints) && !stockInWords(text) && !CONDITIONAL.test(text)
+  if (!isOnBuyControl(context)) return false
+  // Themes keep the class when the button says "Sold out" or "Notify me". "Choose a size" is disabled.
+  return !stockInWords(text) && (!CONDITIONAL.test(text) || isDisabled(line))
 }
 
 function isDisabled({ runs }: Line): boolean {

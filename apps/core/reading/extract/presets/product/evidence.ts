@@ -1,7 +1,6 @@
 import type { Page } from '../../page.ts'
 import type { Item } from '../../structured-data/item.ts'
 import { mainContentOf, type MainContent } from '../main-content.ts'
-import { shownStock, type ShownStock } from './availability.ts'
 import { buyBoxOf, type BuyBox } from './buy-box.ts'
 import { declaredOffers } from './declared-offers.ts'
 import { declaredProduct } from './declared-product.ts'
@@ -9,6 +8,7 @@ import { textAt } from './declared-values.ts'
 import { completed, MOST_OFFERS, type Offer } from './offer.ts'
 import { loadsVariantsLater, shopVariants } from './shop-variants.ts'
 import { shownPrices, type ShownPrices } from './shown-price.ts'
+import { shownStock, type ShownStock } from './shown-stock.ts'
 import { withDeclared } from './variants.ts'
 
 /** All that a page says of its product, before any of it is weighed. */

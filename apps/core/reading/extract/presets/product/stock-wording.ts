@@ -105,13 +105,32 @@ const PRE_ORDER = anyOf(
 
 const BACK_ORDER = anyOf('on back-?order|back-?ordered|lieferrückstand|nachbestellt|restnoterad')
 
-/** The sentence speaks of what may happen, or of other sizes and shops. */
+/** The sentence speaks of what may happen, or of other sizes and shops, or it asks. */
 export const CONDITIONAL = anyOf(
-  'if|when(?:ever)?|until|once|some|other|sizes?|colou?rs?|stores?|notify|wenn|falls|sobald|filialen?|si|se|quand|dès|lorsqu\\p{L}*|magasins?',
+  'if|when(?:ever)?|until|once|some|other|sizes?|colou?rs?|variants?|variante|stores?|pick-?up|collect|notify|abholung|wenn|falls|sobald|filialen?|si|se|quand|dès|lorsqu\\p{L}*|magasins?',
   'cuando|quando|tiendas?|zodra|wanneer|winkels?|när|når|butik\\p{L}*|если|когда',
+  '\\p{L}+ ?\\?$',
+)
+
+/** Other things than the product may be unavailable. */
+export const OTHER_SUBJECT = anyOf(
+  'shipping|delivery|reviews?|versand|lieferung|livraison|envío|entrega|consegna|bezorging',
+)
+
+/** What stands in for a missing picture. */
+export const PICTURE = anyOf(
+  '^(?:\\p{L}+ )?(?:image[ns]?|picture|photo|foto|bild|immagine|imagem|afbeelding|video)',
 )
 
 export type StockWording = 'InStock' | 'OutOfStock' | 'PreOrder' | 'BackOrder'
+
+/** How much a text says beside "sold out": nothing, words that lead up to it, or a sentence that runs on. */
+export function wordsBesideSoldOut(text: string): 'none' | 'before' | 'after' {
+  const match = SOLD_OUT.exec(text)
+  if (!match) return 'none'
+  if (/^(?: \p{L}+){3}/u.test(text.slice(match.index + match[0].length))) return 'after'
+  return /\p{L} $/u.test(text.slice(0, match.index)) ? 'before' : 'none'
+}
 
 /** What a short text says of stock. */
 export function stockInWords(written: string): StockWording | null {
