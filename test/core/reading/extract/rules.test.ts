@@ -157,3 +157,9 @@ test.each(['&#36;45.00', '<b><i>&#036;</i>45.00</b>', '<del>&euro;60</del> <ins>
     ])
   },
 )
+
+test('a former price that is repeated for screen readers is not the number', () => {
+  const html =
+    '<p><del aria-hidden="true">$60</del> <span class="screen-reader-text">Original price was: $60.</span><ins>$45</ins></p>'
+  expect(field(html, { css: 'p', type: 'number' })).toBe(45)
+})

@@ -1,4 +1,4 @@
-import { isTag, type Element, type ParentNode } from 'domhandler'
+import { isTag, isText, type Element, type ParentNode } from 'domhandler'
 import { isHidden, visibleText } from '../../html/text.ts'
 import { DECIMAL_MARK, withPlainDigits } from './digits.ts'
 import { parseNumber } from './number.ts'
@@ -6,6 +6,7 @@ import { walk } from '../walk.ts'
 
 const INLINE = new Set('a abbr b bdi bdo data em font i ins label mark small span strong sup u'.split(' '))
 const CENTS_CLASS = /cents?\b|centavo|decimal|fraction|pence|penny|\bsup/i
+const SPOKEN_CLASS = /screen-reader|sr-only|visually-?hidden/
 const WHOLE_NUMBER_END = /(?:^|[^\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)$/
 const CENTS = /^\s*\d\d(?:\s*(?:\p{Sc}|\p{L}{2,3}\.?))?\s*\*?\s*$/u
 
@@ -17,6 +18,18 @@ export function isStruck(element: Element): boolean {
     name === 'strike' ||
     attribs.style?.includes('line-through') === true ||
     attribs.class?.includes('line-through') === true
+  )
+}
+
+/** Screen readers do not speak a strike, so themes follow the former price with "Original price was: $60". */
+function repeatsStruck({ attribs, prev }: Element): boolean {
+  const before = prev && isText(prev) && prev.data.trim() === '' ? prev.prev : prev
+  return (
+    before !== null &&
+    isTag(before) &&
+    isStruck(before) &&
+    SPOKEN_CLASS.test(attribs.class ?? '') &&
+    before.attribs['aria-hidden'] === 'true'
   )
 }
 
@@ -75,7 +88,7 @@ function priceText(root: Element): string {
     enter(element) {
       if (isHidden(element)) return false
       setApart(element)
-      return !isStruck(element)
+      return !isStruck(element) && !repeatsStruck(element)
     },
     leave: setApart,
     text: (data, parent) => line.add(data, parent),
