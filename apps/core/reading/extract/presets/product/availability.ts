@@ -58,8 +58,8 @@ export function settledStock(declared: string | null, { words, isVague, button }
       declared ?? (isVague ? 'InStock' : 'OutOfStock'),
       'says that it is sold out beside a live buy button',
     )
-  if (isSoldOut && !button && declared)
-    return unsure(isVague ? declared : 'OutOfStock', 'says that it is sold out')
+  if (isSoldOut && !button && (declared || isVague))
+    return unsure((isVague && declared) || 'OutOfStock', 'says that it is sold out')
   if (isSoldOut) return sure('OutOfStock')
   // Many buttons are sent disabled, for a script to enable them.
   if (declared && button === 'disabled' && !words) return unsure(declared, 'has its buy button disabled')

@@ -189,7 +189,8 @@ export function declaredOffers(product: DeclaredProduct, page: Page, content: Ma
   const whole = {
     ...merged,
     prices: [...new Set(singles.flatMap(({ prices }) => prices))],
-    sku: skuAt(products, page) ?? merged.sku,
+    // On a page for each variant, only its own has an offer, and that one is the product.
+    sku: skuAt(variants.length === 1 ? [...variants, ...products] : products, page) ?? merged.sku,
   }
   // A later syntax with many offers that nothing tells apart has usually caught other products' prices.
   const isListed = (list: Offer[], index: number): boolean =>

@@ -112,16 +112,14 @@ export function declaredProduct(page: Page): DeclaredProduct {
   const found = productsOf(page)
   const listed = variantsOf(found, page)
   const variants = listed.filter((item) => item.properties.has('offers')).slice(0, MOST_OFFERS + 1)
-  const isVariant = new Set(variants.length > 1 ? variants : [])
+  const isVariant = new Set(variants)
   const loose = [page.structuredData.jsonLd(), ...page.structuredData.inline()].flatMap(({ top }) =>
     top.filter((item) => isA(item, 'offer')),
   )
-  // On a page for each variant, only its own has an offer, and that one is the product.
-  const own = variants.length === 1 ? variants : []
-  const products = new Set([...own, ...found, ...found.flatMap(groupsOf).filter(isItem)])
+  const products = new Set([...found, ...found.flatMap(groupsOf).filter(isItem)])
   return {
     products: [...products].filter((item) => !isVariant.has(item)),
-    variants: [...isVariant],
+    variants,
     hasUnreadVariants: listed.length > variants.length,
     looseOffer: (loose.length === 1 && loose[0]) || null,
   }

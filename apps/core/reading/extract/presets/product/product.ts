@@ -99,7 +99,7 @@ function eachVariant(variants: Map<string | null, Offer[]>, main: Offer, evidenc
   })
 }
 
-/** The one offer that stands for the page. `isPicked`: its URL names that variant. */
+/** The one offer that stands for the page. `isPicked`: its URL names that variant, or it has no other. */
 function pageOffer(main: Offer, isVariant: boolean, isPicked: boolean, evidence: Evidence): Offer {
   const { whole, offers, content } = evidence
   const offer = settled(main, evidence)
@@ -130,7 +130,8 @@ export function readProduct(page: Page, rules: ExtractRules): FieldRecord[] {
   const pick = pickedBy(evidence)
   if (pick.outcome === 'unknown variant') doubt(page, UNKNOWN_VARIANT)
   const main = likeliest(pick.offers, evidence) ?? whole
+  const isPicked = pick.outcome === 'picked' || (main === whole && !rules.variants)
   // A product that is down to one variant keeps its label, and so its record.
   const [label = null] = variants.keys()
-  return [recordOf({ ...pageOffer(main, variants.size > 1, pick.outcome === 'picked', evidence), label })]
+  return [recordOf({ ...pageOffer(main, variants.size > 1, isPicked, evidence), label })]
 }
