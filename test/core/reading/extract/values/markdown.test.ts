@@ -129,6 +129,32 @@ describe('tables', () => {
     expect(warnings).toEqual([{ code: 'cut_value', message: expect.stringContaining('table cell') }])
   })
 
+  test.each(['<h3>a</h3><p>b', '<pre>a\nb</pre>', '<table><tr><td>a<td>b</table>'])(
+    'rows of data with no header keep their columns beside a cell with %s',
+    (html) => {
+      const { markdown } = convert(`<table>${'<tr><td>x<td><td>1'.repeat(3)}<tr><td>y<td>${html}<td></table>`)
+      expect(markdown).toContain('| x |  | 1 |')
+    },
+  )
+
+  test('a table that may be either data or layout is warned of', () => {
+    const { warnings } = convert('<table role=presentation><tr><td>a<td>1<tr><td>b<td>2</table>')
+    expect(warnings).toMatchObject([{ message: expect.stringContaining('taken for layout') }])
+  })
+
+  converts([
+    [
+      `<table>${head}<tr><td style="visibility:hidden">x<td>1<tr><td>y<td>2</table>`,
+      table(['A', 'B'], ['', 1], ['y', 2]),
+    ],
+    [`<table>${head}<tr><td class=line-number>10<td class=code>x</table>`, table(['A', 'B'], [10, 'x'])],
+    ['<table><tr><td class=lineno>10<td class=postcode>x</table>', table(['', ''], [10, 'x'])],
+    [
+      `<table>${head}<tr><td><svg><title>Yes</title></svg><td><i role=img aria-label="4 stars"></i></table>`,
+      table(['A', 'B'], ['Yes', '4 stars']),
+    ],
+  ])
+
   test('spans cannot make the Markdown much longer than the page', () => {
     const wide = `<table><tr>${'<td rowspan=0>a'.repeat(300)}${'<tr><td>b'.repeat(300)}</table>`
     const { markdown, warnings } = convert(wide)
@@ -163,6 +189,8 @@ describe('emphasis and links', () => {
     ['a<b> b <br></b>c', 'a **b**  \nc'],
     ['<i><br>a<br>b<br><br>c</i>', '*a*  \n*b*\n\n*c*'],
     ['<b>a</b><strong>b<b>c</b></strong><i> </i>d', '**abc** d'],
+    ['<b>$</b>24 or 5<i>%</i> <b>+</b> tax', '$24 or 5% **+** tax'],
+    ['1<b>.</b> a', '1\\. a'],
     ['<b>a <i>b</i> c</b>', '**a *b* c**'],
     ['<b>Note:</b>text 和<b>「字」</b>和', '**Note**:text 和「**字**」和'],
     ['<b><p>a</p><ul><li>b</ul></b>', '**a**\n\n- **b**'],
@@ -172,6 +200,21 @@ describe('emphasis and links', () => {
     ['<h2>a<br>b<a href="#a">¶</a></h2>', '## a b'],
     ['<h2><div>a</div><div>b</div></h2>', '## a b'],
     ['<p style="white-space: pre-line">a\nb\n\nc</p>', 'a  \nb\n\nc'],
+  ])
+})
+
+describe('addresses', () => {
+  converts([
+    ['<a href="mailto:clerk@a.example?subject=x">Write</a>', '[Write](mailto:clerk@a.example)'],
+    ['<a href="tel:+15550100">Call</a>', '[Call](tel:+15550100)'],
+    ['<a href="tel:5550100">5550100</a> <a href="mailto:?body=x">Share</a>', '5550100 Share'],
+    ['<a href="ftp://a.example/f">Get</a> <a href="javascript:go()">Go</a>', '[Get](ftp://a.example/f) Go'],
+    ['<a href="/x;jsessionid=A1?p=2">a</a><img src="/i?PHPSESSID=b2">', `[a](${SITE}/x?p=2)![](${SITE}/i)`],
+    ['<a href="/cdn-cgi/l/email-protection#a1b2">Write</a>', 'Write'],
+    ['<iframe src="/map" title="*Map*"></iframe>', `[\\*Map\\*](${SITE}/map)`],
+    ['<video><source src="/a.mp4">Too old</video>', `[Video](${SITE}/a.mp4)`],
+    ['<object data="/a.pdf">Fee: 5</object>', `[Embedded file](${SITE}/a.pdf) Fee: 5`],
+    ['<iframe src="/a" hidden></iframe><iframe src="/b" width=0 height=0></iframe><iframe></iframe>', ''],
   ])
 })
 

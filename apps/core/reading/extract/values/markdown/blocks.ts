@@ -7,7 +7,15 @@ import { Draft } from './draft.ts'
 import { BLOCKS, names } from './elements.ts'
 import type { Row } from './grid.ts'
 import { fallbackImages } from './images.ts'
-import { addCheckbox, addFormula, addImage, enterInline, type Ending } from './inline.ts'
+import {
+  addCheckbox,
+  addEmbedded,
+  addFormula,
+  addImage,
+  enterInline,
+  iconLabel,
+  type Ending,
+} from './inline.ts'
 import { addItem, addSublist, nextMarker, numberingOf, type Numbering } from './lists.ts'
 import { formulaOf, isCopyOfFormula } from './math.ts'
 import type { Reading } from './reading.ts'
@@ -24,11 +32,12 @@ interface Place {
   depth: number
   numbering: Numbering | null
   rows: Row[] | null
+  isInCell: boolean
 }
 
 class BlockReader {
   readonly draft = new Draft()
-  private place: Place = { depth: 0, numbering: null, rows: null }
+  private place: Place = { depth: 0, numbering: null, rows: null, isInCell: false }
   private readonly endings: Ending[] = []
   private readonly root: Element | Document
   private readonly reading: Reading
@@ -73,9 +82,11 @@ class BlockReader {
       for (const image of fallbackImages(element, reading)) addImage(image, draft, reading)
       return false
     }
-    if (!isRoot && (isHidden(element) || isPermalink(element) || isCopyOfFormula(element))) return false
-    if (name === 'td' && !isRoot && isGutterCell(element)) return false
-    if (name === 'br') draft.addBreak()
+    if (addEmbedded(element, draft, reading) || (!isRoot && this.leavesOut(element))) return false
+    // In a cell an icon is often the whole value. Elsewhere it is mostly a button's.
+    const label = this.place.isInCell && name !== 'img' ? iconLabel(element) : ''
+    if (label) draft.addText(` ${label} `)
+    else if (name === 'br') draft.addBreak()
     else if (name === 'hr') draft.addBlock({ type: 'thematicBreak' })
     else if (name === 'img') addImage(element, draft, reading)
     // Outside lists and tables, a checkbox is mostly the switch of a menu.
@@ -87,6 +98,17 @@ class BlockReader {
       else draft.setApart()
     } else return true
     return false
+  }
+
+  private leavesOut(element: Element): boolean {
+    if (element.name !== 'td' && element.name !== 'th')
+      return isHidden(element) || isPermalink(element) || isCopyOfFormula(element)
+    const { rows } = this.place
+    // An invisible cell keeps its place, or those after it would move to the wrong columns.
+    if (/visibility\s*:\s*hidden/i.test(element.attribs.style ?? ''))
+      rows?.at(-1)?.cells.push({ element, blocks: [] })
+    // Under a header, line numbers are data.
+    return isHidden(element) || (rows?.[0]?.cells[0]?.element.name !== 'th' && isGutterCell(element))
   }
 
   private enterBlock(element: Element): Ending {
@@ -138,7 +160,7 @@ class BlockReader {
   private enterCell(element: Element, row: Row): Ending {
     const { draft, place } = this
     const close = draft.openContainer()
-    this.place = { ...place, rows: null }
+    this.place = { ...place, rows: null, isInCell: true }
     return () => {
       row.cells.push({ element, blocks: close() })
       this.place = place
@@ -152,7 +174,7 @@ class BlockReader {
       return null
     }
     const close = this.draft.openContainer()
-    this.place = { depth: place.depth + 1, numbering: null, rows: null, ...inner }
+    this.place = { ...place, depth: place.depth + 1, numbering: null, rows: null, ...inner }
     return () => {
       this.place = place
       add(close())

@@ -38,7 +38,7 @@ function isGutter(element: Element): boolean {
 /** The cell with the line numbers, before the cell with the code. */
 export function isGutterCell(cell: Element): boolean {
   const next = cell.attribs.class ? neighbour(cell, 'next') : null
-  return isNamed(next, 'td') && /code|lntd/.test(next.attribs.class ?? '') && isGutter(cell)
+  return isNamed(next, 'td') && /(?:^|[\s_-])(?:code|lntd)/.test(next.attribs.class ?? '') && isGutter(cell)
 }
 
 /** A wrapper's classes are read again for each block in it, so only their start counts. */

@@ -1,4 +1,4 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler'
+import { Element, isTag, isText, type AnyNode } from 'domhandler'
 
 export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
 
@@ -7,6 +7,9 @@ export const BLOCKS = names(
    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu mtr nav ol p pre search section
    summary table tbody td tfoot th thead tr ul`,
 )
+
+/** `isHidden` is true of every `<iframe>`. This lets it judge one by its attributes alone. */
+export const asBlock = ({ attribs }: Element): Element => new Element('div', attribs)
 
 /** The nearest sibling that is not white space or a comment. */
 export function neighbour(node: AnyNode, side: 'prev' | 'next'): AnyNode | null {

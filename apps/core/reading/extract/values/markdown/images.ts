@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { elementsNamed, parseHtml, TooComplex } from '../../../html/parse.ts'
 import { isHidden } from '../../../html/text.ts'
-import { webUrl } from '../web-url.ts'
+import { isPixel, steadyAddress } from './addresses.ts'
 import { isNamed, neighbour, soleText } from './elements.ts'
 import type { Reading } from './reading.ts'
 
@@ -37,7 +37,7 @@ function* candidatesOf({ attribs }: Element, fallback?: Element): Generator<stri
 
 function ownAddress(element: Element, baseUrl: string, fallback?: Element): string | null {
   for (const candidate of candidatesOf(element, fallback)) {
-    const url = candidate && webUrl(candidate, baseUrl)
+    const url = candidate && steadyAddress(candidate, baseUrl)
     if (url) return url
   }
   return null
@@ -53,24 +53,18 @@ function imagesInside(noscript: Element): Element[] {
   }
 }
 
-function isTrackingPixel({ attribs }: Element): boolean {
-  return /^[01]$/.test(attribs.width ?? '') && /^[01]$/.test(attribs.height ?? '')
-}
-
 /** Null for an image with no address on the web, or one that nobody sees. */
 export function imageAddress(image: Element, { baseUrl }: Reading): string | null {
-  if (isTrackingPixel(image) && !LAZY_SOURCES.some((name) => name in image.attribs)) return null
+  if (isPixel(image) && !LAZY_SOURCES.some((name) => name in image.attribs)) return null
   const picture = isNamed(image.parent, 'picture') ? image.parent : null
   const next = neighbour(image, 'next') ?? (picture && neighbour(picture, 'next'))
-  const fallback = isNamed(next, 'noscript')
-    ? imagesInside(next).find((other) => !isTrackingPixel(other))
-    : undefined
+  const fallback = isNamed(next, 'noscript') ? imagesInside(next).find((other) => !isPixel(other)) : undefined
   const sources = picture?.children.slice(0, MOST_SOURCES).filter((child) => isNamed(child, 'source')) ?? []
   for (const element of [image, ...sources, fallback]) {
     const url = element && ownAddress(element, baseUrl, fallback)
     if (url) return url
   }
-  return webUrl(image.attribs.src ?? '', baseUrl)
+  return steadyAddress(image.attribs.src ?? '', baseUrl)
 }
 
 /** The images of a `<noscript>`, unless they stand in for an image beside it. */

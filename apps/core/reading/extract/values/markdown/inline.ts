@@ -1,12 +1,13 @@
 import type { Element } from 'domhandler'
-import { foldSpaces } from '../../../html/text.ts'
+import { foldSpaces, isHidden } from '../../../html/text.ts'
+import { embeddedIn } from './addresses.ts'
 import type { Draft } from './draft.ts'
-import { names } from './elements.ts'
+import { asBlock, isNamed, names, soleText } from './elements.ts'
 import { imageAddress } from './images.ts'
 import { areApart, markBeforeCents, touchingBox } from './joints.ts'
 import { signsAround, type Formula } from './math.ts'
 import type { Reading } from './reading.ts'
-import { styleInside } from './styles.ts'
+import { styleInside, withLink } from './styles.ts'
 
 /** What is left to do at the end of an element. */
 export type Ending = (() => void) | null
@@ -22,6 +23,26 @@ export function addImage(image: Element, draft: Draft, reading: Reading): void {
   const alt = foldSpaces(image.attribs.alt ?? '')
   if (url) draft.addNode({ type: 'image', url, alt })
   else if (alt) draft.addText(` ${alt} `)
+}
+
+/** Links to a frame or a player. True if that is all there is to write of the element. */
+export function addEmbedded(element: Element, draft: Draft, { baseUrl }: Reading): boolean {
+  const embedded = embeddedIn(element, baseUrl)
+  if (!embedded || isHidden(asBlock(element))) return false
+  const { style } = draft
+  draft.line.space()
+  draft.style = { ...style, marks: withLink(style.marks, embedded.url) }
+  draft.addText(`${embedded.label} `)
+  draft.style = style
+  // A player holds only an apology for old browsers, but an object may hold the same content as text.
+  return element.name !== 'object'
+}
+
+/** The words that stand for an icon, such as a tick or a row of stars. */
+export function iconLabel({ name, attribs, children }: Element): string {
+  const isIcon = name === 'svg' || (attribs.role === 'img' && children.every((child) => !soleText(child)))
+  if (!isIcon) return ''
+  return attribs['aria-label'] ?? soleText(children.find((child) => isNamed(child, 'title')))
 }
 
 export function addCheckbox({ attribs }: Element, draft: Draft): void {

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { foldSpaces } from '../../../html/text.ts'
 import { isStruck } from '../price-text.ts'
-import { webUrl } from '../web-url.ts'
+import { linkAddress } from './addresses.ts'
 import { names, soleText } from './elements.ts'
 import type { Mark, Style } from './line.ts'
 import { scriptPosition } from './math.ts'
@@ -41,6 +41,11 @@ function positionOf(element: Element, textBefore: string): 'sup' | 'sub' | null 
   return SIGNS.test(text) || (ORDINAL_ENDING.test(text) && /\d$/.test(textBefore)) ? null : position
 }
 
+/** Links cannot nest, so the inner one replaces the outer. */
+export function withLink(marks: readonly Mark[], url: string): Mark[] {
+  return [...marks.filter(({ type }) => type !== 'link'), { type: 'link', url, timesWritten: 0 }]
+}
+
 /** The style of what an element holds. */
 export function styleInside(element: Element, outer: Style, textBefore: string, reading: Reading): Style {
   const { name, attribs } = element
@@ -56,11 +61,8 @@ export function styleInside(element: Element, outer: Style, textBefore: string, 
   if (isStruck(element)) add(DELETE)
   const position = positionOf(element, textBefore)
   if (position) add({ type: position })
-  const url = name === 'a' && webUrl(attribs.href ?? '', reading.baseUrl)
-  if (url) {
-    marks = marks.filter(({ type }) => type !== 'link')
-    add({ type: 'link', url, timesWritten: 0 })
-  }
+  const url = name === 'a' && linkAddress(element, reading.baseUrl)
+  if (url) marks = withLink(marks, url)
   if (CODE.has(name)) code ??= element
   if (attribs.style && /white-space\s*:\s*(?:pre|break-spaces)/.test(attribs.style)) keepsLines = true
   const isSame = marks === outer.marks && code === outer.code && keepsLines === outer.keepsLines

@@ -7,6 +7,8 @@ import type { Reading } from './reading.ts'
 
 /** A cell of several blocks is a page's body when it has this much text, and most of the table's. */
 const SHORTEST_BODY = 500
+/** A page's header and footer may be two rows that look like data. */
+const LEAST_RECORDS = 3
 
 const isHeaderCell = ({ element }: Cell): boolean =>
   element.name === 'th' || isNamed(element.parent?.parent, 'thead')
@@ -28,8 +30,16 @@ function hasImage(nodes: Nodes[]): boolean {
   return nodes.some((node) => node.type === 'image' || ('children' in node && hasImage(node.children)))
 }
 
+/** Several values side by side, each a paragraph of text. */
+function isRecord({ cells }: Row): boolean {
+  const values = cells.filter(({ blocks }) => blocks.length > 0)
+  const isPlain = ({ blocks }: Cell): boolean => blocks.length === 1 && blocks[0]?.type === 'paragraph'
+  return values.every(isPlain) && values.filter(({ blocks }) => textLength(blocks) > 0).length > 1
+}
+
 /** Whether the table only arranges parts of a page. */
-function isLayout(table: Element, rows: Row[]): boolean {
+function isLayout(table: Element, rows: Row[], records: number): boolean {
+  if (records >= LEAST_RECORDS && records > rows.length / 2) return false
   if (/^(?:presentation|none)$/.test(table.attribs.role ?? '')) return true
   const cells = rows.flatMap((row) => row.cells)
   if (cells.filter(isHeaderCell).length > 1) return false
@@ -72,7 +82,12 @@ export function tableBlocks(table: Element, written: Row[], reading: Reading): B
   )
   const rows = [...inGroup('thead'), ...body, ...inGroup('tfoot')]
   const asBlocks = (): BlockContent[] => rows.flatMap(({ cells }) => cells.flatMap((cell) => cell.blocks))
-  if (isLayout(table, rows)) return asBlocks()
+  const records = rows.filter(isRecord).length
+  if (isLayout(table, rows, records)) {
+    if (records > 1)
+      reading.warn('A table may hold data but was taken for layout, so its cells are written as paragraphs.')
+    return asBlocks()
+  }
   const whole = gridOf(rows)
   if (!whole)
     reading.warn('A table has too many merged or missing cells, so its cells are written as paragraphs.')
