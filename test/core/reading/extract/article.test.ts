@@ -47,6 +47,7 @@ describe('a story', () => {
 
   it.each([
     ['a named extra', `<div class="newsletterBox">${paragraphs('Join')}</div>`],
+    ['a frame that is named as one', '<iframe class="ad" src="/buy"></iframe>'],
     ['an aside', `<aside>${paragraphs('Other')}</aside>`],
     ['text for screen readers', '<span class="sr-only">Opens a new window</span>'],
     ['the label of an advertisement', '<div>- Advertisement -</div>'],
@@ -83,8 +84,44 @@ describe('a story', () => {
     ['a comment in code', '<pre><span class="comment">Kept</span></pre>'],
     ['a cell with a suspect class', '<table><tr><th>Who<tr><td><div class="author">Kept</div></table>'],
     ['a short list', '<ul><li>Kept<li>Salt</ul>'],
+    ['a checklist', '<ul><li><label><input type=checkbox>Kept</label></ul>'],
+    ['a list of files', '<ul><li><a href="/m.pdf">Kept minutes of the meeting in March</a></ul>'],
+    [
+      'a table of links with no header',
+      `<table>${times(3, (at) => `<tr><td>${at}<td><a href="/p/${at}">Kept application for a longer pier</a>`)}</table>`,
+    ],
+    ["a table's caption", '<figure><table><tr><td>a<td>1<tr><td>b<td>2</table><figcaption>Kept</figure>'],
+    [
+      'a cell for screen readers',
+      '<table><tr><th>A<th>B<tr><td>a<td><span class="sr-only">Kept</span></table>',
+    ],
+    ["a recipe's details", '<div class="recipe-meta">Kept for 3 days</div>'],
+    ['a frame', '<iframe src="/map" title="Kept"></iframe>'],
+    ['a video', '<video src="/launch.mp4" title="Kept">Your browser is too old</video>'],
   ])('keeps %s', (_, inside) => {
     expect(story(inside).markdown).toContain('Kept')
+  })
+
+  it.each([
+    ['a table', '<div><table><tr><td>Adult<td>4.50<tr><td>Child<td>2</table></div>', '| Adult | 4.50 |'],
+    ['a list', '<div><h2>Bring</h2><ul><li>2 eggs<li>Salt</ul></div>', '## Bring\n\n- 2 eggs\n- Salt'],
+  ])('keeps %s beside the text', (_, facts, wanted) => {
+    const text = `<div class="entry-content">${TEXT}</div>`
+    for (const inside of [facts + text, text + facts])
+      expect(read(`${MENU}<div>${HEADLINE}${inside}</div>`, DATED).markdown).toContain(wanted)
+  })
+
+  it('keeps all of a table that has the text in one cell', () => {
+    const notice = `<table><tr><td>Reference<td>25/001<tr><td>Fee<td>120<tr><td>Proposal<td>${TEXT}</table>`
+    expect(read(HEADLINE + notice, DATED).markdown).toContain('| Fee | 120 |')
+  })
+
+  it('keeps a figure in its first or last line', () => {
+    const { markdown } = read(
+      `${HEADLINE}<div><div>Closed 4-9 May</div>${TEXT}<div>Fare: €5</div></div>`,
+      DATED,
+    )
+    expect(markdown).toBe(`Closed 4-9 May\n\n${MARKDOWN}\n\nFare: €5`)
   })
 
   it('keeps a picture without its caption', () => {
@@ -144,7 +181,7 @@ describe('other pages', () => {
   const MANUAL = `${HEADLINE}<p>Short introduction.</p>
     <section id="comments"><h2 id="c">Comments<a class="headerlink" href="#c">¶</a></h2>${TEXT}${TEXT}</section>
     <section id="sharing"><h2 id="s">Sharing</h2><pre>sail --fast</pre><aside class="note">Mind the tide</aside>
-    <table class="related"><tr><th>Flag<tr><td><a href="/fast">fast</a></table></section>
+    <table class="related"><tr><th>Flag<th>Knots<tr><td><a href="/fast">fast</a><td>9</table></section>
     <section id="see-also"><h2>See also</h2><ul><li><a href="/x">How to tie up a boat in a strong wind</a></ul></section>`
 
   it.each([
@@ -212,6 +249,29 @@ describe('other pages', () => {
     expect(markdown).not.toContain('Sport')
     expect(published).toBeNull()
     expect(warnings).toEqual([{ code: 'unsure_value', message: expect.stringContaining('No main text') }])
+  })
+
+  it('gives a dated listing whole, or warns if its introduction is long', () => {
+    const listing = (text) => read(`<main>${HEADLINE}${text}<div>${times(8, teaser)}</div></main>`, DATED)
+    const short = listing(paragraphs('Welcome', 'Here'))
+    expect([short.markdown, short.warnings.length]).toEqual([expect.stringContaining('Story number 7'), 1])
+    expect(listing(TEXT).warnings).toMatchObject([{ message: expect.stringContaining('listing') }])
+  })
+
+  it('keeps the dates of a changelog, and takes none for its own', () => {
+    const release = (at) => `<section><h2>1.${at}.0</h2><p class="date">2024-05-1${at}</p>${TEXT}</section>`
+    expect(read(`<main><h1>Changes</h1>${times(3, release)}</main>`)).toMatchObject({
+      published: null,
+      markdown: expect.stringContaining('## 1.2.0\n\n2024-05-12'),
+    })
+  })
+
+  it.each([
+    '<div id="tools"><h2>Tools</h2><p>Kept</p></div>',
+    '<div class="sidebar"><p>Kept</p></div>',
+    '<dl class="metadata"><dt>Size<dd>Kept</dl>',
+  ])('keeps %s in a manual', (part) => {
+    expect(read(`<main>${HEADLINE}${TEXT}${part}</main>`).markdown).toContain('Kept')
   })
 
   it('gives the whole page rather than nothing', () => {
@@ -304,6 +364,19 @@ describe('title', () => {
       '<h1>Afloat again</h1>',
       'Afloat again',
     ],
+    [
+      'the heading in <main>, not the site above it',
+      '<title>Harbour Town Council - Tides</title>',
+      '<h1>Harbour Town Council</h1><main><h2>Tides</h2>',
+      'Tides',
+    ],
+    [
+      'no section that repeats it',
+      '<title>Tide tables</title>',
+      `<div class="title">Tide tables</div><h1>3. How to read tide tables</h1>${'<h1>Other</h1>'.repeat(3)}`,
+      'Tide tables',
+    ],
+    ['a power', '', '<h1>Past 2<sup>31</sup></h1>', 'Past 2^31'],
     ['no permalink sign', '<title>Tides</title>', '<h1>Tides<a href="#t">¶</a></h1>', 'Tides'],
     ['a sign that is part of it', '<title>Learn C#</title>', '<h1>Learn C#</h1>', 'Learn C#'],
     [
@@ -351,6 +424,14 @@ describe('published', () => {
     ['<p>It sank on 4 March 1925.</p>', null],
     ['<p>4.2.10 Arrays</p>', null],
     ['<p>Deadline: 4 March 2025</p>', null],
+    ['<p>Deadline: <time>2025-04-01</time></p>', null],
+    ['<p>Closing date: 4 March 2025</p>', null],
+    ['<p>Effective from 4 March 2025</p>', null],
+    ['<p>Changes in version 3.1 (2025-04-01)</p>', null],
+    ['<p>The vote is on <time>2025-04-01</time> in the town hall, and all may come.</p>', null],
+    ['<dl><dt>Updated<dd>1 April 2025<dt>Published<dd>4 March 2025</dl>', '2025-03-04'],
+    ['<h2>1 April 2025</h2><p>Calm</p><h2>4 March 2025</h2>', null],
+    ['<h2>4 March 2025</h2>', '2025-03-04'],
     ['<div class="comment"><time>2025-04-01</time></div>', null],
     ['<aside><time>2025-04-01</time></aside>', null],
     [`${TEXT}${TEXT}<time>2025-04-01</time>`, null],

@@ -17,6 +17,8 @@ const WARNINGS = {
   guess: 'No main text stands out on this page, so `markdown` has the page without its menus.',
   doubtful:
     'The main text is in a part that the page marks as secondary, so `markdown` may be the wrong part.',
+  listing:
+    'The page has more links and teasers than text. If it is a listing, `markdown` may have only its introduction.',
   whole: 'No main text was found on this page, so `markdown` has the whole page.',
   empty: 'The page shows no text, so `markdown` is empty. If scripts write its text, it needs `render`.',
   data: 'The response is data and has no main text, so `markdown` has all of it as a code block.',
@@ -60,6 +62,7 @@ function markdownOfMarkup(
   if (markdown !== '') {
     if (content.kind === 'guess') warn(page, 'guess')
     else if (isInClutter(content.root, content.layout)) warn(page, 'doubtful')
+    else if (content.mayBeListing) warn(page, 'listing')
     return markdown
   }
   if (page.isEntry) return ''

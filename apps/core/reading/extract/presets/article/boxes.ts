@@ -24,7 +24,7 @@ export interface Box {
   /** `size` and `linked` for a block's own line: the text that is in no block inside it. */
   lineSize: number
   lineLinked: number
-  /** It is, or is inside, a table that has header cells. */
+  /** It is, or is inside, a table of data. */
   isInTable: boolean
   hasCode: boolean
   hasTable: boolean
@@ -32,13 +32,16 @@ export interface Box {
   hasImage: boolean
 }
 
-const UNREAD = new Set('script style template noscript head title iframe svg select textarea'.split(' '))
+const UNREAD = new Set('script style template noscript head title svg select textarea'.split(' '))
+const PLAYERS = new Set(['iframe', 'video', 'audio'])
 const INLINE = new Set(
   `a abbr acronym b bdi bdo big br cite code data del dfn em font i img ins kbd label mark nobr picture q rt ruby s
    samp small span strike strong sub sup time tt u var wbr`.split(/\s+/),
 )
 /** One Chinese, Japanese or Korean character says about as much as two or three letters. */
 const FIRST_WIDE_CHARACTER = 0x2e80
+const LONGEST_ROW_LABEL = 100
+const DOCUMENT_FILE = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip|gz)(?:$|[?#])/i
 
 function sizeOf(text: string): number {
   let size = 0
@@ -68,7 +71,7 @@ function newBox(element: Element | null, parent: Box | null, first: number): Box
     lineLinked: 0,
     isInTable: false,
     hasCode: name === 'pre',
-    hasTable: name === 'th',
+    hasTable: false,
     hasQuote: name === 'blockquote',
     hasImage: name === 'img',
   }
@@ -79,6 +82,8 @@ type LinkKind = 'site' | 'outside' | null
 /** Addresses are compared as text, since parsing each would cost more than all the rest. */
 function linkKindOf({ name, attribs: { href } }: Element, host: string, path: string): LinkKind {
   if (name !== 'a' || href === undefined || /^#./.test(href) || href.includes(`${path}#`)) return null
+  // A file to download is never another story.
+  if (DOCUMENT_FILE.test(href)) return 'outside'
   const target = /^(?:https?:)?\/\/(?:www\.)?([^/:?#]*)/i.exec(href)?.[1]
   return target === undefined || target === host || target.endsWith(`.${host}`) ? 'site' : 'outside'
 }
@@ -95,13 +100,17 @@ function addTo(parent: Box, box: Box): void {
   parent.hasImage ||= box.hasImage
 }
 
-/** A table with no header cells of its own may be there for layout. */
-function markTables(boxes: Box[]): void {
-  for (const box of boxes) {
-    const hasHeaders = (row: Box): boolean => row.children.some(({ name }) => name === 'th')
-    const isData = box.name === 'table' && box.children.some((part) => part.children.some(hasHeaders))
-    box.isInTable = isData || (box.parent?.isInTable ?? false)
-  }
+/** A short label and its values, where a table for layout would have a menu and a text. */
+function isRecord({ children }: Box): boolean {
+  const [label, value] = children.filter(({ size }) => size > 0)
+  return !!label && !!value && label.size <= LONGEST_ROW_LABEL && label.siteLinks < 2
+}
+
+function isDataTable(table: Box): boolean {
+  const rows = table.children.flatMap(({ children }) => children).filter(({ size }) => size > 0)
+  if (rows.some((row) => row.children.some(({ name }) => name === 'th'))) return true
+  const records = rows.filter(isRecord).length
+  return records > 1 && records > 0.7 * rows.length
 }
 
 /** A box for `root`, then one for each element in it, in the page's order. */
@@ -126,6 +135,8 @@ export function boxesOf(root: Document | Element, pageUrl: string): [Box, ...Box
       return true
     },
     text(data) {
+      // What is written inside a player is for browsers that cannot show it.
+      if (PLAYERS.has(box.name)) return
       const size = sizeOf(data)
       const block = blocks.at(-1) ?? box
       box.size += size
@@ -138,11 +149,12 @@ export function boxesOf(root: Document | Element, pageUrl: string): [Box, ...Box
     leave() {
       if (!box.isInline) blocks.pop()
       links.pop()
+      if (box.name === 'table' && isDataTable(box)) box.hasTable = box.isInTable = true
       if (box.parent) addTo(box.parent, box)
       box = box.parent ?? box
     },
   })
-  markTables(boxes)
+  for (const inner of boxes) inner.isInTable ||= inner.parent?.isInTable ?? false
   return boxes
 }
 

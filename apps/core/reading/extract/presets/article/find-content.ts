@@ -17,6 +17,8 @@ export interface Content {
   /** The positions of the first and the last box that belong to it. */
   first: number
   last: number
+  /** Links and teasers that were left out have more text than the story. */
+  mayBeListing?: boolean
 }
 
 /** Scores of about a short sentence, a long one, and two paragraphs. */
@@ -115,6 +117,40 @@ function otherParts(core: Box, start: Box, layout: Layout, scores: Scores): Box[
   })
 }
 
+/** Code, a table of data, or a list that is not one of links. */
+function isFacts(box: Box): boolean {
+  if (box.name === 'pre' || (box.name === 'table' && box.isInTable)) return true
+  const isList = ['ul', 'ol', 'dl'].includes(box.name) && box.children.length > 1
+  return isList && box.linked < box.size / 5
+}
+
+/** These score little, so they are often beside the running text and not in it, as a recipe's ingredients are. */
+function factsBeside(core: Box, layout: Layout): Box[] {
+  const { roles, headline } = layout
+  if (!headline) return []
+  const isSkipped = (box: Box): boolean =>
+    box === core || box.last < headline.first || isClutter(roles.get(box)) || isFacts(box.parent ?? box)
+  const isSectionOfFacts = (box: Box): boolean =>
+    !holds(box, core) &&
+    openingHeading(box, layout) !== null &&
+    box.children.some((one) => isFacts(one) && !isSkipped(one))
+  return boxesIn(around(core, headline), layout, isSkipped).filter(
+    (box) => isFacts(box) || isSectionOfFacts(box),
+  )
+}
+
+/** The size of the teasers and the lines of links that follow the headline, outside the site's own frame. */
+function listedSize(best: Box, layout: Layout): number {
+  const { roles, headline, main } = layout
+  const scope = main && holds(main, best) ? main : around(best, headline ?? best)
+  const isSkipped = (box: Box): boolean => isClutter(roles.get(box.parent ?? box)) || box.last < best.first
+  const sizeOf = (box: Box): number => {
+    if (isClutter(roles.get(box))) return roles.get(box) === 'teaser' ? box.size : 0
+    return box.lineLinked > box.lineSize / 2 && !box.isInTable ? box.lineSize : 0
+  }
+  return boxesIn(scope, layout, isSkipped).reduce((total, box) => total + sizeOf(box), 0)
+}
+
 export function wholeOf(root: Box, kind: Content['kind'], layout: Layout): Content {
   return { kind, layout, root, first: root.first, last: root.last }
 }
@@ -175,5 +211,9 @@ export function findContent(whole: Layout, claim: Claim): Content {
   const thread = threadAround(core, layout)
   if (thread) return wholeOf(around(thread, best), 'document', layout)
   const isStory = claim === 'story' || (claim === null && roles.get(core) === 'body')
-  return isStory ? storyOf(core, otherParts(core, best, layout, scores), layout) : documentOf(best, layout)
+  if (!isStory) return documentOf(best, layout)
+  const mayBeListing = roles.get(core) !== 'body' && listedSize(best, layout) > scores.of(best)
+  if (mayBeListing && scores.of(best) < PARAGRAPHS / 2) return wholeOf(main ?? boxes[0], 'guess', layout)
+  const parts = [...otherParts(core, best, layout, scores), ...factsBeside(core, layout)]
+  return { ...storyOf(core, parts, layout), mayBeListing }
 }

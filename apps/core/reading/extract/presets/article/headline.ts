@@ -1,10 +1,12 @@
-import { isDocument } from 'domhandler'
-import { foldSpaces } from '../../../html/text.ts'
+import { isDocument, type Element } from 'domhandler'
+import { foldSpaces, isHidden } from '../../../html/text.ts'
 import { mainHeadingOf } from '../../../subject/page-parts.ts'
 import type { Page } from '../../page.ts'
 import { schemaValues } from '../../structured-data/schema-path.ts'
+import { BLOCKS, soleText } from '../../values/markdown/elements.ts'
 import { firstOf } from '../../values/values.ts'
-import { isHeading, textOf, type Box } from './boxes.ts'
+import { walk } from '../../walk.ts'
+import { holds, isHeading, isMain, textOf, type Box } from './boxes.ts'
 import { roleOf, type Role } from './markup-roles.ts'
 
 export interface Headline {
@@ -15,6 +17,7 @@ export interface Headline {
 
 const LONGEST_TITLE = 300
 const MOST_CANDIDATES = 300
+const MOST_H1S = 3
 const SEPARATOR = /( [-|–—·•»«/:]+ | ?[|｜] ?|: )/
 /** What generators put after a heading as a link to it. */
 const PERMALINK = /\s?[¶§🔗\p{Co}]$|(?<!\b[A-Z])\s?#$|\s?\[edit\]$/u
@@ -42,6 +45,16 @@ function siteNamesOf(page: Page): Set<string> {
   return new Set(names.map(lettersOf).filter(Boolean))
 }
 
+/** An `<h1>` above `<main>` is the site's name, if the title consists of it and of the first heading in `<main>`. */
+function shownSiteName(title: string, boxes: Box[]): string | null {
+  const main = boxes.find(isMain)
+  const above = main && boxes.find((box) => box.name === 'h1' && box.last < main.first)
+  const inside = above && boxes.find((box) => isHeading(box) && holds(main, box))
+  if (!inside) return null
+  const [site, own] = [lettersOf(textOf(above)), lettersOf(textOf(inside))]
+  return own && [site + own, own + site].includes(lettersOf(title)) ? site : null
+}
+
 function withoutSiteName(title: string, siteNames: Set<string>): string {
   // Parts and separators take turns.
   const pieces = title.split(SEPARATOR)
@@ -58,8 +71,20 @@ function withoutLastPart(title: string): string {
   return mark && (mark.length === 1 || end.length <= Math.max(20, start.length)) ? start.trim() : title
 }
 
-function headingText(box: Box): string {
-  return textOf(box).replace(PERMALINK, '')
+/** A power is written with `^`, so that its digits do not join the number before it. */
+function headingText({ element }: Box): string {
+  let text = ''
+  const cross = ({ name }: Element): void => {
+    if (name === 'br' || BLOCKS.has(name)) text += ' '
+  }
+  const enter = (inner: Element): boolean => {
+    if (isHidden(inner)) return false
+    if (inner.name === 'sup' && /^[-−]?\d/.test(soleText(inner)) && /\d$/.test(text)) text += '^'
+    cross(inner)
+    return true
+  }
+  if (element) walk(element, { enter, leave: cross, text: (data) => (text += data) })
+  return foldSpaces(text).replace(PERMALINK, '')
 }
 
 function isHomeLink(box: Box | null): boolean {
@@ -95,7 +120,8 @@ function matchingHeading(boxes: Box[], titles: string[], siteNames: Set<string>)
       return letters.includes(title) ? title.length / letters.length : 0
     })
     const share = Math.max(0, ...shares)
-    const weight = box.name === 'h1' ? 2 : isHeading(box) ? 1 : 0.7
+    // Where every section has an `<h1>`, the tag says little.
+    const weight = box.name === 'h1' && (h1s.length <= MOST_H1S || share > 0.6) ? 2 : isHeading(box) ? 1 : 0.7
     const score = share * weight - (box.linked > 0 ? 0.1 : 0)
     if (score <= best.score) continue
     const placed = score - (isInFrame(box) ? 0.05 : 0)
@@ -115,6 +141,8 @@ function ownHeading(page: Page, boxes: Box[], siteNames: Set<string>): Box | nul
 
 export function headlineOf(page: Page, boxes: Box[]): Headline {
   const siteNames = siteNamesOf(page)
+  const shownName = shownSiteName(page.title(), boxes)
+  if (shownName) siteNames.add(shownName)
   const titles = [
     schemaText(page, 'Article.headline'),
     page.meta('og:title')[0],

@@ -1,3 +1,4 @@
+import { isHidden } from '../../../html/text.ts'
 import { isFrame, isPageRoot } from '../../../subject/page-parts.ts'
 import { holds, isHeading, isMain, styleOf, type Box } from './boxes.ts'
 import { roleOf, type Role } from './markup-roles.ts'
@@ -70,6 +71,14 @@ function isCaptionByPlace({ parent, hasImage, size }: Box): boolean {
   return parent.hasImage && !parent.hasCode && !parent.hasTable && !parent.hasQuote
 }
 
+/** A label, a button or text for screen readers that is most of a cell or a list's entry, as in a checklist. */
+function isValue({ element, name, parent, size }: Box): boolean {
+  if (!element || isHidden(element)) return false
+  const holder = parent?.isInline || parent?.name === 'div' ? parent.parent : parent
+  if (!holder || (holder.name !== 'li' && !holder.isInTable)) return false
+  return name === 'input' || (size > holder.size / 2 && (holder.isInTable || name === 'label'))
+}
+
 /** Takes the roles that the markup claims, and corrects them by the page's shape. */
 export function layoutOf(boxes: Layout['boxes'], headline: Box | null): Layout {
   const known = new Map<string, Role | null>()
@@ -82,6 +91,7 @@ export function layoutOf(boxes: Layout['boxes'], headline: Box | null): Layout {
   for (const box of boxes) {
     if (!box.element || !box.parent || box.isInCode || isPageRoot(box.element)) continue
     const role = roleOf(box.element, known) ?? (isCaptionByPlace(box) ? 'caption' : null)
+    if (role === 'hidden' && isValue(box)) continue
     const isData = box.isInTable && !(box.name === 'table' && isFrame(box.element))
     if (role === 'body' || role === 'hidden' || (role && !isData && !isWrapper(box))) roles.set(box, role)
   }

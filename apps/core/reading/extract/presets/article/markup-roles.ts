@@ -1,6 +1,7 @@
 import { Element, isTag } from 'domhandler'
 import { isHidden } from '../../../html/text.ts'
 import { isFrame, isOverlay, isProbablyHidden } from '../../../subject/page-parts.ts'
+import { asBlock } from '../../values/markdown/elements.ts'
 
 /**
  * What an element's tag and names say that it is.
@@ -37,10 +38,10 @@ const FOR_SCREEN_READERS = /(?:^|\s)(?:sr-only|screen-reader-text|visually-?hidd
 
 /** Classes that give a post's subject or a layout's state, as `tag-social` and `has-sidebar` do. */
 const NOT_A_NAME =
-  /(?:^|\s)(?:(?:category|tag(?![-_](?:list|cloud))|format|type|has|is|with|not?(?![-_]print))[-_]|[\w-]*[:[])\S*/g
+  /(?:^|\s)(?:(?:category|recipe|tag(?![-_](?:list|cloud))|format|type|has|is|with|not?(?![-_]print))[-_]|[\w-]*[:[])\S*/g
 const LONGEST_NAMES = 600
 const DOCUMENT_SECTION = /^$|\b(?:ref)?sect(?:ion|\d)?\b/
-const CONTROLS = new Set(['button', 'label', 'input', 'video', 'audio', 'object', 'canvas'])
+const CONTROLS = new Set(['button', 'label', 'input', 'canvas'])
 /** Their classes name a column's data, such as `author` or `comment`. */
 const TABLE_PARTS = new Set(['tbody', 'thead', 'tr', 'th', 'td', 'caption'])
 
@@ -69,7 +70,8 @@ function roleOfNames(names: string): Role | null {
 export function roleOf(element: Element, known: Map<string, Role | null>): Role | null {
   const { name, attribs, parent } = element
   const { class: classes = '', id = '', itemprop = '', role: ariaRole = '' } = attribs
-  if (isHidden(element) || FOR_SCREEN_READERS.test(classes)) return 'hidden'
+  const shown = name === 'iframe' ? asBlock(element) : element
+  if (isHidden(shown) || FOR_SCREEN_READERS.test(classes)) return 'hidden'
   // A heading that folds its section has its text in a button.
   if (CONTROLS.has(name)) return parent && isTag(parent) && /^h\d$/.test(parent.name) ? null : 'hidden'
   if (TABLE_PARTS.has(name) || name === 'pre' || name === 'code') return null
@@ -83,5 +85,5 @@ export function roleOf(element: Element, known: Map<string, Role | null>): Role 
   if (role === 'comments' || role === 'body') return role
   const named = id === ownId ? element : new Element(name, { ...attribs, id: '' })
   if (isFrame(named) || isOverlay(named)) return 'frame'
-  return role ?? (name === 'form' || isProbablyHidden(element) ? 'extra' : null)
+  return role ?? (name === 'form' || isProbablyHidden(shown) ? 'extra' : null)
 }

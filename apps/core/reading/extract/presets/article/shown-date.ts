@@ -1,9 +1,10 @@
 import type { Element } from 'domhandler'
-import { foldSpaces, isHidden } from '../../../html/text.ts'
+import { foldSpaces, isHidden, visibleText } from '../../../html/text.ts'
 import type { Page } from '../../page.ts'
 import { parseDate, parseDeclaredDate } from '../../values/date.ts'
+import { isNamed, neighbour } from '../../values/markdown/elements.ts'
 import { walk } from '../../walk.ts'
-import { holds, isHeading, textOf, type Box } from './boxes.ts'
+import { holds, isHeading, styleOf, textOf, type Box } from './boxes.ts'
 import { boxesIn, isInClutter, type Layout } from './layout.ts'
 
 const MODIFIED =
@@ -11,6 +12,10 @@ const MODIFIED =
 const PUBLISHED = /publi|posted|veröffentlicht|опубликован|发布|發布|公開|投稿|입력/i
 /** A label such as "Deadline:" says that the date is of something else. */
 const OTHER_LABEL = /^(?!.*(?:\bdat[eau]|\bby\b|author|fecha))[^\d:]{3,}:/i
+/** These say so too, with or without a colon. */
+const OTHER_EVENT =
+  /\b(?:deadline|clos(?:es|ing)|due|effective|valid|expir\w+|until|(?:start|end|event|hearing|meeting) date|version)\b/i
+const RELEASE = /^\W*(?:v|version |release )?\d+\.\d+(?!\.\d{4})/i
 const DATE_NAME = /date|time(?!line)|publish|posted|byline|meta|author/i
 /** Without a full year or slashes, "4.2.10" is more often a version or a section's number. */
 const WHOLE_DATE = /\p{Nd}{4}|\d\/\d+\/\d|年/u
@@ -42,29 +47,40 @@ function spacedText({ element }: Box, omitted: Box[]): string {
   return foldSpaces(pieces.join(' ')).replace(/(?<=\d) (?=(?:st|nd|rd|th|er)\b|[,./年月日])/g, '')
 }
 
-/** Whether the words before a `<time>` on its line call it the date of a change. */
-function isLabelledModified(time: Box, text: string): boolean {
+/** The term that a `<dd>` answers, as a label for it. */
+function termOf({ element }: Box): string {
+  const term = element?.name === 'dd' ? neighbour(element, 'prev') : null
+  return isNamed(term, 'dt') ? `${visibleText(term).replace(/:$/, '')}: ` : ''
+}
+
+/** Whether the words around a `<time>` make it the date of a change or of an event. */
+function isOfSomethingElse(time: Box, text: string): boolean {
   let line = time
-  while (line.isInline && line.parent && line.parent.size <= LONGEST_LINE) line = line.parent
-  const written = textOf(line)
+  while (line.isInline && line.parent && (line.parent.size <= LONGEST_LINE || line.parent.name === 'p'))
+    line = line.parent
+  const written = termOf(line) + textOf(line)
   const label = written.slice(0, written.indexOf(text) + text.length)
-  return MODIFIED.test(label) && !PUBLISHED.test(label.slice(label.search(MODIFIED)))
+  if (PUBLISHED.test(label.slice(Math.max(0, label.search(MODIFIED))))) return false
+  const isInSentence =
+    line.lineSize - line.lineLinked - time.size > LONGEST_NAME && SENTENCE_END.test(written)
+  return MODIFIED.test(label) || OTHER_EVENT.test(label) || isInSentence
 }
 
 function dateOfTime(time: Box, locale: string | null): string | null {
   const text = textOf(time)
-  if (isLabelledModified(time, text)) return null
+  if (isOfSomethingElse(time, text)) return null
   return (
     parseDeclaredDate(time.element?.attribs.datetime ?? '', locale) ?? parseDate(spacedText(time, []), locale)
   )
 }
 
 function dateOfLine(box: Box, changes: Box[], locale: string | null): string | null {
-  const text = spacedText(box, changes)
+  const text = termOf(box) + spacedText(box, changes)
   const changeAt = text.search(MODIFIED)
   const publishedAt = text.search(PUBLISHED)
   const line =
     changeAt < 0 ? text : publishedAt > changeAt ? text.slice(publishedAt) : text.slice(0, changeAt)
+  if (publishedAt < 0 && OTHER_EVENT.test(line)) return null
   const isBare = line.length < LONGEST_UNNAMED_LINE && !SENTENCE_END.test(line) && !OTHER_LABEL.test(line)
   const isDateLine = DATE_NAME.test(namesOf(box)) || (publishedAt >= 0 && publishedAt < 20) || isBare
   return isDateLine && WHOLE_DATE.test(line) ? parseDate(line, locale) : null
@@ -78,9 +94,19 @@ function isElsewhere(box: Box, { roles, headline }: Layout): boolean {
   return isQuoted || box.isInTable || role === 'comments' || role === 'frame' || role === 'teaser'
 }
 
-/** A linked heading or a list of long links begins other items, with dates of their own. */
+/** One of several headings that are dates or versions, as in a diary or a changelog. */
+function isEntryHeading(heading: Box): boolean {
+  const text = heading.size <= LONGEST_LINE ? textOf(heading) : ''
+  if (RELEASE.test(text)) return true
+  const isAlike = (box: Box): boolean => box !== heading && styleOf(box) === styleOf(heading)
+  return (
+    WHOLE_DATE.test(text) && heading.size < LONGEST_UNNAMED_LINE && !!heading.parent?.children.some(isAlike)
+  )
+}
+
+/** Such a heading, a linked one or a list of long links begins other items, with dates of their own. */
 function isOtherItem(box: Box, layout: Layout): boolean {
-  if (isHeading(box)) return box.siteLinked > 0 && !isInClutter(box, layout)
+  if (isHeading(box)) return (box.siteLinked > 0 || isEntryHeading(box)) && !isInClutter(box, layout)
   return box.name === 'li' && box.siteLinked / box.siteLinks > LONGEST_NAME
 }
 

@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { holds, isHeading, textOf, type Box } from './boxes.ts'
 import type { Content } from './find-content.ts'
 import { boxesIn, isClutter } from './layout.ts'
-import { isAppeal, isLabel, isPointer } from './wording.ts'
+import { hasFigure, isAppeal, isLabel, isPointer } from './wording.ts'
 
 /** Sizes, in letters. */
 const SHORT_LINE = 60
@@ -20,11 +20,23 @@ function isInSentence(box: Box): boolean {
   return block.name === 'td' || block.lineSize - box.size > LEAST_HEADLINE * (box.linked > 0 ? 3 : 1)
 }
 
+/** Outside stories, a date, a list of details or a note in the margin is part of the text. */
+function isPartOfDocument(box: Box): boolean {
+  const { class: classes = '' } = box.element?.attribs ?? {}
+  if (box.linked > box.size / 5) return false
+  if (box.name === 'dl' || (box.size < SHORT_LINE && /(?:\b|_)date|Date/.test(classes))) return true
+  // With no class, it was named by an id, which a manual makes from the section's subject.
+  const isNamedByChance =
+    /\bsidebar\b/.test(classes) || (box.name === 'div' && !classes && box.children.some(isHeading))
+  return isNamedByChance && box.children.some(({ name }) => name === 'p')
+}
+
 function isUnwantedRole(box: Box, { kind, root, layout }: Content): boolean {
   const role = layout.roles.get(box)
   if (!isClutter(role)) return false
   if (role === 'hidden' || role === 'comments') return true
   if (box.hasCode || (isInSentence(box) && box.size > 1)) return false
+  if (kind !== 'story' && isPartOfDocument(box)) return false
   if (role === 'teaser') return kind === 'story'
   if (role === 'caption')
     return kind === 'story' && !box.hasImage && !box.parent?.hasTable && !box.parent?.hasCode
@@ -74,7 +86,9 @@ function isInterruption(box: Box, keepsLinks: boolean): boolean {
 function isStray(box: Box): boolean {
   const isLoose =
     ['div', 'header', 'section', 'address'].includes(box.name) && !box.isInTable && !box.isInCode
-  return isLoose && isOneLine(box) && box.size < SHORT_LINE && !/[.!?…。！？؟:"”»]$/.test(textOf(box))
+  if (!isLoose || !isOneLine(box) || box.size >= SHORT_LINE) return false
+  const text = textOf(box)
+  return !/[.!?…。！？؟:"”»]$/.test(text) && !hasFigure(text)
 }
 
 /** The lines at the start of a list that are no part of the text. None if that is all there is. */

@@ -15,6 +15,9 @@ const APPEALS = [
   '(?:can|may) be reached at|all rights reserved|^\\W*(?:tags|tagged|filed under)\\s?:',
 ]
 
+/** A reading time, a count of reactions, a date, a time of day, or a picture's place in a gallery. */
+const COUNTER = /\bmin|\bago\b|comment|view|share|like|\b(?:19|20)\d\d\b|\d:\d\d|^[^\p{L}\p{Sc}]*$|\d of \d/iu
+
 const POINTER = new RegExp(`^\\P{L}{0,5}(?:${POINTERS.join('|')})\\s?[:：>»|–—]`, 'iu')
 const LABEL = new RegExp(`^[^\\p{L}\\d]*(?:${LABELS.join('|')})[^\\p{L}\\d]*$`, 'iu')
 const APPEAL = new RegExp(APPEALS.join('|'), 'iu')
@@ -27,6 +30,11 @@ export function isPointer(line: string): boolean {
 /** It is all that is left of an advertisement or a button. */
 export function isLabel(line: string): boolean {
   return LABEL.test(line)
+}
+
+/** It has a number that is not one of those which sites show around every story. */
+export function hasFigure(line: string): boolean {
+  return /\d/.test(line) && !COUNTER.test(line)
 }
 
 /** It asks the reader to follow, subscribe or write, or is another of a site's closing notes. */
