@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { hasEnded, type Job, type Page } from '../../client/index.ts'
-import { keyRulesOf } from '../../core/reading/extract/fields.ts'
+import { keyFieldOf } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
 import { Card } from '../ui/card.tsx'
@@ -39,7 +39,7 @@ function ChangedPages({ job, change }: { job: Job; change: Listed }): ReactNode 
   const diff: Column<Page> = {
     title: 'Change',
     kind: 'wide',
-    cell: (page) => <PageDiff page={page} hasKey={Boolean(keyRulesOf(job.spec.extract).key)} />,
+    cell: (page) => <PageDiff page={page} hasKey={Boolean(keyFieldOf(job))} />,
   }
   return (
     <PagedList paged={paged} empty={empty}>

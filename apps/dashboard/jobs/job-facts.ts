@@ -24,3 +24,8 @@ export function hasFields({ spec }: Pick<Job, 'spec'>): boolean {
       extract ?? (Array.isArray(follow) && follow.some((rule) => typeof rule === 'object' && rule.carry)),
   )
 }
+
+/** The field that identifies the job's records, if any does. */
+export function keyFieldOf({ spec: { extract } }: Pick<Job, 'spec'>): string | undefined {
+  return extract?.key ?? (extract?.variants && extract.each === undefined ? 'variant' : undefined)
+}

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
-import { keyRulesOf } from '../../core/reading/extract/fields.ts'
 import { useJob } from '../job/job-queries.ts'
-import { hasFields, jobLink, jobTitle } from '../jobs/job-facts.ts'
+import { hasFields, jobLink, jobTitle, keyFieldOf } from '../jobs/job-facts.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { OutsideLink } from '../ui/outside-link.tsx'
@@ -19,9 +18,7 @@ function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
       >
         <OutsideLink url={url}>Open the live page</OutsideLink>
       </Heading>
-      {job && hasFields(job) && (
-        <History url={url} series={job.series} keyField={keyRulesOf(job.spec.extract).key} />
-      )}
+      {job && hasFields(job) && <History url={url} series={job.series} keyField={keyFieldOf(job)} />}
       <Versions url={url} />
     </>
   )
