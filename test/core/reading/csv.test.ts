@@ -106,6 +106,7 @@ test.each([
   ],
   ['Desk,(503) 555-0142\nYard,(503) 555-0143', 'Desk,#\nYard,#'],
   ['Field,Value\nPhone,555 0142\nOrder,5550142', 'Field,Value\nPhone,#\nOrder,5550142'],
+  ['SMS sent,Callback URL,Telefonkosten,Цена телефона\n1234567,/1234567,1234567,1234567'],
   ['Price of phone,Phone (IMEI),a,b\n1234567,1234567,call,503-555-0142'],
   ['Hotel,Phone price,Cell ID,Last contact,Graph\n1234567,1234567,1234567,2024-01-02,1234567'],
 ])('redacts %j', (text, expected = text) => {

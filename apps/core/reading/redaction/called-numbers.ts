@@ -1,11 +1,11 @@
-import { CALL, CALL_AFTER, CODE_CALL, LEADS_ON, MAYBE_CALL, OTHER_NUMBER } from './call-words.ts'
+import { CALL, CALL_AFTER, LEADS_ON, MAYBE_CALL, OTHER_CALL, OTHER_NUMBER } from './call-words.ts'
 import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
 import { shownIn, textBefore, unescaped } from './escapes.ts'
 import { type Candidate, candidatesFrom, mark } from './written-number.ts'
 
 /** Seven digits where words end. Numbers are looked for first, since that is much faster than looking for the words. */
 const NUMBER_START =
-  /\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00a0)\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
+  /\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00(?:a0|3[eE]))\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
 const REACH = 400
 const MOST_WORDS = 10
 
@@ -22,11 +22,12 @@ const OTHER_FIGURE = new RegExp(
     String.raw`^\d\d?\.[0-5]\d ?[–-]`, // Opening hours.
     String.raw`^\d{1,3}(?:\.\d{1,3}){3}$`, // An IP address.
     String.raw`^\d+\.\d+$|^\d{1,3}(?:[ .]\d{3})*[ .]000$|^\d{3}0+-\d+00$|^\d00-\d+00$`, // An amount, or a range.
+    String.raw`^20[1-3]\d[/-]`, // A reference that starts with its year.
     String.raw`^\d{5}-\d{4}$|^1\d{9}$`, // A ZIP+4 code or a Unix time.
   ].join('|'),
 )
 const UNIT =
-  /^(?:[a-z_]|,\d| ?(?:[€$£¥₹%]|(?:times|bytes|ms|seconds|units|rows|kr|zł|kč|eur|usd|руб)(?!\p{L})))/iu
+  /^(?:[a-z_]|,\d| ?(?:[€$£¥₹%]|(?:times|bytes|ms|seconds|units|shares|rows|kr|zł|kč|eur|usd|руб)(?!\p{L})))/iu
 const EXTENSION = /^(?:x|ext)\.? ?\d/i
 
 const CUE = new RegExp(`(${CALL})|${MAYBE_CALL}`, 'giu')
@@ -76,7 +77,7 @@ function isAskedFor(words: string, form: Form): boolean {
   const isCall = cues.some((one) => one[1] !== undefined && cue.index - one.index < 20)
   const isApart = between.includes(BLOCK_MARK)
   if (form === 'sure') return leadsOn || count === 0 || (isCall && count <= (isApart ? 3 : 6))
-  if (isApart || CODE_CALL.test(words.slice(Math.max(0, cue.index - 12)))) return false
+  if (isApart || OTHER_CALL.test(words.slice(Math.max(0, cue.index - 12)))) return false
   return isCall ? leadsOn || count === 0 : leadsOn && /^[ -](?:us|me|oss|os|nous|sie)\b/i.test(between)
 }
 

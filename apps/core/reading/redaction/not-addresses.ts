@@ -5,13 +5,14 @@ const PERCENT = /%(?:25)?([0-7][\da-f])/gi
 
 const USER_IN_URL = /^[\w.~+-]*(?:%40[\w.-]+(?=:))?(?::[^\s/?#"'<>,;&|\\]*)?$/
 const SCHEME = /[a-z\d]:$/i
-const MAIL_SCHEME = /(?:mail(?:to)?|xmpp|sips?|acct):$/i
+const MAIL_SCHEME = /(?:mail(?:to)?|xmpp|sips?|acct|skype|facetime):$/i
 /** In `smtp://desk%40shop.example:secret@host`, the user's name is an address. */
 const LATER_SIGN = /^(?::[^\s/"'<>@]*)?@/
-const WEB_LINK = /href=["']?https?:$/i
+const WEB_SCHEME = /https?:$/i
 
-/** As in `host:team/app`, `host:~` and `host:app.git`, and in a database's `host:5432/app`. */
-const REMOTE_PATH = /^:(?!\/\/)(?:~|\d{2,5}:[a-z]|[\w.-]*\/|[\w-]+\.[a-z]{2,4}(?![\w.@-]))/
+/** As in `host:/srv`, `host:~`, `host:team/app.git` and `host:5432/app`. A bare `:a/b` may be a date or a password. */
+const REMOTE_PATH = /^:(?:~|\/[\w.]|\d{4,5}[:/][a-z]|[\w./-]+\.git\b)/
+const SYSTEM_USER = /^(?:git|hg|svn|root|deploy|user)$/
 const SSH_COMMAND = /(?:^|[^\w-])(?:ssh|sftp|mosh|ssh-copy-id)(?: +-{1,2}\w[\w-]*(?:[ =][^\s-]\S*)?){0,6} +$/
 const COPY_COMMAND = /\b(?:scp|rsync) /
 const ID_LABEL = /(?:\b(?:message-id|in-reply-to|content-id)(?:: ?<?|\/[\w+=-]*)|\bcid:|(?:^|\n)UID:)$/i
@@ -28,12 +29,12 @@ function isUserInUrl(before: string, after: string): boolean {
   if (!USER_IN_URL.test(user) || MAIL_SCHEME.test(lead)) return false
   // Without a scheme, the slashes may start a comment.
   if (!SCHEME.test(lead)) return /["'=(]$/.test(lead) && /^[/:]/.test(after)
-  // Editors put http:// before an address that is typed as a link.
-  return !(WEB_LINK.test(lead) && !user.includes(':') && /^\/?["'\s>]/.test(after))
+  // Editors and forms put http:// before an address that is typed as a link.
+  return !WEB_SCHEME.test(lead) || user.includes(':') || /^(?::\d|\/[\w~%${])/.test(after)
 }
 
 function isShellLogin(before: string, user: string, after: string): boolean {
-  if (REMOTE_PATH.test(after) || (user === 'git' && /^:\w/.test(after))) return true
+  if (REMOTE_PATH.test(after) || (SYSTEM_USER.test(user) && /^:\w/.test(after))) return true
   if (!/ssh|sftp|mosh|scp|rsync/.test(before)) return false
   const line = before.slice(before.lastIndexOf('\n') + 1).replace(/<\/?span\b[^<>]*>/g, '')
   return SSH_COMMAND.test(line) || (after.startsWith(':') && COPY_COMMAND.test(line))
@@ -50,6 +51,6 @@ export function isNoAddress(text: string, start: number, sign: number, end: numb
     // A password may hold an escaped slash.
     isUserInUrl(source + user, after) ||
     isShellLogin(before, user, after) ||
-    (/\d.*\d.*\d/.test(user) && ID_LABEL.test(before))
+    (/(?:\d\D*){5}/.test(user) && ID_LABEL.test(before))
   )
 }

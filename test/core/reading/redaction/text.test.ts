@@ -85,7 +85,7 @@ test.each(
     git clone git@git.shop.example:team/app.git; scp a.txt deploy@shop.example:/srv deploy@shop.example:~$
     ssh -p 22 -i key.pem deploy@shop.example; rsync -a . deploy@shop.example: git@shop.example:app
     postgres://app:s3cret@db.shop.example/app redis://:p%2Fw@db.shop.example:6379 app:pw@db.shop.example:5432/app
-    git+ssh://git@shop.example/a ftp://guest@shop.example https://user@shop.example src="//key@shop.example/1"
+    git+ssh://git@shop.example/a ftp://guest@shop.example https://user@shop.example/a src="//key@shop.example/1"
     "https:\/\/0a1b@errors.shop.example\/42" "https:\u002F\u002F0a1b\u0040errors.shop.example\u002F42"
     ?dsn=https%3A%2F%2F0a1b%40errors.shop.example%2F42 https:&#x2F;&#x2F;0a1b&#64;errors.shop.example&#x2F;42
     postgres://app:p@ss@db.shop.example/app jdbc:oracle:thin:app/pw@db.shop.example:1521:app
@@ -104,6 +104,8 @@ test.each(
     https://site.example/u/«a@b.example» https://site.example,«a@b.example» "https://site.example\n«a@b.example»"
     https%3A%2F%2Fsite.example%3Fto%3D«a%40b.example» https://site.example%20«a@b.example» https://site.example#«a@b.example»
     <a href="http://«a@b.example»"> <b>https://site.example</b><b>«a@b.example»</b> x = 1 //«a@b.example»
+    «a@b.example»:01/02/2026 «a@b.example»:Sales/Marketing «a@b.example»:pass.word «a@b.example»:/ UID:«a1984@b.example»
+    <a href="https://«a@b.example»?subject=x">http://«a@b.example»</a> {"site":"http:\/\/«a@b.example»"} skype://«a@b.example»
     smtp://«a%40b.example»:pw@mail.site.example/ For ssh access write to «a@b.example». UID:«a@b.example»
   `),
 )('no exception lets an address through in %s', (marked) => expectRemoved(marked, '[redacted-email]'))
@@ -117,6 +119,7 @@ test.each(
     Call us about your order on «020 7946 0958». Call us today! «(503) 555-0142». Call «5035550142»
     <h3>Call us</h3><p><b>«020&nbsp;7946&nbsp;0958»</b></p> <img alt="Call «020 7946 0958»"> "Call us:\n«020 7946 0958»"
     Please ring «01632 960123». Call to order: «503&#8209;555&#8209;0142». Call the desk in our old north office at «503-555-0142»
+    Just dial «503-555-0142». U belt ons op «020-1234567». Llama al «912 345 678». "Call \u003cb\u003e«503-555-0142»"
     Rufen Sie uns an unter «030 / 23125-123». Bitte unter «030 23125123» anrufen. Bel ons op «020-1234567»
     Appelez-nous au «01 99 00 12 34». Ll&aacute;manos al «912 345 678». Chiamaci al «02 1234 5678». Ligue para «(11) 91234-5678»
     Zadzwoń pod «512 345 678». Ring oss på «32 12 34 56». Звоните по телефону «8 (800) 555-01-42». お電話は«03-5550-0143»まで
@@ -129,6 +132,8 @@ test.each(
   lines(String.raw`
     Call us about order 503-555-0142. Call and quote case number 020 7946 0958. Call about #503-555-0142
     Call for price: 129 999 000. Call now 1 299 000 € Call now for 100-2000 units. Ring 585 123 456. Gold ring 012-345-6789
+    Timing belt 038-109-119. Black dial 123456789. Llama plush 012-345-6789. Ringe 0123-456-789
+    Call for proposals: 01-2026-0042. Call-off 0123-456789. Call 2026-0142-01. Call about job 012-345-6789
     Call us on 01.10.2026 or call on 2026-10-01 14:00. Call us 09.00-17.00. Call us at 0900-1700. Call 2019-2020
     Each call at 4294967295 fails. The function call 2147483647. Call 4294967295 times. fn.call(0, 503-555-0142)
     Call connect() on 192.168.100.200. The call returns 0123456789. callback 503-555-0142. Call us at 98101-2009
