@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { applyEdits, type Edit, EMAIL_MARK, type Removal } from './edits.ts'
-import { glyphAt, glyphsBetween, INLINE_MARKUP, markupIn } from './escapes.ts'
+import { glyphAt, glyphsBetween, INLINE_MARKUP, markupIn, UNSPACED } from './escapes.ts'
 import { isNoAddress } from './not-addresses.ts'
 
 const AT_SIGN =
@@ -15,8 +15,6 @@ const CLOUDFLARE = /(data-cfemail=\\{0,3}["']?|\/email-protection#)[\da-f]{8,}/g
 const LOCAL_CHAR = /^[\p{L}\p{M}\p{N}._+'-]$/u
 const LABEL_CHAR = /^[\p{L}\p{M}\p{N}-]$/u
 const LOCAL_SOURCE = /[\p{L}\p{M}\p{N}._+'%&#;\\\u00ad\u200b-]/u
-/** Scripts written without spaces, where an address begins or ends at a change of script. */
-const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/
 /** RFC 5321 §4.5.3.1 allows 64 characters, and an escape spells each in up to 12. */
 const MAX_LOCAL_SOURCE = 64 * 12
 const MAX_DOMAIN = 253

@@ -11,6 +11,9 @@ export interface Glyph {
 /** Markup that can stand inside a word without splitting it. */
 export const INLINE_MARKUP = String.raw`<!-- ?-->|<\/?(?:span|b|i|em|strong|wbr|font)(?:\s[^<>@]{0,120}|\/)?>`
 
+/** Scripts written without spaces, where a name or an address may touch the next word. */
+export const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/
+
 const INLINE = new RegExp(INLINE_MARKUP, 'iy')
 const ENTITY = /&(?:amp;){0,2}(#\d{1,7};?|#x[\da-f]{1,6};?|[a-z][a-z\d]{1,9};)/iy
 const PERCENT = /%(?:25)?([0-7][\da-f])|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}/iy

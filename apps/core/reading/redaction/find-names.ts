@@ -1,9 +1,7 @@
-import { glyphAt, type Glyph, textBefore, unescaped } from './escapes.ts'
+import { glyphAt, type Glyph, textBefore, unescaped, UNSPACED } from './escapes.ts'
 
 const LETTER = /^[\p{L}\p{M}\p{N}_]/u
 const BETWEEN_WORDS = /^[\s.,'’-]?$/
-/** Scripts written without spaces, where a name may touch the next word. */
-const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/
 const ENDS_IN_WORD = /(?<!\\)[\p{L}\p{M}\p{N}_]-?$/u
 const ESCAPED_APOSTROPHE = /\\{1,8}'/y
 const LONGEST_WORD = 40
@@ -76,16 +74,18 @@ export function findNames(text: string, names: Set<string>): FoundName[] {
   for (const name of names) {
     for (const { index } of name.matchAll(/[ .,'-]/g)) beginnings.add(name.slice(0, index))
   }
+  // A dotted capital I is folded to two characters.
+  const starts = startsOf(Array.from(names, (name) => name.replaceAll('i\u0307', 'İ')))
   const found: FoundName[] = []
-  for (const { index } of text.matchAll(startsOf([...names]))) {
+  for (const { index } of text.matchAll(starts)) {
     if (index < (found.at(-1)?.end ?? 0)) continue
     let start = index
     // JSON inside a string doubles its backslashes.
     while (text[start] === '\\' && text[start - 1] === '\\' && index - start < 8) start--
+    const before = unescaped(textBefore(text, start, 12)).slice(-3)
+    if (ENDS_IN_WORD.test(before) && !UNSPACED.test(before.slice(-1))) continue
     const name = nameAt(text, start, names, beginnings)
-    if (!name) continue
-    const before = unescaped(textBefore(text, start, 12))
-    if (!ENDS_IN_WORD.test(before) || UNSPACED.test(before.slice(-1))) found.push(name)
+    if (name) found.push(name)
   }
   return found
 }

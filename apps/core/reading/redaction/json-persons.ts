@@ -50,23 +50,26 @@ function mayHavePeople(text: string, people: People | undefined): boolean {
   )
 }
 
-/** An author given as text, or as an object that has a name and no type. */
+/** An author given as text, or as an object that has a name and no type to speak of. */
 function isAuthor({ token, container, key }: Value): boolean {
   const owner = ownerOf(container)
   if (token.kind !== 'string' || !owner?.isStructured) return false
-  return AUTHOR_PROPERTY.test(key === 'name' && owner.types === null ? owner.under : key)
+  const isName = (key === 'name' || key === '@value') && /^(?: Thing)?$/.test(owner.types ?? '')
+  return AUTHOR_PROPERTY.test(isName ? owner.under : key)
 }
 
 function notePersons(text: string, values: Value[], people: People): void {
   const details = new Map<Container, Record<string, string>>()
+  const authors = new Set<Container | string>()
   for (const { token, container, key } of values) {
     const owner = ownerOf(container)
+    if (owner?.person && AUTHOR_PROPERTY.test(owner.under)) authors.add(owner.id ?? owner)
     // Other things among a person's details have names too, such as their employer.
     if (!owner?.person || owner.id !== owner.person.id || !NAME_PROPERTY.test(key)) continue
     if (owner !== owner.person && owner.id === null) continue
     details.set(owner, { ...details.get(owner), [key]: contentOf(text, token) })
   }
-  for (const properties of details.values()) people.notePerson(properties)
+  for (const [owner, properties] of details) people.notePerson(properties, authors.has(owner.id ?? owner))
 }
 
 /**

@@ -9,6 +9,8 @@ const NAME_ATTRIBUTE = /(?:itemprop|property)=["']?(?:\w+:)?name\b/i
 const TYPE_ATTRIBUTE = /\s(?:itemtype|typeof)=/i
 /** What a byline says beside the name. */
 const NO_NAME = /^(?:and|und|et|on|am|at|in|le|el)$|\b(?:19|20)\d\d\b|\bago$/i
+/** A script that builds the element has code or a placeholder where the name will be. */
+const CODE = /["'] ?\+|"[,:]"|\{\{|\$\{/
 const LONGEST_BYLINE = 120
 
 function isUntypedAuthor({ attributes, content }: SourceElement): boolean {
@@ -25,7 +27,9 @@ function namePlaces(text: string, author: SourceElement): Stretch[] {
   const texts = textsIn(content).filter(({ source }) => !NO_NAME.test(shownIn(source)))
   // After the name, a long text goes on about its author.
   const shown = shownIn(content.source).length > LONGEST_BYLINE ? texts.slice(0, 1) : texts
-  return value ? [value, ...shown] : shown
+  // A figure after the name is a date or a count.
+  const names = shown.filter(({ source }, index) => index === 0 || !/\d/.test(shownIn(source)))
+  return (value ? [value, ...names] : names).filter(({ source }) => !CODE.test(source))
 }
 
 /** Overwrites the authors that microdata or RDFa give as text. Their links stay. */

@@ -7,7 +7,7 @@ import { visibleText } from '../html/text.ts'
 import { parseXml } from '../html/xml.ts'
 import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
 import { namesPerson, WARES } from './json-persons.ts'
-import { NAME_PROPERTY, type People } from './people.ts'
+import { AUTHOR_PROPERTY, NAME_PROPERTY, type People } from './people.ts'
 
 const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i
 /** Attributes that hold what an element says, rather than what it is. */
@@ -131,7 +131,11 @@ function personEdits(
     edits.push(contentEdits(person, PERSON_MARK, emptied))
     properties.name ??= person.attribs.content ?? visibleText(person)
   }
-  people?.notePerson(properties)
+  const roles = words(person.attribs.itemprop ?? person.attribs.property)
+  people?.notePerson(
+    properties,
+    roles.some((role) => AUTHOR_PROPERTY.test(role)),
+  )
   return edits.flat()
 }
 

@@ -11,6 +11,8 @@ const ORGANISATION = setOf(`
   agency association associates bureau company corporation council department foundation group institute magazine
   media ministry network news newsroom office publishing publishers society studio studios university shop store
   team staff editorial editors redaktion redactie rédaction redacción redazione redação редакция verlag associated
+  authority board city college commission committee county government hospital library museum school services
+  daily gazette herald journal press times tribune
 `)
 
 /** A name with one of these in it stands for nobody in particular. */
@@ -26,13 +28,14 @@ const ORDINARY = setOf(`
   amber black blue brown coral cream dark forest gold gray green grey ivory jade light lime mint navy olive orange
   pearl pink purple red rose royal ruby sage sand silver sky slate stone violet white wood yellow
   add available best big buy cart day delivery extra fast free full good great happy high home in large low medium
-  new nice now of on one order out part pre price product quality remote sale shipping size small sold star stock
+  more new nice now of on one order out part pre price product quality read remote sale shipping size small sold star stock
   the time to top very
 `)
 
 const LEAD = /^(?:(?:posted|written|reviewed|words) )?(?:by|von|par|por|door)(?::? |:?$)/i
 /** What follows is a title, a place or an employer. */
-const AFTER_NAME = /,| [|/(–—-]| (?:for|at|from) /
+const AFTER_NAME = /,| [|/(–—-]| (?:for|at|from|[Ss]taff(?= [Ww]riter| [Rr]eporter)) /
+const TITLE = /^(?:(?:Dr|Prof|Mr|Mr?s)\.? )+/
 
 export function folded(name: string): string {
   return name
@@ -53,13 +56,14 @@ export function withoutLead(byline: string): string {
 /** The byline itself, and each name at its start. */
 export function namesIn(byline: string): string[] {
   const whole = withoutLead(byline)
-  return [whole, ...whole.split(AFTER_NAME, 1)[0]!.split(/ (?:and|und|et|&) /)]
+  const names = whole.split(AFTER_NAME, 1)[0]!.split(/ (?:and|und|et|&) /)
+  return [whole, ...names.map((name) => name.replace(TITLE, ''))]
 }
 
 export function soundsLikeOrganisation(byline: string): boolean {
   const [start = ''] = byline.split(AFTER_NAME, 1)
-  if (LEGAL_FORM.test(start) || LEGAL_FORM.test(byline.replace(/^[^,]*/, '').replace(/^, [^,]* .*/, '')))
-    return true
+  // The comma of "Kettle Works, Inc." does not end the name.
+  if (LEGAL_FORM.test(start) || (/^[^,]*, \S+$/.test(byline) && LEGAL_FORM.test(byline))) return true
   return wordsOf(start).some((word) => ORGANISATION.has(word))
 }
 

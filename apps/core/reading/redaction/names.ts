@@ -6,13 +6,19 @@ import type { People } from './people.ts'
 import { elementsAt, textsIn } from './source-elements.ts'
 
 const REACH = 400
+const TAG_START = /^<\/?(?:[a-z][\w:-]*(?:\s|$)|$)/i
 const OPEN_ATTRIBUTE = /\s([\w:-]{1,60})\s?=\s?(?:"[^"]*|'[^']*)$/
 /** These say what an element is or where it leads. */
 const KEPT_ATTRIBUTE = /^(?:class|id|for|name|style|action|(?:.*[:-])?(?:href|src|srcset|url|link))$/i
 const URL_START = /^(?:https?:\/\/|\.{0,2}\/\S|www\.|\S{0,200}\?[\w-]{1,40}=)/i
 const FILE_ENDING = /^\.(?:html?|php|aspx?|pdf|jpe?g|png|gif|webp|svg)\b/i
-const BUSINESS_LABEL =
-  /\b(?:brand|manufacturer|designer|publisher|sold by|seller|company|employer|marke|hersteller|marque|marca|merk)\W{0,4}$/i
+const BUSINESS =
+  'brand|manufacturer|designer|publisher|seller|company|employer|marke|hersteller|marque|marca|merk'
+/** The word has a colon after it or is all that its element says, unlike in "I love this brand!". */
+const BUSINESS_LABEL = new RegExp(
+  String.raw`(?:\b(?:${BUSINESS})["\\]{0,4} ?[:=]|[>"]\s*(?:${BUSINESS})|\bsold by:?)(?:[\s"'\\]|&nbsp;|<[^<>]*>)*$`,
+  'i',
+)
 
 const BYLINE_CLASS =
   /(?:[aA]uthor|[rR]eviewer|[bB]yline|review[_-]{0,2}[nN]ame)(?<=class=["']?[^"'<>=]{1,200})/g
@@ -34,16 +40,13 @@ function isInUrl(before: string): boolean {
 function mustStay(text: string, { start, end }: FoundName): boolean {
   const before = textBefore(text, start, REACH)
   const open = before.lastIndexOf('<')
-  const tag = open > before.lastIndexOf('>') ? before.slice(open) : ''
-  if (/^<\/?(?:[a-z][\w:-]*(?:\s|$)|$)/i.test(tag)) {
+  // In a long tag, its start is out of reach.
+  if (open >= before.lastIndexOf('>')) {
+    const tag = before.slice(Math.max(0, open))
     const attribute = OPEN_ATTRIBUTE.exec(tag)?.[1]
-    if (attribute === undefined || KEPT_ATTRIBUTE.test(attribute)) return true
+    if (attribute === undefined ? TAG_START.test(tag) : KEPT_ATTRIBUTE.test(attribute)) return true
   }
-  return (
-    isInUrl(before) ||
-    FILE_ENDING.test(text.slice(end, end + 6)) ||
-    BUSINESS_LABEL.test(shownIn(before).slice(-20))
-  )
+  return isInUrl(before) || FILE_ENDING.test(text.slice(end, end + 6)) || BUSINESS_LABEL.test(before)
 }
 
 /** A name such as "Rose" is a word too, so it goes only where the page says that it is an author's. */
@@ -61,6 +64,21 @@ function findInBylines(text: string, names: Set<string>): FoundName[] {
     .filter(({ name }) => names.has(name))
 }
 
+/** Which of the names stand in these texts, with or without capitals. */
+function namesAmong(texts: string[], names: Set<string>): string[] {
+  const capitalised = texts.join('\0').replace(/(?<!\p{L})\p{Ll}/gu, (letter) => letter.toUpperCase())
+  return findNames(capitalised, names).map(({ name }) => name)
+}
+
+/** The names that are also part of what people watch. A heading keeps an author's name, but not its subject's. */
+function namesToKeep(people: People, distinct: Set<string>): Set<string> {
+  const { makers, texts, heading, title, mayBeAboutGoods } = people.own()
+  const isProfile = namesIn(heading).some((name) => people.names.has(folded(name)))
+  const headings = mayBeAboutGoods ? [heading, title] : isProfile ? [] : [heading.replace(/\bby .*/i, '')]
+  const authors = namesAmong(headings, distinct).filter((name) => !people.subjects.has(name))
+  return new Set([...makers, ...namesAmong(texts, distinct), ...authors])
+}
+
 /** Removes from the rest of a page the names that were removed from its structured data. */
 export function redactNames(text: string, people: People): string {
   const known = [...people.names].filter((name) => !isNobody(name))
@@ -70,13 +88,9 @@ export function redactNames(text: string, people: People): string {
   const places = [...found, ...findInBylines(text, new Set(known))]
   if (places.length === 0) return text
 
-  const { businesses, texts, heading } = people.own()
-  const isAboutPerson = namesIn(heading).some((name) => people.names.has(folded(name)))
-  const watched = isAboutPerson ? texts : [...texts, heading.replace(/\bby .*/i, '')]
-  const capitalised = watched.join('\0').replace(/(?<!\p{L})\p{Ll}/gu, (letter) => letter.toUpperCase())
-  const kept = new Set(findNames(capitalised, distinct).map(({ name }) => name))
+  const kept = namesToKeep(people, distinct)
   const edits = places
-    .filter(({ name }) => !kept.has(name) && !businesses.has(name))
+    .filter(({ name }) => !kept.has(name))
     .map(({ start, end }) => ({ start, end, text: PERSON_MARK + markupIn(text.slice(start, end)) }))
   return applyEdits(text, edits)
 }

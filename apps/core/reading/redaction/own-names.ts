@@ -1,38 +1,42 @@
 import { shownIn } from './escapes.ts'
 import { type Container, contentOf, outline, ownerOf } from './json-outline.ts'
-import { folded } from './name-words.ts'
+import { folded, namesIn } from './name-words.ts'
 import { elementAt, elementsAt, type SourceElement } from './source-elements.ts'
 
 /** What a page calls its site, its businesses and its goods. People watch these, so they must stay. */
 export interface OwnNames {
-  /** The site, and each brand, publisher, seller and employer. Folded. */
-  businesses: Set<string>
-  /** Those, and the names and makers of its goods. */
+  /** The site, and each brand, publisher, seller and employer, and the authors and artists of its goods. Folded. */
+  makers: Set<string>
+  /** Those, and what it says of its goods. */
   texts: string[]
-  /** The main heading. It may name a product that has no markup, or the person whom the page is about. */
+  /** The main heading and the title. They may name a product that has no markup, or a person whom the page is about. */
   heading: string
+  title: string
+  /** It has reviews or offers, which may be of goods or of a person. */
+  mayBeAboutGoods: boolean
 }
 
-const LONGEST_TEXT = 300
+const LONGEST_TEXT = 5000
 const BUSINESS_PROPERTY =
   'brand|manufacturer|publisher|seller|vendor|provider|hiringOrganization|site_?[nN]ame'
 const BUSINESS_TYPE = 'Organi[sz]ation|Corporation|Business|Store|Brand|WebSite|MusicGroup'
-const WORK_TYPE = 'Book|Audiobook|Music(?:Album|Recording|Release)|Movie|VideoGame|VisualArtwork'
+const WORK_TYPE =
+  'Book|Audiobook|Music(?:Album|Recording|Release)|Movie|VideoGame|VisualArtwork|SoftwareApplication'
 const WARE_TYPE = `${WORK_TYPE}|Product(?:Group|Model)?|Vehicle|Car|Offer|JobPosting`
 
 const BUSINESS_KEY = new RegExp(`^(?:${BUSINESS_PROPERTY})$`)
 const BUSINESS = new RegExp(`(?:${BUSINESS_TYPE})\\b`)
 const WARE = new RegExp(`\\b(?:${WARE_TYPE})\\b`)
 const WORK = new RegExp(`\\b(?:${WORK_TYPE})\\b`)
-/** What is reviewed is on offer, even if it has no markup of its own. */
-const REVIEW = /\bReview\b/
+const REVIEW_OR_OFFER = /\b(?:Review|Offer)\b/
 const MAKER_KEY = /^(?:author|creator|byArtist|artist|composer|director|actor|illustrator|translator|readBy)$/
-const WATCHED_KEY =
-  /^(?:name|title|color|material|pattern|model|size|category|sku|address(?:Locality|Region))$/
+const NAME_KEY = /^(?:name|legalName|alternateName)$/
+const WARE_KEY = /^(?:name|title|color|material|pattern|model|size|category|sku)$/
+const PLACE_KEY = /^address(?:Locality|Region)$/
 
 const JSON_LD = /ld\+json[^<>]{0,200}>/g
 const MARKED = /(?:itemtype|typeof|itemprop|property)=["']?([^"'<>]{1,100})/g
-const SITE_TAG = /(?:og:site_name|application-name|product:brand|og:brand)["'\s]/g
+const MAKER_TAG = /(?:og:site_name|application-name|product:brand|og:brand|book:author)["'\s]/g
 const SELLS = /(?:product|og):price|og:type["'] content=["'](?:product|book|music)/
 
 function* jsonTexts(page: string): Generator<string> {
@@ -47,37 +51,37 @@ function* jsonTexts(page: string): Generator<string> {
 }
 
 interface Found {
-  businesses: string[]
+  makers: string[]
   watched: string[]
-  hasWares: boolean
+  /** The types of its items. */
+  types: Set<string>
 }
 
 function readJson(text: string, found: Found): void {
   const { containers, values } = outline(text)
-  const isWare = (container: Container | null): boolean => WARE.test(container?.types ?? '')
-  const isBusiness = ({ under, types }: Container): boolean =>
-    BUSINESS_KEY.test(under) || BUSINESS.test(types ?? '')
-  const isMaker = ({ under, parent }: Container): boolean => MAKER_KEY.test(under) && isWare(ownerOf(parent))
+  const ofType = (type: RegExp): Set<Container | null> =>
+    new Set(containers.filter(({ types }) => types !== null && type.test(types)))
+  const [wares, postings, businesses] = [ofType(WARE), ofType(/JobPosting/), ofType(BUSINESS)]
+  const namesMaker = (owner: Container | null, key: string): boolean =>
+    BUSINESS_KEY.test(key) || (wares.has(owner) && MAKER_KEY.test(key) && !postings.has(owner))
   // The object with the name may stand elsewhere, under the same `@id`.
-  const idsOf = (fits: (container: Container) => boolean): Set<string | null> =>
-    new Set(containers.filter((one) => one.id !== null && fits(one)).map(({ id }) => id))
-  const [businessIds, makerIds] = [idsOf(isBusiness), idsOf(isMaker)]
+  const makers = new Set(
+    containers
+      .filter((one) => businesses.has(one) || namesMaker(ownerOf(one.parent), one.under))
+      .map((one) => one.id ?? one),
+  )
 
   for (const { token, container, key } of values) {
     const owner = ownerOf(container)
     if (!owner || token.kind !== 'string') continue
-    const isName = key === 'name' || key === 'legalName' || key === 'alternateName'
-    if (BUSINESS_KEY.test(key) || (isName && (isBusiness(owner) || businessIds.has(owner.id))))
-      found.businesses.push(contentOf(text, token))
-    else if (isName && (isMaker(owner) || makerIds.has(owner.id))) found.watched.push(contentOf(text, token))
-    else if (
-      key.startsWith('address')
-        ? WATCHED_KEY.test(key)
-        : isWare(owner) && (WATCHED_KEY.test(key) || MAKER_KEY.test(key))
-    )
+    // A posting's description may name its recruiter.
+    const isWatched = WARE_KEY.test(key) || (key === 'description' && !postings.has(owner))
+    if (namesMaker(owner, key) || (NAME_KEY.test(key) && makers.has(owner.id ?? owner)))
+      found.makers.push(contentOf(text, token))
+    else if (PLACE_KEY.test(key) || (isWatched && wares.has(owner)))
       found.watched.push(contentOf(text, token))
   }
-  found.hasWares ||= containers.some((one) => isWare(one) || REVIEW.test(one.types ?? ''))
+  for (const { types } of containers) if (types !== null) found.types.add(types)
 }
 
 function valueOf(element: SourceElement | null): string {
@@ -92,23 +96,20 @@ function readMarked(page: string, found: Found): void {
   for (const { 0: attribute, 1: value = '', index } of page.matchAll(MARKED)) {
     if (/^(?:itemtype|typeof)/.test(attribute)) {
       const isWare = WARE.test(value)
-      found.hasWares ||= isWare || REVIEW.test(value)
+      found.types.add(value)
       if (isWare || /Review|Comment|Article/.test(value)) isInWork = WORK.test(value)
       if (index >= propertyEnd)
-        nameGoesTo = BUSINESS.test(value) ? found.businesses : isWare ? found.watched : null
+        nameGoesTo = BUSINESS.test(value) ? found.makers : isWare ? found.watched : null
       continue
     }
     const property = value.replace(/^\w+:/, '').split(' ', 1)[0]!
-    const list = BUSINESS_KEY.test(property)
-      ? found.businesses
-      : isInWork && MAKER_KEY.test(property)
-        ? found.watched
-        : null
-    if (list) {
+    if (/^(?:reviews?|comment)$/.test(property)) isInWork = false
+    if (BUSINESS_KEY.test(property) || (isInWork && MAKER_KEY.test(property))) {
       const element = elementAt(page, index)
-      list.push(valueOf(element))
+      found.makers.push(valueOf(element))
       propertyEnd = element?.content.start ?? 0
-      nameGoesTo = element?.attributes.has('itemscope') || element?.attributes.has('typeof') ? list : null
+      const isItem = element?.attributes.has('itemscope') || element?.attributes.has('typeof')
+      nameGoesTo = isItem ? found.makers : null
     } else if (property === 'name' && nameGoesTo) {
       nameGoesTo.push(valueOf(elementAt(page, index)))
       nameGoesTo = null
@@ -117,7 +118,7 @@ function readMarked(page: string, found: Found): void {
 }
 
 function shown(source: string): string {
-  return shownIn(source.slice(0, LONGEST_TEXT * 5)).slice(0, LONGEST_TEXT)
+  return shownIn(source.slice(0, LONGEST_TEXT))
 }
 
 function firstText(page: string, tag: RegExp): string {
@@ -126,17 +127,24 @@ function firstText(page: string, tag: RegExp): string {
 }
 
 export function ownNamesOf(page: string): OwnNames {
-  const found: Found = { businesses: [], watched: [], hasWares: false }
+  const found: Found = { makers: [], watched: [], types: new Set() }
   for (const text of jsonTexts(page)) readJson(text, found)
   readMarked(page, found)
-  for (const element of elementsAt(page, SITE_TAG)) found.businesses.push(valueOf(element))
+  const headEnd = page.indexOf('</head>')
+  const head = headEnd === -1 ? page : page.slice(0, headEnd)
+  for (const element of elementsAt(head, MAKER_TAG)) found.makers.push(valueOf(element))
 
   const heading = firstText(page, /<h1[\s>]/i)
-  const headings = found.hasWares || SELLS.test(page) ? [heading, firstText(page, /<title[\s>]/i)] : []
-  const businesses = [...new Set(found.businesses)].map(shown)
+  const title = firstText(page, /<title[\s>]/i)
+  const types = [...found.types].join(' ')
+  // People make offers too, so an offer alone does not make it a page about goods.
+  const isAboutGoods = WARE.test(types.replaceAll('Offer', '')) || SELLS.test(head)
+  const makers = [...new Set(found.makers)].map(shown)
   return {
-    businesses: new Set(businesses.map(folded)),
-    texts: [...businesses, ...[...new Set(found.watched)].map(shown), ...headings],
+    makers: new Set(makers.flatMap(namesIn).map(folded)),
+    texts: [...makers, ...[...new Set(found.watched)].map(shown), ...(isAboutGoods ? [heading, title] : [])],
     heading,
+    title,
+    mayBeAboutGoods: REVIEW_OR_OFFER.test(types),
   }
 }

@@ -15,37 +15,43 @@ const REFERENCE = /^(?:https?:|urn:|_:|www\.|[/#])/i
 export interface People {
   /** Folded. */
   names: Set<string>
+  /** Those of them who are not marked as authors. The page may be about them. */
+  subjects: Set<string>
   /** Worked out only for a page that has people. */
   own(): OwnNames
-  notePerson(properties: Record<string, string>): void
+  notePerson(properties: Record<string, string>, isAuthor: boolean): void
   /** Notes an author that is given as text, and says whether it has to go. */
   takeAuthor(source: string): boolean
 }
 
 export function peopleOf(page: string): People {
   const names = new Set<string>()
+  const subjects = new Set<string>()
   let ownNames: OwnNames | undefined
   const own = (): OwnNames => (ownNames ??= ownNamesOf(page))
 
-  function note(source: string | undefined): void {
+  function note(source: string | undefined, isAuthor: boolean): void {
     if (!source || source.length > LONGEST_BYLINE || hasMark(source)) return
     for (const name of namesIn(shownIn(source))) {
-      if (name.length <= LONGEST_NAME && !soundsLikeOrganisation(name)) names.add(folded(name))
+      if (name.length > LONGEST_NAME || soundsLikeOrganisation(name)) continue
+      names.add(folded(name))
+      if (!isAuthor) subjects.add(folded(name))
     }
   }
 
   return {
     names,
+    subjects,
     own,
-    notePerson({ name, alternateName, givenName, familyName }) {
+    notePerson({ name, alternateName, givenName, familyName }, isAuthor) {
       for (const one of [name, alternateName, givenName && familyName && `${givenName} ${familyName}`])
-        note(one)
+        note(one, isAuthor)
     },
     takeAuthor(source) {
       const byline = withoutLead(shownIn(source.slice(0, LONGEST_BYLINE)))
       if (!/\p{L}/u.test(byline) || byline.startsWith('[redacted]') || REFERENCE.test(byline)) return false
-      if (soundsLikeOrganisation(byline) || own().businesses.has(folded(byline))) return false
-      note(source)
+      if (soundsLikeOrganisation(byline) || own().makers.has(folded(byline))) return false
+      note(source, true)
       return true
     },
   }

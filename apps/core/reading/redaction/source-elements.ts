@@ -6,6 +6,7 @@ const START_TAG = /^<([a-z][\w:-]{0,30})(?:\s(?:"[^"]*"|'[^']*'|[^"'<>])*)?>/i
 const VOID = /^(?:meta|link|img|input|br|hr)$/i
 const ANY_TAG = /<(\/?)([a-z][\w:-]*)[^<>]*>/gi
 const ATTRIBUTE = /([^\s"'<>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/dg
+const RUN = /<!--[^]*?(?:-->|$)|<(script|style|time)\b[^]*?(?:<\/\1>|$)|<[^<>]*>?|[^<]+/gi
 
 /** A part of the source. */
 export interface Stretch {
@@ -65,10 +66,10 @@ export function* elementsAt(text: string, pattern: RegExp): Generator<SourceElem
   }
 }
 
-/** The runs of text between the tags of a stretch, without the space around them. */
+/** The runs of text between the tags of a stretch, without the space around them. Code and dates are left out. */
 export function textsIn({ start, source }: Stretch): Stretch[] {
   const texts: Stretch[] = []
-  for (const { 0: run, index } of source.matchAll(/<[^<>]*>?|[^<]+/g)) {
+  for (const { 0: run, index } of source.matchAll(RUN)) {
     const words = run.trim()
     if (run.startsWith('<') || words === '') continue
     const from = start + index + run.indexOf(words)

@@ -19,6 +19,13 @@ test.each([
   reviewBy('Given Surname'),
   reviewBy(['Given Surname', 'Other Surname']),
   reviewBy({ name: 'Given Surname' }),
+  reviewBy({ '@type': 'Thing', name: 'Given Surname' }),
+  reviewBy({ '@value': 'Given Surname' }),
+  reviewBy('Dr. Given Surname'),
+  reviewBy('Given Surname Staff Writer'),
+  reviewBy('Given Surname, Calgary, AB'),
+  script({ '@type': 'JobPosting', author: 'Given Surname', description: 'Ask Given Surname' }),
+  '<p itemscope itemtype=//schema.org/Book><i itemprop=review><b itemprop=author>Given Surname</b></i></p>',
   script({ '@type': 'Product', review: [{ reviewer: 'Given Surname' }] }),
   script({ '@type': 'Article', 'dc:creator': 'By Given Surname, Daily News' }),
   `<p data-ld="${JSON.stringify({ '@type': 'Review', author: 'Given Surname' }).replaceAll('"', '&quot;')}">`,
@@ -40,6 +47,11 @@ test.each([
   reviewBy('Kettle Works Ltd'),
   reviewBy('Kettle Works, Inc.'),
   reviewBy('Editorial Team'),
+  reviewBy('City of Kettleton'),
+  script({ '@type': 'Book', author: ['Given Surname', { name: 'Other Surname' }] }),
+  '<p itemscope itemtype=//schema.org/Book><b itemprop=author>Given Surname</b></p>',
+  '<meta property="book:author" content="Given Surname">',
+  `<script>a = '<b itemprop="author">' + name + '</b>'; b = {"a":"<b itemprop=author>","b":"</b>"}</script>`,
   reviewBy('https://shop.example/u/1'),
   reviewBy({ '@type': 'Organization', name: 'Kettle Works' }),
   reviewBy('Kettle Works') + script({ '@type': 'Product', brand: { name: 'Kettle Works' } }),
@@ -93,6 +105,7 @@ test.each([
   script({ '@type': 'Book', name: 'Poems', author: 'Given Surname' }),
   script({ '@type': 'MusicAlbum', name: 'Songs', byArtist: person('Given Surname') }),
   '<meta property="og:site_name" content="Given Surname">',
+  script({ '@type': 'Product', description: `${'Fine. '.repeat(99)}Made in Given Surname.` }),
   '<h1>The Given Surname Songbook</h1>',
   '<p itemscope itemtype=//schema.org/Product><b itemprop=name>Given Surname Vase</b></p>',
   '<p itemprop=brand itemscope itemtype=//schema.org/Person><b itemprop=name>Given Surname</b></p>',
@@ -106,8 +119,44 @@ test('a name without capitals goes from a byline', () =>
     '<p class=byline>By «given surname»</p><script>a = {"authors":["«given surname»"]}</script>',
   ))
 
-test('a page about a person loses its heading', () =>
-  expectAfter(script(person('Given Middle Surname')), '<h1>«Given Middle Surname»</h1>'))
+test.each([
+  [script(person('Given Middle Surname')), '<h1>«Given Middle Surname»</h1>'],
+  [
+    script(person('Given Surname')),
+    '<title>«Given Surname» v. Works</title><h1>«Given Surname» v. Works</h1>',
+  ],
+  [script(person('Given Surname')) + reviewBy('Other'), '<h1>Notary «Given Surname»</h1>'],
+  ['<p typeof=Person>Given Surname</p>', '<h1>Notary «Given Surname»</h1>'],
+])('a page about the person in %s loses their name', expectAfter)
+
+test("an article's heading keeps its author's name", () =>
+  expectAfter(
+    script([
+      { '@type': 'Article', author: { '@id': '#a' } },
+      { '@id': '#a', ...person('Given Surname') },
+    ]),
+    '<h1>Given Surname: my view</h1>',
+  ))
+
+test('a name stays after a label for a business, but not after the same word in a review', () =>
+  expectAfter(
+    reviewBy('İlk Surname'),
+    `<td>Seller</td><td>İlk Surname</td><i data-brand="İlk Surname"><p>I love this brand!</p><p>«İlk Surname»</p>
+     Good seller - «İlk Surname» <a data-a="${'a'.repeat(500)}" href="İlk Surname/1">`,
+  ))
+
+test('a marked author loses only the name', () =>
+  expectAfter(
+    '',
+    '<p itemprop=author>«Given Surname» <time>May</time><b>19 reviews</b><style>a{}</style><!-- a > b --></p>',
+  ))
+
+test('gets through an item with thousands of types and values', () => {
+  const many = (value) => Array(50_000).fill(value)
+  expect(redacted(script({ '@type': many('Thing'), author: 'Given Surname', a: many('a') }))).not.toContain(
+    'Sur',
+  )
+})
 
 test('no reviewer can change a product or a link by their name', () => {
   const page = `<h1>Alder Brook Kettle, Rose Gold</h1><p>Brand: Alder Brook<p>SKU: AB 17<p class=price>€19.99<p>In Stock
