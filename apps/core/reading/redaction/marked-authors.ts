@@ -3,8 +3,8 @@ import { shownIn } from './escapes.ts'
 import { AUTHOR_PROPERTY, type People } from './people.ts'
 import { elementAt, elementsAt, type SourceElement, type Stretch, textsIn } from './source-elements.ts'
 
-const AUTHOR_ATTRIBUTE =
-  /(?:item[pP]rop|property)=["']?[^"'<>=]{0,100}?(?:author|creator|reviewe(?:r|dBy))\b/g
+/** What `itemprop` and `property` have in common is found faster than either of the two. */
+const AUTHOR_ATTRIBUTE = /rop(?:erty)?=["']?[^"'<>=]{0,100}?(?:author|creator|reviewe(?:r|dBy))\b/g
 const NAME_ATTRIBUTE = /(?:itemprop|property)=["']?(?:\w+:)?name\b/i
 const TYPE_ATTRIBUTE = /\s(?:itemtype|typeof)=/i
 /** What a byline says beside the name. */

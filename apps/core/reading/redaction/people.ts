@@ -4,7 +4,7 @@ import { folded, namesIn, soundsLikeOrganisation, withoutLead } from './name-wor
 import { type OwnNames, ownNamesOf } from './own-names.ts'
 
 /** With or without a prefix, as in `dc:creator`. `twitter:creator` is an account, often the site's. */
-export const AUTHOR_PROPERTY = /^(?!twitter:)(?:\S*[:/#])?(?:author|creator|reviewer|reviewedBy)$/
+export const AUTHOR_PROPERTY = /^(?!twitter:)(?:\S{0,60}[:/#])?(?:author|creator|reviewer|reviewedBy)$/
 export const NAME_PROPERTY = /^(?:name|alternateName|givenName|familyName)$/
 
 const LONGEST_BYLINE = 300

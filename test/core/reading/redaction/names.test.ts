@@ -151,11 +151,11 @@ test('a marked author loses only the name', () =>
     '<p itemprop=author>«Given Surname» <time>May</time><b>19 reviews</b><style>a{}</style><!-- a > b --></p>',
   ))
 
-test('gets through an item with thousands of types and values', () => {
+test('gets through an item with thousands of types and values, and a long key', () => {
   const many = (value) => Array(50_000).fill(value)
-  expect(redacted(script({ '@type': many('Thing'), author: 'Given Surname', a: many('a') }))).not.toContain(
-    'Sur',
-  )
+  expect(
+    redacted(script({ '@type': many('Thing'), author: 'Given Surname', ['a'.repeat(1e6)]: many('a') })),
+  ).not.toContain('Sur')
 })
 
 test('no reviewer can change a product or a link by their name', () => {
