@@ -19,6 +19,19 @@ function isEqual(one: unknown, other: unknown): boolean {
   return JSON.stringify(one ?? null) === JSON.stringify(other ?? null)
 }
 
+/** An old value is shown in diffs and alerts, so it loses what today's patterns find. */
+function redactValue(value: FieldValue): FieldValue {
+  if (Array.isArray(value)) return value.map((item) => (typeof item === 'string' ? redactText(item) : item))
+  return typeof value === 'string' ? redactText(value) : value
+}
+
+/** The key stays, since the record is known by it. */
+function redactRecord(record: FieldRecord, key: string | undefined): FieldRecord {
+  return Object.fromEntries(
+    Object.entries(record).map(([field, value]) => [field, field === key ? value : redactValue(value)]),
+  )
+}
+
 function restateFingerprint(last: string, twin: string, now: string): string {
   if (last === twin) return now
   // It differs from its twin, and must still be compared if today's redaction gives the page another tag.
@@ -35,16 +48,19 @@ function restateRecords(
   const twins: FieldRecord[] = JSON.parse(twin.records)
   const news: FieldRecord[] = JSON.parse(now.records)
   // The rules match other items now, so only the whole can be told to be the same.
-  if (twins.length !== news.length) return last.records === twin.records ? news : olds
+  if (twins.length !== news.length)
+    return last.records === twin.records ? news : olds.map((old) => redactRecord(old, today.key))
 
   const isComparable = (field: string): boolean => then.fields[field] === today.fields[field]
   const { key } = today
   const restated = (old: FieldRecord, at: number): FieldRecord => {
     const entries = Object.entries(news[at]!).map(([field, value]): [string, FieldValue] => {
       const was = old[field] ?? null
-      if (!isComparable(field) || isEqual(was, twins[at]![field])) return [field, value]
-      if (carried.includes(field) && differsOnlyAtMarks(was, value)) return [field, value]
-      return [field, typeof was === 'string' ? redactText(was) : was]
+      const twinValue = twins[at]![field]
+      if (!isComparable(field) || isEqual(was, twinValue)) return [field, value]
+      // One reviewer may have followed another, which today's redaction would not have seen.
+      const isRedactedOtherwise = carried.includes(field) || !isEqual(twinValue, value)
+      return [field, isRedactedOtherwise && differsOnlyAtMarks(was, value) ? value : redactValue(was)]
     })
     return Object.fromEntries(entries)
   }
@@ -62,7 +78,7 @@ function restateRecords(
   }
   return Array.from(known, ([identity, { record }]) => {
     const at = places.get(identity)
-    return at === undefined ? record : restated(record, at)
+    return at === undefined ? redactRecord(record, key) : restated(record, at)
   })
 }
 

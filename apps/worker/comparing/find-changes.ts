@@ -69,7 +69,8 @@ export async function readAgain(
   const request = { url: version.finalUrl ?? url, pageKey }
   const redaction = context.options.rules.redact ? earlierRedaction(version.basis) : undefined
   const reread = await rereadSnapshot(context, request, version.lastSeenAt, carried, redaction)
-  if (redaction === undefined || !(twin || carried)) return reread
+  // Without a twin, old fields may still hold what today's redaction removes.
+  if (redaction === undefined || !(twin || 'fields' in now.basis)) return reread
 
   const { lookups, reader } = context.crawler
   const last = reread ?? { records: (await lookups.versionRecords(version)) ?? '[]', basis: version.basis }

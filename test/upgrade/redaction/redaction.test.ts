@@ -4,6 +4,7 @@ import { REDACTION_VERSION } from '../../../apps/core/reading/versions.ts'
 import { told } from '../../records/watch.ts'
 import { skippingClock } from '../../support/clock.ts'
 import { startTestService } from '../../support/service.ts'
+import { html } from '../../support/site.ts'
 import { openUpgraded, savedFormats, saveFormat } from '../saved-format.ts'
 import { openWeb } from '../scenario.ts'
 import { shopOn, watchesWith } from './shop.ts'
@@ -77,6 +78,17 @@ test.for(cases)(
     expect(history.map(({ fields }) => fields.price)).toEqual([40, 40])
     for (const watch of Object.values(watches))
       expect(await run(watch)).toMatchObject({ changed: [], warned: [], changes: [] })
+  },
+)
+
+test.for(cases)(
+  'a diff shows no number that only the old redaction left, with snapshots: $snapshots',
+  async ({ saved, snapshots }) => {
+    const { site, run } = await openShop(2, saved)
+    site.routes['*'] = shopOn(2, { called: html('<p class="help">Closed</p>') })
+    const { diff, changes } = await run(watchesWith(snapshots).fields)
+    expect(diff).toContain('help Call [redacted-phone]>Closed')
+    expect(changes.join()).not.toContain('7946')
   },
 )
 

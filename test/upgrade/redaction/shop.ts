@@ -29,7 +29,7 @@ const row = (name: string, price: number, note = '') =>
   `<li><i>${name}</i><b class="price">${price}</b><u>${note}</u></li>`
 
 /** On the second day the pages called `cut` have a lower price, and the mug has moved from one listing to the other. */
-export function shopOn(day: 1 | 2) {
+export function shopOn(day: 1 | 2, edited = {}) {
   const price = day === 1 ? 40 : 35
   const mug = row('Mug', 6, 'Call 020 7946 0958')
   const table = (value: number) => typed('text/csv', `Name,GSM,Price\nDesk,5550142,${value}\n`)
@@ -51,7 +51,9 @@ export function shopOn(day: 1 | 2) {
   }
   return (hit) => {
     const name = hit.path.split('/').at(-1)
-    return name.endsWith('.csv') ? table(name === 'cut.csv' ? price : 40) : withEtag(hit, pages[name])
+    return name.endsWith('.csv')
+      ? table(name === 'cut.csv' ? price : 40)
+      : withEtag(hit, edited[name] ?? pages[name])
   }
 }
 
