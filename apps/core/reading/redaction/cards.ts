@@ -14,7 +14,7 @@ const DATA_CARDS = [
 const HCARD_CLASS = /tel(?=["'\s>])(?<=class=(?:["'](?:[^"'<>]{0,200}\s)?)?(?:p-)?tel)/g
 
 /** One pass over the page, which spares most pages the three above. */
-const MAY_HAVE_TEL = /tel(?=["'\s>])(?<![a-z]tel)/
+const MAY_HAVE_TEL = /tel(?=["'\s>])(?<![a-z]tel)(?<=\[\s{0,80}"tel|<tel|class=["']?[^"'<>]{0,210})/
 
 /** A property with parameters is known by itself, as in an excerpt. */
 function hasCardLines(text: string): boolean {
