@@ -52,7 +52,15 @@ export function storable(text: string): string {
 
 export function decodeBody(bytes: Uint8Array, charset: string | null, headers: Record<string, string>): Body {
   if (charset === null) return { bytes, headers, charset, format: null, text: '', document: null }
-  const decoded = decodeText(bytes, charset)
+  return textBody(bytes, decodeText(bytes, charset), charset, headers)
+}
+
+function textBody(
+  bytes: Uint8Array,
+  decoded: string,
+  charset: string,
+  headers: Record<string, string>,
+): Body {
   const format = FORMATS[sniffFormat(decoded, headers)]
   const text = format.prepare?.(decoded, headers['content-type']) ?? decoded
   return {
@@ -125,7 +133,8 @@ export function withoutPersonalData(
   if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`
   if (body.charset !== null && body.charset !== 'utf-8') headers[ORIGINAL_CHARSET] = body.charset
   const hadMark = body.bytes[0] === 0xef && body.bytes[1] === 0xbb
-  const bytes = Buffer.from((hadMark ? '\ufeff' : '') + (body.format.declareUtf8?.(text) ?? text))
-  // Decoded anew, so that this reading and any later one start from the very same bytes.
-  return { body: decodeBody(bytes, 'utf-8', headers), removed }
+  // Just what decoding the stored bytes gives, so that this reading and any later one agree.
+  const stored = (body.format.declareUtf8?.(text) ?? text).toWellFormed()
+  const bytes = Buffer.from(hadMark ? `\ufeff${stored}` : stored)
+  return { body: textBody(bytes, stored, 'utf-8', headers), removed }
 }

@@ -5,10 +5,10 @@ import { type Candidate, candidatesFrom, mark } from './written-number.ts'
 
 /**
  * Seven digits where words end. Numbers are looked for first, since that is much faster than looking for the words.
- * Long decimals are left out here already, since styles and drawings have thousands of them.
+ * Long decimals are left out here already, since styles and drawings have thousands of them. The first test only saves time.
  */
 const NUMBER_START =
-  /\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?!\d{0,2}\.\d{5})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00(?:a0|3[eE]))\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
+  /\d(?<![1-9a-df-mo-z.,"/=_-]\d)(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?!\d{0,2}\.\d{5})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00(?:a0|3[eE]))\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
 const REACH = 400
 const MOST_WORDS = 10
 

@@ -63,7 +63,10 @@ type Hints = { words: string; isAside: boolean; mayHide: boolean }
 /** A page repeats the same few class lists, so each is split once. */
 function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
   let written = ''
-  for (const name of HINT_ATTRIBUTES) if (attribs[name]) written += ` ${attribs[name]}`
+  for (const name of HINT_ATTRIBUTES) {
+    const value = attribs[name]
+    if (value) written += ` ${value}`
+  }
   let hints = known.get(written)
   if (!hints) {
     const words = written
