@@ -456,3 +456,21 @@ describe('language', () => {
     expect(fromHtml(html, { ...RULES, locale: 'de' }, { language })[0].language).toBe(wanted)
   })
 })
+
+it('a date under the text counts if it is named as the one of publication', () => {
+  const text =
+    '<p>The ferry ran on every day of the winter, although the estuary froze along both of its banks.</p>'.repeat(
+      15,
+    )
+  const published = (footer) =>
+    fromHtml(`<article><h1>Winter ferry</h1>${text}<footer>${footer}</footer></article>`, {
+      preset: 'article',
+    })[0].published
+  expect(published('<time class="entry-date published" datetime="2025-03-04">4 March</time>')).toBe(
+    '2025-03-04',
+  )
+  expect(published('<time datetime="2025-03-04">4 March</time>')).toBeNull()
+  expect(
+    published('<article><time class="published" datetime="2025-03-04">4 March</time></article>'),
+  ).toBeNull()
+})

@@ -144,7 +144,16 @@ function isLine(box: Box): boolean {
   )
 }
 
-/** The date shown by the headline, or anywhere near the start of a listing's entry. */
+/** Blogs often put the date under the text. That far off, it must be named as the one of publication. */
+function timesUnderText(layout: Layout): Box[] {
+  let article = layout.headline
+  while (article && article.name !== 'article') article = article.parent
+  if (!article) return []
+  const isSkipped = (box: Box): boolean => box.name !== 'footer' && isElsewhere(box, layout)
+  return boxesIn(article, layout, isSkipped).filter((box) => box.name === 'time' && isNamedPublished(box))
+}
+
+/** The date shown by the headline or under the text, or anywhere near the start of a listing's entry. */
 export function shownDate(page: Page, layout: Layout): string | null {
   const { headline } = layout
   if (!headline && !page.isEntry) return null
@@ -164,5 +173,6 @@ export function shownDate(page: Page, layout: Layout): string | null {
     const date = isLine(box) && dateOfLine(box, changes, locale)
     if (date) return date
   }
-  return null
+  const [last, ...others] = timesUnderText(layout)
+  return last && others.length === 0 ? dateOfTime(last, locale) : null
 }
