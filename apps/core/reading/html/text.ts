@@ -22,6 +22,11 @@ export function isHidden(element: Element): boolean {
   return style !== undefined && HIDING_STYLE.test(style)
 }
 
+/** The text that stands directly in an element, as it was written: a script's source, for example. */
+export function ownText(element: Element): string {
+  return element.children.map((child) => (isText(child) ? child.data : '')).join('')
+}
+
 export function foldSpaces(text: string): string {
   return text.replace(INVISIBLE, '').replace(/\s+/g, ' ').trim()
 }

@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
 import { descendants } from '../html/elements.ts'
-import { foldSpaces, visibleText } from '../html/text.ts'
-import { type FormPage, lineage, ownText } from './forms.ts'
+import { foldSpaces, visibleText, ownText } from '../html/text.ts'
+import { type FormPage, lineage } from './forms.ts'
 
 /** An option of a select, a radio button or a checkbox. */
 export interface Choice {

@@ -1,4 +1,4 @@
-import { type AnyNode, type Document, type Element, isComment, isTag, isText } from 'domhandler'
+import { type AnyNode, type Document, type Element, isComment, isTag } from 'domhandler'
 import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
 import { parseFully } from '../html/full-parser.ts'
 import { parseQuickly } from '../html/quick/parse.ts'
@@ -33,10 +33,6 @@ export function lineage(element: Element): Element[] {
   const line: Element[] = []
   for (let at: AnyNode | null = element; at && isTag(at); at = at.parent) line.push(at)
   return line
-}
-
-export function ownText(element: Element): string {
-  return element.children.map((child) => (isText(child) ? child.data : '')).join('')
 }
 
 /** The offsets of the `</form>` tags that the parser saw as tags. */

@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler'
 import { registrableDomain } from '../../jobs/scope.ts'
 import { storable } from '../formats/body.ts'
-import { foldSpaces } from '../html/text.ts'
+import { foldSpaces, ownText } from '../html/text.ts'
 import { redactText } from '../redaction/text.ts'
 import { isButton, labelOf, typeOf } from './controls.ts'
-import { type Form, type FormPage, ownText } from './forms.ts'
+import { type Form, type FormPage } from './forms.ts'
 import type { FormRefusal } from './navigation.ts'
 
 /** A field's name must be given whole, and those of server controls are long. */

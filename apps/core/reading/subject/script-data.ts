@@ -1,6 +1,7 @@
-import { type Document, type Element, isText } from 'domhandler'
+import type { Document } from 'domhandler'
 import { jsonLdTexts } from '../extract/structured-data/json-ld.ts'
 import { allElements, elementsNamed } from '../html/elements.ts'
+import { ownText } from '../html/text.ts'
 import { steadyUrl } from './steady-url.ts'
 
 const OFFER_FACT = /"(price|lowPrice|highPrice|availability)"\s*:\s*"?([^",}\s]*)/g
@@ -15,10 +16,6 @@ const PASSING_NAME = new RegExp(
     '^(?:dateModified|priceValidUntil)$',
   'i',
 )
-
-function textOf(script: Element): string {
-  return script.children.map((child) => (isText(child) ? child.data : '')).join('')
-}
 
 function withoutPassingValues(data: string): string {
   return data
@@ -43,8 +40,8 @@ export function declaredData(document: Document): string[] {
 /** What the scripts of a page may draw it from: JSON blocks, assigned objects and JSON in attributes. */
 export function embeddedData(document: Document): string[] {
   const scripts = elementsNamed(document, 'script')
-    .filter((script) => /json/i.test(script.attribs.type ?? '') || HOLDS_DATA.test(textOf(script)))
-    .map(textOf)
+    .filter((script) => /json/i.test(script.attribs.type ?? '') || HOLDS_DATA.test(ownText(script)))
+    .map(ownText)
   const attributes = allElements(document)
     .flatMap(({ attribs }) => Object.values(attribs))
     .filter((value) => DATA_ATTRIBUTE.test(value))

@@ -1,8 +1,9 @@
-import { isDocument, isText, type Document, type Element } from 'domhandler'
+import { isDocument, type Document, type Element } from 'domhandler'
 import { decodeHTMLStrict } from 'entities'
 import { parseStrictJson } from '../../../json.ts'
 import { elementsNamed } from '../../html/parse.ts'
 import { selectAll } from '../../html/select.ts'
+import { ownText } from '../../html/text.ts'
 import { addValue, localName, newItem, termKey, type Graph, type Item, type Value } from './item.ts'
 import { readLeniently } from './sloppy-json.ts'
 
@@ -30,9 +31,7 @@ export function parseSloppyJson(text: string): unknown {
 /** The text of each JSON-LD block of a page. */
 export function jsonLdTexts(root: Document | Element): string[] {
   const scripts = isDocument(root) ? elementsNamed(root, 'script') : selectAll('script', root)
-  return scripts
-    .filter((script) => /ld\+json|json\+ld/i.test(script.attribs.type ?? ''))
-    .map((script) => script.children.map((child) => (isText(child) ? child.data : '')).join(''))
+  return scripts.filter((script) => /ld\+json|json\+ld/i.test(script.attribs.type ?? '')).map(ownText)
 }
 
 export function parseJsonLdBlock(text: string): unknown {

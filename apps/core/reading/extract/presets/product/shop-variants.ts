@@ -1,6 +1,7 @@
-import { isDocument, isText, type Document, type Element } from 'domhandler'
+import { isDocument, type Document, type Element } from 'domhandler'
 import { parseStrictJson } from '../../../../json.ts'
 import { elementsNamed } from '../../../html/elements.ts'
+import { ownText } from '../../../html/text.ts'
 import type { Page } from '../../page.ts'
 import { webUrl } from '../../values/web-url.ts'
 import { labelOf, MOST_OFFERS, NO_OFFER, queryOf, type Offer } from './offer.ts'
@@ -41,10 +42,6 @@ function offerAt(price: number | null, more: Partial<Offer>): Offer {
   return { ...NO_OFFER, prices: price === null ? [] : [price], ...more }
 }
 
-function sourceOf(script: Element): string {
-  return script.children.map((child) => (isText(child) ? child.data : '')).join('')
-}
-
 /** Where the JSON list or object that starts at an offset ends. A regular expression would overflow on a long string. */
 function jsonEnd(source: string, start: number): number {
   let depth = 0
@@ -62,7 +59,7 @@ function jsonEnd(source: string, start: number): number {
 /** The JSON values that start where `opening` ends, in the scripts that have a telling word. */
 function valuesAfter(scripts: Element[], word: RegExp, opening: RegExp): unknown[] {
   const values: unknown[] = []
-  for (const source of scripts.map(sourceOf).filter((text) => word.test(text))) {
+  for (const source of scripts.map(ownText).filter((text) => word.test(text))) {
     let end = 0
     for (const match of source.matchAll(opening)) {
       const start = match.index + match[0].length
@@ -150,7 +147,7 @@ function shopify(document: Document, isOwn: IsOwn, declared: Offer[]): Offer[] {
 
 function magento(document: Document, isOwn: IsOwn): Offer[] {
   const scripts = elementsNamed(document, 'script').filter(
-    (script) => sourceOf(script).includes('"optionPrices"') && isOwn(script),
+    (script) => ownText(script).includes('"optionPrices"') && isOwn(script),
   )
   const config = dataOf(valuesAfter(scripts, /./, /"?(?:spConfig|jsonConfig)"?\s*:\s*(?=\{)/g)[0])
   const attributes = listOf(config.attributes).slice(0, MOST_OPTIONS)
