@@ -1,4 +1,4 @@
-import { type AnyNode, type Document, type Element, isTag, type ParentNode } from 'domhandler'
+import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode } from 'domhandler'
 
 interface Index {
   all: Element[]
@@ -18,6 +18,18 @@ export function nextNode(node: AnyNode, root: ParentNode, enter: boolean): AnyNo
     if (at.next) return at.next
   }
   return null
+}
+
+/** The nearest node in that direction that is an element or has text, from `start` on. */
+export function solidNode(start: AnyNode | null | undefined, side: 'prev' | 'next'): AnyNode | null {
+  let node = start ?? null
+  while (node && !isTag(node) && !(isText(node) && /\S/.test(node.data))) node = node[side]
+  return node
+}
+
+/** The nearest sibling that is not white space or a comment. */
+export function neighbour(node: AnyNode, side: 'prev' | 'next'): AnyNode | null {
+  return solidNode(node[side], side)
 }
 
 /** In document order. As in a browser, the content of a `<template>` is not among them. */

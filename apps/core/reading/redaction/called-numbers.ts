@@ -1,7 +1,7 @@
 import { CALL, CALL_AFTER, LEADS_ON, MAYBE_CALL, OTHER_CALL, OTHER_NUMBER } from './call-words.ts'
 import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
 import { shownIn, textBefore, unescaped } from './escapes.ts'
-import { type Candidate, candidatesFrom, mark } from './written-number.ts'
+import { type Candidate, candidatesFrom, longest, mark } from './written-number.ts'
 
 /**
  * Seven digits where words end. Numbers are looked for first, since that is much faster than looking for the words.
@@ -101,8 +101,7 @@ export function redactCalled({ text, count }: Removal): Removal {
     const start = text[index - 1] === '(' && /^\d+\)/.test(text.slice(index, index + 7)) ? index - 1 : index
     const lastEnd = edits.at(-1)?.end
     if (start < (lastEnd ?? 0)) continue
-    const candidates = candidatesFrom(text, start).filter(formOf)
-    const number = candidates.findLast(({ wraps }) => !wraps) ?? candidates.at(-1)
+    const number = longest(candidatesFrom(text, start), (candidate) => formOf(candidate) !== null)
     if (!number) continue
     const after = unescaped(text.slice(number.end, number.end + 20))
     // Only a part of a longer figure fits.

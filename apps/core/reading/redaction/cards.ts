@@ -1,6 +1,6 @@
 import { redactAnyNumbers } from './any-numbers.ts'
 import { applyEdits, type Edit, type Removal } from './edits.ts'
-import { elementsAt, type Stretch, textsIn } from './source-elements.ts'
+import { elementsAt, type Stretch, textsIn, capturedBy } from './source-elements.ts'
 
 /** A property of a vCard or an iCalendar with its folded lines, also where the card is a string in JSON. */
 const CARD_LINE =
@@ -21,19 +21,12 @@ function hasCardLines(text: string): boolean {
   return /BEGIN:V|TEL;/.test(text) || /^\s*begin:v/i.test(text.slice(0, 100))
 }
 
-function valuesOf(text: string, pattern: RegExp): Stretch[] {
-  return Array.from(text.matchAll(pattern), ({ 1: source, indices }) => {
-    const [start, end] = indices![1]!
-    return { start, end, source: source! }
-  })
-}
-
 function* phoneValues(text: string): Generator<Stretch> {
   if (hasCardLines(text)) {
-    for (const line of valuesOf(text, CARD_LINE)) yield { ...line, source: line.source.replace(FOLD, '') }
+    for (const line of capturedBy(text, CARD_LINE)) yield { ...line, source: line.source.replace(FOLD, '') }
   }
   if (!MAY_HAVE_TEL.test(text)) return
-  for (const pattern of DATA_CARDS) yield* valuesOf(text, pattern)
+  for (const pattern of DATA_CARDS) yield* capturedBy(text, pattern)
   for (const { attributes, content } of elementsAt(text, HCARD_CLASS)) {
     const title = attributes.get('title')
     if (title) yield title

@@ -3,7 +3,7 @@ import { markupIn, shownIn, textBefore, unescaped } from './escapes.ts'
 import { findNames, type FoundName } from './find-names.ts'
 import { folded, isDistinct, isNobody, namesIn, withoutLead } from './name-words.ts'
 import type { People } from './people.ts'
-import { elementsAt, textsIn } from './source-elements.ts'
+import { elementsAt, textsIn, capturedBy } from './source-elements.ts'
 
 const REACH = 400
 const TAG_START = /^<\/?(?:[a-z][\w:-]*(?:\s|$)|$)/i
@@ -51,12 +51,8 @@ function mustStay(text: string, { start, end }: FoundName): boolean {
 
 /** A name such as "Rose" is a word too, so it goes only where the page says that it is an author's. */
 function findInBylines(text: string, names: Set<string>): FoundName[] {
-  const places = Array.from(elementsAt(text, BYLINE_CLASS), ({ content }) => textsIn(content)).flat()
-  for (const { 1: source, indices } of text.matchAll(BYLINE_VALUE)) {
-    const [start, end] = indices![1]!
-    places.push({ start, end, source: source! })
-  }
-  return places
+  const marked = Array.from(elementsAt(text, BYLINE_CLASS), ({ content }) => textsIn(content)).flat()
+  return [...marked, ...capturedBy(text, BYLINE_VALUE)]
     .map(({ start, end, source }) => {
       const name = withoutLead(source)
       return { start: start + source.length - name.length, end, name: folded(shownIn(name)) }

@@ -1,3 +1,4 @@
+import { once } from '../extract/once.ts'
 import { hasMark } from './edits.ts'
 import { shownIn } from './escapes.ts'
 import { folded, namesIn, soundsLikeOrganisation, withoutLead } from './name-words.ts'
@@ -27,8 +28,7 @@ export interface People {
 export function peopleOf(page: string): People {
   const names = new Set<string>()
   const subjects = new Set<string>()
-  let ownNames: OwnNames | undefined
-  const own = (): OwnNames => (ownNames ??= ownNamesOf(page))
+  const own = once(() => ownNamesOf(page))
 
   function note(source: string | undefined, isAuthor: boolean): void {
     if (!source || source.length > LONGEST_BYLINE || hasMark(source)) return

@@ -77,3 +77,11 @@ export function textsIn({ start, source }: Stretch): Stretch[] {
   }
   return texts
 }
+
+/** What the first group of each match covers. The pattern needs the flags `d` and `g`. */
+export function capturedBy(text: string, pattern: RegExp): Stretch[] {
+  return Array.from(text.matchAll(pattern), ({ 1: source, indices }) => {
+    const [start, end] = indices![1]!
+    return { start, end, source: source! }
+  })
+}

@@ -53,12 +53,14 @@ const ASIDE_ELEMENTS = new Set(['nav', 'footer', 'aside', 'dialog'])
 const ASIDE_HINTS =
   /\b(?:related|recommend\w*|recos?|similar|up ?sells?|cross ?sells?|also|recently|viewed|suggest\w*|sponsored|carousel|bestsellers?|accessor(?:y|ies)|add ?ons?|bought together|mini ?(?:cart|basket|bag)|(?:cart|basket) (?:total|drawer|dropdown|preview)|footer|nav|navbar|navigation|menu|megamenu|cookies?|newsletter|modal|popup|comparison)\b/
 
-export const PRICE_HINT =
-  /price|preis|precio|prix|prezzo|preco|prijs|\b(?:pris|pret|cena|cijena|hinta|fiyat|cost|amount|money)\b/
-
 const HINT_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-price-type']
 
 type Hints = { words: string; isAside: boolean; mayHide: boolean }
+
+/** Class names or ids as words in lower case: `oldPrice` and `old-price` are both "old price". */
+export function wordsInNames(names: string): string {
+  return names.replace(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
+}
 
 /** A page repeats the same few class lists, so each is split once. */
 function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
@@ -69,10 +71,7 @@ function hintsOf({ attribs }: Element, known: Map<string, Hints>): Hints {
   }
   let hints = known.get(written)
   if (!hints) {
-    const words = written
-      .slice(0, 300)
-      .replace(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/g, ' ')
-      .toLowerCase()
+    const words = wordsInNames(written.slice(0, 300))
     hints = {
       words,
       // An element that is named for a price holds one, whatever else its name says.

@@ -2,6 +2,7 @@ import { Element, isTag } from 'domhandler'
 import { isHidden } from '../../../html/text.ts'
 import { isFrame, isOverlay, isProbablyHidden } from '../../../subject/page-parts.ts'
 import { asBlock } from '../../values/markdown/elements.ts'
+import { wordsInNames } from '../outline.ts'
 
 /**
  * What an element's tag and names say that it is.
@@ -55,11 +56,7 @@ function namingId({ name, attribs: { id = '', class: classes = '' } }: Element):
 
 function roleOfNames(names: string): Role | null {
   if (BODY.test(names)) return 'body'
-  const words = names
-    .replace(NOT_A_NAME, ' ')
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[^a-zA-Z]+/g, ' ')
-    .toLowerCase()
+  const words = wordsInNames(names.replace(NOT_A_NAME, ' '))
   if (COMMENTS.test(words)) return 'comments'
   if (FRAME.test(words)) return 'frame'
   if (CAPTION.test(words)) return 'caption'

@@ -1,5 +1,6 @@
-import { isDocument, isText } from 'domhandler'
+import { isDocument } from 'domhandler'
 import { elementsNamed } from '../../../html/parse.ts'
+import { ownText } from '../../../html/text.ts'
 import { embeddedJson } from '../../embedded-json.ts'
 import type { Page } from '../../page.ts'
 import { isItem, newItem, type Item, type Value } from '../../structured-data/item.ts'
@@ -51,9 +52,10 @@ function asPosting(item: Item): Item {
 
 function scriptItems(page: Page): Item[] {
   if (!page.root || !isDocument(page.root)) return []
-  const scripts = elementsNamed(page.root, 'script').filter(({ attribs, children: [node] }) => {
-    const text = node && isText(node) ? node.data : ''
-    const isState = attribs.type === 'application/json' || /^[^{(]{0,200}=\s*\{/.test(text.slice(0, 300))
+  const scripts = elementsNamed(page.root, 'script').filter((script) => {
+    const text = ownText(script)
+    const isState =
+      script.attribs.type === 'application/json' || /^[^{(]{0,200}=\s*\{/.test(text.slice(0, 300))
     return isState && text.length <= LONGEST_SCRIPT && JOB_KEY.test(text)
   })
   return jsonLdGraph(scripts.slice(0, MOST_SCRIPTS).map((script) => embeddedJson(script, undefined, page)))

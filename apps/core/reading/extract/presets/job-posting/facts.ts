@@ -1,5 +1,6 @@
+import { neighbour, solidNode } from '../../../html/elements.ts'
 import { holds, type Context, type Line } from '../outline.ts'
-import { around, hintsOf, iconWords, solidNode } from './hints.ts'
+import { around, hintsOf, iconWords } from './hints.ts'
 import { COMPANY_LINK, LABELS } from './job-words.ts'
 import {
   labelKind,
@@ -71,7 +72,7 @@ function markedKind(context: Context): FactKind | undefined {
   if (hinted && !NOT_A_VALUE.test(hints)) return hinted
   const named = label === undefined ? undefined : labelKind(label)
   if (named) return named
-  const icon = iconWords(solidNode(element.children[0], 'next')) || iconWords(solidNode(element.prev, 'prev'))
+  const icon = iconWords(solidNode(element.children[0], 'next')) || iconWords(neighbour(element, 'prev'))
   return icon ? ICONS.find(([, words]) => words.test(icon))?.[0] : undefined
 }
 

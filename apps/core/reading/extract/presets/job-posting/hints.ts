@@ -1,6 +1,7 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler'
+import { isTag, type AnyNode, type Element } from 'domhandler'
+import { neighbour, solidNode } from '../../../html/elements.ts'
 import { visibleText } from '../../../html/text.ts'
-import type { Context } from '../outline.ts'
+import { wordsInNames, type Context } from '../outline.ts'
 
 /** Sites whose class names are generated still name their elements for tests. */
 const TEST_HOOK = /^data-(?:qa|ui|cy|at|automation.*|test-.*|.*field.*|.*property.*)$/
@@ -8,11 +9,7 @@ const TEST_HOOK = /^data-(?:qa|ui|cy|at|automation.*|test-.*|.*field.*|.*propert
 const ICON_ATTRIBUTES = ['class', 'alt', 'title', 'aria-label', 'data-icon', 'name']
 
 function words(text: string): string {
-  return text
-    .slice(0, 300)
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[^a-zA-Z]+/g, ' ')
-    .toLowerCase()
+  return wordsInNames(text.slice(0, 300))
 }
 
 /** The outline's hints, with those of more test hooks. */
@@ -30,13 +27,6 @@ export function around(context: Context, levels: number): Context[] {
   return found
 }
 
-/** The nearest node in that direction that is an element or has text, from `start` on. */
-export function solidNode(start: AnyNode | null | undefined, direction: 'prev' | 'next'): AnyNode | null {
-  let node = start ?? null
-  while (node && !isTag(node) && !(isText(node) && node.data.trim())) node = node[direction]
-  return node
-}
-
 /** What an icon is called, in its classes and for screen readers. Empty if the node is no icon. */
 export function iconWords(node: AnyNode | null): string {
   const path: Element[] = []
@@ -46,7 +36,7 @@ export function iconWords(node: AnyNode | null): string {
     const inner: Element = at
     path.push(inner)
     at = inner.name === 'title' ? null : solidNode(inner.children[0], 'next')
-    if (at && inner.name !== 'svg' && solidNode(at.next, 'next')) return ''
+    if (at && inner.name !== 'svg' && neighbour(at, 'next')) return ''
   }
   if (at) return ''
   const said = path.flatMap((part) => [

@@ -1,7 +1,8 @@
 import { isTag, type Element } from 'domhandler'
+import { neighbour } from '../../../html/elements.ts'
 import type { Page } from '../../page.ts'
 import { holds, linesOf, type Context, type Line } from '../outline.ts'
-import { around, hintsOf, solidNode } from './hints.ts'
+import { around, hintsOf } from './hints.ts'
 import { APPLY, COMPANY_LINK, JOB_WORD, OTHER_JOBS, SECTION_HEADING } from './job-words.ts'
 import { piecesOf } from './labelled.ts'
 import { pageTitlesOf, type PageTitles } from './page-titles.ts'
@@ -38,7 +39,7 @@ export function isSectionHeading({ text, context }: Line): boolean {
 
 function hasTwin(element: Element): boolean {
   const firstClass = ({ attribs }: Element): string | undefined => attribs.class?.slice(0, 100).split(' ')[0]
-  return [solidNode(element.prev, 'prev'), solidNode(element.next, 'next')].some(
+  return [neighbour(element, 'prev'), neighbour(element, 'next')].some(
     (node) => node && isTag(node) && node.name === element.name && firstClass(node) === firstClass(element),
   )
 }

@@ -34,6 +34,10 @@ export function declaredAvailability(written: string[]): string | null {
   return STATES.find((state) => states.has(state)) ?? null
 }
 
+export function cannotBeBought(availability: string | null): boolean {
+  return availability === 'OutOfStock' || availability === 'Discontinued'
+}
+
 export interface SettledStock {
   availability: string | null
   doubt: string | null
@@ -47,7 +51,7 @@ export function settledStock(declared: string | null, { words, isVague, button }
     doubt: `The page ${shown}${declared ? `, and its structured data says ${declared}` : ''}. The record has ${availability}.`,
   })
   const isSoldOut = words === 'OutOfStock' || button === 'sold out'
-  if (declared === 'OutOfStock' || declared === 'Discontinued')
+  if (cannotBeBought(declared))
     return words === 'InStock' && button === 'live'
       ? unsure('InStock', 'says that it is in stock beside a live buy button')
       : sure(declared)

@@ -1,3 +1,4 @@
+import { once } from '../../once.ts'
 import type { Page } from '../../page.ts'
 import { isItem, termKey, type Item, type Value } from '../../structured-data/item.ts'
 import { isListPrice, valuesAt } from '../../structured-data/schema-path.ts'
@@ -161,14 +162,13 @@ function taggedOffer(reader: Reader): Offer {
 }
 
 function readerOf(page: Page, { lines }: MainContent): Reader {
-  let figures: Set<string> | undefined
-  const shows = (figure: string): boolean => {
-    figures ??= new Set(
-      lines.flatMap(({ text, context }) => (context.hidden ? [] : (text.match(GROUPED_BY_POINT) ?? []))),
-    )
-    return figures.has(figure)
-  }
-  return { page, shows, offersLeft: MOST_READ }
+  const figures = once(
+    () =>
+      new Set(
+        lines.flatMap(({ text, context }) => (context.hidden ? [] : (text.match(GROUPED_BY_POINT) ?? []))),
+      ),
+  )
+  return { page, shows: (figure) => figures().has(figure), offersLeft: MOST_READ }
 }
 
 export function declaredOffers(product: DeclaredProduct, page: Page, content: MainContent): DeclaredOffers {

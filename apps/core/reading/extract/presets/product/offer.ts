@@ -58,3 +58,8 @@ export function queryOf(options: [name: string, value: string][]): string | null
 export function labelOf(values: (string | null | undefined)[]): string | null {
   return values.filter(Boolean).join(' / ') || null
 }
+
+/** The number in an address such as `?variant=12`. */
+export function variantIdOf({ url }: Offer): string | undefined {
+  return /[?&]variant=(\d+)/.exec(url ?? '')?.[1]
+}

@@ -27,12 +27,14 @@ const LIKELY = 2
 const CLOSE = 1.5
 /** A figure that is this many times off is more often a fee or a bonus than a new price. */
 const MOST_APART = 10
+/** A little over, since sums of floating-point numbers are not exact. */
+const CENT = 0.0101
 /** Rates of VAT and sales tax. */
 const TAX = { least: 1.02, most: 1.275 }
 
 /** Declared prices are often not rounded, and shown ones sometimes have no cents. */
 function isSame(shown: number, declared: number): boolean {
-  return Math.abs(shown - declared) < (Number.isInteger(shown) && shown >= 100 ? 1 : 0.0101)
+  return Math.abs(shown - declared) < (Number.isInteger(shown) && shown >= 100 ? 1 : CENT)
 }
 
 function isWithTax(gross: number, net: number): boolean {
@@ -60,7 +62,7 @@ function fromPageAlone({ all, best }: ShownPrices, fallback: number | null): Set
   )
   const doubt = rival
     ? `The page declares no price, and shows both ${best.value} and ${rival.value}. The record has ${best.value}.`
-    : best.score < 2
+    : best.score < LIKELY
       ? `The page declares no price, and ${best.value} is only its likeliest figure.`
       : null
   return { price: best.value, shown: best, doubt }
@@ -117,7 +119,7 @@ export function settledPrice(offer: Offer, { page, offers, box, shown }: Evidenc
   const confirmed = prices.find((price) => isSame(best.value, price))
   // Of a declared price that has more places than money, the page shows the rounded one.
   if (confirmed !== undefined)
-    return sure(best, Math.abs(best.value - confirmed) < 0.0101 ? best.value : confirmed)
+    return sure(best, Math.abs(best.value - confirmed) < CENT ? best.value : confirmed)
   const twins = all.filter(({ value }) => isSame(value, declared))
   // The page as it is sent may show its first variant, and leave the one that was asked for to a script.
   const figures = twins.length > 0 ? [best] : withFormer(shown)

@@ -77,6 +77,7 @@ function recordMaker(
 /** An offer for each variant. The page shows only one, `main`, so the others are as declared unless they cost the same. */
 function eachVariant(variants: Map<string | null, Offer[]>, main: Offer, evidence: Evidence): Offer[] {
   const { page } = evidence
+  const regions = regionsOf(page)
   const { prices, currency, listPrice, availability } = settled(main, evidence)
   return Array.from(variants, ([label, offers]) => {
     const offer = offers.includes(main) ? main : (likeliest(offers, evidence) ?? main)
@@ -93,7 +94,7 @@ function eachVariant(variants: Map<string | null, Offer[]>, main: Offer, evidenc
     const asDeclared = { price, shown: null, doubt: null }
     return {
       ...variant,
-      currency: currencyOf(asDeclared, offer, regionsOf(page)) ?? currency,
+      currency: currencyOf(asDeclared, offer, regions) ?? currency,
       listPrice: listPriceOf(asDeclared, offer, evidence),
     }
   })

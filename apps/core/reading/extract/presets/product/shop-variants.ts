@@ -4,7 +4,7 @@ import { elementsNamed } from '../../../html/elements.ts'
 import { ownText } from '../../../html/text.ts'
 import type { Page } from '../../page.ts'
 import { webUrl } from '../../values/web-url.ts'
-import { labelOf, MOST_OFFERS, NO_OFFER, queryOf, type Offer } from './offer.ts'
+import { labelOf, MOST_OFFERS, NO_OFFER, queryOf, type Offer, variantIdOf } from './offer.ts'
 
 type Data = Record<string, unknown>
 
@@ -123,7 +123,7 @@ function shopify(document: Document, isOwn: IsOwn, declared: Offer[]): Offer[] {
     (element) =>
       [element, element.parent].some((one) => (one as Element).attribs?.name === 'id') && isOwn(element),
   )
-  const ids = [...declared.map(({ url }) => /[?&]variant=(\d+)/.exec(url ?? '')?.[1]), control?.attribs.value]
+  const ids = [...declared.map(variantIdOf), control?.attribs.value]
   const id = ids.find(Boolean)
   // The shop's own list comes first. Those of its plug-ins may count money in another way.
   const byId = new Map<unknown, Data>()

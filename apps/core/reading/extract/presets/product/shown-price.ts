@@ -1,5 +1,5 @@
 import { amountsIn, type Amount } from '../../values/number.ts'
-import { contextAt, hintsAround, PRICE_HINT, type Context, type Line } from '../outline.ts'
+import { contextAt, hintsAround, type Context, type Line } from '../outline.ts'
 import {
   BUY_BUTTON,
   FORMER_PRICE,
@@ -41,6 +41,8 @@ const LONGEST_LINE = 300
 const MOST_FIGURES = 2000
 const MOST_NUMBERED_LINES = 4000
 
+const PRICE_HINT =
+  /price|preis|precio|prix|prezzo|preco|prijs|\b(?:pris|pret|cena|cijena|hinta|fiyat|cost|amount|money)\b/
 /** A class such as `with-list-price` or `non-sale` says what stands beside the figure, or what it is not. */
 const SAID_OF_OTHER = /\b(?:with|without|has|no|non) (?:list ?price|\w+)/g
 const CURRENT_HINT =

@@ -1,5 +1,6 @@
+import { cannotBeBought } from './availability.ts'
 import type { Evidence } from './evidence.ts'
-import { completed, type Offer } from './offer.ts'
+import { completed, type Offer, variantIdOf } from './offer.ts'
 import { withFormer } from './shown-price.ts'
 
 interface Address {
@@ -62,15 +63,12 @@ export function pickedBy({ page, offers, hasMoreVariants }: Evidence): Picked {
 
 /** Embedded variants, with what structured data adds to each. */
 export function withDeclared(variants: Offer[], declared: Offer[]): Offer[] {
-  const idOf = ({ url }: Offer): string | undefined => /[?&]variant=\d+/.exec(url ?? '')?.[0].slice(1)
+  // An id must not meet a SKU of the same digits.
+  const idOf = (offer: Offer): string | undefined => variantIdOf(offer)?.replace(/^/, 'variant=')
   const known = new Map<string | null | undefined, Offer | undefined>()
   for (const offer of declared)
     for (const key of [idOf(offer), offer.sku]) if (key) known.set(key, known.has(key) ? undefined : offer)
   return variants.map((variant) => completed(variant, known.get(idOf(variant)) ?? known.get(variant.sku)))
-}
-
-function isSoldOut({ availability }: Offer): boolean {
-  return availability === 'OutOfStock' || availability === 'Discontinued'
 }
 
 /** Of several offers, the one that a buyer is shown: at the shown price, new, and to be had. Else the first. */
@@ -84,10 +82,12 @@ export function likeliest(offers: Offer[], { shown, stock }: Evidence): Offer | 
     8 * Number(offer.prices.some((price) => price > 0)) +
     4 *
       Number(
-        figure !== undefined && offer.prices.includes(figure.value) && !(mayBeLowest && isSoldOut(offer)),
+        figure !== undefined &&
+          offer.prices.includes(figure.value) &&
+          !(mayBeLowest && cannotBeBought(offer.availability)),
       ) +
     2 * Number((offer.condition ?? 'New') === 'New') +
-    Number(!isSoldOut(offer))
+    Number(!cannotBeBought(offer.availability))
   const merits = offers.map(merit)
   return offers[merits.indexOf(Math.max(...merits))]
 }

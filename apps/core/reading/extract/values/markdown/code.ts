@@ -1,8 +1,9 @@
 import { isTag, isText, type Element } from 'domhandler'
 import type { Code } from 'mdast'
+import { neighbour } from '../../../html/elements.ts'
 import { isHidden } from '../../../html/text.ts'
 import { walk } from '../../walk.ts'
-import { BLOCKS, isNamed, names, neighbour, soleText } from './elements.ts'
+import { BLOCKS, isNamed, names, soleText } from './elements.ts'
 import type { Reading } from './reading.ts'
 
 const PREFORMATTED = names('pre listing xmp plaintext')

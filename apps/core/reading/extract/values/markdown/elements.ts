@@ -11,13 +11,6 @@ export const BLOCKS = names(
 /** `isHidden` is true of every `<iframe>`. This lets it judge one by its attributes alone. */
 export const asBlock = ({ attribs }: Element): Element => new Element('div', attribs)
 
-/** The nearest sibling that is not white space or a comment. */
-export function neighbour(node: AnyNode, side: 'prev' | 'next'): AnyNode | null {
-  let other = node[side]
-  while (other && !isTag(other) && !(isText(other) && /\S/.test(other.data))) other = other[side]
-  return other
-}
-
 export function isNamed(node: AnyNode | null | undefined, name: string): node is Element {
   return node != null && isTag(node) && node.name === name
 }

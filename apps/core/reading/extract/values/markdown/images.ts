@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler'
+import { neighbour } from '../../../html/elements.ts'
 import { elementsNamed, parseHtml, TooComplex } from '../../../html/parse.ts'
 import { isHidden } from '../../../html/text.ts'
 import { isPixel, steadyAddress } from './addresses.ts'
-import { isNamed, neighbour, soleText } from './elements.ts'
+import { isNamed, soleText } from './elements.ts'
 import type { Reading } from './reading.ts'
 
 /** Where scripts keep an address until the image is scrolled to. Beside one of these, `src` is a placeholder. */

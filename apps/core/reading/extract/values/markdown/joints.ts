@@ -1,5 +1,6 @@
 import { isTag, type Element } from 'domhandler'
-import { isNamed, names, neighbour, soleText } from './elements.ts'
+import { neighbour } from '../../../html/elements.ts'
+import { isNamed, names, soleText } from './elements.ts'
 
 /** Inline elements that a style sheet often sets apart, so that the markup has no space between them. */
 const BOXES = names('a data del ins kbd label s small span strike time')

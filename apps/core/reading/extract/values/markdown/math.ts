@@ -1,5 +1,6 @@
 import { isTag, type Element } from 'domhandler'
-import { isNamed, names, neighbour, soleText } from './elements.ts'
+import { neighbour } from '../../../html/elements.ts'
+import { isNamed, names, soleText } from './elements.ts'
 
 export interface Formula {
   tex: string
