@@ -17,6 +17,7 @@ import { historyRoutes } from './routes/history.ts'
 import { hostRoutes } from './routes/hosts.ts'
 import { jobRoutes } from './routes/jobs.ts'
 import { preflightRoutes } from './routes/preflight.ts'
+import { reportRoutes } from './routes/report.ts'
 import { resultRoutes } from './routes/results.ts'
 import { robotsRoutes } from './routes/robots.ts'
 import { scheduleRoutes } from './routes/schedules.ts'
@@ -31,6 +32,7 @@ const ROUTES = [
   jobRoutes,
   resultRoutes,
   exportRoutes,
+  reportRoutes,
   seriesRoutes,
   seriesExportRoutes,
   historyRoutes,

@@ -2,22 +2,14 @@ import { addAbortSignal } from 'node:stream'
 import { Type } from 'typebox'
 import { exportJob } from '../../core/exports/export.ts'
 import { EXPORT_FILES, EXPORT_FORMATS } from '../../core/exports/formats.ts'
-import { REPORT_POLICY, reportPage } from '../../core/exports/report-page.ts'
-import { conductReport } from '../../core/exports/report.ts'
 import { getJob } from '../../core/store/queries/jobs.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { CLOSED, described, fileOf, idOf, oneOf } from '../schemas/common.ts'
-import { ConductReport } from '../schemas/report.ts'
 import { Change } from '../schemas/results.ts'
 
 const ofJob = { tags: ['Results'], params: idOf('job') }
 
-const ReportInEitherFormat = Type.Unsafe<Type.Static<typeof ConductReport> | string>({
-  description: 'The report.',
-  content: { 'application/json': { schema: ConductReport }, 'text/html': { schema: Type.String() } },
-})
-
-export function exportRoutes(api: Api, { store, db, settings, interruption }: RouteContext): void {
+export function exportRoutes(api: Api, { db, interruption }: RouteContext): void {
   api.get('/jobs/:id/export', {
     // Fastify answers HEAD by reading the whole stream and throwing it away.
     exposeHeadRoute: false,
@@ -42,27 +34,6 @@ export function exportRoutes(api: Api, { store, db, settings, interruption }: Ro
       const { mediaType, extension } = EXPORT_FILES[format]
       reply.type(mediaType).header('content-disposition', `attachment; filename="job-${job.id}.${extension}"`)
       return reply.send(addAbortSignal(interruption(reply), exportJob(db, job, format, change)))
-    },
-  })
-
-  api.get('/jobs/:id/report', {
-    schema: {
-      ...ofJob,
-      operationId: 'getReport',
-      summary: 'See how a job behaved at each host',
-      description: 'Computed from the request log, for a compliance review.',
-      querystring: Type.Object(
-        { format: Type.Optional(oneOf(['json', 'html'], '`html` gives a page to print. Default: `json`.')) },
-        CLOSED,
-      ),
-      response: { 200: ReportInEitherFormat },
-    },
-    async handler({ params, query }, reply) {
-      const job = await getJob(db, params.id)
-      const report = await conductReport(db, job, { userAgent: settings.userAgent, now: store.clock.now() })
-      if (query.format !== 'html') return report
-      reply.type('text/html; charset=utf-8').header('content-security-policy', REPORT_POLICY)
-      return reportPage(report)
     },
   })
 }
