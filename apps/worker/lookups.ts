@@ -3,6 +3,11 @@ import { batched, type BatchLimits } from '../core/batcher.ts'
 import type { Task } from '../core/jobs/task.ts'
 import { MB, sizeOf } from '../core/reading/size.ts'
 import { loadCacheEntries, type CacheKey, type StoredCacheEntry } from '../core/store/bodies/cache-entries.ts'
+import {
+  loadRecentSnapshots,
+  type RecentKey,
+  type RecentSnapshot,
+} from '../core/store/bodies/recent-snapshots.ts'
 import type { Db } from '../core/store/db/database.ts'
 import {
   loadOpenWork,
@@ -28,6 +33,7 @@ export interface Lookups {
   /** Without its readings, if they are large. */
   cacheEntry(key: CacheKey): Promise<StoredCacheEntry | null>
   wholeCacheEntry(key: CacheKey): Promise<StoredCacheEntry | null>
+  recentSnapshot(key: RecentKey): Promise<RecentSnapshot | null>
   baseline(key: BaselineKey): Promise<Baseline>
   /** The JSON text of a page version's records. Null if it has been erased. */
   versionRecords(version: BaselineVersion): Promise<string | null>
@@ -71,6 +77,7 @@ export function createLookups(
     tasks: batched((windows) => loadTasks(db, windows), limits, READS),
     cacheEntry: batched((keys) => loadCacheEntries(db, keys, MOST_READING_BYTES), limits, READS),
     wholeCacheEntry: batched((keys) => loadCacheEntries(db, keys), { ...limits, size: 4 }, READS),
+    recentSnapshot: batched((keys) => loadRecentSnapshots(db, keys), limits, READS),
     baseline: batched((keys) => loadBaselines(db, keys), earlyLimits, READS),
     versionRecords: batched<BaselineVersion, string | null>(
       (versions) =>

@@ -84,6 +84,11 @@ const withoutDefault = {
     DAY_SECONDS * 1000,
     "This job's pause between requests to a host. A value under the operator's floor is raised to it.",
   ),
+  maxAgeSeconds: optionalInteger(
+    0,
+    366 * DAY_SECONDS,
+    'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.',
+  ),
   extract: Type.Optional(ExtractRules),
   paginate: Type.Optional(Paginate),
   overrides: Type.Optional(Overrides),

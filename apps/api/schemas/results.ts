@@ -15,6 +15,7 @@ import {
   amount,
   count,
   described,
+  flag,
   listOf,
   mapOf,
   named,
@@ -46,7 +47,7 @@ const DiffEntry = named(
   ),
 )
 
-const Page = named(
+export const Page = named(
   'Page',
   Type.Object(
     {
@@ -75,7 +76,8 @@ const Page = named(
         description: `What was read, but is not whole or not sure: ${PAGE_WARNING_CODES.join(', ')}.`,
       }),
       snapshotId: nullable(text('The stored body, if there is one.')),
-      fetchedAt: nullable(time('When it was answered.')),
+      fromSnapshot: flag('It was read from a snapshot within `maxAgeSeconds`, with no request.'),
+      fetchedAt: nullable(time('When it was answered. With `fromSnapshot`, that was for an earlier job.')),
     },
     { description: 'One URL of a job.' },
   ),

@@ -18,6 +18,8 @@ export interface BasisNotes {
   /** The version of the redaction in that code. */
   redaction: number
   bodyHash: string
+  /** For a page that was read from a snapshot: when that was fetched. */
+  storedAt: number
   subject: Subject | null
   /** It has links to follow; says `nofollow`; or says that where records may lie behind them. */
   links: 'followed' | 'nofollow' | 'hidden'

@@ -81,6 +81,7 @@ function specOf(request: JobRequest, renderer: Renderer): JobSpec {
     maxDurationSeconds: request.maxDurationSeconds,
     maxPagesPerHost: request.maxPagesPerHost,
     delayMs: request.delayMs,
+    maxAgeSeconds: request.maxAgeSeconds,
     timeoutMs: request.timeoutMs ?? JOB_DEFAULTS.timeoutMs,
     maxAttempts: request.maxAttempts ?? JOB_DEFAULTS.maxAttempts,
     maxBodyBytes: request.maxBodyBytes ?? JOB_DEFAULTS.maxBodyBytes,

@@ -49,6 +49,8 @@ export interface JobSpec extends SiteOptions {
   maxDurationSeconds?: number
   maxPagesPerHost?: number
   delayMs?: number
+  /** A page that was fetched this recently is read from its snapshot. */
+  maxAgeSeconds?: number
   timeoutMs: number
   maxAttempts: number
   maxBodyBytes: number
@@ -96,6 +98,8 @@ export interface StartUrl extends StartRequest {
 export interface JobInput {
   name: string | null
   series: string
+  /** The series is that of a scrape without a name, and is not listed. */
+  isOneOff?: boolean
   urls: StartUrl[]
   spec: JobSpec
   webhookSecret: string | null

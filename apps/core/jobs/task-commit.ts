@@ -26,12 +26,25 @@ export interface SentRequest {
   pause: Wait
 }
 
+/** How a snapshot's page was last answered, which a job needs to read it in place of a request. Stored. */
+export interface LastAnswer extends Pick<BodyFacts, 'headers' | 'redaction'> {
+  status: number
+  /** A key of the options with which it was rendered. */
+  renderKey?: string
+  /** The key of the URL that redirected to it. */
+  sourceKey?: string
+}
+
 export interface NewSnapshot {
   request: RequestIdentity
   variant: string
   facts: BodyFacts
   /** Null when the body is stored already. */
   packed: PackedBody | null
+  /** Null where it may not stand in for a request. */
+  lastAnswer: LastAnswer | null
+  /** Set where the page was read from this very snapshot, which is then left as it is. */
+  id?: string
 }
 
 export interface FoundUrl extends Pick<RequestState, 'growth' | 'sentUrl'> {
@@ -75,6 +88,8 @@ export type PageEnding =
       twin?: PackedObservation
       canonical: string | null
       snapshot: NewSnapshot | null
+      /** For a page that was read from a snapshot, with no request: when that was fetched. */
+      storedAt?: number
       /** About this fetch. Those about its series are the finding's. */
       warnings: PageWarning[]
     }
@@ -154,7 +169,7 @@ export interface TaskCommit {
   consumes: Task | null
   effects: Effect[]
   sent?: SentRequest
-  /** For a rendered page, whose requests have commits of their own: when its document was asked for. */
+  /** When the page was asked for, where that was not in this commit: it was rendered, or read from a snapshot. */
   askedAt?: number
   /** A wall that the job met. The host has been blocked already, and the job's webhook told. */
   wall?: Wall

@@ -44,6 +44,8 @@ export interface ReceivedPage {
 export interface BodyFacts {
   /** SHA-256 of the bytes after redaction and before compression, in hex. */
   hash: string
+  /** The same of the bytes as they came. Missing in what a format before 6 stored. */
+  originalHash?: string
   size: number
   /** The encoding of those bytes; null where they are not text. */
   charset: string | null

@@ -46,9 +46,10 @@ async function compareFetched(
   const isListing =
     pageFetch.context.options.rules.extract?.each !== undefined && Boolean(ending.records?.length)
   const links = (hadLinks || isListing) && ending.basis.links === 'nofollow' ? 'hidden' : ending.basis.links
+  const { storedAt } = ending
   const now = {
     records,
-    basis: { ...ending.basis, links, count: ending.records?.length ?? 0, digest: keyOf(records) },
+    basis: { ...ending.basis, links, storedAt, count: ending.records?.length ?? 0, digest: keyOf(records) },
   }
   const reread = version && (await readAgain(pageFetch, version, now, ending.twin))
 

@@ -68,7 +68,8 @@ export async function readAgain(
   if (!carried && version.basis.bodyHash === (twin ?? now).basis.bodyHash) return now
   const request = { url: version.finalUrl ?? url, pageKey }
   const redaction = context.options.rules.redact ? earlierRedaction(version.basis) : undefined
-  const reread = await rereadSnapshot(context, request, version.lastSeenAt, carried, redaction)
+  const fetchedAt = version.basis.storedAt ?? version.lastSeenAt
+  const reread = await rereadSnapshot(context, request, fetchedAt, carried, redaction)
   // Without a twin, old fields may still hold what today's redaction removes.
   if (redaction === undefined || !(twin || 'fields' in now.basis)) return reread
 

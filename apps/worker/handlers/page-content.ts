@@ -18,6 +18,7 @@ import type { RequestContext } from '../pipeline/context.ts'
 import type { TaskResult } from '../pipeline/handle.ts'
 import { replaceCacheEntry, validatorsIn } from '../pipeline/http-cache.ts'
 import { addPages } from './found-urls.ts'
+import { lastAnswerOf } from './last-answer.ts'
 import {
   canCachePager,
   falseEnd,
@@ -42,6 +43,8 @@ interface Content {
   pager?: Pager
   warning?: PageWarning
   twin?: Twin
+  /** The snapshot that stands in for a request, and when it was fetched. */
+  stored?: { id: string; at: number }
 }
 
 /** The same page as an earlier version of the redaction leaves it. Only that can be compared with its baseline. */
@@ -93,7 +96,7 @@ function observationOf({ options, request }: RequestContext, twin: Twin): Packed
 
 export function fetched(context: RequestContext, content: Content, cacheEffects: Effect[]): TaskResult {
   const { request, options } = context
-  const { status, headers, facts, packed, pager } = content
+  const { status, headers, facts, packed, pager, stored } = content
   const turn = turnOf(context, content.reading, pager, facts.hash)
   const paging = turn ? turnEffects(context, turn) : []
   if (turn?.kind === 'end' && !turn.isPage) {
@@ -117,7 +120,14 @@ export function fetched(context: RequestContext, content: Content, cacheEffects:
     return pageEnded({ code: 'too_complex', message: TOO_MANY_RECORDS }, status)
   const reading = withCarried(content.reading, carried)
   const snapshot = wantsSnapshot(context, reading)
-    ? { request: answerOf(request), variant: options.variant, facts, packed }
+    ? {
+        request: answerOf(request),
+        variant: options.variant,
+        facts,
+        packed,
+        lastAnswer: lastAnswerOf(context, content),
+        id: stored?.id,
+      }
     : null
   const basis = basisOf(options, reading, facts.hash)
   const { records, canonical } = reading
@@ -134,6 +144,7 @@ export function fetched(context: RequestContext, content: Content, cacheEffects:
     twin: content.twin && observationOf(context, content.twin),
     canonical,
     snapshot,
+    storedAt: stored?.at,
     warnings,
   }
   return {

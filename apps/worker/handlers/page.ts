@@ -10,6 +10,7 @@ import type { Handler, TaskResult } from '../pipeline/handle.ts'
 import { endsCounter } from './listing.ts'
 import { isCacheable, readContent } from './page-content.ts'
 import { pageEnded, pageWalled } from './page-ending.ts'
+import { readRecentSnapshot } from './recent-snapshot.ts'
 import { followRedirect } from './redirects.ts'
 import { isOnWrongPage, saysExpired, startAgain } from './search.ts'
 import { canServe, readUnmodified } from './unmodified.ts'
@@ -83,8 +84,9 @@ export const pageHandler: Handler = {
     if (!job.run) return null
     if (await crawler.backfiller.catchUp(job.run.series, hostOf(sourceOf(request))))
       return { effects: [], keepsTask: true }
-    if (!isOnTheWay(context)) askForBaseline(context, job.run)
-    return null
+    if (isOnTheWay(context)) return null
+    askForBaseline(context, job.run)
+    return readRecentSnapshot(context)
   },
 
   cache: { variant: (context) => (isCacheable(context) ? context.options.variant : null), canServe },

@@ -12,7 +12,7 @@ import { hasNewValidators, validatorsIn } from '../pipeline/http-cache.ts'
 import { closed, fetched, updateCache, wantsSnapshot } from './page-content.ts'
 import { pageEnded } from './page-ending.ts'
 
-function isOfOtherRedaction({ charset, redaction }: BodyFacts, { redact }: ReadingRules): boolean {
+export function isOfOtherRedaction({ charset, redaction }: BodyFacts, { redact }: ReadingRules): boolean {
   return redact && charset !== null && redaction !== REDACTION_VERSION
 }
 
@@ -52,7 +52,7 @@ function withNewDirectives(
 }
 
 /** Null if the body is not stored. */
-function readStored(
+export function readStored(
   { crawler, job, options, request }: RequestContext,
   facts: BodyFacts,
   redaction?: number,

@@ -62,6 +62,19 @@ export async function giveUp(context: RequestContext, handler: Handler, reason: 
   return result
 }
 
+/** The result of a request that turns out not to be needed, or null. */
+export function handleWithoutRequest(
+  context: RequestContext,
+  handler: Handler,
+  room: Room,
+): Promise<TaskResult | null> {
+  return makeWithin(
+    room.result,
+    async () => (await handler.resultWithoutRequest?.(context)) ?? null,
+    (made) => (made ? sizeOf(made.effects) : 0),
+  )
+}
+
 /** Never throws. A fault in a handler costs one task. Null means that the request has to be made again. */
 export async function handle(
   context: RequestContext,

@@ -6,7 +6,7 @@ import { classify, type Answer } from './classify.ts'
 import { contextOf, type Caller, type RequestContext } from './context.ts'
 import { download, sentRequest, withBody } from './download.ts'
 import { checkGate, type Denial } from './gate.ts'
-import { handle, type Handler, type TaskResult } from './handle.ts'
+import { handle, handleWithoutRequest, type Handler, type TaskResult } from './handle.ts'
 import { blockHost, noteCrawlDelay, updateHost } from './update-host.ts'
 import { lookUpCache } from './http-cache.ts'
 import { waitUntilDue, type NotSent, type WaitLimits } from './wait.ts'
@@ -47,8 +47,9 @@ export async function processRequest(
   noteCrawlDelay(caller, permission.robots)
 
   // Is it still needed, and can it be conditional?
-  const unneeded = await handler.resultWithoutRequest?.(context)
+  const unneeded = await handleWithoutRequest(context, handler, room)
   if (unneeded) return { kind: 'processed', context, result: unneeded }
+  room.result.release()
   const cache = await lookUpCache(context, room, handler.cache)
 
   // A POST is counted before it goes, since its result may never be stored.

@@ -23,7 +23,7 @@ type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string; address
 /** Extends each URL's latest version where the body is the same, and starts a new one where it is not. */
 export async function saveSnapshots(
   sql: Sql,
-  seen: { snapshot: NewSnapshot; at: number }[],
+  seen: { snapshot: NewSnapshot; at: number; mayStandIn: boolean }[],
 ): Promise<Map<NewSnapshot, string>> {
   const ids = new Map<NewSnapshot, string>()
   if (seen.length === 0) return ids
@@ -37,14 +37,14 @@ export async function saveSnapshots(
   )
   const latest = new Map<string, Version>(rows.map((row) => [row.key + row.variant, row]))
   const writes = new Map<string, Version & { firstAt: number }>()
-  for (const { snapshot, at, key } of keyed) {
-    const { request, variant, facts } = snapshot
+  for (const { snapshot, at, key, mayStandIn } of keyed) {
+    const { request, variant, facts, lastAnswer } = snapshot
     const { url } = request
     const known = latest.get(key + variant)
     const address = addressKey(request)
     const isSame = known?.hash === facts.hash && known.charset === facts.charset && known.address === address
     const id = isSame ? known.id : uuid()
-    const { hash, charset, headers, redaction } = facts
+    const { hash, originalHash, charset, headers, redaction } = facts
     const firstAt = writes.get(id)?.firstAt ?? at
     const row = {
       id,
@@ -57,6 +57,8 @@ export async function saveSnapshots(
       charset,
       headers,
       redaction,
+      originalHash,
+      lastAnswer: mayStandIn ? lastAnswer : null,
       firstAt,
       at,
     }
@@ -66,11 +68,15 @@ export async function saveSnapshots(
   }
   await sql.query(
     `INSERT INTO snapshots (id, url, url_key, address_key, host, variant, body_hash, charset, headers, redaction,
-                            first_seen_at, last_seen_at)
-     SELECT id, url, key, address, host, variant, hash, charset, headers, redaction, ${timestamp('"firstAt"')}, ${timestamp('at')}
+                            original_sha256, last_answer, first_seen_at, last_seen_at)
+     SELECT id, url, key, address, host, variant, hash, charset, headers, redaction, "originalHash", "lastAnswer",
+            ${timestamp('"firstAt"')}, ${timestamp('at')}
      FROM json_to_recordset($1) AS s(id uuid, url text, key uuid, address uuid, host text, variant uuid, hash text,
-                                     charset text, headers json, redaction int, "firstAt" float8, at float8)
-     ON CONFLICT (id) DO UPDATE SET last_seen_at = greatest(snapshots.last_seen_at, excluded.last_seen_at)`,
+                                     charset text, headers json, redaction int, "originalHash" text, "lastAnswer" json,
+                                     "firstAt" float8, at float8)
+     ON CONFLICT (id) DO UPDATE
+     SET last_seen_at = greatest(snapshots.last_seen_at, excluded.last_seen_at), last_answer = excluded.last_answer,
+         original_sha256 = coalesce(snapshots.original_sha256, excluded.original_sha256)`,
     [toJson(inKeyOrder(writes.values(), (row) => row.id))],
   )
   return ids

@@ -4,6 +4,7 @@ import type { PageWarning } from '../../jobs/outcomes.ts'
 import { pageOf, requestKey } from '../../jobs/request.ts'
 import { endsPage, type Finding, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
 import { wasRequested, type Task } from '../../jobs/task.ts'
+import { outdateSnapshots } from '../bodies/recent-snapshots.ts'
 import { saveSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
@@ -33,7 +34,17 @@ const MAY_HIDE_RECORDS: PageWarning['code'][] = ['not_whole', 'no_text', 'form_r
 type SnapshotIds = Map<NewSnapshot, string>
 
 function snapshotIdOf({ ending }: EndedPage, snapshotIds: SnapshotIds): string | null {
-  return (ending.kind === 'fetched' && ending.snapshot && snapshotIds.get(ending.snapshot)) || null
+  const snapshot = ending.kind === 'fetched' ? ending.snapshot : null
+  return snapshot && (snapshot.id ?? snapshotIds.get(snapshot) ?? null)
+}
+
+function isWhole({ warnings }: { warnings: PageWarning[] }): boolean {
+  return !warnings.some(({ code }) => MAY_HIDE_RECORDS.includes(code))
+}
+
+/** When the site sent what the page was read from. */
+function fetchTimeOf({ ending, at }: EndedPage): number {
+  return (ending.kind === 'fetched' && ending.storedAt) || at
 }
 
 function countEnding({ update, task, ending, url, wasPaged }: EndedPage): void {
@@ -43,8 +54,7 @@ function countEnding({ update, task, ending, url, wasPaged }: EndedPage): void {
     count(update, host, 'fetched', 1)
     const { job } = update
     if (ending.kind === 'reextracted') job.health = addTallies(job.health, ending.tallies)
-    if (ending.warnings.some(({ code }) => MAY_HIDE_RECORDS.includes(code)))
-      countersAt(update, host).findings.isNotWhole = true
+    if (!isWhole(ending)) countersAt(update, host).findings.isNotWhole = true
     return
   }
   count(update, host, ending.kind, 1)
@@ -77,12 +87,13 @@ function countFinding({ update, ending, finding, url }: EndedPage): void {
   findings.arrived = (findings.arrived ?? 0) + (changes.new ?? 0) + (changes.back ?? 0)
 }
 
-function announceChange({ update, task, ending, finding, url, at }: EndedPage): void {
+function announceChange(page: EndedPage): void {
+  const { update, task, ending, finding, url } = page
   if (!finding?.isNews) return
   const records = (ending.kind === 'fetched' && ending.records) || []
   const { change, diff } = finding
   const warnings = [...finding.warnings, ...(ending.kind === 'fetched' ? ending.warnings : [])]
-  const fetchedAt = new Date(Math.round(at)).toISOString()
+  const fetchedAt = new Date(Math.round(fetchTimeOf(page))).toISOString()
   const { lineage, paging } = task.state
   const place = { url, finalUrl: task.url, inputs: lineage?.inputs, pageNumber: paging?.pageNumber }
   const data = { ...place, change, diff, records, warnings, fetchedAt }
@@ -158,7 +169,8 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
         diff: finding?.diff.length ? finding.diff : null,
         records: finding?.isReordered ? ending.records : null,
         warnings: warnings.length > 0 ? warnings : null,
-        at,
+        fromSnapshot: ending.storedAt !== undefined,
+        at: fetchTimeOf(page),
       }
     }
     case 'reextracted':
@@ -186,13 +198,19 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     const wasPaged = commit.effects.some(({ kind }) => kind === 'add_next_page' || kind === 'end_listing')
     return [{ update, task, ending, finding, url, pageKey, finalUrl, wasPaged, at }]
   })
+  await outdateSnapshots(
+    sql,
+    accepted.map(({ commit }) => commit),
+  )
   if (pages.length === 0) return
 
   const snapshotIds = await saveSnapshots(
     sql,
-    pages.flatMap(({ ending, at }) =>
-      ending.kind === 'fetched' && ending.snapshot ? { snapshot: ending.snapshot, at } : [],
-    ),
+    pages.flatMap(({ ending, at }) => {
+      if (ending.kind !== 'fetched' || !ending.snapshot || ending.snapshot.id) return []
+      // A job that read it from the snapshot would not be told what is missing.
+      return { snapshot: ending.snapshot, at, mayStandIn: isWhole(ending) }
+    }),
   )
   await saveFindings(sql, pages, snapshotIds)
   for (const page of pages) {
@@ -206,10 +224,11 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     `UPDATE pages p
      SET outcome = e.outcome, reason_code = e.code, reason_message = e.message, final_url = e."finalUrl",
          change = e.change, diff = e.diff, state_id = e."stateId", records = e.records, snapshot_id = e."snapshotId",
-         warnings = e.warnings,
+         warnings = e.warnings, from_snapshot = e."fromSnapshot" IS TRUE,
          http_status = coalesce(e."httpStatus", p.http_status), fetched_at = coalesce(${timestamp('e.at')}, p.fetched_at)
      FROM json_to_recordset($1) AS e(id bigint, outcome text, code text, message text, "finalUrl" text, change text,
-       diff json, warnings json, "stateId" uuid, records json, "snapshotId" uuid, "httpStatus" int, at float8)
+       diff json, warnings json, "stateId" uuid, records json, "snapshotId" uuid, "httpStatus" int, at float8,
+       "fromSnapshot" bool)
      WHERE p.id = e.id`,
     [toJson(pages.map((page) => pageRow(page, snapshotIds)))],
   )

@@ -26,6 +26,7 @@ export interface PageView extends Pick<
   | 'httpStatus'
   | 'change'
   | 'snapshotId'
+  | 'fromSnapshot'
   | 'fetchedAt'
   | 'pageNumber'
   | 'pagingEnd'
@@ -71,6 +72,7 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
          p.http_status as "httpStatus", p.change, coalesce(p.diff, '[]') as diff, ${RECORDS_OF_PAGE} as records,
          coalesce(p.warnings, '[]') as warnings,
          (select n.id from snapshots n where n.id = p.snapshot_id) as "snapshotId", p.fetched_at as "fetchedAt",
+         p.from_snapshot as "fromSnapshot",
          octet_length(concat(${RECORDS_OF_PAGE}, p.diff, p.meta, p.lineage, p.warnings, p.url, p.final_url)) as bytes
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)

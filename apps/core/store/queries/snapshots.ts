@@ -15,7 +15,10 @@ import {
   type Slice,
 } from './listing.ts'
 
-export interface SnapshotView extends Pick<Row<'Snapshot'>, 'id' | 'url' | 'firstSeenAt' | 'lastSeenAt'> {
+export interface SnapshotView extends Pick<
+  Row<'Snapshot'>,
+  'id' | 'url' | 'firstSeenAt' | 'lastSeenAt' | 'originalSha256'
+> {
   redacted: boolean
   contentType: string | null
   size: number
@@ -58,6 +61,7 @@ export function listSnapshots(
       `select n.id, n.url, n.first_seen_at as "firstSeenAt", n.last_seen_at as "lastSeenAt",
          n.redaction is not null as redacted, n.headers ->> 'content-type' as "contentType",
          (select size from bodies where hash = n.body_hash), n.body_hash as sha256,
+         n.original_sha256 as "originalSha256",
          ${timePosition('n.first_seen_at', 'n.id')} as position
        from (select $1::text as host, $2::text as url, null as last_seen_at
              union all
