@@ -16,6 +16,7 @@ import { sweep } from './background/sweep.ts'
 import { createWebhookSender } from './background/webhooks.ts'
 import type { Crawler } from './crawler.ts'
 import { createRenderer } from './render/renderer.ts'
+import { createExpressTurns } from './scheduling/express-turns.ts'
 import { runTurn } from './scheduling/turn.ts'
 
 export interface Worker {
@@ -55,6 +56,22 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     })
   }
 
+  async function turn(lane: string, isExpress?: boolean): Promise<void> {
+    try {
+      const rendering = await runTurn(crawler, lane, isExpress)
+      // Not awaited: the lane's next turn must not wait behind the browser.
+      if (rendering) renderer.start(rendering)
+    } catch (error) {
+      log[isOutage(error) ? 'debug' : 'error'](
+        { err: error, lane },
+        'A lease could not be taken or released.',
+      )
+    }
+  }
+
+  const express = createExpressTurns(crawler, (lane) => turn(lane, true))
+  const starting = every('express', tickMs / 10, () => express.start())
+
   const { retainDays, retainHistoryDays } = settings
   let historyExpiredTo: number | undefined
   const backgroundTasks = [
@@ -78,18 +95,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
       }),
   ]
 
-  const stopTurns = store.queue.consume(settings.concurrency, async (lane) => {
-    try {
-      const rendering = await runTurn(crawler, lane)
-      // Not awaited: the lane's next turn must not wait behind the browser.
-      if (rendering) renderer.start(rendering)
-    } catch (error) {
-      log[isOutage(error) ? 'debug' : 'error'](
-        { err: error, lane },
-        'A lease could not be taken or released.',
-      )
-    }
-  })
+  const stopTurns = store.queue.consume(settings.concurrency, turn)
 
   return {
     async stop(): Promise<void> {
@@ -97,7 +103,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
       crawler.leases.recallAll()
       const overdue = setTimeout(() => crawler.halt(), GRACE_MS)
       await Promise.all([
-        stopTurns().then(() => renderer.close()),
+        Promise.all([stopTurns(), starting.then(() => express.ended())]).then(() => renderer.close()),
         ...backgroundTasks.filter((running) => running !== false),
       ])
       await webhookSender.close()

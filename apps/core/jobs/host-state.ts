@@ -8,6 +8,8 @@ export interface HostMemory {
   /** Pages in a row that were refused with 403. */
   refusals?: number
   lastServedUrl?: string
+  /** The tasks of scrapes that its lane had served in a row, up to the host's last request. */
+  scrapesInRow?: number
 }
 
 export interface Hold {

@@ -19,6 +19,8 @@ export interface JobQueue extends Caller {
   offeredBytes: number
   /** Set when it has nothing to do before then. */
   idleUntil: number | null
+  /** False while it is served only for what needs no request. */
+  maySend: boolean
 }
 
 export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQueue[]> {
@@ -40,6 +42,7 @@ export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQue
           offered: new Set(),
           offeredBytes: 0,
           idleUntil: null,
+          maySend: true,
         },
       ]
     }),
@@ -72,13 +75,39 @@ function waitingSince({ work }: JobQueue): number {
   return work.lastRequestAt ?? work.createdAt
 }
 
-/** Of the queues that can go soonest, the one that has waited longest. So each job gets one request a round. */
-export function nextQueue(queues: Iterable<JobQueue>, now: number): { queue: JobQueue; at: number } | null {
+/** After this many tasks of scrapes, another job has one. So scrapes take at most four fifths of a lane. */
+const MOST_SCRAPES_IN_ROW = 4
+
+/** What the lane's last request noted. Each new scrape ends the turn, so the count must outlast it. */
+export function storedScrapesInRow({ hosts }: Lease): number {
+  const [last] = [...hosts.values()].toSorted((a, b) => (b.lastResponseAt ?? 0) - (a.lastResponseAt ?? 0))
+  return last?.memory.scrapesInRow ?? 0
+}
+
+function goesBefore(queue: JobQueue, other: JobQueue, scrapesInRow: number): boolean {
+  if (queue.work.isScrape === other.work.isScrape) return waitingSince(queue) < waitingSince(other)
+  return scrapesInRow < MOST_SCRAPES_IN_ROW ? queue.work.isScrape : other.work.isScrape
+}
+
+/**
+ * Of the queues that can go soonest: scrapes before other jobs, and then the one that has waited longest.
+ * So each job gets one request a round.
+ */
+export function nextQueue(
+  queues: Iterable<JobQueue>,
+  now: number,
+  scrapesInRow: number = 0,
+): { queue: JobQueue; at: number } | null {
   let next: { queue: JobQueue; at: number } | null = null
   for (const queue of queues) {
     const at = readyAt(queue, now)
-    if (!next || at < next.at || (at === next.at && waitingSince(queue) < waitingSince(next.queue)))
+    if (!next || at < next.at || (at === next.at && goesBefore(queue, next.queue, scrapesInRow)))
       next = { queue, at }
   }
   return next
+}
+
+/** The scrapes among the queues that can go now. */
+export function readyScrapes(queues: Iterable<JobQueue>, now: number): JobQueue[] {
+  return [...queues].filter((queue) => queue.work.isScrape && readyAt(queue, now) <= now)
 }

@@ -2,7 +2,13 @@ import { hostOf } from '../../core/host-name.ts'
 import { mergeCookies, rememberCookies } from '../../core/http/cookies.ts'
 import type { Reason } from '../../core/jobs/outcomes.ts'
 import type { CrawlRequest } from '../../core/jobs/request.ts'
-import { endsPage, type Effect, type HostProgress, type SentRequest } from '../../core/jobs/task-commit.ts'
+import {
+  effectsOf,
+  endsPage,
+  type Effect,
+  type HostProgress,
+  type SentRequest,
+} from '../../core/jobs/task-commit.ts'
 import { requestOf, siteFileTask, type Task, type TaskState } from '../../core/jobs/task.ts'
 import { HANDLERS } from '../handlers/by-kind.ts'
 import type { Room } from '../memory.ts'
@@ -20,7 +26,7 @@ export type AfterTask =
   | { kind: 'continue' }
   /** The task cannot go yet, as when another lane is fetching a site file that it needs. */
   | { kind: 'waiting' }
-  | { kind: 'end_turn'; dueAt: number; rendering?: Rendering }
+  | { kind: 'end_turn'; dueAt: number; rendering?: Rendering; isTooEarly?: boolean }
 
 type Closed<Kind> = Extract<Denial, { kind: Kind }>
 
@@ -42,7 +48,7 @@ async function runRequest(queue: JobQueue, task: Task, room: Room): Promise<Afte
   const limits = {
     notBefore: ownLimit(queue),
     deadline: queue.work.deadlineAt ?? Infinity,
-    longestSleepMs: LONGEST_SLEEP_MS,
+    longestSleepMs: queue.maySend ? LONGEST_SLEEP_MS : -1,
   }
   const count =
     request.method === 'POST' ? (isCounted: boolean) => countPost(queue, task, isCounted) : undefined
@@ -61,7 +67,7 @@ async function runRequest(queue: JobQueue, task: Task, room: Room): Promise<Afte
       return { kind: 'waiting' }
     case 'too_early':
     case 'interrupted':
-      return { kind: 'end_turn', dueAt: outcome.at }
+      return { kind: 'end_turn', dueAt: outcome.at, isTooEarly: outcome.kind === 'too_early' }
   }
 }
 
@@ -271,7 +277,7 @@ async function commit(
     context,
     task,
     { ...result, effects },
-    { fence: queue.lease.fence, sent, progress },
+    { fence: queue.lease.fence, sent, progress, askedAt: effectsOf([result], 'fetched')[0]?.storedAt },
   )
   if (!stored) return { kind: 'end_turn', dueAt: queue.crawler.store.clock.now() }
   noteOffered(queue, stored)

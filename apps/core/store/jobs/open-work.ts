@@ -3,28 +3,47 @@ import type { HostProgress } from '../../jobs/task-commit.ts'
 import type { Task } from '../../jobs/task.ts'
 import type { Db, Sql } from '../db/database.ts'
 import { typed, type InMs, type Row } from '../db/models.ts'
-import { epochMs, toJson } from '../db/rows.ts'
+import { epochMs, timestamp, toJson } from '../db/rows.ts'
 import { withinBytes } from '../queries/listing.ts'
 
 /** A job that has tasks at a host and may run. */
 export type OpenWork = HostProgress &
   Pick<Row<'JobHost'>, 'jobId' | 'host' | 'spreadMs'> &
-  Pick<InMs<Row<'Job'>>, 'createdAt' | 'deadlineAt'>
+  Pick<InMs<Row<'Job'>>, 'createdAt' | 'deadlineAt' | 'isScrape'>
 
 export async function loadOpenWork(sql: Sql, hosts: string[]): Promise<OpenWork[]> {
   const { rows } = await sql.query<OpenWork>(
     `SELECT w.job_id AS "jobId", w.host, w.session, w.spread_ms AS "spreadMs", w.failures_in_row AS "failuresInRow",
             ${epochMs('j.created_at')} AS "createdAt", ${epochMs('j.deadline_at')} AS "deadlineAt",
-            ${epochMs('w.busy_until')} AS "busyUntil",
+            ${epochMs('w.busy_until')} AS "busyUntil", j.is_scrape AS "isScrape",
             ${epochMs('w.last_request_at')} AS "lastRequestAt", ${epochMs('w.last_page_at')} AS "lastPageAt"
      FROM unnest($1::text[]) AS h(host),
      LATERAL (SELECT * FROM job_hosts WHERE host = h.host AND open OFFSET 0) w,
-     LATERAL (SELECT status, created_at, deadline_at FROM jobs WHERE id = w.job_id LIMIT 1) j
+     LATERAL (SELECT status, created_at, deadline_at, is_scrape FROM jobs WHERE id = w.job_id LIMIT 1) j
      WHERE j.status IN ('queued', 'running')
      ORDER BY w.job_id`,
     [hosts],
   )
   return rows
+}
+
+/** The lanes without a lease that are due by `dueBefore` and at which a scrape waits, the oldest scrape's first. */
+export async function lanesWithScrapes(
+  sql: Sql,
+  times: { now: number; dueBefore: number },
+  limit: number,
+): Promise<string[]> {
+  const now = timestamp('$1')
+  const { rows } = await sql.query<Pick<Row<'Host'>, 'lane'>>(
+    `SELECT h.lane FROM jobs j,
+     LATERAL (SELECT * FROM job_hosts WHERE job_id = j.id AND open OFFSET 0) w,
+     LATERAL (SELECT * FROM hosts WHERE host = w.host LIMIT 1) h
+     WHERE j.is_scrape AND j.finished_at IS NULL AND j.status <> 'paused' AND coalesce(w.busy_until < ${now}, true)
+       AND coalesce(h.lease_until < ${now}, h.due_at <= ${timestamp('$2')})
+     GROUP BY h.lane ORDER BY min(j.created_at) LIMIT $3`,
+    [times.now, times.dueBefore, limit],
+  )
+  return rows.map(({ lane }) => lane)
 }
 
 export interface TaskWindow {
