@@ -767,6 +767,733 @@ components:
             - type: 'null'
       description: What became of a test message.
       title: ChannelTest
+    InputRange:
+      type: object
+      required:
+        - from
+        - to
+      properties:
+        from:
+          anyOf:
+            - type: integer
+            - type: string
+              maxLength: 100
+          description: A whole number, or a date such as `2026-01-31`.
+        to:
+          anyOf:
+            - type: integer
+            - type: string
+              maxLength: 100
+          description: The last value. It is included.
+        step:
+          type: integer
+          minimum: -1000000000
+          maximum: 1000000000
+          description: 'For numbers. Default: 1.'
+        pad:
+          type: integer
+          minimum: 1
+          maximum: 30
+          description: 'For numbers: the least number of digits.'
+        stepDays:
+          type: integer
+          minimum: -100000
+          maximum: 100000
+          description: 'For dates. Default: 1.'
+        format:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: 'For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`.'
+      additionalProperties: false
+      description: Whole numbers or dates, from one to another.
+      title: InputRange
+    Step:
+      type: object
+      required:
+        - form
+      properties:
+        form:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector of the form.
+        set:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+          maxProperties: 500
+          description: Values by the name of their control. `true` and `false` tick and clear a checkbox.
+        click:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: "A CSS selector of the button. Default: the form's first."
+      additionalProperties: false
+      description: A form to submit as a browser would. Never a login, a captcha or an upload.
+      title: Step
+    StartUrl:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: The URL.
+        meta:
+          description: Any JSON, returned with the page and in exports.
+        inputs:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                      maxLength: 1000
+                    - type: number
+                minItems: 1
+                maxItems: 100000
+              - $ref: '#/components/schemas/InputRange'
+                description: Whole numbers or dates, from one to another.
+          maxProperties: 20
+          description: Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million.
+        json:
+          description: POST this as JSON.
+        form:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+          maxProperties: 500
+          description: POST this, URL-encoded.
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Step'
+            description: A form to submit as a browser would. Never a login, a captcha or an upload.
+          minItems: 1
+          maxItems: 10
+          description: Forms to submit in order, starting from the page at `url`. The last answer is the page.
+      additionalProperties: false
+      description: "A start entry: a URL, how to ask for it, and the caller's own data."
+      title: StartUrl
+    Outcome:
+      type: string
+      enum:
+        - pending
+        - fetched
+        - skipped
+        - failed
+      description: The outcome of a page.
+      title: Outcome
+    Change:
+      type: string
+      enum:
+        - new
+        - changed
+        - unchanged
+        - gone
+      description: How a page compares with the last time that its series fetched it.
+      title: Change
+    DiffEntry:
+      type: object
+      required:
+        - record
+        - field
+        - before
+        - after
+      properties:
+        record:
+          $ref: '#/components/schemas/FieldValue'
+          description: The value of the `extract.key` field, or else an index into `records`.
+        field:
+          type: string
+          description: The name of the field.
+        before:
+          $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that is new.
+        after:
+          $ref: '#/components/schemas/FieldValue'
+          description: Null for a record that was removed.
+      description: One field that changed.
+      title: DiffEntry
+    Page:
+      type: object
+      required:
+        - url
+        - finalUrl
+        - depth
+        - meta
+        - inputs
+        - pageNumber
+        - pagingEnd
+        - outcome
+        - reason
+        - httpStatus
+        - change
+        - diff
+        - records
+        - warnings
+        - snapshotId
+        - fromSnapshot
+        - fetchedAt
+      properties:
+        url:
+          type: string
+          description: The URL as it was given or found.
+        finalUrl:
+          description: Where the fetch ended, after redirects. Null without an answer.
+          anyOf:
+            - type: string
+            - type: 'null'
+        depth:
+          type: integer
+          description: Links between a start URL and this page.
+        meta:
+          description: What the caller sent with the URL, or null.
+        inputs:
+          description: The inputs of the start entry that led here.
+          anyOf:
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                    maxLength: 1000
+                  - type: number
+            - type: 'null'
+        pageNumber:
+          description: 1 for a start entry, and on from there for its further pages. Null for a found page.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        pagingEnd:
+          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped."
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        outcome:
+          $ref: '#/components/schemas/Outcome'
+          description: The outcome of a page.
+        reason:
+          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost).
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        httpStatus:
+          description: The status of the last answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        change:
+          description: How a page compares with the last time that its series fetched it.
+          anyOf:
+            - $ref: '#/components/schemas/Change'
+            - type: 'null'
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/DiffEntry'
+            description: One field that changed.
+          description: The fields that changed.
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: Empty where `extract` does not apply.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased.'
+        snapshotId:
+          description: The stored body, if there is one.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fromSnapshot:
+          type: boolean
+          description: It was read from a snapshot within `maxAgeSeconds`, with no request.
+        fetchedAt:
+          description: When it was answered. With `fromSnapshot`, that was for an earlier job.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One URL of a job.
+      title: Page
+    PageList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Page'
+            description: One URL of a job.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: PageList
+    LoggedRequest:
+      type: object
+      required:
+        - jobId
+        - host
+        - kind
+        - method
+        - url
+        - startedAt
+        - durationMs
+        - httpStatus
+        - error
+        - bytes
+        - waitedMs
+        - waitReason
+        - requiredMs
+        - holdMs
+        - robotsId
+      properties:
+        jobId:
+          description: The job that it was sent for. Null for a preflight.
+          anyOf:
+            - type: string
+            - type: 'null'
+        host:
+          type: string
+          description: The host that it was paced under.
+        kind:
+          type: string
+          description: '`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'
+        method:
+          type: string
+          description: '`GET`, `HEAD` or `POST`.'
+        url:
+          type: string
+          description: What was asked for.
+        startedAt:
+          type: string
+          format: date-time
+          description: When it was sent.
+        durationMs:
+          type: number
+          description: Until the end of the answer.
+        httpStatus:
+          description: Null without an answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        error:
+          description: "`wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out."
+          anyOf:
+            - type: string
+            - type: 'null'
+        bytes:
+          type: integer
+          description: The size of the body received.
+        waitedMs:
+          description: The pause since the lane's previous answer. Null for its first request.
+          anyOf:
+            - type: number
+            - type: 'null'
+        waitReason:
+          type: string
+          description: What decided the length of that pause.
+        requiredMs:
+          type: integer
+          description: The shortest pause allowed before it.
+        holdMs:
+          description: The hold that its answer put on the lane.
+          anyOf:
+            - type: number
+            - type: 'null'
+        robotsId:
+          description: The version of robots.txt that allowed it.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One request that the service sent.
+      title: LoggedRequest
+    RequestList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LoggedRequest'
+            description: One request that the service sent.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: RequestList
+    MissingPage:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: Its URL.
+      description: A page that the last run fetched.
+      title: MissingPage
+    MissingPageList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/MissingPage'
+            description: A page that the last run fetched.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: MissingPageList
+    Sitemap:
+      type: object
+      required:
+        - url
+        - entries
+        - problem
+      properties:
+        url:
+          type: string
+          description: Its URL.
+        entries:
+          description: The URLs or sitemaps in it. Null until it is read.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        problem:
+          description: Why it was not read, or not to its end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A sitemap file that a job found.
+      title: Sitemap
+    SitemapList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sitemap'
+            description: A sitemap file that a job found.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SitemapList
+    DeliveryStatus:
+      type: string
+      enum:
+        - pending
+        - delivered
+        - failed
+      description: A delivery is `failed` once it will not be tried again.
+      title: DeliveryStatus
+    Delivery:
+      type: object
+      required:
+        - id
+        - type
+        - channel
+        - status
+        - payload
+        - attempts
+        - nextAttemptAt
+        - createdAt
+      properties:
+        id:
+          type: string
+          description: The same for every attempt.
+        type:
+          type: string
+          enum:
+            - job.finished
+            - page.changed
+            - host.blocked
+            - alert
+          description: An event for the job's webhook, or an alert.
+        channel:
+          description: An alert's channel.
+          anyOf:
+            - type: string
+            - type: 'null'
+        status:
+          $ref: '#/components/schemas/DeliveryStatus'
+          description: A delivery is `failed` once it will not be tried again.
+        payload:
+          description: 'The body sent: `{ type, timestamp, data }`.'
+        attempts:
+          type: array
+          items:
+            type: object
+            required:
+              - at
+              - httpStatus
+              - error
+            properties:
+              at:
+                type: string
+                format: date-time
+                description: When the call was made.
+              httpStatus:
+                description: Null without an answer.
+                anyOf:
+                  - type: integer
+                  - type: 'null'
+              error:
+                description: What went wrong.
+                anyOf:
+                  - type: string
+                  - type: 'null'
+          description: The calls made so far.
+        nextAttemptAt:
+          description: When it is tried next.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When the event happened.
+      description: One webhook event or alert.
+      title: Delivery
+    DeliveryList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+            description: One webhook event or alert.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: DeliveryList
+    FieldTally:
+      type: object
+      required:
+        - filled
+        - empty
+        - outOfRange
+      properties:
+        filled:
+          type: integer
+          description: Records with a value, in range or not.
+        empty:
+          type: integer
+          description: Records without one.
+        outOfRange:
+          type: integer
+          description: Values outside the rule's `min` and `max`.
+      description: How often one field was found.
+      title: FieldTally
+    HealthWarning:
+      type: object
+      required:
+        - code
+        - host
+        - field
+        - message
+      properties:
+        code:
+          type: string
+          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure.'
+        host:
+          description: Where. Null if the job was judged as a whole.
+          anyOf:
+            - type: string
+            - type: 'null'
+        field:
+          type: string
+          description: The name of the field. Empty where it is not about one.
+        message:
+          type: string
+          description: What is wrong.
+      description: Something that a person should look at.
+      title: HealthWarning
+    JobHealth:
+      type: object
+      required:
+        - fields
+        - warnings
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/FieldTally'
+            description: How often one field was found.
+          description: By the name of the field.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/HealthWarning'
+            description: Something that a person should look at.
+          description: The first 200. Until the job ends, its fields are only compared with the series' last run.
+      description: Whether the rules still find their fields.
+      title: JobHealth
+    State:
+      type: object
+      required:
+        - records
+        - firstSeenAt
+        - lastSeenAt
+        - goneAt
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: The records as they were then.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        goneAt:
+          description: Since when the page had gone.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One version of a URL's records in a series.
+      title: State
+    Snapshot:
+      type: object
+      required:
+        - id
+        - url
+        - firstSeenAt
+        - lastSeenAt
+        - redacted
+        - contentType
+        - size
+        - sha256
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        url:
+          type: string
+          description: The URL that served it, after redirects.
+        firstSeenAt:
+          type: string
+          format: date-time
+          description: When it was first fetched.
+        lastSeenAt:
+          type: string
+          format: date-time
+          description: When a fetch last confirmed it.
+        redacted:
+          type: boolean
+          description: Whether it went through the removal of personal data.
+        contentType:
+          description: The `Content-Type` that the site sent.
+          anyOf:
+            - type: string
+            - type: 'null'
+        size:
+          type: integer
+          description: The length of its body in bytes.
+        sha256:
+          type: string
+          description: The digest of its body, in hex.
+      description: One stored version of a page.
+      title: Snapshot
+    StateList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/State'
+            description: One version of a URL's records in a series.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: StateList
+    SnapshotList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Snapshot'
+            description: One stored version of a page.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SnapshotList
     LatencyPolicy:
       type: object
       properties:
@@ -1243,132 +1970,6 @@ components:
       additionalProperties: false
       description: Options that replace the job's. `extract` merges, and its `fields` by name.
       title: Override
-    InputRange:
-      type: object
-      required:
-        - from
-        - to
-      properties:
-        from:
-          anyOf:
-            - type: integer
-            - type: string
-              maxLength: 100
-          description: A whole number, or a date such as `2026-01-31`.
-        to:
-          anyOf:
-            - type: integer
-            - type: string
-              maxLength: 100
-          description: The last value. It is included.
-        step:
-          type: integer
-          minimum: -1000000000
-          maximum: 1000000000
-          description: 'For numbers. Default: 1.'
-        pad:
-          type: integer
-          minimum: 1
-          maximum: 30
-          description: 'For numbers: the least number of digits.'
-        stepDays:
-          type: integer
-          minimum: -100000
-          maximum: 100000
-          description: 'For dates. Default: 1.'
-        format:
-          type: string
-          minLength: 1
-          maxLength: 100
-          description: 'For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`.'
-      additionalProperties: false
-      description: Whole numbers or dates, from one to another.
-      title: InputRange
-    Step:
-      type: object
-      required:
-        - form
-      properties:
-        form:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: A CSS selector of the form.
-        set:
-          type: object
-          additionalProperties:
-            anyOf:
-              - type: string
-              - type: number
-              - type: boolean
-              - type: array
-                items:
-                  anyOf:
-                    - type: string
-                    - type: number
-          maxProperties: 500
-          description: Values by the name of their control. `true` and `false` tick and clear a checkbox.
-        click:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: "A CSS selector of the button. Default: the form's first."
-      additionalProperties: false
-      description: A form to submit as a browser would. Never a login, a captcha or an upload.
-      title: Step
-    StartUrl:
-      type: object
-      required:
-        - url
-      properties:
-        url:
-          type: string
-          description: The URL.
-        meta:
-          description: Any JSON, returned with the page and in exports.
-        inputs:
-          type: object
-          additionalProperties:
-            anyOf:
-              - type: array
-                items:
-                  anyOf:
-                    - type: string
-                      maxLength: 1000
-                    - type: number
-                minItems: 1
-                maxItems: 100000
-              - $ref: '#/components/schemas/InputRange'
-                description: Whole numbers or dates, from one to another.
-          maxProperties: 20
-          description: Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million.
-        json:
-          description: POST this as JSON.
-        form:
-          type: object
-          additionalProperties:
-            anyOf:
-              - type: string
-              - type: number
-              - type: boolean
-              - type: array
-                items:
-                  anyOf:
-                    - type: string
-                    - type: number
-          maxProperties: 500
-          description: POST this, URL-encoded.
-        steps:
-          type: array
-          items:
-            $ref: '#/components/schemas/Step'
-            description: A form to submit as a browser would. Never a login, a captcha or an upload.
-          minItems: 1
-          maxItems: 10
-          description: Forms to submit in order, starting from the page at `url`. The last answer is the page.
-      additionalProperties: false
-      description: "A start entry: a URL, how to ask for it, and the caller's own data."
-      title: StartUrl
     WebhookType:
       type: string
       enum:
@@ -1544,6 +2145,11 @@ components:
           minimum: 0
           maximum: 86400000
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
@@ -1752,6 +2358,11 @@ components:
           minimum: 0
           maximum: 86400000
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
@@ -1985,6 +2596,7 @@ components:
         - name
         - series
         - kind
+        - isScrape
         - sourceJobId
         - scheduleId
         - status
@@ -2017,6 +2629,9 @@ components:
             - retry
             - reextract
           description: How it was made.
+        isScrape:
+          type: boolean
+          description: It was made by `POST /scrape`.
         sourceJobId:
           description: The job that it retries or re-extracts.
           anyOf:
@@ -2175,6 +2790,24 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: JobHostList
+    ReextractRequest:
+      type: object
+      required:
+        - extract
+      properties:
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: "Default: the job's own."
+      additionalProperties: false
+      description: New rules for stored pages.
+      title: ReextractRequest
     RobotsLine:
       type: object
       required:
@@ -2729,621 +3362,6 @@ components:
           description: By name.
       description: How a job behaved, computed from the request log.
       title: ConductReport
-    Outcome:
-      type: string
-      enum:
-        - pending
-        - fetched
-        - skipped
-        - failed
-      description: The outcome of a page.
-      title: Outcome
-    Change:
-      type: string
-      enum:
-        - new
-        - changed
-        - unchanged
-        - gone
-      description: How a page compares with the last time that its series fetched it.
-      title: Change
-    DiffEntry:
-      type: object
-      required:
-        - record
-        - field
-        - before
-        - after
-      properties:
-        record:
-          $ref: '#/components/schemas/FieldValue'
-          description: The value of the `extract.key` field, or else an index into `records`.
-        field:
-          type: string
-          description: The name of the field.
-        before:
-          $ref: '#/components/schemas/FieldValue'
-          description: Null for a record that is new.
-        after:
-          $ref: '#/components/schemas/FieldValue'
-          description: Null for a record that was removed.
-      description: One field that changed.
-      title: DiffEntry
-    Page:
-      type: object
-      required:
-        - url
-        - finalUrl
-        - depth
-        - meta
-        - inputs
-        - pageNumber
-        - pagingEnd
-        - outcome
-        - reason
-        - httpStatus
-        - change
-        - diff
-        - records
-        - warnings
-        - snapshotId
-        - fetchedAt
-      properties:
-        url:
-          type: string
-          description: The URL as it was given or found.
-        finalUrl:
-          description: Where the fetch ended, after redirects. Null without an answer.
-          anyOf:
-            - type: string
-            - type: 'null'
-        depth:
-          type: integer
-          description: Links between a start URL and this page.
-        meta:
-          description: What the caller sent with the URL, or null.
-        inputs:
-          description: The inputs of the start entry that led here.
-          anyOf:
-            - type: object
-              additionalProperties:
-                anyOf:
-                  - type: string
-                    maxLength: 1000
-                  - type: number
-            - type: 'null'
-        pageNumber:
-          description: 1 for a start entry, and on from there for its further pages. Null for a found page.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        pagingEnd:
-          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped."
-          anyOf:
-            - $ref: '#/components/schemas/Reason'
-            - type: 'null'
-        outcome:
-          $ref: '#/components/schemas/Outcome'
-          description: The outcome of a page.
-        reason:
-          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost).
-          anyOf:
-            - $ref: '#/components/schemas/Reason'
-            - type: 'null'
-        httpStatus:
-          description: The status of the last answer.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        change:
-          description: How a page compares with the last time that its series fetched it.
-          anyOf:
-            - $ref: '#/components/schemas/Change'
-            - type: 'null'
-        diff:
-          type: array
-          items:
-            $ref: '#/components/schemas/DiffEntry'
-            description: One field that changed.
-          description: The fields that changed.
-        records:
-          type: array
-          items:
-            $ref: '#/components/schemas/FieldRecord'
-            description: 'One record: a value for each field, in the order of the rules.'
-          description: Empty where `extract` does not apply.
-        warnings:
-          type: array
-          items:
-            $ref: '#/components/schemas/Reason'
-            description: The reason for a status or an outcome.
-          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased.'
-        snapshotId:
-          description: The stored body, if there is one.
-          anyOf:
-            - type: string
-            - type: 'null'
-        fetchedAt:
-          description: When it was answered.
-          anyOf:
-            - type: string
-              format: date-time
-            - type: 'null'
-      description: One URL of a job.
-      title: Page
-    PageList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Page'
-            description: One URL of a job.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: PageList
-    LoggedRequest:
-      type: object
-      required:
-        - jobId
-        - host
-        - kind
-        - method
-        - url
-        - startedAt
-        - durationMs
-        - httpStatus
-        - error
-        - bytes
-        - waitedMs
-        - waitReason
-        - requiredMs
-        - holdMs
-        - robotsId
-      properties:
-        jobId:
-          description: The job that it was sent for. Null for a preflight.
-          anyOf:
-            - type: string
-            - type: 'null'
-        host:
-          type: string
-          description: The host that it was paced under.
-        kind:
-          type: string
-          description: '`page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`.'
-        method:
-          type: string
-          description: '`GET`, `HEAD` or `POST`.'
-        url:
-          type: string
-          description: What was asked for.
-        startedAt:
-          type: string
-          format: date-time
-          description: When it was sent.
-        durationMs:
-          type: number
-          description: Until the end of the answer.
-        httpStatus:
-          description: Null without an answer.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        error:
-          description: "`wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out."
-          anyOf:
-            - type: string
-            - type: 'null'
-        bytes:
-          type: integer
-          description: The size of the body received.
-        waitedMs:
-          description: The pause since the lane's previous answer. Null for its first request.
-          anyOf:
-            - type: number
-            - type: 'null'
-        waitReason:
-          type: string
-          description: What decided the length of that pause.
-        requiredMs:
-          type: integer
-          description: The shortest pause allowed before it.
-        holdMs:
-          description: The hold that its answer put on the lane.
-          anyOf:
-            - type: number
-            - type: 'null'
-        robotsId:
-          description: The version of robots.txt that allowed it.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One request that the service sent.
-      title: LoggedRequest
-    RequestList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/LoggedRequest'
-            description: One request that the service sent.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: RequestList
-    MissingPage:
-      type: object
-      required:
-        - url
-      properties:
-        url:
-          type: string
-          description: Its URL.
-      description: A page that the last run fetched.
-      title: MissingPage
-    MissingPageList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/MissingPage'
-            description: A page that the last run fetched.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: MissingPageList
-    Sitemap:
-      type: object
-      required:
-        - url
-        - entries
-        - problem
-      properties:
-        url:
-          type: string
-          description: Its URL.
-        entries:
-          description: The URLs or sitemaps in it. Null until it is read.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        problem:
-          description: Why it was not read, or not to its end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: A sitemap file that a job found.
-      title: Sitemap
-    SitemapList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Sitemap'
-            description: A sitemap file that a job found.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: SitemapList
-    DeliveryStatus:
-      type: string
-      enum:
-        - pending
-        - delivered
-        - failed
-      description: A delivery is `failed` once it will not be tried again.
-      title: DeliveryStatus
-    Delivery:
-      type: object
-      required:
-        - id
-        - type
-        - channel
-        - status
-        - payload
-        - attempts
-        - nextAttemptAt
-        - createdAt
-      properties:
-        id:
-          type: string
-          description: The same for every attempt.
-        type:
-          type: string
-          enum:
-            - job.finished
-            - page.changed
-            - host.blocked
-            - alert
-          description: An event for the job's webhook, or an alert.
-        channel:
-          description: An alert's channel.
-          anyOf:
-            - type: string
-            - type: 'null'
-        status:
-          $ref: '#/components/schemas/DeliveryStatus'
-          description: A delivery is `failed` once it will not be tried again.
-        payload:
-          description: 'The body sent: `{ type, timestamp, data }`.'
-        attempts:
-          type: array
-          items:
-            type: object
-            required:
-              - at
-              - httpStatus
-              - error
-            properties:
-              at:
-                type: string
-                format: date-time
-                description: When the call was made.
-              httpStatus:
-                description: Null without an answer.
-                anyOf:
-                  - type: integer
-                  - type: 'null'
-              error:
-                description: What went wrong.
-                anyOf:
-                  - type: string
-                  - type: 'null'
-          description: The calls made so far.
-        nextAttemptAt:
-          description: When it is tried next.
-          anyOf:
-            - type: string
-              format: date-time
-            - type: 'null'
-        createdAt:
-          type: string
-          format: date-time
-          description: When the event happened.
-      description: One webhook event or alert.
-      title: Delivery
-    DeliveryList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Delivery'
-            description: One webhook event or alert.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: DeliveryList
-    FieldTally:
-      type: object
-      required:
-        - filled
-        - empty
-        - outOfRange
-      properties:
-        filled:
-          type: integer
-          description: Records with a value, in range or not.
-        empty:
-          type: integer
-          description: Records without one.
-        outOfRange:
-          type: integer
-          description: Values outside the rule's `min` and `max`.
-      description: How often one field was found.
-      title: FieldTally
-    HealthWarning:
-      type: object
-      required:
-        - code
-        - host
-        - field
-        - message
-      properties:
-        code:
-          type: string
-          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure.'
-        host:
-          description: Where. Null if the job was judged as a whole.
-          anyOf:
-            - type: string
-            - type: 'null'
-        field:
-          type: string
-          description: The name of the field. Empty where it is not about one.
-        message:
-          type: string
-          description: What is wrong.
-      description: Something that a person should look at.
-      title: HealthWarning
-    JobHealth:
-      type: object
-      required:
-        - fields
-        - warnings
-      properties:
-        fields:
-          type: object
-          additionalProperties:
-            $ref: '#/components/schemas/FieldTally'
-            description: How often one field was found.
-          description: By the name of the field.
-        warnings:
-          type: array
-          items:
-            $ref: '#/components/schemas/HealthWarning'
-            description: Something that a person should look at.
-          description: The first 200. Until the job ends, its fields are only compared with the series' last run.
-      description: Whether the rules still find their fields.
-      title: JobHealth
-    State:
-      type: object
-      required:
-        - records
-        - firstSeenAt
-        - lastSeenAt
-        - goneAt
-      properties:
-        records:
-          type: array
-          items:
-            $ref: '#/components/schemas/FieldRecord'
-            description: 'One record: a value for each field, in the order of the rules.'
-          description: The records as they were then.
-        firstSeenAt:
-          type: string
-          format: date-time
-          description: When it was first fetched.
-        lastSeenAt:
-          type: string
-          format: date-time
-          description: When a fetch last confirmed it.
-        goneAt:
-          description: Since when the page had gone.
-          anyOf:
-            - type: string
-              format: date-time
-            - type: 'null'
-      description: One version of a URL's records in a series.
-      title: State
-    Snapshot:
-      type: object
-      required:
-        - id
-        - url
-        - firstSeenAt
-        - lastSeenAt
-        - redacted
-        - contentType
-        - size
-        - sha256
-      properties:
-        id:
-          type: string
-          description: A UUID.
-        url:
-          type: string
-          description: The URL that served it, after redirects.
-        firstSeenAt:
-          type: string
-          format: date-time
-          description: When it was first fetched.
-        lastSeenAt:
-          type: string
-          format: date-time
-          description: When a fetch last confirmed it.
-        redacted:
-          type: boolean
-          description: Whether it went through the removal of personal data.
-        contentType:
-          description: The `Content-Type` that the site sent.
-          anyOf:
-            - type: string
-            - type: 'null'
-        size:
-          type: integer
-          description: The length of its body in bytes.
-        sha256:
-          type: string
-          description: The digest of its body, in hex.
-      description: One stored version of a page.
-      title: Snapshot
-    StateList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/State'
-            description: One version of a URL's records in a series.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: StateList
-    SnapshotList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Snapshot'
-            description: One stored version of a page.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: SnapshotList
-    ReextractRequest:
-      type: object
-      required:
-        - extract
-      properties:
-        extract:
-          $ref: '#/components/schemas/ExtractRules'
-          description: The fields to read from each page. Nothing else is kept as data.
-        overrides:
-          type: array
-          items:
-            $ref: '#/components/schemas/Override'
-            description: Options that replace the job's. `extract` merges, and its `fields` by name.
-          maxItems: 500
-          description: "Default: the job's own."
-      additionalProperties: false
-      description: New rules for stored pages.
-      title: ReextractRequest
     PreflightRequest:
       type: object
       required:
@@ -3352,6 +3370,9 @@ components:
         url:
           type: string
           description: A typical page of the site.
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'The use to check it for. Default: `analysis`.'
       additionalProperties: false
       description: A URL to look at.
       title: PreflightRequest
@@ -3834,6 +3855,11 @@ components:
           minimum: 0
           maximum: 86400000
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
@@ -4150,6 +4176,11 @@ components:
           minimum: 0
           maximum: 86400000
           description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
@@ -4471,6 +4502,356 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: ScheduleRunList
+    ScrapeRequest:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: The page. A missing scheme means https.
+        meta:
+          description: Any JSON, returned with the page and in exports.
+        json:
+          description: POST this as JSON.
+        form:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+          maxProperties: 500
+          description: POST this, URL-encoded.
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Step'
+            description: A form to submit as a browser would. Never a login, a captcha or an upload.
+          minItems: 1
+          maxItems: 10
+          description: Forms to submit in order, starting from the page at `url`. The last answer is the page.
+        name:
+          description: A label.
+          anyOf:
+            - type: string
+              maxLength: 500
+            - type: 'null'
+        series:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What changes are measured against. Default: `name`, else derived from `urls` and the rules.'
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
+              maxItems: 100
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: 'What to read. Default: the `article` preset.'
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
+        webhook:
+          type: object
+          required:
+            - url
+            - secret
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            secret:
+              type: string
+              maxLength: 200
+              description: '`whsec_` and 16 or more random bytes in base64. It is never shown again.'
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          additionalProperties: false
+          description: Signed calls, as Standard Webhooks describes, when things happen.
+      additionalProperties: false
+      description: One page, with the options of a job. `follow`, `paginate` and `sitemaps` must be off.
+      title: ScrapeRequest
+    ScrapedPage:
+      type: object
+      required:
+        - jobId
+        - url
+        - finalUrl
+        - depth
+        - meta
+        - inputs
+        - pageNumber
+        - pagingEnd
+        - outcome
+        - reason
+        - httpStatus
+        - change
+        - diff
+        - records
+        - warnings
+        - snapshotId
+        - fromSnapshot
+        - fetchedAt
+      properties:
+        jobId:
+          type: string
+          description: The job that read it.
+        url:
+          type: string
+          description: The URL as it was given or found.
+        finalUrl:
+          description: Where the fetch ended, after redirects. Null without an answer.
+          anyOf:
+            - type: string
+            - type: 'null'
+        depth:
+          type: integer
+          description: Links between a start URL and this page.
+        meta:
+          description: What the caller sent with the URL, or null.
+        inputs:
+          description: The inputs of the start entry that led here.
+          anyOf:
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                    maxLength: 1000
+                  - type: number
+            - type: 'null'
+        pageNumber:
+          description: 1 for a start entry, and on from there for its further pages. Null for a found page.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        pagingEnd:
+          description: "On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped."
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        outcome:
+          $ref: '#/components/schemas/Outcome'
+          description: The outcome of a page.
+        reason:
+          description: Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost).
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        httpStatus:
+          description: The status of the last answer.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        change:
+          description: How a page compares with the last time that its series fetched it.
+          anyOf:
+            - $ref: '#/components/schemas/Change'
+            - type: 'null'
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/DiffEntry'
+            description: One field that changed.
+          description: The fields that changed.
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldRecord'
+            description: 'One record: a value for each field, in the order of the rules.'
+          description: Empty where `extract` does not apply.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: 'What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased.'
+        snapshotId:
+          description: The stored body, if there is one.
+          anyOf:
+            - type: string
+            - type: 'null'
+        fromSnapshot:
+          type: boolean
+          description: It was read from a snapshot within `maxAgeSeconds`, with no request.
+        fetchedAt:
+          description: When it was answered. With `fromSnapshot`, that was for an earlier job.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: 'The page, whether it was fetched, was skipped or has failed: see `outcome`.'
+      title: ScrapedPage
     Series:
       type: object
       required:
@@ -4685,6 +5066,34 @@ paths:
           name: series
           required: false
           description: Only jobs of this series.
+        - schema:
+            type: string
+          in: query
+          name: host
+          required: false
+          description: Only jobs with work at this host.
+        - schema:
+            type: string
+          in: query
+          name: from
+          required: false
+          description: Only jobs that had not ended by this ISO 8601 time or date.
+        - schema:
+            type: string
+          in: query
+          name: to
+          required: false
+          description: Only jobs that were made by this ISO 8601 time, or by the end of this date.
+        - schema:
+            type: string
+            enum:
+              - exclude
+              - include
+              - only
+          in: query
+          name: scrapes
+          required: false
+          description: 'Default: `exclude`, or `include` with `series`.'
         - schema:
             type: integer
             minimum: 1
@@ -4943,6 +5352,61 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
                 description: The new job. `Location` gives its address.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /scrape:
+    post:
+      operationId: scrape
+      summary: Read one page now
+      tags:
+        - Jobs
+      description: A job of one page, which is served before other jobs but never sooner than its host's pause allows.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScrapeRequest'
+              description: One page, with the options of a job. `follow`, `paginate` and `sitemaps` must be off.
+        description: One page, with the options of a job. `follow`, `paginate` and `sitemaps` must be off.
+      parameters:
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 60
+          in: query
+          name: wait
+          required: false
+          description: 'The most seconds to wait for the page. Default: 30.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
+      x-access: write
+      responses:
+        '200':
+          description: 'The page, whether it was fetched, was skipped or has failed: see `outcome`.'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScrapedPage'
+                description: 'The page, whether it was fetched, was skipped or has failed: see `outcome`.'
+        '202':
+          description: The wait ran out. The job goes on, and `Location` gives its address.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+                description: The wait ran out. The job goes on, and `Location` gives its address.
         default:
           description: An error.
           content:

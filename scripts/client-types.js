@@ -59,10 +59,13 @@ function inputType({ parameters = [], requestBody }) {
 }
 
 function answerOf({ responses }) {
-  const [, { content }] = Object.entries(responses).find(([status]) => status.startsWith('2'))
+  const successes = Object.entries(responses).filter(([status]) => status.startsWith('2'))
+  const [{ content }, ...others] = successes.map(([, response]) => response)
   if (!content) return { kind: 'nothing', type: 'undefined' }
   const json = content['application/json']
-  return json ? { kind: 'json', type: typeOf(json.schema) } : { kind: 'text', type: 'string' }
+  if (!json) return { kind: 'text', type: 'string' }
+  const schemas = [json, ...others.flatMap((other) => other.content?.['application/json'] ?? [])]
+  return { kind: 'json', type: [...new Set(schemas.map(({ schema }) => typeOf(schema)))].join(' | ') }
 }
 
 function moduleOf(document) {

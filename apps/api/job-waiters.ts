@@ -12,14 +12,17 @@ export type WaitForJob = (jobId: string, ms: number, signal: AbortSignal) => Pro
  * Workers may be other processes, so the end of a job is found by polling. All waiters share one
  * query, and nothing is polled while nobody waits.
  */
-export function jobWaiters(unfinishedAmong: (ids: string[]) => Promise<string[]>): WaitForJob {
+export function jobWaiters(
+  unfinishedAmong: (ids: string[]) => Promise<string[]>,
+  pollMs: number = POLL_MS,
+): WaitForJob {
   const waiters = new Set<Waiter>()
   let isPolling = false
 
   function pollSoon(): void {
     if (isPolling || waiters.size === 0) return
     isPolling = true
-    setTimeout(() => void poll(), POLL_MS).unref()
+    setTimeout(() => void poll(), pollMs).unref()
   }
 
   async function poll(): Promise<void> {

@@ -8,7 +8,7 @@ import type { RecordFilter } from '../core/store/queries/record-filter.ts'
 import { shortened } from '../core/words.ts'
 import { didYouMean } from './near-miss.ts'
 import type { changeFilters, recordFilters } from './schemas/series.ts'
-import { momentOf } from './typed-time.ts'
+import { momentOf, periodOf } from './typed-time.ts'
 
 export type RecordQuery = Type.Static<Type.TObject<typeof recordFilters>>
 export type ChangeQuery = Type.Static<Type.TObject<typeof changeFilters>>
@@ -33,13 +33,9 @@ function checkedKind(typed: string): ChangeKind {
 }
 
 export function checkedChangeFilter(query: ChangeQuery): ChangeFilter {
-  const from = momentOf('from', query.from)
-  const to = momentOf('to', query.to)
-  if (from && to && from > to) throw new RequestError('invalid', 'from is later than to. Swap them.')
   return {
     kinds: query.kind?.split(',').map((typed) => checkedKind(typed.trim())),
     host: query.host && checkedHost(query.host),
-    from,
-    to,
+    ...periodOf(query),
   }
 }

@@ -18,3 +18,11 @@ export function momentOf(name: 'at' | 'from' | 'to', typed: string | undefined):
   }
   return (iso.length === 10 && name !== 'from' ? moment.endOf('day') : moment).toJSDate()
 }
+
+/** The query parameters `from` and `to`. */
+export function periodOf(query: { from?: string; to?: string }): Record<'from' | 'to', Date | undefined> {
+  const from = momentOf('from', query.from)
+  const to = momentOf('to', query.to)
+  if (from && to && from > to) throw new RequestError('invalid', 'from is later than to. Swap them.')
+  return { from, to }
+}

@@ -1,4 +1,4 @@
-import type { FieldRecord, Job, JobRequest, Operations, Page } from './openapi.ts'
+import type { FieldRecord, Job, JobRequest, Operations, Page, ScrapedPage, ScrapeRequest } from './openapi.ts'
 import {
   receive,
   send,
@@ -31,6 +31,8 @@ export interface Client {
   /** Every item of a list, fetched a slice at a time. `query.limit` is the size of a slice. */
   iterate<Id extends ListId>(id: Id, ...input: InputArguments<Id>): AsyncGenerator<Item<Id>, void>
   createJob(request: JobRequest, options?: { idempotencyKey?: string; signal?: AbortSignal }): Promise<Job>
+  /** One page, however long its host makes it wait. Check its `outcome`. */
+  scrape(request: ScrapeRequest, options?: WaitOptions & { idempotencyKey?: string }): Promise<ScrapedPage>
   /** The job once it has ended, in whatever status. */
   waitForJob(id: string, options?: WaitOptions): Promise<Job>
   pages(id: string, filter?: PageFilter): AsyncGenerator<Page, void>
@@ -71,6 +73,22 @@ export function createClient(options: ClientOptions): Client {
     return iterate('listPages', { path: { id }, query, signal })
   }
 
+  function waitForJob(id: string, waiting: WaitOptions = {}): Promise<Job> {
+    return waitUntilEnded(
+      (wait) => call('getJob', { path: { id }, query: { wait }, signal: waiting.signal }),
+      waiting,
+    )
+  }
+
+  const scrape: Client['scrape'] = async (body, { idempotencyKey, ...waiting } = {}) => {
+    const { signal } = waiting
+    const answer = await call('scrape', { body, headers: { 'idempotency-key': idempotencyKey }, signal })
+    if ('jobId' in answer) return answer
+    const { id } = await waitForJob(answer.id, waiting)
+    const { items } = await call('listPages', { path: { id }, signal })
+    return { jobId: id, ...items[0]! }
+  }
+
   return {
     call,
     raw,
@@ -79,10 +97,7 @@ export function createClient(options: ClientOptions): Client {
     records: ((id, filter) => recordsOf(pages(id, filter))) as Client['records'],
     createJob: (body, { idempotencyKey, signal } = {}) =>
       call('createJob', { body, headers: { 'idempotency-key': idempotencyKey }, signal }),
-    waitForJob: (id, waiting = {}) =>
-      waitUntilEnded(
-        (wait) => call('getJob', { path: { id }, query: { wait }, signal: waiting.signal }),
-        waiting,
-      ),
+    waitForJob,
+    scrape,
   }
 }

@@ -310,6 +310,302 @@ export interface ChannelTest {
   error: string | null
 }
 
+/** Whole numbers or dates, from one to another. */
+export interface InputRange {
+  /** A whole number, or a date such as `2026-01-31`. */
+  from: number | string
+  /** The last value. It is included. */
+  to: number | string
+  /** For numbers. Default: 1. */
+  step?: number
+  /** For numbers: the least number of digits. */
+  pad?: number
+  /** For dates. Default: 1. */
+  stepDays?: number
+  /** For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`. */
+  format?: string
+}
+
+/** A form to submit as a browser would. Never a login, a captcha or an upload. */
+export interface Step {
+  /** A CSS selector of the form. */
+  form: string
+  /** Values by the name of their control. `true` and `false` tick and clear a checkbox. */
+  set?: { [key: string]: string | number | boolean | (string | number)[] }
+  /** A CSS selector of the button. Default: the form's first. */
+  click?: string
+}
+
+/** A start entry: a URL, how to ask for it, and the caller's own data. */
+export interface StartUrl {
+  /** The URL. */
+  url: string
+  /** Any JSON, returned with the page and in exports. */
+  meta?: unknown
+  /** Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million. */
+  inputs?: { [key: string]: (string | number)[] | InputRange }
+  /** POST this as JSON. */
+  json?: unknown
+  /** POST this, URL-encoded. */
+  form?: { [key: string]: string | number | boolean | (string | number)[] }
+  /** Forms to submit in order, starting from the page at `url`. The last answer is the page. */
+  steps?: Step[]
+}
+
+/** The outcome of a page. */
+export type Outcome = 'pending' | 'fetched' | 'skipped' | 'failed'
+
+/** How a page compares with the last time that its series fetched it. */
+export type Change = 'new' | 'changed' | 'unchanged' | 'gone'
+
+/** One field that changed. */
+export interface DiffEntry {
+  /** The value of the `extract.key` field, or else an index into `records`. */
+  record: FieldValue
+  /** The name of the field. */
+  field: string
+  /** Null for a record that is new. */
+  before: FieldValue
+  /** Null for a record that was removed. */
+  after: FieldValue
+}
+
+/** One URL of a job. */
+export interface Page {
+  /** The URL as it was given or found. */
+  url: string
+  /** Where the fetch ended, after redirects. Null without an answer. */
+  finalUrl: string | null
+  /** Links between a start URL and this page. */
+  depth: number
+  /** What the caller sent with the URL, or null. */
+  meta: unknown
+  /** The inputs of the start entry that led here. */
+  inputs: { [key: string]: string | number } | null
+  /** 1 for a start entry, and on from there for its further pages. Null for a found page. */
+  pageNumber: number | null
+  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped. */
+  pagingEnd: Reason | null
+  /** The outcome of a page. */
+  outcome: Outcome
+  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost). */
+  reason: Reason | null
+  /** The status of the last answer. */
+  httpStatus: number | null
+  /** How a page compares with the last time that its series fetched it. */
+  change: Change | null
+  /** The fields that changed. */
+  diff: DiffEntry[]
+  /** Empty where `extract` does not apply. */
+  records: FieldRecord[]
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased. */
+  warnings: Reason[]
+  /** The stored body, if there is one. */
+  snapshotId: string | null
+  /** It was read from a snapshot within `maxAgeSeconds`, with no request. */
+  fromSnapshot: boolean
+  /** When it was answered. With `fromSnapshot`, that was for an earlier job. */
+  fetchedAt: string | null
+}
+
+/** One slice of a list. */
+export interface PageList {
+  /** This slice of the list. */
+  items: Page[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One request that the service sent. */
+export interface LoggedRequest {
+  /** The job that it was sent for. Null for a preflight. */
+  jobId: string | null
+  /** The host that it was paced under. */
+  host: string
+  /** `page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`. */
+  kind: string
+  /** `GET`, `HEAD` or `POST`. */
+  method: string
+  /** What was asked for. */
+  url: string
+  /** When it was sent. */
+  startedAt: string
+  /** Until the end of the answer. */
+  durationMs: number
+  /** Null without an answer. */
+  httpStatus: number | null
+  /** `wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out. */
+  error: string | null
+  /** The size of the body received. */
+  bytes: number
+  /** The pause since the lane's previous answer. Null for its first request. */
+  waitedMs: number | null
+  /** What decided the length of that pause. */
+  waitReason: string
+  /** The shortest pause allowed before it. */
+  requiredMs: number
+  /** The hold that its answer put on the lane. */
+  holdMs: number | null
+  /** The version of robots.txt that allowed it. */
+  robotsId: string | null
+}
+
+/** One slice of a list. */
+export interface RequestList {
+  /** This slice of the list. */
+  items: LoggedRequest[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A page that the last run fetched. */
+export interface MissingPage {
+  /** Its URL. */
+  url: string
+}
+
+/** One slice of a list. */
+export interface MissingPageList {
+  /** This slice of the list. */
+  items: MissingPage[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A sitemap file that a job found. */
+export interface Sitemap {
+  /** Its URL. */
+  url: string
+  /** The URLs or sitemaps in it. Null until it is read. */
+  entries: number | null
+  /** Why it was not read, or not to its end. */
+  problem: string | null
+}
+
+/** One slice of a list. */
+export interface SitemapList {
+  /** This slice of the list. */
+  items: Sitemap[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A delivery is `failed` once it will not be tried again. */
+export type DeliveryStatus = 'pending' | 'delivered' | 'failed'
+
+/** One webhook event or alert. */
+export interface Delivery {
+  /** The same for every attempt. */
+  id: string
+  /** An event for the job's webhook, or an alert. */
+  type: 'job.finished' | 'page.changed' | 'host.blocked' | 'alert'
+  /** An alert's channel. */
+  channel: string | null
+  /** A delivery is `failed` once it will not be tried again. */
+  status: DeliveryStatus
+  /** The body sent: `{ type, timestamp, data }`. */
+  payload: unknown
+  /** The calls made so far. */
+  attempts: {
+    /** When the call was made. */
+    at: string
+    /** Null without an answer. */
+    httpStatus: number | null
+    /** What went wrong. */
+    error: string | null
+  }[]
+  /** When it is tried next. */
+  nextAttemptAt: string | null
+  /** When the event happened. */
+  createdAt: string
+}
+
+/** One slice of a list. */
+export interface DeliveryList {
+  /** This slice of the list. */
+  items: Delivery[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** How often one field was found. */
+export interface FieldTally {
+  /** Records with a value, in range or not. */
+  filled: number
+  /** Records without one. */
+  empty: number
+  /** Values outside the rule's `min` and `max`. */
+  outOfRange: number
+}
+
+/** Something that a person should look at. */
+export interface HealthWarning {
+  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure. */
+  code: string
+  /** Where. Null if the job was judged as a whole. */
+  host: string | null
+  /** The name of the field. Empty where it is not about one. */
+  field: string
+  /** What is wrong. */
+  message: string
+}
+
+/** Whether the rules still find their fields. */
+export interface JobHealth {
+  /** By the name of the field. */
+  fields: { [key: string]: FieldTally }
+  /** The first 200. Until the job ends, its fields are only compared with the series' last run. */
+  warnings: HealthWarning[]
+}
+
+/** One version of a URL's records in a series. */
+export interface State {
+  /** The records as they were then. */
+  records: FieldRecord[]
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** Since when the page had gone. */
+  goneAt: string | null
+}
+
+/** One stored version of a page. */
+export interface Snapshot {
+  /** A UUID. */
+  id: string
+  /** The URL that served it, after redirects. */
+  url: string
+  /** When it was first fetched. */
+  firstSeenAt: string
+  /** When a fetch last confirmed it. */
+  lastSeenAt: string
+  /** Whether it went through the removal of personal data. */
+  redacted: boolean
+  /** The `Content-Type` that the site sent. */
+  contentType: string | null
+  /** The length of its body in bytes. */
+  size: number
+  /** The digest of its body, in hex. */
+  sha256: string
+}
+
+/** One slice of a list. */
+export interface StateList {
+  /** This slice of the list. */
+  items: State[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One slice of a list. */
+export interface SnapshotList {
+  /** This slice of the list. */
+  items: Snapshot[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
 /** How the pause grows when the host answers more slowly than usual. */
 export interface LatencyPolicy {
   /** Default: true. */
@@ -512,48 +808,6 @@ export interface Override {
   paginate?: boolean | Paging
 }
 
-/** Whole numbers or dates, from one to another. */
-export interface InputRange {
-  /** A whole number, or a date such as `2026-01-31`. */
-  from: number | string
-  /** The last value. It is included. */
-  to: number | string
-  /** For numbers. Default: 1. */
-  step?: number
-  /** For numbers: the least number of digits. */
-  pad?: number
-  /** For dates. Default: 1. */
-  stepDays?: number
-  /** For dates: a Luxon format, such as `MM/dd/yyyy`. Default: `yyyy-MM-dd`. */
-  format?: string
-}
-
-/** A form to submit as a browser would. Never a login, a captcha or an upload. */
-export interface Step {
-  /** A CSS selector of the form. */
-  form: string
-  /** Values by the name of their control. `true` and `false` tick and clear a checkbox. */
-  set?: { [key: string]: string | number | boolean | (string | number)[] }
-  /** A CSS selector of the button. Default: the form's first. */
-  click?: string
-}
-
-/** A start entry: a URL, how to ask for it, and the caller's own data. */
-export interface StartUrl {
-  /** The URL. */
-  url: string
-  /** Any JSON, returned with the page and in exports. */
-  meta?: unknown
-  /** Lists or ranges, by name. The entry stands for each combination, with `{name}` filled in in `url`, `json`, `form` and `set`. A job may have 10 million. */
-  inputs?: { [key: string]: (string | number)[] | InputRange }
-  /** POST this as JSON. */
-  json?: unknown
-  /** POST this, URL-encoded. */
-  form?: { [key: string]: string | number | boolean | (string | number)[] }
-  /** Forms to submit in order, starting from the page at `url`. The last answer is the page. */
-  steps?: Step[]
-}
-
 /** What a webhook announces. */
 export type WebhookType = 'job.finished' | 'page.changed' | 'host.blocked'
 
@@ -615,6 +869,8 @@ export interface JobRequest {
   maxPagesPerHost?: number
   /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
   delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
   /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
@@ -687,6 +943,8 @@ export interface JobSpec {
   maxPagesPerHost?: number
   /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
   delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
   /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
@@ -801,6 +1059,8 @@ export interface Job {
   series: string
   /** How it was made. */
   kind: 'crawl' | 'retry' | 'reextract'
+  /** It was made by `POST /scrape`. */
+  isScrape: boolean
   /** The job that it retries or re-extracts. */
   sourceJobId: string | null
   /** The schedule that started it. */
@@ -875,6 +1135,14 @@ export interface JobHostList {
   items: JobHost[]
   /** Send it as `cursor` for the next slice. Null at the end. */
   nextCursor: string | null
+}
+
+/** New rules for stored pages. */
+export interface ReextractRequest {
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract: ExtractRules
+  /** Default: the job's own. */
+  overrides?: Override[]
 }
 
 /** A line of robots.txt. */
@@ -1121,270 +1389,12 @@ export interface ConductReport {
   hosts: HostConduct[]
 }
 
-/** The outcome of a page. */
-export type Outcome = 'pending' | 'fetched' | 'skipped' | 'failed'
-
-/** How a page compares with the last time that its series fetched it. */
-export type Change = 'new' | 'changed' | 'unchanged' | 'gone'
-
-/** One field that changed. */
-export interface DiffEntry {
-  /** The value of the `extract.key` field, or else an index into `records`. */
-  record: FieldValue
-  /** The name of the field. */
-  field: string
-  /** Null for a record that is new. */
-  before: FieldValue
-  /** Null for a record that was removed. */
-  after: FieldValue
-}
-
-/** One URL of a job. */
-export interface Page {
-  /** The URL as it was given or found. */
-  url: string
-  /** Where the fetch ended, after redirects. Null without an answer. */
-  finalUrl: string | null
-  /** Links between a start URL and this page. */
-  depth: number
-  /** What the caller sent with the URL, or null. */
-  meta: unknown
-  /** The inputs of the start entry that led here. */
-  inputs: { [key: string]: string | number } | null
-  /** 1 for a start entry, and on from there for its further pages. Null for a found page. */
-  pageNumber: number | null
-  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped. */
-  pagingEnd: Reason | null
-  /** The outcome of a page. */
-  outcome: Outcome
-  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost). */
-  reason: Reason | null
-  /** The status of the last answer. */
-  httpStatus: number | null
-  /** How a page compares with the last time that its series fetched it. */
-  change: Change | null
-  /** The fields that changed. */
-  diff: DiffEntry[]
-  /** Empty where `extract` does not apply. */
-  records: FieldRecord[]
-  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased. */
-  warnings: Reason[]
-  /** The stored body, if there is one. */
-  snapshotId: string | null
-  /** When it was answered. */
-  fetchedAt: string | null
-}
-
-/** One slice of a list. */
-export interface PageList {
-  /** This slice of the list. */
-  items: Page[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** One request that the service sent. */
-export interface LoggedRequest {
-  /** The job that it was sent for. Null for a preflight. */
-  jobId: string | null
-  /** The host that it was paced under. */
-  host: string
-  /** `page`, `robots`, `tdmrep`, `sitemap`, `probe` or `resource`. */
-  kind: string
-  /** `GET`, `HEAD` or `POST`. */
-  method: string
-  /** What was asked for. */
-  url: string
-  /** When it was sent. */
-  startedAt: string
-  /** Until the end of the answer. */
-  durationMs: number
-  /** Null without an answer. */
-  httpStatus: number | null
-  /** `wall`, or why no whole answer came, such as `timeout`. `possibly_sent` marks the request that was next when a worker was lost: it may never have been sent, and `startedAt` is when that worker's lease ran out. */
-  error: string | null
-  /** The size of the body received. */
-  bytes: number
-  /** The pause since the lane's previous answer. Null for its first request. */
-  waitedMs: number | null
-  /** What decided the length of that pause. */
-  waitReason: string
-  /** The shortest pause allowed before it. */
-  requiredMs: number
-  /** The hold that its answer put on the lane. */
-  holdMs: number | null
-  /** The version of robots.txt that allowed it. */
-  robotsId: string | null
-}
-
-/** One slice of a list. */
-export interface RequestList {
-  /** This slice of the list. */
-  items: LoggedRequest[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** A page that the last run fetched. */
-export interface MissingPage {
-  /** Its URL. */
-  url: string
-}
-
-/** One slice of a list. */
-export interface MissingPageList {
-  /** This slice of the list. */
-  items: MissingPage[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** A sitemap file that a job found. */
-export interface Sitemap {
-  /** Its URL. */
-  url: string
-  /** The URLs or sitemaps in it. Null until it is read. */
-  entries: number | null
-  /** Why it was not read, or not to its end. */
-  problem: string | null
-}
-
-/** One slice of a list. */
-export interface SitemapList {
-  /** This slice of the list. */
-  items: Sitemap[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** A delivery is `failed` once it will not be tried again. */
-export type DeliveryStatus = 'pending' | 'delivered' | 'failed'
-
-/** One webhook event or alert. */
-export interface Delivery {
-  /** The same for every attempt. */
-  id: string
-  /** An event for the job's webhook, or an alert. */
-  type: 'job.finished' | 'page.changed' | 'host.blocked' | 'alert'
-  /** An alert's channel. */
-  channel: string | null
-  /** A delivery is `failed` once it will not be tried again. */
-  status: DeliveryStatus
-  /** The body sent: `{ type, timestamp, data }`. */
-  payload: unknown
-  /** The calls made so far. */
-  attempts: {
-    /** When the call was made. */
-    at: string
-    /** Null without an answer. */
-    httpStatus: number | null
-    /** What went wrong. */
-    error: string | null
-  }[]
-  /** When it is tried next. */
-  nextAttemptAt: string | null
-  /** When the event happened. */
-  createdAt: string
-}
-
-/** One slice of a list. */
-export interface DeliveryList {
-  /** This slice of the list. */
-  items: Delivery[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** How often one field was found. */
-export interface FieldTally {
-  /** Records with a value, in range or not. */
-  filled: number
-  /** Records without one. */
-  empty: number
-  /** Values outside the rule's `min` and `max`. */
-  outOfRange: number
-}
-
-/** Something that a person should look at. */
-export interface HealthWarning {
-  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure. */
-  code: string
-  /** Where. Null if the job was judged as a whole. */
-  host: string | null
-  /** The name of the field. Empty where it is not about one. */
-  field: string
-  /** What is wrong. */
-  message: string
-}
-
-/** Whether the rules still find their fields. */
-export interface JobHealth {
-  /** By the name of the field. */
-  fields: { [key: string]: FieldTally }
-  /** The first 200. Until the job ends, its fields are only compared with the series' last run. */
-  warnings: HealthWarning[]
-}
-
-/** One version of a URL's records in a series. */
-export interface State {
-  /** The records as they were then. */
-  records: FieldRecord[]
-  /** When it was first fetched. */
-  firstSeenAt: string
-  /** When a fetch last confirmed it. */
-  lastSeenAt: string
-  /** Since when the page had gone. */
-  goneAt: string | null
-}
-
-/** One stored version of a page. */
-export interface Snapshot {
-  /** A UUID. */
-  id: string
-  /** The URL that served it, after redirects. */
-  url: string
-  /** When it was first fetched. */
-  firstSeenAt: string
-  /** When a fetch last confirmed it. */
-  lastSeenAt: string
-  /** Whether it went through the removal of personal data. */
-  redacted: boolean
-  /** The `Content-Type` that the site sent. */
-  contentType: string | null
-  /** The length of its body in bytes. */
-  size: number
-  /** The digest of its body, in hex. */
-  sha256: string
-}
-
-/** One slice of a list. */
-export interface StateList {
-  /** This slice of the list. */
-  items: State[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** One slice of a list. */
-export interface SnapshotList {
-  /** This slice of the list. */
-  items: Snapshot[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** New rules for stored pages. */
-export interface ReextractRequest {
-  /** The fields to read from each page. Nothing else is kept as data. */
-  extract: ExtractRules
-  /** Default: the job's own. */
-  overrides?: Override[]
-}
-
 /** A URL to look at. */
 export interface PreflightRequest {
   /** A typical page of the site. */
   url: string
+  /** The use to check it for. Default: `analysis`. */
+  purpose?: Purpose
 }
 
 /** How a page leads to its next page. */
@@ -1578,6 +1588,8 @@ export interface EditedJob {
   maxPagesPerHost?: number
   /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
   delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
   /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
@@ -1692,6 +1704,8 @@ export interface ScheduledJob {
   maxPagesPerHost?: number
   /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
   delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
   /** The fields to read from each page. Nothing else is kept as data. */
   extract?: ExtractRules
   /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
@@ -1827,6 +1841,134 @@ export interface ScheduleRunList {
   nextCursor: string | null
 }
 
+/** One page, with the options of a job. `follow`, `paginate` and `sitemaps` must be off. */
+export interface ScrapeRequest {
+  /** The page. A missing scheme means https. */
+  url: string
+  /** Any JSON, returned with the page and in exports. */
+  meta?: unknown
+  /** POST this as JSON. */
+  json?: unknown
+  /** POST this, URL-encoded. */
+  form?: { [key: string]: string | number | boolean | (string | number)[] }
+  /** Forms to submit in order, starting from the page at `url`. The last answer is the page. */
+  steps?: Step[]
+  /** A label. */
+  name?: string | null
+  /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
+  series?: string
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps?: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope?: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude?: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs?: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts?: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes?: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers?: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** Whether page bodies are kept. Default: true. */
+  snapshots?: boolean
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
+  purpose?: Purpose
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
+  /** What to read. Default: the `article` preset. */
+  extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
+  /** Signed calls, as Standard Webhooks describes, when things happen. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** `whsec_` and 16 or more random bytes in base64. It is never shown again. */
+    secret: string
+    /** Which to send. Default: all. */
+    events?: WebhookType[]
+  }
+}
+
+/** The page, whether it was fetched, was skipped or has failed: see `outcome`. */
+export interface ScrapedPage {
+  /** The job that read it. */
+  jobId: string
+  /** The URL as it was given or found. */
+  url: string
+  /** Where the fetch ended, after redirects. Null without an answer. */
+  finalUrl: string | null
+  /** Links between a start URL and this page. */
+  depth: number
+  /** What the caller sent with the URL, or null. */
+  meta: unknown
+  /** The inputs of the start entry that led here. */
+  inputs: { [key: string]: string | number } | null
+  /** 1 for a start entry, and on from there for its further pages. Null for a found page. */
+  pageNumber: number | null
+  /** On a listing's last page, why paging stopped: no_next, repeated, no_records, past_the_end, error_answer, nofollow, not_followed, capped. */
+  pagingEnd: Reason | null
+  /** The outcome of a page. */
+  outcome: Outcome
+  /** Why it was skipped (robots_disallowed, robots_unreachable, host_blocked, host_unavailable, do_not_crawl, rights_reserved, private_address, out_of_scope, login_required, capped, cancelled, no_snapshot) or failed (wall, http_error, timeout, network_error, too_large, too_complex, too_many_redirects, bad_response, render_failed, interrupted, not_found, maintenance, consent_required, form_refused, form_not_found, session_lost). */
+  reason: Reason | null
+  /** The status of the last answer. */
+  httpStatus: number | null
+  /** How a page compares with the last time that its series fetched it. */
+  change: Change | null
+  /** The fields that changed. */
+  diff: DiffEntry[]
+  /** Empty where `extract` does not apply. */
+  records: FieldRecord[]
+  /** What was read, but is not whole or not sure: redirected, maybe_gone, not_compared, request_refused, not_whole, no_text, form_returned, more_pages, no_total, cut_value, unsure_value, erased. */
+  warnings: Reason[]
+  /** The stored body, if there is one. */
+  snapshotId: string | null
+  /** It was read from a snapshot within `maxAgeSeconds`, with no request. */
+  fromSnapshot: boolean
+  /** When it was answered. With `fromSnapshot`, that was for an earlier job. */
+  fetchedAt: string | null
+}
+
 /** The jobs whose results are compared with one another. */
 export interface Series {
   /** Its name. */
@@ -1913,6 +2055,14 @@ export interface Operations {
         scheduleId?: string
         /** Only jobs of this series. */
         series?: string
+        /** Only jobs with work at this host. */
+        host?: string
+        /** Only jobs that had not ended by this ISO 8601 time or date. */
+        from?: string
+        /** Only jobs that were made by this ISO 8601 time, or by the end of this date. */
+        to?: string
+        /** Default: `exclude`, or `include` with `series`. */
+        scrapes?: 'exclude' | 'include' | 'only'
         /** The most items to give. Default: 100. */
         limit?: number
         /** The `nextCursor` of the previous slice. */
@@ -2003,6 +2153,21 @@ export interface Operations {
       body: ReextractRequest
     }
     output: Job
+  }
+  /** Read one page now */
+  scrape: {
+    input: {
+      query?: {
+        /** The most seconds to wait for the page. Default: 30. */
+        wait?: number
+      }
+      headers?: {
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
+        'idempotency-key'?: string
+      }
+      body: ScrapeRequest
+    }
+    output: ScrapedPage | Job
   }
   /** List a job's pages with their records */
   listPages: {
@@ -2684,6 +2849,7 @@ export const ROUTES = {
   cancelJob: { method: 'POST', path: '/jobs/{id}/cancel', answer: 'json' },
   retryJob: { method: 'POST', path: '/jobs/{id}/retry', answer: 'json' },
   reextractJob: { method: 'POST', path: '/jobs/{id}/reextract', answer: 'json' },
+  scrape: { method: 'POST', path: '/scrape', answer: 'json' },
   listPages: { method: 'GET', path: '/jobs/{id}/pages', answer: 'json' },
   listJobHosts: { method: 'GET', path: '/jobs/{id}/hosts', answer: 'json' },
   listJobRequests: { method: 'GET', path: '/jobs/{id}/requests', answer: 'json' },

@@ -1,22 +1,30 @@
 import { hash } from 'node:crypto'
 import type { FastifyReply } from 'fastify'
 import { Type } from 'typebox'
+import { checkedHost } from '../../core/jobs/checks.ts'
 import { jobInputOf } from '../../core/jobs/job-input.ts'
 import { hasEnded } from '../../core/jobs/outcomes.ts'
 import { createJob } from '../../core/store/jobs/create-job.ts'
 import type { Db } from '../../core/store/db/database.ts'
 import { reextractJob, retryJob } from '../../core/store/jobs/derive-job.ts'
 import { cancelJob, deleteJob, pauseJob, resumeJob } from '../../core/store/jobs/job-control.ts'
-import { getJob, listJobs, unfinishedAmong, type JobView } from '../../core/store/queries/jobs.ts'
+import {
+  getJob,
+  listJobs,
+  SCRAPE_FILTERS,
+  unfinishedAmong,
+  type JobView,
+} from '../../core/store/queries/jobs.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { IDEMPOTENCY_KEY, idempotencyOf } from '../edit-headers.ts'
 import { jobWaiters } from '../job-waiters.ts'
-import { CLOSED, described, idOf, listQuery, named, noContent, text } from '../schemas/common.ts'
+import { CLOSED, described, idOf, listQuery, named, noContent, oneOf, text } from '../schemas/common.ts'
 import { ExtractRules } from '../schemas/extract.ts'
 import { JobRequest } from '../schemas/job-request.ts'
-import { Job, JobList, JobStatus } from '../schemas/job.ts'
+import { Job, JobList, JobStatus, waitQuery } from '../schemas/job.ts'
 import { Overrides } from '../schemas/site-options.ts'
+import { periodOf } from '../typed-time.ts'
 
 export const JOB_BODY_LIMIT = 64 * MEBIBYTE
 export const ACCEPTED = { 202: described(Job, 'The new job. `Location` gives its address.') }
@@ -77,10 +85,17 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
         status: Type.Optional(described(JobStatus, 'Only jobs with this status.')),
         scheduleId: Type.Optional(text("Only this schedule's runs.")),
         series: Type.Optional(text('Only jobs of this series.')),
+        host: Type.Optional(text('Only jobs with work at this host.')),
+        from: Type.Optional(text('Only jobs that had not ended by this ISO 8601 time or date.')),
+        to: Type.Optional(
+          text('Only jobs that were made by this ISO 8601 time, or by the end of this date.'),
+        ),
+        scrapes: Type.Optional(oneOf(SCRAPE_FILTERS, 'Default: `exclude`, or `include` with `series`.')),
       }),
       response: { 200: JobList },
     },
-    handler: async ({ query }) => listJobs(db, query),
+    handler: async ({ query }) =>
+      listJobs(db, { ...query, ...periodOf(query), host: query.host && checkedHost(query.host) }),
   })
 
   api.get('/jobs/:id', {
@@ -89,18 +104,7 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       summary: 'Read a job, or wait for its end',
       tags,
       params,
-      querystring: Type.Object(
-        {
-          wait: Type.Optional(
-            Type.Number({
-              minimum: 0,
-              maximum: 60,
-              description: 'Hold the answer until the job ends, for up to this many seconds.',
-            }),
-          ),
-        },
-        CLOSED,
-      ),
+      querystring: waitQuery('Hold the answer until the job ends, for up to this many seconds.'),
       headers: Type.Object({ 'if-none-match': Type.Optional(text('The `ETag` of an earlier answer.')) }),
       response: { 200: Job, 304: noContent('The job has not changed.') },
     },

@@ -7,7 +7,7 @@ import {
 } from '../../core/jobs/outcomes.ts'
 import { JOB_KINDS } from '../../core/jobs/spec.ts'
 import { GAP_CODES } from '../../core/store/runs/gaps.ts'
-import { Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
+import { CLOSED, Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
 import { JobSpec } from './job-request.ts'
 
 export const JobStatus = named(
@@ -105,6 +105,7 @@ export const Job = named(
       name: nullable(text('The label that it was given.')),
       series: text('What its changes are measured against.'),
       kind: oneOf(JOB_KINDS, 'How it was made.'),
+      isScrape: flag('It was made by `POST /scrape`.'),
       sourceJobId: nullable(text('The job that it retries or re-extracts.')),
       scheduleId: nullable(text('The schedule that started it.')),
       status: JobStatus,
@@ -132,6 +133,11 @@ export const Job = named(
     { description: 'A job.' },
   ),
 )
+
+/** The query of a call that holds its answer until a job ends. */
+export function waitQuery(description: string): Type.TObject<{ wait: Type.TOptional<Type.TNumber> }> {
+  return Type.Object({ wait: Type.Optional(Type.Number({ minimum: 0, maximum: 60, description })) }, CLOSED)
+}
 
 export const JobList = listOf('JobList', Job)
 

@@ -15,6 +15,7 @@ import { addStartUrls } from './start-pages.ts'
 
 export interface JobOrigin {
   kind?: JobKind
+  isScrape?: boolean
   sourceJobId?: string
   scheduleId?: string
   headersKey?: string | null
@@ -46,7 +47,7 @@ export async function insertJob(
     },
     select: { id: true },
   })
-  if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
+  if (origin.kind !== 'reextract') await noteSeries(db, series, spec, input.isOneOff)
   await expectAlerts(db, id, spec, origin.kind)
   return lockJob(db, id)
 }
@@ -54,7 +55,7 @@ export async function insertJob(
 export function createJob(
   store: Store,
   input: JobInput,
-  origin: Pick<JobOrigin, 'idempotency'> = {},
+  origin: Pick<JobOrigin, 'idempotency' | 'isScrape'> = {},
 ): Promise<string> {
   return changeJob(store, async (db, now) => {
     const earlier = await madeEarlier(db, 'jobs', origin.idempotency)

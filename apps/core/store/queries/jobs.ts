@@ -29,17 +29,24 @@ import {
 export interface JobView
   extends
     Pick<Row<'Job'>, 'id' | 'name' | 'series' | 'kind' | 'sourceJobId' | 'scheduleId' | 'status' | 'reason'>,
-    Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec' | 'warningCount'> {
+    Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec' | 'warningCount' | 'isScrape'> {
   counts: Record<Outcome | Change, number>
   records: RecordCounts
   inputs: Record<'total' | 'started', number>
   linksLeft: { total: number; isLowerBound: boolean; reasons: Record<LeftReason, number> }
 }
 
+export const SCRAPE_FILTERS = ['exclude', 'include', 'only'] as const
+
 export interface JobFilter {
   status?: JobStatus
   scheduleId?: string
   series?: string
+  scrapes?: (typeof SCRAPE_FILTERS)[number]
+  host?: string
+  /** The jobs that existed and had not ended at some time between these. */
+  from?: Date
+  to?: Date
 }
 
 export interface JobHostView extends Pick<Row<'JobHost'>, 'host' | 'capped' | 'blocked' | 'trouble'> {
@@ -83,6 +90,7 @@ function viewOf(row: Job): JobView {
     name,
     series,
     kind,
+    isScrape: job.isScrape,
     sourceJobId,
     scheduleId,
     status,
@@ -112,7 +120,16 @@ export async function getJobRow(db: Db, id: string): Promise<Row<'Job'>> {
 }
 
 export async function listJobs(db: Db, query: JobFilter & Slice): Promise<Listing<JobView>> {
-  const { status, scheduleId, series } = query
+  const {
+    status,
+    scheduleId,
+    series,
+    host,
+    from,
+    to,
+    scrapes = series === undefined ? 'exclude' : 'include',
+  } = query
+  const isScrape = scrapes === 'include' ? null : scrapes === 'only'
   if (scheduleId !== undefined && !BY_ID.test(scheduleId)) {
     throw new RequestError('invalid', 'scheduleId must be the id of a schedule, which is a UUID.')
   }
@@ -120,9 +137,11 @@ export async function listJobs(db: Db, query: JobFilter & Slice): Promise<Listin
     const { rows } = await db.query<Sized<Pick<Row<'Job'>, 'id'>>>(
       withinBytes(`select id, id as position, octet_length(concat(spec, health, warnings)) as bytes from jobs
         where deleted_at is null and ($1::text is null or status = $1) and ($2::uuid is null or schedule_id = $2)
-          and ($3::text is null or series = $3) and ($4::uuid is null or id < $4)
+          and ($3::text is null or series = $3) and ($4::uuid is null or id < $4) and ($6::bool is null or is_scrape = $6)
+          and ($7::text is null or id in (select job_id from job_hosts where host = $7))
+          and ($8::timestamptz is null or coalesce(finished_at >= $8, true)) and ($9::timestamptz is null or created_at <= $9)
         order by id desc limit $5`),
-      [status, scheduleId, series, after, take],
+      [status, scheduleId, series, after, take, isScrape, host, from, to],
     )
     return rows
   })

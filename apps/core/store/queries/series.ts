@@ -96,7 +96,9 @@ export async function getSeries(db: Db, name: string): Promise<SeriesView> {
 
 async function readSeries(sql: Sql, after: string | undefined, take: number): Promise<Sized<SeriesRow>[]> {
   const { rows } = await sql.query<Sized<SeriesRow>>(
-    withinBytes(summariesOf('select * from series where name > $1 order by name limit $2')),
+    withinBytes(
+      summariesOf('select * from series where name > $1 and not is_one_off order by name limit $2'),
+    ),
     [after?.slice('series '.length) ?? '', take],
   )
   return rows
