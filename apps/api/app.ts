@@ -16,11 +16,13 @@ import { extractRoutes } from './routes/extract.ts'
 import { historyRoutes } from './routes/history.ts'
 import { hostRoutes } from './routes/hosts.ts'
 import { jobRoutes } from './routes/jobs.ts'
+import { mcpRoutes } from './routes/mcp.ts'
 import { preflightRoutes } from './routes/preflight.ts'
 import { reportRoutes } from './routes/report.ts'
 import { resultRoutes } from './routes/results.ts'
 import { robotsRoutes } from './routes/robots.ts'
 import { scheduleRoutes } from './routes/schedules.ts'
+import { scrapeRoutes } from './routes/scrape.ts'
 import { seriesExportRoutes } from './routes/series-export.ts'
 import { seriesRoutes } from './routes/series.ts'
 import { serviceRoutes } from './routes/service.ts'
@@ -30,6 +32,7 @@ import { compileValidator } from './validation.ts'
 
 const ROUTES = [
   jobRoutes,
+  scrapeRoutes,
   resultRoutes,
   exportRoutes,
   reportRoutes,
@@ -44,6 +47,7 @@ const ROUTES = [
   extractRoutes,
   preflightRoutes,
   serviceRoutes,
+  mcpRoutes,
 ]
 
 const NO_QUERY = Type.Object({}, CLOSED)

@@ -3,6 +3,7 @@ import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify'
 import type { Logger } from 'pino'
 import type { Preflight } from '../core/jobs/preflight.ts'
+import type { Purpose } from '../core/jobs/spec.ts'
 import type { Reader } from '../core/reading/threads/reader.ts'
 import type { Settings } from '../core/settings.ts'
 import type { Store } from '../core/store/store.ts'
@@ -14,7 +15,7 @@ export interface ApiDependencies {
   settings: Settings
   reader: Reader
   log: Logger
-  preflight: (url: string) => Promise<Preflight>
+  preflight: (url: string, purpose?: Purpose) => Promise<Preflight>
   /** The folder of the built dashboard, if it is not the package's own. */
   dashboardFolder?: string
 }

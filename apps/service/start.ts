@@ -64,7 +64,13 @@ async function followDatabaseClock(database: Database, stops: Stop[]): Promise<C
 async function listen(crawler: Crawler, stops: Stop[]): Promise<string> {
   const { store, settings, reader, log } = crawler
   const { buildApi } = await import('../api/app.ts')
-  const api = await buildApi({ store, settings, reader, log, preflight: (url) => preflight(crawler, url) })
+  const api = await buildApi({
+    store,
+    settings,
+    reader,
+    log,
+    preflight: (url, purpose) => preflight(crawler, url, purpose),
+  })
   stops.push(() => api.close())
   const { bind, port } = settings
   try {

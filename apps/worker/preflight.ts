@@ -1,6 +1,6 @@
 import type { Reason } from '../core/jobs/outcomes.ts'
 import type { Preflight } from '../core/jobs/preflight.ts'
-import { PURPOSES, type JobSpec } from '../core/jobs/spec.ts'
+import { PURPOSES, type JobSpec, type Purpose } from '../core/jobs/spec.ts'
 import { effectsOf } from '../core/jobs/task-commit.ts'
 import { reservedBeforeRequest, reservedByResponse } from '../core/politeness/rights.ts'
 import { checkRobots } from '../core/politeness/robots.ts'
@@ -69,9 +69,13 @@ function obstacleOf(fetched: Fetched): Reason | null {
 }
 
 /** Checks one URL, under the usual rules: robots.txt, tdmrep.json and the page. Nothing of the page is stored. */
-export async function preflight(crawler: Crawler, url: string): Promise<Preflight> {
+export async function preflight(
+  crawler: Crawler,
+  url: string,
+  purpose: Purpose = SPEC.purpose,
+): Promise<Preflight> {
   const { store, settings, siteFiles } = crawler
-  const job = crawlJobOf(null, SPEC, settings.productToken)
+  const job = crawlJobOf(null, { ...SPEC, purpose }, settings.productToken)
   const fetched = await fetchDirectly(
     { crawler, job, deadline: store.clock.now() + DEADLINE_MS },
     { kind: 'page', method: 'GET', url, state: {} },

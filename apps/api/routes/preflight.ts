@@ -12,6 +12,6 @@ export function preflightRoutes(api: Api, { preflight }: RouteContext): void {
       body: PreflightRequest,
       response: { 200: Preflight },
     },
-    handler: async ({ body }) => preflight(checkedUrl('url', body.url)),
+    handler: async ({ body }) => preflight(checkedUrl('url', body.url), body.purpose),
   })
 }

@@ -1,5 +1,5 @@
 import { Type } from 'typebox'
-import { CLOSED, Reason, amount, count, flag, named, nullable, oneOf, text } from './common.ts'
+import { CLOSED, Reason, amount, count, described, flag, named, nullable, oneOf, text } from './common.ts'
 import { Purpose } from './job-request.ts'
 import { RedactionCounts } from './report.ts'
 import { RobotsLine } from './robots.ts'
@@ -10,7 +10,13 @@ function texts(description: string): Type.TArray<Type.TString> {
 
 export const PreflightRequest = named(
   'PreflightRequest',
-  Type.Object({ url: text('A typical page of the site.') }, { ...CLOSED, description: 'A URL to look at.' }),
+  Type.Object(
+    {
+      url: text('A typical page of the site.'),
+      purpose: Type.Optional(described(Purpose, 'The use to check it for. Default: `analysis`.')),
+    },
+    { ...CLOSED, description: 'A URL to look at.' },
+  ),
 )
 
 const FoundPager = named(
