@@ -36,6 +36,7 @@ export interface RequestFlags {
   maxDepth?: number
   maxDuration?: number
   delayMs?: number
+  maxAge?: number
   purpose?: Purpose
 }
 
@@ -162,6 +163,7 @@ export async function jobRequestOf(typedUrls: string[], flags: RequestFlags): Pr
     maxDepth: flags.maxDepth,
     maxDurationSeconds: flags.maxDuration,
     delayMs: flags.delayMs,
+    maxAgeSeconds: flags.maxAge,
     purpose: flags.purpose,
   }
   return {

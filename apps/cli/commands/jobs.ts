@@ -7,6 +7,10 @@ import { write } from '../output/destination.ts'
 export interface JobsFlags extends ServiceFlags {
   status?: JobStatus
   series?: string
+  host?: string
+  from?: string
+  to?: string
+  scrapes?: true
   limit: number
   json?: true
 }
@@ -19,11 +23,19 @@ function rowOf({ id, createdAt, status, counts, name }: Job): string[] {
 }
 
 export function listJobs(flags: JobsFlags): Promise<number> {
-  const { status, series, limit } = flags
+  const { status, series, host, from, to, limit } = flags
   return withService(flags, 'stored data', async (client) => {
     const jobs: Job[] = []
     for await (const job of client.iterate('listJobs', {
-      query: { status, series, limit: Math.min(limit, 1000) },
+      query: {
+        status,
+        series,
+        host,
+        from,
+        to,
+        scrapes: flags.scrapes && 'only',
+        limit: Math.min(limit, 1000),
+      },
     })) {
       if (jobs.push(job) === limit) break
     }

@@ -34,7 +34,7 @@ function formatOf(path: string, allowed: readonly Format[]): Format {
   )
 }
 
-function checkWritable(path: string): void {
+export function checkWritable(path: string): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false })
     if (existing?.isDirectory() || /[/\\]$/.test(path)) throw new Error('it is a folder')
