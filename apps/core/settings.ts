@@ -1,3 +1,5 @@
+import type { Signing } from './http/web-bot-auth.ts'
+
 export interface MailSettings {
   smtpUrl: string
   from: { name: string; address: string }
@@ -17,6 +19,8 @@ export interface Settings {
   userAgent: string
   /** The name that robots.txt groups are matched against. */
   productToken: string
+  /** Undefined where requests are not signed. */
+  signing: Signing | undefined
   minDelayMs: number
   allowNetworks: string[]
   webhookAllowNetworks: string[]

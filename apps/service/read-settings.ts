@@ -1,14 +1,23 @@
 import { isIP } from 'node:net'
-import { availableParallelism, homedir } from 'node:os'
-import { resolve } from 'node:path'
+import { availableParallelism } from 'node:os'
 import ipaddr from 'ipaddr.js'
 import type { Settings } from '../core/settings.ts'
 import { readAlertSettings } from './alert-settings.ts'
 import { findChromium, findOnPath, isProgram } from './find-program.ts'
 import { loopbackAddress } from './addresses.ts'
 import { misspeltVariables } from './misspelt-variables.ts'
+import { readSigning, signingWarnings } from './signing-settings.ts'
 import { readUserAgent } from './user-agent.ts'
-import { invalid, keysOf, networksOf, textOf, urlOf, wholeNumberOf, type Environment } from './variables.ts'
+import {
+  invalid,
+  keysOf,
+  networksOf,
+  pathOf,
+  textOf,
+  urlOf,
+  wholeNumberOf,
+  type Environment,
+} from './variables.ts'
 
 export type Role = 'serve' | 'api' | 'worker'
 
@@ -25,11 +34,6 @@ function bindOf(env: Environment): string {
 
 function isLoopback(bind: string): boolean {
   return bind === 'localhost' || (ipaddr.isValid(bind) && ipaddr.process(bind).range() === 'loopback')
-}
-
-/** A shell expands "~", but a file of variables does not. */
-function pathOf(text: string): string {
-  return resolve(text.replace(/^~(?=$|\/)/, homedir))
 }
 
 function chromiumOf(env: Environment): string | undefined {
@@ -65,6 +69,7 @@ function readEach(env: Environment): Settings {
     readKeys: keysOf(env, 'TREADLIGHT_READ_KEYS'),
     adminKeys: keysOf(env, 'TREADLIGHT_ADMIN_KEYS'),
     ...readUserAgent(env),
+    signing: readSigning(env),
     minDelayMs: wholeNumberOf(env, 'TREADLIGHT_MIN_DELAY_MS', 0, 3_600_000) ?? 1000,
     allowNetworks: networksOf(env, 'TREADLIGHT_ALLOW_NETWORKS'),
     webhookAllowNetworks: networksOf(env, 'TREADLIGHT_WEBHOOK_ALLOW_NETWORKS'),
@@ -107,7 +112,7 @@ function checkTogether(settings: Settings, role: Role): void {
 }
 
 function warningsFor(env: Environment, settings: Settings, role: Role): string[] {
-  const warnings = misspeltVariables(env)
+  const warnings = [...misspeltVariables(env), ...signingWarnings(env)]
   if (!textOf(env, 'TREADLIGHT_CONTACT_URL')) {
     warnings.push(
       "TREADLIGHT_CONTACT_URL is not set. Set it to a page that tells a site's owner how to reach you.",

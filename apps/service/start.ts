@@ -113,6 +113,10 @@ export async function startService(
       const worker = await startWorker(crawler, brought.tickMs)
       stops.push(() => worker.stop())
     }
+    if (settings.signing) {
+      const { agent, key, standbyKey } = settings.signing
+      log.info({ agent, keyId: key.id, standbyKeyId: standbyKey?.id }, 'Requests to sites are signed.')
+    }
     return { url, store, stop }
   } catch (error) {
     await stop()

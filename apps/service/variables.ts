@@ -1,3 +1,5 @@
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import { parseNetworks } from '../core/http/address-guard.ts'
 import { RequestError } from '../core/request-error.ts'
 
@@ -11,6 +13,11 @@ export function invalid(message: string): RequestError {
 export function textOf(env: Environment, name: string): string | undefined {
   const text = env[name]?.trim().replace(/^(["'])(.*)\1$/s, '$2')
   return text?.trim() || undefined
+}
+
+/** A shell expands "~", but a file of variables does not. */
+export function pathOf(text: string): string {
+  return resolve(text.replace(/^~(?=$|\/)/, homedir))
 }
 
 export function wholeNumberOf(

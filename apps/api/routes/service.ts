@@ -1,4 +1,5 @@
 import { Type } from 'typebox'
+import { DIRECTORY_PATH, DIRECTORY_TYPE, signedDirectory } from '../../core/http/web-bot-auth.ts'
 import { VERSION } from '../../core/package-root.ts'
 import { withinLimit } from '../../core/queue/time-limit.ts'
 import { RequestError } from '../../core/request-error.ts'
@@ -23,12 +24,17 @@ const ServiceHealth = named(
   ),
 )
 
+const KeyDirectory = fileOf(
+  'A JSON Web Key Set, signed by each of its keys for the host in TREADLIGHT_SIGNATURE_AGENT.',
+  DIRECTORY_TYPE,
+)
+
 /** Null if `work` fails or takes too long: a health check must answer even when a dependency hangs. */
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
   return withinLimit(work, ms).catch(() => null)
 }
 
-export function serviceRoutes(api: Api, { store, db }: RouteContext): void {
+export function serviceRoutes(api: Api, { store, db, settings }: RouteContext): void {
   const waitingTurns = (): Promise<number | null> => within(QUEUE_PATIENCE_MS, store.queue.waiting())
 
   api.get('/healthz', {
@@ -68,6 +74,27 @@ export function serviceRoutes(api: Api, { store, db }: RouteContext): void {
     async handler(_request, reply) {
       const metrics = await metricsText(db, store.clock.now(), await waitingTurns())
       return reply.type(METRICS_TYPE).send(metrics)
+    },
+  })
+
+  api.get(DIRECTORY_PATH, {
+    config: { access: 'public' },
+    schema: {
+      operationId: 'getKeyDirectory',
+      summary: 'Read the public keys that requests to sites are signed with',
+      description: 'The key directory of Web Bot Auth. Answers 404 while requests are not signed.',
+      tags,
+      response: { 200: KeyDirectory },
+    },
+    async handler(_request, reply) {
+      if (!settings.signing) {
+        throw new RequestError(
+          'not_found',
+          'This service does not sign its requests. To do so, set TREADLIGHT_SIGNING_KEY_FILE and TREADLIGHT_SIGNATURE_AGENT.',
+        )
+      }
+      const { headers, body } = signedDirectory(settings.signing, store.clock.now())
+      return reply.headers(headers).send(body)
     },
   })
 

@@ -1,6 +1,7 @@
 import { v7 as uuid } from 'uuid'
 import { cookieHeader } from '../../core/http/cookies.ts'
 import type { HttpOutcome, HttpRequest } from '../../core/http/fetcher.ts'
+import { signRequest } from '../../core/http/web-bot-auth.ts'
 import type { Hold, Wall } from '../../core/jobs/host-state.ts'
 import { postedFields } from '../../core/jobs/posted-fields.ts'
 import { sentUrlOf } from '../../core/jobs/request.ts'
@@ -34,21 +35,25 @@ export async function download(
   room: Room,
 ): Promise<Download> {
   const { clock } = crawler.store
+  const { userAgent, signing } = crawler.settings
   const { method, url, body } = request
+  const sentUrl = sentUrlOf(request)
   const startedAt = clock.now()
   const cookie = cookieHeader(request.state.cookies, url, startedAt)
   const ownLag = crawler.measureLag()
   const outcome = await crawler.fetcher.send({
     ...options,
     method,
-    url: sentUrlOf(request),
+    url: sentUrl,
     body,
     headers: {
       ...options.headers,
       ...request.headers,
       ...conditionalHeaders(cache),
       ...(cookie && { cookie }),
-      'user-agent': crawler.settings.userAgent,
+      // Last, so that they replace any that a page's script has set.
+      'user-agent': userAgent,
+      ...(signing && signRequest(signing, method, sentUrl, startedAt)),
     },
     timeoutMs: job.spec.timeoutMs,
     room,

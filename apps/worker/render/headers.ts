@@ -27,7 +27,7 @@ export function headersFromBrowser(given: Record<string, string>): Record<string
 
 /** Credentials, client hints, what would disguise the request or change its method, and validators that are not from our cache. */
 const NEVER_SENT =
-  /^(cookie2|(proxy-)?authorization|user-agent|accept-language|sec-.*|(viewport-)?width|dpr|device-memory|rtt|downlink|ect|save-data|if-.*|forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|upgrade-insecure-requests)$/
+  /^(cookie2|(proxy-)?authorization|(user|signature)-agent|accept-language|sec-.*|(viewport-)?width|dpr|device-memory|rtt|downlink|ect|save-data|if-.*|forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|upgrade-insecure-requests)$/
 
 /** What a browser sends to another origin without a CORS preflight (Fetch standard, §2.2.2). */
 const SENT_TO_ANY_SITE = /^(accept|origin|referer|range)$/
