@@ -54,6 +54,12 @@ Examples:
 Without --file it runs a preflight, which also requests the page if robots.txt allows it.
 It exits with 0 if every URL is allowed, and with 3 if one is closed.`
 
+export const KEYGEN_HELP = `
+It writes an Ed25519 private key in PEM, which only you can read. docs/signed-requests.md says how to use it.
+
+Example:
+  treadlight keygen /etc/treadlight/signing-key.pem`
+
 export const MOVE_HELP = `
 Stop the service first. The data folder is left as it was.
 

@@ -4,7 +4,15 @@ import { JOB_STATUSES } from '../core/jobs/outcomes.ts'
 import { PURPOSES } from '../core/jobs/spec.ts'
 import { KEY_SCOPES, PRESETS, PRODUCT_EXTRAS } from '../core/reading/extract/rules.ts'
 import { VERSION } from '../core/package-root.ts'
-import { COMPACT_HELP, CRAWL_HELP, EXPORT_HELP, MOVE_HELP, PROGRAM_HELP, ROBOTS_HELP } from './help.ts'
+import {
+  COMPACT_HELP,
+  CRAWL_HELP,
+  EXPORT_HELP,
+  KEYGEN_HELP,
+  MOVE_HELP,
+  PROGRAM_HELP,
+  ROBOTS_HELP,
+} from './help.ts'
 import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
 import { endingsOf, FORMATS, type Format } from './output/formats.ts'
 import { addSeriesCommands, withViews } from './series-program.ts'
@@ -113,6 +121,12 @@ function addOperations(program: Command): void {
     .description('Exit with 0 if DATABASE_URL and REDIS_URL answer.')
     .addOption(serviceOption())
     .action(action(async () => (await import('./commands/health.ts')).health))
+  program
+    .command('keygen')
+    .description('Write a new key for signing requests to sites.')
+    .argument('[file]', 'a file that does not exist yet', 'signing-key.pem')
+    .addHelpText('after', KEYGEN_HELP)
+    .action(action(async () => (await import('./commands/keygen.ts')).keygen))
   program
     .command('move-to-postgres')
     .description('Copy the embedded database to DATABASE_URL.')
