@@ -7462,6 +7462,29 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+  /.well-known/http-message-signatures-directory:
+    get:
+      operationId: getKeyDirectory
+      summary: Read the public keys that requests to sites are signed with
+      tags:
+        - Service
+      description: The key directory of Web Bot Auth. Answers 404 while requests are not signed.
+      security: []
+      x-access: public
+      responses:
+        '200':
+          description: A JSON Web Key Set, signed by each of its keys for the host in TREADLIGHT_SIGNATURE_AGENT.
+          content:
+            application/http-message-signatures-directory+json:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /openapi.json:
     get:
       operationId: getOpenApi

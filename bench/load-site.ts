@@ -11,6 +11,8 @@ export interface SiteShape {
   pages: number
   /** The pause that the crawler is to keep. */
   delayMs: number
+  /** The time that every host but the first takes to answer, instead of the usual. */
+  slowMs?: number
 }
 
 /** What the site saw since it was last reset. */
@@ -62,7 +64,12 @@ function sendFile(host: number, response: ServerResponse): void {
 }
 
 /** Many shops, each on a loopback address of its own, which needs Linux. They check that the crawler is polite. */
-export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promise<LoadSite> {
+export async function openLoadSite({
+  hosts,
+  pages,
+  delayMs,
+  slowMs = LATENCY_MS,
+}: SiteShape): Promise<LoadSite> {
   const seen = unseen()
   const shops = new Map<string | undefined, { host: number; freeAt: number }>()
 
@@ -99,10 +106,13 @@ export async function openLoadSite({ hosts, pages, delayMs }: SiteShape): Promis
     if (shop.freeAt === Infinity) seen.overlaps++
     else if (now - shop.freeAt < delayMs) seen.tooSoon++
     shop.freeAt = Infinity
-    setTimeout(() => {
-      shop.freeAt = performance.now()
-      reply(shop.host, request, response)
-    }, LATENCY_MS)
+    setTimeout(
+      () => {
+        shop.freeAt = performance.now()
+        reply(shop.host, request, response)
+      },
+      shop.host === 0 ? LATENCY_MS : slowMs,
+    )
   })
 
   const listeners: Server[] = []

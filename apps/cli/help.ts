@@ -1,6 +1,7 @@
 export const PROGRAM_HELP = `
 Examples:
   treadlight serve
+  treadlight scrape https://gazette.example/town/ferry
   treadlight crawl https://shop.example/kettle --preset product
   treadlight jobs --service http://127.0.0.1:3000
 
@@ -22,6 +23,15 @@ A field is NAME[:TYPE][:all]=SOURCE. The types are text, number, date, url, mark
   case='pattern:Case (\\S+)'                  a regular expression, on any text or PDF
 
 Exit codes: 0 completed, 1 error, 2 bad usage, 3 blocked, 4 failed, 5 cancelled, 130 Ctrl-C.`
+
+export const SCRAPE_HELP = `
+Examples:
+  treadlight scrape https://gazette.example/town/ferry > ferry.md
+  treadlight scrape https://shop.example/kettle --preset product --max-age 1h
+
+With --preset or --field it prints records as JSON lines. Warnings go to stderr.
+
+Exit codes: 0 read, 1 error, 2 bad usage, 3 skipped or blocked, 4 failed or empty, 5 cancelled, 130 Ctrl-C.`
 
 export const EXPORT_HELP = `
 Examples:

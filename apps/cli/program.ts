@@ -12,6 +12,7 @@ import {
   MOVE_HELP,
   PROGRAM_HELP,
   ROBOTS_HELP,
+  SCRAPE_HELP,
 } from './help.ts'
 import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
 import { endingsOf, FORMATS, type Format } from './output/formats.ts'
@@ -30,6 +31,27 @@ function withOutput(command: Command, formats: readonly Format[]): Command {
     .addOption(serviceOption())
 }
 
+/** How a page is fetched, and what is read from it. */
+function withPageOptions(command: Command): Command {
+  return command
+    .option('--render', 'run each page in Chromium')
+    .option('--wait-for <selector>', 'render, and wait for this element')
+    .addOption(choice('--purpose <purpose>', 'what the data is for', PURPOSES))
+    .option(
+      '--max-age <time>',
+      'read a page from its snapshot if that is newer than this, such as 1h',
+      seconds,
+    )
+    .optionsGroup('What to keep:')
+    .addOption(choice('--preset <name>', 'a ready set of fields', PRESETS))
+    .option('--variants', 'with --preset product: a record for each variant')
+    .option('--extra <field>', `with it too: ${PRODUCT_EXTRAS.join(', ')}; repeatable`, collect)
+    .option('--omit <selector>', 'read fields as if its matches were not there; repeatable', collect)
+    .option('--field <name=selector>', 'a field to read; repeatable', collect)
+    .option('--each <selector>', 'one record for each match, as on a listing')
+    .option('--locale <tag>', 'how to read numbers and dates, such as de-DE')
+}
+
 function addCrawl(program: Command): void {
   const command = program
     .command('crawl')
@@ -45,20 +67,10 @@ function addCrawl(program: Command): void {
     .option('--sitemaps', "also take URLs from the site's sitemaps")
     .option('--include <pattern>', 'found URLs must match, as in /products/; repeatable', collect)
     .option('--exclude <pattern>', 'found URLs must not match; repeatable', collect)
-    .option('--render', 'run each page in Chromium')
-    .option('--wait-for <selector>', 'render, and wait for this element')
-    .addOption(choice('--purpose <purpose>', 'what the data is for', PURPOSES))
-    .optionsGroup('What to keep:')
-    .addOption(choice('--preset <name>', 'a ready set of fields', PRESETS))
-    .option('--variants', 'with --preset product: a record for each variant')
-    .option('--extra <field>', `with it too: ${PRODUCT_EXTRAS.join(', ')}; repeatable`, collect)
-    .option('--omit <selector>', 'read fields as if its matches were not there; repeatable', collect)
-    .option('--field <name=selector>', 'a field to read; repeatable', collect)
-    .option('--each <selector>', 'one record for each match, as on a listing')
+  withPageOptions(command)
     .option('--key <field>', 'the field that identifies a record between runs')
     .addOption(choice('--key-scope <scope>', 'where --key is unique (default: host)', KEY_SCOPES))
     .option('--extract-from <pattern>', 'read fields only from matching paths; repeatable', collect)
-    .option('--locale <tag>', 'how to read numbers and dates, such as de-DE')
     .option('--name <name>', 'a label; runs with one name are compared with each other')
     .optionsGroup('Caps and pace:')
     .option('--max-pages <n>', 'the most pages to request', wholeNumber(1))
@@ -72,12 +84,31 @@ function addCrawl(program: Command): void {
     .action(action(async () => (await import('./commands/crawl.ts')).crawl))
 }
 
+function addScrape(program: Command): void {
+  const command = program
+    .command('scrape')
+    .description('Read one page now, and print its main content as Markdown.')
+    .argument('<url>', 'the page')
+    .optionsGroup('How to fetch it:')
+  withPageOptions(command)
+    .optionsGroup('Options:')
+    .option('--json', "print the page's whole row")
+    .option('-o, --out <file>', 'write to a file instead of stdout')
+    .addOption(serviceOption())
+    .addHelpText('after', SCRAPE_HELP)
+    .action(action(async () => (await import('./commands/scrape.ts')).scrape))
+}
+
 function addJobs(program: Command): void {
   program
     .command('jobs')
     .description('List jobs, newest first.')
     .addOption(choice('--status <status>', 'only jobs with this status', JOB_STATUSES))
     .option('--series <name>', 'only jobs of this series')
+    .option('--host <host>', 'only jobs with work at this host')
+    .option('--from <time>', 'only jobs that had not ended by this date or time')
+    .option('--to <time>', 'only jobs that were made by this date or time')
+    .option('--scrapes', 'list scrapes instead of other jobs')
     .option('--limit <n>', 'the most to list', wholeNumber(1), 20)
     .option('--json', 'print JSON lines instead of a table')
     .addOption(serviceOption())
@@ -147,6 +178,7 @@ export function buildProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'treadlight:')) })
     .exitOverride()
   addCrawl(program)
+  addScrape(program)
   addJobs(program)
   addSeriesCommands(program)
   addExport(program)

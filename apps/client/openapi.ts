@@ -2832,6 +2832,11 @@ export interface Operations {
     input: object
     output: string
   }
+  /** Read the public keys that requests to sites are signed with */
+  getKeyDirectory: {
+    input: object
+    output: string
+  }
   /** Read this description of the API */
   getOpenApi: {
     input: object
@@ -2897,5 +2902,6 @@ export const ROUTES = {
   preflight: { method: 'POST', path: '/preflight', answer: 'json' },
   getHealth: { method: 'GET', path: '/healthz', answer: 'json' },
   getMetrics: { method: 'GET', path: '/metrics', answer: 'text' },
+  getKeyDirectory: { method: 'GET', path: '/.well-known/http-message-signatures-directory', answer: 'text' },
   getOpenApi: { method: 'GET', path: '/openapi.json', answer: 'json' },
 } as const
