@@ -61,6 +61,41 @@ describe.skipIf(!chromiumPath)('a render', () => {
     expect(site.hits('/')).toHaveLength(1)
   })
 
+  test('of a scrape does not wait for all the pages before it', async () => {
+    const done = new Set()
+    const sites = await Promise.all(
+      numbered(9).map((_, index) =>
+        service.site({ '/': asking, '*': slowly(() => (done.has(index) ? 'done' : 'wait')) }),
+      ),
+    )
+    const inBrowser = () => sites.flatMap((site, index) => (site.hits('/ask?0').length > 0 ? index : []))
+    const { id } = await service.post('/jobs', {
+      urls: sites.map((site) => site.url()),
+      ...RENDERED,
+      timeoutMs: 600_000,
+    })
+    await until(() => inBrowser().length === 4 && sites.every((site) => site.hits('/')[0]?.end))
+    const wanted = await service.site({ '/': running(`show('now')`) })
+    const scrape = await service.post('/scrape?wait=1', { url: wanted.url(), ...RENDERED })
+    await until(() => wanted.hits('/')[0]?.end)
+    for (const index of inBrowser().slice(0, 2)) done.add(index)
+    await until(async () => (await service.get(`/jobs/${scrape.id}`)).finishedAt)
+    expect(shownBy((await service.result(scrape.id)).pages[0])).toBe('now')
+    expect(inBrowser().length).toBeLessThanOrEqual(6)
+    await service.post(`/jobs/${id}/cancel`)
+    await service.result(id)
+  })
+
+  test('is shared only with a job that waits for the same', async () => {
+    const site = await service.site({ '/': running(`show('once')`) })
+    const scrape = (options = {}) =>
+      service.post('/scrape', { url: site.url(), ...RENDERED, maxAgeSeconds: 3600, ...options })
+    await scrape()
+    expect(await scrape()).toMatchObject({ fromSnapshot: true, records: [{ shown: 'once' }] })
+    expect((await scrape({ render: true })).fromSnapshot).toBe(false)
+    expect((await scrape({ render: false })).fromSnapshot).toBe(false)
+  })
+
   test('that waits long for a slot is not taken for dead', async () => {
     const routes = {
       '/': running(`await fetch('/began'); setTimeout(() => show('done'), 4000)`),

@@ -13,7 +13,6 @@ import { pauseOf } from '../pipeline/wait.ts'
 import { commitResult, UNDONE } from '../scheduling/commit-result.ts'
 import { createBrowserKeeper } from './browser.ts'
 import { conclude } from './conclude.ts'
-import { createSlots } from './slots.ts'
 import { renderDeadlineMs, renderLimitMs, type Rendering } from './rendering.ts'
 import { createResources } from './resources.ts'
 import { runPage, type Run } from './run-page.ts'
@@ -82,7 +81,7 @@ export function createRenderer({ settings, store, log, memory, halted }: Crawler
   const browsers =
     settings.chromiumPath === undefined ? null : createBrowserKeeper(settings.chromiumPath, log)
   const cache = createScriptCache(store.clock)
-  const slots = createSlots(PAGES_AT_ONCE)
+  const slots = createBudget({ upTo: Infinity, capacity: PAGES_AT_ONCE })
   const documents = createBudget({ upTo: Infinity, capacity: WAITING_DOCUMENT_BYTES })
   const underWay = new Map<Promise<void>, AbortController>()
   const lastRequests = new Set<Promise<unknown>>()
@@ -129,16 +128,18 @@ export function createRenderer({ settings, store, log, memory, halted }: Crawler
   /** Any number of documents may wait for a slot. They take no room for bodies meanwhile, which crawls would lack. */
   async function resultOf(rendering: Rendering, calledOff: AbortSignal, room: Room): Promise<TaskResult> {
     const document = new Spool({ ...room, buffer: documents.claim() })
+    // A budget serves its owners in turn, so scrapes alternate with all other pages.
+    const slot = slots.claim(rendering.isScrape ? 'scrapes' : 'others', calledOff)
     try {
       await document.add(swapBody(rendering))
-      const result = await slots.take(calledOff, async () => {
-        swapBody(rendering, await document.read())
-        return runInSlot(rendering, calledOff, room)
-      })
-      return result ?? UNDONE
+      await slot.hold(1).catch(() => {})
+      if (calledOff.aborted) return UNDONE
+      swapBody(rendering, await document.read())
+      return await runInSlot(rendering, calledOff, room)
     } catch (error) {
       return halted.aborted ? UNDONE : await conclude(rendering, { kind: 'fault', error })
     } finally {
+      slot.release()
       swapBody(rendering)
       await document.discard()
     }

@@ -9,6 +9,7 @@ import type { RequestContext } from '../pipeline/context.ts'
 export interface Rendering {
   context: RequestContext
   task: Task
+  isScrape: boolean
   page: ReceivedPage
   askedAt: number | undefined
   /** What the site has set on the way to the document, and with it. */

@@ -153,7 +153,14 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   return {
     kind: 'end_turn',
     dueAt,
-    rendering: { context, task, page: result.toRender, askedAt: sent?.logEntry.startedAt, cookies },
+    rendering: {
+      context,
+      task,
+      isScrape: queue.work.isScrape,
+      page: result.toRender,
+      askedAt: sent?.logEntry.startedAt,
+      cookies,
+    },
   }
 }
 
