@@ -160,7 +160,7 @@ describe('a large result', () => {
     const extract = { each: 'li', key: 'name', fields: { name: 'b', about: 'p' } }
     const page = await send('scrape', { url: site.url(), name: 'long', extract })
     expect(page.cut[0]).toBe('records has 30 items, and only the first 7 are shown.')
-    const seen = []
+    const seen: string[] = []
     for (let cursor; cursor !== null;) {
       const slice: any = await send('list_records', { series: 'long', limit: 1000, cursor })
       expect(slice.cut).toBeUndefined()

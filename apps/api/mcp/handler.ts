@@ -5,7 +5,6 @@ import {
   type jsonSchemaValidator,
   type McpHttpHandler,
 } from '@modelcontextprotocol/server'
-import type { InjectOptions } from 'fastify'
 import type { ClientOptions } from '../../client/transport.ts'
 import { VERSION } from '../../core/package-root.ts'
 import type { Api } from '../context.ts'
@@ -26,7 +25,7 @@ function apiFor(api: Api, caller: Request | undefined): ClientOptions {
     async fetch(url, { method, headers, body }) {
       const { payload, statusCode } = await api.inject({
         url,
-        method: method as InjectOptions['method'],
+        method,
         headers: { ...Object.fromEntries(new Headers(headers)), ...(authorization && { authorization }) },
         payload: body as string | undefined,
       })

@@ -10,7 +10,7 @@ export interface ExpressTurns {
   /** Starts those that are due. Call it several times a second. */
   start(): Promise<void>
   /** Waits for those under way. */
-  ended(): Promise<void>
+  ended(): Promise<unknown>
 }
 
 const LEAST_SLOTS = 4
@@ -34,6 +34,6 @@ export function createExpressTurns(
         running.add(started)
       }
     },
-    ended: async () => void (await Promise.all(running)),
+    ended: () => Promise.all(running),
   }
 }
