@@ -26,6 +26,7 @@ import {
 } from './common.ts'
 import { FieldRecord, FieldValue } from './extract.ts'
 import { InputValue } from './start-url.ts'
+import { repairOffer } from './suggestions.ts'
 
 export const Outcome = named('Outcome', oneOf(OUTCOMES, 'The outcome of a page.'))
 
@@ -190,6 +191,7 @@ export const HealthWarning = named(
       host: nullable(text('Where. Null if the job was judged as a whole.')),
       field: text('The name of the field. Empty where it is not about one.'),
       message: text('What is wrong.'),
+      ...repairOffer,
     },
     { description: 'Something that a person should look at.' },
   ),

@@ -35,7 +35,7 @@ export function webPageOf(body: Body): Document | null {
 }
 
 /** The tree or the value that rules read. */
-function sourceOf(body: Body, url: string, inputs?: Record<string, unknown>): ExtractSource {
+export function sourceOf(body: Body, url: string, inputs?: Record<string, unknown>): ExtractSource {
   const { format, text } = body
   const fetched = { url, inputs, language: body.headers['content-language'] ?? null }
   if (format && 'parseValue' in format) {
