@@ -19,7 +19,13 @@ export const FieldRule = named(
   Type.Object(
     {
       css: optionalText(2000, "A CSS selector. Gives the first match's text as a reader sees it."),
-      attr: optionalText(200, 'With `css`: the attribute to read instead of the text.'),
+      attr: Type.Optional(
+        Type.String({
+          maxLength: 200,
+          description:
+            'With `css`: the attribute to read instead of the text. In an `or`, empty goes back to the text.',
+        }),
+      ),
       schema: optionalText(500, 'A schema.org type and path, such as `Product.offers.price`.'),
       meta: optionalText(200, 'The name or property of a `<meta>` element.'),
       json: optionalText(
