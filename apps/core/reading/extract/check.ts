@@ -1,10 +1,18 @@
 import { selectorProblem } from '../html/select.ts'
+import { foldSpaces } from '../html/text.ts'
 import type { FollowRule } from '../reading.ts'
 import { asRule, attemptsOf, fieldNames, PRESETS } from './fields.ts'
 import { isJsonPath, jsonSteps } from './json-path.ts'
 import { compilePattern } from './pattern.ts'
 import { knownLocale } from './values/locale.ts'
-import { FIELD_ORIGINS, FIELD_TYPES, type ExtractRules, type FieldRule } from './rules.ts'
+import {
+  FIELD_ORIGINS,
+  FIELD_TYPES,
+  type ExtractRules,
+  type FieldRecord,
+  type FieldRule,
+  type FieldValue,
+} from './rules.ts'
 import { schemaSteps } from './structured-data/schema-path.ts'
 
 export const EXTRACT_LIMITS = {
@@ -15,6 +23,9 @@ export const EXTRACT_LIMITS = {
   patternLength: 2000,
   includePatterns: 100,
   omitSelectors: 100,
+  examples: 50,
+  exampleEntries: 100,
+  exampleLength: 10_000,
 }
 
 const SOURCES = ['css', 'schema', 'meta', 'json', 'input'] as const
@@ -150,6 +161,32 @@ function omitProblem(at: string, omit: string[]): string | null {
   return omit.map((selector, index) => cssProblem(`${at}.${index}`, selector)).find(Boolean) ?? null
 }
 
+function unknownLocale(at: string, locale: string): string {
+  return `${at}: ${JSON.stringify(locale.slice(0, 40))} is not known; give a language tag such as "es-ES".`
+}
+
+function exampleProblem(at: string, example: FieldValue): string | null {
+  const { exampleEntries, exampleLength } = EXTRACT_LIMITS
+  const entries = [example ?? []].flat().map(String)
+  if (entries.length === 0 || entries.some((entry) => foldSpaces(entry) === ''))
+    return `${at}: it is empty; give the value that the page has.`
+  if (entries.length > exampleEntries) return `${at}: give at most ${exampleEntries} entries of a list.`
+  return entries.join('').length > exampleLength ? `${at}: use at most ${exampleLength} characters.` : null
+}
+
+/** What is wrong with the examples that rules are to be suggested for, or null. */
+export function examplesProblem(examples: FieldRecord, locale: string | undefined): string | null {
+  const entries = Object.entries(examples)
+  if (entries.length === 0) return 'examples: give at least one, such as { "price": 49.9 }.'
+  if (entries.length > EXTRACT_LIMITS.examples)
+    return `examples: there are ${entries.length}; give at most ${EXTRACT_LIMITS.examples} in one call.`
+  if (locale !== undefined && !knownLocale(locale)) return unknownLocale('locale', locale)
+  const problems = entries.map(
+    ([name, one]) => nameProblem('examples', name) ?? exampleProblem(`examples.${name}`, one),
+  )
+  return problems.find(Boolean) ?? null
+}
+
 /** What is wrong with the rules and how to fix it, or null if they can be used. */
 export function extractProblem(rules: ExtractRules, at: string = 'extract'): string | null {
   const { preset, each, key, locale, fields = {}, include = [], omit = [] } = rules
@@ -163,9 +200,7 @@ export function extractProblem(rules: ExtractRules, at: string = 'extract'): str
     return `${at}.include: use at most ${EXTRACT_LIMITS.includePatterns} patterns.`
   const problem = fieldsProblem(`${at}.fields`, fields, each !== undefined) ?? omitProblem(`${at}.omit`, omit)
   if (problem) return problem
-  if (locale !== undefined && !knownLocale(locale)) {
-    return `${at}.locale: ${JSON.stringify(locale.slice(0, 40))} is not known; give a language tag such as "es-ES".`
-  }
+  if (locale !== undefined && !knownLocale(locale)) return unknownLocale(`${at}.locale`, locale)
   if (key !== undefined && !fieldNames(rules).includes(key)) {
     return `${at}.key: ${JSON.stringify(key.slice(0, 100))} names no field; use one of ${fieldNames(rules).join(', ')}.`
   }

@@ -24,15 +24,18 @@ const PRESET_READERS: Record<keyof typeof PRESETS, (page: Page, rules: ExtractRu
 /** Each entry of a listing may have a warning of its own. */
 const MOST_WARNINGS = 10
 
+export function withoutOmitted(source: ExtractSource, { omit }: ExtractRules): ExtractSource {
+  return source.kind === 'html' && omit
+    ? { ...source, document: withoutMatches(source.document, omit) }
+    : source
+}
+
 /**
  * The records of one page, for rules that `extractProblem` has passed.
  * Without `each` or `variants` there is exactly one.
  */
 export function extractRecords(whole: ExtractSource, rules: ExtractRules): Extraction {
-  const source =
-    whole.kind === 'html' && rules.omit
-      ? { ...whole, document: withoutMatches(whole.document, rules.omit) }
-      : whole
+  const source = withoutOmitted(whole, rules)
   const warnings = new Map<string, PageWarning>()
   const page = openPage(source, rules.locale, (warning) => {
     if (warnings.size < MOST_WARNINGS) warnings.set(warning.message, warning)

@@ -62,6 +62,12 @@ function contentOf(document: Document): Document | Element {
   return only && others.length === 0 && isTag(only) && only.name === 'pre' ? only : document
 }
 
+export function isPlainText(root: Document | Element): boolean {
+  return (
+    !isTag(root) && contentOf(root) !== root && elementsNamed(root, 'pre')[0]?.children.some(isTag) === false
+  )
+}
+
 /** What a `pattern` searches. */
 export function textOf(scope: Scope, source: ExtractSource): string {
   if (source.kind === 'json' && scope.root === source.value && source.text !== undefined) return source.text

@@ -150,22 +150,31 @@ export async function readResponse(
   }
 }
 
+/** A snapshot's body as these rules read it. */
+export async function storedBody(
+  page: StoredPage,
+  rules: ReadingRules,
+): Promise<{ body: Body; isEdited: boolean }> {
+  const stored = await restoreBody(page)
+  const isFile = stored.format !== FORMATS.pdf && isPdfToRead(stored, page.url, rules)
+  const text = isFile ? await pdfAsText(stored) : stored
+  const isOfOtherVersion =
+    page.redaction !== null && page.redaction !== (rules.redaction ?? REDACTION_VERSION)
+  // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
+  const needsRedaction = isFile || isOfOtherVersion || text.format?.isTable
+  // Selectors have been applied, and could match other elements in what they left.
+  const body = needsRedaction ? withoutPersonalData(text, { ...rules, redactSelectors: [] }).body : text
+  return { body, isEdited: isOfOtherVersion && body.text !== text.text }
+}
+
 export async function rereadPage(page: StoredPage, rules: ReadingRules): Promise<RereadOutcome> {
   try {
-    const stored = await restoreBody(page)
-    const isFile = stored.format !== FORMATS.pdf && isPdfToRead(stored, page.url, rules)
-    const text = isFile ? await pdfAsText(stored) : stored
-    const isOfOtherVersion =
-      page.redaction !== null && page.redaction !== (rules.redaction ?? REDACTION_VERSION)
-    // A stored PDF was never redacted, and a table from an earlier release still has its phone columns.
-    const needsRedaction = isFile || isOfOtherVersion || text.format?.isTable
-    // Selectors have been applied, and could match other elements in what they left.
-    const body = needsRedaction ? withoutPersonalData(text, { ...rules, redactSelectors: [] }).body : text
+    const { body, isEdited } = await storedBody(page, rules)
     return {
       kind: 'read',
       reading: readingOf(body, page.url, rules),
       isRefresh: refreshIn(page, body) !== null,
-      ...(isOfOtherVersion && body.text !== text.text && { isEdited: true }),
+      ...(isEdited && { isEdited }),
     }
   } catch (error) {
     return failure(error)
@@ -183,10 +192,13 @@ function pastedType(text: string, { fields = {}, preset }: ExtractInput['extract
   return isProse || attempts.some(({ pattern }) => pattern) ? 'text/plain' : 'text/html'
 }
 
+export function pastedBody(text: string, rules: ExtractInput['extract']): Body {
+  return decodeBody(Buffer.from(text), 'utf-8', { 'content-type': pastedType(text, rules) })
+}
+
 export function extractFromText({ html, url, extract, inputs }: ExtractInput): ExtractOutcome {
   try {
-    const type = pastedType(html, extract)
-    const { body } = withoutPersonalData(decodeBody(Buffer.from(html), 'utf-8', { 'content-type': type }))
+    const { body } = withoutPersonalData(pastedBody(html, extract))
     return { kind: 'read', ...recordsOf(body, url, extract, inputs) }
   } catch (error) {
     return failure(error)

@@ -1,6 +1,7 @@
 import { getPriority, setPriority } from 'node:os'
 import { extractFromText, readResponse, rereadPage, surveyPage } from './operations.ts'
 import { readPager, submitForm } from './navigation.ts'
+import { repairRule, suggestFromExamples } from './suggestions.ts'
 import { COMPARISONS } from '../../records/operations.ts'
 import { readSitemap } from '../sitemap/sitemap.ts'
 import { serveCalls } from './thread-pool.ts'
@@ -9,6 +10,8 @@ const operations = {
   readResponse,
   rereadPage,
   extractFromText,
+  suggestFromExamples,
+  repairRule,
   surveyPage,
   submitForm,
   readPager,

@@ -1,5 +1,6 @@
 import { packagePath } from '../../package-root.ts'
 import type { Comparisons } from '../../records/operations.ts'
+import type { RepairOutcome } from '../extract/suggest/repair.ts'
 import { TooComplex } from '../html/limits.ts'
 import type { Pager, Paginate, Step, Submission } from '../navigation/navigation.ts'
 import type { PagerOptions } from './navigation.ts'
@@ -15,6 +16,7 @@ import type {
   StoredPage,
   SurveyOutcome,
 } from '../reading.ts'
+import type { RepairInput, SuggestInput, SuggestOutcome } from './suggestions.ts'
 import { type CallOutcome, createThreadPool, type Owner } from './thread-pool.ts'
 
 type SitemapInput = Parameters<Operations['readSitemap']>[0]
@@ -32,6 +34,9 @@ export interface Reader {
   reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
   /** Redacts as a job does by default. It has a thread of its own, so that it never holds up a crawl. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
+  /** Rules from examples. This and `repair` share the thread of `extract`. */
+  suggest(input: SuggestInput): Promise<SuggestOutcome>
+  repair(input: RepairInput): Promise<RepairOutcome | ReadFailure>
   sitemap(input: SitemapInput): Promise<SitemapOutcome>
   survey(page: ReceivedPage, productToken: string): Promise<SurveyOutcome>
   /** The request that submitting one of the page's forms makes. Nothing is sent. */
@@ -64,6 +69,9 @@ const SITEMAP_TIME_FACTOR = 5
 /** A comparison handles a page's old records and its new ones. */
 const COMPARISON_TIME_FACTOR = 3
 
+/** The rest of the time limit is left for the example in hand. */
+const SUGGESTING_SHARE = 0.7
+
 /** Sending a view to a thread would copy the whole buffer behind it. */
 function exact(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)
@@ -71,6 +79,10 @@ function exact(bytes: Uint8Array): Uint8Array {
 
 function sendable({ url, method, status, headers, bytes }: ReceivedPage): ReceivedPage {
   return { url, method, status, headers, bytes: exact(bytes) }
+}
+
+function sendableSnapshot({ url, packed, charset, headers, redaction }: StoredPage): StoredPage {
+  return { url, charset, headers, redaction, packed: { codec: packed.codec, bytes: exact(packed.bytes) } }
 }
 
 export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 512 }: ReaderOptions): Reader {
@@ -90,18 +102,27 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
         await pool.call('readResponse', [sendable(page), rules, options], timeLimitMs, owner),
       )
     },
-    async reread({ url, packed, charset, headers, redaction }, rules, owner) {
-      const page = {
-        url,
-        charset,
-        headers,
-        redaction,
-        packed: { codec: packed.codec, bytes: exact(packed.bytes) },
-      }
-      return valueOrFailure(await pool.call('rereadPage', [page, rules], timeLimitMs, owner))
+    async reread(page, rules, owner) {
+      return valueOrFailure(
+        await pool.call('rereadPage', [sendableSnapshot(page), rules], timeLimitMs, owner),
+      )
     },
     async extract(input) {
       return valueOrFailure(await trials.call('extractFromText', [input], timeLimitMs))
+    },
+    async suggest(input) {
+      const page = 'html' in input.page ? input.page : sendableSnapshot(input.page)
+      return valueOrFailure(
+        await trials.call(
+          'suggestFromExamples',
+          [{ ...input, page }, timeLimitMs * SUGGESTING_SHARE],
+          timeLimitMs,
+        ),
+      )
+    },
+    async repair(input) {
+      const samples = input.samples.map(({ page, records }) => ({ page: sendableSnapshot(page), records }))
+      return valueOrFailure(await trials.call('repairRule', [{ ...input, samples }], timeLimitMs))
     },
     async sitemap(input) {
       const sitemap = { ...input, bytes: exact(input.bytes) }

@@ -1,0 +1,25 @@
+/** Why a rule may not hold on other pages, and what that takes from its score. No message quotes the page. */
+const DOUBTS = {
+  former: [70, 'It reads a price that is struck through or named as a former one.'],
+  aside: [55, 'It reads from a side part of the page, such as a menu, a basket or related items.'],
+  position: [45, 'It depends on a position, which may differ on other pages.'],
+  more: [25, 'It reads more entries than the example has.'],
+  chance: [
+    20,
+    'The value is a common one, and nothing there is named like the field, so it may fit by chance.',
+  ],
+  first: [14, 'It matches several different values, and takes the first.'],
+  wording: [8, 'Its pattern goes by the text beside the value, which may differ on other pages.'],
+  constant: [0, 'All checked records had the same value, so the rule may read a text that never changes.'],
+  unnamed: [0, 'The element has no lasting name, so the rule goes by its tag or its style.'],
+} as const
+
+export type Doubt = keyof typeof DOUBTS
+
+export function costOf(doubts: Doubt[]): number {
+  return doubts.reduce((sum, doubt) => sum + DOUBTS[doubt][0], 0)
+}
+
+export function inWords(doubts: Doubt[]): string[] {
+  return Array.from(new Set(doubts), (doubt) => DOUBTS[doubt][1])
+}

@@ -1,0 +1,171 @@
+import { visibleText } from '../../html/text.ts'
+import { hasMark } from '../../redaction/edits.ts'
+import { redactText } from '../../redaction/text.ts'
+import { ancestorsOf } from '../../subject/page-parts.ts'
+import { once } from '../once.ts'
+import { openPage, type ExtractSource, type Page } from '../page.ts'
+import type { FieldRecord, FieldRule } from '../rules.ts'
+import { pageScope } from '../scopes.ts'
+import { findCandidates, type Candidate } from './candidates.ts'
+import { inWords } from './doubts.ts'
+import type { Search } from './leads.ts'
+import type { Place } from './place.ts'
+import { placesIn } from './places.ts'
+import { isCommon, wantedFor, type Example, type Wanted } from './wanted.ts'
+
+export const SUGGESTION_WARNINGS = [
+  'not_found',
+  'personal_data',
+  'not_tried',
+  'weak_rule',
+  'ambiguous',
+] as const
+
+export interface SuggestionWarning {
+  field: string
+  code: (typeof SUGGESTION_WARNINGS)[number]
+  message: string
+}
+
+export interface Suggestions {
+  fields: Record<string, FieldRule>
+  /** What each rule reads on this page. */
+  values: FieldRecord
+  warnings: SuggestionWarning[]
+}
+
+export interface SuggestOptions {
+  examples: Record<string, Example>
+  locale?: string
+}
+
+/** Set where personal data was removed from the page. `original` is the page as it was, if that is still known. */
+export interface Redacted {
+  original?: () => ExtractSource
+}
+
+/** A rival that scores this near to the best could as well be the place that was meant. */
+const CLOSE = 12
+
+/** Sites put an item's name into classes and keys. A single word is more likely one of the template's. */
+function namesOfItem({ url, heading }: Page): string[] {
+  const element = heading()
+  const names = [
+    URL.parse(url)?.pathname.split('/').findLast(Boolean) ?? '',
+    element ? visibleText(element) : '',
+  ]
+  return names.filter((name) => /\w[ -]\w/.test(name))
+}
+
+function searchOf(source: ExtractSource, { examples, locale }: SuggestOptions): Search {
+  const page = openPage(source, locale)
+  const scope = pageScope(source)
+  const values = Object.values(examples).flat().map(String)
+  const places = placesIn(scope, page, Math.max(...values.map(({ length }) => length)))
+  return { page, scope, places, own: [...values, ...namesOfItem(page)] }
+}
+
+function find(
+  field: string,
+  example: Example,
+  search: Search,
+): { wanted: Wanted; candidates: Candidate[] } | null {
+  for (const wanted of wantedFor(field, example, search.page)) {
+    const candidates = findCandidates(wanted, search)
+    if (candidates.length > 0) return { wanted, candidates }
+  }
+  return null
+}
+
+function isSamePlace(one: Place, other: Place): boolean {
+  const [a, b] = [one.element, other.element]
+  if (one.kind === 'json' || !a || !b) return one.names.split(' ').at(-1) === other.names.split(' ').at(-1)
+  return a === b || ancestorsOf(a).includes(b) || ancestorsOf(b).includes(a)
+}
+
+/** A page that shows its price and also declares it is not ambiguous, so a telling value has rivals only of its own kind. */
+function hasRival(best: Candidate, candidates: Candidate[], wanted: Wanted): boolean {
+  const isNamedData = best.isNamed && !best.place.element && !isCommon(wanted)
+  // A long code means the same wherever it stands.
+  const isCode = wanted.type === 'text' && /^(?=.*\d)\S{6,}$/.test(String(wanted.values[0]))
+  if (wanted.all || isNamedData || isCode) return false
+  return candidates.some(({ place, score, doubts, pattern }) => {
+    if (doubts.includes('former') || doubts.includes('aside') || isSamePlace(best.place, place)) return false
+    if (place.kind !== best.place.kind) return isCommon(wanted) && !best.isNamed
+    return score > best.score - CLOSE || (pattern === undefined && (isCommon(wanted) || !best.isNamed))
+  })
+}
+
+function whyMissing(field: string, example: Example, search: Search, isRemoved: boolean): SuggestionWarning {
+  const warning = (code: SuggestionWarning['code'], cause: string): SuggestionWarning => ({
+    field,
+    code,
+    message: `"${field}" has no rule. ${cause}`,
+  })
+  if (isRemoved)
+    return warning(
+      'personal_data',
+      'Its example is personal data, which is removed before rules read a page.',
+    )
+  if (Array.isArray(example) && example.every((entry) => find(field, entry, search)))
+    return warning('not_found', 'Its entries are on the page, but no one rule reads them all.')
+  if (typeof example === 'boolean')
+    return warning(
+      'not_found',
+      'Nothing on the page reads as that yes or no. Give the words that the page shows.',
+    )
+  const removed = search.places.some(({ text }) => hasMark(text))
+    ? ' It may also have been removed as personal data.'
+    : ''
+  return warning(
+    'not_found',
+    `Its example was not found where a rule can read it. A value that a script writes needs a snapshot made with render.${removed}`,
+  )
+}
+
+/** For each example a rule that reads it on this page, or a warning that says why there is none. */
+export function suggestRules(
+  source: ExtractSource,
+  options: SuggestOptions,
+  hasTime: () => boolean,
+  redacted?: Redacted,
+): Suggestions {
+  const search = searchOf(source, options)
+  const original = once(() => redacted?.original && searchOf(redacted.original(), options))
+  const isRemoved = (field: string, example: Example): boolean => {
+    const before = original()
+    if (before) return find(field, example, before) !== null
+    return (
+      redacted !== undefined &&
+      [example]
+        .flat()
+        .map(String)
+        .some((text) => redactText(text) !== text)
+    )
+  }
+  const { fields, values, warnings }: Suggestions = { fields: {}, values: {}, warnings: [] }
+  for (const [field, example] of Object.entries(options.examples)) {
+    if (!hasTime()) {
+      const message = `"${field}" has no rule. The other examples took all the time; send it in a call of its own.`
+      warnings.push({ field, code: 'not_tried', message })
+      continue
+    }
+    const found = find(field, example, search)
+    const best = found?.candidates[0]
+    if (!best) {
+      warnings.push(whyMissing(field, example, search, isRemoved(field, example)))
+      continue
+    }
+    fields[field] = best.rule
+    values[field] = best.read
+    if (best.doubts.length > 0) {
+      const causes = inWords(best.doubts).join(' ')
+      warnings.push({ field, code: 'weak_rule', message: `The rule for "${field}" is weak. ${causes}` })
+    }
+    if (hasRival(best, found.candidates, found.wanted)) {
+      const message = `Several different places hold the example of "${field}". Try the rule on a page where they differ.`
+      warnings.push({ field, code: 'ambiguous', message })
+    }
+  }
+  return { fields, values, warnings }
+}
