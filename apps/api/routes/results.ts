@@ -10,6 +10,7 @@ import { listMissing } from '../../core/store/queries/missing.ts'
 import { listPages } from '../../core/store/queries/pages.ts'
 import { listJobRequests } from '../../core/store/queries/requests.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { createRepairOffers } from '../repair-offers.ts'
 import { described, idOf, listQuery, optionalText } from '../schemas/common.ts'
 import { JobHostList, LeftLinkList, LeftReason } from '../schemas/job.ts'
 import {
@@ -27,7 +28,9 @@ import {
 const ofJob = { tags: ['Results'], params: idOf('job') }
 const listOfJob = { ...ofJob, querystring: listQuery({}) }
 
-export function resultRoutes(api: Api, { store, db }: RouteContext): void {
+export function resultRoutes(api: Api, { store, db, reader }: RouteContext): void {
+  const offers = createRepairOffers(db, reader)
+
   async function knownId(params: { id: string }): Promise<string> {
     return (await getJob(db, params.id)).id
   }
@@ -137,8 +140,13 @@ export function resultRoutes(api: Api, { store, db }: RouteContext): void {
       ...ofJob,
       operationId: 'getJobHealth',
       summary: 'See how often each field was found',
+      description: 'A warning that a field has emptied offers a rule that finds it again, if there is one.',
       response: { 200: JobHealth },
     },
-    handler: async ({ params }) => jobHealth(db, await getJobRow(db, params.id)),
+    async handler({ params }) {
+      const job = await getJobRow(db, params.id)
+      const { fields, warnings } = await jobHealth(db, job)
+      return { fields, warnings: await offers.forJob(job, warnings) }
+    },
   })
 }

@@ -5,6 +5,7 @@ import { listRecordHistory } from '../../core/store/queries/record-history.ts'
 import { listRecords } from '../../core/store/queries/records.ts'
 import { findSeries, getSeries, listSeries } from '../../core/store/queries/series.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { createRepairOffers } from '../repair-offers.ts'
 import { idOf, listQuery, text } from '../schemas/common.ts'
 import { RecordChangeList, RecordVersionList, SeriesRecordList } from '../schemas/records.ts'
 import { changeFilters, recordFilters, Series, SeriesList, seriesName } from '../schemas/series.ts'
@@ -13,7 +14,9 @@ import { checkedChangeFilter, checkedRecordFilter } from '../typed-filters.ts'
 const tags = ['Records']
 const ofSeries = { tags, params: Type.Object({ series: seriesName }) }
 
-export function seriesRoutes(api: Api, { store, db }: RouteContext): void {
+export function seriesRoutes(api: Api, { store, db, reader }: RouteContext): void {
+  const offers = createRepairOffers(db, reader)
+
   api.get('/series', {
     schema: {
       operationId: 'listSeries',
@@ -23,12 +26,15 @@ export function seriesRoutes(api: Api, { store, db }: RouteContext): void {
       querystring: listQuery({}),
       response: { 200: SeriesList },
     },
-    handler: async ({ query }) => listSeries(db, query),
+    async handler({ query }) {
+      const { items, nextCursor } = await listSeries(db, query)
+      return { items: await offers.forSeries(items), nextCursor }
+    },
   })
 
   api.get('/series/:series', {
     schema: { ...ofSeries, operationId: 'getSeries', summary: 'Read a series', response: { 200: Series } },
-    handler: async ({ params }) => getSeries(db, params.series),
+    handler: async ({ params }) => (await offers.forSeries([await getSeries(db, params.series)]))[0]!,
   })
 
   api.get('/series/:series/records', {

@@ -1,6 +1,7 @@
 import type { Client, Job, LeftLink, Page } from '../../client/index.ts'
 import { fieldNamesOf } from '../../core/jobs/site-options.ts'
 import { printable } from './columns.ts'
+import { offerLines } from './repair-offer.ts'
 
 const MOST_REASONS = 8
 
@@ -64,11 +65,16 @@ async function pageWarnings(client: Client, job: Job): Promise<string[]> {
 async function fieldWarnings(client: Client, job: Job): Promise<string[]> {
   if (fieldNamesOf(job.spec).length === 0 || job.counts.fetched === 0) return []
   const { fields, warnings } = await client.call('getJobHealth', { path: { id: job.id } })
-  if (Object.values(fields).every(({ filled }) => filled === 0)) return ['  No field was found on any page.']
+  const lines = warnings.flatMap((one) => [`  ${one.message}`, ...offerLines(one)])
+  if (Object.values(fields).every(({ filled }) => filled === 0))
+    return [
+      '  No field was found on any page.',
+      ...(warnings.some((one) => 'suggestion' in one) ? lines : []),
+    ]
   const neverFound = Object.keys(job.spec.extract?.fields ?? {})
     .filter((name) => fields[name]?.filled === 0 && !warnings.some(({ field }) => field === name))
     .map((name) => `  The field "${name}" was found on no page.`)
-  return [...warnings.map(({ message }) => `  ${message}`), ...neverFound]
+  return [...lines, ...neverFound]
 }
 
 /** How a job ended, and why any page or field is missing. */
