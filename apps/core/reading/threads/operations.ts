@@ -96,16 +96,18 @@ function readingOf(body: Body, url: string, rules: ReadingRules): Reading {
 /** `file` is stored in place of the body that was read, if it is given. */
 function readAndPack(
   received: Body,
-  url: string,
+  page: ReceivedPage,
   rules: ReadingRules,
   { keepBody, file }: { keepBody: boolean; file?: Body },
 ): ReadOutcome {
   const { body, removed } = withoutPersonalData(received, rules)
-  const reading = readingOf(body, url, rules)
+  const reading = readingOf(body, page.url, rules)
   const { bytes, charset, headers, format } = file ?? body
   // Nothing is taken out of a binary body, so it must not be marked as redacted.
   const redaction = rules.redact && format ? (rules.redaction ?? REDACTION_VERSION) : null
-  const facts = { hash: sha256(bytes), size: bytes.length, charset, headers, redaction, removed }
+  const hash = sha256(bytes)
+  const originalHash = bytes === page.bytes ? hash : sha256(page.bytes)
+  const facts = { hash, originalHash, size: bytes.length, charset, headers, redaction, removed }
   return { kind: 'read', facts, packed: keepBody ? packBody(bytes) : null, reading }
 }
 
@@ -125,7 +127,7 @@ export function readPage(
 ): ReadOutcome {
   try {
     const received = receiveBody(page)
-    return whyUnreadable(page, received) ?? readAndPack(received, page.url, rules, options)
+    return whyUnreadable(page, received) ?? readAndPack(received, page, rules, options)
   } catch (error) {
     return failure(error)
   }
@@ -144,7 +146,7 @@ export async function readResponse(
     if (unreadable) return unreadable
     // A PDF cannot be redacted, so only a job that keeps personal data stores the file.
     const file = rules.redact ? undefined : pdf
-    return readAndPack(await pdfAsText(pdf), page.url, rules, { ...options, file })
+    return readAndPack(await pdfAsText(pdf), page, rules, { ...options, file })
   } catch (error) {
     return failure(error)
   }
