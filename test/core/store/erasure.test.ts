@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { LEASE_MS, takeLeases } from '../../../apps/core/store/hosts/leases.ts'
 import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
 import { indexBatch } from '../../../apps/core/store/value-index/index-values.ts'
 import { at, pdfOf } from '../../support/pdf.ts'
@@ -13,6 +14,9 @@ const secret = `whsec_${Buffer.alloc(32).toString('base64')}`
 const statusOfBody = async (page) => (await service.send('GET', `/snapshots/${page.snapshotId}/body`)).status
 const tablesWith = (text) => tablesHolding(service.store.database, text)
 const eraseUrl = (url) => service.call('DELETE', `/snapshots?url=${encodeURIComponent(url)}`)
+const loggedWith = async (text) =>
+  (await service.store.database.query('SELECT url FROM requests r WHERE strpos(r::text, $1) > 0', [text]))
+    .rows
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code)
 
 async function expireJobs() {
@@ -41,7 +45,9 @@ async function spread(marker) {
       html(`<h1></h1><script>document.querySelector('h1').textContent = '${marker} ${day}'</script>`),
     '/search': ({ method }) =>
       html(
-        method === 'POST' ? `<h1>${marker} found ${day}</h1>` : '<form method="post"><input name="q"></form>',
+        method === 'POST'
+          ? `<h1>${marker} found ${day}</h1>`
+          : `<form method="post"><input name="q"><input name="${marker}"></form>`,
       ),
     '*': (hit) => withEtag(hit, html('<h1>Item</h1>')),
   })
@@ -122,6 +128,7 @@ test.for([
     'record_values',
     'record_versions',
     'records',
+    'requests',
     'states',
   ])
   if (when.includes('expired')) await expireJobs()
@@ -129,6 +136,7 @@ test.for([
   if (by === 'host') await service.call('DELETE', `/snapshots?host=${site.host}`)
   else for (const url of holders) await eraseUrl(url)
   expect(await tablesWith(marker)).toEqual([])
+  for (const url of [...holders, '/cv?signature=']) expect(await loggedWith(url)).toEqual([])
   expect(await service.list(bystander)).toMatchObject([{ fields: { word: 'Bystander' } }])
 })
 
@@ -186,6 +194,46 @@ test("erasure of a redirect's earlier target reaches the next run's diff, webhoo
   expect(await tablesWith('Earlier target')).toEqual([])
   expect(await service.list(`/jobs/${job.id}/pages`)).toMatchObject([{ records: [{ word: 'Later' }] }])
 })
+
+test.for(['url', 'host'])(
+  'erasure by %s takes each hop out of the log, and leaves the requests',
+  async (by) => {
+    const robots = typed('text/plain', 'User-agent: *\nDisallow: /\nAllow: /*Named')
+    const far = await service.site({
+      '/Named-hop': redirect('/Named-end'),
+      '/Named-end': status(404),
+      '*': html('Other'),
+    })
+    const site = await service.site({ '/robots.txt': robots, '/Named': redirect(far.url('/Named-hop')) })
+    const { job } = await service.crawl({ urls: [site.url('/Named'), far.url('/other')] })
+    const before = await service.list(`/jobs/${job.id}/requests`)
+    await service.call('DELETE', `/jobs/${job.id}`)
+    await purgeDeletedJobs(service.store)
+    await (by === 'url'
+      ? eraseUrl(site.url('/Named'))
+      : service.call('DELETE', `/snapshots?host=${site.host}`))
+
+    expect(await loggedWith('Named')).toEqual([])
+    const isErased = ({ url, host }) => url.includes('Named') || (by === 'host' && host === site.host)
+    for (const { host } of [site, far]) {
+      expect((await service.list(`/hosts/${host}/requests`)).toReversed()).toEqual(
+        before
+          .filter((entry) => entry.host === host)
+          .map((entry) =>
+            isErased(entry) ? { ...entry, url: `${new URL(entry.url).origin}/[erased]` } : entry,
+          ),
+      )
+    }
+    expect((await service.get(`/report?host=${site.host}`)).hosts).toMatchObject([
+      {
+        requests: site.log.length,
+        breachCount: 0,
+        uncheckedRequests: 1,
+        erasedRequests: by === 'url' ? 1 : 2,
+      },
+    ])
+  },
+)
 
 test('erasure of one URL leaves another, even with the same body', async () => {
   const site = await service.site({ '*': html('<h1>Twin</h1>') })
@@ -305,6 +353,10 @@ describe('work under way at an erasure stores nothing, and says so', () => {
   async function expectNothingOf(marker, request, url) {
     const { job, page } = await service.crawl({ extract, ...request })
     expect(await tablesWith(marker)).toEqual([])
+    const logged = await service.list(`/jobs/${job.id}/requests`)
+    const asked = logged.filter(({ kind }) => kind === 'page').map((entry) => new URL(entry.url).pathname)
+    // The pages that a listing links to lose what it carried, and keep their URLs.
+    expect([...new Set(asked)]).toEqual(request.follow ? ['/[erased]', '/first', '/second'] : ['/[erased]'])
     expect(page(url)).toMatchObject({
       outcome: 'fetched',
       records: [],
@@ -364,4 +416,36 @@ describe('work under way at an erasure stores nothing, and says so', () => {
     })
     await expectNothingOf('In the browser', { urls: [site.url()], render: true }, site.url())
   })
+})
+
+test.for([
+  ['/Unsure', 'before'],
+  ['/Unsure', 'after'],
+  ['/door', 'before'],
+  ['/door', 'after'],
+])('a request that a lost worker may have sent for %s is erased %s the takeover', async ([path, when]) => {
+  const erase = () => eraseUrl(site.url(path))
+  let logged
+  const site = await service.site({
+    '/door': redirect('/Unsure'),
+    async '/Unsure'() {
+      if (when === 'before') await erase()
+      await takeLeases(
+        service.store.database,
+        [{ lane: site.host, use: 'turn' }],
+        service.clock.now() + 2 * LEASE_MS,
+      )
+      if (when === 'after') await erase()
+      logged = await service.list(`/hosts/${site.host}/requests`)
+      return html('Late')
+    },
+  })
+  const { id } = await service.post('/jobs', { urls: [site.url(path)] })
+  await until(() => logged)
+  await service.post(`/jobs/${id}/cancel`)
+  expect(logged[0]).toMatchObject({ error: 'possibly_sent', url: site.url('/[erased]') })
+  await until(async () =>
+    (await service.list(`/jobs/${id}/requests`)).every(({ error }) => error !== 'possibly_sent'),
+  )
+  expect(await loggedWith('Unsure')).toEqual([])
 })

@@ -17,7 +17,7 @@ async function retain(days) {
   await purgeDeletedJobs(service.store)
 }
 
-test("deleting a job removes its rows and the snapshots that only it used, and leaves the series' baseline", async () => {
+test('deleting a job removes its pages and the snapshots that only it used, and leaves its requests and the baseline', async () => {
   const site = await service.site({
     '/same': html('<h1>Same</h1>'),
     '/moving': (hit) => html(`<h1>Day ${Math.min(hit.nth, 2)}</h1>`),
@@ -27,7 +27,7 @@ test("deleting a job removes its rows and the snapshots that only it used, and l
   const { job, pages } = await service.crawl(request)
   await service.call('DELETE', `/jobs/${job.id}`)
   await purgeDeletedJobs(service.store)
-  expect(await tablesWith(job.id)).toEqual(['record_versions'])
+  expect(await tablesWith(job.id)).toEqual(['deleted_jobs', 'record_versions', 'requests'])
   expect(await Promise.all(pages.map(statusOfBody))).toEqual([200, 404])
   expect((await service.crawl(request)).job.counts.unchanged).toBe(2)
 })
@@ -134,4 +134,43 @@ test('a purge that is rejected goes on in smaller batches, and a job that cannot
   for (const { job } of [stuck, large]) await service.call('DELETE', `/jobs/${job.id}`)
   await expect(purgeDeletedJobs(service.store)).rejects.toThrow('query_canceled')
   expect(await Promise.all([stuck, large].map(({ pages }) => statusOfBody(pages[0])))).toEqual([200, 404])
+})
+
+test('retention takes requests by age, leaves those of a kept job, and the report says from when the log is whole', async () => {
+  const own = await startTestService()
+  onTestFinished(() => own.stop())
+  const site = await own.site({ '*': html('<h1>Logged</h1>') })
+  const retainOwn = async (days) => (await applyRetention(own.store, days), purgeDeletedJobs(own.store))
+  const deleted = await own.crawl({ urls: [site.url('/deleted')] })
+  await own.call('DELETE', `/jobs/${deleted.job.id}`)
+  const long = await own.crawl({ urls: [site.url('/long')] })
+  own.clock.advance(40 * DAY_MS)
+  await own.store.database.query('UPDATE jobs SET finished_at = $2 WHERE id = $1', [
+    long.job.id,
+    new Date(own.clock.now()),
+  ])
+  await own.crawl({ urls: [site.url('/recent')] })
+  await retainOwn(50)
+  expect(await own.get('/report')).toMatchObject({
+    requests: site.log.length,
+    logWholeSince: null,
+    warnings: [],
+  })
+
+  await retainOwn(30)
+  await retainOwn(365)
+  const logged = await own.list(`/hosts/${site.host}/requests`)
+  expect(logged.flatMap(({ kind, url }) => (kind === 'page' ? url : []))).toEqual(
+    ['/recent', '/long'].map(site.url),
+  )
+  expect(await tablesHolding(own.store.database, deleted.job.id)).toEqual([])
+  const report = await own.get('/report')
+  expect(report).toMatchObject({ logCutBy: 'retention', warnings: [{ code: 'log_not_whole' }] })
+  expect(Math.round((own.clock.now() - Date.parse(report.logWholeSince)) / DAY_MS)).toBe(30)
+  expect((await own.get(`/report?from=${report.logWholeSince}`)).warnings).toEqual([])
+  expect(await own.get('/report?format=html')).toContain('Warning: The request log is whole only from')
+  expect(await own.get(`/jobs/${long.job.id}/report`)).toMatchObject({
+    requests: 1,
+    warnings: [{ code: 'log_not_whole' }],
+  })
 })

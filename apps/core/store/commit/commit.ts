@@ -30,7 +30,7 @@ import { saveLeftLinks } from './left-links.ts'
 import { admitNextPages, endListings } from './listings.ts'
 import { loadHostCounters, lockJobs } from './lock-jobs.ts'
 import { savePages } from './pages.ts'
-import { logRequests, saveHostStates } from './request-log.ts'
+import { logRenderedPages, logRequests, saveHostStates } from './request-log.ts'
 import { saveUpdates } from './save-jobs.ts'
 import { saveSources } from './sources.ts'
 import { takeUpInputs } from './take-up-inputs.ts'
@@ -196,6 +196,15 @@ async function updateHosts(
   return markDue(sql, dueHosts, now)
 }
 
+/** Logs requests whose results cannot be committed yet. */
+export async function logWithoutResults({ database }: Store, commits: TaskCommit[]): Promise<void> {
+  if (!commits.some(({ sent }) => sent)) return
+  await database.sqlTransaction(async (sql) => {
+    await sql.query(SHARE_ERASURE_LOCK)
+    await logRequests(sql, await withoutErased(sql, commits))
+  })
+}
+
 /** Writes the results of many lanes in one transaction. */
 export async function commitBatch(
   { database, queue, clock }: Store,
@@ -229,7 +238,8 @@ export async function commitBatch(
       sql,
       effectsOf(commits, 'save_site_file').map(({ file }) => file),
     )
-    await logRequests(sql, commits)
+    await logRequests(sql, commits, new Set(counted))
+    await logRenderedPages(sql, counted)
     return {
       commits,
       counted: new Set(counted),

@@ -1,28 +1,96 @@
-import type { TaskCommit } from '../../jobs/task-commit.ts'
+import { hostOf } from '../../host-name.ts'
+import { effectsOf, type SentRequest, type TaskCommit } from '../../jobs/task-commit.ts'
+import { keyOf } from '../../keys.ts'
+import type { RedactionCounts } from '../../reading/reading.ts'
+import { withoutFragment } from '../../reading/urls.ts'
 import type { Sql } from '../db/database.ts'
-import { timestamp, toJson } from '../db/rows.ts'
+import type { InMs, Row } from '../db/models.ts'
+import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
+import { ERASED_PATH } from '../erasure/requests.ts'
 import { lockedHosts } from '../hosts/mark-due.ts'
+
+type Entry = Omit<InMs<Row<'Request'>>, 'isRendered'>
+
+function removedBy({ notes }: TaskCommit): Partial<RedactionCounts> {
+  return Object.fromEntries(Object.entries(notes?.removed ?? {}).filter(([, count]) => count > 0))
+}
+
+function sharedLaneOf({ lane }: SentRequest): Row<'SharedLane'> | null {
+  if (!lane || lane.hosts.length < 2) return null
+  const hosts = lane.hosts.toSorted()
+  return { key: keyOf(lane.name, ...hosts), name: lane.name, hosts }
+}
+
+function addressOf({
+  logEntry: { url, posted },
+  source,
+  isErased = false,
+}: SentRequest): Pick<Entry, 'url' | 'posted' | 'sourceHost' | 'sourceKey' | 'isErased'> {
+  const address = { url, posted, sourceHost: null, sourceKey: null, isErased }
+  if (isErased) return { ...address, url: new URL(url).origin + ERASED_PATH, posted: posted && [] }
+  if (source === undefined) return address
+  return { ...address, sourceHost: hostOf(source), sourceKey: keyOf(withoutFragment(source)) }
+}
+
+async function saveSharedLanes(sql: Sql, lanes: Row<'SharedLane'>[]): Promise<void> {
+  if (lanes.length === 0) return
+  await sql.query(
+    `INSERT INTO shared_lanes (key, name, hosts)
+     SELECT * FROM json_to_recordset($1) AS l(key uuid, name text, hosts text[]) ON CONFLICT DO NOTHING`,
+    [toJson(inKeyOrder(lanes, ({ key }) => key))],
+  )
+}
 
 /**
  * An entry that is sent again, after a failed commit or a lost answer, is logged once.
- * The last request of a deleted job stays in the host's log, with no job.
+ * It gets its count of personal data when its result is among those `counted`.
  */
-export async function logRequests(sql: Sql, commits: TaskCommit[]): Promise<void> {
-  const entries = commits.flatMap(({ sent, jobId, host }) => (sent ? { ...sent.logEntry, jobId, host } : []))
-  if (entries.length === 0) return
+export async function logRequests(sql: Sql, commits: TaskCommit[], counted?: Set<TaskCommit>): Promise<void> {
+  const entries = new Map<string, Entry>()
+  const lanes: Row<'SharedLane'>[] = []
+  for (const commit of commits) {
+    const { sent, jobId, host } = commit
+    if (!sent) continue
+    const lane = sharedLaneOf(sent)
+    if (lane) lanes.push(lane)
+    const facts = {
+      jobId,
+      host,
+      laneKey: lane?.key ?? null,
+      removed: counted?.has(commit) ? removedBy(commit) : {},
+    }
+    entries.set(sent.logEntry.id, { ...sent.logEntry, ...addressOf(sent), ...facts })
+  }
+  if (entries.size === 0) return
+  await saveSharedLanes(sql, lanes)
   await sql.query(
     `INSERT INTO requests (id, job_id, host, kind, method, posted, url, user_agent, started_at, duration_ms, http_status,
-                           error, bytes, saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id)
-     SELECT id, (SELECT id FROM jobs WHERE id = r."jobId" AND deleted_at IS NULL), host, kind, method, posted, url, "userAgent",
+                           error, bytes, saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id,
+                           lane_key, removed, source_host, source_key, is_erased)
+     SELECT id, "jobId", host, kind, method, posted, url, "userAgent",
             ${timestamp('"startedAt"')}, "durationMs", "httpStatus", error, bytes,
-            "savedBytes", "waitedMs", "waitReason", least("requiredMs", 2e9), "spacingMs", "holdMs", "robotsId"
+            "savedBytes", "waitedMs", "waitReason", least("requiredMs", 2e9), "spacingMs", "holdMs", "robotsId",
+            "laneKey", removed, "sourceHost", "sourceKey", "isErased"
      FROM json_to_recordset($1) AS r(id uuid, "jobId" uuid, host text, kind text, method text, posted json,
        url text, "userAgent" text,
        "startedAt" float8, "durationMs" float8, "httpStatus" int, error text, bytes int, "savedBytes" int, "waitedMs" float8,
-       "waitReason" text, "requiredMs" float8, "spacingMs" int, "holdMs" float8, "robotsId" uuid)
-     ON CONFLICT DO NOTHING`,
-    [toJson(entries)],
+       "waitReason" text, "requiredMs" float8, "spacingMs" int, "holdMs" float8, "robotsId" uuid,
+       "laneKey" uuid, removed json, "sourceHost" text, "sourceKey" uuid, "isErased" bool)
+     ON CONFLICT (id) DO UPDATE SET removed = excluded.removed WHERE excluded.removed::text <> '{}'`,
+    [toJson([...entries.values()])],
   )
+}
+
+/** A rendered page is read long after its document's request was logged, so that entry is completed now. */
+export async function logRenderedPages(sql: Sql, counted: TaskCommit[]): Promise<void> {
+  for (const commit of counted) {
+    if (commit.askedAt === undefined || effectsOf([commit], 'fetched').length === 0) continue
+    await sql.query(
+      `UPDATE requests SET is_rendered = true, removed = $4
+       WHERE host = $1 AND started_at = ${timestamp('$2')} AND job_id IS NOT DISTINCT FROM $3 AND kind = 'page'`,
+      [commit.host, commit.askedAt, commit.jobId, toJson(removedBy(commit))],
+    )
+  }
 }
 
 /** The end of a response counts whoever reports it. Only the lease's holder sets the host's memory and pause. */

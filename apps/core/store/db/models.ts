@@ -29,7 +29,7 @@ import type { WaitReason } from '../../politeness/pace.ts'
 import type { HostPolicy } from '../../politeness/policy.ts'
 import type { FieldRecord, FieldValue } from '../../reading/extract/rules.ts'
 import type { Pager } from '../../reading/navigation/navigation.ts'
-import type { BodyFacts, PackedBody, Reading } from '../../reading/reading.ts'
+import type { BodyFacts, PackedBody, Reading, RedactionCounts } from '../../reading/reading.ts'
 import type { Sitemap } from '../../reading/sitemap/sitemap.ts'
 import type { ChangeKind, FieldChange, RecordCounts, RecordState } from '../../records/record.ts'
 import type { RecordRules } from '../../records/sighting.ts'
@@ -79,7 +79,10 @@ interface Columns {
     method: CrawlRequest['method']
     posted: string[] | null
     waitReason: WaitReason
+    removed: Partial<RedactionCounts> | null
   }
+  DeletedJob: Pick<JobSpec, 'purpose' | 'personalData'>
+  LogCut: { cause: 'upgrade' | 'retention' }
   Body: PackedBody
   Snapshot: { headers: Record<string, string> }
   CacheEntry: {

@@ -8,6 +8,7 @@ import { deleteWhere } from '../retention/batches.ts'
 import type { Store } from '../store.ts'
 import { eraseCarried, eraseSnapshots, eraseVersions, eraseVersionsFrom } from './pages.ts'
 import { eraseRecords, eraseRecordsByKey } from './records.ts'
+import { eraseRequests } from './requests.ts'
 import { stopWorkUnderWay } from './under-way.ts'
 
 // Each row that leads to more content is deleted after that content. So an erasure that is cut short can be repeated.
@@ -81,6 +82,7 @@ async function eraseContent(store: Store, set: UrlSet): Promise<void> {
   await eraseRecords(database, set)
   const ledHere = { finalHost: set.host, finalKey: { in: keysOf(set) } }
   await followSources(database, ledHere, (sources) => eraseReadFrom(database, sources))
+  await eraseRequests(database, set)
 }
 
 /**

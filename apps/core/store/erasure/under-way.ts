@@ -109,16 +109,24 @@ export async function withoutErased(sql: Sql, commits: TaskCommit[]): Promise<Ta
     [Math.min(...commits.map(startOf))],
   )
   const erasedAt = new Map(rows.map(({ key, at }) => [key, at]))
-  const isErased = (commit: TaskCommit): boolean => {
-    const task = commit.consumes
-    if (task?.state.lineage?.isErased) return true
-    if (!task || rows.length === 0) return false
-    const names = [task.url, sourceOf(task)].flatMap((url) => [url, hostOf(url)])
-    return names.some((name) => (erasedAt.get(keyOf(name)) ?? -Infinity) > startOf(commit))
-  }
-  return commits.map((commit) =>
-    isErased(commit)
-      ? { ...commit, finding: undefined, effects: commit.effects.flatMap(withoutContent) }
-      : commit,
-  )
+  const wasErased = (commit: TaskCommit, urls: string[]): boolean =>
+    rows.length > 0 &&
+    urls
+      .flatMap((url) => [url, hostOf(url)])
+      .some((name) => (erasedAt.get(keyOf(name)) ?? -Infinity) > startOf(commit))
+
+  return commits.map((commit) => {
+    const { consumes: task, sent } = commit
+    const isMarked = task?.state.lineage?.isErased === true
+    const urls = task ? [task.url, sourceOf(task)] : []
+    let kept = commit
+    if (isMarked || wasErased(commit, urls))
+      kept = { ...kept, finding: undefined, effects: commit.effects.flatMap(withoutContent) }
+    if (!sent) return kept
+    // A marked task that is still at its own URL has lost only what was carried to it.
+    const isUrlErased =
+      (isMarked && sent.source !== undefined) ||
+      wasErased(commit, [...urls, sent.logEntry.url, sent.source ?? sent.logEntry.url])
+    return isUrlErased ? { ...kept, sent: { ...sent, isErased: true } } : kept
+  })
 }

@@ -2,11 +2,23 @@ import { POSSIBLY_SENT } from '../../jobs/task-commit.ts'
 import { LONGEST_LANE_DELAY_MS } from '../../politeness/pace.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
+import { erasedUrl } from '../erasure/requests.ts'
 
 /** SQL for the end of an entry's id, which names the lease that ran out so that its holder can find the entry. */
 function leaseTag(lease: string): string {
   return `left(md5(${lease}.host || ' ' || ${lease}.fence), 12)`
 }
+
+/** SQL for keyOf. */
+function key(text: string): string {
+  return `left(encode(sha256(convert_to(${text}, 'UTF8')), 'hex'), 32)::uuid`
+}
+
+/** Whether the task's URL, or the one that led to it, was erased while the request may have been under way. */
+const IS_ERASED = `(t.source IS NOT NULL AND t.state->'lineage'->'isErased' IS NOT NULL) OR (
+  SELECT true FROM erasures
+  WHERE key IN (${['t.url', 'x.host', 't.source', 'p.host'].map(key).join(', ')})
+    AND at > coalesce(x.last_response_at, j.created_at) LIMIT 1) IS NOT NULL`
 
 /** When the job's own spacing let it ask for its next page at the host. */
 const READY_AT = `w.last_page_at + interval '1 ms' * greatest(w.spread_ms,
@@ -21,14 +33,19 @@ const READY_AT = `w.last_page_at + interval '1 ms' * greatest(w.spread_ms,
 export function logPossiblySent(expired: string, id: string): string {
   return `
     INSERT INTO requests (id, job_id, host, kind, method, url, user_agent, started_at, duration_ms, error, bytes,
-                          wait_reason, required_ms)
+                          wait_reason, required_ms, is_erased, source_host, source_key)
     SELECT DISTINCT ON (x.host) (left(${id}::text, 24) || ${leaseTag('x')})::uuid, w.job_id, x.host, t.kind,
-           CASE WHEN t.state->'post' IS NULL THEN 'GET' ELSE 'POST' END, split_part(t.url, '#', 1), '', x.lease_until,
-           0, '${POSSIBLY_SENT}', 0, 'takeover', 0
+           CASE WHEN t.state->'post' IS NULL THEN 'GET' ELSE 'POST' END,
+           CASE WHEN e.is_erased THEN ${erasedUrl('t.url')} ELSE t.url END, '', x.lease_until,
+           0, '${POSSIBLY_SENT}', 0, 'takeover', 0, e.is_erased,
+           CASE WHEN NOT e.is_erased THEN p.host END, CASE WHEN NOT e.is_erased THEN ${key('t.source')} END
     FROM (${expired}) x,
     LATERAL (SELECT * FROM job_hosts WHERE host = x.host AND open OFFSET 0) w,
     LATERAL (SELECT spec, created_at, paused_at FROM jobs WHERE id = w.job_id LIMIT 1) j,
-    LATERAL (SELECT kind, url, state FROM tasks WHERE job_id = w.job_id AND host = x.host ORDER BY rank, id LIMIT 1) t
+    LATERAL (SELECT kind, split_part(url, '#', 1) AS url, split_part(state->>'source', '#', 1) AS source, state, page_id
+             FROM tasks WHERE job_id = w.job_id AND host = x.host ORDER BY rank, id LIMIT 1) t,
+    LATERAL (SELECT (SELECT host FROM pages WHERE id = t.page_id AND t.source IS NOT NULL) AS host) p,
+    LATERAL (SELECT ${IS_ERASED} AS is_erased OFFSET 0) e
     WHERE t.kind <> 'inputs' AND j.created_at < x.lease_until AND coalesce(j.paused_at > x.last_response_at, true)
     ORDER BY x.host, (w.busy_until IS NOT NULL OR ${READY_AT} > x.lease_until) IS TRUE,
              coalesce(w.last_request_at, j.created_at)`

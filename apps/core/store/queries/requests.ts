@@ -1,3 +1,4 @@
+import type { RequestLogEntry } from '../../jobs/task-commit.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import {
@@ -13,7 +14,10 @@ import {
   type Slice,
 } from './listing.ts'
 
-export type RequestView = Omit<Row<'Request'>, 'id' | 'posted' | 'userAgent' | 'savedBytes' | 'spacingMs'>
+export type RequestView = Pick<Row<'Request'>, 'jobId' | 'host'> &
+  Omit<RequestLogEntry, 'id' | 'posted' | 'userAgent' | 'savedBytes' | 'spacingMs' | 'startedAt'> & {
+    startedAt: Date
+  }
 
 const REQUEST_COLUMNS = `
   job_id as "jobId", host, kind, method, url, started_at as "startedAt",

@@ -5,6 +5,8 @@ import type { Sql } from '../db/database.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { deleteWhere, inBatches } from './batches.ts'
 import { DAY_MS, expirePageVersions } from './expire-history.ts'
+import { expireRequests, hasRequests } from './expire-requests.ts'
+import { JOB_USE } from '../queries/logged-jobs.ts'
 import type { Row } from '../db/models.ts'
 import { timestamp } from '../db/rows.ts'
 
@@ -52,7 +54,18 @@ function purgePages(
   })
 }
 
-/** Removes the rows of deleted jobs. The job's own row goes last, so a purge that is cut short goes on later. */
+/** The job's requests stay in the log, so what they were for stays too. Its last request may not be logged yet. */
+async function replaceJobRow(sql: Sql, id: string): Promise<void> {
+  await sql.query(
+    `WITH gone AS (DELETE FROM jobs WHERE id = $1 RETURNING *)
+     INSERT INTO deleted_jobs (id, name, purpose, personal_data, legal_basis, finished_at)
+     SELECT id, name, ${JOB_USE}, coalesce(finished_at, deleted_at) FROM gone
+     WHERE NOT expired OR ${hasRequests('$1')}`,
+    [id],
+  )
+}
+
+/** Removes the rows of deleted jobs, except their requests. The job's own row goes last, so a purge that is cut short goes on later. */
 export async function purgeDeletedJobs(
   store: Store,
   { retainHistoryDays }: Retention = {},
@@ -69,7 +82,6 @@ export async function purgeDeletedJobs(
     await inBatches((take) => purgePages(store, job, retainHistoryDays, take), signal)
     for (const table of [
       'deliveries',
-      'requests',
       'job_sitemaps',
       'left_links',
       'job_entries',
@@ -79,7 +91,7 @@ export async function purgeDeletedJobs(
       await deleteWhere(database, table, 'job_id = $1', [job.id], signal)
     }
     if (signal?.aborted) return
-    await database.prisma.job.deleteMany({ where: { id: job.id } })
+    await replaceJobRow(database, job.id)
   })
 }
 
@@ -99,7 +111,7 @@ export async function applyRetention(store: Store, days: number, signal?: AbortS
        AND NOT EXISTS (SELECT FROM pending_alerts WHERE job_id = j.id)`,
     [before, now],
   )
-  await deleteWhere(database, 'requests', `job_id IS NULL AND started_at < ${cutOff}`, [before], signal)
+  await expireRequests(database, before, signal)
   const isOldAlert = `job_id IS NULL AND status <> 'pending' AND created_at < ${cutOff}`
   await deleteWhere(database, 'deliveries', isOldAlert, [before], signal)
   const isOldRun = `schedule_id = ANY(ARRAY(SELECT id FROM schedules)) AND slot < ${cutOff}`

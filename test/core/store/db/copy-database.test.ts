@@ -17,10 +17,12 @@ const ROWS = `
     ('infinity', NULL, '', NULL, NULL);
   INSERT INTO a_child (parent, bytes) SELECT 1, decode(repeat('00ff5c22', 300000), 'hex') FROM generate_series(1, 3);
   INSERT INTO a_child (parent, bytes) SELECT 2, int4send(n) FROM generate_series(1, 4500) n;
-  INSERT INTO hosts (host, lane, last_response_at) VALUES ('shop.example', 'shop.example', '2026-03-01 12:00:00.000001+00')`
+  INSERT INTO hosts (host, lane, last_response_at) VALUES ('shop.example', 'shop.example', '2026-03-01 12:00:00.000001+00');
+  INSERT INTO shared_lanes VALUES (gen_random_uuid(), 'server', '{a.example,shop.example}');
+  INSERT INTO log_cuts VALUES ('upgrade', now())`
 
 async function contents(pool) {
-  const digests = ['"Z parent"', 'a_child', 'hosts'].map(
+  const digests = ['"Z parent"', 'a_child', 'hosts', 'shared_lanes', 'log_cuts'].map(
     (table) => `(SELECT md5(string_agg(t::text, '' ORDER BY t::text COLLATE "C")) FROM ${table} t)`,
   )
   return (await pool.query({ text: `SELECT ${digests.join()}`, rowMode: 'array' })).rows[0]
@@ -69,7 +71,7 @@ describe.skipIf(!hasPostgres)('copying the embedded database', () => {
     const target = await migratedDatabase()
     await target.query('ALTER TABLE a_child ADD CONSTRAINT small CHECK (id < 4400)')
     await expect(copyDatabase(source.pool, target)).rejects.toThrow('small')
-    expect(await contents(target)).toEqual([null, null, null])
+    expect(await contents(target)).toEqual([null, null, null, null, null])
     await target.query('ALTER TABLE a_child DROP CONSTRAINT small')
     await copyDatabase(source.pool, target)
     expect(await contents(target)).toEqual(await contents(source.pool))
