@@ -1,16 +1,14 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises'
 import { MOST_POSTED_FIELDS } from '../jobs/posted-fields.ts'
-import { POSSIBLY_SENT } from '../jobs/task-commit.ts'
-import type { RobotsLine } from '../politeness/robots.ts'
-import type { LogEntry } from '../store/queries/conduct.ts'
+import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
+import type { Row } from '../store/db/models.ts'
+import type { LoggedJob } from '../store/queries/logged-jobs.ts'
+import type { LogEntry } from '../store/queries/packed-entries.ts'
+import type { Checked } from './conduct/robots-check.ts'
+import { tenths, TIMING_KINDS, type Fault, type Gap, type Waits } from './conduct/waits.ts'
 
-export const BREACH_KINDS = ['overlap', 'pause', 'hold', 'spacing', 'robots'] as const
+export const BREACH_KINDS = [...TIMING_KINDS, 'robots'] as const
 
-/** The log's times come from several machines' readings of the database's clock. */
-export const TOLERANCE_MS = 2
 export const MOST_EXAMPLES = 20
-/** Checking a long log against a long robots.txt must not keep the API from answering. */
-const YIELD_EVERY_MS = 20
 
 export interface Breach {
   kind: (typeof BREACH_KINDS)[number]
@@ -28,15 +26,32 @@ export interface Setback {
   waitedMs: number | null
 }
 
-/** The POSTs to one address, whatever their query. */
+/** The POSTs, or the forms sent by GET, to one address, whatever their query. */
 export interface Posts {
   url: string
   count: number
   fields: string[]
 }
 
-/** What the request log shows of one job at one host. */
+export interface LaneShared {
+  name: string
+  hostCount: number
+  hosts: string[]
+}
+
+/** The requests of the jobs that had one purpose and treated personal data alike. All is null for those of no job. */
+export interface Use {
+  purpose: LoggedJob['purpose'] | null
+  personalData: LoggedJob['personalData'] | null
+  legalBasis: string | null
+  requests: number
+  jobs: Pick<LoggedJob, 'id' | 'name' | 'isDeleted'>[]
+  hasMoreJobs: boolean
+}
+
+/** What the request log shows at one host, of one job or of all. */
 export interface Audit {
+  host: string
   userAgents: string[]
   requests: number
   firstRequestAt: Date | null
@@ -56,110 +71,167 @@ export interface Audit {
   possiblySent: { url: string; at: Date }[]
   postCount: number
   posts: Posts[]
+  getFormCount: number | null
+  getForms: Posts[]
+  renderedPages: number | null
+  sharedLanes: LaneShared[]
+  erasedRequests: number
+  olderRequests: number
   walls: number
   bytes: number
   notModified: number
   savedBytes: number
 }
 
-/** The line of robots.txt that closes a request's URL: null if none does, undefined if the file is not kept. */
-export type ClosingLine = (entry: LogEntry) => RobotsLine | null | undefined
-
-/** The waits that earlier requests, of any job, require before the next one. */
-interface Past {
-  latestEnd: number
-  holdEnd: number
-  ownPageEnd: number
-  /** The job's last refused request, kept until the next request shows how long the wait was. */
-  refusal: Setback | null
+/** An audit that is being made, with what each kind of report adds to it. */
+export interface Tally {
+  audit: Audit
+  robotsIds: Set<string>
+  /** Null until a request is met whose entry can say. */
+  removed: RedactionCounts | null
+  uses: Use[]
+  laneKeys: Set<string>
+  /** The last request, if it was refused. It is kept until the next shows how long the wait was. */
+  refused: { refusal: Setback; gap: Gap } | null
 }
 
-function tenths(ms: number): number {
-  return Math.round(ms * 10) / 10
-}
+/** A URL of the log, or a line of robots.txt, is a slice of a long text and would keep all of that in memory. */
+const copied: (text: string) => string = structuredClone
 
-function timingFaults(entry: LogEntry, past: Past): [Breach['kind'], string][] {
-  const start = entry.start + TOLERANCE_MS
-  const faults: [Breach['kind'], string][] = []
-  const pause = tenths(entry.start - past.latestEnd)
-  if (start < past.latestEnd) {
-    faults.push(['overlap', `It began ${-pause} ms before the previous request had ended.`])
-  } else if (start < past.latestEnd + entry.requiredMs) {
-    faults.push([
-      'pause',
-      `It began after a pause of ${pause} ms, where ${entry.requiredMs} ms were required.`,
-    ])
-  }
-  if (start < past.holdEnd) {
-    faults.push(['hold', `It began ${tenths(past.holdEnd - entry.start)} ms before the end of a hold.`])
-  }
-  if (entry.kind === 'page' && entry.spacingMs !== null && start < past.ownPageEnd + entry.spacingMs) {
-    const gap = tenths(entry.start - past.ownPageEnd)
-    faults.push([
-      'spacing',
-      `It began ${gap} ms after the job's last page, which asks for ${entry.spacingMs} ms.`,
-    ])
-  }
-  return faults
-}
-
-function noteBreaches(audit: Audit, entry: LogEntry, past: Past, closingLine: ClosingLine): void {
-  const faults = timingFaults(entry, past)
+function noteBreaches(audit: Audit, entry: Checked, timing: Fault[]): void {
+  const faults: Pick<Breach, 'kind' | 'message'>[] = timing
+  const line = entry.closedBy
   if (entry.kind !== 'robots') {
-    const line = closingLine(entry)
     if (line === undefined) audit.uncheckedRequests++
     else audit.checkedRequests++
-    if (line) faults.push(['robots', `Line ${line.line} of robots.txt closes it: ${line.text}`])
+    if (line)
+      faults.push({ kind: 'robots', message: `Line ${line.line} of robots.txt closes it: ${line.text}` })
   }
-  for (const [kind, message] of faults) {
+  for (const { kind, message } of faults) {
     audit.breachCount++
     if (kind === 'overlap') audit.overlaps++
     if (audit.breaches.length === MOST_EXAMPLES) continue
-    audit.breaches.push({ kind, url: entry.url, at: new Date(entry.start), message })
+    audit.breaches.push({ kind, url: copied(entry.url), at: new Date(entry.start), message: copied(message) })
   }
 }
 
-function noteTraffic(audit: Audit, entry: LogEntry, past: Past): void {
+function noteTraffic(audit: Audit, entry: LogEntry, pauseMs: number | null): void {
   audit.requests++
-  audit.lastRequestAt = new Date(entry.start)
-  audit.firstRequestAt ??= audit.lastRequestAt
+  audit.firstRequestAt ??= new Date(entry.start)
+  audit.lastRequestAt ??= new Date(0)
+  audit.lastRequestAt.setTime(entry.start)
   if (!audit.userAgents.includes(entry.userAgent)) audit.userAgents.push(entry.userAgent)
-  if (past.latestEnd > -Infinity) {
-    audit.shortestPauseMs = Math.min(audit.shortestPauseMs ?? Infinity, tenths(entry.start - past.latestEnd))
-  }
+  if (pauseMs !== null) audit.shortestPauseMs = Math.min(audit.shortestPauseMs ?? Infinity, pauseMs)
   audit.requiredPauseMs = Math.max(audit.requiredPauseMs ?? 0, entry.requiredMs, entry.spacingMs ?? 0)
   audit.pageSpacingMs = entry.spacingMs ?? audit.pageSpacingMs
   audit.walls += Number(entry.error === 'wall')
   audit.bytes += entry.bytes
   audit.notModified += Number(entry.httpStatus === 304)
   audit.savedBytes += entry.savedBytes ?? 0
+  audit.erasedRequests += Number(entry.isErased)
 }
 
-function notePost(audit: Audit, { url: sent, posted }: LogEntry): void {
-  audit.postCount++
+function noteForm(known: Posts[], { url: sent, posted }: LogEntry): void {
   const url = sent.replace(/[?;].*/, '')
-  const posts = audit.posts.find((known) => known.url === url) ?? { url, count: 0, fields: [] }
-  if (posts.count++ === 0 && audit.posts.length < MOST_EXAMPLES) audit.posts.push(posts)
+  const posts = known.find((each) => each.url === url) ?? { url: copied(url), count: 0, fields: [] }
+  if (posts.count++ === 0 && known.length < MOST_EXAMPLES) known.push(posts)
   posts.fields = [...new Set([...posts.fields, ...(posted ?? [])])].slice(0, MOST_POSTED_FIELDS)
 }
 
-function noteRefusal(audit: Audit, entry: LogEntry): Setback | null {
-  const { url, httpStatus, error, holdMs } = entry
+/** Only entries from format 6 on have these facts, and `removed` tells them from the others. */
+function noteReading(tally: Tally, entry: LogEntry): void {
+  const { audit } = tally
+  if (entry.removed === null) {
+    audit.olderRequests++
+    return
+  }
+  const removed = (tally.removed ??= { ...NOTHING_REMOVED })
+  removed.emails += entry.removed.emails ?? 0
+  removed.phones += entry.removed.phones ?? 0
+  removed.persons += entry.removed.persons ?? 0
+  removed.selected += entry.removed.selected ?? 0
+  const isGetForm = entry.method !== 'POST' && entry.posted !== null
+  if (isGetForm) noteForm(audit.getForms, entry)
+  audit.getFormCount = (audit.getFormCount ?? 0) + Number(isGetForm)
+  audit.renderedPages = (audit.renderedPages ?? 0) + Number(entry.isRendered)
+}
+
+function noteUse(uses: Use[], job: LoggedJob | undefined): void {
+  const { purpose = null, personalData = null } = job ?? {}
+  const useWith = (basis: string | null): Use | undefined =>
+    uses.find(
+      (use) => use.purpose === purpose && use.personalData === personalData && use.legalBasis === basis,
+    )
+  let legalBasis = job?.legalBasis ?? null
+  // Past the limit, further legal bases are counted together, without their text.
+  if (uses.length >= MOST_EXAMPLES && !useWith(legalBasis)) legalBasis = null
+  const use = useWith(legalBasis) ?? {
+    purpose,
+    personalData,
+    legalBasis,
+    requests: 0,
+    jobs: [],
+    hasMoreJobs: false,
+  }
+  if (use.requests++ === 0) uses.push(use)
+  if (!job || use.hasMoreJobs || use.jobs.findLast(({ id }) => id === job.id)) return
+  if (use.jobs.length === MOST_EXAMPLES) use.hasMoreJobs = true
+  else use.jobs.push({ id: job.id, name: job.name, isDeleted: job.isDeleted })
+}
+
+function noteLane({ audit, laneKeys }: Tally, { key, name, hosts }: Row<'SharedLane'>): void {
+  if (laneKeys.has(key) || laneKeys.size === MOST_EXAMPLES) return
+  laneKeys.add(key)
+  audit.sharedLanes.push({ name, hostCount: hosts.length, hosts: hosts.slice(0, MOST_EXAMPLES) })
+}
+
+function noteRefusal(audit: Audit, entry: LogEntry): Tally['refused'] {
+  const { httpStatus, error, holdMs } = entry
   const isRefusal = Boolean(holdMs) || httpStatus === 403 || httpStatus === 429 || (httpStatus ?? 0) >= 500
   if (!isRefusal) return null
-  const at = new Date(entry.start)
+  const [url, at] = [entry.url, new Date(entry.start)]
   const refusal = { url, at, httpStatus, error, holdMs: holdMs && tenths(holdMs), waitedMs: null }
-  audit.refusalCount++
-  if (audit.refusals.length < MOST_EXAMPLES) audit.refusals.push(refusal)
-  return refusal
+  if (audit.refusalCount++ >= MOST_EXAMPLES) return { refusal, gap: {} }
+  const example = structuredClone(refusal)
+  audit.refusals.push(example)
+  return { refusal: example, gap: {} }
 }
 
-function notePossiblySent(audit: Audit, { url, start }: LogEntry): void {
-  if (audit.possiblySentCount++ < MOST_EXAMPLES) audit.possiblySent.push({ url, at: new Date(start) })
+/** Counts a request, checks it against those before it, and adds it to them. */
+export function noteRequest(
+  tally: Tally,
+  entry: Checked,
+  { job, lane }: { job: LoggedJob | undefined; lane: Row<'SharedLane'> | undefined },
+  waits: Waits,
+): void {
+  const { audit, robotsIds, refused } = tally
+  const { faults, pauseMs } = waits.check(entry, lane)
+  noteBreaches(audit, entry, faults)
+  noteTraffic(audit, entry, pauseMs)
+  noteReading(tally, entry)
+  noteUse(tally.uses, job)
+  if (lane) noteLane(tally, lane)
+  if (entry.robotsId !== null) robotsIds.add(entry.robotsId)
+  if (entry.method === 'POST') {
+    audit.postCount++
+    noteForm(audit.posts, entry)
+  }
+  tally.refused = noteRefusal(audit, entry)
+  waits.note(entry, tally.refused?.gap)
+  if (refused) {
+    refused.refusal.waitedMs = refused.gap.ms ?? 0
+    audit.waitedAfterRefusalsMs += Math.round(refused.refusal.waitedMs)
+  }
 }
 
-function emptyAudit(): Audit {
-  return {
+export function notePossiblySent({ audit }: Tally, { url, start }: LogEntry): void {
+  if (audit.possiblySentCount++ < MOST_EXAMPLES)
+    audit.possiblySent.push({ url: copied(url), at: new Date(start) })
+}
+
+export function emptyTally(host: string): Tally {
+  const audit: Audit = {
+    host,
     userAgents: [],
     requests: 0,
     firstRequestAt: null,
@@ -179,47 +251,22 @@ function emptyAudit(): Audit {
     possiblySent: [],
     postCount: 0,
     posts: [],
+    getFormCount: null,
+    getForms: [],
+    renderedPages: null,
+    sharedLanes: [],
+    erasedRequests: 0,
+    olderRequests: 0,
     walls: 0,
     bytes: 0,
     notModified: 0,
     savedBytes: 0,
   }
+  return { audit, robotsIds: new Set(), removed: null, uses: [], laneKeys: new Set(), refused: null }
 }
 
-/**
- * Walks one host's log in order of start. Pauses are worked out from starts and durations, never
- * taken from what a worker said that it had waited, so a worker's mistake shows.
- */
-export async function auditLog(log: AsyncIterable<LogEntry[]>, closingLine: ClosingLine): Promise<Audit> {
-  const audit = emptyAudit()
-  const past: Past = { latestEnd: -Infinity, holdEnd: -Infinity, ownPageEnd: -Infinity, refusal: null }
-  let yieldedAt = performance.now()
-  for await (const entries of log) {
-    for (const entry of entries) {
-      if (performance.now() - yieldedAt > YIELD_EVERY_MS) {
-        await yieldToEventLoop()
-        yieldedAt = performance.now()
-      }
-      // Its times are not known, so it is no part of any other figure.
-      if (entry.error === POSSIBLY_SENT) {
-        if (entry.isOwn) notePossiblySent(audit, entry)
-        continue
-      }
-      if (past.refusal) {
-        past.refusal.waitedMs = tenths(Math.max(0, entry.start - past.latestEnd))
-        audit.waitedAfterRefusalsMs += Math.round(past.refusal.waitedMs)
-      }
-      if (entry.isOwn) {
-        noteBreaches(audit, entry, past, closingLine)
-        noteTraffic(audit, entry, past)
-        if (entry.method === 'POST') notePost(audit, entry)
-      }
-      const end = entry.start + entry.durationMs
-      past.refusal = entry.isOwn ? noteRefusal(audit, entry) : null
-      past.latestEnd = Math.max(past.latestEnd, end)
-      if (entry.holdMs) past.holdEnd = Math.max(past.holdEnd, end + entry.holdMs)
-      if (entry.isOwn && entry.kind === 'page') past.ownPageEnd = end
-    }
-  }
-  return audit
+/** Where nothing was sent, the figures that no entry gave are zero, and not unknown. */
+export function settled(tally: Tally): Tally {
+  if (tally.audit.requests > 0) return tally
+  return { ...tally, audit: { ...tally.audit, getFormCount: 0, renderedPages: 0 }, removed: NOTHING_REMOVED }
 }

@@ -1,29 +1,41 @@
 import type { JobStatus } from '../jobs/outcomes.ts'
 import type { JobSpec } from '../jobs/spec.ts'
 import type { TermsReview } from '../politeness/policy.ts'
-import { checkRobots, parseRobots, productTokenOf, type Robots } from '../politeness/robots.ts'
 import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
-import type { Db } from '../store/db/database.ts'
+import type { Database } from '../store/db/database.ts'
+import type { Row } from '../store/db/models.ts'
 import {
-  hostSpans,
-  logDuring,
+  hostsAsked,
+  hostsOfJob,
   omissionsByHost,
-  type HostSpan,
   type Omission,
+  type ReportScope,
 } from '../store/queries/conduct.ts'
 import type { JobView } from '../store/queries/jobs.ts'
-import { robotsVersions, type RobotsVersion } from '../store/queries/robots-versions.ts'
-import { auditLog, MOST_EXAMPLES, type Audit, type ClosingLine } from './audit.ts'
+import { lastLogCut } from '../store/queries/request-log.ts'
+import { MOST_EXAMPLES, type Audit, type Use } from './audit.ts'
+import { robotsInForce, type RobotsInForce } from './conduct/robots-check.ts'
+import { walkLog } from './conduct/walk-log.ts'
+import { jobWarnings, periodWarnings, type ReportWarning } from './conduct/warnings.ts'
 
-export interface RobotsInForce extends Omit<RobotsVersion, 'text'> {
-  crawlDelayMs: number | null
-  disallowCount: number
-  disallows: string[]
+export const MOST_HOSTS = 1000
+
+/** What both reports say of a host. */
+export interface HostReport extends Audit {
+  robots: RobotsInForce[]
+  personalDataRemoved: RedactionCounts | null
 }
 
-export interface HostConduct extends Audit {
-  host: string
-  robots: RobotsInForce[]
+/** What both reports say at the top. */
+export interface Report<Host extends HostReport = HostReport> {
+  generatedAt: Date
+  requests: number
+  breachCount: number
+  warnings: ReportWarning[]
+  hosts: Host[]
+}
+
+export interface HostConduct extends HostReport {
   closedByRobots: number
   logins: number
   rightsReserved: number
@@ -33,88 +45,75 @@ export interface HostConduct extends Audit {
   personalDataRemoved: RedactionCounts
 }
 
-export interface ConductReport extends Pick<JobSpec, 'purpose' | 'personalData' | 'redactSelectors'> {
+export interface ConductReport
+  extends Report<HostConduct>, Pick<JobSpec, 'purpose' | 'personalData' | 'redactSelectors'> {
   jobId: string
   name: string | null
   status: JobStatus
-  generatedAt: Date
   userAgent: string
   legalBasis: string | null
   snapshotsKept: boolean
   originalsKept: boolean
-  requests: number
-  breachCount: number
-  hosts: HostConduct[]
 }
 
-function rulesFor(version: RobotsVersion, userAgent: string): Robots {
-  return parseRobots(version.verdict === 'rules' ? version.text : '', productTokenOf(userAgent))
+export interface HostInPeriod extends HostReport {
+  robotsCount: number
+  uses: Use[]
 }
 
-/** Each request is checked under the name that it was sent with, which may not be today's. */
-function closingLineIn(versions: RobotsVersion[]): ClosingLine {
-  const byId = new Map(versions.map((version) => [version.id, version]))
-  const parsed = new Map<string, Robots>()
-  return ({ robotsId, userAgent, url }) => {
-    const version = byId.get(robotsId ?? '')
-    if (!version) return undefined
-    const key = `${robotsId} ${userAgent}`
-    const robots = parsed.get(key) ?? rulesFor(version, userAgent)
-    parsed.set(key, robots)
-    const { allowed, rule } = checkRobots(robots, url)
-    return allowed ? null : rule
-  }
+export interface PeriodReport extends Report<HostInPeriod> {
+  host: string | null
+  from: Date | null
+  to: Date | null
+  logWholeSince: Date | null
+  logCutBy: Row<'LogCut'>['cause'] | null
+  nextAfter: string | null
 }
 
-function inForce(version: RobotsVersion, userAgent: string): RobotsInForce {
-  const { text: _, ...facts } = version
-  const { rules, crawlDelayMs } = rulesFor(version, userAgent)
-  const closing = rules.filter((rule) => !rule.allows).toSorted((a, b) => a.line - b.line)
-  const disallows = closing.slice(0, MOST_EXAMPLES).map((rule) => rule.text)
-  return { ...facts, crawlDelayMs, disallowCount: closing.length, disallows }
-}
-
-async function hostConduct(
-  db: Db,
-  context: { jobId: string; userAgent: string },
-  span: HostSpan,
-  omissions: Omission[],
-): Promise<HostConduct> {
-  const { notes } = span
-  const versions = await robotsVersions(db, [...span.robotsIds, ...(notes.robotsIds ?? [])])
-  const audit = await auditLog(logDuring(db, context.jobId, span), closingLineIn(versions))
-  const pagesWith = (code: string): number => omissions.find((each) => each.code === code)?.pages ?? 0
+function totals(hosts: Audit[], now: number): Pick<Report, 'generatedAt' | 'requests' | 'breachCount'> {
   return {
-    host: span.host,
-    ...audit,
-    robots: versions.map((version) => inForce(version, audit.userAgents[0] ?? context.userAgent)),
-    closedByRobots: pagesWith('robots_disallowed'),
-    logins: pagesWith('login_required'),
-    rightsReserved: pagesWith('rights_reserved'),
-    omissions,
-    licence: notes.licence ?? null,
-    terms: notes.terms ?? null,
-    personalDataRemoved: { ...NOTHING_REMOVED, ...notes.removed },
+    generatedAt: new Date(now),
+    requests: hosts.reduce((sum, host) => sum + host.requests, 0),
+    breachCount: hosts.reduce((sum, host) => sum + host.breachCount, 0),
   }
 }
 
-/** `userAgent` is the current one. It is used only if the job sent no request. */
+/** How one job behaved. `userAgent` is the current one. It is used only if the job sent no request. */
 export async function conductReport(
-  db: Db,
+  database: Database,
   job: JobView,
   { userAgent, now }: { userAgent: string; now: number },
 ): Promise<ConductReport> {
-  const omissions = await omissionsByHost(db, job.id)
-  const hosts: HostConduct[] = []
-  for (const span of await hostSpans(db, job.id)) {
-    hosts.push(await hostConduct(db, { jobId: job.id, userAgent }, span, omissions.get(span.host) ?? []))
-  }
+  const omissionsAt = await omissionsByHost(database, job.id)
+  const taken = await hostsOfJob(database, job.id)
+  const tallies = await walkLog(database, taken, job.id)
+  const robots = await robotsInForce(
+    database,
+    tallies.map(({ audit, robotsIds }, index) => ({
+      robotsIds: [...robotsIds, ...(taken[index]!.notes.robotsIds ?? [])],
+      userAgent: audit.userAgents[0] ?? userAgent,
+    })),
+  )
+  const hosts = taken.map(({ host, notes }, index): HostConduct => {
+    const omissions = omissionsAt.get(host) ?? []
+    const pagesWith = (code: string): number => omissions.find((each) => each.code === code)?.pages ?? 0
+    return {
+      ...tallies[index]!.audit,
+      robots: robots[index]!,
+      closedByRobots: pagesWith('robots_disallowed'),
+      logins: pagesWith('login_required'),
+      rightsReserved: pagesWith('rights_reserved'),
+      omissions,
+      licence: notes.licence ?? null,
+      terms: notes.terms ?? null,
+      personalDataRemoved: { ...NOTHING_REMOVED, ...notes.removed },
+    }
+  })
   const { purpose, personalData, legalBasis, redactSelectors, snapshots } = job.spec
   return {
     jobId: job.id,
     name: job.name,
     status: job.status,
-    generatedAt: new Date(now),
     userAgent: hosts.find((host) => host.requests > 0)?.userAgents[0] ?? userAgent,
     purpose,
     personalData,
@@ -122,8 +121,48 @@ export async function conductReport(
     redactSelectors,
     snapshotsKept: snapshots,
     originalsKept: snapshots && personalData === 'keep' && redactSelectors.length === 0,
-    requests: hosts.reduce((sum, host) => sum + host.requests, 0),
-    breachCount: hosts.reduce((sum, host) => sum + host.breachCount, 0),
+    ...totals(hosts, now),
+    warnings: jobWarnings(hosts, await lastLogCut(database)),
+    hosts,
+  }
+}
+
+/** How all jobs behaved, deleted ones too, at one host or at the first `MOST_HOSTS`. */
+export async function periodReport(
+  database: Database,
+  scope: ReportScope,
+  now: number,
+): Promise<PeriodReport> {
+  const { host = null, from = null, to = null } = scope
+  const asked = await hostsAsked(database, scope, MOST_HOSTS + 1)
+  const listed = host && asked.length === 0 ? [{ host, span: null }] : asked.slice(0, MOST_HOSTS)
+  const tallies = await walkLog(database, listed)
+  const robots = await robotsInForce(
+    database,
+    tallies.map(({ audit, robotsIds }) => ({
+      robotsIds: [...robotsIds].slice(-MOST_EXAMPLES),
+      userAgent: audit.userAgents[0] ?? '',
+    })),
+  )
+  const hosts = tallies.map(({ audit, robotsIds, removed, uses }, index) => ({
+    ...audit,
+    robotsCount: robotsIds.size,
+    robots: robots[index]!,
+    personalDataRemoved: removed,
+    uses,
+  }))
+  // Read last, since retention may have run during the walk.
+  const cut = await lastLogCut(database)
+  const nextAfter = asked.length > MOST_HOSTS ? listed.at(-1)!.host : null
+  return {
+    host,
+    from,
+    to,
+    logWholeSince: cut?.at ?? null,
+    logCutBy: cut?.cause ?? null,
+    ...totals(hosts, now),
+    warnings: periodWarnings(hosts, cut, scope, nextAfter),
+    nextAfter,
     hosts,
   }
 }

@@ -1,22 +1,21 @@
 import type { HostNotes } from '../../jobs/host-notes.ts'
-import type { RequestLogEntry } from '../../jobs/task-commit.ts'
-import type { Sql } from '../db/database.ts'
-import { LOWEST_ID } from './listing.ts'
+import type { Database, Sql } from '../db/database.ts'
+import { inIndexOrder } from './listing.ts'
+import { fromMicros, toMicros, type Span } from './request-log.ts'
 
-/** A row of the request log, with its start in milliseconds since 1970. */
-export type LogEntry = Omit<RequestLogEntry, 'id' | 'startedAt' | 'waitedMs' | 'waitReason'> & {
-  isOwn: boolean
-  start: number
-}
-
-/** A host that a job had pages at or sent requests to. */
+/** A host of a report, with the span of the requests that are reported on. Null if there are none. */
 export interface HostSpan {
   host: string
-  /** The starts of the job's first and last requests, as text, which keeps their microseconds. */
-  first: string | null
-  last: string | null
-  robotsIds: string[]
-  notes: HostNotes
+  span: Span | null
+}
+
+/** Both times are included. */
+export interface ReportScope {
+  host?: string
+  from?: Date
+  to?: Date
+  /** Only the hosts whose names come after this one. */
+  after?: string
 }
 
 /** The pages of one host that were not fetched for one reason. */
@@ -27,29 +26,48 @@ export interface Omission {
   exampleMessage: string
 }
 
-const BATCH = 5000
+/** SQL for a Span. */
+function spanOf(first: string, last: string): string {
+  return `json_build_object('first', ${toMicros(first)}, 'last', ${toMicros(last)})`
+}
 
-/** Earlier rows to read: an earlier hold applies to the job's first request, and may not be in the very last row. */
-const LOOK_BACK = 20
-
-export async function hostSpans(sql: Sql, jobId: string): Promise<HostSpan[]> {
-  const { rows } = await sql.query<HostSpan>(
-    `select host, sent.first, sent.last, coalesce(sent.robots, '{}') as "robotsIds",
-       coalesce(taken.notes, '{}') as notes
+/** The hosts that a job had pages at or sent requests to. */
+export async function hostsOfJob(sql: Sql, jobId: string): Promise<(HostSpan & { notes: HostNotes })[]> {
+  const { rows } = await sql.query<HostSpan & { notes: HostNotes }>(
+    `select host, sent.span, coalesce(taken.notes, '{}') as notes
      from (
-       select host, min(first)::text as first, max(last)::text as last,
-         array_remove(array_agg(robots_id::text), null) as robots
-       from (
-         select host, robots_id, min(started_at) as first, max(started_at) as last
-         from requests where job_id = $1 group by host, robots_id
-       ) spans
-       group by host
+       select host, ${spanOf('min(started_at)', 'max(started_at)')} as span
+       from requests where job_id = $1 group by host
      ) sent
      full join (select host, notes from job_hosts where job_id = $1 and host <> '') taken using (host)
      order by host`,
     [jobId],
   )
   return rows
+}
+
+/** The log's hosts after $3, by name. Each step jumps to the next host in the index. */
+const EACH_LOGGED_HOST = `
+  select min(host) from requests where host > $3
+  union all
+  select (select min(host) from requests where host > named.host) from named where host is not null`
+
+/** The first hosts that got a request in the period, by name. */
+export function hostsAsked(database: Database, scope: ReportScope, limit: number): Promise<HostSpan[]> {
+  const { host, from, to, after = '' } = scope
+  const edge = (order: string): string => `
+    select started_at as at from requests
+    where host = named.host and started_at >= coalesce(${fromMicros('$1')}, '-infinity')
+      and started_at < coalesce(${fromMicros('$2')}, 'infinity')
+    order by started_at ${order} limit 1`
+  return inIndexOrder<HostSpan>(
+    database,
+    `with recursive named(host) as (${host ? 'select $3::text' : EACH_LOGGED_HOST})
+     select host, ${spanOf('earliest.at', 'latest.at')} as span
+     from named, lateral (${edge('asc')}) earliest, lateral (${edge('desc')}) latest
+     limit $4`,
+    [from && from.getTime() * 1000, to && (to.getTime() + 1) * 1000, host ?? after, limit],
+  )
 }
 
 export async function omissionsByHost(sql: Sql, jobId: string): Promise<Map<string, Omission[]>> {
@@ -66,28 +84,4 @@ export async function omissionsByHost(sql: Sql, jobId: string): Promise<Map<stri
   const byHost = new Map<string, Omission[]>()
   for (const { host, ...omission } of rows) byHost.set(host, [...(byHost.get(host) ?? []), omission])
   return byHost
-}
-
-/** Every job's requests to the host, in order, from just before this job's first until its last. */
-export async function* logDuring(sql: Sql, jobId: string, span: HostSpan): AsyncGenerator<LogEntry[]> {
-  if (span.first === null) return
-  let after: { at: string; id: string } | undefined
-  do {
-    const { rows } = await sql.query<LogEntry & { at: string; id: string }>(
-      `select id, started_at::text as at, job_id is not distinct from $1 as "isOwn", kind, method, posted, url,
-         user_agent as "userAgent", (extract(epoch from started_at) * 1000)::float8 as start,
-         duration_ms as "durationMs", http_status as "httpStatus", error, bytes, saved_bytes as "savedBytes",
-         required_ms as "requiredMs", spacing_ms as "spacingMs", hold_ms as "holdMs", robots_id as "robotsId"
-       from (
-         (select * from requests where host = $2 and started_at < $3 order by started_at desc limit $6)
-         union all
-         (select * from requests where host = $2 and (started_at, id) > ($3, $4) and started_at <= $5
-          order by started_at, id limit ${BATCH})
-       ) log
-       order by started_at, id`,
-      [jobId, span.host, after?.at ?? span.first, after?.id ?? LOWEST_ID, span.last, after ? 0 : LOOK_BACK],
-    )
-    yield rows
-    after = rows.length >= BATCH ? rows.at(-1) : undefined
-  } while (after)
 }
