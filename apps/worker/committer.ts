@@ -4,8 +4,8 @@ import { batched, type BatchLimits } from '../core/batcher.ts'
 import { blamesItem } from '../core/failed-batches.ts'
 import type { TaskCommit } from '../core/jobs/task-commit.ts'
 import { MB, sizeOf } from '../core/reading/size.ts'
-import { commitBatch, logWithoutResults, type CommitOutcome } from '../core/store/commit/commit.ts'
-import { saveHostStates } from '../core/store/commit/request-log.ts'
+import { commitBatch, type CommitOutcome } from '../core/store/commit/commit.ts'
+import { logWithoutResults, saveHostStates } from '../core/store/commit/request-log.ts'
 import type { Sql } from '../core/store/db/database.ts'
 import { isDeadlock, isOutage } from '../core/store/db/outage.ts'
 import type { Store } from '../core/store/store.ts'
@@ -77,9 +77,11 @@ export function createCommitter(
     }
   }
 
-  /** Two writes, so that trouble with one table does not keep the other from being written. */
+  /** Two writes, each waited for, so that trouble with one table does not keep the other from being written. */
   async function saveWithoutResults(commits: TaskCommit[]): Promise<undefined[]> {
-    await Promise.all([logWithoutResults(store, commits), saveHostStates(sql, commits)])
+    const writes = [logWithoutResults(sql, commits), saveHostStates(sql, commits)]
+    await Promise.allSettled(writes)
+    await Promise.all(writes)
     return commits.map(() => undefined)
   }
 

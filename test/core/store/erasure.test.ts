@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { LEASE_MS, takeLeases } from '../../../apps/core/store/hosts/leases.ts'
 import { applyRetention, purgeDeletedJobs } from '../../../apps/core/store/retention/retention.ts'
 import { indexBatch } from '../../../apps/core/store/value-index/index-values.ts'
@@ -448,4 +448,20 @@ test.for([
     (await service.list(`/jobs/${id}/requests`)).every(({ error }) => error !== 'possibly_sent'),
   )
   expect(await loggedWith('Unsure')).toEqual([])
+})
+
+test('a request that is logged ahead of its rejected result has lost its URL too', async () => {
+  const { database } = service.store
+  await database.query(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE check_violation; END $$;
+    CREATE TRIGGER refuse BEFORE UPDATE ON pages FOR EACH ROW WHEN (NEW.outcome = 'fetched') EXECUTE FUNCTION refuse()`)
+  onTestFinished(async () => {
+    await database.query('DROP FUNCTION refuse CASCADE')
+  })
+  const site = await service.site({
+    '/Rejected': async () => (await eraseUrl(site.url('/Rejected')), html('Text')),
+  })
+  const { job } = await service.crawl({ urls: [site.url('/Rejected')] })
+  expect([job.counts.failed, await loggedWith('Rejected')]).toEqual([1, []])
+  expect(await service.list(`/jobs/${job.id}/requests`)).toHaveLength(site.log.length)
 })

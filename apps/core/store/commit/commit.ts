@@ -196,15 +196,6 @@ async function updateHosts(
   return markDue(sql, dueHosts, now)
 }
 
-/** Logs requests whose results cannot be committed yet. */
-export async function logWithoutResults({ database }: Store, commits: TaskCommit[]): Promise<void> {
-  if (!commits.some(({ sent }) => sent)) return
-  await database.sqlTransaction(async (sql) => {
-    await sql.query(SHARE_ERASURE_LOCK)
-    await logRequests(sql, await withoutErased(sql, commits))
-  })
-}
-
 /** Writes the results of many lanes in one transaction. */
 export async function commitBatch(
   { database, queue, clock }: Store,

@@ -6,7 +6,8 @@ import { withoutFragment } from '../../reading/urls.ts'
 import type { Sql } from '../db/database.ts'
 import type { InMs, Row } from '../db/models.ts'
 import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
-import { ERASED_PATH } from '../erasure/requests.ts'
+import { ERASED_PATH, eraseEntries } from '../erasure/requests.ts'
+import { withoutErased } from '../erasure/under-way.ts'
 import { lockedHosts } from '../hosts/mark-due.ts'
 
 type Entry = Omit<InMs<Row<'Request'>>, 'isRendered'>
@@ -79,6 +80,19 @@ export async function logRequests(sql: Sql, commits: TaskCommit[], counted?: Set
      ON CONFLICT (id) DO UPDATE SET removed = excluded.removed WHERE excluded.removed::text <> '{}'`,
     [toJson([...entries.values()])],
   )
+}
+
+/**
+ * Logs requests whose results cannot be committed yet. It takes no lock, so it looks for erasures again afterwards:
+ * one that it does not see then will find the entries.
+ */
+export async function logWithoutResults(sql: Sql, commits: TaskCommit[]): Promise<void> {
+  if (!commits.some(({ sent }) => sent)) return
+  await logRequests(sql, await withoutErased(sql, commits))
+  const erased = (await withoutErased(sql, commits)).flatMap(({ sent }) =>
+    sent?.isErased ? sent.logEntry.id : [],
+  )
+  if (erased.length > 0) await eraseEntries(sql, erased)
 }
 
 /** A rendered page is read long after its document's request was logged, so that entry is completed now. */

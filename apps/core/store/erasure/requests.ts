@@ -31,6 +31,10 @@ function eraseWhere(sql: Sql, condition: string, values: unknown[]): Promise<voi
   })
 }
 
+export function eraseEntries(sql: Sql, ids: string[]): Promise<void> {
+  return eraseWhere(sql, 'id = ANY($1) AND NOT is_erased', [ids])
+}
+
 /** Goes through the log by time, since an erased entry keeps its host. */
 function eraseAtHost(database: Database, host: string): Promise<void> {
   let from = '-infinity'
