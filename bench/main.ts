@@ -6,6 +6,7 @@ import { worstGrowth } from './growth.ts'
 import { withHistory } from './history.ts'
 import { crawlLargeBodies } from './large-bodies.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
+import { reportOnLog } from './report.ts'
 import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
 import { percentile } from './usage.ts'
 
@@ -27,6 +28,8 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   'records-export': exportSeries,
   history: () => withHistory(365),
   'history-tenth': () => withHistory(36),
+  report: () => reportOnLog('postgres'),
+  'report-embedded': () => reportOnLog('embedded'),
   growth: worstGrowth,
 }
 

@@ -1,9 +1,9 @@
 import { MOST_POSTED_FIELDS } from '../jobs/posted-fields.ts'
+import { POSSIBLY_SENT } from '../jobs/task-commit.ts'
 import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
 import type { Row } from '../store/db/models.ts'
 import type { LoggedJob } from '../store/queries/logged-jobs.ts'
 import type { LogEntry } from '../store/queries/packed-entries.ts'
-import type { Checked } from './conduct/robots-check.ts'
 import { tenths, TIMING_KINDS, type Fault, type Gap, type Waits } from './conduct/waits.ts'
 
 export const BREACH_KINDS = [...TIMING_KINDS, 'robots'] as const
@@ -95,13 +95,20 @@ export interface Tally {
   refused: { refusal: Setback; gap: Gap } | null
 }
 
+/** Where a request is counted, with its job and the lane that it shared, if any. */
+export interface Setting {
+  tally: Tally
+  job: LoggedJob | undefined
+  lane: Row<'SharedLane'> | undefined
+}
+
 /** A URL of the log, or a line of robots.txt, is a slice of a long text and would keep all of that in memory. */
 const copied: (text: string) => string = structuredClone
 
-function noteBreaches(audit: Audit, entry: Checked, timing: Fault[]): void {
+function noteBreaches(audit: Audit, entry: LogEntry, timing: Fault[]): void {
   const faults: Pick<Breach, 'kind' | 'message'>[] = timing
   const line = entry.closedBy
-  if (entry.kind !== 'robots') {
+  if (entry.common.kind !== 'robots') {
     if (line === undefined) audit.uncheckedRequests++
     else audit.checkedRequests++
     if (line)
@@ -120,18 +127,22 @@ function noteTraffic(audit: Audit, entry: LogEntry, pauseMs: number | null): voi
   audit.firstRequestAt ??= new Date(entry.start)
   audit.lastRequestAt ??= new Date(0)
   audit.lastRequestAt.setTime(entry.start)
-  if (!audit.userAgents.includes(entry.userAgent)) audit.userAgents.push(entry.userAgent)
+  if (!audit.userAgents.includes(entry.common.userAgent)) audit.userAgents.push(entry.common.userAgent)
   if (pauseMs !== null) audit.shortestPauseMs = Math.min(audit.shortestPauseMs ?? Infinity, pauseMs)
-  audit.requiredPauseMs = Math.max(audit.requiredPauseMs ?? 0, entry.requiredMs, entry.spacingMs ?? 0)
-  audit.pageSpacingMs = entry.spacingMs ?? audit.pageSpacingMs
-  audit.walls += Number(entry.error === 'wall')
+  audit.requiredPauseMs = Math.max(
+    audit.requiredPauseMs ?? 0,
+    entry.common.requiredMs,
+    entry.common.spacingMs ?? 0,
+  )
+  audit.pageSpacingMs = entry.common.spacingMs ?? audit.pageSpacingMs
+  audit.walls += Number(entry.common.error === 'wall')
   audit.bytes += entry.bytes
-  audit.notModified += Number(entry.httpStatus === 304)
-  audit.savedBytes += entry.savedBytes ?? 0
-  audit.erasedRequests += Number(entry.isErased)
+  audit.notModified += Number(entry.common.httpStatus === 304)
+  audit.savedBytes += entry.savedBytes
+  audit.erasedRequests += Number(entry.common.isErased)
 }
 
-function noteForm(known: Posts[], { url: sent, posted }: LogEntry): void {
+function noteForm(known: Posts[], { url: sent, common: { posted } }: LogEntry): void {
   const url = sent.replace(/[?;].*/, '')
   const posts = known.find((each) => each.url === url) ?? { url: copied(url), count: 0, fields: [] }
   if (posts.count++ === 0 && known.length < MOST_EXAMPLES) known.push(posts)
@@ -150,10 +161,10 @@ function noteReading(tally: Tally, entry: LogEntry): void {
   removed.phones += entry.removed.phones ?? 0
   removed.persons += entry.removed.persons ?? 0
   removed.selected += entry.removed.selected ?? 0
-  const isGetForm = entry.method !== 'POST' && entry.posted !== null
+  const isGetForm = entry.common.method !== 'POST' && entry.common.posted !== null
   if (isGetForm) noteForm(audit.getForms, entry)
   audit.getFormCount = (audit.getFormCount ?? 0) + Number(isGetForm)
-  audit.renderedPages = (audit.renderedPages ?? 0) + Number(entry.isRendered)
+  audit.renderedPages = (audit.renderedPages ?? 0) + Number(entry.common.isRendered)
 }
 
 function noteUse(uses: Use[], job: LoggedJob | undefined): void {
@@ -186,7 +197,7 @@ function noteLane({ audit, laneKeys }: Tally, { key, name, hosts }: Row<'SharedL
 }
 
 function noteRefusal(audit: Audit, entry: LogEntry): Tally['refused'] {
-  const { httpStatus, error, holdMs } = entry
+  const { httpStatus, error, holdMs } = entry.common
   const isRefusal = Boolean(holdMs) || httpStatus === 403 || httpStatus === 429 || (httpStatus ?? 0) >= 500
   if (!isRefusal) return null
   const [url, at] = [entry.url, new Date(entry.start)]
@@ -197,13 +208,7 @@ function noteRefusal(audit: Audit, entry: LogEntry): Tally['refused'] {
   return { refusal: example, gap: {} }
 }
 
-/** Counts a request, checks it against those before it, and adds it to them. */
-export function noteRequest(
-  tally: Tally,
-  entry: Checked,
-  { job, lane }: { job: LoggedJob | undefined; lane: Row<'SharedLane'> | undefined },
-  waits: Waits,
-): void {
+function noteRequest(entry: LogEntry, { tally, job, lane }: Setting, waits: Waits): void {
   const { audit, robotsIds, refused } = tally
   const { faults, pauseMs } = waits.check(entry, lane)
   noteBreaches(audit, entry, faults)
@@ -211,8 +216,8 @@ export function noteRequest(
   noteReading(tally, entry)
   noteUse(tally.uses, job)
   if (lane) noteLane(tally, lane)
-  if (entry.robotsId !== null) robotsIds.add(entry.robotsId)
-  if (entry.method === 'POST') {
+  if (entry.common.robotsId !== null) robotsIds.add(entry.common.robotsId)
+  if (entry.common.method === 'POST') {
     audit.postCount++
     noteForm(audit.posts, entry)
   }
@@ -224,9 +229,18 @@ export function noteRequest(
   }
 }
 
-export function notePossiblySent({ audit }: Tally, { url, start }: LogEntry): void {
+function notePossiblySent({ audit }: Tally, { url, start }: LogEntry): void {
   if (audit.possiblySentCount++ < MOST_EXAMPLES)
     audit.possiblySent.push({ url: copied(url), at: new Date(start) })
+}
+
+/** Takes in the next entry of a lane. With a `setting` it is counted and checked. Without, it is only checked against. */
+export function noteEntry(entry: LogEntry, setting: Setting | undefined, waits: Waits): void {
+  // Its times are not known, so it is no part of any other figure.
+  if (entry.common.error === POSSIBLY_SENT) {
+    if (setting) notePossiblySent(setting.tally, entry)
+  } else if (setting) noteRequest(entry, setting, waits)
+  else waits.note(entry)
 }
 
 export function emptyTally(host: string): Tally {

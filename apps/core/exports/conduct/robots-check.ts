@@ -9,7 +9,7 @@ import {
   type RobotsLine,
 } from '../../politeness/robots.ts'
 import type { Db } from '../../store/db/database.ts'
-import type { LogEntry } from '../../store/queries/packed-entries.ts'
+import type { Common, LogEntry } from '../../store/queries/packed-entries.ts'
 import { robotsVersions, type RobotsVersion } from '../../store/queries/robots-versions.ts'
 import { MOST_EXAMPLES } from '../audit.ts'
 
@@ -19,15 +19,18 @@ export interface RobotsInForce extends Omit<RobotsVersion, 'text'> {
   disallows: string[]
 }
 
-/** A request that robots.txt allowed, or the line that closed it. It is left out where it cannot be checked. */
-export interface Checked extends LogEntry {
-  closedBy?: RobotsLine | null
-}
-
 type ClosingLine = (url: string) => RobotsLine | null
 
+export interface RobotsCheck {
+  /** Reads the files that these requests need in a few queries, where `check` would make one for each. */
+  load(packs: Common[]): Promise<void>
+  /** Sets `closedBy` on the entries of one pack. */
+  check(common: Common, entries: LogEntry[]): Promise<void>
+}
+
 interface KeptFile {
-  version: RobotsVersion
+  /** Null if it is not stored. */
+  version: RobotsVersion | null
   byUserAgent: Map<string, ClosingLine>
 }
 
@@ -37,6 +40,7 @@ const LONGEST_CLUE = 40
 const MOST_KEPT_CHARACTERS = 16_000_000
 /** Checking a long log against a long robots.txt must not keep the API from answering. */
 const YIELD_EVERY_MS = 20
+const CHECKS_AT_ONCE = 16
 
 function rulesFor(version: RobotsVersion, userAgent: string): Robots {
   return parseRobots(version.verdict === 'rules' ? version.text : '', productTokenOf(userAgent))
@@ -73,50 +77,42 @@ function closingLineIn(robots: Robots): ClosingLine {
   }
 }
 
-/** Gives a function that sets `closedBy` on a batch of requests. It keeps the files that it has read, up to a limit. */
-export function createRobotsCheck(db: Db): (entries: Checked[]) => Promise<void> {
+/** It keeps the files that it has read, up to a limit. */
+export function createRobotsCheck(db: Db): RobotsCheck {
   const files = new LRUCache<string, KeptFile>({
     maxSize: MOST_KEPT_CHARACTERS,
-    sizeCalculation: ({ version }) => version.text.length + 500,
+    sizeCalculation: ({ version }) => (version?.text.length ?? 0) + 500,
   })
   let yieldedAt = performance.now()
 
+  async function load(packs: Common[]): Promise<void> {
+    const unread = new Set(packs.flatMap(({ robotsId: id }) => (id === null || files.has(id) ? [] : id)))
+    for await (const version of eachVersion(db, [...unread])) {
+      files.set(version.id, { version, byUserAgent: new Map() })
+      unread.delete(version.id)
+    }
+    for (const id of unread) files.set(id, { version: null, byUserAgent: new Map() })
+  }
+
   /** Each request is checked under the name that it was sent with, which may not be today's. */
-  async function check({ version, byUserAgent }: KeptFile, entries: Checked[]): Promise<void> {
-    for (const entry of entries) {
-      if (performance.now() - yieldedAt > YIELD_EVERY_MS) {
+  async function check(common: Common, entries: LogEntry[]): Promise<void> {
+    const { robotsId, userAgent, isErased } = common
+    if (robotsId === null || isErased) return
+    if (!files.has(robotsId)) await load([common])
+    const { version, byUserAgent } = files.get(robotsId)!
+    if (!version) return
+    const closingLine = byUserAgent.get(userAgent) ?? closingLineIn(rulesFor(version, userAgent))
+    byUserAgent.set(userAgent, closingLine)
+    for (const [nth, entry] of entries.entries()) {
+      if (nth % CHECKS_AT_ONCE === 0 && performance.now() - yieldedAt > YIELD_EVERY_MS) {
         await yieldToEventLoop()
         yieldedAt = performance.now()
-      }
-      let closingLine = byUserAgent.get(entry.userAgent)
-      if (!closingLine) {
-        closingLine = closingLineIn(rulesFor(version, entry.userAgent))
-        byUserAgent.set(entry.userAgent, closingLine)
       }
       entry.closedBy = closingLine(entry.url)
     }
   }
 
-  return async (entries) => {
-    const byVersion = new Map<string, Checked[]>()
-    for (const entry of entries) {
-      if (entry.robotsId === null || entry.isErased) continue
-      const others = byVersion.get(entry.robotsId)
-      if (others) others.push(entry)
-      else byVersion.set(entry.robotsId, [entry])
-    }
-    const unread: string[] = []
-    for (const [id, own] of byVersion) {
-      const file = files.get(id)
-      if (file) await check(file, own)
-      else unread.push(id)
-    }
-    for await (const version of eachVersion(db, unread)) {
-      const file = { version, byUserAgent: new Map<string, ClosingLine>() }
-      files.set(version.id, file)
-      await check(file, byVersion.get(version.id) ?? [])
-    }
-  }
+  return { load, check }
 }
 
 function inForce(version: RobotsVersion, userAgent: string): RobotsInForce {

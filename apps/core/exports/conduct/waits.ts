@@ -81,13 +81,13 @@ function faultsOf(entry: LogEntry, { end, hold }: Past, host: HostPast): Fault[]
   }
   const pause = tenths(entry.start - end.at)
   if (start < end.at) add('overlap', `${-pause} ms before the previous request had ended`, end.host)
-  else if (start < end.at + entry.requiredMs)
-    add('pause', `after a pause of ${pause} ms, where ${entry.requiredMs} ms were required`, end.host)
+  else if (start < end.at + entry.common.requiredMs)
+    add('pause', `after a pause of ${pause} ms, where ${entry.common.requiredMs} ms were required`, end.host)
   if (start < hold.at) add('hold', `${tenths(hold.at - entry.start)} ms before the end of a hold`, hold.host)
-  const page = entry.spacingMs === null ? undefined : host.pages.get(entry.jobId)
+  const page = entry.common.spacingMs === null ? undefined : host.pages.get(entry.common.jobId)
   if (page && start < page.next) {
     const gap = tenths(entry.start - page.end)
-    add('spacing', `${gap} ms after the job's last page, which asks for ${entry.spacingMs} ms`)
+    add('spacing', `${gap} ms after the job's last page, which asks for ${entry.common.spacingMs} ms`)
   }
   return faults
 }
@@ -97,7 +97,12 @@ function closeGap(past: Past, start: number): void {
   past.gap = null
 }
 
-function notePage({ pages }: HostPast, { jobId, start }: LogEntry, end: number, spacingMs: number): void {
+function notePage(
+  { pages }: HostPast,
+  { common: { jobId }, start }: LogEntry,
+  end: number,
+  spacingMs: number,
+): void {
   for (const [job, { next }] of pages) if (next < start) pages.delete(job)
   pages.set(jobId, { end, next: end + spacingMs })
 }
@@ -117,25 +122,25 @@ export function createWaits(): Waits {
 
   return {
     check(entry, lane) {
-      const host = pastOf(entry.host)
+      const host = pastOf(entry.common.host)
       let past: Past = host
       if (lane) past = host.lane?.key === lane.key ? host.lane : joined(lane.key, lane.hosts.map(pastOf))
       const pauseMs = past.end === NEVER ? null : tenths(entry.start - past.end.at)
       return { faults: faultsOf(entry, past, host), pauseMs }
     },
     note(entry, gap) {
-      const host = pastOf(entry.host)
+      const host = pastOf(entry.common.host)
       const end = { at: entry.start + entry.durationMs, host: host.name }
-      const hold = entry.holdMs ? { at: end.at + entry.holdMs, host: host.name } : NEVER
+      const hold = entry.common.holdMs ? { at: end.at + entry.common.holdMs, host: host.name } : NEVER
       for (const past of host.lane ? [host.lane, host] : [host]) {
-        if (past === host || host.lane?.key === entry.laneKey) {
+        if (past === host || host.lane?.key === entry.common.laneKey) {
           closeGap(past, entry.start)
           past.gap = gap ?? null
         }
         past.end = later(past.end, end)
         past.hold = later(past.hold, hold)
       }
-      if (entry.spacingMs !== null) notePage(host, entry, end.at, entry.spacingMs)
+      if (entry.common.spacingMs !== null) notePage(host, entry, end.at, entry.common.spacingMs)
     },
   }
 }

@@ -1,27 +1,26 @@
 import { LRUCache } from 'lru-cache'
-import { POSSIBLY_SENT } from '../../jobs/task-commit.ts'
 import type { Database } from '../../store/db/database.ts'
 import type { HostSpan } from '../../store/queries/conduct.ts'
 import { loggedJobs } from '../../store/queries/logged-jobs.ts'
-import type { LogEntry } from '../../store/queries/packed-entries.ts'
+import { entriesOf, type Common, type LogEntry, type Pack } from '../../store/queries/packed-entries.ts'
 import { hostsSharingLanes, logBefore, logDuring, type Span } from '../../store/queries/request-log.ts'
-import { emptyTally, notePossiblySent, noteRequest, settled, type Tally } from '../audit.ts'
+import { emptyTally, noteEntry, settled, type Setting, type Tally } from '../audit.ts'
 import { createRobotsCheck } from './robots-check.ts'
 import { createWaits } from './waits.ts'
 
 const HOSTS_AT_ONCE = 250
 const MOST_REMEMBERED = 2000
 
-/** Gives a function that finds the rows that a batch of entries names, and remembers the latest. */
+/** Gives a function that finds the rows that some packs name, and remembers the latest. */
 function lookUp<Found extends object>(
   column: 'jobId' | 'laneKey',
   load: (keys: string[]) => Promise<[key: string, row: Found][]>,
-): (entries: LogEntry[]) => Promise<Map<string | null, Found>> {
+): (packs: Pack[]) => Promise<Map<string | null, Found>> {
   const known = new LRUCache<string, Found>({ max: MOST_REMEMBERED })
-  return async (entries) => {
+  return async (packs) => {
     const found = new Map<string | null, Found>()
     const unknown: string[] = []
-    for (const key of new Set(entries.map((entry) => entry[column]))) {
+    for (const key of new Set(packs.map((pack) => pack[column]))) {
       const row = key === null ? undefined : known.get(key)
       if (row) found.set(key, row)
       else if (key !== null) unknown.push(key)
@@ -34,11 +33,25 @@ function lookUp<Found extends object>(
   }
 }
 
+function byStart(one: LogEntry, other: LogEntry): number {
+  return one.start - other.start
+}
+
 function covering(spans: Span[]): Span {
   return spans.reduce((all, { first, last }) => ({
     first: Math.min(all.first, first),
     last: Math.max(all.last, last),
   }))
+}
+
+/** Only hosts that share lanes need to be in order with one another. The others are much quicker to walk one by one. */
+function hostByHost(batch: Pack[], sharing: Set<string>): Iterable<Pack[]> {
+  const groups = new Map<string, Pack[]>()
+  for (const pack of batch) {
+    const key = sharing.has(pack.host) ? '' : pack.host
+    if (!groups.get(key)?.push(pack)) groups.set(key, [pack])
+  }
+  return groups.values()
 }
 
 /**
@@ -57,31 +70,36 @@ export async function walkLog(database: Database, hosts: HostSpan[], jobId?: str
   const waits = createWaits()
   for (let first = 0; first < watched.length; first += HOSTS_AT_ONCE) {
     const earlier = await logBefore(database, watched.slice(first, first + HOSTS_AT_ONCE), span)
-    for (const entry of earlier) if (entry.error !== POSSIBLY_SENT) waits.note(entry)
+    for (const entry of earlier.flatMap(entriesOf).toSorted(byStart)) noteEntry(entry, undefined, waits)
   }
 
-  const checkRobots = createRobotsCheck(database)
+  const robots = createRobotsCheck(database)
   const jobsOf = lookUp('jobId', async (ids) => (await loggedJobs(database, ids)).map((job) => [job.id, job]))
   const lanesOf = lookUp('laneKey', async (keys) => {
     const lanes = await database.prisma.sharedLane.findMany({ where: { key: { in: keys } } })
     return lanes.map((lane) => [lane.key, lane])
   })
-  const tallyOf = (entry: LogEntry): Tally | undefined =>
-    jobId === undefined || entry.jobId === jobId ? tallies.get(entry.host) : undefined
+  const isOwn = (pack: Pack): boolean =>
+    (jobId === undefined || pack.jobId === jobId) && tallies.has(pack.host)
 
-  for await (const entries of logDuring(database, watched, sharing, span)) {
-    const own = entries.filter(tallyOf)
-    const [jobs, lanes] = await Promise.all([jobsOf(own), lanesOf(own), checkRobots(own)])
-    for (const entry of entries) {
-      const tally = tallyOf(entry)
-      // Its times are not known, so it is no part of any other figure.
-      if (entry.error === POSSIBLY_SENT) {
-        if (tally) notePossiblySent(tally, entry)
-        continue
+  for await (const batch of logDuring(database, watched, span)) {
+    const own = batch.filter(isOwn)
+    const [jobs, lanes] = await Promise.all([jobsOf(own), lanesOf(own), robots.load(own)])
+    for (const packs of hostByHost(batch, sharing)) {
+      const settings = new Map<Common, Setting>()
+      const entries: LogEntry[] = []
+      for (const pack of packs) {
+        const unpacked = entriesOf(pack)
+        for (const entry of unpacked) entries.push(entry)
+        if (!isOwn(pack)) continue
+        await robots.check(pack, unpacked)
+        settings.set(pack, {
+          tally: tallies.get(pack.host)!,
+          job: jobs.get(pack.jobId),
+          lane: lanes.get(pack.laneKey),
+        })
       }
-      const lane = lanes.get(entry.laneKey)
-      if (tally) noteRequest(tally, entry, { job: jobs.get(entry.jobId), lane }, waits)
-      else waits.note(entry)
+      for (const entry of entries.toSorted(byStart)) noteEntry(entry, settings.get(entry.common), waits)
     }
   }
   return Array.from(tallies.values(), settled)

@@ -1,22 +1,61 @@
+import type { RobotsLine } from '../../politeness/robots.ts'
 import type { Row } from '../db/models.ts'
 
 // A report reads millions of log entries, and the driver takes several microseconds for each row. But most columns of
 // most entries are alike. So those that are alike travel as one row, with the rest of their columns in one text.
 
-/** A row of the request log, with its start in milliseconds since 1970. */
-export type LogEntry = Omit<
-  Row<'Request'>,
-  'id' | 'startedAt' | 'waitedMs' | 'waitReason' | 'sourceHost' | 'sourceKey'
-> & { start: number }
+type Request = Row<'Request'>
 
-export interface Pack extends Omit<
-  LogEntry,
-  'start' | 'durationMs' | 'bytes' | 'savedBytes' | 'removed' | 'url'
-> {
+/** The columns that the entries of a pack have in common. */
+export type Common = Pick<
+  Request,
+  | 'jobId'
+  | 'host'
+  | 'kind'
+  | 'method'
+  | 'posted'
+  | 'userAgent'
+  | 'httpStatus'
+  | 'error'
+  | 'requiredMs'
+  | 'spacingMs'
+  | 'holdMs'
+  | 'robotsId'
+  | 'laneKey'
+  | 'isRendered'
+  | 'isErased'
+>
+
+export interface Pack extends Common {
   /** Six lines for each entry. No URL and no JSON that we write has a line break. */
   lines: string
   /** The latest start, in microseconds. */
   last: number
+}
+
+/** A row of the request log. It is a class because V8 would soon allocate so many literals in its old generation. */
+export class LogEntry {
+  readonly common: Common
+  /** In milliseconds since 1970. */
+  readonly start: number
+  readonly durationMs: number
+  readonly bytes: number
+  readonly savedBytes: number
+  readonly removed: Request['removed']
+  /** A slice of its pack's text, which it keeps in memory. Copy it to keep it. */
+  readonly url: string
+  /** The line of robots.txt that closes it, or null. Undefined until it is checked, and if it cannot be. */
+  closedBy: RobotsLine | null | undefined
+
+  constructor(common: Common, lines: string[], at: number, removed: Request['removed']) {
+    this.common = common
+    this.start = Number(lines[at]) / 1000
+    this.durationMs = Number(lines[at + 1])
+    this.bytes = Number(lines[at + 2])
+    this.savedBytes = Number(lines[at + 3])
+    this.removed = removed
+    this.url = lines[at + 5]!
+  }
 }
 
 const LINES_EACH = 6
@@ -38,40 +77,15 @@ export function packed(query: string): string {
       hold_ms, robots_id, lane_key, is_rendered, is_erased`
 }
 
-/** In order of start. An entry's URL is a slice of its pack's text and keeps that in memory, so copy one to keep it. */
-export function entriesOf(packs: Pack[]): LogEntry[] {
+export function entriesOf(pack: Pack): LogEntry[] {
+  const lines = pack.lines.split('\n')
   const entries: LogEntry[] = []
-  const parsed = new Map<string, LogEntry['removed']>([['', null]])
-  for (const pack of packs) {
-    const lines = pack.lines.split('\n')
-    for (let at = 0; at < lines.length; at += LINES_EACH) {
-      const removed = lines[at + 4]!
-      if (!parsed.has(removed)) parsed.set(removed, JSON.parse(removed))
-      // Spreading the pack would take several times as long.
-      entries.push({
-        jobId: pack.jobId,
-        host: pack.host,
-        kind: pack.kind,
-        method: pack.method,
-        posted: pack.posted,
-        userAgent: pack.userAgent,
-        httpStatus: pack.httpStatus,
-        error: pack.error,
-        requiredMs: pack.requiredMs,
-        spacingMs: pack.spacingMs,
-        holdMs: pack.holdMs,
-        robotsId: pack.robotsId,
-        laneKey: pack.laneKey,
-        isRendered: pack.isRendered,
-        isErased: pack.isErased,
-        start: Number(lines[at]) / 1000,
-        durationMs: Number(lines[at + 1]),
-        bytes: Number(lines[at + 2]),
-        savedBytes: lines[at + 3] ? Number(lines[at + 3]) : null,
-        removed: parsed.get(removed) ?? null,
-        url: lines[at + 5]!,
-      })
-    }
+  const parsed = new Map<string, Request['removed']>().set('', null)
+  for (let at = 0; at < lines.length; at += LINES_EACH) {
+    const text = lines[at + 4]!
+    let removed = parsed.get(text)
+    if (removed === undefined) parsed.set(text, (removed = JSON.parse(text) as Request['removed']))
+    entries.push(new LogEntry(pack, lines, at, removed))
   }
-  return entries.toSorted((a, b) => a.start - b.start)
+  return entries
 }

@@ -1,7 +1,6 @@
 import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
-import { inIndexOrder } from './listing.ts'
-import { entriesOf, packed, type LogEntry, type Pack } from './packed-entries.ts'
+import { packed, type Pack } from './packed-entries.ts'
 
 /** The starts of the first and the last of some requests, in microseconds since 1970. */
 export interface Span {
@@ -13,7 +12,6 @@ export interface Span {
 export const LOGGED_AT = `(started_at at time zone 'UTC')`
 
 const BATCH = 20_000
-const LEAST_YIELDED = 400
 /** Up to this many hosts are each read by their own index. For more, it is quicker to sift the whole log. */
 const MOST_MERGED_HOSTS = 50
 /** Earlier rows to read: an earlier hold applies to the first request, and may not be in the very last row. */
@@ -26,6 +24,14 @@ export function fromMicros(micros: string): string {
 
 export function toMicros(time: string): string {
   return `(extract(epoch from ${time}) * 1000000)::float8`
+}
+
+/** The indexes give the order, whatever the statistics say. With the usual memory, the packing would go through a file. */
+function readPacks(database: Database, query: string, values: unknown[]): Promise<Pack[]> {
+  return database.sqlTransaction(async (sql) => {
+    await sql.query(`SET LOCAL enable_sort = off; SET LOCAL work_mem = '64MB'`)
+    return (await sql.query<Pack>(packed(query), values)).rows
+  })
 }
 
 /** SQL for the requests to the hosts $3 that began after $1 and by $2, in order. */
@@ -45,54 +51,26 @@ function inOrder(hostCount: number): string {
   return `select * from (${ofEachHost.join(' union all ')}) merged order by started_at`
 }
 
-/** Only hosts that share lanes need to be in order with one another. The others are much quicker to walk one by one. */
-function* hostByHost(batch: Pack[], sharing: Set<string>): Generator<LogEntry[]> {
-  const groups = new Map<string, Pack[]>()
-  for (const pack of batch) {
-    const key = sharing.has(pack.host) ? '' : pack.host
-    if (!groups.get(key)?.push(pack)) groups.set(key, [pack])
-  }
-  let entries: LogEntry[] = []
-  for (const packs of groups.values()) {
-    for (const entry of entriesOf(packs)) entries.push(entry)
-    if (entries.length < LEAST_YIELDED) continue
-    yield entries
-    entries = []
-  }
-  yield entries
-}
-
-/**
- * Every job's requests to these hosts. Those of each host, and those of all the hosts that are `sharing` lanes, come in
- * order of start. Postgres reads the next batch while the caller has this one.
- */
-export async function* logDuring(
-  database: Database,
-  hosts: string[],
-  sharing: Set<string>,
-  span: Span,
-): AsyncGenerator<LogEntry[]> {
-  const query = packed(`${inOrder(hosts.length)} fetch first ${BATCH} rows with ties`)
-  const readAfter = (after: number): Promise<Pack[]> =>
-    inIndexOrder(database, query, [after, span.last, hosts])
+/** Every job's requests to these hosts, a stretch of time at a time. Postgres reads the next while the caller has this one. */
+export async function* logDuring(database: Database, hosts: string[], span: Span): AsyncGenerator<Pack[]> {
+  const query = `${inOrder(hosts.length)} fetch first ${BATCH} rows with ties`
+  const readAfter = (after: number): Promise<Pack[]> => readPacks(database, query, [after, span.last, hosts])
   for (let next: Promise<Pack[]> | null = readAfter(span.first - 1); next;) {
     const batch: Pack[] = await next
     const last = batch.reduce((latest, pack) => Math.max(latest, pack.last), -Infinity)
     next = batch.length > 0 && last < span.last ? readAfter(last) : null
     // A failure is met at the next `await`. If the caller has stopped by then, it no longer matters.
     next?.catch(() => {})
-    yield* hostByHost(batch, sharing)
+    yield batch
   }
 }
 
 /** Each host's last requests before the span. */
-export async function logBefore(database: Database, hosts: string[], span: Span): Promise<LogEntry[]> {
-  const query = packed(
-    `select r.* from unnest($1::text[]) wanted, lateral (
+export function logBefore(database: Database, hosts: string[], span: Span): Promise<Pack[]> {
+  const query = `select r.* from unnest($1::text[]) wanted, lateral (
        select * from requests where host = wanted and started_at < ${fromMicros('$2')}
-       order by started_at desc limit ${LOOK_BACK}) r`,
-  )
-  return entriesOf(await inIndexOrder<Pack>(database, query, [hosts, span.first]))
+       order by started_at desc limit ${LOOK_BACK}) r`
+  return readPacks(database, query, [hosts, span.first])
 }
 
 /** The hosts of every shared lane that one of these hosts has ever been in. */
