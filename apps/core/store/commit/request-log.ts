@@ -98,7 +98,9 @@ export async function logWithoutResults(sql: Sql, commits: TaskCommit[]): Promis
 /** A rendered page is read long after its document's request was logged, so that entry is completed now. */
 export async function logRenderedPages(sql: Sql, counted: TaskCommit[]): Promise<void> {
   for (const commit of counted) {
-    if (commit.askedAt === undefined || effectsOf([commit], 'fetched').length === 0) continue
+    // A render holds no lease.
+    const isRendered = commit.fence === null && commit.askedAt !== undefined
+    if (!isRendered || effectsOf([commit], 'fetched').length === 0) continue
     await sql.query(
       `UPDATE requests SET is_rendered = true, removed = $4
        WHERE host = $1 AND started_at = ${timestamp('$2')} AND job_id IS NOT DISTINCT FROM $3 AND kind = 'page'`,
