@@ -16,6 +16,7 @@ import {
 } from './help.ts'
 import { action, choice, collect, seconds, serviceOption, wholeNumber } from './options.ts'
 import { endingsOf, FORMATS, type Format } from './output/formats.ts'
+import { addReport } from './report-program.ts'
 import { addSeriesCommands, withViews } from './series-program.ts'
 
 const ROLES = [
@@ -182,6 +183,7 @@ export function buildProgram(): Command {
   addJobs(program)
   addSeriesCommands(program)
   addExport(program)
+  addReport(program)
   addRobots(program)
   addOperations(program)
   return program

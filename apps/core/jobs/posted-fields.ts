@@ -12,13 +12,13 @@ function namesIn(type: string, body: string): string[] {
   return typeof json === 'object' && json !== null ? Object.keys(json) : []
 }
 
-/** The names of a POST's fields, for the request log. Null for any other request. */
-export function postedFields({ method, headers, body = '' }: CrawlRequest): string[] | null {
-  if (method !== 'POST') return null
-  const names = namesIn(
-    headers?.['content-type'] ?? '',
-    typeof body === 'string' ? body : asBuffer(body).toString(),
-  )
+/** The names of the fields of a POST, or of a form that is sent by GET, for the request log. Null for any other request. */
+export function postedFields({ method, url, headers, body = '', state }: CrawlRequest): string[] | null {
+  if (method !== 'POST' && !state.referer) return null
+  const names =
+    method === 'POST'
+      ? namesIn(headers?.['content-type'] ?? '', typeof body === 'string' ? body : asBuffer(body).toString())
+      : new URL(url).searchParams.keys()
   return [...new Set(names)]
     .slice(0, MOST_POSTED_FIELDS)
     .map((name) => name.slice(0, 80).replace(/\p{Cc}|\p{Cs}/gu, ''))

@@ -14,7 +14,11 @@ import type { PagingEnd } from './paging.ts'
 import type { RequestIdentity, RequestState } from './request.ts'
 import type { NewTask, Task } from './task.ts'
 
-export type RequestLogEntry = Omit<InMs<Row<'Request'>>, 'jobId' | 'host'>
+/** The columns that are known when the answer has come. The commit works the others out. */
+export type RequestLogEntry = Omit<
+  InMs<Row<'Request'>>,
+  'jobId' | 'host' | 'laneKey' | 'removed' | 'isRendered' | 'sourceHost' | 'sourceKey' | 'isErased'
+>
 
 /** The `error` of an entry for the request that was next when a lease ran out. It may never have been sent. */
 export const POSSIBLY_SENT = 'possibly_sent'
@@ -24,6 +28,12 @@ export interface SentRequest {
   logEntry: RequestLogEntry
   memory: HostMemory
   pause: Wait
+  /** The lane as it was leased. */
+  lane?: Omit<Row<'SharedLane'>, 'key'>
+  /** The URL first asked for, if that led here. */
+  source?: string
+  /** An erasure came while it was under way, so its URL is not logged. */
+  isErased?: boolean
 }
 
 /** How a snapshot's page was last answered, which a job needs to read it in place of a request. Stored. */

@@ -85,6 +85,7 @@ export function sentRequest(
   { crawler, job, request, host, robots }: RequestContext,
   response: Download,
   { due, hold, wall, savedBytes }: { due: Due; hold: Hold | null; wall?: Wall; savedBytes?: number },
+  lease: Lease,
 ): SentRequest | undefined {
   if (!wasSent(response)) return undefined
   const { startedAt, endedAt } = response
@@ -109,5 +110,6 @@ export function sentRequest(
     holdMs: hold && hold.until - endedAt,
     robotsId: robots?.id ?? null,
   }
-  return { logEntry, memory: host.memory, pause: due.pause }
+  const lane = { name: host.lane, hosts: [...lease.hosts.keys()] }
+  return { logEntry, memory: host.memory, pause: due.pause, lane, source: request.state.source }
 }

@@ -74,6 +74,11 @@ export async function processRequest(
   const wall = answer.kind === 'wall' ? answer.wall : result?.wall
   if (wall) await blockHost(context, wall, caller.lease.fence)
 
-  const sent = sentRequest(context, response, { due, hold, wall, savedBytes: result?.savedBytes })
+  const sent = sentRequest(
+    context,
+    response,
+    { due, hold, wall, savedBytes: result?.savedBytes },
+    caller.lease,
+  )
   return { kind: 'processed', context, answer, result, wall, sent }
 }
