@@ -168,9 +168,8 @@ components:
           description: A CSS selector. Gives the first match's text as a reader sees it.
         attr:
           type: string
-          minLength: 1
           maxLength: 200
-          description: 'With `css`: the attribute to read instead of the text.'
+          description: 'With `css`: the attribute to read instead of the text. In an `or`, empty goes back to the text.'
         schema:
           type: string
           minLength: 1
@@ -893,6 +892,121 @@ components:
       additionalProperties: false
       description: "A start entry: a URL, how to ask for it, and the caller's own data."
       title: StartUrl
+    SuggestRequest:
+      type: object
+      required:
+        - examples
+      properties:
+        html:
+          type: string
+          description: 'The text of the page: HTML, XML, JSON, CSV or plain text.'
+        snapshotId:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: A stored snapshot to read in place of `html`.
+        url:
+          type: string
+          minLength: 1
+          maxLength: 16000
+          description: "With `html`: the page's URL, for relative links."
+        examples:
+          type: object
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+                    - type: boolean
+          description: The value that each field has on this page, for up to 50 fields.
+        locale:
+          type: string
+          minLength: 1
+          maxLength: 50
+          description: The `extract.locale` that the rules will be used with.
+      additionalProperties: false
+      description: A page, and values to find rules for.
+      title: SuggestRequest
+    Suggestions:
+      type: object
+      required:
+        - fields
+        - values
+        - warnings
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/FieldRule'
+            description: Where a field is found, and how it is read.
+          description: A rule for each example that was found, to use as `extract.fields`.
+        values:
+          $ref: '#/components/schemas/FieldRecord'
+          description: What those rules read on this page.
+        warnings:
+          type: array
+          items:
+            type: object
+            required:
+              - field
+              - code
+              - message
+            properties:
+              field:
+                type: string
+                description: The name of the example.
+              code:
+                type: string
+                description: 'For programs: not_found, personal_data, not_tried, weak_rule, ambiguous.'
+              message:
+                type: string
+                description: A plain sentence for people.
+          description: Each example that has no rule, and each rule that may not hold on other pages.
+      description: Rules that read the examples.
+      title: Suggestions
+    RuleSuggestion:
+      type: object
+      required:
+        - rule
+        - checkedPages
+        - matchedPages
+        - checkedRecords
+        - matchedRecords
+        - doubts
+      properties:
+        rule:
+          $ref: '#/components/schemas/FieldRule'
+          description: To use in place of the field's rule.
+        each:
+          type: string
+          description: To use in place of `extract.each`, where that no longer matches.
+        override:
+          type: integer
+          description: The index in `overrides` of the entry that holds for the checked pages.
+        checkedPages:
+          type: integer
+          description: The pages on which it was tried.
+        matchedPages:
+          type: integer
+          description: Those on which it found a last good value.
+        checkedRecords:
+          type: integer
+          description: The records of those pages for which it was tried.
+        matchedRecords:
+          type: integer
+          description: Those whose last good value it found. The others may have changed.
+        doubts:
+          type: array
+          items:
+            type: string
+          description: Why it may not hold on other pages.
+      description: A rule that finds the last good values in the new snapshots. It is never applied unasked.
+      title: RuleSuggestion
     Outcome:
       type: string
       enum:
@@ -1362,6 +1476,12 @@ components:
         message:
           type: string
           description: What is wrong.
+        suggestion:
+          $ref: '#/components/schemas/RuleSuggestion'
+          description: A rule that finds the last good values in the new snapshots. It is never applied unasked.
+        noSuggestion:
+          $ref: '#/components/schemas/Reason'
+          description: 'Why a `field_empty` warning has no suggestion: no_snapshots, too_few, no_rule, carried, too_complex, not_tried.'
       description: Something that a person should look at.
       title: HealthWarning
     JobHealth:
@@ -1425,6 +1545,7 @@ components:
         - contentType
         - size
         - sha256
+        - originalSha256
       properties:
         id:
           type: string
@@ -1454,6 +1575,11 @@ components:
         sha256:
           type: string
           description: The digest of its body, in hex.
+        originalSha256:
+          description: The digest of the body as it first came, before redaction. Null in an old snapshot.
+          anyOf:
+            - type: string
+            - type: 'null'
       description: One stored version of a page.
       title: Snapshot
     StateList:
@@ -2976,7 +3102,7 @@ components:
             - type: number
             - type: 'null'
         waitedMs:
-          description: Until the next request by any job. Null if this job sent no more.
+          description: Until the lane's next request, by any job. Null if the report has no later one to the host.
           anyOf:
             - type: number
             - type: 'null'
@@ -3036,7 +3162,7 @@ components:
           items:
             type: string
           description: The first 20 of them.
-      description: A version of robots.txt that a job used.
+      description: A version of robots.txt that was used.
       title: RobotsInForce
     Omission:
       type: object
@@ -3100,7 +3226,7 @@ components:
           items:
             type: string
           description: The names of their fields. Values are not logged.
-      description: The POSTs to one address.
+      description: The POSTs, or the forms sent by GET, to one address.
       title: Posts
     PossiblySent:
       type: object
@@ -3117,22 +3243,118 @@ components:
           description: When the worker's lease ran out.
       description: A request that may have been under way when its worker was lost.
       title: PossiblySent
+    SharedLane:
+      type: object
+      required:
+        - name
+        - hostCount
+        - hosts
+      properties:
+        name:
+          type: string
+          description: The `lane` of its hosts.
+        hostCount:
+          type: integer
+          description: How many hosts it had.
+        hosts:
+          type: array
+          items:
+            type: string
+          description: The first 20 of them.
+      description: A lane of several hosts, as it was when requests were sent in it.
+      title: SharedLane
+    Use:
+      type: object
+      required:
+        - purpose
+        - personalData
+        - legalBasis
+        - requests
+        - jobs
+        - hasMoreJobs
+      properties:
+        purpose:
+          description: Null for requests with no job on record, as for a preflight.
+          anyOf:
+            - $ref: '#/components/schemas/Purpose'
+            - type: 'null'
+        personalData:
+          description: The jobs' treatment of personal data.
+          anyOf:
+            - type: string
+              enum:
+                - redact
+                - keep
+            - type: 'null'
+        legalBasis:
+          description: The basis recorded for keeping it. After 20 uses, other bases are counted together as null.
+          anyOf:
+            - type: string
+            - type: 'null'
+        requests:
+          type: integer
+          description: Requests sent.
+        jobs:
+          type: array
+          items:
+            type: object
+            required:
+              - id
+              - name
+              - isDeleted
+            properties:
+              id:
+                type: string
+                description: The job.
+              name:
+                description: Its label.
+                anyOf:
+                  - type: string
+                  - type: 'null'
+              isDeleted:
+                type: boolean
+                description: Whether it has been deleted since.
+          description: The first 20 jobs that sent them.
+        hasMoreJobs:
+          type: boolean
+          description: Whether there were more.
+      description: The requests of the jobs that had one purpose, and treated personal data alike.
+      title: Use
+    ReportWarning:
+      type: object
+      required:
+        - code
+        - message
+      properties:
+        code:
+          type: string
+          enum:
+            - log_not_whole
+            - older_requests
+            - hosts_left_out
+          description: What kind of thing is missing.
+        message:
+          type: string
+          description: The same in words.
+      description: A way in which a report is not whole.
+      title: ReportWarning
     HostConduct:
       type: object
       required:
         - host
         - userAgents
         - requests
+        - erasedRequests
+        - olderRequests
         - firstRequestAt
         - lastRequestAt
+        - sharedLanes
         - shortestPauseMs
         - requiredPauseMs
         - pageSpacingMs
         - overlaps
         - breachCount
         - breaches
-        - robots
-        - closedByRobots
         - checkedRequests
         - uncheckedRequests
         - refusalCount
@@ -3142,16 +3364,21 @@ components:
         - possiblySent
         - postCount
         - posts
+        - getFormCount
+        - getForms
+        - renderedPages
         - walls
+        - bytes
+        - notModified
+        - savedBytes
+        - robots
+        - closedByRobots
         - logins
         - rightsReserved
         - omissions
         - licence
         - terms
         - personalDataRemoved
-        - bytes
-        - notModified
-        - savedBytes
       properties:
         host:
           type: string
@@ -3164,6 +3391,12 @@ components:
         requests:
           type: integer
           description: Requests sent, of every kind.
+        erasedRequests:
+          type: integer
+          description: Those whose URL has been erased.
+        olderRequests:
+          type: integer
+          description: Those logged by a release that did not log lanes, rendering, forms sent by GET or redaction.
         firstRequestAt:
           description: When the first began.
           anyOf:
@@ -3176,8 +3409,14 @@ components:
             - type: string
               format: date-time
             - type: 'null'
+        sharedLanes:
+          type: array
+          items:
+            $ref: '#/components/schemas/SharedLane'
+            description: A lane of several hosts, as it was when requests were sent in it.
+          description: The first 20 that they were sent in.
         shortestPauseMs:
-          description: From the end of any job's request to the start of this job's next.
+          description: From the end of any job's request in the lane to the start of one of these.
           anyOf:
             - type: number
             - type: 'null'
@@ -3187,13 +3426,13 @@ components:
             - type: integer
             - type: 'null'
         pageSpacingMs:
-          description: A `delayMs` over 10 s, which holds only between the job's own pages.
+          description: A `delayMs` over 10 s, which holds only between a job's own pages.
           anyOf:
             - type: integer
             - type: 'null'
         overlaps:
           type: integer
-          description: Requests that began before another had ended.
+          description: Requests that began before another in the lane had ended.
         breachCount:
           type: integer
           description: Breaches of any kind. Each request is judged by the pause required at its time.
@@ -3203,21 +3442,12 @@ components:
             $ref: '#/components/schemas/Breach'
             description: A request that should not have been sent, or not yet.
           description: The first 20 of them.
-        robots:
-          type: array
-          items:
-            $ref: '#/components/schemas/RobotsInForce'
-            description: A version of robots.txt that a job used.
-          description: The versions of robots.txt in force.
-        closedByRobots:
-          type: integer
-          description: Pages skipped because of them.
         checkedRequests:
           type: integer
-          description: Requests checked again, for this report, against the version that allowed them.
+          description: Requests checked again, for this report, against the robots.txt that allowed them.
         uncheckedRequests:
           type: integer
-          description: Requests, other than for robots.txt, with no kept version to check against.
+          description: Requests, other than for robots.txt, with an erased URL or no kept version to check against.
         refusalCount:
           type: integer
           description: Refusals and other failures.
@@ -3246,11 +3476,45 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Posts'
-            description: The POSTs to one address.
+            description: The POSTs, or the forms sent by GET, to one address.
           description: What was posted where, for the first 20 addresses.
+        getFormCount:
+          description: Forms sent by GET. It leaves out `olderRequests`, and is null if there are no others.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        getForms:
+          type: array
+          items:
+            $ref: '#/components/schemas/Posts'
+            description: The POSTs, or the forms sent by GET, to one address.
+          description: Where they went, for the first 20 addresses.
+        renderedPages:
+          description: Pages read in a browser. It leaves out `olderRequests`, and is null if there are no others.
+          anyOf:
+            - type: integer
+            - type: 'null'
         walls:
           type: integer
           description: Requests answered with a wall.
+        bytes:
+          type: integer
+          description: Bytes of bodies received.
+        notModified:
+          type: integer
+          description: Answers of 304.
+        savedBytes:
+          type: integer
+          description: Bytes that the host did not have to send, thanks to them.
+        robots:
+          type: array
+          items:
+            $ref: '#/components/schemas/RobotsInForce'
+            description: A version of robots.txt that was used.
+          description: The versions of robots.txt in force.
+        closedByRobots:
+          type: integer
+          description: Pages skipped because of them.
         logins:
           type: integer
           description: Pages skipped for being behind a login or paywall.
@@ -3276,15 +3540,6 @@ components:
         personalDataRemoved:
           $ref: '#/components/schemas/RedactionCounts'
           description: Personal data, counted by kind.
-        bytes:
-          type: integer
-          description: Bytes of bodies received.
-        notModified:
-          type: integer
-          description: Answers of 304.
-        savedBytes:
-          type: integer
-          description: Bytes that the host did not have to send, thanks to them.
       description: How a job behaved at one host.
       title: HostConduct
     ConductReport:
@@ -3293,7 +3548,6 @@ components:
         - jobId
         - name
         - status
-        - generatedAt
         - userAgent
         - purpose
         - personalData
@@ -3301,8 +3555,10 @@ components:
         - redactSelectors
         - snapshotsKept
         - originalsKept
+        - generatedAt
         - requests
         - breachCount
+        - warnings
         - hosts
       properties:
         jobId:
@@ -3316,10 +3572,6 @@ components:
         status:
           $ref: '#/components/schemas/JobStatus'
           description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
-        generatedAt:
-          type: string
-          format: date-time
-          description: When this report was computed.
         userAgent:
           type: string
           description: The User-Agent in the log.
@@ -3348,12 +3600,22 @@ components:
         originalsKept:
           type: boolean
           description: Whether they are kept with nothing removed.
+        generatedAt:
+          type: string
+          format: date-time
+          description: When this report was computed.
         requests:
           type: integer
-          description: Requests to all hosts.
+          description: Requests to all hosts of the report.
         breachCount:
           type: integer
-          description: Breaches at all hosts.
+          description: Breaches at all of them.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReportWarning'
+            description: A way in which a report is not whole.
+          description: Empty if the report is whole.
         hosts:
           type: array
           items:
@@ -3362,6 +3624,267 @@ components:
           description: By name.
       description: How a job behaved, computed from the request log.
       title: ConductReport
+    HostInPeriod:
+      type: object
+      required:
+        - host
+        - userAgents
+        - requests
+        - erasedRequests
+        - olderRequests
+        - firstRequestAt
+        - lastRequestAt
+        - sharedLanes
+        - shortestPauseMs
+        - requiredPauseMs
+        - pageSpacingMs
+        - overlaps
+        - breachCount
+        - breaches
+        - checkedRequests
+        - uncheckedRequests
+        - refusalCount
+        - waitedAfterRefusalsMs
+        - refusals
+        - possiblySentCount
+        - possiblySent
+        - postCount
+        - posts
+        - getFormCount
+        - getForms
+        - renderedPages
+        - walls
+        - bytes
+        - notModified
+        - savedBytes
+        - robotsCount
+        - robots
+        - uses
+        - personalDataRemoved
+      properties:
+        host:
+          type: string
+          description: The host name.
+        userAgents:
+          type: array
+          items:
+            type: string
+          description: How we identified ourselves.
+        requests:
+          type: integer
+          description: Requests sent, of every kind.
+        erasedRequests:
+          type: integer
+          description: Those whose URL has been erased.
+        olderRequests:
+          type: integer
+          description: Those logged by a release that did not log lanes, rendering, forms sent by GET or redaction.
+        firstRequestAt:
+          description: When the first began.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        lastRequestAt:
+          description: When the last began.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        sharedLanes:
+          type: array
+          items:
+            $ref: '#/components/schemas/SharedLane'
+            description: A lane of several hosts, as it was when requests were sent in it.
+          description: The first 20 that they were sent in.
+        shortestPauseMs:
+          description: From the end of any job's request in the lane to the start of one of these.
+          anyOf:
+            - type: number
+            - type: 'null'
+        requiredPauseMs:
+          description: The greatest of the floor, policy, `delayMs` and Crawl-delay that applied to any request.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        pageSpacingMs:
+          description: A `delayMs` over 10 s, which holds only between a job's own pages.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        overlaps:
+          type: integer
+          description: Requests that began before another in the lane had ended.
+        breachCount:
+          type: integer
+          description: Breaches of any kind. Each request is judged by the pause required at its time.
+        breaches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Breach'
+            description: A request that should not have been sent, or not yet.
+          description: The first 20 of them.
+        checkedRequests:
+          type: integer
+          description: Requests checked again, for this report, against the robots.txt that allowed them.
+        uncheckedRequests:
+          type: integer
+          description: Requests, other than for robots.txt, with an erased URL or no kept version to check against.
+        refusalCount:
+          type: integer
+          description: Refusals and other failures.
+        waitedAfterRefusalsMs:
+          type: integer
+          description: The waits that followed them, added up.
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Setback'
+            description: A 403, 429 or 5xx, or anything else that put the lane on hold.
+          description: The first 20 of them.
+        possiblySentCount:
+          type: integer
+          description: Requests that a lost worker may have sent. No other figure counts them.
+        possiblySent:
+          type: array
+          items:
+            $ref: '#/components/schemas/PossiblySent'
+            description: A request that may have been under way when its worker was lost.
+          description: The first 20 of them.
+        postCount:
+          type: integer
+          description: Forms and other POSTs sent.
+        posts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Posts'
+            description: The POSTs, or the forms sent by GET, to one address.
+          description: What was posted where, for the first 20 addresses.
+        getFormCount:
+          description: Forms sent by GET. It leaves out `olderRequests`, and is null if there are no others.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        getForms:
+          type: array
+          items:
+            $ref: '#/components/schemas/Posts'
+            description: The POSTs, or the forms sent by GET, to one address.
+          description: Where they went, for the first 20 addresses.
+        renderedPages:
+          description: Pages read in a browser. It leaves out `olderRequests`, and is null if there are no others.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        walls:
+          type: integer
+          description: Requests answered with a wall.
+        bytes:
+          type: integer
+          description: Bytes of bodies received.
+        notModified:
+          type: integer
+          description: Answers of 304.
+        savedBytes:
+          type: integer
+          description: Bytes that the host did not have to send, thanks to them.
+        robotsCount:
+          type: integer
+          description: The versions of robots.txt that allowed its requests.
+        robots:
+          type: array
+          items:
+            $ref: '#/components/schemas/RobotsInForce'
+            description: A version of robots.txt that was used.
+          description: The last 20 of them.
+        uses:
+          type: array
+          items:
+            $ref: '#/components/schemas/Use'
+            description: The requests of the jobs that had one purpose, and treated personal data alike.
+          description: What the requests were for, and whether personal data was kept.
+        personalDataRemoved:
+          description: From their answers. It leaves out `olderRequests`, and is null if there are no others.
+          anyOf:
+            - $ref: '#/components/schemas/RedactionCounts'
+            - type: 'null'
+      description: How all jobs behaved at one host.
+      title: HostInPeriod
+    PeriodReport:
+      type: object
+      required:
+        - host
+        - from
+        - to
+        - logWholeSince
+        - logCutBy
+        - generatedAt
+        - requests
+        - breachCount
+        - warnings
+        - nextAfter
+        - hosts
+      properties:
+        host:
+          description: The host that was asked about.
+          anyOf:
+            - type: string
+            - type: 'null'
+        from:
+          description: The start of the period.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        to:
+          description: Its end.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        logWholeSince:
+          description: The log has every request from this time on. Null if it has all that were ever sent.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        logCutBy:
+          description: Why it may lack earlier ones. Before the `upgrade`, a job's requests went with it.
+          anyOf:
+            - type: string
+              enum:
+                - upgrade
+                - retention
+            - type: 'null'
+        generatedAt:
+          type: string
+          format: date-time
+          description: When this report was computed.
+        requests:
+          type: integer
+          description: Requests to all hosts of the report.
+        breachCount:
+          type: integer
+          description: Breaches at all of them.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReportWarning'
+            description: A way in which a report is not whole.
+          description: Empty if the report is whole.
+        nextAfter:
+          description: Give it as `after` for the next hosts. Null if there are no more.
+          anyOf:
+            - type: string
+            - type: 'null'
+        hosts:
+          type: array
+          items:
+            $ref: '#/components/schemas/HostInPeriod'
+            description: How all jobs behaved at one host.
+          description: By name, and 1000 at most.
+      description: How all jobs behaved in a period, computed from the request log.
+      title: PeriodReport
     PreflightRequest:
       type: object
       required:
@@ -3661,6 +4184,132 @@ components:
           description: Up to five search forms, the one with the most fields first.
       description: The result of checking one URL before a job.
       title: Preflight
+    Series:
+      type: object
+      required:
+        - series
+        - fields
+        - lastRun
+        - hosts
+        - counts
+        - warnings
+        - warningCount
+        - isConverting
+      properties:
+        series:
+          type: string
+          description: Its name.
+        fields:
+          type: array
+          items:
+            type: string
+          description: The fields that its jobs have read.
+        lastRun:
+          description: Its newest job, which may still be running.
+          anyOf:
+            - type: object
+              required:
+                - id
+                - name
+                - scheduleId
+                - status
+                - reason
+                - incompleteHosts
+                - createdAt
+                - finishedAt
+                - records
+              properties:
+                id:
+                  type: string
+                  description: The id of the job.
+                name:
+                  description: The label that it was given.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                scheduleId:
+                  description: The schedule that started it.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                status:
+                  $ref: '#/components/schemas/JobStatus'
+                  description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+                reason:
+                  description: Why it is not whole.
+                  anyOf:
+                    - $ref: '#/components/schemas/Reason'
+                    - type: 'null'
+                incompleteHosts:
+                  type: integer
+                  description: The hosts where it may have missed records. The job's hosts say why.
+                createdAt:
+                  type: string
+                  format: date-time
+                  description: When it was accepted.
+                finishedAt:
+                  description: When it ended.
+                  anyOf:
+                    - type: string
+                      format: date-time
+                    - type: 'null'
+                records:
+                  $ref: '#/components/schemas/JobRecords'
+                  description: What a job found out about the records of its series.
+            - type: 'null'
+        hosts:
+          type: integer
+          description: The hosts that it has been to.
+        counts:
+          type: object
+          required:
+            - present
+            - gone
+            - unwatched
+          properties:
+            present:
+              type: integer
+              description: Records that were there when last looked for.
+            gone:
+              type: integer
+              description: Records that have gone.
+            unwatched:
+              type: integer
+              description: Records whose URL was taken off its schedule.
+          description: Its records in each state.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/HealthWarning'
+            description: Something that a person should look at.
+          description: The first 20 open warnings, by host.
+        warningCount:
+          type: integer
+          description: All its open warnings.
+        isConverting:
+          type: boolean
+          description: History from before an upgrade is still being turned into records, so some may be lacking.
+      description: The jobs whose results are compared with one another.
+      title: Series
+    SeriesList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Series'
+            description: The jobs whose results are compared with one another.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SeriesList
     ScheduleRequest:
       type: object
       required:
@@ -4852,132 +5501,6 @@ components:
             - type: 'null'
       description: 'The page, whether it was fetched, was skipped or has failed: see `outcome`.'
       title: ScrapedPage
-    Series:
-      type: object
-      required:
-        - series
-        - fields
-        - lastRun
-        - hosts
-        - counts
-        - warnings
-        - warningCount
-        - isConverting
-      properties:
-        series:
-          type: string
-          description: Its name.
-        fields:
-          type: array
-          items:
-            type: string
-          description: The fields that its jobs have read.
-        lastRun:
-          description: Its newest job, which may still be running.
-          anyOf:
-            - type: object
-              required:
-                - id
-                - name
-                - scheduleId
-                - status
-                - reason
-                - incompleteHosts
-                - createdAt
-                - finishedAt
-                - records
-              properties:
-                id:
-                  type: string
-                  description: The id of the job.
-                name:
-                  description: The label that it was given.
-                  anyOf:
-                    - type: string
-                    - type: 'null'
-                scheduleId:
-                  description: The schedule that started it.
-                  anyOf:
-                    - type: string
-                    - type: 'null'
-                status:
-                  $ref: '#/components/schemas/JobStatus'
-                  description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
-                reason:
-                  description: Why it is not whole.
-                  anyOf:
-                    - $ref: '#/components/schemas/Reason'
-                    - type: 'null'
-                incompleteHosts:
-                  type: integer
-                  description: The hosts where it may have missed records. The job's hosts say why.
-                createdAt:
-                  type: string
-                  format: date-time
-                  description: When it was accepted.
-                finishedAt:
-                  description: When it ended.
-                  anyOf:
-                    - type: string
-                      format: date-time
-                    - type: 'null'
-                records:
-                  $ref: '#/components/schemas/JobRecords'
-                  description: What a job found out about the records of its series.
-            - type: 'null'
-        hosts:
-          type: integer
-          description: The hosts that it has been to.
-        counts:
-          type: object
-          required:
-            - present
-            - gone
-            - unwatched
-          properties:
-            present:
-              type: integer
-              description: Records that were there when last looked for.
-            gone:
-              type: integer
-              description: Records that have gone.
-            unwatched:
-              type: integer
-              description: Records whose URL was taken off its schedule.
-          description: Its records in each state.
-        warnings:
-          type: array
-          items:
-            $ref: '#/components/schemas/HealthWarning'
-            description: Something that a person should look at.
-          description: The first 20 open warnings, by host.
-        warningCount:
-          type: integer
-          description: All its open warnings.
-        isConverting:
-          type: boolean
-          description: History from before an upgrade is still being turned into records, so some may be lacking.
-      description: The jobs whose results are compared with one another.
-      title: Series
-    SeriesList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Series'
-            description: The jobs whose results are compared with one another.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: SeriesList
     ServiceHealth:
       type: object
       required:
@@ -5765,6 +6288,7 @@ paths:
       summary: See how often each field was found
       tags:
         - Results
+      description: A warning that a field has emptied offers a rule that finds it again, if there is one.
       parameters:
         - schema:
             type: string
@@ -5871,6 +6395,74 @@ paths:
               schema:
                 $ref: '#/components/schemas/ConductReport'
                 description: How a job behaved, computed from the request log.
+            text/html:
+              schema:
+                type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /report:
+    get:
+      operationId: getPeriodReport
+      summary: See how all jobs behaved at a host, or in a period
+      tags:
+        - Results
+      description: Computed from the request log, which outlives deleted jobs. `warnings` says if it is not whole.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 16000
+          in: query
+          name: host
+          required: false
+          description: 'Only this host: its name, or any URL on it.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: from
+          required: false
+          description: Only from this time on. A date alone means its start, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: to
+          required: false
+          description: Only up to this time. A date alone means its end, in UTC.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: after
+          required: false
+          description: 'Without `host`: only the hosts after this name, as given in `nextAfter`.'
+        - schema:
+            type: string
+            enum:
+              - json
+              - html
+          in: query
+          name: format
+          required: false
+          description: '`html` gives a page to print. Default: `json`.'
+      x-access: read
+      responses:
+        '200':
+          description: The report.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PeriodReport'
+                description: How all jobs behaved in a period, computed from the request log.
             text/html:
               schema:
                 type: string
@@ -7378,6 +7970,37 @@ paths:
               schema:
                 $ref: '#/components/schemas/Extraction'
                 description: What rules found on a page.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /extract/suggest:
+    post:
+      operationId: suggestRules
+      summary: Get rules from example values
+      tags:
+        - Trials
+      description: Gives a rule that reads each example on the page, preferring structured data and stable attributes. Fetches and stores nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SuggestRequest'
+              description: A page, and values to find rules for.
+        description: A page, and values to find rules for.
+      x-access: read
+      responses:
+        '200':
+          description: Rules that read the examples.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Suggestions'
+                description: Rules that read the examples.
         default:
           description: An error.
           content:

@@ -8,6 +8,7 @@ import { crawlLargeBodies } from './large-bodies.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
 import { reportOnLog } from './report.ts'
 import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
+import { scrapeDuringBacklog, scrapeWhileIdle } from './scrape.ts'
 import { percentile } from './usage.ts'
 
 const BENCHMARKS: Record<string, () => Promise<Figures>> = {
@@ -28,6 +29,9 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   'records-export': exportSeries,
   history: () => withHistory(365),
   'history-tenth': () => withHistory(36),
+  scrape: () => scrapeWhileIdle('split'),
+  'scrape-embedded': () => scrapeWhileIdle('embedded'),
+  'scrape-backlog': scrapeDuringBacklog,
   report: () => reportOnLog('postgres'),
   'report-embedded': () => reportOnLog('embedded'),
   growth: worstGrowth,

@@ -64,7 +64,7 @@ export interface AlertTrial {
 export interface FieldRule {
   /** A CSS selector. Gives the first match's text as a reader sees it. */
   css?: string
-  /** With `css`: the attribute to read instead of the text. */
+  /** With `css`: the attribute to read instead of the text. In an `or`, empty goes back to the text. */
   attr?: string
   /** A schema.org type and path, such as `Product.offers.price`. */
   schema?: string
@@ -352,6 +352,57 @@ export interface StartUrl {
   steps?: Step[]
 }
 
+/** A page, and values to find rules for. */
+export interface SuggestRequest {
+  /** The text of the page: HTML, XML, JSON, CSV or plain text. */
+  html?: string
+  /** A stored snapshot to read in place of `html`. */
+  snapshotId?: string
+  /** With `html`: the page's URL, for relative links. */
+  url?: string
+  /** The value that each field has on this page, for up to 50 fields. */
+  examples: { [key: string]: string | number | boolean | (string | number | boolean)[] }
+  /** The `extract.locale` that the rules will be used with. */
+  locale?: string
+}
+
+/** Rules that read the examples. */
+export interface Suggestions {
+  /** A rule for each example that was found, to use as `extract.fields`. */
+  fields: { [key: string]: FieldRule }
+  /** What those rules read on this page. */
+  values: FieldRecord
+  /** Each example that has no rule, and each rule that may not hold on other pages. */
+  warnings: {
+    /** The name of the example. */
+    field: string
+    /** For programs: not_found, personal_data, not_tried, weak_rule, ambiguous. */
+    code: string
+    /** A plain sentence for people. */
+    message: string
+  }[]
+}
+
+/** A rule that finds the last good values in the new snapshots. It is never applied unasked. */
+export interface RuleSuggestion {
+  /** To use in place of the field's rule. */
+  rule: FieldRule
+  /** To use in place of `extract.each`, where that no longer matches. */
+  each?: string
+  /** The index in `overrides` of the entry that holds for the checked pages. */
+  override?: number
+  /** The pages on which it was tried. */
+  checkedPages: number
+  /** Those on which it found a last good value. */
+  matchedPages: number
+  /** The records of those pages for which it was tried. */
+  checkedRecords: number
+  /** Those whose last good value it found. The others may have changed. */
+  matchedRecords: number
+  /** Why it may not hold on other pages. */
+  doubts: string[]
+}
+
 /** The outcome of a page. */
 export type Outcome = 'pending' | 'fetched' | 'skipped' | 'failed'
 
@@ -548,6 +599,10 @@ export interface HealthWarning {
   field: string
   /** What is wrong. */
   message: string
+  /** A rule that finds the last good values in the new snapshots. It is never applied unasked. */
+  suggestion?: RuleSuggestion
+  /** Why a `field_empty` warning has no suggestion: no_snapshots, too_few, no_rule, carried, too_complex, not_tried. */
+  noSuggestion?: Reason
 }
 
 /** Whether the rules still find their fields. */
@@ -588,6 +643,8 @@ export interface Snapshot {
   size: number
   /** The digest of its body, in hex. */
   sha256: string
+  /** The digest of the body as it first came, before redaction. Null in an old snapshot. */
+  originalSha256: string | null
 }
 
 /** One slice of a list. */
@@ -1219,11 +1276,11 @@ export interface Setback {
   error: string | null
   /** The hold that it put on the lane. */
   holdMs: number | null
-  /** Until the next request by any job. Null if this job sent no more. */
+  /** Until the lane's next request, by any job. Null if the report has no later one to the host. */
   waitedMs: number | null
 }
 
-/** A version of robots.txt that a job used. */
+/** A version of robots.txt that was used. */
 export interface RobotsInForce {
   /** A UUID. */
   id: string
@@ -1271,7 +1328,7 @@ export interface RedactionCounts {
   selected: number
 }
 
-/** The POSTs to one address. */
+/** The POSTs, or the forms sent by GET, to one address. */
 export interface Posts {
   /** Where they went, without the query. */
   url: string
@@ -1289,6 +1346,47 @@ export interface PossiblySent {
   at: string
 }
 
+/** A lane of several hosts, as it was when requests were sent in it. */
+export interface SharedLane {
+  /** The `lane` of its hosts. */
+  name: string
+  /** How many hosts it had. */
+  hostCount: number
+  /** The first 20 of them. */
+  hosts: string[]
+}
+
+/** The requests of the jobs that had one purpose, and treated personal data alike. */
+export interface Use {
+  /** Null for requests with no job on record, as for a preflight. */
+  purpose: Purpose | null
+  /** The jobs' treatment of personal data. */
+  personalData: 'redact' | 'keep' | null
+  /** The basis recorded for keeping it. After 20 uses, other bases are counted together as null. */
+  legalBasis: string | null
+  /** Requests sent. */
+  requests: number
+  /** The first 20 jobs that sent them. */
+  jobs: {
+    /** The job. */
+    id: string
+    /** Its label. */
+    name: string | null
+    /** Whether it has been deleted since. */
+    isDeleted: boolean
+  }[]
+  /** Whether there were more. */
+  hasMoreJobs: boolean
+}
+
+/** A way in which a report is not whole. */
+export interface ReportWarning {
+  /** What kind of thing is missing. */
+  code: 'log_not_whole' | 'older_requests' | 'hosts_left_out'
+  /** The same in words. */
+  message: string
+}
+
 /** How a job behaved at one host. */
 export interface HostConduct {
   /** The host name. */
@@ -1297,29 +1395,31 @@ export interface HostConduct {
   userAgents: string[]
   /** Requests sent, of every kind. */
   requests: number
+  /** Those whose URL has been erased. */
+  erasedRequests: number
+  /** Those logged by a release that did not log lanes, rendering, forms sent by GET or redaction. */
+  olderRequests: number
   /** When the first began. */
   firstRequestAt: string | null
   /** When the last began. */
   lastRequestAt: string | null
-  /** From the end of any job's request to the start of this job's next. */
+  /** The first 20 that they were sent in. */
+  sharedLanes: SharedLane[]
+  /** From the end of any job's request in the lane to the start of one of these. */
   shortestPauseMs: number | null
   /** The greatest of the floor, policy, `delayMs` and Crawl-delay that applied to any request. */
   requiredPauseMs: number | null
-  /** A `delayMs` over 10 s, which holds only between the job's own pages. */
+  /** A `delayMs` over 10 s, which holds only between a job's own pages. */
   pageSpacingMs: number | null
-  /** Requests that began before another had ended. */
+  /** Requests that began before another in the lane had ended. */
   overlaps: number
   /** Breaches of any kind. Each request is judged by the pause required at its time. */
   breachCount: number
   /** The first 20 of them. */
   breaches: Breach[]
-  /** The versions of robots.txt in force. */
-  robots: RobotsInForce[]
-  /** Pages skipped because of them. */
-  closedByRobots: number
-  /** Requests checked again, for this report, against the version that allowed them. */
+  /** Requests checked again, for this report, against the robots.txt that allowed them. */
   checkedRequests: number
-  /** Requests, other than for robots.txt, with no kept version to check against. */
+  /** Requests, other than for robots.txt, with an erased URL or no kept version to check against. */
   uncheckedRequests: number
   /** Refusals and other failures. */
   refusalCount: number
@@ -1335,8 +1435,24 @@ export interface HostConduct {
   postCount: number
   /** What was posted where, for the first 20 addresses. */
   posts: Posts[]
+  /** Forms sent by GET. It leaves out `olderRequests`, and is null if there are no others. */
+  getFormCount: number | null
+  /** Where they went, for the first 20 addresses. */
+  getForms: Posts[]
+  /** Pages read in a browser. It leaves out `olderRequests`, and is null if there are no others. */
+  renderedPages: number | null
   /** Requests answered with a wall. */
   walls: number
+  /** Bytes of bodies received. */
+  bytes: number
+  /** Answers of 304. */
+  notModified: number
+  /** Bytes that the host did not have to send, thanks to them. */
+  savedBytes: number
+  /** The versions of robots.txt in force. */
+  robots: RobotsInForce[]
+  /** Pages skipped because of them. */
+  closedByRobots: number
   /** Pages skipped for being behind a login or paywall. */
   logins: number
   /** Pages skipped because the site reserves them from the job's purpose. */
@@ -1349,12 +1465,6 @@ export interface HostConduct {
   terms: TermsReview | null
   /** Personal data, counted by kind. */
   personalDataRemoved: RedactionCounts
-  /** Bytes of bodies received. */
-  bytes: number
-  /** Answers of 304. */
-  notModified: number
-  /** Bytes that the host did not have to send, thanks to them. */
-  savedBytes: number
 }
 
 /** How a job behaved, computed from the request log. */
@@ -1365,8 +1475,6 @@ export interface ConductReport {
   name: string | null
   /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
   status: JobStatus
-  /** When this report was computed. */
-  generatedAt: string
   /** The User-Agent in the log. */
   userAgent: string
   /** What the data is for. Sites may reserve some uses. */
@@ -1381,12 +1489,114 @@ export interface ConductReport {
   snapshotsKept: boolean
   /** Whether they are kept with nothing removed. */
   originalsKept: boolean
-  /** Requests to all hosts. */
+  /** When this report was computed. */
+  generatedAt: string
+  /** Requests to all hosts of the report. */
   requests: number
-  /** Breaches at all hosts. */
+  /** Breaches at all of them. */
   breachCount: number
+  /** Empty if the report is whole. */
+  warnings: ReportWarning[]
   /** By name. */
   hosts: HostConduct[]
+}
+
+/** How all jobs behaved at one host. */
+export interface HostInPeriod {
+  /** The host name. */
+  host: string
+  /** How we identified ourselves. */
+  userAgents: string[]
+  /** Requests sent, of every kind. */
+  requests: number
+  /** Those whose URL has been erased. */
+  erasedRequests: number
+  /** Those logged by a release that did not log lanes, rendering, forms sent by GET or redaction. */
+  olderRequests: number
+  /** When the first began. */
+  firstRequestAt: string | null
+  /** When the last began. */
+  lastRequestAt: string | null
+  /** The first 20 that they were sent in. */
+  sharedLanes: SharedLane[]
+  /** From the end of any job's request in the lane to the start of one of these. */
+  shortestPauseMs: number | null
+  /** The greatest of the floor, policy, `delayMs` and Crawl-delay that applied to any request. */
+  requiredPauseMs: number | null
+  /** A `delayMs` over 10 s, which holds only between a job's own pages. */
+  pageSpacingMs: number | null
+  /** Requests that began before another in the lane had ended. */
+  overlaps: number
+  /** Breaches of any kind. Each request is judged by the pause required at its time. */
+  breachCount: number
+  /** The first 20 of them. */
+  breaches: Breach[]
+  /** Requests checked again, for this report, against the robots.txt that allowed them. */
+  checkedRequests: number
+  /** Requests, other than for robots.txt, with an erased URL or no kept version to check against. */
+  uncheckedRequests: number
+  /** Refusals and other failures. */
+  refusalCount: number
+  /** The waits that followed them, added up. */
+  waitedAfterRefusalsMs: number
+  /** The first 20 of them. */
+  refusals: Setback[]
+  /** Requests that a lost worker may have sent. No other figure counts them. */
+  possiblySentCount: number
+  /** The first 20 of them. */
+  possiblySent: PossiblySent[]
+  /** Forms and other POSTs sent. */
+  postCount: number
+  /** What was posted where, for the first 20 addresses. */
+  posts: Posts[]
+  /** Forms sent by GET. It leaves out `olderRequests`, and is null if there are no others. */
+  getFormCount: number | null
+  /** Where they went, for the first 20 addresses. */
+  getForms: Posts[]
+  /** Pages read in a browser. It leaves out `olderRequests`, and is null if there are no others. */
+  renderedPages: number | null
+  /** Requests answered with a wall. */
+  walls: number
+  /** Bytes of bodies received. */
+  bytes: number
+  /** Answers of 304. */
+  notModified: number
+  /** Bytes that the host did not have to send, thanks to them. */
+  savedBytes: number
+  /** The versions of robots.txt that allowed its requests. */
+  robotsCount: number
+  /** The last 20 of them. */
+  robots: RobotsInForce[]
+  /** What the requests were for, and whether personal data was kept. */
+  uses: Use[]
+  /** From their answers. It leaves out `olderRequests`, and is null if there are no others. */
+  personalDataRemoved: RedactionCounts | null
+}
+
+/** How all jobs behaved in a period, computed from the request log. */
+export interface PeriodReport {
+  /** The host that was asked about. */
+  host: string | null
+  /** The start of the period. */
+  from: string | null
+  /** Its end. */
+  to: string | null
+  /** The log has every request from this time on. Null if it has all that were ever sent. */
+  logWholeSince: string | null
+  /** Why it may lack earlier ones. Before the `upgrade`, a job's requests went with it. */
+  logCutBy: 'upgrade' | 'retention' | null
+  /** When this report was computed. */
+  generatedAt: string
+  /** Requests to all hosts of the report. */
+  requests: number
+  /** Breaches at all of them. */
+  breachCount: number
+  /** Empty if the report is whole. */
+  warnings: ReportWarning[]
+  /** Give it as `after` for the next hosts. Null if there are no more. */
+  nextAfter: string | null
+  /** By name, and 1000 at most. */
+  hosts: HostInPeriod[]
 }
 
 /** A URL to look at. */
@@ -1515,6 +1725,60 @@ export interface Preflight {
   pager: FoundPager | null
   /** Up to five search forms, the one with the most fields first. */
   forms: SearchForm[]
+}
+
+/** The jobs whose results are compared with one another. */
+export interface Series {
+  /** Its name. */
+  series: string
+  /** The fields that its jobs have read. */
+  fields: string[]
+  /** Its newest job, which may still be running. */
+  lastRun: {
+    /** The id of the job. */
+    id: string
+    /** The label that it was given. */
+    name: string | null
+    /** The schedule that started it. */
+    scheduleId: string | null
+    /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+    status: JobStatus
+    /** Why it is not whole. */
+    reason: Reason | null
+    /** The hosts where it may have missed records. The job's hosts say why. */
+    incompleteHosts: number
+    /** When it was accepted. */
+    createdAt: string
+    /** When it ended. */
+    finishedAt: string | null
+    /** What a job found out about the records of its series. */
+    records: JobRecords
+  } | null
+  /** The hosts that it has been to. */
+  hosts: number
+  /** Its records in each state. */
+  counts: {
+    /** Records that were there when last looked for. */
+    present: number
+    /** Records that have gone. */
+    gone: number
+    /** Records whose URL was taken off its schedule. */
+    unwatched: number
+  }
+  /** The first 20 open warnings, by host. */
+  warnings: HealthWarning[]
+  /** All its open warnings. */
+  warningCount: number
+  /** History from before an upgrade is still being turned into records, so some may be lacking. */
+  isConverting: boolean
+}
+
+/** One slice of a list. */
+export interface SeriesList {
+  /** This slice of the list. */
+  items: Series[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
 }
 
 /** A job, and when to run it. */
@@ -1969,60 +2233,6 @@ export interface ScrapedPage {
   fetchedAt: string | null
 }
 
-/** The jobs whose results are compared with one another. */
-export interface Series {
-  /** Its name. */
-  series: string
-  /** The fields that its jobs have read. */
-  fields: string[]
-  /** Its newest job, which may still be running. */
-  lastRun: {
-    /** The id of the job. */
-    id: string
-    /** The label that it was given. */
-    name: string | null
-    /** The schedule that started it. */
-    scheduleId: string | null
-    /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
-    status: JobStatus
-    /** Why it is not whole. */
-    reason: Reason | null
-    /** The hosts where it may have missed records. The job's hosts say why. */
-    incompleteHosts: number
-    /** When it was accepted. */
-    createdAt: string
-    /** When it ended. */
-    finishedAt: string | null
-    /** What a job found out about the records of its series. */
-    records: JobRecords
-  } | null
-  /** The hosts that it has been to. */
-  hosts: number
-  /** Its records in each state. */
-  counts: {
-    /** Records that were there when last looked for. */
-    present: number
-    /** Records that have gone. */
-    gone: number
-    /** Records whose URL was taken off its schedule. */
-    unwatched: number
-  }
-  /** The first 20 open warnings, by host. */
-  warnings: HealthWarning[]
-  /** All its open warnings. */
-  warningCount: number
-  /** History from before an upgrade is still being turned into records, so some may be lacking. */
-  isConverting: boolean
-}
-
-/** One slice of a list. */
-export interface SeriesList {
-  /** This slice of the list. */
-  items: Series[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
 /** The database answers, so work can be accepted. */
 export interface ServiceHealth {
   /** `degraded` accepts jobs, but they wait until the queue is back. */
@@ -2332,6 +2542,24 @@ export interface Operations {
       }
     }
     output: ConductReport
+  }
+  /** See how all jobs behaved at a host, or in a period */
+  getPeriodReport: {
+    input: {
+      query?: {
+        /** Only this host: its name, or any URL on it. */
+        host?: string
+        /** Only from this time on. A date alone means its start, in UTC. */
+        from?: string
+        /** Only up to this time. A date alone means its end, in UTC. */
+        to?: string
+        /** Without `host`: only the hosts after this name, as given in `nextAfter`. */
+        after?: string
+        /** `html` gives a page to print. Default: `json`. */
+        format?: 'json' | 'html'
+      }
+    }
+    output: PeriodReport
   }
   /** List the series */
   listSeries: {
@@ -2815,6 +3043,13 @@ export interface Operations {
     }
     output: Extraction
   }
+  /** Get rules from example values */
+  suggestRules: {
+    input: {
+      body: SuggestRequest
+    }
+    output: Suggestions
+  }
   /** Look at a site before a first job */
   preflight: {
     input: {
@@ -2865,6 +3100,7 @@ export const ROUTES = {
   getJobHealth: { method: 'GET', path: '/jobs/{id}/health', answer: 'json' },
   exportJob: { method: 'GET', path: '/jobs/{id}/export', answer: 'text' },
   getReport: { method: 'GET', path: '/jobs/{id}/report', answer: 'json' },
+  getPeriodReport: { method: 'GET', path: '/report', answer: 'json' },
   listSeries: { method: 'GET', path: '/series', answer: 'json' },
   getSeries: { method: 'GET', path: '/series/{series}', answer: 'json' },
   listRecords: { method: 'GET', path: '/series/{series}/records', answer: 'json' },
@@ -2899,6 +3135,7 @@ export const ROUTES = {
   checkRobots: { method: 'POST', path: '/robots/check', answer: 'json' },
   getRobotsVersion: { method: 'GET', path: '/robots/versions/{id}', answer: 'json' },
   extract: { method: 'POST', path: '/extract', answer: 'json' },
+  suggestRules: { method: 'POST', path: '/extract/suggest', answer: 'json' },
   preflight: { method: 'POST', path: '/preflight', answer: 'json' },
   getHealth: { method: 'GET', path: '/healthz', answer: 'json' },
   getMetrics: { method: 'GET', path: '/metrics', answer: 'text' },

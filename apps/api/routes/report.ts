@@ -2,12 +2,13 @@ import type { FastifyReply } from 'fastify'
 import { Type, type TSchema } from 'typebox'
 import { periodPage, REPORT_POLICY, reportPage } from '../../core/exports/report-page.ts'
 import { conductReport, periodReport } from '../../core/exports/report.ts'
+import { checkedHost } from '../../core/jobs/checks.ts'
 import { getJob } from '../../core/store/queries/jobs.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { CLOSED, idOf, oneOf, optionalText } from '../schemas/common.ts'
 import { ConductReport, PeriodReport } from '../schemas/report.ts'
 import { changeFilters } from '../schemas/series.ts'
-import { checkedChangeFilter } from '../typed-filters.ts'
+import { periodOf } from '../typed-time.ts'
 
 const tags = ['Results']
 const format = Type.Optional(oneOf(['json', 'html'], '`html` gives a page to print. Default: `json`.'))
@@ -73,13 +74,10 @@ export function reportRoutes(api: Api, { store, db, settings }: RouteContext): v
       response: { 200: inEitherFormat(PeriodReport) },
     },
     async handler({ query }, reply) {
-      const { host, from, to } = checkedChangeFilter({
-        ...query,
-        host: query.host && withoutPath(query.host),
-      })
+      const host = query.host && checkedHost(withoutPath(query.host))
       const report = await periodReport(
         store.database,
-        { host, from, to, after: query.after },
+        { host, ...periodOf(query), after: query.after },
         store.clock.now(),
       )
       return query.format === 'html' ? asPage(reply, periodPage(report)) : report

@@ -30,6 +30,9 @@ const Snapshot = named(
       contentType: nullable(text('The `Content-Type` that the site sent.')),
       size: count('The length of its body in bytes.'),
       sha256: text('The digest of its body, in hex.'),
+      originalSha256: nullable(
+        text('The digest of the body as it first came, before redaction. Null in an old snapshot.'),
+      ),
     },
     { description: 'One stored version of a page.' },
   ),

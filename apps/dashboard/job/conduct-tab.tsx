@@ -46,6 +46,11 @@ export function ConductTab({ job }: { job: Job }): ReactNode {
       {(report) => (
         <>
           <Verdict report={report} />
+          {report.warnings.map(({ code, message }) => (
+            <Notice key={code} tone="warn" title="The report is not whole">
+              {message}
+            </Notice>
+          ))}
           {report.hosts
             .toSorted((a, b) => b.breachCount - a.breachCount)
             .slice(0, shown)

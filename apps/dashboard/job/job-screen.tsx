@@ -23,7 +23,8 @@ const COUNTS = ['fetched', 'skipped', 'failed', 'new', 'changed', 'unchanged', '
 function Actions({ job }: { job: Job }): ReactNode {
   const question = {
     title: `Delete “${jobTitle(job)}”?`,
-    consequence: 'Its pages, request log and conduct report are deleted. The history of its series stays.',
+    consequence:
+      'Its pages and its own report are deleted. Its requests stay in the log, and the history of its series stays.',
     confirm: 'Delete the job',
   }
   return (

@@ -63,3 +63,6 @@ CREATE INDEX "requests_by_age" ON "requests"(("started_at" AT TIME ZONE 'UTC'));
 
 -- Until now, a job's requests were deleted with it. A database that knows no host has never sent any.
 INSERT INTO "log_cuts" ("cause", "at") SELECT 'upgrade', clock_timestamp() WHERE EXISTS (SELECT FROM "hosts");
+
+-- CreateIndex
+CREATE INDEX "jobs_open_scrapes_idx" ON "jobs"("created_at") WHERE (is_scrape AND finished_at IS NULL);

@@ -23,6 +23,7 @@ import type {
   CrawlRequest,
 } from '../../jobs/request.ts'
 import type { JobInput, JobKind, JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { LastAnswer } from '../../jobs/task-commit.ts'
 import type { Attempt, DeliveryType } from '../../outbox/delivery.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
 import type { WaitReason } from '../../politeness/pace.ts'
@@ -84,7 +85,7 @@ interface Columns {
   DeletedJob: Pick<JobSpec, 'purpose' | 'personalData'>
   LogCut: { cause: 'upgrade' | 'retention' }
   Body: PackedBody
-  Snapshot: { headers: Record<string, string> }
+  Snapshot: { headers: Record<string, string>; lastAnswer: LastAnswer | null }
   CacheEntry: {
     body: BodyFacts
     readings: { pages?: Record<string, Reading & { pager?: Pager }>; sitemap?: Sitemap }
