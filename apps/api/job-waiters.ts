@@ -1,4 +1,6 @@
 const POLL_MS = 100
+/** A call that has waited long is not made much longer by a slow poll. */
+const SHARE_OF_WAIT = 1 / 25
 
 interface Waiter {
   jobId: string
@@ -14,18 +16,27 @@ export type WaitForJob = (jobId: string, ms: number, signal: AbortSignal) => Pro
  */
 export function jobWaiters(
   unfinishedAmong: (ids: string[]) => Promise<string[]>,
-  pollMs: number = POLL_MS,
+  shortestPollMs: number = POLL_MS,
 ): WaitForJob {
   const waiters = new Set<Waiter>()
   let isPolling = false
+  let timer: NodeJS.Timeout | undefined
+  let dueAt = Infinity
+  let newestAt = 0
 
   function pollSoon(): void {
     if (isPolling || waiters.size === 0) return
-    isPolling = true
-    setTimeout(() => void poll(), pollMs).unref()
+    const now = performance.now()
+    const ms = Math.min(Math.max((now - newestAt) * SHARE_OF_WAIT, shortestPollMs), POLL_MS)
+    if (now + ms >= dueAt) return
+    dueAt = now + ms
+    clearTimeout(timer)
+    timer = setTimeout(() => void poll(), ms).unref()
   }
 
   async function poll(): Promise<void> {
+    isPolling = true
+    dueAt = Infinity
     const asked = [...waiters]
     const ids = [...new Set(asked.map((waiter) => waiter.jobId))]
     // After a failure all waiters are released, and each gets the error from its own query.
@@ -38,16 +49,17 @@ export function jobWaiters(
   return (jobId, ms, signal) =>
     new Promise((resolve) => {
       const waiter = { jobId, release }
-      const timer = setTimeout(release, ms)
+      const overdue = setTimeout(release, ms)
 
       function release(): void {
-        clearTimeout(timer)
+        clearTimeout(overdue)
         signal.removeEventListener('abort', release)
         waiters.delete(waiter)
         resolve()
       }
 
       waiters.add(waiter)
+      newestAt = performance.now()
       signal.addEventListener('abort', release)
       if (signal.aborted) release()
       pollSoon()

@@ -11,11 +11,10 @@ import { Job, waitQuery } from '../schemas/job.ts'
 import { ScrapedPage, ScrapeRequest } from '../schemas/scrape.ts'
 
 const DEFAULT_WAIT_SECONDS = 30
-/** The caller waits for all of it. */
-const POLL_MS = 10
+const SHORTEST_POLL_MS = 8
 
 export function scrapeRoutes(api: Api, { store, db, settings, interruption }: RouteContext): void {
-  const waitForJob = jobWaiters((ids) => unfinishedAmong(db, ids), POLL_MS)
+  const waitForJob = jobWaiters((ids) => unfinishedAmong(db, ids), SHORTEST_POLL_MS)
 
   api.post('/scrape', {
     schema: {
