@@ -85,6 +85,31 @@ test('a redirect is not asked for again, but its target passes the gate', async 
   expect([site.paths(), target.paths()]).toEqual([['/'], ['/kettle']])
 })
 
+test.each([
+  ['answers 404', status(404), []],
+  ['leads to a missing page', redirect('/missing'), []],
+  ['leads to a page that was then fetched itself', redirect('/urn'), [{ price: 35 }]],
+])('a redirect is not taken again once its URL %s', async (_what, answer, records) => {
+  const site = await service.site({ '/': redirect('/kettle'), '/kettle': priced(20), '/urn': priced(35) })
+  await scrape(site)
+  site.routes['/'] = answer
+  await scrape(site)
+  await scrape(site, {}, '/urn')
+  expect((await recent(site)).records).toEqual(records)
+})
+
+test('a redirect grows old, however often its target is fetched', async () => {
+  const site = await service.site({ '/': redirect('/kettle'), '/kettle': priced(20) })
+  await scrape(site)
+  await service.store.database.query(
+    `UPDATE snapshots SET last_seen_at = last_seen_at + '700 s' WHERE host = $1`,
+    [site.host],
+  )
+  service.clock.advance(700_000)
+  expect((await recent(site)).fromSnapshot).toBe(true)
+  expect(site.paths()).toEqual(['/', '/kettle', '/'])
+})
+
 test('a redirect for one language is not taken for another', async () => {
   const site = await service.site({
     '/': ({ headers }) => redirect(headers['accept-language'] === 'de' ? '/de' : '/en'),
@@ -191,6 +216,30 @@ test('a snapshot answers during a hold, also behind a scrape that waits for it',
   expect((await recent(site)).fromSnapshot).toBe(true)
   expect(site.paths()).toEqual(['/', '/busy'])
   expect((await service.result(held.id)).job.status).toBe('completed')
+})
+
+test("a snapshot answers outside its host's hours", async () => {
+  const { site } = await fetchedOnce()
+  const inHours = (hours: number) =>
+    new Date(service.clock.now() + hours * 3_600_000).toISOString().slice(11, 16)
+  await service.call('PUT', `/hosts/${site.host}/policy`, { window: { from: inHours(5), to: inHours(6) } })
+  expect((await recent(site)).fromSnapshot).toBe(true)
+})
+
+test('a snapshot answers ahead of the scrapes that wait for a pause', async () => {
+  const { site } = await fetchedOnce()
+  await service.call('PUT', `/hosts/${site.host}/policy`, { delayMs: 2000 })
+  const ids: string[] = []
+  site.routes['*'] = async ({ path }) => {
+    for (const wanted of path === '/first' ? ['/a', '/b', '/c', '/'] : [])
+      ids.push((await service.post('/scrape?wait=0', { url: site.url(wanted), maxAgeSeconds: 600 })).id)
+    if (path === '/first') service.clock.advance(10_000)
+    return priced(1)
+  }
+  await scrape(site, {}, '/first')
+  const ends = []
+  for (const id of ids) ends.push((await service.result(id)).job.finishedAt)
+  expect(ends[3] < ends[1]).toBe(true)
 })
 
 test('a snapshot has the hash of the bytes before redaction', async () => {

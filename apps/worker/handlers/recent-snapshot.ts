@@ -46,15 +46,26 @@ async function readSnapshot(context: RequestContext, snapshot: RecentSnapshot): 
 }
 
 /**
- * The page from a snapshot within the job's `maxAgeSeconds`, or null if the site must be asked. A listing always is,
- * since items move between its pages, and pages from different times could lose one.
+ * The page's snapshot within the job's `maxAgeSeconds`. A listing is always asked for, since items move between
+ * its pages, and pages from different times could lose one.
  */
-export async function readRecentSnapshot(context: RequestContext): Promise<TaskResult | null> {
-  const { crawler, job, options, request } = context
+export async function findRecentSnapshot({
+  crawler,
+  job,
+  options,
+  request,
+}: RequestContext): Promise<RecentSnapshot | null> {
   const { maxAgeSeconds } = job.spec
   if (!maxAgeSeconds || options.paginate || !isShareable(request)) return null
   const since = crawler.store.clock.now() - maxAgeSeconds * 1000
-  const snapshot = await crawler.lookups.recentSnapshot({ url: request.url, variant: options.variant, since })
+  return crawler.lookups.recentSnapshot({ url: request.url, variant: options.variant, since })
+}
+
+/** Null if the site must be asked. */
+export async function readRecentSnapshot(context: RequestContext): Promise<TaskResult | null> {
+  const snapshot = await findRecentSnapshot(context)
   if (!snapshot) return null
-  return snapshot.url === request.url ? readSnapshot(context, snapshot) : repeatRedirect(context, snapshot)
+  return snapshot.url === context.request.url
+    ? readSnapshot(context, snapshot)
+    : repeatRedirect(context, snapshot)
 }

@@ -23,6 +23,8 @@ export interface JobQueue extends Caller {
   maySend: boolean
 }
 
+const TASKS_AT_ONCE = 16
+
 export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQueue[]> {
   const open = await crawler.lookups.openWork([...lease.hosts.keys()])
   const queues = await Promise.all(
@@ -48,6 +50,14 @@ export async function loadQueues(crawler: Crawler, lease: Lease): Promise<JobQue
     }),
   )
   return queues.flat()
+}
+
+/** The queue's first tasks, which are loaded if it holds none. */
+export async function tasksOf(queue: JobQueue): Promise<Task[]> {
+  const { jobId, host } = queue.work
+  if (queue.tasks.length === 0)
+    queue.tasks = await queue.crawler.lookups.tasks({ jobId, host, size: TASKS_AT_ONCE })
+  return queue.tasks
 }
 
 /** The limit that a long `delayMs` or a spread-out run puts on this job alone. */
@@ -107,7 +117,6 @@ export function nextQueue(
   return next
 }
 
-/** The scrapes among the queues that can go now. */
-export function readyScrapes(queues: Iterable<JobQueue>, now: number): JobQueue[] {
-  return [...queues].filter((queue) => queue.work.isScrape && readyAt(queue, now) <= now)
+export function hasReadyScrape(queues: Iterable<JobQueue>, now: number): boolean {
+  return [...queues].some((queue) => queue.work.isScrape && readyAt(queue, now) <= now)
 }

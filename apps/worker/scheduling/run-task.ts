@@ -26,7 +26,7 @@ export type AfterTask =
   | { kind: 'continue' }
   /** The task cannot go yet, as when another lane is fetching a site file that it needs. */
   | { kind: 'waiting' }
-  | { kind: 'end_turn'; dueAt: number; rendering?: Rendering; isTooEarly?: boolean }
+  | { kind: 'end_turn'; dueAt: number; rendering?: Rendering }
 
 type Closed<Kind> = Extract<Denial, { kind: Kind }>
 
@@ -67,7 +67,7 @@ async function runRequest(queue: JobQueue, task: Task, room: Room): Promise<Afte
       return { kind: 'waiting' }
     case 'too_early':
     case 'interrupted':
-      return { kind: 'end_turn', dueAt: outcome.at, isTooEarly: outcome.kind === 'too_early' }
+      return { kind: 'end_turn', dueAt: outcome.at }
   }
 }
 

@@ -19,20 +19,25 @@ export interface RecentSnapshot extends Pick<InMs<Row<'Snapshot'>>, 'id' | 'url'
   lastAnswer: LastAnswer
 }
 
-/** For each URL, its newest snapshot since then: its own, or the one that it redirected to. */
+/**
+ * For each URL, its newest snapshot since then: its own, or the one that it redirected to. A redirect counts only if
+ * it was the URL's last answer and is recent itself, which the request log tells.
+ */
 export async function loadRecentSnapshots(sql: Sql, keys: RecentKey[]): Promise<(RecentSnapshot | null)[]> {
   const wanted = keys.map((key, index) => ({ ...key, index, key: requestKey(key), host: hostOf(key.url) }))
   const { rows } = await sql.query<RecentSnapshot & { index: number }>(
     `SELECT w.index, s.id, s.url, s.charset, s.body_hash AS hash, s.last_answer AS "lastAnswer",
             ${epochMs('s.last_seen_at')} AS "lastSeenAt", (SELECT size FROM bodies WHERE hash = s.body_hash)
-     FROM json_to_recordset($1) AS w(index int, key uuid, host text, variant uuid, since float8),
+     FROM json_to_recordset($1) AS w(index int, key uuid, url text, host text, variant uuid, since float8),
      LATERAL (
        SELECT latest.*
        FROM (SELECT w.key UNION SELECT final_key FROM page_sources WHERE host = w.host AND url_key = w.key) place,
        LATERAL (SELECT * FROM snapshots WHERE url_key = place.key AND variant = w.variant
                 ORDER BY first_seen_at DESC LIMIT 1) latest
        WHERE last_seen_at >= ${timestamp('w.since')} AND last_answer IS NOT NULL
-         AND (place.key = w.key OR last_answer->>'sourceKey' = w.key::text)
+         AND (place.key = w.key OR last_answer->>'sourceKey' = w.key::text AND (
+           SELECT max(started_at) FROM requests WHERE hashtext(url) = hashtext(w.url) AND url = w.url AND NOT is_erased
+         ) BETWEEN ${timestamp('w.since')} AND last_seen_at)
        ORDER BY last_seen_at DESC LIMIT 1) s`,
     [toJson(wanted)],
   )
