@@ -41,6 +41,25 @@ describe('the answer', () => {
     expect(page.records).toEqual([{ title: 'q=ferry' }])
   })
 
+  test('is what the URL leads to now, whatever an earlier scrape found', async () => {
+    const product = (name: string, sku: string) =>
+      html(
+        `<h1>${name}</h1>`,
+        `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name, sku, offers: { price: 20, priceCurrency: 'EUR' } })}</script>`,
+      )
+    const site = await service.site({
+      '/deal': redirect('/p/kettle'),
+      '/p/kettle': product('Copper kettle', 'K1'),
+      '/p/toaster': product('Steel toaster', 'T2'),
+    })
+    const scrape = (options = {}) =>
+      service.post('/scrape', { url: site.url('/deal'), extract: { preset: 'product' }, ...options })
+    await Promise.all([scrape(), scrape({ name: 'deal' })])
+    site.routes['/deal'] = redirect('/p/toaster')
+    expect((await scrape()).records).toMatchObject([{ name: 'Steel toaster' }])
+    expect(await scrape({ name: 'deal' })).toMatchObject({ records: [], warnings: [{ code: 'redirected' }] })
+  })
+
   test('is the job when the wait runs out, which goes on', async () => {
     const site = await service.site({
       '/story': ({ nth }) => (nth > 1 ? story : status(429, { 'retry-after': '600' })),

@@ -3,7 +3,7 @@ import type { Renderer } from './check-site-options.ts'
 import { checkedUrl, refuse } from './checks.ts'
 import { jobInputOf, type JobRequest } from './job-input.ts'
 import { findsPages } from './scope.ts'
-import type { JobInput, StartUrl } from './spec.ts'
+import { oneOffSeries, type JobInput, type StartUrl } from './spec.ts'
 
 export type ScrapeRequest = Omit<JobRequest, 'urls'> & Omit<StartUrl, 'inputs'>
 
@@ -26,5 +26,5 @@ export function scrapeInputOf(request: ScrapeRequest, renderer: Renderer): JobIn
     refuse('A scrape reads one page. For follow, paginate or sitemaps, start a job with POST /jobs')
   if (options.series?.trim() || input.name) return input
   // In the series of a watch with the same URL and rules, it would take a change that the watch has yet to announce.
-  return { ...input, series: `scrape-${input.series}`, isOneOff: true }
+  return { ...input, series: oneOffSeries(input.series) }
 }

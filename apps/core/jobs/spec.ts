@@ -98,9 +98,16 @@ export interface StartUrl extends StartRequest {
 export interface JobInput {
   name: string | null
   series: string
-  /** The series is that of a scrape without a name, and is not listed. */
-  isOneOff?: boolean
   urls: StartUrl[]
   spec: JobSpec
   webhookSecret: string | null
+}
+
+/** The series of the scrapes that have no name, from the one that a job with their URL and rules would have. */
+export function oneOffSeries(derived: string): string {
+  return `scrape-${derived}`
+}
+
+export function isOneOff(series: string): boolean {
+  return /^scrape-[\da-f-]{36}$/.test(series)
 }

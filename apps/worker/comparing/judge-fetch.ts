@@ -1,5 +1,6 @@
 import { hasReadValues } from '../../core/jobs/carried.ts'
 import type { Basis, PackedObservation } from '../../core/jobs/change.ts'
+import { isOneOff } from '../../core/jobs/spec.ts'
 import { submits } from '../../core/jobs/start-request.ts'
 import { appliesTo } from '../../core/reading/extract/fields.ts'
 import { addressOf, isFrontPage } from '../../core/reading/subject/address.ts'
@@ -32,12 +33,14 @@ function isInOtherFormat(last: Basis, { subject }: Basis): boolean {
 
 /** Whether the page is the one asked for. `reread` is the baseline as today's code reads it, if other code read it. */
 export function judgeFetch(
-  { context, url, baseline: { version } }: PageFetch,
+  { context, run, url, baseline }: PageFetch,
   ending: Fetched,
   reread: PackedObservation | null,
 ): Judgement | typeof OTHER_FORMAT {
   const { request, options } = context
-  const lastBasis = (reread ?? version)?.basis
+  // Whoever scrapes a page once wants what is there now, whatever someone else found there before.
+  const version = isOneOff(run.series) ? null : baseline.version
+  const lastBasis = version ? (reread ?? version).basis : undefined
   const { extract } = options.rules
   const { lineage, hops, depth } = request.state
   const isOther = lastBasis && extract && isInOtherFormat(lastBasis, ending.basis)

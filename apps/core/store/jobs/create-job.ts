@@ -47,7 +47,7 @@ export async function insertJob(
     },
     select: { id: true },
   })
-  if (origin.kind !== 'reextract') await noteSeries(db, series, spec, input.isOneOff)
+  if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
   await expectAlerts(db, id, spec, origin.kind)
   return lockJob(db, id)
 }
