@@ -4,6 +4,8 @@ import { HttpProblem } from './problems.ts'
 /** Gives a long call a signal that aborts when its caller leaves or the service stops. */
 export type Interruption = (reply: FastifyReply) => AbortSignal
 
+export const SHUTTING_DOWN = 'The service is shutting down. Try again shortly.'
+
 /** Closing waits for every open call, so long polls and exports must be told to end. */
 export function closeGracefully(app: FastifyInstance): Interruption {
   const longCalls = new Set<AbortController>()
@@ -14,11 +16,15 @@ export function closeGracefully(app: FastifyInstance): Interruption {
     for (const call of longCalls) call.abort()
   })
   app.addHook('onRequest', async () => {
-    if (isClosing) throw new HttpProblem(503, 'The service is shutting down. Try again shortly.')
+    if (isClosing) throw new HttpProblem(503, SHUTTING_DOWN)
   })
   app.addHook('onSend', async (_request, reply) => {
     // A connection kept alive after its last answer would delay closing until it timed out.
     if (isClosing) reply.header('connection', 'close')
+  })
+  app.addHook('onResponse', async () => {
+    // A stream sent its headers before the service began to stop.
+    if (isClosing) setImmediate(() => app.server.closeIdleConnections())
   })
 
   return (reply) => {

@@ -3,8 +3,8 @@ import fc from 'fast-check'
 import { Compile } from 'typebox/compile'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { bytesOf, fit } from '../../apps/api/mcp/fit.ts'
-import { startTestService, useTestService } from '../support/service.ts'
-import { html, numbered, text } from '../support/site.ts'
+import { startTestService, until, useTestService } from '../support/service.ts'
+import { html, numbered, status, text } from '../support/site.ts'
 
 const service = useTestService()
 
@@ -135,6 +135,19 @@ test('without keys a web page cannot call it, and a batch is refused', async () 
   expect((await service.send('GET', '/mcp')).status).toBe(405)
 })
 
+test.each(['auto', 'legacy'] as const)(
+  'a call of a client that negotiates as %s is answered when the service stops',
+  async (mode) => {
+    const stopping = await startTestService()
+    const site = await stopping.site({ '/': status(429, { 'retry-after': '600' }) })
+    const { send } = await connect({ base: stopping.base, mode })
+    const call = send('scrape', { url: site.url(), wait: 60 })
+    await until(() => site.hits('/')[0]?.end)
+    await stopping.stop()
+    expect((await call).status).toMatch(/queued|running/)
+  },
+)
+
 describe('a large result', () => {
   test('says where a text was cut, and gives the rest without a second request', async () => {
     const { send } = await connect()
@@ -149,6 +162,14 @@ describe('a large result', () => {
     }
     expect(read).toBe(whole)
     expect(site.paths()).toEqual(['/'])
+  })
+
+  test("gives its room to a changed page's text, and not to the diff", async () => {
+    const { send } = await connect()
+    const site = await service.site({ '/': ({ nth }) => article(`${'word '.repeat(6000)}${nth}`) })
+    await send('scrape', { url: site.url() })
+    const page = await send('scrape', { url: site.url() })
+    expect([page.change, page.cut, page.records[0].markdown.length]).toEqual(['changed', undefined, 30_001])
   })
 
   test('of a list has fewer items, and its cursor skips none', async () => {

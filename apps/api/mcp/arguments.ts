@@ -37,14 +37,19 @@ export interface Signature {
 }
 
 export const DEFAULT_LIMIT = 20
+/** The official clients give a call up after 60 s. */
+export const LONGEST_WAIT_SECONDS = 50
 
 const COMPONENTS = '#/components/schemas/'
 const REFERENCE = /"\$ref":"#\/components\/schemas\/(\w+)"/g
 
-/** The arguments whose default is not the API's. */
-const OWN_DEFAULTS: Record<string, string> = {
-  purpose: `What the data is for. Sites may reserve some uses. Default: \`${DEFAULT_PURPOSE}\`.`,
-  limit: `The most items to give. Fewer come if they are large. Default: ${DEFAULT_LIMIT}.`,
+/** Where an argument differs from the API's. */
+const OWN_KEYWORDS: Record<string, object> = {
+  purpose: {
+    description: `What the data is for. Sites may reserve some uses. Default: \`${DEFAULT_PURPOSE}\`.`,
+  },
+  limit: { description: `The most items to give. Fewer come if they are large. Default: ${DEFAULT_LIMIT}.` },
+  wait: { maximum: LONGEST_WAIT_SECONDS },
 }
 
 const TEXT_OFFSET = {
@@ -88,10 +93,7 @@ export function inputSchemaOf(tool: Tool, openApi: OpenApi): object {
   ]
   const listed = all
     .filter(([name]) => !tool.unlisted?.includes(name))
-    .map(([name, schema]) => [
-      name,
-      name in OWN_DEFAULTS ? { ...schema, description: OWN_DEFAULTS[name] } : schema,
-    ])
+    .map(([name, schema]) => [name, { ...schema, ...OWN_KEYWORDS[name] }])
   const inPath = parameters.flatMap((parameter) => (parameter.in === 'path' ? parameter.name : []))
   const required = [...inPath, ...(body?.required ?? [])]
   return withDefinitions({ type: 'object', properties: Object.fromEntries(listed), required }, openApi)

@@ -8,6 +8,7 @@ import {
 import type { ClientOptions } from '../../client/transport.ts'
 import { VERSION } from '../../core/package-root.ts'
 import type { Api } from '../context.ts'
+import { SHUTTING_DOWN } from '../shutdown.ts'
 import { inputSchemaOf, signatureOf, type Arguments, type OpenApi } from './arguments.ts'
 import { callTool } from './call-tool.ts'
 import { INSTRUCTIONS, TOOLS } from './tools.ts'
@@ -23,6 +24,7 @@ function apiFor(api: Api, caller: Request | undefined): ClientOptions {
   return {
     baseUrl: '',
     async fetch(url, { method, headers, body }) {
+      if (!api.server.listening) return Response.json({ detail: SHUTTING_DOWN }, { status: 503 })
       const { payload, statusCode } = await api.inject({
         url,
         method,

@@ -55,6 +55,7 @@ export const TOOLS: Tool[] = [
     description:
       'Start a crawl of many pages, and return at once. Give `extract` to say what to read, and a `name`, which ' +
       'also names its series. Then call get_job to wait for it, and list_records for what it found.',
+    unlisted: ['webhook', 'alerts'],
   },
   {
     name: 'get_job',

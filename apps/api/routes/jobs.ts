@@ -19,7 +19,17 @@ import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { IDEMPOTENCY_KEY, idempotencyOf } from '../edit-headers.ts'
 import { jobWaiters } from '../job-waiters.ts'
-import { CLOSED, described, idOf, listQuery, named, noContent, oneOf, text } from '../schemas/common.ts'
+import {
+  CLOSED,
+  described,
+  idOf,
+  listQuery,
+  named,
+  noContent,
+  oneOf,
+  optionalText,
+  text,
+} from '../schemas/common.ts'
 import { ExtractRules } from '../schemas/extract.ts'
 import { JobRequest } from '../schemas/job-request.ts'
 import { Job, JobList, JobStatus, waitQuery } from '../schemas/job.ts'
@@ -85,7 +95,7 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
         status: Type.Optional(described(JobStatus, 'Only jobs with this status.')),
         scheduleId: Type.Optional(text("Only this schedule's runs.")),
         series: Type.Optional(text('Only jobs of this series.')),
-        host: Type.Optional(text('Only jobs with work at this host.')),
+        host: optionalText(300, 'Only jobs with work at this host.'),
         from: Type.Optional(text('Only jobs that had not ended by this ISO 8601 time or date.')),
         to: Type.Optional(
           text('Only jobs that were made by this ISO 8601 time, or by the end of this date.'),

@@ -25,7 +25,8 @@ async function pageOf(client: Client, body: ScrapeRequest, signal: AbortSignal):
 
 /** Null where the page gave nothing to print. */
 function textOf({ records }: Page, isArticle: boolean): string | null {
-  if (!isArticle) return records.map((record) => `${JSON.stringify(record)}\n`).join('') || null
+  if (records.every((record) => Object.values(record).every((value) => value === null))) return null
+  if (!isArticle) return records.map((record) => `${JSON.stringify(record)}\n`).join('')
   const { title, markdown } = records[0] ?? {}
   if (typeof markdown !== 'string') return null
   if (typeof title !== 'string') return `${markdown}\n`
@@ -39,7 +40,7 @@ function exitCodeOf({ outcome, reason }: Page, hasText: boolean): number {
 }
 
 export async function scrape(typedUrl: string, flags: ScrapeFlags): Promise<number> {
-  const isArticle = !flags.preset && !flags.field
+  const isArticle = !flags.preset && !flags.field && !flags.each
   const url = checkedUrl(typedUrl)
   const { urls: _urls, ...options } = await jobRequestOf(
     [url],
