@@ -81,6 +81,53 @@ describe('a warning that a field has emptied', () => {
     expect([warning.suggestion, warning.noSuggestion.code]).toEqual([undefined, 'no_rule'])
   })
 
+  describe('when items have gone on sale', () => {
+    const onSale =
+      (design, count = 2) =>
+      ({ name, price, at }) =>
+        `<h1>${name}</h1>${design(price, at < count ? price - 5 : price)}`
+    const box = (sale) => (was, now) =>
+      `<div class="cost">${was === now ? `<b class="amt">$${now}</b>` : sale(was, now)}</div>`
+    const struck = box((was, now) => `<s class="amt">$${was}</s> <b class="amt">$${now}</b>`)
+    const renamed = (name) =>
+      box(
+        (was, now) =>
+          `<p class="${name}"><b class="amt">$${was}</b></p><p class="special-price"><b class="amt">$${now}</b></p>`,
+      )
+    const data = (regularPrice, finalPrice) =>
+      `<script type="application/json" id="data">${JSON.stringify({ regularPrice, finalPrice })}</script>`
+    const labelled = (was, now) => `<dl><dt>Regular price<dd>$${was}<dt>Your price<dd>$${now}</dl>`
+
+    test.each([
+      ['struck through', struck, [44.9, 7.5], []],
+      ['named as old', renamed('old-price'), [null, null], [/reads nothing/]],
+      ['named as regular', renamed('regular-price'), [null, null], [/reads nothing/]],
+      ['a regular one in JSON', data, [44.9, 7.5], [/Another rule/]],
+      ['labelled as regular', labelled, [44.9, 7.5], [/Another rule/]],
+    ])('offers no rule that reads the price that is %s', async (_, design, reduced, doubts) => {
+      const shop = await shopOf(oldPage)
+      const { suggestion } = (await shop.run(onSale(design))).warning
+      const { pages } = await shop.run(undefined, {
+        extract: { fields: { ...FIELDS, price: suggestion.rule } },
+      })
+      expect([pages.map(({ records }) => records[0].price), suggestion.doubts]).toEqual([
+        [...reduced, 7.25, 18, 9.95],
+        doubts.map((doubt) => expect.stringMatching(doubt)),
+      ])
+    })
+
+    test('offers nothing if only the regular price fits enough of them', async () => {
+      const { warning } = await (await shopOf(oldPage)).run(onSale(data, 4))
+      expect([warning.suggestion, warning.noSuggestion.code]).toEqual([undefined, 'no_rule'])
+    })
+
+    test('says so when two rules fit and no name tells them apart', async () => {
+      const design = (was, now) => `<b class="one">$${was}</b><b class="other">$${now}</b>`
+      const { warning } = await (await shopOf(oldPage)).run(onSale(design))
+      expect(warning.suggestion.doubts).toEqual([expect.stringMatching(/Another rule/)])
+    })
+  })
+
   test('offers no banner that fits the pages that cost the same', async () => {
     const items = ITEMS.slice(0, 4).map((item) => (item.at === 1 ? { ...item, price: 49.9 } : item))
     const { warning } = await (
@@ -212,6 +259,31 @@ describe('in a listing', () => {
       ['.card', 'h3'],
       ['.card', '.pay'],
     ])
+  })
+
+  test('an element that has just the value is preferred to a pattern', async () => {
+    const shop = await shopOf(list({}), {
+      extract: { each: '.tile', key: 'name', fields: { name: 'h3', price: PRICE } },
+    })
+    const card = ({ name, price }) =>
+      `<article class="card"><h2 class="t">${name}</h2><b class="pay">$${price}</b></article>`
+    const { emptied } = await shop.run((items) => items.map(card).join(''))
+    const { rule, doubts } = emptied.find(({ field }) => field === 'name').suggestion
+    expect([rule, doubts]).toEqual([{ css: 'h2' }, []])
+  })
+
+  test('the old rule is not kept under a new each if it now reads a former price', async () => {
+    const shop = await shopOf(list({}), { extract: { each: '.tile', key: 'sku', fields } })
+    const design = (items) =>
+      list({ tile: 'card' })(items).replace(
+        '<b class="price">$49.9',
+        '<s class="price">$49.9</s><b class="price">$40',
+      )
+    const { each, rule } = (await shop.run(design)).warning.suggestion
+    const { pages } = await shop.run(undefined, {
+      extract: { each, key: 'sku', fields: { ...fields, price: rule } },
+    })
+    expect(pages[0].records.map(({ price }) => price)).toEqual([40, 12.5, 7.25, 18, 9.95])
   })
 
   test('pages that keep the old each are still read', async () => {

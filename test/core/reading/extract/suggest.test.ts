@@ -160,6 +160,105 @@ describe('a rule from one page reads the next, with no warning', () => {
   })
 })
 
+describe('a pattern takes the whole value', () => {
+  const terms = (text: string) =>
+    `<p class="terms">All taxes are included, and we deliver in 3 days for $5. ${text}</p>`
+
+  test.each([
+    ['Price: ₹9,999 (12 months)', 9999, 'Price: ₹1,29,999 (12 months)', 129_999],
+    ['Price: CHF 49.90 for 2', 49.9, 'Price: CHF 1’299.00 for 2', 1299],
+    ['Price: 49,90 € for 2', 49.9, 'Price: 1\u202f299,00 € for 2', 1299],
+    ['Price: $900 for 2', 900, 'Price: $1.2M for 2', 1_200_000],
+    ['Price: 900 for 2', 900, 'Price: 1.5 million for 2', 1_500_000],
+    ['Price: 900円', 900, 'Price: 2万5000円', 25_000],
+    ['Price: 1.25 for 2', 1.25, 'Price: -2.50 for 2', -2.5],
+    ['Price: 900 for 2', 900, 'Price: 12 14 are left', 12],
+  ])('learned from %j as %j, it reads %j', async (first, price, next, value) => {
+    const { fields } = await suggest(terms(first), { price })
+    expect(read(terms(next), fields), JSON.stringify(fields)).toEqual({ price: value })
+  })
+
+  test.each([
+    ['SKU: AB-100 | Brand: Hob', 'SKU: AB 200 XL | Brand: Hob', 'AB 200 XL'],
+    ['SKU: AB-100 | Brand: Hob', 'SKU: | Brand: Hob | New', null],
+    ['SKU: AB-100 Brand: Hob', 'SKU: AB 200 XL Brand: Hob', 'AB 200 XL'],
+    ['SKU: AB-100. Made here', 'SKU: ÄB.2. Made here', 'ÄB.2'],
+    ['SKU: AB-100 - Hob', 'SKU: AB-2 XL - Hob', 'AB-2 XL'],
+  ])('learned from %j, it reads %j', async (first, next, sku) => {
+    const { fields, warnings } = await suggest(terms(first), { sku: 'AB-100' })
+    expect([read(terms(next), fields), warnings], JSON.stringify(fields)).toEqual([{ sku }, []])
+  })
+
+  test('or warns that it ends at a space', async () => {
+    const { warnings } = await suggest(terms('SKU: AB-100 steel'), { sku: 'AB-100' })
+    expect(warnings).toMatchObject([{ code: 'weak_rule', message: expect.stringMatching(/ends at a space/) }])
+  })
+})
+
+describe('of places that are alike on one page, the right one is read on the next', () => {
+  const offers = (lowPrice, highPrice) =>
+    jsonLd({ '@type': 'Product', offers: { '@type': 'AggregateOffer', highPrice, lowPrice } })
+  const data = (product) =>
+    `<script type="application/json" id="data">${JSON.stringify({ product })}</script>`
+  const split = (whole, cents) =>
+    `<span class="buy"><span class="price-whole">${whole}<i>.</i></span><span class="price-fraction">${cents}</span></span>`
+  const rows = (...cells) =>
+    `<table>${cells.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>`
+  const stock = (available) =>
+    `<p class="state">${available ? 'In stock' : 'Sold out'}</p>${data({ taxable: true, available })}`
+
+  test.each([
+    ['the lowest of several offers', { price: 20 }, offers(20, 20), offers(10, 30), 10],
+    [
+      'a final price',
+      { price: 20 },
+      data({ basePrice: { value: 20 }, finalPrice: { value: 20 } }),
+      data({ basePrice: { value: 30 }, finalPrice: { value: 10 } }),
+      10,
+    ],
+    [
+      'nothing, where a regular price has become the old one',
+      { price: 20 },
+      '<div class="price-box"><span class="regular-price"><b class="price">$20</b></span></div>',
+      '<div class="price-box"><p class="old-price"><b class="price">$30</b></p><p class="special-price"><b class="price">$10</b></p></div>',
+      null,
+    ],
+    [
+      'not a price that is named as one per unit',
+      { preis: 2.49 },
+      '<b class="grundpreis">2,49 €</b><b class="zahlen">2,49 €</b>',
+      '<b class="grundpreis">2,00 €</b><b class="zahlen">9,99 €</b>',
+      9.99,
+    ],
+    [
+      'not a price that is followed by a unit',
+      { price: 2.49 },
+      '<b class="price">2,49 € / kg</b><b class="pay">2,49 €</b>',
+      '<b class="price">2,00 € / kg</b><b class="pay">9,99 €</b>',
+      9.99,
+    ],
+    [
+      'a regular price, if the field asks for it',
+      { regularPrice: 20 },
+      data({ finalPrice: 20, regularPrice: 20 }),
+      data({ finalPrice: 10, regularPrice: 30 }),
+      30,
+    ],
+    ['a price with its cents', { price: 49 }, split('49', '00'), split('19', '95'), 19.95],
+    [
+      'a whole label',
+      { weight: 1.8 },
+      rows(['Weight', '1.8 kg']),
+      rows(['Weight of battery', '0.4 kg'], ['Shipping Weight', '3 kg'], ['Weight', '2.5 kg']),
+      2.5,
+    ],
+    ['a yes that can become a no', { inStock: true }, stock(true), stock(false), false],
+  ])('%s', async (_, examples, first, next, value) => {
+    const { fields } = await suggest(first, examples)
+    expect(Object.values(read(next, fields)), JSON.stringify(fields)).toEqual([value])
+  })
+})
+
 test('structured data comes first, by the name that fits the field', async () => {
   const product = {
     '@type': 'Product',
@@ -229,6 +328,15 @@ test.each([
   ['<b class="count">5</b>', 5, 'weak_rule', /by chance/],
   ['<ul class="price"><li>11<li>12<li>13</ul>', [11, 12], 'weak_rule', /more entries/],
   ['<b class="one">49.90</b><b class="other">49.90</b>', 49.9, 'ambiguous', /Several different places/],
+  [
+    '<b class="pay price">2.49</b><b class="unit-price">2.49</b>',
+    2.49,
+    'ambiguous',
+    /Several different places/,
+  ],
+  ['<b class="regular-price">49.90</b>', 49.9, 'weak_rule', /regular or highest/],
+  ['<b class="price">$49.90 / kg</b>', 49.9, 'weak_rule', /per unit/],
+  ['<dl><dt>\n  Price <dd>49.90</dl>', 49.9, 'weak_rule', /longer label/],
   ['<b class="price">149.90</b>', 49.9, 'not_found', /"price" has no rule/],
   ['<h1>Red</h1><img alt="Blue">', ['Red', 'Blue'], 'not_found', /no one rule/],
   ['<b>In stock</b>', true, 'not_found', /yes or no/],

@@ -7,6 +7,7 @@ import type { FieldRule, FieldValue } from '../rules.ts'
 import { costOf } from './doubts.ts'
 import { quotesItem, TELLING } from './hooks.ts'
 import { isInMarkup, leadsAt, type Lead, type Search } from './leads.ts'
+import { priceKindOf } from './meaning.ts'
 import type { Place } from './place.ts'
 import { selectorsOf, type Selector } from './selectors.ts'
 import { fitOf, quickTest, type Wanted } from './wanted.ts'
@@ -62,25 +63,37 @@ function checked(
   lead: Lead,
   selector: Selector | null,
   wanted: Wanted,
-  { page, scope, own }: Search,
+  { page, scope, own, doubtsElsewhere }: Search,
 ): Candidate | null {
   const { place, pattern } = lead
   const rule = ruleOf(lead, selector?.css, wanted, own)
   if (ruleProblemAt('rule', rule)) return null
   const read = readRule(rule, page, scope)
   const fit = fitOf(read, wanted)
-  if (!fit) return null
+  const elsewhere = fit ? (doubtsElsewhere?.(rule) ?? []) : []
+  // After a price cut, the last good value is the one that is struck through.
+  if (!fit || elsewhere.includes('former')) return null
   const every =
     wanted.all || place.kind === 'schema' ? [] : [readRule({ ...rule, all: true }, page, scope)].flat()
   // A path, a label or an attribute's name can say what a plain selector does not.
   const isLabelled = !isInMarkup(place) || (lead.isNamed && (pattern ?? place.source.attr) !== undefined)
-  const doubts = [...lead.doubts]
+  const doubts = [...new Set([...lead.doubts, ...elsewhere])]
   if (selector?.isPositional) doubts.push('position')
   else if (selector && selector.score < TELLING && !isLabelled) doubts.push('unnamed')
+  if (selector?.isLoose) doubts.push('label')
   if (new Set(every).size > 1) doubts.push('first')
   if (fit === 'more') doubts.push('more')
 
-  const cost = costOf(doubts) + (fit === 'loose' ? 6 : 0) + (every.length > 1 && isInMarkup(place) ? 8 : 0)
+  // In a sale the old price is often renamed. Then only a rule that names the regular price does not read it.
+  const mayReadOld =
+    isInMarkup(place) &&
+    lead.doubts.includes('regular') &&
+    priceKindOf(`${rule.css} ${rule.attr} ${pattern}`) !== 'regular'
+  const cost =
+    costOf(doubts) +
+    (mayReadOld ? 30 : 0) +
+    (fit === 'loose' ? 6 : 0) +
+    (every.length > 1 && isInMarkup(place) ? 8 : 0)
   return { ...lead, rule, read, doubts, score: lead.score + bonusOf(lead, selector, isLabelled) - cost }
 }
 
@@ -99,6 +112,9 @@ function candidatesOf(
   const isSearched = wanted.all || !isInMarkup(lead.place) || lead.pattern !== undefined
   const selectors = selectorsOf(element, scope.root, wanted.field, own)
   const found: Candidate[] = []
+  // Another selector may avoid these doubts, unless the place itself has them.
+  const isSound = ({ doubts }: Candidate): boolean =>
+    !doubts.some((doubt) => (doubt === 'first' || doubt === 'regular') && !lead.doubts.includes(doubt))
   // Those that go by position come last, and always match.
   for (const selector of selectors.filter((one, index) => index < SELECTORS_TRIED || one.isPositional)) {
     const doubts = selector.isPositional ? [...lead.doubts, 'position' as const] : lead.doubts
@@ -111,7 +127,7 @@ function candidatesOf(
     const isMatch = isSearched || selector.css === ':scope' || matchesOf(selector.css)[0] === element
     const candidate = isMatch && checked(lead, selector, wanted, search)
     if (candidate) found.push(candidate)
-    if (found.filter(({ doubts }) => !doubts.includes('first')).length === RULES_PER_LEAD) break
+    if (found.filter(isSound).length === RULES_PER_LEAD) break
   }
   return found
 }
@@ -126,7 +142,7 @@ function quota(most: number): { isSpent: (place: Place) => boolean; spend: (plac
 }
 
 /** The most promising first. */
-function leadsFor(wanted: Wanted, search: Search): Lead[] {
+export function leadsFor(wanted: Wanted, search: Search): Lead[] {
   const mayHold = quickTest(wanted)
   const places = quota(PLACES_OF_A_KIND)
   const leads = search.places.flatMap((place) => {
@@ -140,14 +156,14 @@ function leadsFor(wanted: Wanted, search: Search): Lead[] {
 }
 
 /** Rules that read the wanted value, the best first. */
-export function findCandidates(wanted: Wanted, search: Search): Candidate[] {
+export function findCandidates(leads: Lead[], wanted: Wanted, search: Search): Candidate[] {
   const { scope } = search
   const known = new Map<string, Element[]>()
   const matchesOf = (css: string): Element[] =>
     known.get(css) ?? known.set(css, scope.kind === 'html' ? selectAll(css, scope.root) : []).get(css)!
   const tries = quota(LEADS_OF_A_KIND)
   const candidates: Candidate[][] = []
-  for (const lead of leadsFor(wanted, search)) {
+  for (const lead of leads) {
     if (tries.isSpent(lead.place)) continue
     tries.spend(lead.place)
     const best = Math.max(...candidates.flat().map(({ score }) => score))

@@ -7,6 +7,8 @@ import { wordsOf } from './meaning.ts'
 export interface Hook {
   css: string
   score: number
+  /** It goes by a label, and would match a longer one too. */
+  isLoose?: boolean
 }
 
 /** Below this, a selector says nothing of what it selects. */

@@ -1,13 +1,18 @@
+import { isTag } from 'domhandler'
+import { selectAll } from '../../html/select.ts'
 import { extractProblem } from '../check.ts'
 import { asRule, attemptsOf } from '../fields.ts'
 import { openPage, type ExtractSource, type Page, type Scope } from '../page.ts'
 import { fieldsReader } from '../read-fields.ts'
 import { extractRecords, withoutOmitted } from '../records.ts'
 import type { ExtractRules, FieldRule, FieldValue } from '../rules.ts'
-import { pageScope, parentScope, scopesOf } from '../scopes.ts'
-import { findCandidates, readRule, type Candidate } from './candidates.ts'
+import { pageScope, parentScope, scopesOf, textOf } from '../scopes.ts'
+import { findCandidates, leadsFor, readRule, type Candidate } from './candidates.ts'
 import { inWords, type Doubt } from './doubts.ts'
+import { priceDoubtsAt, type Search } from './leads.ts'
 import { findEach, recordsAt, type GoodRecord } from './listing.ts'
+import { isPriceField } from './meaning.ts'
+import type { Place } from './place.ts'
 import { placesIn } from './places.ts'
 import { fitOf, wantedFor, type Wanted } from './wanted.ts'
 
@@ -40,9 +45,17 @@ interface Case {
   isIntact: boolean
 }
 
+/** A candidate, with what it reads for each case and the cases whose last good value that is. */
+interface Trial extends Candidate {
+  reads: FieldValue[]
+  matched: Case[]
+}
+
 /** Rules are looked for at this many records, and checked at all. */
 const SEARCHED = 5
 const MOST_RULES = 60
+/** A rule with one of these doubts may fit more of the last good values, and still read the wrong price. */
+const OTHER_PRICES = new Set<Doubt>(['regular', 'unit', 'cents'])
 
 function isFilled(value: FieldValue | undefined): value is NonNullable<FieldValue> {
   return [value ?? []].flat().length > 0
@@ -75,19 +88,59 @@ function casesOn({ page, records, isLost }: Sample, field: string, rules: Extrac
   })
 }
 
-function candidatesAt({ page, scope, wanted, own }: Case, from: FieldRule['from']): Candidate[] {
-  const within = from === 'page' ? pageScope(page.source) : from === 'parent' ? parentScope(scope) : scope
-  const places = placesIn(within, page, String(wanted.values[0]).length)
-  // After a price cut, the last good value is the one that is struck through.
-  return findCandidates(wanted, { page, scope: within, places, own }).filter(
-    ({ doubts }) => !doubts.includes('former'),
-  )
+function scopeFor({ page, scope }: Case, from: FieldRule['from']): Scope {
+  return from === 'page' ? pageScope(page.source) : from === 'parent' ? parentScope(scope) : scope
+}
+
+/** Why what the rule reads from this record's markup may not be the price to pay. A path has the same names on each page. */
+function priceDoubtsOf(rule: FieldRule, one: Case): Doubt[] {
+  const { page, wanted } = one
+  const { css, attr, json, from } = rule
+  const scope = scopeFor(one, from)
+  const mayBePrice = wanted.type === 'number' || isPriceField(wanted.field)
+  if (!mayBePrice || css === undefined || json !== undefined || scope.kind !== 'html') return []
+  const inElement = { ...rule, css: ':scope', from: undefined, or: undefined }
+  for (const element of css === ':scope' ? [scope.root].filter(isTag) : selectAll(css, scope.root)) {
+    const within: Scope = { kind: 'html', root: element }
+    const read = readRule(inElement, page, within)
+    if (!isFilled(read)) continue
+    const text = attr ? '' : textOf(within, page.source)
+    const place: Place = {
+      kind: attr ? 'attribute' : 'shown',
+      text,
+      source: { attr },
+      element,
+      names: attr ?? '',
+    }
+    return priceDoubtsAt(place, { ...wanted, values: [read].flat() }, { page, scope })
+  }
+  return []
+}
+
+function candidatesAt(
+  one: Case,
+  from: FieldRule['from'],
+  doubtsElsewhere: Search['doubtsElsewhere'],
+): Candidate[] {
+  const { page, wanted, own } = one
+  const scope = scopeFor(one, from)
+  const search = {
+    page,
+    scope,
+    places: placesIn(scope, page, String(wanted.values[0]).length),
+    own,
+    doubtsElsewhere,
+  }
+  const leads = leadsFor(wanted, search).filter(({ doubts }) => !doubts.includes('former'))
+  return findCandidates(leads, wanted, search)
+}
+
+function isMatch(read: FieldValue | undefined, wanted: Wanted): boolean {
+  return (fitOf(read, wanted) ?? 'more') !== 'more'
 }
 
 function matchedBy(rule: FieldRule, cases: Case[]): Case[] {
-  return cases.filter(
-    ({ page, scope, wanted }) => (fitOf(readRule(rule, page, scope), wanted) ?? 'more') !== 'more',
-  )
+  return cases.filter(({ page, scope, wanted }) => isMatch(readRule(rule, page, scope), wanted))
 }
 
 function countValues(cases: Case[]): number {
@@ -104,28 +157,82 @@ function isEnough(matched: Case[], cases: Case[]): boolean {
 }
 
 /** A text that is the same on every page, such as a banner, proves nothing by fitting some of them. */
-function isProven({ isNamed, doubts }: Candidate, matched: Case[], cases: Case[]): boolean {
+function isProven({ isNamed, doubts, matched }: Trial, cases: Case[]): boolean {
   if (!isEnough(matched, cases)) return false
   if (countValues(matched) > 1) return true
   return matched.length === cases.length ? !doubts.includes('chance') : isNamed && matched.length > 2
 }
 
-/** Of the rules found at a few records, the one that reads the most last good values. */
-function bestRule(cases: Case[], from: FieldRule['from']): { rule: FieldRule; doubts: Doubt[] } | null {
+/** The rules found at a few records, each tried on all. The best by score come first. */
+function trialsOn(cases: Case[], from: FieldRule['from']): Trial[] {
+  const known = new Map<string, Doubt[]>()
+  const doubtsOf = (rule: FieldRule): Doubt[] => {
+    const key = JSON.stringify(rule)
+    if (!known.has(key))
+      known.set(key, [...new Set(cases.flatMap((one) => priceDoubtsOf({ ...rule, from }, one)))])
+    return known.get(key)!
+  }
   const step = Math.ceil(cases.length / SEARCHED)
-  const candidates = cases.filter((_, index) => index % step === 0).flatMap((one) => candidatesAt(one, from))
+  const candidates = cases
+    .filter((_, index) => index % step === 0)
+    .flatMap((one) => candidatesAt(one, from, doubtsOf))
   const distinct = new Map(
     candidates.toSorted((a, b) => a.score - b.score).map((one) => [JSON.stringify(one.rule), one]),
   )
-  const [best] = [...distinct.values()]
+  return [...distinct.values()]
     .toSorted((a, b) => b.score - a.score)
     .slice(0, MOST_RULES)
-    .map((candidate) => ({ ...candidate, matched: matchedBy({ ...candidate.rule, from }, cases) }))
-    .filter((candidate) => isProven(candidate, candidate.matched, cases))
-    .toSorted((a, b) => b.matched.length - a.matched.length)
+    .map((candidate): Trial => {
+      const rule = { ...candidate.rule, from }
+      const reads = cases.map(({ page, scope }) => readRule(rule, page, scope))
+      const matched = cases.filter(({ wanted }, index) => isMatch(reads[index], wanted))
+      return {
+        ...candidate,
+        rule,
+
+        reads,
+        matched,
+      }
+    })
+}
+
+function readsOtherPrice({ doubts }: Trial): boolean {
+  return doubts.some((doubt) => OTHER_PRICES.has(doubt))
+}
+
+/** A regular price is a former one on a page that asks a lower price. */
+function isUndercut({ doubts, reads }: Trial, trials: Trial[]): boolean {
+  const isLower = (read: FieldValue, index: number): boolean =>
+    typeof read === 'number' && read > 0 && read < Number(reads[index])
+  return (
+    doubts.includes('regular') &&
+    trials.some((other) => other.isNamed && other.doubts.length === 0 && other.reads.some(isLower))
+  )
+}
+
+function disagree(one: Trial, other: Trial, cases: Case[]): boolean {
+  return cases.some(({ wanted }, index) => {
+    const [a, b] = [one.reads[index], other.reads[index]]
+    return isFilled(a) && isFilled(b) && !isMatch(a, { ...wanted, values: [b].flat() })
+  })
+}
+
+/** The rule that reads the most last good values. A price to pay comes before any other price. */
+function bestRule(cases: Case[], from: FieldRule['from']): { rule: FieldRule; doubts: Doubt[] } | null {
+  const trials = trialsOn(cases, from)
+  const proven = trials.filter((one) => isProven(one, cases))
+  const [best] = proven
+    .filter((one) => !isUndercut(one, trials))
+    .toSorted(
+      (a, b) =>
+        Number(readsOtherPrice(a)) - Number(readsOtherPrice(b)) || b.matched.length - a.matched.length,
+    )
   if (!best) return null
-  const isConstant = countValues(best.matched) === 1 && !best.isNamed
-  return { rule: { ...best.rule, from }, doubts: isConstant ? [...best.doubts, 'constant'] : best.doubts }
+  const doubts = [...best.doubts]
+  if (countValues(best.matched) === 1 && !best.isNamed) doubts.push('constant')
+  if (proven.some((other) => disagree(best, other, cases))) doubts.push('disputed')
+  if (!best.reads.every(isFilled)) doubts.push('gaps')
+  return { rule: best.rule, doubts }
 }
 
 /** The old rule, with the new one as its last alternative. */
@@ -144,8 +251,10 @@ function ruleFor(
   const old = rules.fields?.[field]
   const { min, max, from, schema, meta } = asRule(old ?? {})
   // It may be only `each` that had to change.
-  if (old !== undefined && isEnough(matchedBy(asRule(old), cases), cases))
-    return { rule: asRule(old), doubts: [] }
+  if (old !== undefined && isEnough(matchedBy(asRule(old), cases), cases)) {
+    const doubts = cases.flatMap((one) => priceDoubtsOf(asRule(old), one))
+    if (!doubts.includes('former')) return { rule: asRule(old), doubts }
+  }
   const best = bestRule(cases, from ?? (rules.each !== undefined && (schema ?? meta) ? 'page' : undefined))
   if (!best) return null
   if (matchedBy(best.rule, intact).length === intact.length)

@@ -6,9 +6,9 @@ import { once } from '../once.ts'
 import { openPage, type ExtractSource, type Page } from '../page.ts'
 import type { FieldRecord, FieldRule } from '../rules.ts'
 import { pageScope } from '../scopes.ts'
-import { findCandidates, type Candidate } from './candidates.ts'
+import { findCandidates, leadsFor, type Candidate } from './candidates.ts'
 import { inWords } from './doubts.ts'
-import type { Search } from './leads.ts'
+import type { Lead, Search } from './leads.ts'
 import type { Place } from './place.ts'
 import { placesIn } from './places.ts'
 import { isCommon, wantedFor, type Example, type Wanted } from './wanted.ts'
@@ -65,14 +65,17 @@ function searchOf(source: ExtractSource, { examples, locale }: SuggestOptions): 
   return { page, scope, places, own: [...values, ...namesOfItem(page)] }
 }
 
-function find(
-  field: string,
-  example: Example,
-  search: Search,
-): { wanted: Wanted; candidates: Candidate[] } | null {
+interface Found {
+  wanted: Wanted
+  leads: Lead[]
+  candidates: Candidate[]
+}
+
+function find(field: string, example: Example, search: Search): Found | null {
   for (const wanted of wantedFor(field, example, search.page)) {
-    const candidates = findCandidates(wanted, search)
-    if (candidates.length > 0) return { wanted, candidates }
+    const leads = leadsFor(wanted, search)
+    const candidates = findCandidates(leads, wanted, search)
+    if (candidates.length > 0) return { wanted, leads, candidates }
   }
   return null
 }
@@ -84,13 +87,17 @@ function isSamePlace(one: Place, other: Place): boolean {
 }
 
 /** A page that shows its price and also declares it is not ambiguous, so a telling value has rivals only of its own kind. */
-function hasRival(best: Candidate, candidates: Candidate[], wanted: Wanted): boolean {
+function hasRival(best: Candidate, { wanted, leads, candidates }: Found): boolean {
   const isNamedData = best.isNamed && !best.place.element && !isCommon(wanted)
   // A long code means the same wherever it stands.
   const isCode = wanted.type === 'text' && /^(?=.*\d)\S{6,}$/.test(String(wanted.values[0]))
   if (wanted.all || isNamedData || isCode) return false
-  return candidates.some(({ place, score, doubts, pattern }) => {
-    if (doubts.includes('former') || doubts.includes('aside') || isSamePlace(best.place, place)) return false
+  const isApart = ({ place, doubts }: Lead): boolean =>
+    !doubts.includes('former') && !doubts.includes('aside') && !isSamePlace(best.place, place)
+  const isShownNumber = ({ place }: Lead): boolean => wanted.type === 'number' && place.kind === 'shown'
+  if (isShownNumber(best) && leads.some((one) => isShownNumber(one) && !one.pattern && isApart(one)))
+    return true
+  return candidates.filter(isApart).some(({ place, score, pattern }) => {
     if (place.kind !== best.place.kind) return isCommon(wanted) && !best.isNamed
     return score > best.score - CLOSE || (pattern === undefined && (isCommon(wanted) || !best.isNamed))
   })
@@ -162,7 +169,7 @@ export function suggestRules(
       const causes = inWords(best.doubts).join(' ')
       warnings.push({ field, code: 'weak_rule', message: `The rule for "${field}" is weak. ${causes}` })
     }
-    if (hasRival(best, found.candidates, found.wanted)) {
+    if (hasRival(best, found)) {
       const message = `Several different places hold the example of "${field}". Try the rule on a page where they differ.`
       warnings.push({ field, code: 'ambiguous', message })
     }

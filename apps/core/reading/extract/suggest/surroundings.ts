@@ -4,26 +4,24 @@ import { ancestorsOf, isFrame, isPageRoot, isProbablyHidden } from '../../subjec
 import type { Page } from '../page.ts'
 import { isNamedAside } from '../presets/outline.ts'
 import { RECOMMENDATION_HEADING } from '../presets/shop-words.ts'
-import { isStruck } from '../values/price-text.ts'
 import { namingAttributes } from './hooks.ts'
-import { namesFormerPrice, wordsOf } from './meaning.ts'
+import { wordsOf } from './meaning.ts'
 
 /** What the elements round a value say about it. */
 export interface Surroundings {
   /** The names of the element and of its parent. */
   names: string
-  isFormer: boolean
   isAside: boolean
   isHidden: boolean
-  /** The steps up to an element that also holds the page's heading. */
-  distance: number
+  /** The element and its ancestors, up to one that also holds the page's heading. */
+  around: Element[]
 }
 
 const BASKET = /\b(?:cart|basket|bag|checkout|subtotal|warenkorb|panier)\b/
 const BUY_BOX = /\b(?:add|buy|product|form)\b/
 const TAG_NAMES: Record<string, string> = { h1: 'name', title: 'title', time: 'date', img: 'image' }
 
-function namesOf(element: Element): string {
+export function namesOf(element: Element): string {
   const flags = Object.keys(element.attribs).filter(
     (key) => key.startsWith('data-') && element.attribs[key] === '',
   )
@@ -51,13 +49,10 @@ export function surroundingsOf(element: Element, root: Document | Element, page:
     (one) => one !== root && !wide.has(one) && !isPageRoot(one),
   )
   const near = around.slice(0, 2)
-  const isNamedFormer = (one: Element, level: number): boolean =>
-    namesOf(one).split(' ').some(namesFormerPrice) && (level === 0 || /price/i.test(namesOf(one)))
   return {
     names: (near.length > 0 ? near : [element]).map(namesOf).join(' '),
-    isFormer: around.some(isStruck) || near.some(isNamedFormer),
     isAside: around.some(isSecondary),
     isHidden: around.some(isProbablyHidden),
-    distance: around.length,
+    around,
   }
 }
