@@ -5591,6 +5591,8 @@ paths:
           description: Only jobs of this series.
         - schema:
             type: string
+            minLength: 1
+            maxLength: 300
           in: query
           name: host
           required: false
