@@ -33,6 +33,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   'scrape-embedded': () => scrapeWhileIdle('embedded'),
   'scrape-backlog': scrapeDuringBacklog,
   report: () => reportOnLog('postgres'),
+  'report-scrapes': () => reportOnLog('postgres', true),
   'report-embedded': () => reportOnLog('embedded'),
   growth: worstGrowth,
 }

@@ -17,7 +17,16 @@ import type { NewTask, Task } from './task.ts'
 /** The columns that are known when the answer has come. The commit works the others out. */
 export type RequestLogEntry = Omit<
   InMs<Row<'Request'>>,
-  'jobId' | 'host' | 'laneKey' | 'removed' | 'isRendered' | 'sourceHost' | 'sourceKey' | 'isErased'
+  | 'jobId'
+  | 'host'
+  | 'laneKey'
+  | 'removed'
+  | 'isRendered'
+  | 'sourceHost'
+  | 'sourceKey'
+  | 'startHost'
+  | 'startKey'
+  | 'isErased'
 >
 
 /** The `error` of an entry for the request that was next when a lease ran out. It may never have been sent. */
@@ -32,6 +41,8 @@ export interface SentRequest {
   lane?: Omit<Row<'SharedLane'>, 'key'>
   /** The URL first asked for, if that led here. */
   source?: string
+  /** For a further page or a later step: the URL of its start entry. */
+  startUrl?: string
   /** An erasure came while it was under way, so its URL is not logged. */
   isErased?: boolean
 }

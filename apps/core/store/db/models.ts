@@ -81,6 +81,7 @@ interface Columns {
     posted: string[] | null
     waitReason: WaitReason
     removed: Partial<RedactionCounts> | null
+    scrapeUse: Pick<JobSpec, 'purpose' | 'personalData' | 'legalBasis'> | null
   }
   DeletedJob: Pick<JobSpec, 'purpose' | 'personalData'>
   LogCut: { cause: 'upgrade' | 'retention' }

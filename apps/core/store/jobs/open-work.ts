@@ -74,10 +74,10 @@ export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[]
   return tasks
 }
 
-export type RunFacts = Pick<InMs<Row<'Job'>>, 'series' | 'kind' | 'headersKey' | 'createdAt'>
+export type RunFacts = Pick<InMs<Row<'Job'>>, 'series' | 'kind' | 'headersKey' | 'createdAt' | 'isScrape'>
 
 export async function loadJob({ prisma }: Db, id: string): Promise<(RunFacts & { spec: JobSpec }) | null> {
-  const select = { spec: true, series: true, kind: true, headersKey: true, createdAt: true }
+  const select = { spec: true, series: true, kind: true, headersKey: true, createdAt: true, isScrape: true }
   const job = await prisma.job.findFirst({ where: { id }, select })
   return job && { ...typed('Job', job), createdAt: job.createdAt.getTime() }
 }
