@@ -111,5 +111,8 @@ export function sentRequest(
     robotsId: robots?.id ?? null,
   }
   const lane = { name: host.lane, hosts: [...lease.hosts.keys()] }
-  return { logEntry, memory: host.memory, pause: due.pause, lane, source: request.state.source }
+  const { source, depth, search, lineage } = request.state
+  // A found link is a page in its own right, but the search that is repeated to reach it is its entry's.
+  const startUrl = !depth || search?.resume ? lineage?.start?.url : undefined
+  return { logEntry, memory: host.memory, pause: due.pause, lane, source, startUrl }
 }

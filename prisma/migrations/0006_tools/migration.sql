@@ -20,7 +20,9 @@ ADD COLUMN     "is_rendered" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "lane_key" UUID,
 ADD COLUMN     "removed" JSON,
 ADD COLUMN     "source_host" TEXT,
-ADD COLUMN     "source_key" UUID;
+ADD COLUMN     "source_key" UUID,
+ADD COLUMN     "start_host" TEXT,
+ADD COLUMN     "start_key" UUID;
 
 -- CreateTable
 CREATE TABLE "shared_lanes" (
@@ -56,6 +58,9 @@ CREATE INDEX "deleted_jobs_finished_at_idx" ON "deleted_jobs"("finished_at");
 
 -- CreateIndex
 CREATE INDEX "requests_source_host_source_key_idx" ON "requests"("source_host", "source_key") WHERE (source_host IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "requests_start_host_start_key_idx" ON "requests"("start_host", "start_key") WHERE (start_host IS NOT NULL);
 
 -- Prisma cannot describe these. The second has an expression so that the planner takes it only where a query names it.
 CREATE INDEX "requests_by_url" ON "requests"(hashtext("url")) WHERE NOT "is_erased";

@@ -22,15 +22,20 @@ function sharedLaneOf({ lane }: SentRequest): Row<'SharedLane'> | null {
   return { key: keyOf(lane.name, ...hosts), name: lane.name, hosts }
 }
 
+function hostAndKey(url: string | undefined): [host: string | null, key: string | null] {
+  return url === undefined ? [null, null] : [hostOf(url), keyOf(withoutFragment(url))]
+}
+
 function addressOf({
   logEntry: { url, posted },
   source,
+  startUrl,
   isErased = false,
-}: SentRequest): Pick<Entry, 'url' | 'posted' | 'sourceHost' | 'sourceKey' | 'isErased'> {
-  const address = { url, posted, sourceHost: null, sourceKey: null, isErased }
-  if (isErased) return { ...address, url: new URL(url).origin + ERASED_PATH, posted: posted && [] }
-  if (source === undefined) return address
-  return { ...address, sourceHost: hostOf(source), sourceKey: keyOf(withoutFragment(source)) }
+}: SentRequest): Pick<Entry, 'url' | 'posted' | `${'source' | 'start'}${'Host' | 'Key'}` | 'isErased'> {
+  const [sourceHost, sourceKey] = hostAndKey(isErased ? undefined : source)
+  const [startHost, startKey] = hostAndKey(isErased ? undefined : startUrl)
+  const address = { url, posted, sourceHost, sourceKey, startHost, startKey, isErased }
+  return isErased ? { ...address, url: new URL(url).origin + ERASED_PATH, posted: posted && [] } : address
 }
 
 async function saveSharedLanes(sql: Sql, lanes: Row<'SharedLane'>[]): Promise<void> {
@@ -67,16 +72,17 @@ export async function logRequests(sql: Sql, commits: TaskCommit[], counted?: Set
   await sql.query(
     `INSERT INTO requests (id, job_id, host, kind, method, posted, url, user_agent, started_at, duration_ms, http_status,
                            error, bytes, saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id,
-                           lane_key, removed, source_host, source_key, is_erased)
+                           lane_key, removed, source_host, source_key, start_host, start_key, is_erased)
      SELECT id, "jobId", host, kind, method, posted, url, "userAgent",
             ${timestamp('"startedAt"')}, "durationMs", "httpStatus", error, bytes,
             "savedBytes", "waitedMs", "waitReason", least("requiredMs", 2e9), "spacingMs", "holdMs", "robotsId",
-            "laneKey", removed, "sourceHost", "sourceKey", "isErased"
+            "laneKey", removed, "sourceHost", "sourceKey", "startHost", "startKey", "isErased"
      FROM json_to_recordset($1) AS r(id uuid, "jobId" uuid, host text, kind text, method text, posted json,
        url text, "userAgent" text,
        "startedAt" float8, "durationMs" float8, "httpStatus" int, error text, bytes int, "savedBytes" int, "waitedMs" float8,
        "waitReason" text, "requiredMs" float8, "spacingMs" int, "holdMs" float8, "robotsId" uuid,
-       "laneKey" uuid, removed json, "sourceHost" text, "sourceKey" uuid, "isErased" bool)
+       "laneKey" uuid, removed json, "sourceHost" text, "sourceKey" uuid, "startHost" text, "startKey" uuid,
+       "isErased" bool)
      ON CONFLICT (id) DO UPDATE SET removed = excluded.removed WHERE excluded.removed::text <> '{}'`,
     [toJson([...entries.values()])],
   )

@@ -15,7 +15,7 @@ export function erasedUrl(url: string): string {
 
 /** The names of a form's fields came from a page, so they go too. An empty list still says that a form was sent. */
 const ERASE = `UPDATE requests SET url = ${erasedUrl('url')}, is_erased = true, source_host = NULL, source_key = NULL,
-  posted = CASE WHEN posted IS NOT NULL THEN '[]'::json END`
+  start_host = NULL, start_key = NULL, posted = CASE WHEN posted IS NOT NULL THEN '[]'::json END`
 
 /** For a condition that no longer holds once an entry is erased. */
 function eraseWhere(sql: Sql, condition: string, values: unknown[]): Promise<void> {
@@ -53,16 +53,19 @@ function eraseAtHost(database: Database, host: string): Promise<void> {
   })
 }
 
-/** Takes these URLs out of the request log, with each hop that they led to. The entries stay, with their times and answers. */
+/**
+ * Takes these URLs out of the request log, with each hop, step and further page that they led to.
+ * The entries stay, with their times and answers.
+ */
 export async function eraseRequests(database: Database, { host, urls }: UrlSet): Promise<void> {
   if (!urls) {
     await eraseWhere(database, 'source_host = $1', [host])
+    await eraseWhere(database, 'start_host = $1', [host])
     return eraseAtHost(database, host)
   }
   const logged = urls.map((url) => withoutFragment(url))
-  await eraseWhere(database, 'source_host = $1 AND source_key = ANY($2)', [
-    host,
-    logged.map((url) => keyOf(url)),
-  ])
+  const keys = logged.map((url) => keyOf(url))
+  await eraseWhere(database, 'source_host = $1 AND source_key = ANY($2)', [host, keys])
+  await eraseWhere(database, 'start_host = $1 AND start_key = ANY($2)', [host, keys])
   await eraseWhere(database, `NOT is_erased AND ${isAmong('url', '$1')}`, [logged])
 }

@@ -126,7 +126,7 @@ export async function withoutErased(sql: Sql, commits: TaskCommit[]): Promise<Ta
     // A marked task that is still at its own URL has lost only what was carried to it.
     const isUrlErased =
       (isMarked && sent.source !== undefined) ||
-      wasErased(commit, [...urls, sent.logEntry.url, sent.source ?? sent.logEntry.url])
+      wasErased(commit, [...urls, sent.logEntry.url, sent.source ?? [], sent.startUrl ?? []].flat())
     return isUrlErased ? { ...kept, sent: { ...sent, isErased: true } } : kept
   })
 }

@@ -14,10 +14,19 @@ function key(text: string): string {
   return `left(encode(sha256(convert_to(${text}, 'UTF8')), 'hex'), 32)::uuid`
 }
 
-/** Whether the task's URL, or the one that led to it, was erased while the request may have been under way. */
+/** SQL for hostOf. */
+function hostIn(url: string): string {
+  return `regexp_replace(split_part(${url}, '/', 3), '^www[.](?=.*[.][^:])|[.]?(:[0-9]+)?$', '', 'g')`
+}
+
+/** The URL of the task's start entry, unless the task is for a found link. */
+const START_URL = `CASE WHEN coalesce(state->>'depth', '0') = '0' OR state->'search'->'resume' IS NOT NULL
+  THEN split_part(state->'lineage'->'start'->>'url', '#', 1) END`
+
+/** Whether the task's URL, or one that led to it, was erased while the request may have been under way. */
 const IS_ERASED = `(t.source IS NOT NULL AND t.state->'lineage'->'isErased' IS NOT NULL) OR (
   SELECT true FROM erasures
-  WHERE key IN (${['t.url', 'x.host', 't.source', 'p.host'].map(key).join(', ')})
+  WHERE key IN (${['t.url', 'x.host', 't.source', 'p.host', 't.start', 'p.start_host'].map(key).join(', ')})
     AND at > coalesce(x.last_response_at, j.created_at) LIMIT 1) IS NOT NULL`
 
 /** When the job's own spacing let it ask for its next page at the host. */
@@ -33,18 +42,21 @@ const READY_AT = `w.last_page_at + interval '1 ms' * greatest(w.spread_ms,
 export function logPossiblySent(expired: string, id: string): string {
   return `
     INSERT INTO requests (id, job_id, host, kind, method, url, user_agent, started_at, duration_ms, error, bytes,
-                          wait_reason, required_ms, is_erased, source_host, source_key)
+                          wait_reason, required_ms, is_erased, source_host, source_key, start_host, start_key)
     SELECT DISTINCT ON (x.host) (left(${id}::text, 24) || ${leaseTag('x')})::uuid, w.job_id, x.host, t.kind,
            CASE WHEN t.state->'post' IS NULL THEN 'GET' ELSE 'POST' END,
            CASE WHEN e.is_erased THEN ${erasedUrl('t.url')} ELSE t.url END, '', x.lease_until,
            0, '${POSSIBLY_SENT}', 0, 'takeover', 0, e.is_erased,
-           CASE WHEN NOT e.is_erased THEN p.host END, CASE WHEN NOT e.is_erased THEN ${key('t.source')} END
+           CASE WHEN NOT e.is_erased THEN p.host END, CASE WHEN NOT e.is_erased THEN ${key('t.source')} END,
+           CASE WHEN NOT e.is_erased THEN p.start_host END, CASE WHEN NOT e.is_erased THEN ${key('t.start')} END
     FROM (${expired}) x,
     LATERAL (SELECT * FROM job_hosts WHERE host = x.host AND open OFFSET 0) w,
     LATERAL (SELECT spec, created_at, paused_at FROM jobs WHERE id = w.job_id LIMIT 1) j,
-    LATERAL (SELECT kind, split_part(url, '#', 1) AS url, split_part(state->>'source', '#', 1) AS source, state, page_id
+    LATERAL (SELECT kind, split_part(url, '#', 1) AS url, split_part(state->>'source', '#', 1) AS source,
+                    ${START_URL} AS start, state, page_id
              FROM tasks WHERE job_id = w.job_id AND host = x.host ORDER BY rank, id LIMIT 1) t,
-    LATERAL (SELECT (SELECT host FROM pages WHERE id = t.page_id AND t.source IS NOT NULL) AS host) p,
+    LATERAL (SELECT (SELECT host FROM pages WHERE id = t.page_id AND t.source IS NOT NULL) AS host,
+                    ${hostIn('t.start')} AS start_host) p,
     LATERAL (SELECT ${IS_ERASED} AS is_erased OFFSET 0) e
     WHERE t.kind <> 'inputs' AND j.created_at < x.lease_until AND coalesce(j.paused_at > x.last_response_at, true)
     ORDER BY x.host, (w.busy_until IS NOT NULL OR ${READY_AT} > x.lease_until) IS TRUE,
