@@ -58,8 +58,8 @@ const Omission = named(
     {
       code: text("The pages' `reason.code`."),
       pages: count('How many there are.'),
-      exampleUrl: text('The first of them.'),
-      exampleMessage: text('Its `reason.message`.'),
+      exampleUrl: text('The first of them. If that has been erased, its origin and `/[erased]`.'),
+      exampleMessage: text('Its `reason.message`, unless it has been erased.'),
     },
     { description: 'Pages that were skipped or failed for one reason.' },
   ),

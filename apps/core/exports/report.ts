@@ -84,7 +84,7 @@ export async function conductReport(
   job: JobView,
   { userAgent, now }: { userAgent: string; now: number },
 ): Promise<ConductReport> {
-  const omissionsAt = await omissionsByHost(database, job.id)
+  const omissionsAt = await omissionsByHost(database, job)
   const taken = await hostsOfJob(database, job.id)
   const tallies = await walkLog(database, taken, job.id)
   const robots = await robotsInForce(

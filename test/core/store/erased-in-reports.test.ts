@@ -82,3 +82,31 @@ describe('a further page in the request log', () => {
     },
   )
 })
+
+describe("a job's example of pages not fetched", () => {
+  const omissionsOf = async ({ job }) => (await service.get(`/jobs/${job.id}/report`)).hosts[0].omissions
+
+  test('does not show an erased URL, however long ago that was, unless a later job asked for it', async () => {
+    const site = await service.site({ '*': status(400) })
+    const urls = [site.url('/people/jane')]
+    const earlier = await service.crawl({ urls })
+    await eraseUrl(urls[0])
+    service.clock.advance(30 * 86_400_000)
+    await eraseUrl(site.url('/other'))
+
+    expect(await omissionsOf(earlier)).toMatchObject([
+      { pages: 1, exampleUrl: site.url('/[erased]'), exampleMessage: 'Its URL has been erased.' },
+    ])
+    expect(await service.get(`/jobs/${earlier.job.id}/report?format=html`)).not.toContain('jane')
+    expect(await omissionsOf(await service.crawl({ urls }))).toMatchObject([{ exampleUrl: urls[0] }])
+  })
+
+  test.for(['start URL', 'host'])('does not show a further page once its %s is erased', async (what) => {
+    const site = await service.site({ '/?q=jane': results('One', '/?q=jane&page=2'), '*': status(400) })
+    const crawl = await service.crawl({ urls: [site.url('/?q=jane')], ...listing })
+    expect(await omissionsOf(crawl)).toMatchObject([{ exampleUrl: site.url('/?q=jane&page=2') }])
+    if (what === 'host') await service.call('DELETE', `/snapshots?host=${site.host}`)
+    else await eraseUrl(site.url('/?q=jane'))
+    expect(await omissionsOf(crawl)).toMatchObject([{ exampleUrl: site.url('/[erased]') }])
+  })
+})

@@ -59,7 +59,11 @@ export async function stopWorkUnderWay({ database, clock }: Store, { host, urls 
       [(urls ?? [host]).map((name) => keyOf(name)), clock.now()],
     ),
   )
-  await database.prisma.erasure.deleteMany({ where: { at: { lt: new Date(clock.now() - KEPT_MS) } } })
+  // A job's report needs the erasures since the job was made, to leave their URLs out.
+  await database.query(
+    `DELETE FROM erasures WHERE at < least(${timestamp('$1')}, (SELECT created_at FROM jobs ORDER BY id LIMIT 1))`,
+    [clock.now() - KEPT_MS],
+  )
   const { rows } = await database.query<WaitingPage>(
     `SELECT t.job_id AS "jobId", t.page_id AS id
      FROM jobs j, LATERAL (SELECT * FROM tasks WHERE job_id = j.id AND state->'hops' IS NOT NULL OFFSET 0) t

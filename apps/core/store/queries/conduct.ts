@@ -1,5 +1,10 @@
+import { hostOf } from '../../host-name.ts'
 import type { HostNotes } from '../../jobs/host-notes.ts'
+import { keyOf } from '../../keys.ts'
+import { withoutFragment } from '../../reading/urls.ts'
 import type { Database, Sql } from '../db/database.ts'
+import type { Row } from '../db/models.ts'
+import { ERASED_PATH } from '../erasure/requests.ts'
 import { inIndexOrder } from './listing.ts'
 import { fromMicros, toMicros, type Span } from './request-log.ts'
 
@@ -70,18 +75,43 @@ export function hostsAsked(database: Database, scope: ReportScope, limit: number
   )
 }
 
-export async function omissionsByHost(sql: Sql, jobId: string): Promise<Map<string, Omission[]>> {
-  const { rows } = await sql.query<Omission & { host: string }>(
+/** What is known of the first page of an omission. `urls` are its own, where it led, and its start entry's if it is a further page. */
+type Example = Omission & { host: string; urls: string[] }
+
+function erasureKeys({ urls }: Example): string[] {
+  return urls.flatMap((url) => [url, withoutFragment(url), hostOf(url)]).map((name) => keyOf(name))
+}
+
+/** An example whose URL has been erased is shown as in the request log, and without its message. */
+export async function omissionsByHost(
+  database: Database,
+  job: Pick<Row<'Job'>, 'id' | 'kind' | 'createdAt'>,
+): Promise<Map<string, Omission[]>> {
+  const { rows } = await database.query<Example>(
     `select p.host, p.reason_code as code, groups.pages, p.url as "exampleUrl",
-       coalesce(p.reason_message, '') as "exampleMessage"
+       coalesce(p.reason_message, '') as "exampleMessage",
+       array_remove(array[p.url, p.final_url, case when p.depth = 0 then p.lineage->'start'->>'url' end], null) as urls
      from (
        select min(id) as id, count(*)::int as pages from pages
        where job_id = $1 and reason_code is not null group by host, reason_code
      ) groups join pages p using (id)
      order by p.reason_code`,
-    [jobId],
+    [job.id],
   )
+  // A retry or a re-extraction has its URLs from an earlier job, so an erasure before it counts too.
+  const { rows: erasures } = await database.query<Pick<Row<'Erasure'>, 'key'>>(
+    'select key from erasures where key = any($1) and at >= $2',
+    [rows.flatMap(erasureKeys), job.kind === 'crawl' ? job.createdAt.toISOString() : '-infinity'],
+  )
+  const erased = new Set(erasures.map(({ key }) => key))
   const byHost = new Map<string, Omission[]>()
-  for (const { host, ...omission } of rows) byHost.set(host, [...(byHost.get(host) ?? []), omission])
+  for (const row of rows) {
+    const { host, urls: _, ...omission } = row
+    if (erasureKeys(row).some((key) => erased.has(key))) {
+      omission.exampleUrl = new URL(row.exampleUrl).origin + ERASED_PATH
+      omission.exampleMessage = 'Its URL has been erased.'
+    }
+    byHost.set(host, [...(byHost.get(host) ?? []), omission])
+  }
   return byHost
 }
