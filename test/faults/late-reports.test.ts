@@ -52,6 +52,10 @@ describe('a request of a worker that lost its lease', () => {
       possiblySent: [{ url: site.url('/n0') }],
     })
     expect(await service.get(`/jobs/${id}/report?format=html`)).toMatch(/Possibly sent.*\/n0/)
+    const warnings = [{ code: 'possibly_sent', message: expect.stringContaining('1 more request.') }]
+    expect(report.warnings).toEqual(warnings)
+    expect((await service.get(`/report?host=${site.host}`)).warnings).toEqual(warnings)
+    expect(await service.get(`/report?host=${site.host}&format=html`)).toMatch(/The log is whole.*Except for/)
   })
 
   test('has only its true entry once that worker is back', async () => {

@@ -263,7 +263,9 @@ export const PeriodReport = named(
       from: nullable(time('The start of the period.')),
       to: nullable(time('Its end.')),
       logWholeSince: nullable(
-        time('The log has every request from this time on. Null if it has all that were ever sent.'),
+        time(
+          "The log has every request from this time on, except a lost worker's. Null if it goes back to the first.",
+        ),
       ),
       logCutBy: nullable(
         oneOf(

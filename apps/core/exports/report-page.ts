@@ -38,6 +38,10 @@ const METHOD =
   "a request during a hold, pages closer than the job's delay, or a URL that the robots.txt in force closed. " +
   `Times are in UTC, and are compared with a tolerance of ${TOLERANCE_MS} ms.`
 
+const LOST_REQUESTS =
+  "Except for requests under way when a worker was lost. A job's next request is then listed as possibly sent. " +
+  "A browser's or a preflight's is not listed."
+
 function counted(count: number, one: string, many = `${one}s`): string {
   return `${figure(count)} ${count === 1 ? one : many}`
 }
@@ -121,7 +125,10 @@ function checkLines({ checkedRequests, uncheckedRequests, erasedRequests }: Host
 function requestFacts(host: HostReport): Fact[] {
   const span =
     host.requests > 0 ? `, from ${moment(host.firstRequestAt)} to ${moment(host.lastRequestAt)}` : ''
-  const erased = host.erasedRequests > 0 ? [`${counted(host.erasedRequests, 'URL')} erased since`] : []
+  const erased =
+    host.erasedRequests > 0
+      ? [`${counted(host.erasedRequests, 'request')} whose URL has since been erased`]
+      : []
   const breaches = host.breaches.map(({ at, url, message }) => `${moment(at)}, ${url}: ${message}`)
   const unsure = host.possiblySent.map(({ at, url }) => `${url}, when a worker was lost before ${moment(at)}`)
   const { getFormCount, renderedPages } = host
@@ -243,7 +250,7 @@ function periodFacts({ host, from, to, generatedAt, logWholeSince, logCutBy, hos
       'Period',
       `From ${from ? `${moment(from)} UTC` : 'the start of the log'} to ${to ? `${moment(to)} UTC` : 'now'}`,
     ],
-    ['The log is whole', ...whole],
+    ['The log is whole', ...whole, LOST_REQUESTS],
     ['Report made', `${moment(generatedAt)} UTC`],
     ['Hosts with breaches', breached.join(', ') || 'None'],
   ]
@@ -255,7 +262,10 @@ function page<Host extends HostReport>(
   facts: Fact[],
   factsAt: (host: Host) => Fact[],
 ): string {
-  const scope = `in ${counted(report.requests, 'request')} to ${counted(report.hosts.length, 'host')}.`
+  const unchecked = report.hosts.reduce((sum, host) => sum + host.uncheckedRequests, 0)
+  const scope =
+    `in ${counted(report.requests, 'request')} to ${counted(report.hosts.length, 'host')}.` +
+    (unchecked > 0 ? ` ${counted(unchecked, 'request')} could not be checked against robots.txt.` : '')
   const verdict =
     report.breachCount === 0
       ? `<p class="clean">No breach ${scope}</p>`

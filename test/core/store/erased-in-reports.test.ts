@@ -110,3 +110,13 @@ describe("a job's example of pages not fetched", () => {
     expect(await omissionsOf(crawl)).toMatchObject([{ exampleUrl: site.url('/[erased]') }])
   })
 })
+
+test('the page counts erased requests, and says beside its verdict that they were not checked', async () => {
+  const site = await service.site({ '*': html('Text') })
+  for (let nth = 0; nth < 2; nth++) await service.crawl({ urls: [site.url('/twice')] })
+  const page = () => service.get(`/report?host=${site.host}&format=html`)
+  expect(await page()).not.toContain('could not be checked')
+  await eraseUrl(site.url('/twice'))
+  expect(await page()).toContain('2 requests whose URL has since been erased')
+  expect(await page()).toMatch(/No breach in .* 2 requests could not be checked against robots.txt.<\/p>/)
+})

@@ -4,7 +4,7 @@ import type { ReportScope } from '../../store/queries/conduct.ts'
 import { figure } from '../../words.ts'
 import type { Audit } from '../audit.ts'
 
-export const REPORT_WARNINGS = ['log_not_whole', 'older_requests', 'hosts_left_out'] as const
+export const REPORT_WARNINGS = ['log_not_whole', 'possibly_sent', 'older_requests', 'hosts_left_out'] as const
 
 export type ReportWarning = Reason<(typeof REPORT_WARNINGS)[number]>
 
@@ -18,6 +18,15 @@ export const CUT_CAUSES: Record<Cut['cause'], string> = {
 function notWhole({ at, cause }: Cut, consequence: string): ReportWarning {
   const message = `The request log is whole only from ${at.toISOString()}. ${CUT_CAUSES[cause]} ${consequence}`
   return { code: 'log_not_whole', message }
+}
+
+function possiblySent(hosts: Audit[]): ReportWarning[] {
+  const count = hosts.reduce((sum, host) => sum + host.possiblySentCount, 0)
+  if (count === 0) return []
+  const message =
+    `A lost worker may have sent ${figure(count)} more ${count === 1 ? 'request' : 'requests'}. ` +
+    'Such requests are listed as possibly sent, and are neither counted nor checked.'
+  return [{ code: 'possibly_sent', message }]
 }
 
 function older(hosts: Audit[], unknown: string): ReportWarning[] {
@@ -34,6 +43,7 @@ export function jobWarnings(hosts: Audit[], cut: Cut | null): ReportWarning[] {
   const consequence = "This job's own are all there, but some that they would be checked against may be gone."
   return [
     ...(isCut ? [notWhole(cut, consequence)] : []),
+    ...possiblySent(hosts),
     ...older(hosts, 'whether a page was rendered or a form was sent by GET'),
   ]
 }
@@ -47,6 +57,7 @@ export function periodWarnings(
   const isCut = cut && (!from || from < cut.at)
   const warnings = [
     ...(isCut ? [notWhole(cut, 'This report starts before then, so it may lack requests.')] : []),
+    ...possiblySent(hosts),
     ...older(
       hosts,
       'what personal data was removed, or whether a page was rendered or a form was sent by GET',
