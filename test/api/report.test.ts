@@ -252,6 +252,28 @@ describe('the report across jobs', () => {
     })
   })
 
+  test('lists named jobs before the others, however late they came', async () => {
+    const names = [...Array(20).fill(undefined), 'Late', 'Later']
+    for (const [nth, name] of names.entries())
+      await seedRequest(api, await seedJob(api, { name }), 'https://crowded.example/', nth * 2000)
+    const [{ uses }] = (await api.get('/report?host=crowded.example')).hosts
+    expect(uses[0].jobs.map(({ name }) => name)).toEqual(['Late', 'Later', ...Array(18).fill(null)])
+    expect(uses).toMatchObject([{ requests: 22, scrapes: 0, hasMoreJobs: true }])
+  })
+
+  test('counts a scrape once at each host, also where its requests are far apart', async () => {
+    await api.query(
+      `insert into requests (id, job_id, host, kind, url, user_agent, started_at, duration_ms, bytes, wait_reason,
+                             required_ms, scrape_use)
+       select gen_random_uuid(), md5((n / 2 % 10000)::text)::uuid, 's' || n % 2 || '.example', 'page', 'https://s.example/',
+         'Treadlight', '2029-01-01Z'::timestamptz + n * interval '1 s', 10, 1, 'floor', 1000, $1
+       from generate_series(0, 24999) n`,
+      [{ purpose: 'analysis', personalData: 'redact' }],
+    )
+    const uses = [{ requests: 12_500, scrapes: 10_000, jobs: [] }]
+    expect((await api.get('/report?from=2029-01-01&to=2029-01-02')).hosts).toMatchObject([{ uses }, { uses }])
+  })
+
   test('lists a thousand hosts at a time, says so, and sees a lane across the break', async () => {
     const lane = await seedLane('ends', ['h1000.example', 'h2001.example'])
     await api.query(

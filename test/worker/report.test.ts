@@ -4,7 +4,7 @@ import { purgeDeletedJobs } from '../../apps/core/store/retention/retention.ts'
 import { silentLog } from '../support/database.ts'
 import { chromiumPath, hasPostgres, startPostgres } from '../support/servers.ts'
 import { startTestService, useTestService } from '../support/service.ts'
-import { html, status, typed } from '../support/site.ts'
+import { html, redirect, status, typed } from '../support/site.ts'
 
 const service = useTestService({ TREADLIGHT_CHROMIUM_PATH: chromiumPath })
 const CONTACT = html('<h1>Desk</h1><p>desk@shop.com, +44 20 7946 0958</p>')
@@ -64,6 +64,25 @@ test('forms, personal data and purposes are right for a period, also once their 
     ],
   })
   expect(await service.get(`/report?host=${site.host}&format=html`)).not.toContain('Secret')
+})
+
+test('scrapes are counted, deleted ones too, and crowd no job out', async () => {
+  const site = await service.site({ '/moved': redirect('/'), '*': CONTACT })
+  const ids: string[] = []
+  for (let nth = 0; nth < 21; nth++)
+    ids.push((await service.post('/scrape', { url: site.url('/moved') })).jobId)
+  await service.post('/scrape', { url: site.url(), personalData: 'keep', legalBasis: 'A contract' })
+  await deleteJob({ job: { id: ids[0] } })
+  const { job } = await service.crawl({ name: 'Watch', urls: [site.url()] })
+
+  expect((await reportOn(site)).uses).toMatchObject([
+    { requests: site.log.length - 1, scrapes: 21, jobs: [{ id: job.id }], hasMoreJobs: false },
+    { legalBasis: 'A contract', requests: 1, scrapes: 1, jobs: [] },
+  ])
+  expect(await service.get(`/report?host=${site.host}&format=html`)).toContain(
+    `Jobs:<br>Watch, ${job.id}<br>and 21 scrapes`,
+  )
+  expect(await service.get(`/jobs/${ids[1]}/report`)).toMatchObject({ requests: 2, breachCount: 0 })
 })
 
 test.skipIf(!chromiumPath)(

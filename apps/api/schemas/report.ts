@@ -122,13 +122,14 @@ const Use = named(
         ),
       ),
       requests: count('Requests sent.'),
+      scrapes: count('The scrapes that sent some of them, deleted ones too.'),
       jobs: Type.Array(
         Type.Object({
           id: text('The job.'),
           name: nullable(text('Its label.')),
           isDeleted: flag('Whether it has been deleted since.'),
         }),
-        { description: `The first ${MOST_EXAMPLES} jobs that sent them.` },
+        { description: `Up to ${MOST_EXAMPLES} other jobs that sent them, with named ones first.` },
       ),
       hasMoreJobs: flag('Whether there were more.'),
     },

@@ -3,7 +3,7 @@ import { POSSIBLY_SENT } from '../jobs/task-commit.ts'
 import { NOTHING_REMOVED, type RedactionCounts } from '../reading/reading.ts'
 import type { Row } from '../store/db/models.ts'
 import type { LoggedJob } from '../store/queries/logged-jobs.ts'
-import type { LogEntry } from '../store/queries/packed-entries.ts'
+import type { Common, LogEntry } from '../store/queries/packed-entries.ts'
 import { tenths, TIMING_KINDS, type Fault, type Gap, type Waits } from './conduct/waits.ts'
 
 export const BREACH_KINDS = [...TIMING_KINDS, 'robots'] as const
@@ -45,6 +45,7 @@ export interface Use {
   personalData: LoggedJob['personalData'] | null
   legalBasis: string | null
   requests: number
+  scrapes: number
   jobs: Pick<LoggedJob, 'id' | 'name' | 'isDeleted'>[]
   hasMoreJobs: boolean
 }
@@ -95,11 +96,15 @@ export interface Tally {
   refused: { refusal: Setback; gap: Gap } | null
 }
 
-/** Where a request is counted, with its job and the lane that it shared, if any. */
+/** Where a pack's requests are counted, with their job and the lane that they shared, if any. */
 export interface Setting {
   tally: Tally
   job: LoggedJob | undefined
   lane: Row<'SharedLane'> | undefined
+  /** The scrapes that no earlier pack had at this host. */
+  newScrapes: number
+  /** Null until the first of the requests is counted. */
+  use: Use | null
 }
 
 /** A URL of the log, or a line of robots.txt, is a slice of a long text and would keep all of that in memory. */
@@ -167,27 +172,33 @@ function noteReading(tally: Tally, entry: LogEntry): void {
   audit.renderedPages = (audit.renderedPages ?? 0) + Number(entry.common.isRendered)
 }
 
-function noteUse(uses: Use[], job: LoggedJob | undefined): void {
-  const { purpose = null, personalData = null } = job ?? {}
+/** Named jobs go before the others, and take their places in a full list. */
+function listJob(use: Use, { id, name, isDeleted }: LoggedJob): void {
+  const { jobs } = use
+  if (jobs.some((job) => job.id === id)) return
+  jobs.splice(name ? jobs.filter((job) => job.name).length : jobs.length, 0, { id, name, isDeleted })
+  if (jobs.splice(MOST_EXAMPLES).length > 0) use.hasMoreJobs = true
+}
+
+/** Finds or adds the use of a pack's requests, and notes their job or their scrapes in it. */
+function noteUse({ tally: { uses }, job, newScrapes }: Setting, { scrapeUse }: Common): Use {
+  const facts = scrapeUse ?? job
+  const { purpose = null, personalData = null } = facts ?? {}
   const useWith = (basis: string | null): Use | undefined =>
     uses.find(
       (use) => use.purpose === purpose && use.personalData === personalData && use.legalBasis === basis,
     )
-  let legalBasis = job?.legalBasis ?? null
+  let legalBasis = facts?.legalBasis ?? null
   // Past the limit, further legal bases are counted together, without their text.
   if (uses.length >= MOST_EXAMPLES && !useWith(legalBasis)) legalBasis = null
-  const use = useWith(legalBasis) ?? {
-    purpose,
-    personalData,
-    legalBasis,
-    requests: 0,
-    jobs: [],
-    hasMoreJobs: false,
+  let use = useWith(legalBasis)
+  if (!use) {
+    use = { purpose, personalData, legalBasis, requests: 0, scrapes: 0, jobs: [], hasMoreJobs: false }
+    uses.push(use)
   }
-  if (use.requests++ === 0) uses.push(use)
-  if (!job || use.hasMoreJobs || use.jobs.findLast(({ id }) => id === job.id)) return
-  if (use.jobs.length === MOST_EXAMPLES) use.hasMoreJobs = true
-  else use.jobs.push({ id: job.id, name: job.name, isDeleted: job.isDeleted })
+  use.scrapes += newScrapes
+  if (job && !scrapeUse) listJob(use, job)
+  return use
 }
 
 function noteLane({ audit, laneKeys }: Tally, { key, name, hosts }: Row<'SharedLane'>): void {
@@ -208,13 +219,15 @@ function noteRefusal(audit: Audit, entry: LogEntry): Tally['refused'] {
   return { refusal: example, gap: {} }
 }
 
-function noteRequest(entry: LogEntry, { tally, job, lane }: Setting, waits: Waits): void {
+function noteRequest(entry: LogEntry, setting: Setting, waits: Waits): void {
+  const { tally, lane } = setting
   const { audit, robotsIds, refused } = tally
   const { faults, pauseMs } = waits.check(entry, lane)
   noteBreaches(audit, entry, faults)
   noteTraffic(audit, entry, pauseMs)
   noteReading(tally, entry)
-  noteUse(tally.uses, job)
+  setting.use ??= noteUse(setting, entry.common)
+  setting.use.requests++
   if (lane) noteLane(tally, lane)
   if (entry.common.robotsId !== null) robotsIds.add(entry.common.robotsId)
   if (entry.common.method === 'POST') {

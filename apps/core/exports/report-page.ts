@@ -188,7 +188,15 @@ function factsOfJobAt(host: HostConduct): Fact[] {
   ]
 }
 
-function useLines({ purpose, personalData, legalBasis, requests, jobs, hasMoreJobs }: Use): string[] {
+function useLines({
+  purpose,
+  personalData,
+  legalBasis,
+  requests,
+  scrapes,
+  jobs,
+  hasMoreJobs,
+}: Use): string[] {
   if (purpose === null) return [`${counted(requests, 'request')} with no job on record, as for a preflight`]
   const names = jobs.map(
     ({ id, name, isDeleted }) => `${name ? `${name}, ` : ''}${id}${isDeleted ? ' (deleted)' : ''}`,
@@ -199,7 +207,9 @@ function useLines({ purpose, personalData, legalBasis, requests, jobs, hasMoreJo
     ...(personalData === 'keep' || legalBasis
       ? [`Legal basis: ${legalBasis ?? 'others than those above'}`]
       : []),
-    `Jobs: ${[...names, ...(hasMoreJobs ? ['and more'] : [])].join('; ')}`,
+    ...(jobs.length > 0 ? ['Jobs:', ...names] : []),
+    ...(hasMoreJobs ? ['and more jobs'] : []),
+    ...(scrapes > 0 ? [`${jobs.length > 0 ? 'and ' : ''}${counted(scrapes, 'scrape')}`] : []),
   ]
 }
 

@@ -90,6 +90,7 @@ export function sentRequest(
   if (!wasSent(response)) return undefined
   const { startedAt, endedAt } = response
   const failure = response.kind === 'failed' ? response.code : null
+  const { purpose, personalData, legalBasis } = job.spec
   const logEntry = {
     id: uuid(),
     kind: request.kind,
@@ -109,6 +110,7 @@ export function sentRequest(
     spacingMs: request.kind === 'page' ? spacingOf(job) : null,
     holdMs: hold && hold.until - endedAt,
     robotsId: robots?.id ?? null,
+    scrapeUse: job.run?.isScrape ? { purpose, personalData, legalBasis } : null,
   }
   const lane = { name: host.lane, hosts: [...lease.hosts.keys()] }
   const { source, depth, search, lineage } = request.state

@@ -19,6 +19,7 @@ ALTER TABLE "requests" ADD COLUMN     "is_erased" BOOLEAN NOT NULL DEFAULT false
 ADD COLUMN     "is_rendered" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "lane_key" UUID,
 ADD COLUMN     "removed" JSON,
+ADD COLUMN     "scrape_use" JSON,
 ADD COLUMN     "source_host" TEXT,
 ADD COLUMN     "source_key" UUID,
 ADD COLUMN     "start_host" TEXT,

@@ -10,6 +10,7 @@ import { createWaits } from './waits.ts'
 
 const HOSTS_AT_ONCE = 250
 const MOST_REMEMBERED = 2000
+const SCRAPES_REMEMBERED = 100_000
 
 /** Gives a function that finds the rows that some packs name, and remembers the latest. */
 function lookUp<Found extends object>(
@@ -30,6 +31,20 @@ function lookUp<Found extends object>(
       found.set(key, row)
     }
     return found
+  }
+}
+
+/** Gives a function that counts the scrapes in a pack that are new at its host. It remembers only the latest. */
+function scrapeCounter(): (pack: Pack) => number {
+  let [older, latest] = [new Set<number>(), new Set<number>()]
+  return ({ scrapes }) => {
+    if (latest.size >= SCRAPES_REMEMBERED) [older, latest] = [latest, new Set()]
+    let count = 0
+    for (const text of scrapes?.split(' ') ?? []) {
+      const [scrape, known] = [Number(text), latest.size]
+      if (latest.add(scrape).size > known && !older.has(scrape)) count++
+    }
+    return count
   }
 }
 
@@ -79,10 +94,11 @@ export async function walkLog(database: Database, hosts: HostSpan[], jobId?: str
     const lanes = await database.prisma.sharedLane.findMany({ where: { key: { in: keys } } })
     return lanes.map((lane) => [lane.key, lane])
   })
+  const countNewScrapes = scrapeCounter()
   const isOwn = (pack: Pack): boolean =>
     (jobId === undefined || pack.jobId === jobId) && tallies.has(pack.host)
 
-  for await (const batch of logDuring(database, watched, span)) {
+  for await (const batch of logDuring(database, watched, span, jobId)) {
     const own = batch.filter(isOwn)
     const [jobs, lanes] = await Promise.all([jobsOf(own), lanesOf(own), robots.load(own)])
     for (const packs of hostByHost(batch, sharing)) {
@@ -97,6 +113,8 @@ export async function walkLog(database: Database, hosts: HostSpan[], jobId?: str
           tally: tallies.get(pack.host)!,
           job: jobs.get(pack.jobId),
           lane: lanes.get(pack.laneKey),
+          newScrapes: countNewScrapes(pack),
+          use: null,
         })
       }
       for (const entry of entries.toSorted(byStart)) noteEntry(entry, settings.get(entry.common), waits)

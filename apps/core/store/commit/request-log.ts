@@ -72,17 +72,17 @@ export async function logRequests(sql: Sql, commits: TaskCommit[], counted?: Set
   await sql.query(
     `INSERT INTO requests (id, job_id, host, kind, method, posted, url, user_agent, started_at, duration_ms, http_status,
                            error, bytes, saved_bytes, waited_ms, wait_reason, required_ms, spacing_ms, hold_ms, robots_id,
-                           lane_key, removed, source_host, source_key, start_host, start_key, is_erased)
+                           lane_key, removed, source_host, source_key, start_host, start_key, is_erased, scrape_use)
      SELECT id, "jobId", host, kind, method, posted, url, "userAgent",
             ${timestamp('"startedAt"')}, "durationMs", "httpStatus", error, bytes,
             "savedBytes", "waitedMs", "waitReason", least("requiredMs", 2e9), "spacingMs", "holdMs", "robotsId",
-            "laneKey", removed, "sourceHost", "sourceKey", "startHost", "startKey", "isErased"
+            "laneKey", removed, "sourceHost", "sourceKey", "startHost", "startKey", "isErased", "scrapeUse"
      FROM json_to_recordset($1) AS r(id uuid, "jobId" uuid, host text, kind text, method text, posted json,
        url text, "userAgent" text,
        "startedAt" float8, "durationMs" float8, "httpStatus" int, error text, bytes int, "savedBytes" int, "waitedMs" float8,
        "waitReason" text, "requiredMs" float8, "spacingMs" int, "holdMs" float8, "robotsId" uuid,
        "laneKey" uuid, removed json, "sourceHost" text, "sourceKey" uuid, "startHost" text, "startKey" uuid,
-       "isErased" bool)
+       "isErased" bool, "scrapeUse" json)
      ON CONFLICT (id) DO UPDATE SET removed = excluded.removed WHERE excluded.removed::text <> '{}'`,
     [toJson([...entries.values()])],
   )

@@ -6,7 +6,7 @@ import type { Row } from '../db/models.ts'
 
 type Request = Row<'Request'>
 
-/** The columns that the entries of a pack have in common. */
+/** The columns that the entries of a pack have in common. Many scrapes share a pack, whose `jobId` is then null. */
 export type Common = Pick<
   Request,
   | 'jobId'
@@ -24,6 +24,7 @@ export type Common = Pick<
   | 'laneKey'
   | 'isRendered'
   | 'isErased'
+  | 'scrapeUse'
 >
 
 export interface Pack extends Common {
@@ -31,6 +32,8 @@ export interface Pack extends Common {
   lines: string
   /** The latest start, in microseconds. */
   last: number
+  /** For each request of a scrape, a number that stands for its job and host. They are separated by spaces. */
+  scrapes: string | null
 }
 
 /** A row of the request log. It is a class because V8 would soon allocate so many literals in its old generation. */
@@ -65,16 +68,19 @@ function micros(time: string): string {
   return `(date_part('epoch', ${time}) * 1000000)::int8`
 }
 
-/** SQL that packs the rows of a query on the request log. */
-export function packed(query: string): string {
+/** SQL that packs the rows of a query on the request log. A scrape keeps its id if that is `jobId`, or if it spaces its pages. */
+export function packed(query: string, jobId: string): string {
+  const job = `case when scrape_use is null or spacing_ms is not null or job_id = ${jobId}::uuid then job_id end`
+  const scrape = `(uuid_hash_extended(job_id, hashtext(host)) >> 11)::text`
   const own = [micros('started_at'), 'duration_ms', 'bytes', 'saved_bytes', 'removed', 'url']
-  return `select job_id as "jobId", host, kind, method, posted::text::json as posted, user_agent as "userAgent",
+  return `select ${job} as "jobId", host, kind, method, posted::text::json as posted, user_agent as "userAgent",
       http_status as "httpStatus", error, required_ms as "requiredMs", spacing_ms as "spacingMs", hold_ms as "holdMs",
       robots_id as "robotsId", lane_key as "laneKey", is_rendered as "isRendered", is_erased as "isErased",
+      scrape_use::text::json as "scrapeUse", string_agg(${scrape}, ' ') filter (where scrape_use is not null) as scrapes,
       string_agg(concat(${own.join(`, E'\\n', `)}), E'\\n') as lines, ${micros('max(started_at)')}::float8 as last
     from (${query}) log
-    group by job_id, host, kind, method, log.posted::text, user_agent, http_status, error, required_ms, spacing_ms,
-      hold_ms, robots_id, lane_key, is_rendered, is_erased`
+    group by 1, host, kind, method, log.posted::text, user_agent, http_status, error, required_ms, spacing_ms,
+      hold_ms, robots_id, lane_key, is_rendered, is_erased, scrape_use::text`
 }
 
 export function entriesOf(pack: Pack): LogEntry[] {

@@ -27,10 +27,10 @@ export function toMicros(time: string): string {
 }
 
 /** The indexes give the order, whatever the statistics say. With the usual memory, the packing would go through a file. */
-function readPacks(database: Database, query: string, values: unknown[]): Promise<Pack[]> {
+function readPacks(database: Database, query: string, values: unknown[], jobId?: string): Promise<Pack[]> {
   return database.sqlTransaction(async (sql) => {
     await sql.query(`SET LOCAL enable_sort = off; SET LOCAL work_mem = '64MB'`)
-    return (await sql.query<Pack>(packed(query), values)).rows
+    return (await sql.query<Pack>(packed(query, `$${values.length + 1}`), [...values, jobId ?? null])).rows
   })
 }
 
@@ -52,9 +52,15 @@ function inOrder(hostCount: number): string {
 }
 
 /** Every job's requests to these hosts, a stretch of time at a time. Postgres reads the next while the caller has this one. */
-export async function* logDuring(database: Database, hosts: string[], span: Span): AsyncGenerator<Pack[]> {
+export async function* logDuring(
+  database: Database,
+  hosts: string[],
+  span: Span,
+  jobId?: string,
+): AsyncGenerator<Pack[]> {
   const query = `${inOrder(hosts.length)} fetch first ${BATCH} rows with ties`
-  const readAfter = (after: number): Promise<Pack[]> => readPacks(database, query, [after, span.last, hosts])
+  const readAfter = (after: number): Promise<Pack[]> =>
+    readPacks(database, query, [after, span.last, hosts], jobId)
   for (let next: Promise<Pack[]> | null = readAfter(span.first - 1); next;) {
     const batch: Pack[] = await next
     const last = batch.reduce((latest, pack) => Math.max(latest, pack.last), -Infinity)

@@ -15,7 +15,10 @@ import {
 } from './listing.ts'
 
 export type RequestView = Pick<Row<'Request'>, 'jobId' | 'host'> &
-  Omit<RequestLogEntry, 'id' | 'posted' | 'userAgent' | 'savedBytes' | 'spacingMs' | 'startedAt'> & {
+  Omit<
+    RequestLogEntry,
+    'id' | 'posted' | 'userAgent' | 'savedBytes' | 'spacingMs' | 'scrapeUse' | 'startedAt'
+  > & {
     startedAt: Date
   }
 
