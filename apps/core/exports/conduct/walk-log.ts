@@ -6,11 +6,11 @@ import { entriesOf, type Common, type LogEntry, type Pack } from '../../store/qu
 import { hostsSharingLanes, logBefore, logDuring, type Span } from '../../store/queries/request-log.ts'
 import { emptyTally, noteEntry, settled, type Setting, type Tally } from '../audit.ts'
 import { createRobotsCheck } from './robots-check.ts'
+import { createScrapeCounter } from './scrape-counter.ts'
 import { createWaits } from './waits.ts'
 
 const HOSTS_AT_ONCE = 250
 const MOST_REMEMBERED = 2000
-const SCRAPES_REMEMBERED = 100_000
 
 /** Gives a function that finds the rows that some packs name, and remembers the latest. */
 function lookUp<Found extends object>(
@@ -31,20 +31,6 @@ function lookUp<Found extends object>(
       found.set(key, row)
     }
     return found
-  }
-}
-
-/** Gives a function that counts the scrapes in a pack that are new at its host. It remembers only the latest. */
-function scrapeCounter(): (pack: Pack) => number {
-  let [older, latest] = [new Set<number>(), new Set<number>()]
-  return ({ scrapes }) => {
-    if (latest.size >= SCRAPES_REMEMBERED) [older, latest] = [latest, new Set()]
-    let count = 0
-    for (const text of scrapes?.split(' ') ?? []) {
-      const [scrape, known] = [Number(text), latest.size]
-      if (latest.add(scrape).size > known && !older.has(scrape)) count++
-    }
-    return count
   }
 }
 
@@ -94,7 +80,7 @@ export async function walkLog(database: Database, hosts: HostSpan[], jobId?: str
     const lanes = await database.prisma.sharedLane.findMany({ where: { key: { in: keys } } })
     return lanes.map((lane) => [lane.key, lane])
   })
-  const countNewScrapes = scrapeCounter()
+  const countNewScrapes = createScrapeCounter()
   const isOwn = (pack: Pack): boolean =>
     (jobId === undefined || pack.jobId === jobId) && tallies.has(pack.host)
 
