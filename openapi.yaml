@@ -3180,10 +3180,10 @@ components:
           description: How many there are.
         exampleUrl:
           type: string
-          description: The first of them.
+          description: The first of them. If that has been erased, its origin and `/[erased]`.
         exampleMessage:
           type: string
-          description: Its `reason.message`.
+          description: Its `reason.message`, unless it has been erased.
       description: Pages that were skipped or failed for one reason.
       title: Omission
     RedactionCounts:
@@ -3270,6 +3270,7 @@ components:
         - personalData
         - legalBasis
         - requests
+        - scrapes
         - jobs
         - hasMoreJobs
       properties:
@@ -3294,6 +3295,9 @@ components:
         requests:
           type: integer
           description: Requests sent.
+        scrapes:
+          type: integer
+          description: The scrapes that sent some of them, deleted ones too.
         jobs:
           type: array
           items:
@@ -3314,7 +3318,7 @@ components:
               isDeleted:
                 type: boolean
                 description: Whether it has been deleted since.
-          description: The first 20 jobs that sent them.
+          description: Up to 20 other jobs that sent them, with named ones first.
         hasMoreJobs:
           type: boolean
           description: Whether there were more.
@@ -3330,6 +3334,7 @@ components:
           type: string
           enum:
             - log_not_whole
+            - possibly_sent
             - older_requests
             - hosts_left_out
           description: What kind of thing is missing.
@@ -3843,7 +3848,7 @@ components:
               format: date-time
             - type: 'null'
         logWholeSince:
-          description: The log has every request from this time on. Null if it has all that were ever sent.
+          description: The log has every request from this time on, except a lost worker's. Null if it goes back to the first.
           anyOf:
             - type: string
               format: date-time

@@ -1310,9 +1310,9 @@ export interface Omission {
   code: string
   /** How many there are. */
   pages: number
-  /** The first of them. */
+  /** The first of them. If that has been erased, its origin and `/[erased]`. */
   exampleUrl: string
-  /** Its `reason.message`. */
+  /** Its `reason.message`, unless it has been erased. */
   exampleMessage: string
 }
 
@@ -1366,7 +1366,9 @@ export interface Use {
   legalBasis: string | null
   /** Requests sent. */
   requests: number
-  /** The first 20 jobs that sent them. */
+  /** The scrapes that sent some of them, deleted ones too. */
+  scrapes: number
+  /** Up to 20 other jobs that sent them, with named ones first. */
   jobs: {
     /** The job. */
     id: string
@@ -1382,7 +1384,7 @@ export interface Use {
 /** A way in which a report is not whole. */
 export interface ReportWarning {
   /** What kind of thing is missing. */
-  code: 'log_not_whole' | 'older_requests' | 'hosts_left_out'
+  code: 'log_not_whole' | 'possibly_sent' | 'older_requests' | 'hosts_left_out'
   /** The same in words. */
   message: string
 }
@@ -1581,7 +1583,7 @@ export interface PeriodReport {
   from: string | null
   /** Its end. */
   to: string | null
-  /** The log has every request from this time on. Null if it has all that were ever sent. */
+  /** The log has every request from this time on, except a lost worker's. Null if it goes back to the first. */
   logWholeSince: string | null
   /** Why it may lack earlier ones. Before the `upgrade`, a job's requests went with it. */
   logCutBy: 'upgrade' | 'retention' | null

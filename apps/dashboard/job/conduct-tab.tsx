@@ -14,6 +14,7 @@ const HOSTS_AT_A_TIME = 20
 function Verdict({ report }: { report: ConductReport }): ReactNode {
   const { breachCount, requests, hosts, personalData, legalBasis, purpose } = report
   const breaches = breachCount === 0 ? 'No breach' : counted(breachCount, 'breach', 'breaches')
+  const unchecked = hosts.reduce((sum, host) => sum + host.uncheckedRequests, 0)
   const action = (
     <a className="button" href={jobLink({ id: report.jobId }, 'print')}>
       Printable report
@@ -25,7 +26,9 @@ function Verdict({ report }: { report: ConductReport }): ReactNode {
       title={`${breaches} in ${counted(requests, 'request')} to ${counted(hosts.length, 'host')}`}
       action={action}
     >
-      Checked against the request log. Purpose: {purpose}.{' '}
+      Checked against the request log.{' '}
+      {unchecked > 0 && `${counted(unchecked, 'request')} could not be checked against robots.txt. `}
+      Purpose: {purpose}.{' '}
       {personalData === 'keep'
         ? `Personal data is kept, on this basis: ${legalBasis}`
         : 'Personal data is removed before storage, where recognised.'}

@@ -72,3 +72,6 @@ INSERT INTO "log_cuts" ("cause", "at") SELECT 'upgrade', clock_timestamp() WHERE
 
 -- CreateIndex
 CREATE INDEX "jobs_open_scrapes_idx" ON "jobs"("created_at") WHERE (is_scrape AND finished_at IS NULL);
+
+-- CreateIndex
+CREATE INDEX "series_listed_idx" ON "series"("name") WHERE (NOT is_one_off);
