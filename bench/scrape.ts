@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { setTimeout as wait } from 'node:timers/promises'
+import type { ScrapeRequest } from '../apps/client/index.ts'
 import { assertPolite, EXTRACT, type Figures } from './crawls.ts'
 import { withDeployment, type Deployment, type Layout } from './deployment.ts'
-import { LATENCY_MS } from './load-site.ts'
 import { percentile } from './usage.ts'
 
 const WARM_UP = 20
@@ -10,19 +10,34 @@ const SCRAPES = 100
 const DELAY_MS = 100
 const BACKLOG = { hosts: 3000, pages: 20 }
 
-/** What each scrape took beyond the site's own time. Each waits until the host's pause is over. */
-async function addedMs({ site, client }: Deployment, maxAgeSeconds?: number): Promise<number[]> {
+/** The time of each call, after the first few. Each waits until the host's pause is over. */
+async function timesOf({ site }: Deployment, call: (url: string) => Promise<unknown>): Promise<number[]> {
   const times: number[] = []
   for (let id = 0; id < WARM_UP + SCRAPES; id++) {
     await wait(2 * DELAY_MS)
     const sent = performance.now()
-    const page = await client.scrape({ url: `${site.origins[0]}/product/${id}`, maxAgeSeconds })
-    times.push(performance.now() - sent - (page.fromSnapshot ? 0 : LATENCY_MS))
-    assert.equal(page.fromSnapshot, maxAgeSeconds !== undefined)
-    assert.ok(page.records[0]?.markdown)
+    await call(`${site.origins[0]}/product/${id}`)
+    times.push(performance.now() - sent)
   }
   assertPolite(site)
   return times.slice(WARM_UP)
+}
+
+function scrapeTimes(
+  deployment: Deployment,
+  options: Partial<ScrapeRequest> = {},
+  suffix = '',
+): Promise<number[]> {
+  return timesOf(deployment, async (url) => {
+    const page = await deployment.client.scrape({ ...options, url: url + suffix })
+    assert.equal(page.fromSnapshot, options.maxAgeSeconds !== undefined)
+    assert.equal(page.records.length, 1)
+  })
+}
+
+/** What the site takes to send a page to a plain client. */
+async function siteMs(deployment: Deployment): Promise<number> {
+  return percentile(await timesOf(deployment, async (url) => (await fetch(url)).arrayBuffer()), 0.5)
 }
 
 export function scrapeWhileIdle(layout: Layout): Promise<Figures> {
@@ -30,11 +45,16 @@ export function scrapeWhileIdle(layout: Layout): Promise<Figures> {
     layout,
     { hosts: 1, pages: WARM_UP + SCRAPES, delayMs: DELAY_MS },
     async (deployment) => {
-      const added = await addedMs(deployment)
-      const fromSnapshot = await addedMs(deployment, 3600)
+      const own = await siteMs(deployment)
+      const article = await scrapeTimes(deployment)
+      const fields = await scrapeTimes(deployment, { extract: EXTRACT }, '/fields')
+      const fromSnapshot = await scrapeTimes(deployment, { maxAgeSeconds: 3600 })
       return {
-        addedP50Ms: percentile(added, 0.5),
-        addedP95Ms: percentile(added, 0.95),
+        siteMs: own,
+        addedP50Ms: percentile(article, 0.5) - own,
+        addedP95Ms: percentile(article, 0.95) - own,
+        twoFieldsAddedP50Ms: percentile(fields, 0.5) - own,
+        twoFieldsAddedP95Ms: percentile(fields, 0.95) - own,
         fromSnapshotP50Ms: percentile(fromSnapshot, 0.5),
       }
     },
@@ -49,9 +69,10 @@ export function scrapeDuringBacklog(): Promise<Figures> {
     const urls = site.origins
       .slice(1)
       .flatMap((origin) => Array.from({ length: BACKLOG.pages }, (_, id) => `${origin}/product/${id}`))
+    const own = await siteMs(deployment)
     const { id } = await client.createJob({ urls, extract: EXTRACT })
-    const added = await addedMs(deployment)
+    const times = await scrapeTimes(deployment)
     assert.equal((await client.call('getJob', { path: { id } })).status, 'running')
-    return { addedP50Ms: percentile(added, 0.5), addedP95Ms: percentile(added, 0.95) }
+    return { addedP50Ms: percentile(times, 0.5) - own, addedP95Ms: percentile(times, 0.95) - own }
   })
 }
