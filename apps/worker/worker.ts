@@ -26,6 +26,7 @@ export interface Worker {
 
 /** How long a request under way may take to end once the worker is told to stop. */
 const GRACE_MS = 8000
+const EXPRESS_EVERY_MS = 100
 const HOUR_MS = 3_600_000
 
 /** Runs turns as the queue hands them out, and the background tasks, which `tickMs` paces. */
@@ -70,7 +71,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
   }
 
   const express = createExpressTurns(crawler, (lane) => turn(lane, true))
-  const starting = every('express', tickMs / 10, () => express.start())
+  const starting = every('express', EXPRESS_EVERY_MS, () => express.start())
 
   const { retainDays, retainHistoryDays } = settings
   let historyExpiredTo: number | undefined
