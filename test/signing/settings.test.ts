@@ -81,10 +81,17 @@ test.each([
   for (const name of [KEY, STANDBY]) expectRefusal({ [name]: given() }, name, cause)
 })
 
-test.skipIf(process.getuid?.() === 0)('a key that the service may not read is refused', () => {
+test('a key that the service may not read is refused', () => {
   const file = fileWith()
   chmodSync(file, 0)
-  expectRefusal({ [KEY]: file }, KEY, 'permission is denied')
+  // Root may read any file.
+  const user = process.geteuid!()
+  if (user === 0) process.seteuid!(65_534)
+  try {
+    expectRefusal({ [KEY]: file }, KEY, 'permission is denied')
+  } finally {
+    process.seteuid!(user)
+  }
 })
 
 test('a key that everyone can read is warned of', () => {

@@ -29,8 +29,8 @@ test.for(savedFormats())(
       change: 'unchanged',
       records: [{ name: 'Mug', price: 6 }],
     })
-    // An earlier redaction took something out of this body, so it cannot stand in for the page.
-    expect(site.hits('/mug')).toMatchObject([{ status: 200 }])
+    // Before format 6, an earlier redaction took something out of this body, so it cannot stand in for the page.
+    expect(site.hits('/mug')).toMatchObject([{ status: saved.migration < '0006' ? 200 : 304 }])
     expect(site.hits('/')).toMatchObject([{ status: 304 }])
     expect(site.hits('/robots.txt')).toEqual([])
 
@@ -66,30 +66,37 @@ test.for(savedFormats())(
   },
 )
 
-test.for(savedFormats())('the report says what the log of the format $migration cannot', async (saved) => {
-  const database = await openUpgraded(saved, async (sql) => {
-    await sql.query(`UPDATE hosts SET lane = 'one'`)
-  })
-  const service = await startTestService({}, { openDatabase: async () => database })
-  onTestFinished(() => service.stop())
-  const report = await service.get(`/report?to=${new Date(saved.savedAt).toISOString()}`)
-  expect(report).toMatchObject({
-    requests: saved.tables.requests!.length,
-    breachCount: 0,
-    logCutBy: 'upgrade',
-    warnings: [{ code: 'log_not_whole' }, { code: 'older_requests' }],
-  })
-  const shop = report.hosts.find(({ host }) => host === 'shop.example')
-  expect(shop).toMatchObject({ olderRequests: shop.requests, personalDataRemoved: null, renderedPages: null })
-  expect(shop.uses[0].purpose).toBe('analysis')
-  const page = await service.get('/report?host=shop.example&format=html')
-  expect([page.includes('Not known for'), page.includes('0 email addresses')]).toEqual([true, false])
-  expect((await service.get(`/report?from=${report.logWholeSince}`)).warnings).toEqual([])
+test.for(savedFormats().filter(({ migration }) => migration < '0006'))(
+  'the report says what the log of the format $migration cannot',
+  async (saved) => {
+    const database = await openUpgraded(saved, async (sql) => {
+      await sql.query(`UPDATE hosts SET lane = 'one'`)
+    })
+    const service = await startTestService({}, { openDatabase: async () => database })
+    onTestFinished(() => service.stop())
+    const report = await service.get(`/report?to=${new Date(saved.savedAt).toISOString()}`)
+    expect(report).toMatchObject({
+      requests: saved.tables.requests!.length,
+      breachCount: 0,
+      logCutBy: 'upgrade',
+      warnings: [{ code: 'log_not_whole' }, { code: 'older_requests' }],
+    })
+    const shop = report.hosts.find(({ host }) => host === 'shop.example')
+    expect(shop).toMatchObject({
+      olderRequests: shop.requests,
+      personalDataRemoved: null,
+      renderedPages: null,
+    })
+    expect(shop.uses[0].purpose).toBe('analysis')
+    const page = await service.get('/report?host=shop.example&format=html')
+    expect([page.includes('Not known for'), page.includes('0 email addresses')]).toEqual([true, false])
+    expect((await service.get(`/report?from=${report.logWholeSince}`)).warnings).toEqual([])
 
-  await service.call('DELETE', '/snapshots?url=http://shop.example/mug')
-  expect(await database.prisma.request.count({ where: { url: 'http://shop.example/mug' } })).toBe(0)
-  expect((await service.get('/report?host=shop.example')).requests).toBe(shop.requests)
-})
+    await service.call('DELETE', '/snapshots?url=http://shop.example/mug')
+    expect(await database.prisma.request.count({ where: { url: 'http://shop.example/mug' } })).toBe(0)
+    expect((await service.get('/report?host=shop.example')).requests).toBe(shop.requests)
+  },
+)
 
 test('a webhook that was waiting in format 1 is still sent', async () => {
   const saved = savedFormats().find(({ migration }) => migration === '0001_init')!
