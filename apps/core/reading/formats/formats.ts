@@ -6,7 +6,7 @@ import { parseHtml } from '../html/parse.ts'
 import { closingEmptyElements } from '../html/xhtml.ts'
 import { parseXml } from '../html/xml.ts'
 import type { Redactors } from '../redaction/body.ts'
-import { redactEmbeddedPersons, redactJsonPersons } from '../redaction/json-persons.ts'
+import { redactEmbeddedPersons, redactPersonsOfJson } from '../redaction/json-persons.ts'
 import { redactMarkedAuthors } from '../redaction/marked-authors.ts'
 import { redactHtmlElements, redactXmlElements } from '../redaction/markup.ts'
 import { redactTable } from '../redaction/table.ts'
@@ -41,7 +41,7 @@ export type FormatReader = Parser &
 const PLAIN_TEXT: FormatReader = {
   // Browsers show plain text in a <pre>.
   parseTree: (text) => parseHtml(`<pre>${escapeText(text)}</pre>`),
-  redactPersons: redactJsonPersons,
+  redactPersons: redactPersonsOfJson,
 }
 
 /** All that differs between the formats of a body. sniff.ts says which one a body has. */
@@ -65,7 +65,7 @@ export const FORMATS: Record<Format, FormatReader> = {
   },
   json: {
     parseValue: parseJsonBody,
-    redactPersons: redactJsonPersons,
+    redactPersons: redactPersonsOfJson,
     withoutNoise: withoutJsonSpaces,
   },
   csv: {

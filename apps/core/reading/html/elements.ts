@@ -2,8 +2,12 @@ import { type AnyNode, type Document, type Element, isTag, isText, type ParentNo
 
 interface Index {
   all: Element[]
+  marked: Element[]
   byName: Map<string, Element[]>
 }
+
+/** Few elements have one of these, and asking every element for an attribute is slow. */
+export const MARKING_ATTRIBUTES = ['id', 'itemscope', 'itemtype', 'typeof']
 
 /** Not a WeakMap: its entries outlive minor collections, and would carry every tree into the old generation. */
 const INDEX = Symbol('elements')
@@ -41,9 +45,9 @@ export function descendants(root: ParentNode): Element[] {
   return found
 }
 
-/** Lets a parser that already has the list supply it, which saves a walk of the tree. */
-export function rememberElements(document: IndexedDocument, all: Element[]): Index {
-  const index = { all, byName: new Map<string, Element[]>() }
+/** Lets a parser that already has the lists supply them, which saves a walk of the tree. */
+export function rememberElements(document: IndexedDocument, all: Element[], marked: Element[] = all): Index {
+  const index = { all, marked, byName: new Map<string, Element[]>() }
   document[INDEX] = index
   return index
 }
@@ -55,6 +59,11 @@ function indexOf(document: IndexedDocument): Index {
 /** Every element in document order. The list is made once, so the tree must not be changed. */
 export function allElements(document: Document): readonly Element[] {
   return indexOf(document).all
+}
+
+/** In document order: all the elements that have one of the `MARKING_ATTRIBUTES`, and perhaps others. */
+export function markedElements(document: Document): readonly Element[] {
+  return indexOf(document).marked
 }
 
 /** The elements with this lower-case name, in document order. The list is shared: do not change it. */

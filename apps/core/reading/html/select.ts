@@ -1,9 +1,9 @@
 import { load } from 'cheerio/slim'
 import { compile } from 'css-select'
-import { isTraversal, parse, type Selector, SelectorType } from 'css-what'
+import { AttributeAction, isTraversal, parse, type Selector, SelectorType } from 'css-what'
 import { type AnyNode, type Document, type Element, isDocument, isTag, type ParentNode } from 'domhandler'
 import { LRUCache } from 'lru-cache'
-import { allElements, descendants, elementsNamed, nextNode } from './elements.ts'
+import { allElements, descendants, elementsNamed, markedElements, nextNode } from './elements.ts'
 import { selectorAdapter } from './selector-adapter.ts'
 
 type Root = Document | Element
@@ -34,12 +34,18 @@ function withOwnScope(list: Selector[][]): Selector[][] {
   return list.map((tokens) => tokens.map(rename))
 }
 
-/** The name that every match must have, if the selector gives one. */
-function subjectName(list: Selector[][]): string | null {
+/** The elements of a page that can match, as far as the name or the id that the selector gives tells. */
+function candidatesFor(list: Selector[][]): (document: Document) => readonly Element[] {
   const [tokens] = list
-  if (!tokens || list.length > 1) return null
+  if (!tokens || list.length > 1) return allElements
   const subject = tokens.slice(tokens.findLastIndex(isTraversal) + 1)
-  return subject.find((token) => token.type === SelectorType.Tag)?.name.toLowerCase() ?? null
+  const name = subject.find((token) => token.type === SelectorType.Tag)?.name.toLowerCase()
+  if (name !== undefined) return (document) => elementsNamed(document, name)
+  const hasId = subject.some(
+    (token) =>
+      token.type === SelectorType.Attribute && token.name === 'id' && token.action === AttributeAction.Equals,
+  )
+  return hasId ? markedElements : allElements
 }
 
 function leadsToSiblings([first, second]: Selector[]): boolean {
@@ -78,7 +84,7 @@ function compileQuery(selector: string): Query {
   )
   if (usesPseudo(list, (name) => POSITIONAL.has(name))) return positionalQuery(selector)
 
-  const name = subjectName(list)
+  const candidates = candidatesFor(list)
   const reachesSiblings = list.some(leadsToSiblings)
   let scope: Element | undefined
   const test = compile<AnyNode, Element>(list, {
@@ -93,7 +99,7 @@ function compileQuery(selector: string): Query {
     scope = isDocument(root) ? root.children.find(isTag) : root
     try {
       if (!isDocument(root)) return matchesUnder((reachesSiblings && root.parent) || root, test, limit)
-      return matchesAmong(name === null ? allElements(root) : elementsNamed(root, name), test, limit)
+      return matchesAmong(candidates(root), test, limit)
     } finally {
       scope = undefined
     }

@@ -1,14 +1,18 @@
 import { CALL, CALL_AFTER, LEADS_ON, MAYBE_CALL, OTHER_CALL, OTHER_NUMBER } from './call-words.ts'
-import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
+import { type Edit, PHONE_MARK } from './edits.ts'
 import { shownIn, textBefore, unescaped } from './escapes.ts'
+import { type ScannedText, search } from './scanned-text.ts'
 import { type Candidate, candidatesFrom, longest, mark } from './written-number.ts'
 
+const IN_NUMBER = /[\d ().&\u00a0/\u2010-\u2013-]/
 /**
  * Seven digits where words end. Numbers are looked for first, since that is much faster than looking for the words.
- * Long decimals are left out here already, since styles and drawings have thousands of them. The first test only saves time.
+ * Long decimals are left out here already, since styles and drawings have thousands of them. A match begins with the character before.
  */
-const NUMBER_START =
-  /\d(?<![1-9a-df-mo-z.,"/=_-]\d)(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?!\d{0,2}\.\d{5})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00(?:a0|3[eE]))\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/g
+const NUMBER_START = search(
+  /[^]\d(?=[\d ().&\u00a0/\u2010-\u2013-]{2})(?!\d{0,2}\.\d{5})(?<=(?:[\s>;\u3000-\uffff]|[^"]:|\\n|\\u00(?:a0|3[eE]))\(?\d)(?<![\d.] \(?\d)(?:(?:[ \u00a0.()/\u2010-\u2013-]|&#?\w{3,6};){0,3}\d){6}/,
+  [[/[\s>;:(n0eE\u3000-\uffff]/, /\d/, IN_NUMBER, IN_NUMBER]],
+)
 const REACH = 400
 const MOST_WORDS = 10
 
@@ -95,9 +99,11 @@ function isAlternative(text: string, start: number, lastEnd: number | undefined)
 }
 
 /** Removes national numbers that the words around them ask the reader to call. */
-export function redactCalled({ text, count }: Removal): Removal {
+export function redactCalled(page: ScannedText): number {
+  const { text } = page
   const edits: Edit[] = []
-  for (const { index } of text.matchAll(NUMBER_START)) {
+  for (const match of page.matches(NUMBER_START)) {
+    const index = match.index + 1
     const start = text[index - 1] === '(' && /^\d+\)/.test(text.slice(index, index + 7)) ? index - 1 : index
     const lastEnd = edits.at(-1)?.end
     if (start < (lastEnd ?? 0)) continue
@@ -113,5 +119,6 @@ export function redactCalled({ text, count }: Removal): Removal {
       isAskedFor(wordsBefore(text, start), form)
     if (isCalled) edits.push(mark(text, start, number.end))
   }
-  return { text: applyEdits(text, edits), count: count + edits.length }
+  page.edit(edits)
+  return edits.length
 }

@@ -19,14 +19,24 @@ export interface Removal {
   count: number
 }
 
-/** Where edits overlap, the one that starts first gives the text, and all that either covers goes. */
+/** In order. Where edits overlap, the one that starts first gives the text, and all that either covers goes. */
+export function withoutOverlaps(edits: Edit[]): Edit[] {
+  const apart: Edit[] = []
+  for (const edit of edits.toSorted((one, other) => one.start - other.start || other.end - one.end)) {
+    const last = apart.at(-1)
+    if (!last || edit.start >= last.end) apart.push(edit)
+    else if (edit.end > last.end) apart[apart.length - 1] = { ...last, end: edit.end }
+  }
+  return apart
+}
+
 export function applyEdits(text: string, edits: Edit[]): string {
   if (edits.length === 0) return text
   const parts: string[] = []
   let at = 0
-  for (const edit of edits.toSorted((one, other) => one.start - other.start || other.end - one.end)) {
-    if (edit.start >= at) parts.push(text.slice(at, edit.start), edit.text)
-    at = Math.max(at, edit.end)
+  for (const edit of withoutOverlaps(edits)) {
+    parts.push(text.slice(at, edit.start), edit.text)
+    at = edit.end
   }
   parts.push(text.slice(at))
   return parts.join('')

@@ -1,16 +1,37 @@
 import { createRequire } from 'node:module'
-import { applyEdits, type Edit, EMAIL_MARK, type Removal } from './edits.ts'
+import { type Edit, EMAIL_MARK } from './edits.ts'
 import { glyphAt, glyphsBetween, INLINE_MARKUP, markupIn, UNSPACED } from './escapes.ts'
 import { isNoAddress } from './not-addresses.ts'
+import { type ScannedText, search } from './scanned-text.ts'
 
-const AT_SIGN =
-  /[@＠]|&(?:amp;){0,2}(?:#0{0,5}64(?!\d);?|#x0{0,4}40;?|commat;)|%(?:25)?40|\\(?:u00|x)40|[[({] ?(?:at|ät|arroba|@) ?[\])}]/gi
+const AT_SIGN = search(
+  /[@＠]|&(?:amp;){0,2}(?:#0{0,5}64(?!\d);?|#x0{0,4}40;?|commat;)|%(?:25)?40|\\(?:u00|x)40|[[({] ?(?:at|ät|arroba|@) ?[\])}]/i,
+  [
+    '@',
+    '＠',
+    '&amp;',
+    '&#0',
+    '&#64',
+    '&#x',
+    '&commat;',
+    '%25',
+    '%40',
+    '\\u00',
+    '\\x40',
+    [/[[({]/, /[aä]/i, /[tr]/i],
+    [/[[({]/, /[ @]/, /[aä@ \])}]/i],
+  ],
+)
 const SPELLED_DOT = / ?[[({] ?(?:dot|punkt|punto|point|\.) ?[\])}] ?| dot /iy
 const SPELLED_DOT_BEFORE = new RegExp(`(?:${SPELLED_DOT.source})$`, 'i')
 const SPACE_BEFORE = /(?:[ \u00a0]|&nbsp;)$/
 const MARKUP_BEFORE = new RegExp(`(?:${INLINE_MARKUP}){1,3}$`, 'i')
 /** Cloudflare writes an address as hex, XORed with its first byte. */
-const CLOUDFLARE = /(data-cfemail=\\{0,3}["']?|\/email-protection#)[\da-f]{8,}/gi
+const CLOUDFLARE = search(/((?<=data)-cfemail=\\{0,3}["']?|\/email-protection#)[\da-f]{8,}/i, [
+  '-cfemail',
+  '/email',
+])
+const CLOUDFLARE_AS_WRITTEN = search(/-cfemail|-protection#/, ['-cfemail', '-protection'])
 
 const LOCAL_CHAR = /^[\p{L}\p{M}\p{N}._+'-]$/u
 const LABEL_CHAR = /^[\p{L}\p{M}\p{N}-]$/u
@@ -113,11 +134,23 @@ function localStart(text: string, floor: number, sign: number, spelled: boolean)
   }
 }
 
+function redactCloudflare(page: ScannedText): number {
+  if (!page.has(CLOUDFLARE_AS_WRITTEN)) return 0
+  const edits = Array.from(page.matches(CLOUDFLARE), ({ 0: whole, 1: lead, index }) => ({
+    start: index + lead!.length,
+    end: index + whole.length,
+    text: EMAIL_MARK,
+  }))
+  page.edit(edits)
+  return edits.length
+}
+
 /** Works outwards from each at-sign, never back past the one before, so the time is linear in the text. */
-export function redactEmails(source: string, version: number): Removal {
+export function redactEmails(page: ScannedText, version: number): number {
+  const source = page.text
   const edits: Edit[] = []
   let floor = 0
-  for (const sign of source.matchAll(AT_SIGN)) {
+  for (const sign of page.matches(AT_SIGN)) {
     if (sign.index < floor) continue
     const after = sign.index + sign[0].length
     const spelled = /^[[({]/.test(sign[0])
@@ -131,13 +164,6 @@ export function redactEmails(source: string, version: number): Removal {
     edits.push({ start, end, text: EMAIL_MARK + markupIn(source.slice(start, end)) })
     floor = end
   }
-
-  let count = edits.length
-  const edited = applyEdits(source, edits)
-  if (!edited.includes('-cfemail') && !edited.includes('-protection#')) return { text: edited, count }
-  const text = edited.replace(CLOUDFLARE, (_, lead: string) => {
-    count++
-    return lead + EMAIL_MARK
-  })
-  return { text, count }
+  page.edit(edits)
+  return edits.length + redactCloudflare(page)
 }

@@ -2,13 +2,18 @@ import { decodeHTML, escapeUTF8 } from 'entities'
 import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
 import { type Container, contentOf, outline, ownerOf, type Value } from './json-outline.ts'
 import { AUTHOR_PROPERTY, NAME_PROPERTY, type People } from './people.ts'
+import { type ScannedText, type Search, search } from './scanned-text.ts'
 
 const PERSON_TYPE = /(?:^|[/:#])(?:Person|Patient)\/?$/i
 /** What a person sells is not personal data. */
 export const WARES = new Set(['makesOffer', 'hasOfferCatalog'])
 
-const MAY_HAVE_PERSON = /type\\*["'&”][^{}<>]{1,200}?(?:person|patient)\b/i
-const MAY_HAVE_AUTHOR = /(?:author|creator|reviewer|reviewedBy)(?:\\{0,8}["'”]|&(?:quot|#0?34);)\s{0,9}:/
+const MAY_HAVE_PERSON = search(/type\\*["'&”][^{}<>]{1,200}?(?:person|patient)\b/i, ['type'])
+const MAY_BE_STRUCTURED = search(/@type|@context/, ['@'])
+const MAY_HAVE_AUTHOR = search(
+  /(?:author|creator|reviewer|reviewedBy)(?:\\{0,8}["'”]|&(?:quot|#0?34);)\s{0,9}:/,
+  ['author', 'creator', 'review'],
+)
 const ESCAPED_KEY = /&(?:quot|#0?34);\s{0,9}:/
 const KEPT_KEYS = new Set(['@type', 'type', '@context'])
 const SCRIPT_EDGE = /<(\/?)script\b[^<>]*>/gi
@@ -41,13 +46,11 @@ function markFor(source: string): string {
   return quote + PERSON_MARK + quote
 }
 
-function mayHavePeople(text: string, people: People | undefined): boolean {
-  if (MAY_HAVE_PERSON.test(text)) return true
-  return (
-    people !== undefined &&
-    (text.includes('@type') || text.includes('@context')) &&
-    MAY_HAVE_AUTHOR.test(text)
-  )
+/** A whole page has been scanned, and a part of one is searched as it is. */
+function mayHavePeople(text: ScannedText | string, people: People | undefined): boolean {
+  const has = (wanted: Search): boolean =>
+    typeof text === 'string' ? wanted.pattern.test(text) : text.has(wanted)
+  return has(MAY_HAVE_PERSON) || (people !== undefined && has(MAY_BE_STRUCTURED) && has(MAY_HAVE_AUTHOR))
 }
 
 /** An author given as text, or as an object that has a name and no type to speak of. */
@@ -129,26 +132,31 @@ function redactPossiblyEscaped(source: string, people: People | undefined): Remo
   const plain = redactJsonPersons(source.includes('“@type”') ? source.replace(/[“”]/g, '"') : source, people)
   if (plain.count === 0) plain.text = source
   if (plain.count > 0 || !source.includes('&')) return plain
-  if (!MAY_HAVE_PERSON.test(source) && !(ESCAPED_KEY.test(source) && mayHavePeople(source, people)))
+  if (!MAY_HAVE_PERSON.pattern.test(source) && !(ESCAPED_KEY.test(source) && mayHavePeople(source, people)))
     return plain
   const { text, count } = redactJsonPersons(decodeHTML(source), people)
   return count > 0 ? { text: escapeUTF8(text), count } : plain
 }
 
+/** The same for a body that is JSON. */
+export function redactPersonsOfJson(page: ScannedText, people?: People): number {
+  const { text, count } = redactJsonPersons(page.text, people)
+  if (count > 0) page.edit([{ start: 0, end: page.text.length, text }])
+  return count
+}
+
 /** The same for the JSON in a page's scripts and attributes, which a template may have HTML-escaped. */
-export function redactEmbeddedPersons(html: string, people?: People): Removal {
-  if (!mayHavePeople(html, people)) return { text: html, count: 0 }
+export function redactEmbeddedPersons(page: ScannedText, people?: People): number {
+  if (!mayHavePeople(page, people)) return 0
   let count = 0
-  const redactEach = (text: string, places: Iterable<{ start: number; end: number }>): string => {
+  for (const placesIn of [embeddedJson, jsonAttributes]) {
     const edits: Edit[] = []
-    for (const { start, end } of places) {
-      const removal = redactPossiblyEscaped(text.slice(start, end), people)
+    for (const { start, end } of placesIn(page.text)) {
+      const removal = redactPossiblyEscaped(page.text.slice(start, end), people)
       if (removal.count > 0) edits.push({ start, end, text: removal.text })
       count += removal.count
     }
-    return applyEdits(text, edits)
+    page.edit(edits)
   }
-  const scripted = redactEach(html, embeddedJson(html))
-  const text = redactEach(scripted, jsonAttributes(scripted))
-  return { text, count }
+  return count
 }

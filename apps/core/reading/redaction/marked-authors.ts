@@ -1,10 +1,13 @@
-import { applyEdits, type Edit, PERSON_MARK, type Removal } from './edits.ts'
+import { type Edit, PERSON_MARK } from './edits.ts'
 import { shownIn } from './escapes.ts'
 import { AUTHOR_PROPERTY, type People } from './people.ts'
+import { type ScannedText, search } from './scanned-text.ts'
 import { elementAt, elementsAt, type SourceElement, type Stretch, textsIn } from './source-elements.ts'
 
-/** What `itemprop` and `property` have in common is found faster than either of the two. */
-const AUTHOR_ATTRIBUTE = /rop(?:erty)?=["']?[^"'<>=]{0,100}?(?:author|creator|reviewe(?:r|dBy))\b/g
+const AUTHOR_ATTRIBUTE = search(/rop(?:erty)?=["']?[^"'<>=]{0,100}?(?:author|creator|reviewe(?:r|dBy))\b/, [
+  'rop=',
+  'roperty=',
+])
 const NAME_ATTRIBUTE = /(?:itemprop|property)=["']?(?:\w+:)?name\b/i
 const TYPE_ATTRIBUTE = /\s(?:itemtype|typeof)=/i
 /** What a byline says beside the name. */
@@ -33,11 +36,12 @@ function namePlaces(text: string, author: SourceElement): Stretch[] {
 }
 
 /** Overwrites the authors that microdata or RDFa give as text. Their links stay. */
-export function redactMarkedAuthors(text: string, people: People): Removal {
+export function redactMarkedAuthors(page: ScannedText, people: People): number {
+  const { text } = page
   const edits: Edit[] = []
   let count = 0
   let floor = 0
-  for (const author of elementsAt(text, AUTHOR_ATTRIBUTE)) {
+  for (const author of elementsAt(text, page.matches(AUTHOR_ATTRIBUTE))) {
     if (author.content.start < floor || !isUntypedAuthor(author)) continue
     floor = author.content.end
     const places = namePlaces(text, author)
@@ -47,5 +51,6 @@ export function redactMarkedAuthors(text: string, people: People): Removal {
     for (const { start, end } of taken) edits.push({ start, end, text: PERSON_MARK })
     if (taken.length > 0) count++
   }
-  return { text: applyEdits(text, edits), count }
+  page.edit(edits)
+  return count
 }

@@ -1,15 +1,17 @@
 import { type AnyNode, type Document, type Element, hasChildren, isDocument, isTag } from 'domhandler'
-import { allElements, elementsNamed, nextNode } from '../html/elements.ts'
+import { allElements, elementsNamed, markedElements, nextNode } from '../html/elements.ts'
 import { parseFully } from '../html/full-parser.ts'
+import { type LocatedPart, locatedParts } from '../html/located-parts.ts'
 import { parseHtml } from '../html/parse.ts'
 import { selectAll } from '../html/select.ts'
 import { visibleText } from '../html/text.ts'
 import { parseXml } from '../html/xml.ts'
-import { applyEdits, type Edit, PERSON_MARK } from './edits.ts'
+import { type Edit, PERSON_MARK } from './edits.ts'
 import { namesPerson, WARES } from './json-persons.ts'
 import { AUTHOR_PROPERTY, NAME_PROPERTY, type People } from './people.ts'
+import { type ScannedText, search } from './scanned-text.ts'
 
-const MAY_HAVE_PERSON = /type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i
+const MAY_HAVE_PERSON = search(/type(?:of)?\s*=[^<>=]{0,200}?(?:person|patient)\b/i, ['type'])
 /** Attributes that hold what an element says, rather than what it is. */
 const TELLING_ATTRIBUTE =
   /^(?:content|href|src|srcset|alt|title|value|datetime|aria-label|about|resource|itemid|data(?:-.*)?)$/
@@ -24,10 +26,9 @@ export interface Targets {
 }
 
 export interface MarkupRemoval {
-  text: string
   persons: number
   selected: number
-  /** The tree of `text`, if one was made on the way. */
+  /** The page's tree, if one was made on the way and still holds. */
   document: Document | null
 }
 
@@ -47,7 +48,7 @@ function words(value: string | undefined): string[] {
 
 function personsIn(document: Document): Element[] {
   const isPerson = ({ attribs }: Element): boolean => namesPerson(attribs.itemtype ?? attribs.typeof ?? '')
-  return withTemplates(document).flatMap((root) => allElements(root).filter(isPerson))
+  return withTemplates(document).flatMap((root) => markedElements(root).filter(isPerson))
 }
 
 function selectedIn(document: Document, selectors: string[]): Element[] {
@@ -139,40 +140,59 @@ function personEdits(
   return edits.flat()
 }
 
-/** Empties the selected elements, and the properties of each `Person` in microdata or RDFa. */
-export function redactHtmlElements(text: string, targets: Targets): MarkupRemoval {
-  const { selectors } = targets
-  const seeksPersons = targets.persons && MAY_HAVE_PERSON.test(text)
-  const unchanged = { text, persons: 0, selected: 0, document: null }
-  if (selectors.length === 0 && !seeksPersons) return unchanged
-  const plain = parseHtml(text)
-  if (!(seeksPersons && personsIn(plain).length > 0) && selectedIn(plain, selectors).length === 0)
-    return { ...unchanged, document: plain }
-
-  // Positions make parsing several times slower, so only a page with something to remove pays for them.
-  const document = parseFully(text, { positions: true })
+/** The edits for each selected element, and for each person, that has something to remove. */
+function editsIn(
+  { document, offset }: LocatedPart,
+  targets: Targets,
+): { selected: Edit[][]; persons: Edit[][] } {
   const byId = new Map(allElements(document).map((element) => [element.attribs.id, element]))
   const emptied = new Set<AnyNode>()
+  const inPage = ({ start, end, text }: Edit): Edit => ({ start: start + offset, end: end + offset, text })
   const editsOf = (elements: Element[], edit: (element: Element) => Edit[]): Edit[][] =>
-    elements.map((element) => (emptied.has(element) ? [] : edit(element))).filter((edits) => edits.length > 0)
+    elements
+      .map((element) => (emptied.has(element) ? [] : edit(element).map(inPage)))
+      .filter((edits) => edits.length > 0)
 
-  const selected = editsOf(selectedIn(document, selectors), (element) => [
+  const selected = editsOf(selectedIn(document, targets.selectors), (element) => [
     ...attributeEdits(element),
     ...contentEdits(element, '', emptied),
   ])
-  const persons = editsOf(seeksPersons ? personsIn(document) : [], (person) =>
+  const persons = editsOf(targets.persons ? personsIn(document) : [], (person) =>
     personEdits(person, byId, emptied, targets.people),
   )
-  const edited = applyEdits(text, [...selected, ...persons].flat())
-  return { text: edited, persons: persons.length, selected: selected.length, document: null }
+  return { selected, persons }
 }
 
-export function redactXmlElements(text: string, targets: Targets): MarkupRemoval {
+/** Empties the selected elements, and the properties of each `Person` in microdata or RDFa. */
+export function redactHtmlElements(page: ScannedText, targets: Targets): MarkupRemoval {
+  const { text } = page
+  const seeksPersons = targets.persons && page.has(MAY_HAVE_PERSON)
+  if (targets.selectors.length === 0 && !seeksPersons) return { persons: 0, selected: 0, document: null }
+  const plain = parseHtml(text)
+  const found = seeksPersons ? personsIn(plain) : []
+  const selectors = selectedIn(plain, targets.selectors).length > 0 ? targets.selectors : []
+  if (found.length === 0 && selectors.length === 0) return { persons: 0, selected: 0, document: plain }
+
+  // A selector, or a reference by id, means something only in the whole page.
+  const needsWhole = selectors.length > 0 || found.some(({ attribs }) => attribs.itemref !== undefined)
+  const parts = (needsWhole ? null : locatedParts(text, plain, found)) ?? [
+    { document: parseFully(text, { positions: true }), offset: 0 },
+  ]
+  const edits = parts.map((part) => editsIn(part, { ...targets, selectors, persons: seeksPersons }))
+  const selected = edits.flatMap((one) => one.selected)
+  const persons = edits.flatMap((one) => one.persons)
+  page.edit([...selected, ...persons].flat())
+  return { persons: persons.length, selected: selected.length, document: null }
+}
+
+export function redactXmlElements(page: ScannedText, targets: Targets): MarkupRemoval {
+  const { text } = page
   const { selectors } = targets
   const document = selectors.length > 0 ? parseXml(text) : null
-  if (!document) return redactHtmlElements(text, targets)
+  if (!document) return redactHtmlElements(page, targets)
   const edits = selectedIn(document, selectors)
     .map((element) => ({ start: element.startIndex!, end: element.endIndex!, text: '' }))
     .filter(({ start, end }) => start < end)
-  return { text: applyEdits(text, edits), persons: 0, selected: edits.length, document: null }
+  page.edit(edits)
+  return { persons: 0, selected: edits.length, document: null }
 }

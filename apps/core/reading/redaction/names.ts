@@ -51,7 +51,9 @@ function mustStay(text: string, { start, end }: FoundName): boolean {
 
 /** A name such as "Rose" is a word too, so it goes only where the page says that it is an author's. */
 function findInBylines(text: string, names: Set<string>): FoundName[] {
-  const marked = Array.from(elementsAt(text, BYLINE_CLASS), ({ content }) => textsIn(content)).flat()
+  const marked = Array.from(elementsAt(text, text.matchAll(BYLINE_CLASS)), ({ content }) =>
+    textsIn(content),
+  ).flat()
   return [...marked, ...capturedBy(text, BYLINE_VALUE)]
     .map(({ start, end, source }) => {
       const name = withoutLead(source)

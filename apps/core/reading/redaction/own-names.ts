@@ -132,7 +132,7 @@ export function ownNamesOf(page: string): OwnNames {
   readMarked(page, found)
   const headEnd = page.indexOf('</head>')
   const head = headEnd === -1 ? page : page.slice(0, headEnd)
-  for (const element of elementsAt(head, MAKER_TAG)) found.makers.push(valueOf(element))
+  for (const element of elementsAt(head, head.matchAll(MAKER_TAG))) found.makers.push(valueOf(element))
 
   const heading = firstText(page, /<h1[\s>]/i)
   const title = firstText(page, /<title[\s>]/i)

@@ -1,33 +1,42 @@
 import { createRequire } from 'node:module'
 import { redactCalled } from './called-numbers.ts'
 import { redactCards } from './cards.ts'
-import { applyEdits, type Edit, PHONE_MARK, type Removal } from './edits.ts'
+import { type Edit, PHONE_MARK } from './edits.ts'
 import { glyphsBetween } from './escapes.ts'
 import { isNoPhoneNumber } from './not-numbers.ts'
+import { type ScannedText, search } from './scanned-text.ts'
 import { type Candidate, candidatesFrom, longest, mark } from './written-number.ts'
 
-const PLUS_SIGN =
-  /(?:[+＋]|&(?:amp;)?(?:#0{0,5}43;|#x0{0,4}2b;|plus;)|%2b|\\u002b)(?=[ (]?[1-9]|&[#n]|\u00a0|<)/gi
-/**
- * Places where the text itself says that a phone number follows, so that a national one is known too. Apart, and
- * each led by something rare, they are searched for several times faster than as one pattern.
- */
+const PLUS_SIGN = search(
+  /(?:[+＋]|&(?:amp;)?(?:#0{0,5}43;|#x0{0,4}2b;|plus;)|%2b|\\u002b)(?=[ (]?[1-9]|&[#n]|\u00a0|<)/i,
+  ['+', '＋', '&amp;', '&#0', '&#43', '&#x', '&plus;', '%2b', '\\u00'],
+)
+/** Places where the text itself says that a phone number follows, so that a national one is known too. */
 const ANNOUNCEMENTS = [
-  /:(?=[ /]{0,2}[\d+(%&\\])(?<=\b(?:tel|callto|sms|fax)\.?:)(?:\/\/)?/gi,
-  /hone(?<=(?:["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"\s{0,40}:\s{0,40}(?:\[\s{0,80})?\\?"/g,
-  /(?:itemprop|property)=["']?(?:schema:)?(?:telephone|faxNumber)\b[^<>]{0,200}?(?:\scontent=["']|>\s{0,200})/gi,
-  /hone(?:=(?<=\?phone=)|>(?<=<(?:tele)?phone>))/g,
-  /faxNumber\\?"\s{0,40}:\s{0,40}\\?"/g,
-  /wa\.me\\?\//g,
+  search(/\b(?:tel|callto|sms|fax)\.?:(?=[ /]{0,2}[\d+(%&\\])(?:\/\/)?/i, ['tel', 'callto', 'sms', 'fax']),
+  search(
+    /(?:(?<=["_-]|tele|cell)phone|(?<!"i)Phone)(?:_?[nN]umber)?\\?"\s{0,40}:\s{0,40}(?:\[\s{0,80})?\\?"/,
+    ['phone'],
+  ),
+  search(
+    /(?:(?<=item)prop|property)=["']?(?:schema:)?(?:telephone|faxNumber)\b[^<>]{0,200}?(?:\scontent=["']|>\s{0,200})/i,
+    ['prop'],
+  ),
+  search(/(?<=\?)phone=|(?<=<(?:tele)?)phone>/, ['phone']),
+  search(/faxNumber\\?"\s{0,40}:\s{0,40}\\?"/, ['fax']),
+  search(/wa\.me\\?\//, ['wa.me']),
 ]
 export const PHONE_WORD = String.raw`(?:\b(?:t[eé]l(?:f|[eé](?:phone|fon[oe]?|foon|fax))?|tlf|tfno|phone|fax|mobile?|m[oó]vil)|тел(?:ефон)?|電話(?:番号)?|电话)`
 /** A label for readers, and the markup up to its value. A shop may use the same word for its products. */
-const LABEL = new RegExp(
-  String.raw`${PHONE_WORD}(?: (?:number|no))?` +
-    // It ends in a colon, is an abbreviation, or is all that its element says.
-    String.raw`(?:\.?(?:\s|&nbsp;)?[:：]|(?<=[lfл]|fno)\.|(?=<)(?<=>\s{0,40}[^\s<>]{2,12}(?: number)?))` +
-    String.raw`(?:\s|&nbsp;|<\/?(?:b|strong|span|label|d[td]|t[hd]|br)\b[^<>]{0,120}>){0,80}(?=[\d(])`,
-  'gi',
+const LABEL = search(
+  new RegExp(
+    String.raw`${PHONE_WORD}(?: (?:number|no))?` +
+      // It ends in a colon, is an abbreviation, or is all that its element says.
+      String.raw`(?:\.?(?:\s|&nbsp;)?[:：]|(?<=[lfл]|fno)\.|(?=<)(?<=>\s{0,40}[^\s<>]{2,12}(?: number)?))` +
+      String.raw`(?:\s|&nbsp;|<\/?(?:b|strong|span|label|d[td]|t[hd]|br)\b[^<>]{0,120}>){0,80}(?=[\d(])`,
+    'i',
+  ),
+  ['tel', 'tél', 'tlf', 'tfno', 'phone', 'fax', 'mobil', 'movil', 'móvil', 'тел', '電話', '电话'],
 )
 /** It starts with a trunk prefix or an area code in brackets, or else has 9 to 11 digits. */
 const NATIONAL_NUMBER = /^(?!\d{12})(?:[0(](?:\D{0,3}\d){8,14}|\d(?:[ \u00a0.-]?\d){8,10})$/
@@ -79,10 +88,11 @@ function shownInLink(text: string, number: Candidate): Edit[] {
     })
 }
 
-function redactAnnounced(source: string): Removal {
+function redactAnnounced(page: ScannedText): number {
+  const source = page.text
   const edits: Edit[] = []
   let count = 0
-  for (const announcement of ANNOUNCEMENTS.flatMap((pattern) => [...source.matchAll(pattern)])) {
+  for (const announcement of ANNOUNCEMENTS.flatMap((one) => [...page.matches(one)])) {
     const after = announcement.index + announcement[0].length
     const start = source[after] === ' ' ? after + 1 : after
     const isLink = PHONE_LINK.test(source.slice(Math.max(0, after - 10), after))
@@ -100,22 +110,26 @@ function redactAnnounced(source: string): Removal {
     edits.push(mark(source, start, (valid ?? number).end), ...(isLink ? shownInLink(source, number) : []))
     count++
   }
-  return { text: applyEdits(source, edits), count }
+  page.edit(edits)
+  return count
 }
 
-function redactLabelled({ text, count }: Removal): Removal {
+function redactLabelled(page: ScannedText): number {
+  const { text } = page
   const edits: Edit[] = []
-  for (const label of text.matchAll(LABEL)) {
+  for (const label of page.matches(LABEL)) {
     const start = label.index + label[0].length
     const number = longest(candidatesFrom(text, start), ({ written }) => NATIONAL_NUMBER.test(written))
     if (number) edits.push(mark(text, start, number.end))
   }
-  return { text: applyEdits(text, edits), count: count + edits.length }
+  page.edit(edits)
+  return edits.length
 }
 
-function redactInternational({ text, count }: Removal, version: number): Removal {
+function redactInternational(page: ScannedText, version: number): number {
+  const { text } = page
   const edits: Edit[] = []
-  for (const plus of text.matchAll(PLUS_SIGN)) {
+  for (const plus of page.matches(PLUS_SIGN)) {
     let start = plus.index
     while (text[start] === '\\' && text[start - 1] === '\\') start--
     const end = internationalEnd(text, start, plus.index + plus[0].length, version)
@@ -123,14 +137,13 @@ function redactInternational({ text, count }: Removal, version: number): Removal
     const bracketed = text[start - 1] === '(' && text.slice(start, end).includes(')')
     edits.push(mark(text, bracketed ? start - 1 : start, end))
   }
-  return { text: applyEdits(text, edits), count: count + edits.length }
+  page.edit(edits)
+  return edits.length
 }
 
-export function redactPhones(source: string, version: number): Removal {
+export function redactPhones(page: ScannedText, version: number): number {
   // Cards go first, since a line of one may be folded in the middle of its number.
-  const cards = version >= 2 ? redactCards(source) : { text: source, count: 0 }
-  const announced = redactAnnounced(cards.text)
-  const known = redactInternational(redactLabelled(announced), version)
-  const { text, count } = version >= 2 ? redactCalled(known) : known
-  return { text, count: cards.count + count }
+  const cards = version >= 2 ? redactCards(page) : 0
+  const known = redactAnnounced(page) + redactLabelled(page) + redactInternational(page, version)
+  return cards + known + (version >= 2 ? redactCalled(page) : 0)
 }

@@ -54,10 +54,10 @@ export function elementAt(text: string, at: number): SourceElement | null {
   return { attributes: attributesOf(tag[0], open), content: { start, end: start + source.length, source } }
 }
 
-/** The elements in whose start tags a pattern matches, each once. */
-export function* elementsAt(text: string, pattern: RegExp): Generator<SourceElement> {
+/** The elements in whose start tags these matches lie, each once. */
+export function* elementsAt(text: string, matches: Iterable<RegExpExecArray>): Generator<SourceElement> {
   let floor = 0
-  for (const { index } of text.matchAll(pattern)) {
+  for (const { index } of matches) {
     if (index < floor) continue
     const element = elementAt(text, index)
     if (!element) continue

@@ -7,6 +7,7 @@ import { redactEmails } from './emails.ts'
 import { redactJsonPersons } from './json-persons.ts'
 import { namesPhones } from './phone-headings.ts'
 import { redactPhones } from './phones.ts'
+import { ScannedText } from './scanned-text.ts'
 
 /** No address or number is matched across this, so cells can be searched together, which is much faster. */
 const BETWEEN_CELLS = '\0'
@@ -32,11 +33,10 @@ export function redactTable(source: string, version: number = REDACTION_VERSION)
   const edits: Edit[] = []
 
   function redactCells(cells: (Edit & { isPhone: boolean })[]): void {
-    const emails = redactEmails(cells.map(({ text }) => text).join(BETWEEN_CELLS), version)
-    const phones = redactPhones(emails.text, version)
-    removed.emails += emails.count
-    removed.phones += phones.count
-    for (const [index, text] of phones.text.split(BETWEEN_CELLS).entries()) {
+    const joined = new ScannedText(cells.map(({ text }) => text).join(BETWEEN_CELLS))
+    removed.emails += redactEmails(joined, version)
+    removed.phones += redactPhones(joined, version)
+    for (const [index, text] of joined.text.split(BETWEEN_CELLS).entries()) {
       const { start, end, isPhone } = cells[index]!
       const numbers = isPhone ? redactAnyNumbers(text) : { text, count: 0 }
       removed.phones += numbers.count

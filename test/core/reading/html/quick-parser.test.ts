@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { parse } from 'parse5'
 import { adapter } from 'parse5-htmlparser2-tree-adapter'
 import { expect, test } from 'vitest'
-import { allElements, descendants } from '../../../../apps/core/reading/html/elements.ts'
+import { allElements, descendants, markedElements } from '../../../../apps/core/reading/html/elements.ts'
 import { parseQuickly } from '../../../../apps/core/reading/html/quick/parse.ts'
 
 /** Everything about a tree that a reader can see, the links between its nodes included. */
@@ -29,6 +29,8 @@ function expectSameTree(html) {
   const walked = descendants(quick)
   expect(allElements(quick).length).toBe(walked.length)
   expect(allElements(quick).every((element, at) => element === walked[at])).toBe(true)
+  const idsAt = (elements) => elements.flatMap((one) => ('id' in one.attribs ? walked.indexOf(one) : []))
+  expect(idsAt(markedElements(quick))).toEqual(idsAt(walked))
   return true
 }
 

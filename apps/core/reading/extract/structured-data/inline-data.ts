@@ -1,4 +1,6 @@
 import { isTag, type Document, type Element, type ParentNode } from 'domhandler'
+import { markedElements, descendants } from '../../html/elements.ts'
+import { once } from '../once.ts'
 import { addValue, localName, newItem, termKey, type Graph, type Item, type Value } from './item.ts'
 
 /** Microdata and RDFa Lite say the same things with different attributes. */
@@ -101,7 +103,11 @@ function collectProperties(item: Item, stack: Element[], scopes: Scopes): number
   return visits
 }
 
-function graphOf(elements: Element[], syntax: Syntax, elementsById: Map<string, Element>): Graph {
+function graphOf(
+  elements: Element[],
+  syntax: Syntax,
+  elementsById: () => Map<string | undefined, Element>,
+): Graph {
   const scopes: Scopes = { syntax, items: new Map(), byId: new Map(), nested: new Set() }
   for (const element of elements) {
     const item = newItem(element)
@@ -116,7 +122,7 @@ function graphOf(elements: Element[], syntax: Syntax, elementsById: Map<string, 
     pushChildren(element, stack)
     collectProperties(item, stack, scopes)
     for (const id of syntax === MICRODATA ? new Set(words(element.attribs.itemref)) : []) {
-      const target = elementsById.get(id)
+      const target = elementsById().get(id)
       if (target && itemrefVisits < MOST_ITEMREF_VISITS)
         itemrefVisits += collectProperties(item, [target], scopes)
     }
@@ -127,16 +133,10 @@ function graphOf(elements: Element[], syntax: Syntax, elementsById: Map<string, 
 
 /** A page's microdata, then its RDFa. */
 export function inlineGraphs(root: Document | Element): Graph[] {
-  const microdata: Element[] = []
-  const rdfa: Element[] = []
-  const elementsById = new Map<string, Element>()
-  const stack = isTag(root) ? [root] : root.children.filter(isTag)
-  for (let element = stack.pop(); element; element = stack.pop()) {
-    if (MICRODATA.opensItem(element)) microdata.push(element)
-    if (RDFA.opensItem(element)) rdfa.push(element)
-    const { id } = element.attribs
-    if (id && !elementsById.has(id)) elementsById.set(id, element)
-    pushChildren(element, stack)
-  }
-  return [graphOf(microdata, MICRODATA, elementsById), graphOf(rdfa, RDFA, elementsById)]
+  const elements = isTag(root) ? [root, ...descendants(root)] : markedElements(root)
+  // The first element with an id is the one that counts.
+  const elementsById = once(
+    () => new Map(elements.toReversed().map((element) => [element.attribs.id, element])),
+  )
+  return [MICRODATA, RDFA].map((syntax) => graphOf(elements.filter(syntax.opensItem), syntax, elementsById))
 }

@@ -41,10 +41,16 @@ export class OpenElements {
   readonly document = new Document([])
   /** In document order, without the content of templates. */
   readonly elements: Element[] = []
+  /** Those that may have a marking attribute. */
+  readonly marked: Element[] = []
+  /** Those of the last tag, if none of them is a marking one. */
+  unmarked = NO_ATTRIBUTES
   readonly nodes: ParentNode[] = [this.document]
   readonly tags: Tag[] = [DOCUMENT_TAG]
   current: ParentNode = this.document
   tag = DOCUMENT_TAG
+  /** Where the last start tag began. An element that has no tag of its own gets this as its `startIndex` too. */
+  tagStart = 0
   templates = 0
   paragraphs = 0
   /** Formatting elements that another's end tag closed, to be opened again at the next content. */
@@ -57,8 +63,12 @@ export class OpenElements {
   add(name: string, attributes: Attributes, namespace: html.NS = html.NS.HTML): Element {
     const element = new Element(name, attributes, [])
     element.namespace = namespace
+    element.startIndex = this.tagStart
     append(this.current, element)
-    if (this.templates === 0) this.elements.push(element)
+    if (this.templates > 0) return element
+    this.elements.push(element)
+    // A later tag can add attributes to `<html>` and `<body>`.
+    if (attributes !== this.unmarked || this.nodes.length <= 2) this.marked.push(element)
     return element
   }
 

@@ -9,7 +9,8 @@ import { Tokenizer } from './tokenizer.ts'
  * would move nodes about (a block inside misnested formatting, stray content in a table) or that has rare tags.
  */
 export function parseQuickly(source: string): Document | null {
-  if (source.includes('\0')) return null
+  // In a string with wide characters, `includes` stops at every zero byte.
+  if (/\0/.test(source)) return null
   const text = source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source
   const builder = new TreeBuilder()
   try {
@@ -19,6 +20,6 @@ export function parseQuickly(source: string): Document | null {
     if (error === NEEDS_FULL_PARSER) return null
     throw error
   }
-  rememberElements(builder.stack.document, builder.stack.elements)
+  rememberElements(builder.stack.document, builder.stack.elements, builder.stack.marked)
   return builder.stack.document
 }

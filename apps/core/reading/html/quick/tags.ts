@@ -1,4 +1,5 @@
 import { html } from 'parse5'
+import { MARKING_ATTRIBUTES } from '../elements.ts'
 
 /** Tags that the HTML standard's "in body" rules (§13.2.6.4.7) treat alike. */
 const KINDS = {
@@ -42,6 +43,8 @@ export const TABLE_FRAME = 128
 export const FITS_HEAD = 256
 /** Where it is the open element, its end tag does nothing but close it. Most end tags are such. */
 export const PLAIN_END = 512
+/** For an attribute's name, which is looked up like a tag's. */
+export const MARKING = 1024
 
 const PLAIN_KINDS = new Set<Kind>(['block', 'paragraph', 'heading', 'item', 'formatting', 'inline'])
 
@@ -71,7 +74,10 @@ function plainTag(spelling: string, kind: Kind): Tag {
     name,
     kind,
     flags:
-      (isSpecial ? SPECIAL : 0) | (stopsItems ? ITEM_SCOPE : 0) | (PLAIN_KINDS.has(kind) ? PLAIN_END : 0),
+      (isSpecial ? SPECIAL : 0) |
+      (stopsItems ? ITEM_SCOPE : 0) |
+      (PLAIN_KINDS.has(kind) ? PLAIN_END : 0) |
+      (MARKING_ATTRIBUTES.includes(name) ? MARKING : 0),
   }
 }
 

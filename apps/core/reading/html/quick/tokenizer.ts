@@ -5,7 +5,7 @@ import { giveUp } from './give-up.ts'
 import { nameAt, spells } from './names.ts'
 import { type Attributes, newAttributes, NO_ATTRIBUTES } from './open-elements.ts'
 import { rawTextEnd } from './raw-text.ts'
-import type { Tag } from './tags.ts'
+import { MARKING, type Tag } from './tags.ts'
 
 const BANG = 0x21
 const QUOTE = 0x22
@@ -86,6 +86,7 @@ export class Tokenizer {
     if (isLetter(next)) {
       const tag = this.name(start + 1, GREATER_THAN)
       const attributes = this.attributes()
+      this.builder.stack.tagStart = start
       if (this.builder.startTag(tag, attributes, this.selfClosing)) this.rawText(tag)
     } else if (next === SLASH && isLetter(this.codeAt(start + 2))) {
       this.builder.endTag(this.endTag(start + 2))
@@ -133,6 +134,7 @@ export class Tokenizer {
   private attributes(): Attributes {
     let attributes = NO_ATTRIBUTES
     let count = 0
+    let flags = 0
     this.selfClosing = false
     for (let code = this.codeAt(this.at); code !== GREATER_THAN; code = this.codeAt(this.at)) {
       this.selfClosing = code === SLASH
@@ -140,13 +142,15 @@ export class Tokenizer {
         this.at++
         continue
       }
-      const { name } = this.name(this.at, EQUALS)
+      const { name, flags: own } = this.name(this.at, EQUALS)
+      flags |= own
       const value = this.value()
       if (++count > MAX_ATTRIBUTES) giveUp()
       if (count === 1) attributes = newAttributes()
       if (count === 1 || attributes[name] === undefined) attributes[name] = value
     }
     this.at++
+    if (!(flags & MARKING)) this.builder.stack.unmarked = attributes
     return attributes
   }
 
