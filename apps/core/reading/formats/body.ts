@@ -133,8 +133,9 @@ export function withoutPersonalData(
   if (type !== undefined) headers['content-type'] = `${type.split(/[;,]/, 1)[0]}; charset=utf-8`
   if (body.charset !== null && body.charset !== 'utf-8') headers[ORIGINAL_CHARSET] = body.charset
   const hadMark = body.bytes[0] === 0xef && body.bytes[1] === 0xbb
+  const edited = body.format.declareUtf8?.(text) ?? text
+  const bytes = Buffer.from(hadMark ? `\ufeff${edited}` : edited)
   // Just what decoding the stored bytes gives, so that this reading and any later one agree.
-  const stored = (body.format.declareUtf8?.(text) ?? text).toWellFormed()
-  const bytes = Buffer.from(hadMark ? `\ufeff${stored}` : stored)
+  const stored = bytes.includes('\ufffd') ? edited.toWellFormed() : edited
   return { body: textBody(bytes, stored, 'utf-8', headers), removed }
 }

@@ -20,11 +20,11 @@ function toUtf8(whole: string, start: string, label: string): string {
 
 /** The markup with its own declarations saying UTF-8, ready to be stored as that. */
 export function declaringUtf8(text: string): string {
-  const head = text
-    .slice(0, LATE_DECLARATION)
+  const head = text.slice(0, LATE_DECLARATION)
+  const declared = head
     .replace(XML_DECLARATION, toUtf8)
     .replace(META_OR_SKIPPED, (tag) =>
       DECLARING_META.test(tag) ? tag.replace(CHARSET_PARAMETER, toUtf8) : tag,
     )
-  return head + text.slice(LATE_DECLARATION)
+  return declared === head ? text : declared + text.slice(LATE_DECLARATION)
 }
