@@ -38,6 +38,13 @@ function likeness(line: Set<string>, title: Set<string>): number {
   return shared === 0 ? 0 : (shared / line.size) * Math.sqrt(shared / title.size)
 }
 
+/** No less than `likeness`, for a line in lower case that has not been split. */
+function likenessAtMost(line: string, title: Set<string>): number {
+  let shared = 0
+  for (const word of title) if (line.includes(word)) shared++
+  return shared === 0 ? 0 : Math.sqrt(shared / title.size)
+}
+
 function titleIndex(lines: Line[], names: string[]): number {
   const titles = names.map((name) => wordsOf(name.slice(0, 300)))
   let best = { index: -1, score: 0.45 }
@@ -50,6 +57,8 @@ function titleIndex(lines: Line[], names: string[]): number {
     if (context.hidden) score -= 0.2
     // Splitting into words is slow, and most lines could not win even if they equalled a title.
     if (score + 1 <= best.score) continue
+    const lower = text.toLowerCase()
+    if (score + Math.max(0, ...titles.map((title) => likenessAtMost(lower, title))) <= best.score) continue
     const words = wordsOf(text)
     score += Math.max(0, ...titles.map((title) => likeness(words, title)))
     if (score > best.score) best = { index, score }
