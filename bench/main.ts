@@ -74,14 +74,16 @@ if (!hasPostgres || !hasRedis)
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
 )
-for (const name of names) {
-  const benchmark = BENCHMARKS[name]
-  if (!benchmark || (name === 'scrapy' && !hasScrapy())) {
-    console.log(`${name}: left out, since Scrapy is not on PATH`)
-    continue
+const leftOut = names.filter((name) => name.includes('scrapy') && !hasScrapy())
+for (const name of leftOut) console.log(`${name}: left out, since Scrapy is not on PATH`)
+const chosen = names
+  .filter((name) => !leftOut.includes(name))
+  .map((name) => ({ name, runs: [] as Figures[] }))
+// The benchmarks take turns, so that a drift in the machine's speed affects them all alike.
+for (let round = 1; round <= Number(values.runs); round++) {
+  for (const { name, runs } of chosen) {
+    runs.push(await BENCHMARKS[name]!())
+    if (round === Number(values.runs)) console.log(`${name}: ${medians(runs)}`)
   }
-  const runs: Figures[] = []
-  while (runs.length < Number(values.runs)) runs.push(await benchmark())
-  console.log(`${name}: ${medians(runs)}`)
 }
 await closeSeries()
