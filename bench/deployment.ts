@@ -13,13 +13,16 @@ import { openLoadSite, type LoadSite, type SiteShape } from './load-site.ts'
 /** `serve` on the embedded database, `serve` on Postgres and Redis, or `api` and one `worker` on them. */
 export type Layout = 'embedded' | 'serve' | 'split'
 
+/** A full vacuum also gives back the room of deleted rows. */
+type Vacuum = 'VACUUM' | 'VACUUM FULL'
+
 export interface Deployment {
   site: LoadSite
   client: Client
   /** The first serves the API, and the last crawls. */
   pids: number[]
   /** The size of all tables and indexes, after a vacuum. Not for the embedded database. */
-  storedBytes(): Promise<number>
+  storedBytes(vacuum?: Vacuum): Promise<number>
 }
 
 type Cleanup = () => unknown
@@ -58,10 +61,10 @@ export async function withApi<Result>(
   }
 }
 
-async function storedBytes(databaseUrl: string | undefined): Promise<number> {
+async function storedBytes(databaseUrl: string | undefined, vacuum: Vacuum = 'VACUUM'): Promise<number> {
   const client = new pg.Client(databaseUrl)
   await client.connect()
-  await client.query('VACUUM')
+  await client.query(vacuum)
   const { rows } = await client.query<{ bytes: number }>(
     'SELECT sum(pg_total_relation_size(relid))::float8 AS bytes FROM pg_stat_user_tables',
   )
@@ -88,6 +91,7 @@ export async function withDeployment<Result>(
     cleanups.push(...servers.map((server) => () => server.close()))
     const env = {
       NODE_OPTIONS: process.env.NODE_OPTIONS,
+      NODE_EXTRA_CA_CERTS: site.authorityFile,
       PORT: String(await freePort()),
       DATABASE_URL: servers[0]?.url,
       REDIS_URL: servers[1]?.url,
@@ -99,7 +103,7 @@ export async function withDeployment<Result>(
     for (const role of layout === 'split' ? ['api', 'worker'] : ['serve'])
       pids.push(await startRole(role, env, cleanups))
     const client = createClient({ baseUrl: `http://127.0.0.1:${env.PORT}` })
-    return await work({ site, client, pids, storedBytes: () => storedBytes(env.DATABASE_URL) })
+    return await work({ site, client, pids, storedBytes: (vacuum) => storedBytes(env.DATABASE_URL, vacuum) })
   } finally {
     for (const cleanup of cleanups.toReversed()) await cleanup()
   }

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import { createServer, type AddressInfo, type Server } from 'node:net'
+import { createServer as createHttpsServer } from 'node:https'
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net'
 import { gzipSync } from 'node:zlib'
+import { issueCertificates } from './certificates.ts'
 import { listingPage, productPage } from './shop-pages.ts'
 
 export interface SiteShape {
@@ -13,6 +15,8 @@ export interface SiteShape {
   delayMs: number
   /** The time that every host but the first takes to answer, instead of the usual. */
   slowMs?: number
+  /** Product pages by host and item, to send instead of the plain ones, over HTTPS. May be replaced between crawls. */
+  gzipped?: Buffer[][]
 }
 
 /** What the site saw since it was last reset. */
@@ -27,7 +31,11 @@ export interface Seen {
 
 export interface LoadSite {
   origins: string[]
+  /** The certificate to trust, if the site uses HTTPS. */
+  authorityFile?: string
   seen: Seen
+  /** Since it was opened, with headers and TLS. */
+  sentBytes(): number
   reset(): void
   close(): void
 }
@@ -63,13 +71,15 @@ function sendFile(host: number, response: ServerResponse): void {
   )
 }
 
+/** It has no validator, as is usual for a page with tokens. */
+function sendGzipped(body: Buffer, response: ServerResponse): void {
+  const headers = { 'content-type': 'text/html; charset=utf-8', 'content-encoding': 'gzip' }
+  response.writeHead(200, { ...headers, 'content-length': body.length }).end(body)
+}
+
 /** Many shops, each on a loopback address of its own, which needs Linux. They check that the crawler is polite. */
-export async function openLoadSite({
-  hosts,
-  pages,
-  delayMs,
-  slowMs = LATENCY_MS,
-}: SiteShape): Promise<LoadSite> {
+export async function openLoadSite(shape: SiteShape): Promise<LoadSite> {
+  const { hosts, pages, delayMs, slowMs = LATENCY_MS } = shape
   const seen = unseen()
   const shops = new Map<string | undefined, { host: number; freeAt: number }>()
 
@@ -86,6 +96,8 @@ export async function openLoadSite({
       return
     }
     seen.pages++
+    const gzipped = shape.gzipped?.[host]?.[Number(id)]
+    if (gzipped) return sendGzipped(gzipped, response)
     const etag = `"${host}-${id}"`
     if (request.headers['if-none-match'] === etag) {
       seen.notModified++
@@ -98,7 +110,7 @@ export async function openLoadSite({
       .end(body)
   }
 
-  const http = createHttpServer((request, response) => {
+  function receive(request: IncomingMessage, response: ServerResponse): void {
     const shop = shops.get(request.socket.localAddress)
     if (!shop) return
     const now = performance.now()
@@ -113,21 +125,35 @@ export async function openLoadSite({
       },
       shop.host === 0 ? LATENCY_MS : slowMs,
     )
-  })
+  }
 
+  const tls = shape.gzipped && issueCertificates(Array.from({ length: hosts }, (_, host) => addressOf(host)))
+  // Connections stay open for as long as common web servers keep them. Node's own 5 s would add handshakes.
+  const http = tls
+    ? createHttpsServer({ key: tls.key, cert: tls.cert, keepAliveTimeout: 60_000 }, receive)
+    : createHttpServer(receive)
+  const sockets: Socket[] = []
   const listeners: Server[] = []
   const origins: string[] = []
   for (let host = 0; host < hosts; host++) {
-    const listener = createServer({ noDelay: true }, (socket) => http.emit('connection', socket))
+    const listener = createServer({ noDelay: true }, (socket) => {
+      sockets.push(socket)
+      http.emit('connection', socket)
+    })
     await once(listener.listen(0, addressOf(host)), 'listening')
     shops.set(addressOf(host), { host, freeAt: -Infinity })
     listeners.push(listener)
-    origins.push(`http://${addressOf(host)}:${(listener.address() as AddressInfo).port}`)
+    origins.push(`${tls ? 'https' : 'http'}://${addressOf(host)}:${(listener.address() as AddressInfo).port}`)
   }
   return {
     origins,
+    authorityFile: tls?.authorityFile,
     seen,
+    sentBytes: () => sockets.reduce((sum, socket) => sum + socket.bytesWritten, 0),
     reset: () => Object.assign(seen, unseen()),
-    close: () => listeners.forEach((listener) => listener.close()),
+    close() {
+      listeners.forEach((listener) => listener.close())
+      tls?.remove()
+    },
   }
 }
