@@ -24,7 +24,7 @@ export function assertPolite({ seen }: LoadSite): void {
   )
 }
 
-function secondsSoFar({ seen }: LoadSite): number {
+export function secondsSoFar({ seen }: LoadSite): number {
   return (performance.now() - (seen.firstRequestAt ?? 0)) / 1000
 }
 

@@ -4,14 +4,24 @@ import { hasPostgres, hasRedis } from '../test/support/servers.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
 import { withHistory } from './history.ts'
+import { compareParsers } from './html-parsers.ts'
 import { crawlLargeBodies } from './large-bodies.ts'
 import { closeSeries, exportSeries, listSeries } from './records.ts'
 import { reportOnLog } from './report.ts'
 import { answerDuringCrawl, crawlBacklog, crawlInputs, exportRecords, idle } from './scale.ts'
 import { scrapeDuringBacklog, scrapeWhileIdle } from './scrape.ts'
+import { crawlShops, crawlShopsWithScrapy } from './shops/crawls.ts'
+import { watchShops } from './shops/storage.ts'
 import { percentile } from './usage.ts'
 
 const BENCHMARKS: Record<string, () => Promise<Figures>> = {
+  shops: () => crawlShops('serve', 'fields'),
+  'shops-preset': () => crawlShops('serve', 'preset'),
+  'shops-embedded': () => crawlShops('embedded', 'fields'),
+  'shops-scrapy': () => crawlShopsWithScrapy('fields'),
+  'shops-scrapy-preset': () => crawlShopsWithScrapy('preset'),
+  storage: watchShops,
+  'html-parsers': compareParsers,
   crawl: () => crawlTwice('serve'),
   embedded: () => crawlTwice('embedded'),
   scrapy: crawlWithScrapy,
