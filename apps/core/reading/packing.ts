@@ -1,8 +1,10 @@
 import { promisify } from 'node:util'
-import { brotliCompressSync, brotliDecompress, constants } from 'node:zlib'
+import { brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from 'node:zlib'
 import type { PackedBody } from './reading.ts'
 
 const decompress = promisify(brotliDecompress)
+/** Each chunk is a trip to another thread. At the default of 16 KB, those cost more than the unpacking. */
+const UNPACKING = { chunkSize: 256 * 1024 }
 
 /** Blocks its thread, so it belongs in the reading pool. Quality 1 takes a fraction of the time of a parse. */
 export function packBody(bytes: Uint8Array): PackedBody {
@@ -15,5 +17,10 @@ export function packBody(bytes: Uint8Array): PackedBody {
 }
 
 export async function unpackBody(packed: PackedBody): Promise<Uint8Array> {
-  return packed.codec === 'br' ? decompress(packed.bytes) : packed.bytes
+  return packed.codec === 'br' ? decompress(packed.bytes, UNPACKING) : packed.bytes
+}
+
+/** Blocks its thread. */
+export function unpackBodySync(packed: PackedBody): Uint8Array {
+  return packed.codec === 'br' ? brotliDecompressSync(packed.bytes, UNPACKING) : packed.bytes
 }
