@@ -1,6 +1,6 @@
-import { getPriority, setPriority } from 'node:os'
 import { extractFromText, readResponse, rereadPage, surveyPage } from './operations.ts'
 import { readPager, submitForm } from './navigation.ts'
+import { lowerPriority } from './priority.ts'
 import { repairRule, suggestFromExamples } from './suggestions.ts'
 import { COMPARISONS } from '../../records/operations.ts'
 import { readSitemap } from '../sitemap/sitemap.ts'
@@ -21,13 +21,5 @@ const operations = {
 
 export type Operations = typeof operations
 
-// Reading can wait, while sockets, leases and the API should not. Only Linux gives a thread a priority of its own.
-if (process.platform === 'linux') {
-  try {
-    setPriority(Math.min(getPriority() + 7, 19))
-  } catch {
-    // A sandbox may forbid it, which only makes the other threads less responsive.
-  }
-}
-
+lowerPriority()
 serveCalls(operations)
