@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http'
 import type { Socket } from 'node:net'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { RequestError, type RequestErrorKind } from '../core/request-error.ts'
+import { DamagedBody } from '../core/store/bodies/deltas/chains.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { shortened } from '../core/words.ts'
 import { didYouMean } from './near-miss.ts'
@@ -45,6 +46,7 @@ function diagnose(error: Error & { statusCode?: number }, request: FastifyReques
   if (error.statusCode !== undefined && error.statusCode < 500) return [error.statusCode, error.message]
   if (isOutage(error)) return [503, 'The database is unreachable. Try again shortly.']
   request.log.error({ err: error, route: request.routeOptions.url }, 'A call failed')
+  if (error instanceof DamagedBody) return [500, error.message]
   return [500, `The service failed on this call. Its log has the cause, under reqId ${request.id}.`]
 }
 

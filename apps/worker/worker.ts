@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { repeat } from '../core/repeat.ts'
 import { finishLargeJobs, stopOverdueJobs } from '../core/store/jobs/job-control.ts'
 import { alertOverdueSchedules } from '../core/store/alerts/overdue.ts'
+import { storePendingDeltas } from '../core/store/bodies/deltas/pending.ts'
 import { expireAllLeases } from '../core/store/hosts/leases.ts'
 import { isOutage } from '../core/store/db/outage.ts'
 import { writeLongLists } from '../core/store/jobs/long-lists.ts'
@@ -88,6 +89,7 @@ export async function startWorker(crawler: Crawler, tickMs: number = 1000): Prom
     every('unwatch', 5 * tickMs, () => unwatchAllDroppedUrls(store)),
     every('reextract', tickMs, () => reextract(crawler, signal)),
     every('purge', 5 * tickMs, () => purgeDeletedJobs(store, settings, signal)),
+    every('deltas', 5 * tickMs, () => storePendingDeltas(store, signal)),
     every('index', 5 * tickMs, () => indexValues(store.database, signal)),
     retainDays !== undefined && every('retention', HOUR_MS, () => applyRetention(store, retainDays, signal)),
     retainHistoryDays !== undefined &&

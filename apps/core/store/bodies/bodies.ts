@@ -2,11 +2,12 @@ import type { NewSnapshot } from '../../jobs/task-commit.ts'
 import { unpackBody } from '../../reading/packing.ts'
 import type { PackedBody } from '../../reading/reading.ts'
 import { asBuffer } from '../../text.ts'
-import type { Sql } from '../db/database.ts'
+import type { Database, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
-import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
+import { inKeyOrder, patient, timestamp, toJson } from '../db/rows.ts'
+import { readDelta } from './deltas/chains.ts'
 
-// Bodies are stored once for each content hash. Only this file writes them or reads their bytes.
+// Bodies are stored once for each content hash. Only this file and deltas/ write them or read their bytes.
 
 type Hashed = Pick<Row<'Body'>, 'hash'>
 
@@ -17,11 +18,15 @@ export function isBodyStored(hash: string): string {
 
 /** For a reading thread, which unpacks it. Null if it is not stored. */
 export async function loadPackedBody(sql: Sql, hash: string): Promise<PackedBody | null> {
-  const { rows } = await sql.query<Pick<Row<'Body'>, 'codec' | 'bytes'>>(
-    'SELECT codec, bytes FROM bodies WHERE hash = $1',
+  const { rows } = await sql.query<Pick<Row<'Body'>, 'codec' | 'bytes' | 'size'>>(
+    'SELECT codec, bytes, size FROM bodies WHERE hash = $1',
     [hash],
   )
-  return rows[0] ?? null
+  if (!rows[0]) return null
+  const { codec, bytes, size } = rows[0]
+  if (bytes.length > 0 || size === 0) return { codec, bytes }
+  const rebuilt = await readDelta(sql, hash, size)
+  return rebuilt && { codec: 'identity', bytes: rebuilt }
 }
 
 async function sizeOfBody(sql: Sql, hashQuery: string, values: unknown[]): Promise<number | null> {
@@ -47,6 +52,15 @@ export function bodySizeSeen(sql: Sql, urlKey: string, variant: string, at: numb
 export async function loadBody(sql: Sql, hash: string): Promise<Buffer | null> {
   const packed = await loadPackedBody(sql, hash)
   return packed && asBuffer(await unpackBody(packed))
+}
+
+/** What all bodies take as they are stored, without the database's own overhead. It reads both tables through. */
+export async function storedBodyBytes({ pool }: Database): Promise<number> {
+  const sum = (table: string): string => `(SELECT coalesce(sum(octet_length(bytes)), 0) FROM ${table})`
+  const { rows } = await pool.query<{ bytes: number }>(
+    patient(`SELECT (${sum('bodies')} + ${sum('deltas')})::float8 AS bytes`),
+  )
+  return rows[0]!.bytes
 }
 
 /** Of these bodies, the ones that are stored. They stay so until the transaction ends. */
@@ -91,9 +105,19 @@ export async function lockBodiesForDeletion(sql: Sql, snapshotIds: string[]): Pr
   return rows.map((row) => row.hash)
 }
 
+/** SQL for whether a snapshot has the body with this hash. */
+export function isBodyUsed(hash: string): string {
+  return `(SELECT true FROM snapshots WHERE body_hash = ${hash} LIMIT 1) IS NOT NULL`
+}
+
+/** The bodies must be locked. One that is a base is only noted, for `removeRetiredBases`. */
 export async function deleteUnusedBodies(sql: Sql, hashes: string[]): Promise<void> {
   await sql.query(
-    'DELETE FROM bodies b WHERE hash = ANY($1) AND (SELECT true FROM snapshots WHERE body_hash = b.hash LIMIT 1) IS NULL',
+    `WITH unused AS (
+       SELECT h AS hash, (SELECT true FROM deltas WHERE base_hash = h LIMIT 1) IS NOT NULL AS is_base
+       FROM unnest($1::text[]) h WHERE NOT ${isBodyUsed('h')}
+     ), noted AS (INSERT INTO retired_bases (hash) SELECT hash FROM unused WHERE is_base ON CONFLICT DO NOTHING)
+     DELETE FROM bodies WHERE hash = ANY(ARRAY(SELECT hash FROM unused WHERE NOT is_base))`,
     [hashes],
   )
 }

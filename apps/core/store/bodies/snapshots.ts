@@ -20,7 +20,10 @@ export async function lockSnapshots(sql: Sql, ids: string[]): Promise<Set<string
 
 type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string; address: string | null }
 
-/** Extends each URL's latest version where the body is the same, and starts a new one where it is not. */
+/**
+ * Extends each URL's latest version where the body is the same, and starts a new one where it is not. It leaves a
+ * note for the background task where an earlier body may now become a delta, or where the body is one itself.
+ */
 export async function saveSnapshots(
   sql: Sql,
   seen: { snapshot: NewSnapshot; at: number; mayStandIn: boolean }[],
@@ -36,7 +39,7 @@ export async function saveSnapshots(
     [toJson(keyed.map(({ key, snapshot }) => ({ key, variant: snapshot.variant })))],
   )
   const latest = new Map<string, Version>(rows.map((row) => [row.key + row.variant, row]))
-  const writes = new Map<string, Version & { firstAt: number }>()
+  const writes = new Map<string, Version & { firstAt: number; replaces: boolean }>()
   for (const { snapshot, at, key, mayStandIn } of keyed) {
     const { request, variant, facts, lastAnswer } = snapshot
     const { url } = request
@@ -46,6 +49,7 @@ export async function saveSnapshots(
     const id = isSame ? known.id : uuid()
     const { hash, originalHash, charset, headers, redaction } = facts
     const firstAt = writes.get(id)?.firstAt ?? at
+    const replaces = writes.get(id)?.replaces ?? (known !== undefined && known.hash !== hash)
     const row = {
       id,
       url,
@@ -61,19 +65,26 @@ export async function saveSnapshots(
       lastAnswer: mayStandIn ? lastAnswer : null,
       firstAt,
       at,
+      replaces,
     }
     latest.set(key + variant, row)
     writes.set(id, row)
     ids.set(snapshot, id)
   }
   await sql.query(
-    `INSERT INTO snapshots (id, url, url_key, address_key, host, variant, body_hash, charset, headers, redaction,
+    `WITH seen AS (
+       SELECT * FROM json_to_recordset($1) AS s(id uuid, url text, key uuid, address uuid, host text, variant uuid,
+         hash text, charset text, headers json, redaction int, "originalHash" text, "lastAnswer" json,
+         "firstAt" float8, at float8, replaces bool)
+     ), noted AS (
+       INSERT INTO pending_deltas (snapshot_id)
+       SELECT id FROM seen WHERE replaces OR (SELECT true FROM deltas WHERE hash = seen.hash) ON CONFLICT DO NOTHING
+     )
+     INSERT INTO snapshots (id, url, url_key, address_key, host, variant, body_hash, charset, headers, redaction,
                             original_sha256, last_answer, first_seen_at, last_seen_at)
      SELECT id, url, key, address, host, variant, hash, charset, headers, redaction, "originalHash", "lastAnswer",
             ${timestamp('"firstAt"')}, ${timestamp('at')}
-     FROM json_to_recordset($1) AS s(id uuid, url text, key uuid, address uuid, host text, variant uuid, hash text,
-                                     charset text, headers json, redaction int, "originalHash" text, "lastAnswer" json,
-                                     "firstAt" float8, at float8)
+     FROM seen
      ON CONFLICT (id) DO UPDATE
      SET last_seen_at = greatest(snapshots.last_seen_at, excluded.last_seen_at), last_answer = excluded.last_answer,
          original_sha256 = coalesce(snapshots.original_sha256, excluded.original_sha256)`,
@@ -114,6 +125,7 @@ export async function loadPageSeen(
 /**
  * Deletes snapshots, and the bodies that only they used. Call it in a transaction. A commit locks the body
  * of every snapshot that it writes or extends, so once the bodies are locked, `condition` sees all uses.
+ * Call `removeRetiredBases` after the transaction, for the bodies that deltas still need.
  */
 export async function deleteSnapshots(sql: Sql, ids: string[], condition: string = 'true'): Promise<void> {
   if (ids.length === 0) return

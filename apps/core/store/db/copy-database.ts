@@ -1,6 +1,7 @@
-import type { Pool, PoolClient, QueryConfig } from 'pg'
+import type { Pool, PoolClient } from 'pg'
 import { RequestError } from '../../request-error.ts'
 import { migrate, readMigrations, type Migration } from './migrate.ts'
+import { patient } from './rows.ts'
 import { inTransaction } from './transaction.ts'
 
 export interface CopiedTable {
@@ -43,11 +44,6 @@ const SOURCE_SETTINGS = `
 
 /** The target sits idle while the source is read. */
 const TARGET_SETTINGS = 'SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL statement_timeout = 0'
-
-/** Counting or writing much outlasts the usual limit on a query. */
-function patient(text: string, values?: unknown[]): QueryConfig & { query_timeout: number } {
-  return { text, values, query_timeout: 3_600_000 }
-}
 
 async function listTables(sql: Pool | PoolClient): Promise<Table[]> {
   return (await sql.query<Table>(LIST_TABLES)).rows

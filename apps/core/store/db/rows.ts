@@ -1,3 +1,5 @@
+import type { QueryConfig } from 'pg'
+
 /**
  * Many rows go to Postgres as one JSON parameter, and times travel as milliseconds since 1970:
  * a Date would drop the microseconds by which pauses are proved.
@@ -40,4 +42,9 @@ export const BY_INDEX_ONLY =
 /** Sorts by a text key, so that transactions which write the same rows take their locks in one order. */
 export function inKeyOrder<Row>(rows: Iterable<Row>, key: (row: Row) => string): Row[] {
   return [...rows].toSorted((a, b) => (key(a) < key(b) ? -1 : 1))
+}
+
+/** Counting or writing much outlasts the usual limit on a query. */
+export function patient(text: string, values?: unknown[]): QueryConfig & { query_timeout: number } {
+  return { text, values, query_timeout: 3_600_000 }
 }

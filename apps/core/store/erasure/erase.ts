@@ -1,5 +1,6 @@
 import { hostOf } from '../../host-name.ts'
 import { keyOf } from '../../keys.ts'
+import { removeRetiredBases } from '../bodies/deltas/retired-bases.ts'
 import { isAmong, type UrlSet } from '../by-url.ts'
 import type { Database } from '../db/database.ts'
 import type { Prisma } from '../db/generated/client.ts'
@@ -116,4 +117,6 @@ export async function erase(store: Store, set: UrlSet): Promise<void> {
     for (const targets of byHost(await ownTargets(database, sources))) await eraseContent(store, targets)
     await eraseReadFrom(database, sources)
   })
+  // All that are noted, since the URLs' versions that a purge has just deleted may be among them.
+  await removeRetiredBases(database)
 }

@@ -2,6 +2,7 @@ import { eachDespiteFailures } from '../../each-despite-failures.ts'
 import type { Settings } from '../../settings.ts'
 import type { Store } from '../store.ts'
 import type { Sql } from '../db/database.ts'
+import { removeRetiredBases } from '../bodies/deltas/retired-bases.ts'
 import { deleteSnapshots } from '../bodies/snapshots.ts'
 import { deleteWhere, inBatches } from './batches.ts'
 import { DAY_MS, expirePageVersions } from './expire-history.ts'
@@ -79,7 +80,11 @@ export async function purgeDeletedJobs(
     select: { id: true, expired: true },
   })
   await eachDespiteFailures(jobs, async (job) => {
-    await inBatches((take) => purgePages(store, job, retainHistoryDays, take), signal)
+    await inBatches(async (take) => {
+      const count = await purgePages(store, job, retainHistoryDays, take)
+      await removeRetiredBases(database, signal)
+      return count
+    }, signal)
     for (const table of [
       'deliveries',
       'job_sitemaps',
@@ -93,6 +98,8 @@ export async function purgeDeletedJobs(
     if (signal?.aborted) return
     await replaceJobRow(database, job.id)
   })
+  // An erasure that was cut short may have left some.
+  await removeRetiredBases(database, signal)
 }
 
 /**

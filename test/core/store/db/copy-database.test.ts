@@ -1,9 +1,12 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { loadBody } from '../../../../apps/core/store/bodies/bodies.ts'
+import { compactAllVersions } from '../../../../apps/core/store/bodies/deltas/versions.ts'
 import { copyDatabase } from '../../../../apps/core/store/db/copy-database.ts'
 import { migrate } from '../../../../apps/core/store/db/migrate.ts'
 import { connectToPostgres } from '../../../../apps/core/store/db/postgres.ts'
 import { openTestDatabase, silentLog } from '../../../support/database.ts'
 import { hasPostgres, startPostgres } from '../../../support/servers.ts'
+import { pageOf, storeVersion } from '../../../support/versions.ts'
 
 /** Tables that no code knows of, named so that the child sorts before its parent. */
 const LATER_TABLES = `
@@ -31,12 +34,16 @@ async function contents(pool) {
 describe.skipIf(!hasPostgres)('copying the embedded database', () => {
   let postgres
   let source
+  const versions: { hash: string; bytes: Buffer }[] = []
   let databases = 0
 
   beforeAll(async () => {
     postgres = await startPostgres()
     source = await openTestDatabase()
     await source.pool.query(`${LATER_TABLES}; ${ROWS}`)
+    for (const day of ['Monday', 'Tuesday', 'Wednesday'])
+      versions.push(await storeVersion(source, 'http://shop.example/', pageOf('shop', day)))
+    await compactAllVersions(source)
   })
   afterAll(() => Promise.all([postgres.close(), source.close()]))
 
@@ -59,7 +66,10 @@ describe.skipIf(!hasPostgres)('copying the embedded database', () => {
 
   test('keeps every table, value and sequence, and refuses to do it twice', async () => {
     const target = await migratedDatabase()
-    expect(await copyDatabase(source.pool, target)).toContainEqual({ name: 'a_child', rows: 4503 })
+    const copied = await copyDatabase(source.pool, target)
+    expect(copied).toContainEqual({ name: 'a_child', rows: 4503 })
+    expect(copied).toContainEqual({ name: 'deltas', rows: 2 })
+    for (const { hash, bytes } of versions) expect(await loadBody(target, hash)).toEqual(bytes)
     expect(await contents(target)).toEqual(await contents(source.pool))
     expect((await target.query('INSERT INTO a_child DEFAULT VALUES RETURNING id')).rows).toEqual([
       { id: 4504 },
