@@ -77,5 +77,6 @@ Example:
   DATABASE_URL=postgres://treadlight@db.example/treadlight treadlight move-to-postgres`
 
 export const COMPACT_HELP = `
-Stop the service first. It needs free space of twice the size of TREADLIGHT_DATA_DIR.
-Afterwards the folder's files hold no deleted or erased text.`
+It can be interrupted and run again. With DATABASE_URL, the service may keep running.
+Without it, stop the service first. It then needs free space of twice the size of
+TREADLIGHT_DATA_DIR, and afterwards the folder's files hold no deleted or erased text.`

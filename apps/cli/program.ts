@@ -166,7 +166,7 @@ function addOperations(program: Command): void {
     .action(action(async () => (await import('./commands/move-to-postgres.ts')).moveToPostgres))
   program
     .command('compact')
-    .description('Rewrite the embedded database, without what was deleted.')
+    .description('Store earlier versions as deltas, and rewrite the embedded database.')
     .addHelpText('after', COMPACT_HELP)
     .action(action(async () => (await import('./commands/compact.ts')).compact))
 }

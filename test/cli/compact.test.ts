@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { loadBody } from '../../apps/core/store/bodies/bodies.ts'
 import { openDatabase } from '../../apps/core/store/db/open.ts'
 import { silentLog } from '../support/database.ts'
+import { noise, storeVersion } from '../support/versions.ts'
 import { scratchFolder, treadlight } from './command.ts'
 
 function filesWith(text: string, folder: string) {
@@ -26,6 +28,9 @@ test('compact leaves deleted text in no file, and keeps the rest', { timeout: 18
     DELETE FROM bodies;
     INSERT INTO jobs (id, series, spec, created_at, deleted_at)
     VALUES (gen_random_uuid(), 'Quillfeather', '{}', now(), now())`)
+  const page = (day: number) => Buffer.concat([noise(day, 10), noise('page', 200_000)])
+  const first = await storeVersion(before, 'http://shop.example/', page(1))
+  await storeVersion(before, 'http://shop.example/', page(2))
   expect(await treadlight(['compact'], env)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('Stop the service'),
@@ -33,10 +38,14 @@ test('compact leaves deleted text in no file, and keeps the rest', { timeout: 18
   await before.close()
   expect(filesWith('Quillfeather', dataDir).length).toBeGreaterThanOrEqual(5)
 
-  expect(await treadlight(['compact'], env)).toMatchObject({ code: 0 })
+  expect(await treadlight(['compact'], env)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Bodies took 0.4 MB, and now take 0.2 MB: 0.2 MB saved.'),
+  })
   expect(filesWith('Quillfeather', dataDir)).toEqual([])
   expect(readdirSync(dataDir)).toEqual(['lock', 'postgres'])
   const after = await open()
-  const { rows } = await after.query('SELECT host FROM hosts').finally(() => after.close())
-  expect(rows).toEqual([{ host: 'kept' }])
+  onTestFinished(() => after.close())
+  expect((await after.query('SELECT host FROM hosts')).rows).toEqual([{ host: 'kept' }])
+  expect((await loadBody(after, first.hash))?.equals(first.bytes)).toBe(true)
 })

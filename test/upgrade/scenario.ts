@@ -3,6 +3,7 @@ import { connect, createServer, type AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
 import { until, type TestService } from '../support/service.ts'
 import { html, linksTo, openSite, redirect, status, text, wallPage, withEtag } from '../support/site.ts'
+import { noise } from '../support/versions.ts'
 
 export const WATCH = {
   name: 'prices',
@@ -10,6 +11,9 @@ export const WATCH = {
   follow: true,
   extract: { include: ['/kettle', '/mug'], fields: { name: 'h1', price: { css: '.price', type: 'number' } } },
 }
+
+/** Makes a page large enough for its earlier version to be stored as a delta. */
+const TEMPLATE = `<!-- ${noise('template', 1500).toString('base64')} -->`
 
 /**
  * Every host of the scenario, and a proxy that leads to them. Saved URLs cannot name a port, since it differs from run to run.
@@ -21,7 +25,7 @@ export async function openWeb(prices: { kettle: number }, now: () => number) {
     {
       '/robots.txt': text('User-agent: *\nDisallow: /basket\n'),
       '/': (hit) => withEtag(hit, linksTo('/kettle', '/mug', '/basket', '/withdrawn')),
-      '/kettle': (hit) => withEtag(hit, product('Théière', prices.kettle)),
+      '/kettle': (hit) => withEtag(hit, product('Théière', prices.kettle) + TEMPLATE),
       '/mug': (hit) => withEtag(hit, product('Mug', 6)),
       '/wall': wallPage,
       '/search': ({ method, headers, body }) => {
@@ -94,6 +98,8 @@ export async function fillDatabase(service: TestService, prices: { kettle: numbe
       (await service.store.database.pool.query('SELECT FROM hosts WHERE lease_until IS NOT NULL'))
         .rowCount === 0,
   )
+
+  await until(() => service.store.database.prisma.delta.count())
 
   const kettle = `url=${encodeURIComponent('http://shop.example/kettle')}`
   const snapshots = await service.list(`/snapshots?${kettle}`)

@@ -1,20 +1,52 @@
+import { hash } from 'node:crypto'
 import { expect, onTestFinished, test } from 'vitest'
 import { hostOf } from '../../apps/core/host-name.ts'
 import { keyOf } from '../../apps/core/keys.ts'
+import { packBody } from '../../apps/core/reading/packing.ts'
+import { loadBody } from '../../apps/core/store/bodies/bodies.ts'
+import { compactAllVersions } from '../../apps/core/store/bodies/deltas/versions.ts'
 import { skippingClock } from '../support/clock.ts'
 import { startTestService, until } from '../support/service.ts'
 import { openSite, status } from '../support/site.ts'
 import { tablesHolding } from '../support/tables.ts'
+import { pageOf } from '../support/versions.ts'
 import { openUpgraded, saveFormat, savedFormats } from './saved-format.ts'
 import { fillDatabase, openWeb } from './scenario.ts'
+
+/** The saved bodies are too small for deltas, so each format gets larger ones, in the columns that all formats have. */
+const LARGER = ['Monday', 'Tuesday', 'Wednesday'].map((day) => pageOf('archive', day))
+
+async function addLargerVersions(sql) {
+  for (const [day, page] of LARGER.entries()) {
+    const { codec, bytes } = packBody(page)
+    await sql.query(
+      `WITH body AS (INSERT INTO bodies (hash, codec, size, bytes) VALUES ($1, $2, $3, $4))
+       INSERT INTO snapshots (id, url, url_key, host, variant, body_hash, headers, first_seen_at, last_seen_at)
+       VALUES (gen_random_uuid(), 'http://archive.example/', $5, 'archive.example', $5, $1, '{}', $6, $6)`,
+      [
+        hash('sha256', page),
+        codec,
+        page.length,
+        Buffer.from(bytes),
+        keyOf('http://archive.example/'),
+        new Date(day),
+      ],
+    )
+  }
+}
 
 test.for(savedFormats())(
   'a database in the format $migration opens whole, and its work goes on',
   async (saved) => {
     const clock = skippingClock(saved.savedAt)
     const { site, env } = await openWeb({ kettle: 35 }, clock.now)
-    const service = await startTestService(env, { clock, openDatabase: () => openUpgraded(saved) })
+    const database = await openUpgraded(saved, addLargerVersions)
+    const service = await startTestService(env, { clock, openDatabase: async () => database })
     onTestFinished(() => service.stop())
+
+    await compactAllVersions(database)
+    expect(await database.prisma.delta.count()).toBe(2 + (saved.tables.deltas?.length ?? 0))
+    for (const page of LARGER) expect(await loadBody(database, hash('sha256', page))).toEqual(page)
 
     // Answers may gain fields.
     for (const [path, body] of Object.entries(saved.answers))
@@ -158,5 +190,6 @@ if (import.meta.env.MODE === 'save') {
     onTestFinished(() => service.stop())
     await saveFormat(service, await fillDatabase(service, prices, site))
     expect(savedFormats().at(-1)?.tables.jobs).toHaveLength(5)
+    expect(savedFormats().at(-1)?.tables.deltas).toHaveLength(1)
   })
 }
