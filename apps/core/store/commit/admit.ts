@@ -2,31 +2,16 @@ import { hostOf } from '../../host-name.ts'
 import { inSlices } from '../../jobs/in-slices.ts'
 import { requestKey, URLS_AT_ONCE, type RequestState } from '../../jobs/request.ts'
 import { requestOfRow } from '../../jobs/start-request.ts'
-import { effectsOf, type FoundUrl, type TaskCommit } from '../../jobs/task-commit.ts'
-import { sitemapTask, urgentRank } from '../../jobs/task.ts'
+import { effectsOf, type TaskCommit } from '../../jobs/task-commit.ts'
+import { sitemapTask } from '../../jobs/task.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
 import { earlierJobs } from '../jobs/earlier-jobs.ts'
-import {
-  countersAt,
-  addPage,
-  addTask,
-  count,
-  countWaitingPage,
-  hasRoom,
-  newPage,
-  type JobUpdate,
-  type NewPage,
-} from './job-update.ts'
+import type { JobFacts } from './accept.ts'
+import { countersAt, addTask, count, countWaitingPage, hasRoom, type JobUpdate } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
 import { insertNewWork } from './save-jobs.ts'
-
-/** A commit whose result counts, with its job's update. */
-export interface Accepted {
-  commit: TaskCommit
-  update: JobUpdate
-}
 
 /** The host whose turn will go on after the commit, and so need not be marked as due. */
 export function ownHostOf(commit: TaskCommit): string | null {
@@ -36,7 +21,7 @@ export function ownHostOf(commit: TaskCommit): string | null {
 /** Of these keys, those that the job has a page for, with its label. A retry also skips what the jobs before it fetched. */
 export async function knownPages(
   sql: Sql,
-  { job }: JobUpdate,
+  job: JobFacts,
   keys: string[],
   withEarlierJobs: boolean = job.kind === 'retry',
 ): Promise<Map<string, string | null>> {
@@ -52,72 +37,6 @@ export async function knownPages(
   return new Map(rows.map(({ key, label }) => [key, label]))
 }
 
-interface Found {
-  page: NewPage
-  row: FoundUrl['row']
-  ownHost: string | null
-}
-
-async function foundIn(commits: TaskCommit[]): Promise<Found[]> {
-  const links = commits.flatMap((commit) =>
-    effectsOf([commit], 'add_pages').flatMap(({ urls, state }) =>
-      urls.map((link) => ({ link, state, commit })),
-    ),
-  )
-  const seen = new Set<string>()
-  return inSlices(links, URLS_AT_ONCE, (slice) =>
-    slice.flatMap(({ link: { url, closed, carried, row, growth, sentUrl }, state, commit }): Found[] => {
-      if (seen.has(row?.pageKey ?? url)) return []
-      seen.add(row?.pageKey ?? url)
-      const own =
-        carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
-      // A search's links are followed while it is still the session's search, and a row's while that row is open.
-      const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
-      const page = {
-        ...newPage({ url, state: { ...own, growth, sentUrl } }),
-        reason: closed ?? undefined,
-        rank,
-      }
-      return [{ page, row, ownHost: ownHostOf(commit) }]
-    }),
-  )
-}
-
-/**
- * A link such as `/case?row=0` leads to another thing on each page of results. So where the job has its URL from a row
- * with other text, it is a page of its own.
- */
-function asOwnPage({ page, row }: Found, known: Map<string, string | null>): NewPage {
-  const label = known.get(page.urlKey)
-  if (!row || !label || label === row.label) return page
-  return { ...page, urlKey: row.pageKey, state: { ...page.state, pageKey: row.pageKey } }
-}
-
-/** Gives found URLs their rows, in the order found, until the caps are reached. */
-export async function admitPages(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
-  const found = await foundIn(commits)
-  if (found.length === 0) return
-  const keys = found.flatMap(({ page, row }) => (row ? [page.urlKey, row.pageKey] : page.urlKey))
-  // A retry opens a search's rows again, since what failed may lie beyond one.
-  const known = await knownPages(
-    sql,
-    update,
-    keys,
-    update.job.kind === 'retry' && !found.some(({ row }) => row),
-  )
-  const fresh = found.flatMap((one) => {
-    const page = asOwnPage(one, known)
-    if (known.has(page.urlKey)) return []
-    known.set(page.urlKey, one.row?.label ?? null)
-    return { ...one, page }
-  })
-  await loadHostCounters(sql, [[update, fresh.map(({ page }) => page.host)]])
-  for (const { page, ownHost } of fresh) {
-    if (hasRoom(update, page.host)) addPage(update, page, ownHost)
-    else if (!page.reason) countersAt(update, page.host).capped = true
-  }
-}
-
 /** Notes the hosts where maxDepth left out a page, since records may stand on it. */
 export async function noteDepthCuts(sql: Sql, update: JobUpdate, commits: TaskCommit[]): Promise<void> {
   for (const commit of commits) {
@@ -127,7 +46,7 @@ export async function noteDepthCuts(sql: Sql, update: JobUpdate, commits: TaskCo
     if (findings.isTooDeep) continue
     await insertNewWork(sql, [update])
     const keys = await inSlices(cut, URLS_AT_ONCE, (urls) => urls.map((url) => requestKey({ url })))
-    const known = await knownPages(sql, update, keys)
+    const known = await knownPages(sql, update.job, keys)
     if (keys.some((key) => !known.has(key))) findings.isTooDeep = true
   }
 }
@@ -181,9 +100,14 @@ export async function withoutEarlierSitemaps(
 }
 
 /** Adds the commits' follow-up tasks, but never a second one for a site file that the job is waiting for. */
-export async function admitTasks(sql: Sql, accepted: Accepted[]): Promise<void> {
-  const added = accepted.flatMap((one) =>
-    effectsOf([one.commit], 'add_task').map(({ task }) => ({ ...one, task })),
+export async function admitTasks(
+  sql: Sql,
+  jobs: { update: JobUpdate; commits: TaskCommit[] }[],
+): Promise<void> {
+  const added = jobs.flatMap(({ update, commits }) =>
+    commits.flatMap((commit) =>
+      effectsOf([commit], 'add_task').map(({ task }) => ({ commit, update, task })),
+    ),
   )
   const files = added.flatMap(({ task }) => task.file ?? [])
   const underWay = new Set<string>()

@@ -4,10 +4,11 @@ import { NO_HOST } from '../../jobs/task.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
 import { epochMs, toJson } from '../db/rows.ts'
+import { takeGates } from './job-gates.ts'
 import { startUpdate, type HostCounters, type LockedJob, type JobUpdate } from './job-update.ts'
 
-/** Locks the jobs in id order, which keeps commits, cancels and one another from deadlocking. */
-export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
+/** Locks the jobs' rows, in id order. The caller has their gates, or has just made the jobs. */
+export async function lockJobRows(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
   if (ids.length === 0) return new Map()
   const { rows } = await sql.query<LockedJob>(
     `SELECT id, name, series, kind, schedule_id AS "scheduleId", status, reason, spec, health, reserves, records,
@@ -26,6 +27,12 @@ export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, Job
       startUpdate({ ...job, health: completeTallies(job.health, fieldNamesOf(job.spec)) }),
     ]),
   )
+}
+
+/** Waits for the jobs' commits under way, and keeps new ones out until the transaction ends. */
+export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
+  await sql.query(takeGates(ids))
+  return lockJobRows(sql, ids)
 }
 
 export async function lockJob(sql: Sql, id: string): Promise<JobUpdate> {

@@ -1,9 +1,8 @@
 import { hostOf } from '../../host-name.ts'
-import { addTallies } from '../../jobs/health.ts'
 import type { PageWarning } from '../../jobs/outcomes.ts'
 import { pageOf, requestKey } from '../../jobs/request.ts'
 import { endsPage, type Finding, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
-import { wasRequested, type Task } from '../../jobs/task.ts'
+import type { Task } from '../../jobs/task.ts'
 import { outdateSnapshots } from '../bodies/recent-snapshots.ts'
 import { saveSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
@@ -12,12 +11,10 @@ import { withEarlierJobs } from '../jobs/earlier-jobs.ts'
 import { savePageVersions } from '../records/baselines.ts'
 import { saveRecordWrites } from '../records/save-records.ts'
 import { saveSeriesPages } from '../records/series-pages.ts'
-import type { Accepted } from './admit.ts'
-import { countersAt, announce, count, countRecords, noteReason, type JobUpdate } from './job-update.ts'
-import { noteBrokenListing } from './listings.ts'
+import type { Accepted, JobFacts } from './accept.ts'
 
-interface EndedPage {
-  update: JobUpdate
+export interface EndedPage {
+  job: JobFacts
   task: Task
   ending: PageEnding
   finding: Finding | undefined
@@ -38,71 +35,18 @@ function snapshotIdOf({ ending }: EndedPage, snapshotIds: SnapshotIds): string |
   return snapshot && (snapshot.id ?? snapshotIds.get(snapshot) ?? null)
 }
 
-function isWhole({ warnings }: { warnings: PageWarning[] }): boolean {
+export function isWhole({ warnings }: { warnings: PageWarning[] }): boolean {
   return !warnings.some(({ code }) => MAY_HIDE_RECORDS.includes(code))
 }
 
 /** When the site sent what the page was read from. */
-function fetchTimeOf({ ending, at }: EndedPage): number {
+export function fetchTimeOf({ ending, at }: EndedPage): number {
   return (ending.kind === 'fetched' && ending.storedAt) || at
-}
-
-function countEnding({ update, task, ending, url, wasPaged }: EndedPage): void {
-  const host = hostOf(url)
-  count(update, host, 'pending', -1)
-  if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
-    count(update, host, 'fetched', 1)
-    const { job } = update
-    if (ending.kind === 'reextracted') job.health = addTallies(job.health, ending.tallies)
-    if (!isWhole(ending)) countersAt(update, host).findings.isNotWhole = true
-    return
-  }
-  count(update, host, ending.kind, 1)
-  const { reason } = ending
-  const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
-  noteReason(update, isWall ? hostOf(task.url) : host, reason)
-  if (ending.kind === 'failed' && !isWall) countersAt(update, host).trouble = reason
-  if (!wasPaged) noteBrokenListing(update, task, ending)
-  if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
-    count(update, host, 'admitted', -1)
-}
-
-function countFinding({ update, ending, finding, url }: EndedPage): void {
-  if (!finding) return
-  const { job } = update
-  const { change, tallies, writes, warnings } = finding
-  const { findings } = countersAt(update, hostOf(url))
-  if (change) job[change]++
-  if (change !== 'gone' && finding.version?.basis.links === 'hidden') findings.isNofollow = true
-  if (warnings.some(({ code }) => code !== 'not_compared')) findings.unsure = (findings.unsure ?? 0) + 1
-  if (!tallies || ending.kind !== 'fetched') return
-  if (ending.warnings.some(({ code }) => code === 'unsure_value' || code === 'cut_value'))
-    findings.unsureValues = (findings.unsureValues ?? 0) + 1
-  job.health = addTallies(job.health, tallies)
-  findings.fields = addTallies(findings.fields ?? {}, tallies)
-  const seen = ending.records?.length ?? 0
-  const changes = writes?.changes[job.id] ?? {}
-  countRecords(update, { seen, ...changes })
-  findings.seen = (findings.seen ?? 0) + seen
-  findings.arrived = (findings.arrived ?? 0) + (changes.new ?? 0) + (changes.back ?? 0)
-}
-
-function announceChange(page: EndedPage): void {
-  const { update, task, ending, finding, url } = page
-  if (!finding?.isNews) return
-  const records = (ending.kind === 'fetched' && ending.records) || []
-  const { change, diff } = finding
-  const warnings = [...finding.warnings, ...(ending.kind === 'fetched' ? ending.warnings : [])]
-  const fetchedAt = new Date(Math.round(fetchTimeOf(page))).toISOString()
-  const { lineage, paging } = task.state
-  const place = { url, finalUrl: task.url, inputs: lineage?.inputs, pageNumber: paging?.pageNumber }
-  const data = { ...place, change, diff, records, warnings, fetchedAt }
-  announce(update, 'page.changed', data, task.pageId)
 }
 
 /** The job whose page has the meta. A retry may lack the start entry that a found listing takes its meta from. */
 async function jobWithMeta(sql: Sql, page: EndedPage): Promise<string> {
-  const { job } = page.update
+  const { job } = page
   const metaKey = page.finding?.page?.metaKey
   if (job.kind !== 'retry' || !metaKey || metaKey === requestKey(page)) return job.id
   const { rows } = await sql.query<{ id: string }>(
@@ -118,7 +62,7 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
   const metaJobs = new Map<EndedPage, string>()
   for (const page of pages) metaJobs.set(page, await jobWithMeta(sql, page))
   const found = pages.flatMap((page) => {
-    const { finding, url, pageKey, at, update } = page
+    const { finding, url, pageKey, at, job } = page
     if (!finding) return []
     const { id: seriesHostId, series } = finding.seriesHost
     const snapshotId = snapshotIdOf(page, snapshotIds)
@@ -131,9 +75,9 @@ async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotI
       urlKey: requestKey(page),
       at,
       snapshotId,
-      jobId: update.job.id,
+      jobId: job.id,
       metaJobId: metaJobs.get(page) ?? null,
-      isScheduled: update.job.scheduleId !== null,
+      isScheduled: job.scheduleId !== null,
     }
   })
   await savePageVersions(
@@ -186,9 +130,9 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
   }
 }
 
-/** Writes the pages that the commits ended, with their snapshots, their records and their events. */
-export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
-  const pages = accepted.flatMap(({ commit, update }): EndedPage[] => {
+/** Writes the pages that the commits ended, with their snapshots and their records. */
+export async function savePages(sql: Sql, accepted: Accepted[]): Promise<EndedPage[]> {
+  const pages = accepted.flatMap(({ commit, job }): EndedPage[] => {
     const task = commit.consumes
     const ending = commit.effects.find(endsPage)
     if (!task || !ending) return []
@@ -196,13 +140,13 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     const { finding, at } = commit
     const finalUrl = task.url === url ? null : task.url
     const wasPaged = commit.effects.some(({ kind }) => kind === 'add_next_page' || kind === 'end_listing')
-    return [{ update, task, ending, finding, url, pageKey, finalUrl, wasPaged, at }]
+    return [{ job, task, ending, finding, url, pageKey, finalUrl, wasPaged, at }]
   })
   await outdateSnapshots(
     sql,
     accepted.map(({ commit }) => commit),
   )
-  if (pages.length === 0) return
+  if (pages.length === 0) return []
 
   const snapshotIds = await saveSnapshots(
     sql,
@@ -213,11 +157,6 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
     }),
   )
   await saveFindings(sql, pages, snapshotIds)
-  for (const page of pages) {
-    countEnding(page)
-    countFinding(page)
-    announceChange(page)
-  }
 
   // A re-extracted page keeps the status and time of the fetch that it was read from.
   await sql.query(
@@ -232,4 +171,5 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<void> {
      WHERE p.id = e.id`,
     [toJson(pages.map((page) => pageRow(page, snapshotIds)))],
   )
+  return pages
 }

@@ -9,6 +9,7 @@ import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
 import { ERASED_PATH, eraseEntries } from '../erasure/requests.ts'
 import { withoutErased } from '../erasure/under-way.ts'
 import { lockedHosts } from '../hosts/mark-due.ts'
+import type { Fence } from './accept.ts'
 
 type Entry = Omit<InMs<Row<'Request'>>, 'isRendered'>
 
@@ -115,17 +116,20 @@ export async function logRenderedPages(sql: Sql, counted: TaskCommit[]): Promise
   }
 }
 
-/** The end of a response counts whoever reports it. Only the lease's holder sets the host's memory and pause. */
-export async function saveHostStates(sql: Sql, commits: TaskCommit[]): Promise<void> {
+/**
+ * The end of a response counts whoever reports it. Only the lease's holder sets the host's memory and pause.
+ * Gives the fences of the hosts that were sent to.
+ */
+export async function saveHostStates(sql: Sql, commits: TaskCommit[]): Promise<Fence[]> {
   const states = commits.flatMap(({ sent, host, fence }) => {
     if (!sent) return []
     const { logEntry, memory, pause } = sent
     return { host, fence, endedAt: logEntry.startedAt + logEntry.durationMs, memory, ...pause }
   })
-  if (states.length === 0) return
+  if (states.length === 0) return []
   const isHolder = 'h.fence = s.fence'
   // One UPDATE changes a row only once, so it takes each host's latest response.
-  await sql.query(
+  const { rows } = await sql.query<Fence>(
     `WITH locked AS MATERIALIZED (${lockedHosts('host = ANY($1)')})
      UPDATE hosts h
      SET last_response_at = greatest(h.last_response_at, ${timestamp('s."endedAt"')}),
@@ -136,7 +140,9 @@ export async function saveHostStates(sql: Sql, commits: TaskCommit[]): Promise<v
      FROM (SELECT DISTINCT ON (host) *
            FROM json_to_recordset($2) AS r(host text, fence int, "endedAt" float8, memory json, ms float8, reason text)
            ORDER BY host, "endedAt" DESC) s
-     WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = s.host`,
+     WHERE h.host = ANY(ARRAY(SELECT host FROM locked)) AND h.host = s.host
+     RETURNING h.host, h.fence`,
     [states.map(({ host }) => host), toJson(states)],
   )
+  return rows
 }

@@ -5,25 +5,25 @@ import { keyOf } from '../../keys.ts'
 import type { Sql } from '../db/database.ts'
 import type { InMs, Row } from '../db/models.ts'
 import { inKeyOrder, timestamp, toJson } from '../db/rows.ts'
-import type { Accepted } from './admit.ts'
+import type { Accepted } from './accept.ts'
 
-function sourcesOf({ commit, update }: Accepted): InMs<Row<'PageSource'>>[] {
+function sourcesOf({ commit, job }: Accepted): InMs<Row<'PageSource'>>[] {
   const task = commit.consumes
   const [fetched] = effectsOf([commit], 'fetched')
   if (!task || !fetched || (sourceOf(task) === task.url && !task.state.paging)) return []
   const isRead = commit.finding?.version !== undefined
   if (!isRead && !fetched.snapshot && effectsOf([commit], 'save_cache_entry').length === 0) return []
-  const { series } = update.job
+  const { series } = job
   const page = pageOf(task)
   const keys = { key: pageVersionKey(series, page), pageKey: requestKey(page), urlKey: keyOf(page.url) }
   const final = { finalKey: keyOf(task.url), finalHost: hostOf(task.url), finalUrl: task.url }
   return [{ ...keys, series, host: hostOf(page.url), url: page.url, ...final, isRead, lastSeenAt: commit.at }]
 }
 
-function carriesOf({ commit, update }: Accepted): Row<'Carry'>[] {
+function carriesOf({ commit, job }: Accepted): Row<'Carry'>[] {
   const links = effectsOf([commit], 'add_pages').flatMap(({ urls }) => urls.filter(({ carried }) => carried))
   if (!commit.consumes || links.length === 0) return []
-  const { series } = update.job
+  const { series } = job
   const source = { sourceHost: hostOf(commit.consumes.url), sourceKey: keyOf(commit.consumes.url) }
   return links.map(({ url }) => ({ ...source, key: keyOf(series, url), series, url }))
 }

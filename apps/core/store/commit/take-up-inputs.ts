@@ -92,7 +92,7 @@ export async function takeUpInputs(sql: Sql, update: JobUpdate, origin: string):
   )
   const known = await knownPages(
     sql,
-    update,
+    job,
     pages.map(({ page }) => page.urlKey),
   )
   let isCapped = false

@@ -4,7 +4,7 @@ import { checkAlertChannels } from '../alerts/channels.ts'
 import { expectAlerts } from '../alerts/pending.ts'
 import { changeJob } from './change-job.ts'
 import { type JobUpdate } from '../commit/job-update.ts'
-import { lockJob } from '../commit/lock-jobs.ts'
+import { lockJob, lockJobRows } from '../commit/lock-jobs.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
 import { jsonValue } from '../db/rows.ts'
@@ -49,7 +49,7 @@ export async function insertJob(
   })
   if (origin.kind !== 'reextract') await noteSeries(db, series, spec)
   await expectAlerts(db, id, spec, origin.kind)
-  return lockJob(db, id)
+  return (await lockJobRows(db, [id])).get(id)!
 }
 
 export function createJob(

@@ -43,3 +43,14 @@ export async function lockSeriesHosts(sql: Sql, ids: string[]): Promise<LockedSe
   )
   return rows
 }
+
+/** The same without waiting. Null if another transaction has one of them. */
+export async function tryLockSeriesHosts(sql: Sql, ids: string[]): Promise<LockedSeriesHost[] | null> {
+  const { rows } = await sql.query<{ id: string | null }>(
+    `SELECT (SELECT id FROM series_hosts WHERE id = h.id FOR NO KEY UPDATE SKIP LOCKED)
+     FROM series_hosts h WHERE id = ANY($1)`,
+    [ids],
+  )
+  const free = rows.flatMap(({ id }) => id ?? [])
+  return free.length < rows.length ? null : lockSeriesHosts(sql, free)
+}

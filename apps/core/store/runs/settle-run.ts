@@ -5,7 +5,7 @@ import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-upda
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { timestamp, toJson } from '../db/rows.ts'
-import { lockSeriesHosts, type LockedSeriesHost } from '../records/series-hosts.ts'
+import { lockSeriesHosts, tryLockSeriesHosts, type LockedSeriesHost } from '../records/series-hosts.ts'
 import { findGaps, seriesHostIdOf } from './gaps.ts'
 import { dropPassedPages, markGone, noteLeftPages, type HeldBack } from './gone.ts'
 
@@ -143,10 +143,10 @@ export async function settleRun(sql: Sql, update: JobUpdate, now: number): Promi
   }
   const { hosts, isLast } = await nextHosts(sql, job)
   if (!update.isAlone && (hosts[0]?.size ?? 0) > ROWS_AT_ONCE) return false
-  const locked = await lockSeriesHosts(
-    sql,
-    hosts.map(({ host }) => seriesHostIdOf(job, host)),
-  )
+  const ids = hosts.map(({ host }) => seriesHostIdOf(job, host))
+  // A commit that has one of these may be waiting for a job's row that this transaction has.
+  const locked = await (update.isAlone ? lockSeriesHosts : tryLockSeriesHosts)(sql, ids)
+  if (!locked) return false
   const known = new Map(locked.map((seriesHost) => [seriesHost.host, seriesHost]))
   const both = hosts.flatMap((host) => (known.has(host.host) ? { ...host, ...known.get(host.host)! } : []))
   if (both.length > 0 && !(await settleHosts(sql, update, both, now))) return false
