@@ -8,6 +8,7 @@ import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
 import { earlierJobs } from '../jobs/earlier-jobs.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import type { JobFacts } from './accept.ts'
 import { countersAt, addTask, count, countWaitingPage, hasRoom, type JobUpdate } from './job-update.ts'
 import { loadHostCounters } from './lock-jobs.ts'
@@ -27,7 +28,7 @@ export async function knownPages(
 ): Promise<Map<string, string | null>> {
   const own = `
     SELECT url_key AS key, lineage->>'label' AS label FROM unnest($2::uuid[]) k,
-    LATERAL (SELECT url_key, lineage FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) p`
+    LATERAL (SELECT url_key, lineage FROM pages WHERE ${isPageByKey('$1', 'k')} LIMIT 1) p`
   const earlier = `
     SELECT url_key, lineage->>'label' FROM (${earlierJobs('$1')}) chain, unnest($2::uuid[]) k,
     LATERAL (SELECT url_key, lineage, outcome FROM pages WHERE job_id = chain.id AND url_key = k LIMIT 1) p

@@ -5,6 +5,7 @@ import { requestKey, URLS_AT_ONCE } from '../../jobs/request.ts'
 import { effectsOf, type TaskCommit } from '../../jobs/task-commit.ts'
 import type { Sql } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import { seriesHostIdOf } from '../runs/gaps.ts'
 import { hasLeftLinks, type JobUpdate } from './job-update.ts'
 
@@ -15,7 +16,7 @@ const INSERT = `
     SELECT *, row_number() OVER (PARTITION BY reason) AS nth
     FROM json_to_recordset($2) AS l(key uuid, url text, host text, reason text, "pageId" bigint, "seriesHostId" uuid)
     WHERE (SELECT true FROM left_links WHERE job_id = $1 AND url_key = l.key) IS NULL
-      AND (SELECT true FROM pages WHERE job_id = $1 AND url_key = l.key) IS NULL
+      AND (SELECT true FROM pages WHERE ${isPageByKey('$1', 'l.key')}) IS NULL
   ) l
   WHERE nth + coalesce(($3::json->>reason)::int, 0) <= ${MOST_LEFT_LINKS}
      OR (SELECT true FROM series_pages WHERE series_host_id = l."seriesHostId" AND url_key = l.key)

@@ -6,6 +6,7 @@ import { urgentRank, type Task } from '../../jobs/task.ts'
 import { figure } from '../../words.ts'
 import type { Sql } from '../db/database.ts'
 import { toJson } from '../db/rows.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import { seriesHostIdOf } from '../runs/gaps.ts'
 import { ownHostOf } from './admit.ts'
 import {
@@ -75,7 +76,7 @@ async function endListing(sql: Sql, update: JobUpdate, listing: ListingEnd): Pro
   const { url, entry, lastPage, end, total, hasKey } = listing
   const repeats = total !== null && hasKey && lastPage > 1 ? await countRepeats(sql, update, listing) : 0
   const shortfall = shortfallOf(listing, repeats)
-  await sql.query('UPDATE pages SET paging_end = $3 WHERE job_id = $1 AND url_key = $2', [
+  await sql.query(`UPDATE pages SET paging_end = $3 WHERE ${isPageByKey('$1', '$2')}`, [
     update.job.id,
     listingPageKey(entry, lastPage),
     toJson(shortfall && isWhole(end) ? { ...end, isShort: true } : end),

@@ -7,6 +7,7 @@ import { figure } from '../../words.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { toJson } from '../db/rows.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import { knownPages } from './admit.ts'
 import {
   addPage,
@@ -60,7 +61,7 @@ async function setApartFromLinks(sql: Sql, { job }: JobUpdate, pages: NewPage[])
   if (differing.length === 0) return
   const { rows } = await sql.query<{ key: string }>(
     `SELECT k AS key FROM unnest($2::uuid[]) k
-     WHERE (SELECT depth FROM pages WHERE job_id = $1 AND url_key = k LIMIT 1) > 0`,
+     WHERE (SELECT depth FROM pages WHERE ${isPageByKey('$1', 'k')} LIMIT 1) > 0`,
     [job.id, differing.map(({ urlKey }) => urlKey)],
   )
   for (const page of differing.filter(({ urlKey }) => rows.some(({ key }) => key === urlKey)))

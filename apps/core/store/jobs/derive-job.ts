@@ -19,6 +19,7 @@ import { insertJob } from './create-job.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { madeEarlier, type Idempotency } from '../idempotency.ts'
+import { isPageByKey } from './page-by-key.ts'
 import { addStartPages } from './start-pages.ts'
 import { undoneWork } from './undone-work.ts'
 
@@ -112,7 +113,7 @@ export function reextractJob(
                 json_build_object('source', url, 'snapshotId', snapshot_id, 'depth', depth, 'lineage', json_build_object(
                   'start', lineage->'start', 'inputs', lineage->'inputs', 'carried', lineage->'carried',
                   'meta', CASE WHEN $4 THEN coalesce(
-                    meta, (SELECT meta FROM pages WHERE job_id = $1 AND url_key = copied.entry_key), lineage->'meta') END))
+                    meta, (SELECT meta FROM pages WHERE ${isPageByKey('$1', 'copied.entry_key')}), lineage->'meta') END))
          FROM copied
        )
        SELECT host, count(*)::int AS pages FROM copied GROUP BY host`,

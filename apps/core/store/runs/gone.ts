@@ -6,6 +6,7 @@ import { recordRulesOf } from '../../records/rules.ts'
 import { countRecords, hasLeftLinks, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp } from '../db/rows.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import {
   MISSING_RECORDS,
   RECORDS_AT_ONCE,
@@ -38,7 +39,7 @@ function valuesOf(job: LockedJob, hosts: string[], completeHosts: string[]): unk
   return [hosts, completeHosts, id, startedAt ?? createdAt, reachOf(spec), sitemaps, scheduleId]
 }
 
-const WAS_MET = `(SELECT true FROM pages WHERE job_id = ${RUN.id} AND url_key = p.url_key) IS NOT NULL`
+const WAS_MET = `(SELECT true FROM pages WHERE ${isPageByKey(RUN.id, 'p.url_key')}) IS NOT NULL`
 
 /** The run is of the series' only schedule, and so has all that the series watches at the hosts that it goes to. */
 const IS_WHOLE_WATCH = `(
@@ -49,8 +50,8 @@ const WENT_TO_HOST = `(
 /** The run had the page's start entry, and was complete there too. */
 const HAD_ENTRY = `p.series_host_id = ANY(${RUN.hosts}) AND p.series_host_id = ANY(${RUN.completeHosts}) AND (
   (p.entry_key IS NULL AND ${IS_WHOLE_WATCH} AND ${WENT_TO_HOST}) OR p.entry_key = ANY(${RUN.sitemaps}) OR (
-    SELECT h.gap IS NULL FROM pages e JOIN job_hosts h USING (job_id, host)
-    WHERE e.job_id = ${RUN.id} AND e.url_key = p.entry_key AND e.depth = 0))`
+    SELECT h.gap IS NULL FROM pages JOIN job_hosts h USING (job_id, host)
+    WHERE ${isPageByKey(RUN.id, 'p.entry_key')} AND pages.depth = 0))`
 
 const IS_IN_REACH = `coalesce(p.reach, ${RUN.reach}) = ${RUN.reach}`
 const WAS_PASSED_BY = `p.last_seen_at < ${RUN.start} AND NOT ${WAS_MET} AND ${HAD_ENTRY}`

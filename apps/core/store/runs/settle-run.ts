@@ -5,6 +5,7 @@ import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-upda
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { timestamp, toJson } from '../db/rows.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import { lockSeriesHosts, tryLockSeriesHosts, type LockedSeriesHost } from '../records/series-hosts.ts'
 import { findGaps, seriesHostIdOf } from './gaps.ts'
 import { dropPassedPages, markGone, noteLeftPages, type HeldBack } from './gone.ts'
@@ -65,7 +66,7 @@ async function countSeen(
        FROM series_pages p, LATERAL (
          SELECT * FROM placements WHERE series_host_id = p.series_host_id AND url_key = p.url_key OFFSET 0) l
        WHERE p.series_host_id = ANY($1) AND p.last_seen_at >= ${timestamp('$3')} - interval '1 ms'
-         AND (SELECT outcome = 'fetched' FROM pages WHERE job_id = $2 AND url_key = p.url_key)
+         AND (SELECT outcome = 'fetched' FROM pages WHERE ${isPageByKey('$2', 'p.url_key')})
        GROUP BY p.series_host_id, l.record_id
      ) copies GROUP BY 1`,
     [ids, job.id, job.startedAt ?? job.createdAt],
