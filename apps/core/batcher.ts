@@ -1,10 +1,12 @@
-import { setImmediate as nextTick, setTimeout as wait } from 'node:timers/promises'
+import { setImmediate as nextTick } from 'node:timers/promises'
 import { isUnreachable } from './failed-batches.ts'
 
 export interface BatchLimits {
   size: number
   /** The minimum time between the starts of two batches. Under load, calls collect during it. */
   everyMs(): number
+  /** With this many calls, a batch starts before that time. Without it, a full batch does. */
+  enough?(): number
 }
 
 export interface BatchOptions<Input> {
@@ -36,6 +38,17 @@ export function batched<Input, Output>(
   let isDraining = false
   let startedAt = -Infinity
   let lastSize = 0
+  let stopGathering: (() => void) | undefined
+
+  function hasEnough(): boolean {
+    return waiting.length >= Math.min(limits.size, limits.enough?.() ?? Infinity)
+  }
+
+  async function gather(ms: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined
+    await new Promise<void>((resolve) => (timer = setTimeout((stopGathering = resolve), ms)))
+    clearTimeout(timer)
+  }
 
   function nextBatch(): Call<Input, Output>[] {
     const { size } = limits
@@ -61,9 +74,10 @@ export function batched<Input, Output>(
   async function drain(): Promise<void> {
     isDraining = true
     while (waiting.length > 0) {
-      const isBusy = lastSize > 1 && waiting.length < limits.size
+      const isBusy = lastSize > 1 && !hasEnough()
       const early = startedAt + limits.everyMs() - performance.now()
-      await (isBusy && early > 0 ? wait(early) : nextTick())
+      if (isBusy && early > 0) await gather(early)
+      await nextTick()
       startedAt = performance.now()
       const calls = nextBatch()
       // A batch that left others behind was full, so there is no reason to wait for more.
@@ -77,5 +91,6 @@ export function batched<Input, Output>(
     new Promise((resolve, reject) => {
       waiting.push({ input, bytes: bytesOf?.(input) ?? 0, resolve, reject })
       if (!isDraining) void drain()
+      else if (hasEnough()) stopGathering?.()
     })
 }

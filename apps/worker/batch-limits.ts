@@ -8,8 +8,9 @@ function gathering(size: number, msPerLane: number, longestMs: number, lanes: ()
   return { size, everyMs: () => Math.min(lanes() * msPerLane, longestMs) }
 }
 
+/** A commit is some thirty trips, so it waits longer. It never waits for more than half the lanes, so the rest keep the threads busy. */
 export function commitLimits(lanes: () => number): BatchLimits {
-  return gathering(200, 0.35, 120, lanes)
+  return { ...gathering(200, 0.7, 150, lanes), enough: () => lanes() / 2 }
 }
 
 export function lookupLimits(lanes: () => number): BatchLimits {

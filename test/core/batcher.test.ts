@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { batched } from '../../apps/core/batcher.ts'
 
@@ -22,4 +23,19 @@ test.each([
   }
   const outcomes = await Promise.allSettled(['a', 'bad', 'b'].map(batched(read, LIMITS, { halves: true })))
   expect(outcomes.map(({ status }) => status)).toEqual(statuses)
+})
+
+test('a batch that is gathering starts as soon as it has enough', async () => {
+  const batches: number[][] = []
+  const limits = { size: 10, everyMs: () => 3_600_000, enough: () => 3 }
+  const call = batched(async (inputs: number[]) => (batches.push(inputs), inputs), limits)
+  await Promise.all([1, 2].map(call))
+  const early = [call(3), nextTick().then(() => call(4))]
+  await nextTick()
+  await nextTick()
+  await Promise.all([...early, call(5)])
+  expect(batches).toEqual([
+    [1, 2],
+    [3, 4, 5],
+  ])
 })
