@@ -25,9 +25,9 @@ async function load(
     variant: options.variant,
   })
   return {
-    ...page,
     baseline,
     seriesHost: { id, series, host, headers: job.spec.headers, revision: baseline.revision },
+    ...page,
   }
 }
 

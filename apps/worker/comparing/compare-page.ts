@@ -49,7 +49,12 @@ async function compareFetched(
   const { storedAt } = ending
   const now = {
     records,
-    basis: { ...ending.basis, links, storedAt, count: ending.records?.length ?? 0, digest: keyOf(records) },
+    basis: Object.assign({}, ending.basis, {
+      links,
+      storedAt,
+      count: ending.records?.length ?? 0,
+      digest: keyOf(records),
+    }),
   }
   const reread = version && (await readAgain(pageFetch, version, now, ending.twin))
 
@@ -75,7 +80,7 @@ async function compareFetched(
         judgement.kind === 'unsure' && judgement.code === 'redirected' ? judgement.message : undefined
       const finding = await findChanges(pageFetch, ending, reread, {
         records,
-        basis: { ...now.basis, doubt },
+        basis: { doubt, ...now.basis },
       })
       if (judgement.kind === 'unsure')
         finding.warnings.unshift({ code: judgement.code, message: judgement.message })
@@ -84,7 +89,7 @@ async function compareFetched(
         pageFetch.context.request.state.paging && commit.effects.some(({ kind }) => kind === 'end_listing')
       if (isLastPage && now.basis.count === 0 && !links && (version?.count || hadLinks))
         finding.warnings.push(NOW_EMPTY)
-      return { ...commit, finding }
+      return { finding, ...commit }
     }
   }
 }

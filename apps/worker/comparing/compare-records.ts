@@ -70,7 +70,7 @@ async function merge(
     {
       seriesHostId,
       stored: stored.rows,
-      sighting: { ...sighting, elsewhere },
+      sighting: { elsewhere, ...sighting },
     },
     context.job.id,
   )
@@ -94,6 +94,6 @@ export async function compareRecords(
   if (digest === known?.digest) return { page }
   const isDelta =
     isListing && seen.before !== null && version !== null && digestOf(version.basis) === known?.digest
-  const writes = await merge(pageFetch, { ...sighting, isDelta })
+  const writes = await merge(pageFetch, { isDelta, ...sighting })
   return { page: writes?.isProvisional ? { ...page, digest: null } : page, writes }
 }

@@ -108,7 +108,7 @@ async function compareWithBaseline(
     },
     context.job.id,
   )
-  return { ...comparison, before: reread?.records ?? (isSame ? records : null) }
+  return { before: reread?.records ?? (isSame ? records : null), ...comparison }
 }
 
 export async function findChanges(
@@ -129,7 +129,7 @@ export async function findChanges(
   // A page that is back is not compared by its records with the time before it went.
   const before = version?.goneAt === null || reread ? (comparison?.before ?? null) : null
   return {
-    ...noFinding(pageFetch),
+    seriesHost: pageFetch.seriesHost,
     change: comparison?.change ?? 'new',
     diff: comparison?.diff ?? [],
     isNews: comparison?.change === 'changed',
@@ -138,7 +138,7 @@ export async function findChanges(
       ? {
           ...version,
           ...seen,
-          basis: { ...now.basis, isReordered: comparison.isReordered || undefined },
+          basis: { isReordered: comparison.isReordered || undefined, ...now.basis },
         }
       : { id: uuid(), firstSeenAt: at, ...seen, ...now },
     isReordered: Boolean(isKept && comparison.isReordered),

@@ -1,4 +1,5 @@
 import { isTimeout } from '../../core/failed-batches.ts'
+import type { HostNotes } from '../../core/jobs/host-notes.ts'
 import type { FailureCode, Reason } from '../../core/jobs/outcomes.ts'
 import { endsPage, type Effect, type TaskCommit } from '../../core/jobs/task-commit.ts'
 import { followUpTask, type Task } from '../../core/jobs/task.ts'
@@ -41,21 +42,21 @@ function commitOf(
   if (next) effects.push({ kind: 'add_task', task: followUpTask(task, next) })
   if (effects.some(endsPage)) effects.push(...discoverSitemaps(context))
   const session = request.session && Object.assign(request.session, result.session)
+  const notes: HostNotes = {}
+  if (robots) notes.robotsIds = [robots.id]
+  if (removed) notes.removed = removed
+  if (licence) notes.licence = licence
+  if (terms) notes.terms = terms
   return {
+    jobId: job.id,
     ...circumstances,
     progress: session ? { ...circumstances.progress, session } : circumstances.progress,
-    jobId: job.id,
     host: host.host,
     at: crawler.store.clock.now(),
     consumes: result.keepsTask ? null : task,
     effects,
     wall,
-    notes: {
-      ...(robots && { robotsIds: [robots.id] }),
-      ...(removed && { removed }),
-      ...(licence && { licence }),
-      ...(terms && { terms }),
-    },
+    notes,
   }
 }
 

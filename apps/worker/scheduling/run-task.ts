@@ -146,7 +146,10 @@ async function commitProcessed(queue: JobQueue, task: Task, processed: Processed
   if (session && result?.next && hostOf(result.next.url) !== queue.work.host)
     result.next.state.cookies = cookies
 
-  const after = await commit(queue, task, context, { ...(result ?? UNDONE), wall }, { sent, progress })
+  const after = await commit(queue, task, context, Object.assign({}, result ?? UNDONE, { wall }), {
+    sent,
+    progress,
+  })
   const dueAt = queue.crawler.store.clock.now()
   if (!result) return { kind: 'end_turn', dueAt }
   if (after.kind !== 'continue' || !result.toRender) return after

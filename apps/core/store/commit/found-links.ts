@@ -28,11 +28,8 @@ async function foundIn(commits: TaskCommit[]): Promise<FoundLink[]> {
         carried || row ? { ...state, lineage: { ...state.lineage, carried, label: row?.label } } : state
       // A search's links are followed while it is still the session's search, and a row's while that row is open.
       const rank = state.search && urgentRank(state.search.row ? (state.depth ?? 0) : 0)
-      const page = {
-        ...newPage({ url, state: { ...own, growth, sentUrl } }),
-        reason: closed ?? undefined,
-        rank,
-      }
+      const request = { url, state: Object.assign({}, own, { growth, sentUrl }) }
+      const page = { reason: closed ?? undefined, rank, ...newPage(request) }
       return [{ page, row, ownHost: ownHostOf(commit) }]
     }),
   )

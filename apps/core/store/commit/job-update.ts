@@ -82,7 +82,7 @@ export function newPage(request: Pick<NewTask, 'url' | 'state'>): NewPage {
 
 /** The page of a start entry, or of one combination of its inputs. */
 export function startPage(spec: JobSpec, entry: Omit<StartUrl, 'inputs'>, inputs?: Inputs): NewPage {
-  return { ...newPage(startOf(spec, entry, inputs)), meta: JSON.stringify(entry.meta) }
+  return { meta: JSON.stringify(entry.meta), ...newPage(startOf(spec, entry, inputs)) }
 }
 
 export function startUpdate(job: LockedJob): JobUpdate {

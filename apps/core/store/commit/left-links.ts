@@ -36,7 +36,7 @@ export async function saveLeftLinks(sql: Sql, update: JobUpdate, commits: TaskCo
   const byUrl = new Map<string, { url: string; reason: LeftReason; pageId: string | null }>()
   for (const commit of commits) {
     for (const link of effectsOf([commit], 'leave_links').flatMap(({ links }) => links)) {
-      if (!byUrl.has(link.url)) byUrl.set(link.url, { ...link, pageId: commit.consumes?.pageId ?? null })
+      if (!byUrl.has(link.url)) byUrl.set(link.url, { pageId: commit.consumes?.pageId ?? null, ...link })
     }
   }
   if (byUrl.size === 0) return
@@ -45,7 +45,7 @@ export async function saveLeftLinks(sql: Sql, update: JobUpdate, commits: TaskCo
     slice.map((link) => {
       const host = hostOf(link.url)
       if (!seriesHostIds.has(host)) seriesHostIds.set(host, seriesHostIdOf(job, host))
-      return { ...link, host, key: requestKey(link), seriesHostId: seriesHostIds.get(host) }
+      return { host, key: requestKey(link), seriesHostId: seriesHostIds.get(host), ...link }
     }),
   )
   const { rows } = await sql.query<{ reason: LeftReason }>(INSERT, [

@@ -8,9 +8,9 @@ import { saveSnapshots } from '../bodies/snapshots.ts'
 import type { Sql } from '../db/database.ts'
 import { timestamp, toJson } from '../db/rows.ts'
 import { withEarlierJobs } from '../jobs/earlier-jobs.ts'
-import { savePageVersions } from '../records/baselines.ts'
-import { saveRecordWrites } from '../records/save-records.ts'
-import { saveSeriesPages } from '../records/series-pages.ts'
+import { savePageVersions, type SeenVersion } from '../records/baselines.ts'
+import { saveRecordWrites, type HostWrites } from '../records/save-records.ts'
+import { saveSeriesPages, type SeenPage } from '../records/series-pages.ts'
 import type { Accepted, JobFacts } from './accept.ts'
 
 export interface EndedPage {
@@ -20,6 +20,7 @@ export interface EndedPage {
   finding: Finding | undefined
   url: string
   pageKey?: string
+  urlKey: string
   finalUrl: string | null
   /** Its listing was carried on or ended, although the page itself may have been skipped. */
   wasPaged: boolean
@@ -48,7 +49,7 @@ export function fetchTimeOf({ ending, at }: EndedPage): number {
 async function jobWithMeta(sql: Sql, page: EndedPage): Promise<string> {
   const { job } = page
   const metaKey = page.finding?.page?.metaKey
-  if (job.kind !== 'retry' || !metaKey || metaKey === requestKey(page)) return job.id
+  if (job.kind !== 'retry' || !metaKey || metaKey === page.urlKey) return job.id
   const { rows } = await sql.query<{ id: string }>(
     `SELECT job_id AS id FROM pages WHERE job_id = ANY(${withEarlierJobs('$1')}) AND url_key = $2
      ORDER BY job_id DESC LIMIT 1`,
@@ -59,43 +60,25 @@ async function jobWithMeta(sql: Sql, page: EndedPage): Promise<string> {
 
 /** Writes what the pages mean for their series. */
 async function saveFindings(sql: Sql, pages: EndedPage[], snapshotIds: SnapshotIds): Promise<void> {
-  const metaJobs = new Map<EndedPage, string>()
-  for (const page of pages) metaJobs.set(page, await jobWithMeta(sql, page))
-  const found = pages.flatMap((page) => {
-    const { finding, url, pageKey, at, job } = page
-    if (!finding) return []
+  const versions: SeenVersion[] = []
+  const recordWrites: HostWrites[] = []
+  const seenPages: SeenPage[] = []
+  for (const page of pages) {
+    const { finding, url, pageKey, urlKey, at, job } = page
+    if (!finding) continue
     const { id: seriesHostId, series } = finding.seriesHost
-    const snapshotId = snapshotIdOf(page, snapshotIds)
-    return {
-      ...finding,
-      seriesHostId,
-      series,
-      url,
-      pageKey,
-      urlKey: requestKey(page),
-      at,
-      snapshotId,
-      jobId: job.id,
-      metaJobId: metaJobs.get(page) ?? null,
-      isScheduled: job.scheduleId !== null,
-    }
-  })
-  await savePageVersions(
-    sql,
-    found.flatMap(({ version, series, url, pageKey }) =>
-      version ? { ...version, series, url, pageKey } : [],
-    ),
-  )
-  await saveRecordWrites(
-    sql,
-    found.flatMap(({ writes, ...where }) => (writes ? { ...where, writes } : [])),
-  )
-  await saveSeriesPages(
-    sql,
-    found.flatMap(({ page, seriesHostId, url, urlKey, at, metaJobId: jobId, isScheduled }) => {
-      return page ? { ...page, seriesHostId, url, urlKey, lastSeenAt: at, jobId, isScheduled } : []
-    }),
-  )
+    const { version, writes } = finding
+    if (version) versions.push({ series, url, pageKey, ...version })
+    if (writes)
+      recordWrites.push({ series, seriesHostId, snapshotId: snapshotIdOf(page, snapshotIds), urlKey, writes })
+    if (!finding.page) continue
+    const jobId = await jobWithMeta(sql, page)
+    const isScheduled = job.scheduleId !== null
+    seenPages.push({ seriesHostId, url, urlKey, lastSeenAt: at, jobId, isScheduled, ...finding.page })
+  }
+  await savePageVersions(sql, versions)
+  await saveRecordWrites(sql, recordWrites)
+  await saveSeriesPages(sql, seenPages)
 }
 
 function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
@@ -105,7 +88,6 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
     case 'fetched': {
       const warnings = [...(finding?.warnings ?? []), ...ending.warnings]
       return {
-        ...row,
         outcome: 'fetched',
         httpStatus: ending.httpStatus,
         snapshotId: snapshotIdOf(page, snapshotIds),
@@ -115,17 +97,18 @@ function pageRow(page: EndedPage, snapshotIds: SnapshotIds): object {
         warnings: warnings.length > 0 ? warnings : null,
         fromSnapshot: ending.storedAt !== undefined,
         at: fetchTimeOf(page),
+        ...row,
       }
     }
     case 'reextracted':
-      return { ...row, ...ending, outcome: 'fetched' }
+      return { outcome: 'fetched', ...row, ...ending }
     default:
       return {
-        ...row,
         outcome: ending.kind,
-        ...ending.reason,
         httpStatus: ending.httpStatus,
         at: ending.httpStatus && at,
+        ...row,
+        ...ending.reason,
       }
   }
 }
@@ -140,7 +123,20 @@ export async function savePages(sql: Sql, accepted: Accepted[]): Promise<EndedPa
     const { finding, at } = commit
     const finalUrl = task.url === url ? null : task.url
     const wasPaged = commit.effects.some(({ kind }) => kind === 'add_next_page' || kind === 'end_listing')
-    return [{ job, task, ending, finding, url, pageKey, finalUrl, wasPaged, at }]
+    return [
+      {
+        job,
+        task,
+        ending,
+        finding,
+        url,
+        pageKey,
+        urlKey: requestKey({ url, pageKey }),
+        finalUrl,
+        wasPaged,
+        at,
+      },
+    ]
   })
   await outdateSnapshots(
     sql,

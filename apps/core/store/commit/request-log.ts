@@ -35,8 +35,8 @@ function addressOf({
 }: SentRequest): Pick<Entry, 'url' | 'posted' | `${'source' | 'start'}${'Host' | 'Key'}` | 'isErased'> {
   const [sourceHost, sourceKey] = hostAndKey(isErased ? undefined : source)
   const [startHost, startKey] = hostAndKey(isErased ? undefined : startUrl)
-  const address = { url, posted, sourceHost, sourceKey, startHost, startKey, isErased }
-  return isErased ? { ...address, url: new URL(url).origin + ERASED_PATH, posted: posted && [] } : address
+  const shown = isErased ? { url: new URL(url).origin + ERASED_PATH, posted: posted && [] } : { url, posted }
+  return { sourceHost, sourceKey, startHost, startKey, isErased, ...shown }
 }
 
 async function saveSharedLanes(sql: Sql, lanes: Row<'SharedLane'>[]): Promise<void> {
@@ -60,13 +60,9 @@ export async function logRequests(sql: Sql, commits: TaskCommit[], counted?: Set
     if (!sent) continue
     const lane = sharedLaneOf(sent)
     if (lane) lanes.push(lane)
-    const facts = {
-      jobId,
-      host,
-      laneKey: lane?.key ?? null,
-      removed: counted?.has(commit) ? removedBy(commit) : {},
-    }
-    entries.set(sent.logEntry.id, { ...sent.logEntry, ...addressOf(sent), ...facts })
+    const laneKey = lane?.key ?? null
+    const removed = counted?.has(commit) ? removedBy(commit) : {}
+    entries.set(sent.logEntry.id, { jobId, host, laneKey, removed, ...sent.logEntry, ...addressOf(sent) })
   }
   if (entries.size === 0) return
   await saveSharedLanes(sql, lanes)

@@ -52,7 +52,7 @@ export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<voi
   const pages = updates.flatMap(({ job, newPages }) => newPages.splice(0).map((page) => rowOf(job.id, page)))
   await insertPages(sql, pages)
   const tasks = updates.flatMap(({ job, newTasks }) =>
-    newTasks.splice(0).map((task) => ({ ...task, job: job.id, host: hostOfTask(task) })),
+    newTasks.splice(0).map((task) => ({ job: job.id, host: hostOfTask(task), ...task })),
   )
   if (tasks.length > 0) {
     await sql.query(
@@ -66,7 +66,7 @@ export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<voi
 
 async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
   const rows = updates.flatMap(({ job, hosts }) =>
-    Array.from(hosts.values(), (counters) => ({ ...counters, job: job.id })),
+    Array.from(hosts.values(), (counters) => ({ job: job.id, ...counters })),
   )
   if (rows.length === 0) return
   const figures = [

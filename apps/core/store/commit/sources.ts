@@ -25,7 +25,7 @@ function carriesOf({ commit, job }: Accepted): Row<'Carry'>[] {
   if (!commit.consumes || links.length === 0) return []
   const { series } = job
   const source = { sourceHost: hostOf(commit.consumes.url), sourceKey: keyOf(commit.consumes.url) }
-  return links.map(({ url }) => ({ ...source, key: keyOf(series, url), series, url }))
+  return links.map(({ url }) => ({ key: keyOf(series, url), series, url, ...source }))
 }
 
 async function savePageSources(sql: Sql, sources: InMs<Row<'PageSource'>>[]): Promise<void> {

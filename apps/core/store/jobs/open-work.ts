@@ -67,7 +67,7 @@ export async function loadTasks(sql: Sql, windows: TaskWindow[]): Promise<Task[]
     `SELECT w.index, t.id, t.kind, t.url, t.rank, t.page_id AS "pageId", t.file, t.state
      FROM json_to_recordset($1) AS w(index int, "jobId" uuid, host text, size int),
      LATERAL (${FIRST_TASKS}) t`,
-    [toJson(windows.map((window, index) => ({ ...window, index })))],
+    [toJson(windows.map((window, index) => ({ index, ...window })))],
   )
   const tasks = windows.map((): Task[] => [])
   for (const { index, ...task } of rows) tasks[index]?.push(task)

@@ -63,17 +63,16 @@ export async function loadVersionRecords(sql: Sql, ids: string[]): Promise<(stri
   return rows.map(({ records }) => records)
 }
 
+export type SeenVersion = NonNullable<Finding['version']> & RequestIdentity & { series: string }
+
 /** Adds the new versions, and extends the others. */
-export async function savePageVersions(
-  sql: Sql,
-  versions: (NonNullable<Finding['version']> & RequestIdentity & { series: string })[],
-): Promise<void> {
+export async function savePageVersions(sql: Sql, versions: SeenVersion[]): Promise<void> {
   if (versions.length === 0) return
   const rows = versions.map((version) => ({
-    ...version,
     key: pageVersionKey(version.series, version),
     host: hostOf(version.url),
     finalHost: version.finalUrl && hostOf(version.finalUrl),
+    ...version,
   }))
   await sql.query(
     `WITH given AS MATERIALIZED (

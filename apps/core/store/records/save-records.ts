@@ -63,16 +63,14 @@ const STATEMENTS: Record<List, string> = {
 
 /** Writes what comparisons found. Their hosts must be locked. */
 export async function saveRecordWrites(sql: Sql, hosts: HostWrites[]): Promise<void> {
+  // Joined as text, so that this thread never parses the rows.
+  const heads = hosts.map(({ seriesHostId: id, series, snapshotId: snapshot, urlKey: page }) =>
+    JSON.stringify({ id, series: seriesKey(series), snapshot, page }).slice(0, -1),
+  )
   for (const [list, statement] of Object.entries(STATEMENTS) as [List, string][]) {
-    // Joined as text, so that this thread never parses the rows.
-    const parts = hosts
-      .filter(({ writes }) => writes[list] !== '[]')
-      .map(({ seriesHostId: id, series, snapshotId: snapshot, urlKey: page, writes }) =>
-        JSON.stringify({ id, series: seriesKey(series), snapshot, page }).replace(
-          /}$/,
-          () => `,"rows":${writes[list]}}`,
-        ),
-      )
+    const parts = hosts.flatMap(({ writes }, index) =>
+      writes[list] === '[]' ? [] : `${heads[index]},"rows":${writes[list]}}`,
+    )
     if (parts.length > 0) await sql.query(statement, [`[${parts.join()}]`])
   }
   const counts = hosts

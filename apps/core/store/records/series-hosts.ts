@@ -14,18 +14,18 @@ export async function claimRevisions<Found extends Claim>(sql: Sql, findings: Fo
   const first = new Map(findings.toReversed().map((finding) => [finding.seriesHost.id, finding]))
   const rows = Array.from(first.values(), ({ seriesHost, change, writes, version }) => {
     const isChange = Boolean(writes) || version?.records !== undefined || change !== 'unchanged'
-    return { ...seriesHost, next: seriesHost.revision + Number(isChange) }
+    return { next: seriesHost.revision + Number(isChange), ...seriesHost }
   })
   const claimed = await sql.query<Pick<Row<'SeriesHost'>, 'id'>>(
-    `WITH given AS MATERIALIZED (
-       SELECT * FROM json_to_recordset($1) AS g(id uuid, series text, host text, headers json, revision int, next int)
-     )
-     INSERT INTO series_hosts AS h (id, series, host, headers, revision)
-     SELECT id, series, host, headers, next FROM given
+    `INSERT INTO series_hosts AS h (id, series, host, headers, revision)
+     SELECT * FROM json_to_recordset($1) AS g(id uuid, series text, host text, headers json, next int)
      ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, headers = excluded.headers
-     WHERE h.revision = (SELECT revision FROM given WHERE id = h.id)
+     WHERE h.revision = ($2::jsonb->>h.id::text)::int
      RETURNING id`,
-    [toJson(inKeyOrder(rows, ({ id }) => id))],
+    [
+      toJson(inKeyOrder(rows, ({ id }) => id)),
+      toJson(Object.fromEntries(rows.map(({ id, revision }) => [id, revision]))),
+    ],
   )
   const current = new Set(claimed.rows.map(({ id }) => first.get(id)))
   return new Set(findings.filter((finding) => !current.has(finding)))

@@ -25,8 +25,8 @@ const TAKEN_OVER = ['entry_key', 'reach', 'meta']
 export async function saveSeriesPages(sql: Sql, pages: SeenPage[]): Promise<void> {
   if (pages.length === 0) return
   const rows = pages.map((page) => ({
-    ...page,
     route: page.isScheduled ? null : keyOf(page.entryKey ?? '', page.reach ?? ''),
+    ...page,
   }))
   await sql.query(
     `INSERT INTO series_pages AS p (series_host_id, url_key, url, entry_key, reach, last_route, rules, digest, last_seen_at, meta)

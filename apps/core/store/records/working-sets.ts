@@ -72,7 +72,7 @@ export async function loadWorkingSets(sql: Sql, keys: WorkingSetKey[]): Promise<
   const { rows } = await sql.query<StoredSet>(
     `SELECT s.* FROM json_to_recordset($1) AS w(index int, "seriesHostId" uuid, "urlKeys" uuid[], ids text, rules jsonb, "isByIdOnly" bool),
      LATERAL (${WORKING_SET}) s ORDER BY w.index`,
-    [toJson(keys.map((key, index) => ({ ...key, index })))],
+    [toJson(keys.map((key, index) => ({ index, ...key })))],
   )
   return rows
 }
