@@ -64,41 +64,43 @@ export async function insertNewWork(sql: Sql, updates: JobUpdate[]): Promise<voi
   }
 }
 
-async function saveHostCounters(sql: Sql, updates: JobUpdate[]): Promise<void> {
-  const rows = updates.flatMap(({ job, hosts }) =>
-    Array.from(hosts.values(), (counters) => ({ job: job.id, ...counters })),
-  )
-  if (rows.length === 0) return
-  const figures = [
-    'pending',
-    'fetched',
-    'skipped',
-    'failed',
-    'admitted',
-    'tasks',
-    'capped',
-    'blocked',
-    'trouble',
-    'notes',
-    'findings',
-    'session',
-  ]
-  const others = ['cap', 'open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
-  await sql.query(
-    `INSERT INTO job_hosts (job_id, host, spread_ms, ${figures.join(', ')}, ${others.join(', ')})
-     SELECT job, host, "spreadMs", ${figures.join(', ')}, least(cap, 2e9), tasks > 0, "failuresInRow",
-            ${timestamp('"lastRequestAt"')}, ${timestamp('"lastPageAt"')}, ${timestamp('"busyUntil"')}
-     FROM json_to_recordset($1) AS a(
-       job uuid, host text, cap float8, "spreadMs" int, pending int, fetched int, skipped int, failed int,
-       admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, findings json, session json,
-       "failuresInRow" int, "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
-     ON CONFLICT (job_id, host) DO UPDATE
-     SET ${[...figures, ...others].map((column) => `${column} = excluded.${column}`).join(', ')}`,
-    [toJson(rows)],
+const FIGURES = [
+  'pending',
+  'fetched',
+  'skipped',
+  'failed',
+  'admitted',
+  'tasks',
+  'capped',
+  'blocked',
+  'trouble',
+  'notes',
+  'findings',
+  'session',
+]
+const OTHERS = ['cap', 'open', 'failures_in_row', 'last_request_at', 'last_page_at', 'busy_until']
+
+const SAVE_HOST_COUNTERS = `
+  INSERT INTO job_hosts (job_id, host, spread_ms, ${FIGURES.join(', ')}, ${OTHERS.join(', ')})
+  SELECT job, host, "spreadMs", ${FIGURES.join(', ')}, least(cap, 2e9), tasks > 0, "failuresInRow",
+         ${timestamp('"lastRequestAt"')}, ${timestamp('"lastPageAt"')}, ${timestamp('"busyUntil"')}
+  FROM json_to_recordset($1) AS a(
+    job uuid, host text, cap float8, "spreadMs" int, pending int, fetched int, skipped int, failed int,
+    admitted int, tasks int, capped bool, blocked bool, trouble json, notes json, findings json, session json,
+    "failuresInRow" int, "lastRequestAt" float8, "lastPageAt" float8, "busyUntil" float8)
+  ON CONFLICT (job_id, host) DO UPDATE
+  SET ${[...FIGURES, ...OTHERS].map((column) => `${column} = excluded.${column}`).join(', ')}`
+
+function counterRows(updates: JobUpdate[]): string {
+  return toJson(
+    updates.flatMap(({ job, hosts }) =>
+      Array.from(hosts.values(), (counters) => ({ job: job.id, ...counters })),
+    ),
   )
 }
 
-async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
+/** The hosts' counters go in the same statement, since the job's other commits wait for each trip. */
+async function saveJobs(sql: Sql, updates: JobUpdate[], hostCounters: string): Promise<void> {
   const counts = [
     'pending',
     'fetched',
@@ -113,19 +115,20 @@ async function saveJobs(sql: Sql, updates: JobUpdate[]): Promise<void> {
     'gone',
   ]
   await sql.query(
-    `UPDATE jobs j
+    `WITH counters AS (${SAVE_HOST_COUNTERS})
+     UPDATE jobs j
      SET status = a.status, reason = a.reason, health = a.health, records = a.records, warnings = a.warnings,
          warning_count = a."warningCount", settled_host = a."settledHost",
          inputs_total = a."inputsTotal", inputs_started = a."inputsStarted", links_left = a."linksLeft",
          ${counts.map((column) => `${column} = a.${column}`).join(', ')},
          started_at = ${timestamp('a."startedAt"')}, paused_at = ${timestamp('a."pausedAt"')},
          deadline_at = ${timestamp('a."deadlineAt"')}, finished_at = ${timestamp('a."finishedAt"')}
-     FROM json_to_recordset($1) AS a(
+     FROM json_to_recordset($2) AS a(
        id uuid, status text, reason json, health json, records json, warnings json, "warningCount" int, "settledHost" text,
        "linksLeft" json, ${counts.map((column) => `${column} int`).join(', ')},
        "inputsTotal" int, "inputsStarted" int, "startedAt" float8, "pausedAt" float8, "deadlineAt" float8, "finishedAt" float8)
      WHERE j.id = a.id`,
-    [toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],
+    [hostCounters, toJson(updates.map(({ job }) => ({ ...job, spec: undefined })))],
   )
 }
 
@@ -150,11 +153,10 @@ async function insertEvents(sql: Sql, updates: JobUpdate[], now: number): Promis
 export async function saveUpdates(sql: Sql, updates: JobUpdate[], now: number): Promise<string[]> {
   if (updates.length === 0) return []
   await insertNewWork(sql, updates)
-  await saveHostCounters(sql, updates)
-  for (const update of updates) {
-    if (update.job.tasks === 0 && update.job.finishedAt === null) await finishJob(sql, update, now)
-  }
-  await saveJobs(sql, updates)
+  const ending = new Set(updates.filter(({ job }) => job.tasks === 0 && job.finishedAt === null))
+  if (ending.size > 0) await sql.query(SAVE_HOST_COUNTERS, [counterRows([...ending])])
+  for (const update of ending) await finishJob(sql, update, now)
+  await saveJobs(sql, updates, counterRows(updates.filter((update) => !ending.has(update))))
   await insertEvents(sql, updates, now)
   return [...new Set(updates.flatMap((update) => [...update.dueHosts]))]
 }
