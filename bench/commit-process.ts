@@ -91,7 +91,8 @@ async function obey(order: Order): Promise<void> {
   if ('share' in order) {
     byHost = []
     for (const host of order.share.hosts) byHost.push(await resultsAt(host, order.share))
-    return
+    // The garbage from making the results is not the commit's.
+    return globalThis.gc?.()
   }
   for (let done = 0; done < order.batches; done++) {
     const batch = byHost.map((results) => results.shift()!)

@@ -18,8 +18,7 @@ import { cpuSeconds } from './usage.ts'
 const PROCESSES = 4
 /** Also the pages of a batch. With the large bodies, that is just under a commit's 8 MB. */
 const HOSTS_EACH = 75
-const WARM_UP_BATCHES = 3
-const SOLO_BATCHES = 3
+const SOLO_BATCHES = 5
 
 interface Crawl {
   /** Crawls of one site have the same URLs and series, so the second finds its pages unchanged. */
@@ -28,6 +27,9 @@ interface Crawl {
   packedBytes: number
   hasLinks?: boolean
 }
+
+/** A worker runs for days, so the time that it takes to compile its code is left out. */
+const WARM_UP: Crawl = { site: 'warm', pagesPerHost: 36, packedBytes: 100, hasLinks: true }
 
 const CRAWLS: Record<string, Crawl> = {
   small: { site: 'shop', pagesPerHost: 36, packedBytes: 4000 },
@@ -96,13 +98,13 @@ async function measure(store: Store, children: ChildProcess[], crawl: Crawl): Pr
   )
   const together = (batches: number): Promise<unknown> =>
     Promise.all(children.map((child) => ask(child, { batches })))
-  await together(WARM_UP_BATCHES)
+  await together(1)
 
   // One process at a time, so that the lock's holder does not wait for a core.
   let lockMs = 0
   for (const child of children) lockMs += await ask(child, { batches: SOLO_BATCHES })
 
-  const batches = pagesPerHost - WARM_UP_BATCHES - SOLO_BATCHES - 1
+  const batches = pagesPerHost - SOLO_BATCHES - 2
   const [nodes, servers] = [children.map(({ pid }) => pid!), await postgresPids(database)]
   const before = { at: performance.now(), node: cpuSeconds(nodes), postgres: cpuSeconds(servers) }
   await together(batches)
@@ -129,10 +131,13 @@ export async function commitOneJob(): Promise<Figures> {
   const log = pino({ level: 'silent' })
   const database = await openDatabase({ databaseUrl: server.url, dataDir: undefined, log })
   const script = new URL('commit-process.js', import.meta.url)
-  const children = Array.from({ length: PROCESSES }, () => fork(script, [server.url]))
+  const children = Array.from({ length: PROCESSES }, () =>
+    fork(script, [server.url], { execArgv: ['--expose-gc'] }),
+  )
   const exits = children.map((child) => once(child, 'exit'))
   try {
     await Promise.all(children.map(answerOf))
+    await measure(storeOn(database), children, WARM_UP)
     const figures: Figures = {}
     for (const [name, crawl] of Object.entries(CRAWLS)) {
       for (const [figure, value] of Object.entries(await measure(storeOn(database), children, crawl)))
