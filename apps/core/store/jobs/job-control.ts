@@ -111,7 +111,7 @@ export async function stopOverdueJobs(store: Store): Promise<void> {
   )
 }
 
-/** Ends the jobs whose tasks are done, but that were too large to be settled in the commit of their last page. */
+/** Ends the jobs whose tasks are done, but that their last commit could not settle: they are large, or their series was busy. */
 export async function finishLargeJobs(store: Store, signal?: AbortSignal): Promise<void> {
   // A job that fails is left for the next time, so that it holds up no other.
   const failures = new Map<string, unknown>()
