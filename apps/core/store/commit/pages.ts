@@ -1,4 +1,3 @@
-import { hostOf } from '../../host-name.ts'
 import type { PageWarning } from '../../jobs/outcomes.ts'
 import { pageOf, requestKey } from '../../jobs/request.ts'
 import { endsPage, type Finding, type NewSnapshot, type PageEnding } from '../../jobs/task-commit.ts'
