@@ -52,17 +52,17 @@ export async function loadCacheEntries(
   const found = new Map(rows.map(({ index, ...content }) => [index, content]))
   return keys.map((key, index) => {
     const content = found.get(index)
-    return content ? { ...key, ...content } : null
+    return content ? { request: key.request, variant: key.variant, ...content } : null
   })
 }
 
 export async function saveCacheEntries(sql: Sql, entries: CacheEntry[]): Promise<void> {
   if (entries.length === 0) return
   const rows = entries.map(({ request, ...entry }) => ({
-    ...entry,
     key: requestKey(request),
     address: addressKey(request),
     host: hostOf(request.url),
+    ...entry,
   }))
   const distinct = new Map(rows.map((row) => [row.key + row.variant, row])).values()
   await sql.query(

@@ -30,7 +30,7 @@ export async function saveSnapshots(
 ): Promise<Map<NewSnapshot, string>> {
   const ids = new Map<NewSnapshot, string>()
   if (seen.length === 0) return ids
-  const keyed = seen.map((one) => ({ ...one, key: requestKey(one.snapshot.request) }))
+  const keyed = seen.map((one) => ({ key: requestKey(one.snapshot.request), ...one }))
   const { rows } = await sql.query<Version & { key: string; variant: string }>(
     `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset, s.address_key AS address
      FROM json_to_recordset($1) AS w(key uuid, variant uuid),
