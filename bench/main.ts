@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os'
 import { parseArgs } from 'node:util'
 import { hasPostgres, hasRedis } from '../test/support/servers.ts'
+import { commitOneJob } from './commits.ts'
 import { crawlPaced, crawlTwice, crawlWithScrapy, hasScrapy, type Figures } from './crawls.ts'
 import { worstGrowth } from './growth.ts'
 import { withHistory } from './history.ts'
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, () => Promise<Figures>> = {
   'shops-scrapy-preset': () => crawlShopsWithScrapy('preset'),
   storage: watchShops,
   'html-parsers': compareParsers,
+  commits: commitOneJob,
   crawl: () => crawlTwice('serve'),
   embedded: () => crawlTwice('embedded'),
   scrapy: crawlWithScrapy,
