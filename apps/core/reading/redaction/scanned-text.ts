@@ -1,3 +1,4 @@
+import { endianness } from 'node:os'
 import { applyEdits, type Edit, withoutOverlaps } from './edits.ts'
 
 // A regular expression reads a whole page to find that it has no match, and redaction has about twenty. So one scan
@@ -21,8 +22,9 @@ const CHUNK = 16_384
 const firstPairs = new Int32Array(0x10000)
 const secondPairs = new Int32Array(0x10000)
 const bitOfStart = new Map<string, number>()
-const chunk = Buffer.alloc(2 * (CHUNK + START_LENGTH))
-const units = new DataView(chunk.buffer, chunk.byteOffset, chunk.length)
+const units = new Uint16Array(CHUNK + START_LENGTH)
+const chunk = Buffer.from(units.buffer)
+const isBigEndian = endianness() === 'BE'
 
 export const SEARCHES: Search[] = []
 
@@ -72,31 +74,57 @@ export function search(pattern: RegExp, starts: Start[]): Search {
   return made
 }
 
-/** Adds the places among the chunk's first `length`. Each is an offset, and then the bits of what may start there. */
-function scanChunk(length: number, offset: number, places: number[]): void {
-  // V8 would fetch the module's constants anew for each character.
-  const [view, firsts, seconds] = [units, firstPairs, secondPairs]
-  let window = 0
-  for (let at = -3; at < length; at++) {
-    window = (window << 8) | byteOf(view.getUint16(2 * (at + 3), true))
-    const bits = firsts[window >>> 16]! & seconds[window & 0xffff]!
-    if (bits !== 0 && at >= 0) places.push(offset + at, bits)
+/** Each place is two numbers: its offset, and the bits of what may start there. A page has thousands. */
+class Places {
+  numbers = new Int32Array(16)
+  length = 0
+
+  push(offset: number, bits: number): void {
+    if (this.length === this.numbers.length) {
+      const full = this.numbers
+      this.numbers = new Int32Array(4 * full.length)
+      this.numbers.set(full)
+    }
+    this.numbers[this.length++] = offset
+    this.numbers[this.length++] = bits
   }
 }
 
-/** A copy of the text is read several times faster than the string. */
-function scan(text: string, start: number, end: number, places: number[]): void {
+/** The bits of what may start at a place in the chunk. */
+function bitsAt(at: number): number {
+  const pairAt = (first: number): number => (byteOf(units[first]!) << 8) | byteOf(units[first + 1]!)
+  return firstPairs[pairAt(at)]! & secondPairs[pairAt(at + 2)]!
+}
+
+/** The next place in the chunk that has any bits, or `end`. This runs for each character, so it calls and stores nothing. */
+function nextPlace(from: number, end: number): number {
+  // V8 would fetch the module's constants anew each time.
+  const codes = units,
+    firsts = firstPairs,
+    seconds = secondPairs
+  let window = (byteOf(codes[from]!) << 16) | (byteOf(codes[from + 1]!) << 8) | byteOf(codes[from + 2]!)
+  for (let at = from; at < end; at++) {
+    window = (window << 8) | byteOf(codes[at + 3]!)
+    if ((firsts[window >>> 16]! & seconds[window & 0xffff]!) !== 0) return at
+  }
+  return end
+}
+
+/** A copy of the text is read much faster than the string. */
+function scan(text: string, start: number, end: number, places: Places): void {
   for (let from = start; from < end; from += CHUNK) {
     const length = Math.min(CHUNK, end - from)
     chunk.write(text.slice(from, from + length + START_LENGTH), 'utf16le')
-    scanChunk(length, from, places)
+    if (isBigEndian) chunk.swap16()
+    for (let at = nextPlace(0, length); at < length; at = nextPlace(at + 1, length))
+      places.push(from + at, bitsAt(at))
   }
 }
 
 /** A text that is being redacted. Each step searches it as the steps before have left it. */
 export class ScannedText {
   #text: string
-  #places: number[] | undefined
+  #places: Places | undefined
 
   constructor(text: string) {
     this.#text = text
@@ -109,11 +137,11 @@ export class ScannedText {
   /** What `matchAll` would give. */
   *matches({ sticky, bits }: Search): Generator<RegExpExecArray> {
     const text = this.#text
-    if (!this.#places) scan(text, 0, text.length, (this.#places = []))
-    const places = this.#places
-    for (let at = 0, floor = 0; at < places.length; at += 2) {
-      if ((places[at + 1]! & bits) === 0 || places[at]! < floor) continue
-      sticky.lastIndex = places[at]!
+    if (!this.#places) scan(text, 0, text.length, (this.#places = new Places()))
+    const { numbers, length } = this.#places
+    for (let at = 0, floor = 0; at < length; at += 2) {
+      if ((numbers[at + 1]! & bits) === 0 || numbers[at]! < floor) continue
+      sticky.lastIndex = numbers[at]!
       const match = sticky.exec(text)
       if (!match) continue
       floor = sticky.lastIndex
@@ -128,23 +156,23 @@ export class ScannedText {
   /** As `applyEdits`. The places move with the text, and only what is new is scanned. */
   edit(edits: Edit[]): void {
     if (edits.length === 0) return
-    const old = this.#places
     this.#text = applyEdits(this.#text, edits)
-    if (!old) return
-    const places: number[] = []
+    if (!this.#places) return
+    const { numbers: old, length } = this.#places
+    const places = new Places()
     let at = 0
     let shift = 0
     let floor = 0
     for (const { start, end, text } of withoutOverlaps(edits)) {
       const from = Math.max(floor, start - START_LENGTH)
-      for (; at < old.length && old[at]! < end; at += 2) {
+      for (; at < length && old[at]! < end; at += 2) {
         if (old[at]! < from) places.push(old[at]! + shift, old[at + 1]!)
       }
       scan(this.#text, from + shift, start + shift + text.length, places)
       shift += text.length - (end - start)
       floor = end
     }
-    for (; at < old.length; at += 2) places.push(old[at]! + shift, old[at + 1]!)
+    for (; at < length; at += 2) places.push(old[at]! + shift, old[at + 1]!)
     this.#places = places
   }
 }
