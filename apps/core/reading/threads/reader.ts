@@ -53,6 +53,8 @@ export interface Reader {
     input: Parameters<Comparisons[Name]>[0],
     owner?: Owner,
   ): Promise<ReturnType<Comparisons[Name]>>
+  /** How long a page waits for a thread just now. */
+  queuedMs(): number
   close(): Promise<void>
 }
 
@@ -147,6 +149,7 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
       if (outcome.kind === 'done') return outcome.value
       throw new TooComplex('Comparing its records with the last ones took too much time or memory.')
     },
+    queuedMs: () => pool.queuedMs(),
     async close() {
       await Promise.all([pool.close(), trials.close()])
     },

@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8'
 import { parentPort, Worker } from 'node:worker_threads'
 import { TooComplex } from '../html/limits.ts'
+import { setHeapFlags, YOUNG_GENERATION_MB, youngCollector } from './heap.ts'
 
 type Operations<Self> = { [Name in keyof Self]: (...parameters: never[]) => unknown }
 
@@ -20,6 +20,8 @@ export interface ThreadPool<Served extends Operations<Served>> {
     timeLimitMs: number,
     owner?: Owner,
   ): Promise<CallOutcome<Awaited<ReturnType<Served[Name]>>>>
+  /** How long calls wait for a thread just now. */
+  queuedMs(): number
   close(): Promise<void>
 }
 
@@ -32,6 +34,7 @@ type Reply =
 interface Call {
   message: { name: PropertyKey; parameters: unknown[] }
   owner: Owner
+  queuedAt: number
   timeLeftMs: number
   resolve(outcome: CallOutcome<never>): void
   reject(error: unknown): void
@@ -48,23 +51,27 @@ interface Thread {
 const CALLS_PER_THREAD = 4
 /** Time is counted in ticks, so that a process that was frozen or blocked does not blame the running call. */
 const TICK_MS = 100
-const YOUNG_GENERATION_MB = 24
 
 /** Answers a pool's calls, one at a time. For the file that its threads run. */
 export function serveCalls<Served extends Operations<Served>>(operations: Served): void {
   const port = parentPort
   if (!port) throw new Error('This file is for worker threads.')
+  const collectIfDue = youngCollector()
   let last = Promise.resolve()
   port.on('message', ({ name, parameters }: { name: keyof Served; parameters: never[] }) => {
-    last = last.then(async () => {
-      try {
-        port.postMessage({ kind: 'done', value: await operations[name](...parameters) })
-      } catch (error) {
-        // An error loses its class on the way to another thread.
-        const isLimit = error instanceof TooComplex
-        port.postMessage(isLimit ? { kind: 'too_complex', message: error.message } : { kind: 'threw', error })
-      }
-    })
+    last = last
+      .then(async () => {
+        try {
+          port.postMessage({ kind: 'done', value: await operations[name](...parameters) })
+        } catch (error) {
+          // An error loses its class on the way to another thread.
+          const isLimit = error instanceof TooComplex
+          port.postMessage(
+            isLimit ? { kind: 'too_complex', message: error.message } : { kind: 'threw', error },
+          )
+        }
+      })
+      .then(collectIfDue)
   })
   port.postMessage({ kind: 'ready' })
 }
@@ -93,8 +100,7 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
   }
 
   function start(): Thread {
-    // V8 may decide that what lives through one page is long-lived. Every later tree then reaches the old generation.
-    setFlagsFromString('--no-allocation-site-pretenuring')
+    setHeapFlags()
     const resourceLimits = {
       maxOldGenerationSizeMb: options.memoryLimitMb,
       maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
@@ -174,12 +180,18 @@ export function createThreadPool<Served extends Operations<Served>>(options: {
         queueOf(owner).push({
           message: { name, parameters },
           owner,
+          queuedAt: performance.now(),
           timeLeftMs: timeLimitMs,
           resolve,
           reject,
         })
         dispatch()
       })
+    },
+
+    queuedMs() {
+      const next = waiting.values().next().value?.[0]
+      return next ? performance.now() - next.queuedAt : 0
     },
 
     async close() {
