@@ -8,9 +8,14 @@ function gathering(size: number, msPerLane: number, longestMs: number, lanes: ()
   return { size, everyMs: () => Math.min(lanes() * msPerLane, longestMs) }
 }
 
-/** A commit is some thirty trips, so it waits longer. It never waits for more than half the lanes, so the rest keep the threads busy. */
-export function commitLimits(lanes: () => number): BatchLimits {
-  return { ...gathering(200, 0.7, 150, lanes), enough: () => lanes() / 2 }
+/**
+ * A commit is some thirty trips, so it waits longer, and longer still while pages queue for the reading threads.
+ * It never waits for more than half the lanes, so the rest keep the threads busy.
+ */
+export function commitLimits(lanes: () => number, queuedMs: () => number = () => 0): BatchLimits {
+  const limits = gathering(200, 0.7, 150, lanes)
+  const everyMs = (): number => Math.max(limits.everyMs(), Math.min(queuedMs() / 2, 300))
+  return { ...limits, everyMs, enough: () => lanes() / 2 }
 }
 
 export function lookupLimits(lanes: () => number): BatchLimits {

@@ -67,7 +67,12 @@ export function createCrawler(parts: CrawlerParts): Crawler {
     lookups: createLookups(database, settings.productToken, lookupLimits(lanes), commitLimits(lanes)),
     memory: createMemory(settings.readThreads, halted.signal, log),
     siteFiles: createSiteFiles(database, store.clock, settings.productToken, lookupLimits(lanes)),
-    committer: createCommitter(store, halted.signal, log, commitLimits(lanes)),
+    committer: createCommitter(
+      store,
+      halted.signal,
+      log,
+      commitLimits(lanes, () => parts.reader.queuedMs()),
+    ),
     backfiller: createBackfiller(parts),
     measureLag: createLagMeter(),
     halted: halted.signal,

@@ -142,6 +142,7 @@ export function startWorker(world: World): SimulatedWorker {
       timeline.clock.sleep(dice.between(1, 30)).then(() => readPage(page, rules, options))
     const reader = {
       read,
+      queuedMs: () => 0,
       compare: async (name, input) => COMPARISONS[name](input),
       submitForm: async (page, step) => submitForm(page, step),
       readPager: async (page, paginate, options) => readPager(page, paginate, options),
