@@ -16,26 +16,26 @@ import type { Figures } from './crawls.ts'
 import { cpuSeconds } from './usage.ts'
 
 const PROCESSES = 4
-/** Also the pages of a batch. With the large bodies, that is just under a commit's 8 MB. */
-const HOSTS_EACH = 75
 const SOLO_BATCHES = 5
 
 interface Crawl {
   /** Crawls of one site have the same URLs and series, so the second finds its pages unchanged. */
   site: string
+  /** Also the pages of a batch. A busy worker's are full: 200 pages, or 8 MB. */
+  hostsEach: number
   pagesPerHost: number
   packedBytes: number
   hasLinks?: boolean
 }
 
 /** A worker runs for days, so the time that it takes to compile its code is left out. */
-const WARM_UP: Crawl = { site: 'warm', pagesPerHost: 36, packedBytes: 100, hasLinks: true }
+const WARM_UP: Crawl = { site: 'warm', hostsEach: 75, pagesPerHost: 36, packedBytes: 100, hasLinks: true }
 
 const CRAWLS: Record<string, Crawl> = {
-  small: { site: 'shop', pagesPerHost: 36, packedBytes: 4000 },
-  unchanged: { site: 'shop', pagesPerHost: 36, packedBytes: 4000 },
-  links: { site: 'wiki', pagesPerHost: 36, packedBytes: 4000, hasLinks: true },
-  large: { site: 'mall', pagesPerHost: 16, packedBytes: 100_000 },
+  small: { site: 'shop', hostsEach: 200, pagesPerHost: 20, packedBytes: 4000 },
+  unchanged: { site: 'shop', hostsEach: 200, pagesPerHost: 20, packedBytes: 4000 },
+  links: { site: 'wiki', hostsEach: 200, pagesPerHost: 20, packedBytes: 4000, hasLinks: true },
+  large: { site: 'mall', hostsEach: 75, pagesPerHost: 16, packedBytes: 100_000 },
 }
 
 /** Gives the milliseconds for which the process held the job's lock. */
@@ -79,9 +79,9 @@ async function assertStored(sql: Sql, jobId: string, pages: number, found: numbe
 }
 
 async function measure(store: Store, children: ChildProcess[], crawl: Crawl): Promise<Figures> {
-  const { site, pagesPerHost, packedBytes, hasLinks } = crawl
+  const { site, hostsEach, pagesPerHost, packedBytes, hasLinks } = crawl
   const { database } = store
-  const hosts = Array.from({ length: PROCESSES * HOSTS_EACH }, (_, nth) => `${site}${nth}.example`)
+  const hosts = Array.from({ length: PROCESSES * hostsEach }, (_, nth) => `${site}${nth}.example`)
   const urls = hosts.flatMap((host) =>
     Array.from({ length: pagesPerHost }, (_, page) => `https://${host}/item/${page}`),
   )
