@@ -24,7 +24,7 @@ export function youngCollector(): () => void {
     floor = Math.min(floor, used)
     if (used - floor < COLLECT_AFTER_BYTES) return
     // The last match keeps the text that it was found in alive.
-    void /^/.test('')
+    ;/./.exec('x')
     collect({ type: 'minor' })
     floor = getHeapStatistics().used_heap_size
   }

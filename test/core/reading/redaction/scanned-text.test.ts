@@ -13,7 +13,14 @@ const signs = String.raw`@ ＠ &#64; &#064 &#x40; &#x040; &amp;#64; &amp;amp;com
 const pluses = String.raw`+ ＋ &#43; &#043; &#x2b; &amp;plus; &plus; %2b \u002b`
 const labels =
   'tel tél telf telephone téléphone tlf tfno phone fax mobile mobil movil móvil тел телефон 電話 電話番号 电话'
-const leads = [...' \n\t>;\u00a0\u2003\u3000は（\ufeff', 'a:', '\\n', '\\u00a0', '\\u003e', '\\u003E']
+const leads = [
+  ...' \n\t>;\u00a0\u2003\u3000は（\ufeff'.split(''),
+  'a:',
+  '\\n',
+  '\\u00a0',
+  '\\u003e',
+  '\\u003E',
+]
 
 /** Every way in which a match can begin. Add to it with each new search. */
 const EXAMPLES = [
@@ -25,12 +32,14 @@ const EXAMPLES = [
   ...leads.flatMap((lead) =>
     ['0207946', '(020) 7946', '0 2-0.7946', '0&nbsp;207946'].map((one) => lead + one),
   ),
-  ...['"phone":"', 'homePhone":"', 'cellphone_number":"', '?phone=', '<telephone>', 'faxNumber":"', 'wa.me/'],
-  ...['itemprop="telephone">', 'property="faxNumber">', 'itemprop="author"', 'property="dc:creator"'],
-  ...['data-cfemail="0123456789"', '/email-protection#0123456789', 'BEGIN:VCARD', 'TEL;', '["tel"', '<tel>'],
-  ...['class="p-tel"', 'itemtype="/Person"', 'typeof=patient ', '"@type":"Person"', '@context'],
-  ...['author":', 'creator":', 'reviewer":', 'reviewedBy":'],
-].flatMap((example) => [example, example.toUpperCase()])
+  ['"phone":"', 'homePhone":"', 'cellphone_number":"', '?phone=', '<telephone>', 'faxNumber":"', 'wa.me/'],
+  ['itemprop="telephone">', 'property="faxNumber">', 'itemprop="author"', 'property="dc:creator"'],
+  ['data-cfemail="0123456789"', '/email-protection#0123456789', 'BEGIN:VCARD', 'TEL;', '["tel"', '<tel>'],
+  ['class="p-tel"', 'itemtype="/Person"', 'typeof=patient ', '"@type":"Person"', '@context'],
+  ['author":', 'creator":', 'reviewer":', 'reviewedBy":'],
+]
+  .flat()
+  .flatMap((example) => [example, example.toUpperCase()])
 
 const found = (matches) => Array.from(matches, (match) => `${match.index} ${match[0]}`).join('\n')
 
