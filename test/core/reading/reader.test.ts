@@ -88,3 +88,10 @@ test("one job's backlog does not hold up another job's page", async () => {
   await single.close()
   expect(order.indexOf('small')).toBeLessThan(8)
 })
+
+test('tells whether pages wait for a thread', async () => {
+  const reads = Array.from({ length: 20 }, () => reader.read(page('<h1>x</h1>'), rules, KEEP))
+  expect(reader.queuedMs()).toBeGreaterThan(0)
+  await Promise.all(reads)
+  expect(reader.queuedMs()).toBe(0)
+})
