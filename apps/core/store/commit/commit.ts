@@ -9,7 +9,7 @@ import { addHosts, lockedHosts, markDue } from '../hosts/mark-due.ts'
 import { saveSiteFiles } from '../hosts/site-files.ts'
 import type { Store } from '../store.ts'
 import { acceptResults, loadFences, passFences, type Accepted } from './accept.ts'
-import { takeGatesFor } from './job-gates.ts'
+import { takeCommitLocksFor } from './commit-locks.ts'
 import { savePages, type EndedPage } from './pages.ts'
 import { logRenderedPages, logRequests, saveHostStates } from './request-log.ts'
 import { saveSources } from './sources.ts'
@@ -72,13 +72,13 @@ async function updateHosts(
   return markDue(sql, dueHosts, now)
 }
 
-/** Locks are taken in this order: erasure, the jobs' gates, the results' own rows, the jobs' rows, the hosts. */
+/** Locks are taken in this order: erasure, the jobs' commit locks, the results' own rows, the jobs' rows, the hosts. */
 async function writeBatch(
   sql: Sql,
   given: TaskCommit[],
   clock: Clock,
 ): Promise<{ outcomes: CommitOutcome[]; lanes: string[] }> {
-  await sql.query(`${BY_INDEX_ONLY}; ${SHARE_ERASURE_LOCK}; ${takeGatesFor(given)}`)
+  await sql.query(`${BY_INDEX_ONLY}; ${SHARE_ERASURE_LOCK}; ${takeCommitLocksFor(given)}`)
   const commits = await withoutErased(sql, given)
   const { accepted, stale, stored } = await acceptResults(sql, commits)
   const results = accepted.map(({ commit }) => commit)

@@ -4,10 +4,10 @@ import { NO_HOST } from '../../jobs/task.ts'
 import { RequestError } from '../../request-error.ts'
 import type { Sql } from '../db/database.ts'
 import { epochMs, toJson } from '../db/rows.ts'
-import { takeGates } from './job-gates.ts'
+import { takeCommitLocks } from './commit-locks.ts'
 import { startUpdate, type HostCounters, type LockedJob, type JobUpdate } from './job-update.ts'
 
-/** Locks the jobs' rows, in id order. The caller has their gates, or has just made the jobs. */
+/** Locks the jobs' rows, in id order. The caller has their commit locks, or has just made the jobs. */
 export async function lockJobRows(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
   if (ids.length === 0) return new Map()
   const { rows } = await sql.query<LockedJob>(
@@ -31,7 +31,7 @@ export async function lockJobRows(sql: Sql, ids: string[]): Promise<Map<string, 
 
 /** Waits for the jobs' commits under way, and keeps new ones out until the transaction ends. */
 export async function lockJobs(sql: Sql, ids: string[]): Promise<Map<string, JobUpdate>> {
-  await sql.query(takeGates(ids))
+  await sql.query(takeCommitLocks(ids))
   return lockJobRows(sql, ids)
 }
 
