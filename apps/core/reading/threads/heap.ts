@@ -4,9 +4,12 @@ import { runInNewContext } from 'node:vm'
 // A page's text and tree are large, and garbage as soon as it is read. V8 is left to find that out at the worst time,
 // in the middle of a page, unless a thread's heap is handled as here.
 
-/** Room for several large pages. A third of it is for large strings. */
-export const YOUNG_GENERATION_MB = 96
-const COLLECT_AFTER_BYTES = 20 * 1024 * 1024
+/**
+ * More would be faster, but is not safe. One collection can move a third of this to the old generation, and if that
+ * takes a thread 16 MB past its limit, V8 ends the whole process.
+ */
+export const YOUNG_GENERATION_MB = 24
+const COLLECT_AFTER_BYTES = 4 * 1024 * 1024
 
 /** Call it before a thread starts. */
 export function setHeapFlags(): void {
