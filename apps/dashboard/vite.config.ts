@@ -3,7 +3,7 @@ import { defineConfig } from 'vite'
 
 const SERVICE = 'http://127.0.0.1:3000'
 const API_PATHS =
-  '^/(jobs|schedules|hosts|series|snapshots|robots|extract|preflight|healthz|docs|openapi\\.json)'
+  '^/(jobs|schedules|hosts|series|snapshots|robots|extract|preflight|channels|report|scrape|access|healthz|docs|openapi\\.json)'
 
 export default defineConfig({
   plugins: [react()],

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
 import { hasFields, jobLink } from '../jobs/job-facts.ts'
-import { whole } from '../words/numbers.ts'
+import { Tabs } from '../ui/tabs.tsx'
 import { ChangesTab } from './changes-tab.tsx'
 import { ConductTab } from './conduct-tab.tsx'
 import { FieldsTab } from './fields-tab.tsx'
@@ -40,18 +40,15 @@ const TABS: Tab[] = [
 export function JobTabs({ job, tab }: { job: Job; tab?: string }): ReactNode {
   const tabs = TABS.filter(({ needsFields }) => !needsFields || hasFields(job))
   const current = tabs.find(({ name }) => name === tab) ?? tabs[0]!
+  const links = tabs.map(({ name, label, count }) => ({
+    name,
+    label,
+    link: jobLink(job, name),
+    count: count?.(job.counts),
+  }))
   return (
     <>
-      <nav className="tabs" aria-label="Results">
-        {tabs.map(({ name, label, count }) => {
-          const shown = count?.(job.counts) ?? 0
-          return (
-            <a key={name} href={jobLink(job, name)} aria-current={name === current.name ? 'page' : undefined}>
-              {label} {shown > 0 && <span className="count">{whole(shown)}</span>}
-            </a>
-          )
-        })}
-      </nav>
+      <Tabs label="Results" tabs={links} current={current.name} />
       <current.View job={job} />
     </>
   )

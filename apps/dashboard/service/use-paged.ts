@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { useState } from 'react'
+import { useReducer } from 'react'
+import { note, noted } from '../shell/visit.ts'
 import { useLoad, type LoadOptions } from './queries.ts'
 
 export const SLICE_SIZE = 50
@@ -22,15 +23,19 @@ export interface Paged<Item> {
   next?: () => void
 }
 
-/** One slice of a list at a time, so that a screen costs the same however long the list is. */
+/** One slice of a list at a time, so that a screen costs the same however long the list is. Back keeps the place. */
 export function usePaged<Item>(
   key: unknown[],
   load: (slice: Slice, signal: AbortSignal) => Promise<Listing<Item>>,
   options: LoadOptions<Listing<NoInfer<Item>>> = {},
 ): Paged<Item> {
   const list = JSON.stringify(key)
-  const [trail, setTrail] = useState({ list, cursors: [] as string[] })
-  const cursors = trail.list === list ? trail.cursors : []
+  const [, redraw] = useReducer((turns: number) => turns + 1, 0)
+  const cursors = (noted(list) as string[] | undefined) ?? []
+  const turnTo = (trail: string[]): void => {
+    note(list, trail)
+    redraw()
+  }
   const cursor = cursors.at(-1)
   const query = useLoad<Listing<Item>>(
     [...key, cursor],
@@ -44,7 +49,7 @@ export function usePaged<Item>(
   return {
     query,
     position: cursors.length + 1,
-    previous: cursor ? () => setTrail({ list, cursors: cursors.slice(0, -1) }) : undefined,
-    next: nextCursor ? () => setTrail({ list, cursors: [...cursors, nextCursor] }) : undefined,
+    previous: cursor ? () => turnTo(cursors.slice(0, -1)) : undefined,
+    next: nextCursor ? () => turnTo([...cursors, nextCursor]) : undefined,
   }
 }

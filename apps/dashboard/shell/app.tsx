@@ -24,7 +24,7 @@ export function App(): ReactNode {
 
   return (
     <>
-      <TopBar section={route.segments[0] ?? 'jobs'} onSkip={() => main.current?.focus()} />
+      <TopBar section={route.segments[0] ?? 'watches'} onSkip={() => main.current?.focus()} />
       <main ref={main} tabIndex={-1}>
         <CrashGuard key={screen}>{isAsked ? <KeyForm /> : <Screen route={route} />}</CrashGuard>
       </main>

@@ -5,9 +5,17 @@ import { Icon } from '../ui/icon.tsx'
 import { linkTo } from './route.ts'
 import { ThemeButton } from './theme-button.tsx'
 
-const SECTIONS = { jobs: 'Jobs', schedules: 'Schedules', hosts: 'Hosts', robots: 'robots.txt', docs: 'API' }
+const SECTIONS = {
+  watches: 'Watches',
+  jobs: 'Jobs',
+  schedules: 'Schedules',
+  hosts: 'Hosts',
+  channels: 'Channels',
+  report: 'Compliance',
+  docs: 'API',
+}
 
-const SECTION_OF: Record<string, string> = { pages: 'jobs' }
+const SECTION_OF: Record<string, string> = { pages: 'jobs', erasure: 'report', robots: 'report' }
 
 function forgetKey(): void {
   askForKey()
@@ -22,7 +30,7 @@ export function TopBar({ section, onSkip }: { section: string; onSkip: () => voi
         <button type="button" className="button skip" onClick={onSkip}>
           Skip to content
         </button>
-        <a className="brand" href={linkTo(['jobs'])}>
+        <a className="brand" href={linkTo(['watches'])}>
           <img src="/favicon.svg" alt="" width="26" height="26" />
           Treadlight
         </a>

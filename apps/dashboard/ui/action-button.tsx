@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import { useState, type ReactNode } from 'react'
+import { useState, type MouseEvent, type ReactNode } from 'react'
 import { queries } from '../service/queries.ts'
 import { go } from '../shell/route.ts'
 import { errorWords } from '../words/errors.ts'
@@ -37,8 +37,9 @@ export function ActionButton<Result>({
     },
   })
 
-  function press(): void {
-    if (action.isPending) return
+  function press({ detail: clicks }: MouseEvent): void {
+    // A quick answer can come between the two clicks of a double click.
+    if (action.isPending || clicks > 1) return
     if (question) setAsking(true)
     else action.mutate()
   }

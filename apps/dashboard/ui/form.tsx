@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react'
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react'
 
 interface Props {
   onSubmit: () => void
@@ -11,11 +11,16 @@ function holdEnter(event: KeyboardEvent): void {
   if (event.key === 'Enter' && event.target instanceof HTMLInputElement) event.preventDefault()
 }
 
+function holdSecondClick({ detail: clicks, target, nativeEvent }: MouseEvent): void {
+  if (clicks > 1 && (target as Element).closest('button')?.type === 'submit') nativeEvent.preventDefault()
+}
+
 export function Form({ onSubmit, ignoresEnter, children }: Props): ReactNode {
   return (
     <form
       className="stack"
       onKeyDown={ignoresEnter ? holdEnter : undefined}
+      onClick={holdSecondClick}
       onSubmit={(event) => {
         event.preventDefault()
         onSubmit()

@@ -15,13 +15,18 @@ export function size(bytes: number): string {
   return `${BRIEF.format(bytes / 1000 ** power)} ${units[power]}`
 }
 
+/** Such as "1 min 30 s". A rest of nothing is left out. */
+function inTwoUnits(count: number, perLarge: number, large: string, small: string): string {
+  const rest = count % perLarge
+  return `${whole((count - rest) / perLarge)} ${large}${rest > 0 ? ` ${rest} ${small}` : ''}`
+}
+
 export function duration(ms: number): string {
   if (ms < 999.5) return `${whole(Math.max(ms, 0))} ms`
-  if (ms < 10_000) return `${BRIEF.format(ms / 1000)} s`
-  if (ms < 90_000) return `${whole(ms / 1000)} s`
-  if (ms < 3_570_000) return `${whole(ms / 60_000)} min`
-  if (ms < 48 * 3_600_000) return `${BRIEF.format(ms / 3_600_000)} h`
-  return `${BRIEF.format(ms / 86_400_000)} days`
+  if (ms < 59_500) return `${BRIEF.format(ms / 1000)} s`
+  if (ms < 3_599_500) return inTwoUnits(Math.round(ms / 1000), 60, 'min', 's')
+  if (ms < 48 * 3_600_000) return inTwoUnits(Math.round(ms / 60_000), 60, 'h', 'min')
+  return inTwoUnits(Math.round(ms / 3_600_000), 24, 'days', 'h')
 }
 
 /** From one number to another, such as "−12.5%". Null where a percentage would mean nothing. */

@@ -1,6 +1,7 @@
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'long' })
-const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' })
+const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'long' })
 
+/** In the browser's time zone, which it names. */
 export function moment(time: string | number): string {
   return MOMENT.format(new Date(time))
 }

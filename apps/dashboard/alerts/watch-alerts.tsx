@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react'
+import type { Series } from '../../client/index.ts'
+
+export function WatchAlerts({ series }: { series: Series }): ReactNode {
+  return <p>{series.series}</p>
+}
