@@ -8,6 +8,7 @@ const TONES: Record<string, Tone> = {
   running: 'info',
   active: 'info',
   new: 'info',
+  back: 'info',
   completed: 'good',
   fetched: 'good',
   delivered: 'good',

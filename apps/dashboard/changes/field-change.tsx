@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react'
+import type { FieldChange } from '../../client/index.ts'
+import { Icon } from '../ui/icon.tsx'
+import { excerpts } from './change-words.ts'
+
+interface Props {
+  entry: FieldChange
+  percent: string | null
+}
+
+export function BeforeAndAfter({ entry, percent }: Props): ReactNode {
+  const [before, after] = excerpts(entry)
+  return (
+    <span>
+      <del>{before}</del> <Icon name="arrow" />
+      <span className="unseen">became</span> <ins>{after}</ins>{' '}
+      {percent && <span className="quiet small nowrap">{percent}</span>}
+    </span>
+  )
+}
+
+export function FieldChangeLine({ label, entry, percent }: Props & { label?: string }): ReactNode {
+  return (
+    <div className="change">
+      <span className="quiet">{label ?? entry.field}</span>
+      <BeforeAndAfter entry={entry} percent={percent} />
+    </div>
+  )
+}
