@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { extractOf, rulesDraftOf } from '../../apps/dashboard/composer/rules-draft.ts'
+import { extractOf, rulesDraftOf } from '../../apps/dashboard/rules/rules-draft.ts'
 
 test('the form gives back the rules that it was filled with', () => {
   const price = { schema: 'Product.offers.price', or: '.price', type: 'number', min: 1 } as const

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { useMemo, useState, type ReactNode } from 'react'
+import { RulesEditor } from '../rules/rules-editor.tsx'
 import type { TimingDraft } from '../schedules/timing.ts'
 import { go } from '../shell/route.ts'
 import { Card } from '../ui/card.tsx'
@@ -8,10 +9,9 @@ import { Checkbox, TextInput } from '../ui/fields.tsx'
 import { Form } from '../ui/form.tsx'
 import { useDraft } from '../ui/use-draft.ts'
 import { CurlBox } from './curl-box.tsx'
-import { suggestedName, urlsIn, type JobDraft } from './job-draft.ts'
+import { sampleOptionsOf, suggestedName, urlsIn, type JobDraft } from './job-draft.ts'
 import { MoreOptions } from './more-options.tsx'
 import { PagesStep } from './pages-step.tsx'
-import { RulesStep } from './rules-step.tsx'
 import { submissionOf, submit, type EditedSchedule, type Submission } from './submission.ts'
 import { TimingInputs } from './timing-inputs.tsx'
 
@@ -35,7 +35,9 @@ export function Composer(initial: Props): ReactNode {
   return (
     <Form onSubmit={() => sending.isPending || sending.mutate()} ignoresEnter>
       <PagesStep editor={job} urls={urls} />
-      <RulesStep editor={job} url={urls[0]} />
+      <Card title="2. What to read">
+        <RulesEditor editor={job} urls={urls} sample={sampleOptionsOf(job.draft)} />
+      </Card>
       <Card title="3. When">
         <TimingInputs editor={timing} mustRepeat={edited !== undefined} />
         {isNewSchedule && <Checkbox label="Also run it now" checked={runsNow} onChange={setRunsNow} />}

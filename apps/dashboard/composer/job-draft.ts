@@ -1,7 +1,7 @@
 import type { JobRequest, Purpose, ScheduledJob, StartUrl } from '../../client/index.ts'
 import { LineError } from '../../core/url-list/entries.ts'
 import { readUrlList, type UrlList } from '../../core/url-list/read.ts'
-import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from './rules-draft.ts'
+import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from '../rules/rules-draft.ts'
 
 /** A job as its form holds it. */
 export interface JobDraft extends RulesDraft {
@@ -148,6 +148,15 @@ export function suggestedName({ urls, reads }: JobDraft): string {
     pages: 'Pages',
   }[reads]
   return host && `${what} at ${host}`
+}
+
+/** For a sample page. Options that cannot be read yet are reported when the form is sent. */
+export function sampleOptionsOf(draft: JobDraft): Partial<JobRequest> {
+  try {
+    return optionsOf(draft)
+  } catch {
+    return optionsOf({ ...draft, others: '' })
+  }
 }
 
 /** A name also names a series. Jobs that merely share a suggested one must not be compared with each other. */

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import type { JobRequest } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
 import { useSnapshotText } from '../service/use-snapshot-text.ts'
@@ -7,11 +8,10 @@ import { Failure } from '../ui/failure.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { Time } from '../ui/time.tsx'
 import { withoutCalls } from '../words/reasons.ts'
-import { optionsOf, type JobDraft } from './job-draft.ts'
 
 /** A job like any other, so that the sample passes the gate and shows in the request log. */
-async function fetchSample(url: string, draft: JobDraft): Promise<void> {
-  const { purpose, render, headers, redactSelectors } = optionsOf(draft)
+async function fetchSample(url: string, options: Partial<JobRequest>): Promise<void> {
+  const { purpose, render, headers, redactSelectors } = options
   const limits = { maxAttempts: 2, maxDurationSeconds: 90 }
   const { id } = await api().createJob({
     name: 'Sample page',
@@ -30,19 +30,19 @@ async function fetchSample(url: string, draft: JobDraft): Promise<void> {
 
 interface Props {
   url: string
-  draft: JobDraft
+  options: Partial<JobRequest>
   children: (html: string) => ReactNode
 }
 
 /** The URL's latest snapshot, and an offer to fetch one. */
-export function StoredSample({ url, draft, children }: Props): ReactNode {
+export function StoredSample({ url, options, children }: Props): ReactNode {
   const latest = useLoad(['latest snapshot', url], (signal) =>
     api().call('listSnapshots', { query: { url, limit: 1 }, signal }),
   )
   const snapshot = latest.data?.items[0]
   const text = useSnapshotText(snapshot?.id)
   const fetching = useMutation({
-    mutationFn: () => fetchSample(url, draft),
+    mutationFn: () => fetchSample(url, options),
     onSuccess: () => latest.refetch(),
   })
   const verb = snapshot ? 'Fetch it again' : 'Fetch a sample page'

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react'
-import { Card } from '../ui/card.tsx'
+import type { JobRequest } from '../../client/index.ts'
 import { Choices } from '../ui/choices.tsx'
 import { TextInput } from '../ui/fields.tsx'
 import type { Editor } from '../ui/use-draft.ts'
 import { FieldRows } from './field-rows.tsx'
-import type { JobDraft } from './job-draft.ts'
 import { Preview } from './preview.tsx'
 import { fieldDraftOf, type RulesDraft } from './rules-draft.ts'
 
@@ -16,20 +15,22 @@ const WAYS: Record<RulesDraft['reads'], [string, string]> = {
   pages: ['Whole pages', 'No fields: any change counts'],
 }
 
-export function RulesStep({
-  editor: { draft, set, bind },
-  url,
-}: {
-  editor: Editor<JobDraft>
-  url?: string
-}): ReactNode {
+interface Props {
+  editor: Editor<RulesDraft>
+  /** The pages that can be previewed. */
+  urls: string[]
+  /** The job's other options, with which a sample is fetched. */
+  sample?: Partial<JobRequest>
+}
+
+export function RulesEditor({ editor: { draft, set, bind }, urls, sample = {} }: Props): ReactNode {
   function choose(reads: RulesDraft['reads']): void {
     const written = draft.fields.filter(({ name, path }) => name || path)
     set({ reads, fields: reads === 'fields' && written.length === 0 ? [fieldDraftOf()] : written })
   }
 
   return (
-    <Card title="2. What to read">
+    <>
       <Choices label="What to read" value={draft.reads} options={WAYS} onChange={choose} />
       {draft.reads !== 'pages' && (
         <>
@@ -54,9 +55,9 @@ export function RulesStep({
               />
             </div>
           </details>
-          <Preview draft={draft} url={url} />
+          <Preview draft={draft} url={urls[0]} options={sample} />
         </>
       )}
-    </Card>
+    </>
   )
 }

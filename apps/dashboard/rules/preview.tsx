@@ -1,16 +1,24 @@
 import { useState, type ReactNode } from 'react'
+import type { JobRequest } from '../../client/index.ts'
 import { Chips } from '../ui/chips.tsx'
 import { TextArea } from '../ui/fields.tsx'
 import { useSettled } from '../ui/use-settled.ts'
-import type { JobDraft } from './job-draft.ts'
 import { PreviewRecords } from './preview-records.tsx'
-import { extractOf } from './rules-draft.ts'
+import { extractOf, type RulesDraft } from './rules-draft.ts'
 import { StoredSample } from './stored-sample.tsx'
 
 const SAMPLES = { stored: 'The first URL', pasted: 'Pasted HTML' }
 
 /** What the rules find on one page, as they are typed. */
-export function Preview({ draft, url: typedUrl }: { draft: JobDraft; url?: string }): ReactNode {
+export function Preview({
+  draft,
+  url: typedUrl,
+  options,
+}: {
+  draft: RulesDraft
+  url?: string
+  options: Partial<JobRequest>
+}): ReactNode {
   const [sample, setSample] = useState<keyof typeof SAMPLES>('stored')
   const [pasted, setPasted] = useState('')
   const html = useSettled(pasted)
@@ -32,7 +40,7 @@ export function Preview({ draft, url: typedUrl }: { draft: JobDraft; url?: strin
         <p className="quiet">Paste a URL above to see what would be read from it.</p>
       )}
       {sample === 'stored' && url && (
-        <StoredSample key={url} url={url} draft={draft}>
+        <StoredSample key={url} url={url} options={options}>
           {(stored) => <PreviewRecords html={stored} url={url} rules={rules} />}
         </StoredSample>
       )}

@@ -1,4 +1,6 @@
+import { v4 as uuid } from 'uuid'
 import type { ExtractRules, FieldRule } from '../../client/index.ts'
+import { asRule, fieldNames, presetType } from '../../core/reading/extract/fields.ts'
 
 export const SOURCES = {
   css: 'CSS selector',
@@ -10,7 +12,7 @@ export const SOURCES = {
 }
 
 export interface FieldDraft {
-  id: number
+  id: string
   name: string
   source: keyof typeof SOURCES
   path: string
@@ -35,14 +37,12 @@ export interface RulesDraft {
   locale: string
 }
 
-let fieldsMade = 0
-
 export function fieldDraftOf(name = '', given: string | FieldRule = {}): FieldDraft {
   const rule: FieldRule = typeof given === 'string' ? { css: given } : given
   const sources = Object.keys(SOURCES) as FieldDraft['source'][]
   const source = rule.attr ? 'css' : (sources.find((key) => rule[key]) ?? 'css')
   const { [source]: path = '', attr = '', type = 'text', all = false, ...rest } = rule
-  return { id: ++fieldsMade, name, source, path, attr, type, all, rest }
+  return { id: uuid(), name, source, path, attr, type, all, rest }
 }
 
 export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
@@ -126,4 +126,14 @@ export function extractOf({
     include: wordsIn(include),
     locale: locale.trim() || undefined,
   }
+}
+
+/** The fields that records will have, with those of a preset. */
+export function fieldsOf(rules: RulesDraft | ExtractRules | undefined): { name: string; type?: string }[] {
+  const extract = (rules && 'reads' in rules ? extractOf(rules) : rules) ?? {}
+  const own = new Map(Object.entries(extract.fields ?? {}))
+  return fieldNames(extract).map((name) => ({
+    name,
+    type: asRule(own.get(name) ?? {}).type ?? presetType(extract, name) ?? 'text',
+  }))
 }
