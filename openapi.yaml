@@ -4189,132 +4189,6 @@ components:
           description: Up to five search forms, the one with the most fields first.
       description: The result of checking one URL before a job.
       title: Preflight
-    Series:
-      type: object
-      required:
-        - series
-        - fields
-        - lastRun
-        - hosts
-        - counts
-        - warnings
-        - warningCount
-        - isConverting
-      properties:
-        series:
-          type: string
-          description: Its name.
-        fields:
-          type: array
-          items:
-            type: string
-          description: The fields that its jobs have read.
-        lastRun:
-          description: Its newest job, which may still be running.
-          anyOf:
-            - type: object
-              required:
-                - id
-                - name
-                - scheduleId
-                - status
-                - reason
-                - incompleteHosts
-                - createdAt
-                - finishedAt
-                - records
-              properties:
-                id:
-                  type: string
-                  description: The id of the job.
-                name:
-                  description: The label that it was given.
-                  anyOf:
-                    - type: string
-                    - type: 'null'
-                scheduleId:
-                  description: The schedule that started it.
-                  anyOf:
-                    - type: string
-                    - type: 'null'
-                status:
-                  $ref: '#/components/schemas/JobStatus'
-                  description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
-                reason:
-                  description: Why it is not whole.
-                  anyOf:
-                    - $ref: '#/components/schemas/Reason'
-                    - type: 'null'
-                incompleteHosts:
-                  type: integer
-                  description: The hosts where it may have missed records. The job's hosts say why.
-                createdAt:
-                  type: string
-                  format: date-time
-                  description: When it was accepted.
-                finishedAt:
-                  description: When it ended.
-                  anyOf:
-                    - type: string
-                      format: date-time
-                    - type: 'null'
-                records:
-                  $ref: '#/components/schemas/JobRecords'
-                  description: What a job found out about the records of its series.
-            - type: 'null'
-        hosts:
-          type: integer
-          description: The hosts that it has been to.
-        counts:
-          type: object
-          required:
-            - present
-            - gone
-            - unwatched
-          properties:
-            present:
-              type: integer
-              description: Records that were there when last looked for.
-            gone:
-              type: integer
-              description: Records that have gone.
-            unwatched:
-              type: integer
-              description: Records whose URL was taken off its schedule.
-          description: Its records in each state.
-        warnings:
-          type: array
-          items:
-            $ref: '#/components/schemas/HealthWarning'
-            description: Something that a person should look at.
-          description: The first 20 open warnings, by host.
-        warningCount:
-          type: integer
-          description: All its open warnings.
-        isConverting:
-          type: boolean
-          description: History from before an upgrade is still being turned into records, so some may be lacking.
-      description: The jobs whose results are compared with one another.
-      title: Series
-    SeriesList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Series'
-            description: The jobs whose results are compared with one another.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: SeriesList
     ScheduleRequest:
       type: object
       required:
@@ -4666,6 +4540,63 @@ components:
             - type: 'null'
       description: One time that a schedule was due.
       title: ScheduleRun
+    SeriesSchedule:
+      type: object
+      required:
+        - id
+        - name
+        - cron
+        - timezone
+        - everySeconds
+        - spreadSeconds
+        - paused
+        - nextRunAt
+        - urlCount
+        - alertCount
+      properties:
+        id:
+          type: string
+          description: A UUID.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        cron:
+          description: When it runs, unless it has an interval.
+          anyOf:
+            - type: string
+            - type: 'null'
+        timezone:
+          type: string
+          description: The time zone of `cron`.
+        everySeconds:
+          description: The interval between runs.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        spreadSeconds:
+          description: About how long a run is made to take.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        paused:
+          type: boolean
+          description: Whether it runs only on demand.
+        nextRunAt:
+          description: When it is next due.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        urlCount:
+          type: integer
+          description: The number of start URLs.
+        alertCount:
+          type: integer
+          description: The number of alerts in its job.
+      description: A schedule whose runs belong to a series.
+      title: SeriesSchedule
     ScheduledJob:
       type: object
       required:
@@ -5156,6 +5087,143 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: ScheduleRunList
+    Series:
+      type: object
+      required:
+        - series
+        - fields
+        - lastRun
+        - hosts
+        - counts
+        - warnings
+        - warningCount
+        - isConverting
+        - schedules
+        - scheduleCount
+      properties:
+        series:
+          type: string
+          description: Its name.
+        fields:
+          type: array
+          items:
+            type: string
+          description: The fields that its jobs have read.
+        lastRun:
+          description: Its newest job, which may still be running.
+          anyOf:
+            - type: object
+              required:
+                - id
+                - name
+                - scheduleId
+                - status
+                - reason
+                - incompleteHosts
+                - createdAt
+                - finishedAt
+                - records
+              properties:
+                id:
+                  type: string
+                  description: The id of the job.
+                name:
+                  description: The label that it was given.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                scheduleId:
+                  description: The schedule that started it.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+                status:
+                  $ref: '#/components/schemas/JobStatus'
+                  description: A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`.
+                reason:
+                  description: Why it is not whole.
+                  anyOf:
+                    - $ref: '#/components/schemas/Reason'
+                    - type: 'null'
+                incompleteHosts:
+                  type: integer
+                  description: The hosts where it may have missed records. The job's hosts say why.
+                createdAt:
+                  type: string
+                  format: date-time
+                  description: When it was accepted.
+                finishedAt:
+                  description: When it ended.
+                  anyOf:
+                    - type: string
+                      format: date-time
+                    - type: 'null'
+                records:
+                  $ref: '#/components/schemas/JobRecords'
+                  description: What a job found out about the records of its series.
+            - type: 'null'
+        hosts:
+          type: integer
+          description: The hosts that it has been to.
+        counts:
+          type: object
+          required:
+            - present
+            - gone
+            - unwatched
+          properties:
+            present:
+              type: integer
+              description: Records that were there when last looked for.
+            gone:
+              type: integer
+              description: Records that have gone.
+            unwatched:
+              type: integer
+              description: Records whose URL was taken off its schedule.
+          description: Its records in each state.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/HealthWarning'
+            description: Something that a person should look at.
+          description: The first 20 open warnings, by host.
+        warningCount:
+          type: integer
+          description: All its open warnings.
+        isConverting:
+          type: boolean
+          description: History from before an upgrade is still being turned into records, so some may be lacking.
+        schedules:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeriesSchedule'
+            description: A schedule whose runs belong to a series.
+          description: Its schedules, oldest first. Of more than 20, those that are due soonest.
+        scheduleCount:
+          type: integer
+          description: All its schedules.
+      description: The jobs whose results are compared with one another.
+      title: Series
+    SeriesList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Series'
+            description: The jobs whose results are compared with one another.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SeriesList
     ScrapeRequest:
       type: object
       required:

@@ -1729,60 +1729,6 @@ export interface Preflight {
   forms: SearchForm[]
 }
 
-/** The jobs whose results are compared with one another. */
-export interface Series {
-  /** Its name. */
-  series: string
-  /** The fields that its jobs have read. */
-  fields: string[]
-  /** Its newest job, which may still be running. */
-  lastRun: {
-    /** The id of the job. */
-    id: string
-    /** The label that it was given. */
-    name: string | null
-    /** The schedule that started it. */
-    scheduleId: string | null
-    /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
-    status: JobStatus
-    /** Why it is not whole. */
-    reason: Reason | null
-    /** The hosts where it may have missed records. The job's hosts say why. */
-    incompleteHosts: number
-    /** When it was accepted. */
-    createdAt: string
-    /** When it ended. */
-    finishedAt: string | null
-    /** What a job found out about the records of its series. */
-    records: JobRecords
-  } | null
-  /** The hosts that it has been to. */
-  hosts: number
-  /** Its records in each state. */
-  counts: {
-    /** Records that were there when last looked for. */
-    present: number
-    /** Records that have gone. */
-    gone: number
-    /** Records whose URL was taken off its schedule. */
-    unwatched: number
-  }
-  /** The first 20 open warnings, by host. */
-  warnings: HealthWarning[]
-  /** All its open warnings. */
-  warningCount: number
-  /** History from before an upgrade is still being turned into records, so some may be lacking. */
-  isConverting: boolean
-}
-
-/** One slice of a list. */
-export interface SeriesList {
-  /** This slice of the list. */
-  items: Series[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
 /** A job, and when to run it. */
 export interface ScheduleRequest {
   /** What to crawl, and what to keep. */
@@ -1915,6 +1861,30 @@ export interface ScheduleRun {
   jobStatus: JobStatus | null
   /** Why no job was started. */
   message: string | null
+}
+
+/** A schedule whose runs belong to a series. */
+export interface SeriesSchedule {
+  /** A UUID. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** When it runs, unless it has an interval. */
+  cron: string | null
+  /** The time zone of `cron`. */
+  timezone: string
+  /** The interval between runs. */
+  everySeconds: number | null
+  /** About how long a run is made to take. */
+  spreadSeconds: number | null
+  /** Whether it runs only on demand. */
+  paused: boolean
+  /** When it is next due. */
+  nextRunAt: string | null
+  /** The number of start URLs. */
+  urlCount: number
+  /** The number of alerts in its job. */
+  alertCount: number
 }
 
 /** The job of each run. It can be sent back in an edit. A new job needs its webhook's secret added. */
@@ -2103,6 +2073,64 @@ export interface ScheduleList {
 export interface ScheduleRunList {
   /** This slice of the list. */
   items: ScheduleRun[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** The jobs whose results are compared with one another. */
+export interface Series {
+  /** Its name. */
+  series: string
+  /** The fields that its jobs have read. */
+  fields: string[]
+  /** Its newest job, which may still be running. */
+  lastRun: {
+    /** The id of the job. */
+    id: string
+    /** The label that it was given. */
+    name: string | null
+    /** The schedule that started it. */
+    scheduleId: string | null
+    /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
+    status: JobStatus
+    /** Why it is not whole. */
+    reason: Reason | null
+    /** The hosts where it may have missed records. The job's hosts say why. */
+    incompleteHosts: number
+    /** When it was accepted. */
+    createdAt: string
+    /** When it ended. */
+    finishedAt: string | null
+    /** What a job found out about the records of its series. */
+    records: JobRecords
+  } | null
+  /** The hosts that it has been to. */
+  hosts: number
+  /** Its records in each state. */
+  counts: {
+    /** Records that were there when last looked for. */
+    present: number
+    /** Records that have gone. */
+    gone: number
+    /** Records whose URL was taken off its schedule. */
+    unwatched: number
+  }
+  /** The first 20 open warnings, by host. */
+  warnings: HealthWarning[]
+  /** All its open warnings. */
+  warningCount: number
+  /** History from before an upgrade is still being turned into records, so some may be lacking. */
+  isConverting: boolean
+  /** Its schedules, oldest first. Of more than 20, those that are due soonest. */
+  schedules: SeriesSchedule[]
+  /** All its schedules. */
+  scheduleCount: number
+}
+
+/** One slice of a list. */
+export interface SeriesList {
+  /** This slice of the list. */
+  items: Series[]
   /** Send it as `cursor` for the next slice. Null at the end. */
   nextCursor: string | null
 }

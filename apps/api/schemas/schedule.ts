@@ -123,6 +123,25 @@ const summary = {
   lastRun: nullable(ScheduleRun, 'The last time that it was due.'),
 }
 
+export const SeriesSchedule = named(
+  'SeriesSchedule',
+  Type.Object(
+    {
+      id: summary.id,
+      name: summary.name,
+      cron: summary.cron,
+      timezone: summary.timezone,
+      everySeconds: summary.everySeconds,
+      spreadSeconds: summary.spreadSeconds,
+      paused: summary.paused,
+      nextRunAt: summary.nextRunAt,
+      urlCount: summary.urlCount,
+      alertCount: count('The number of alerts in its job.'),
+    },
+    { description: 'A schedule whose runs belong to a series.' },
+  ),
+)
+
 const ScheduledJob = named(
   'ScheduledJob',
   Type.Object(

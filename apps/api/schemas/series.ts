@@ -1,9 +1,11 @@
 import { Type } from 'typebox'
 import { RECORD_STATES } from '../../core/records/record.ts'
+import { SCHEDULES_SHOWN } from '../../core/store/queries/series-schedules.ts'
 import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
 import { Reason, count, flag, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
 import { JobRecords, JobStatus } from './job.ts'
 import { HealthWarning } from './results.ts'
+import { SeriesSchedule } from './schedule.ts'
 
 const LastRun = Type.Object({
   id: text('The id of the job.'),
@@ -40,6 +42,10 @@ export const Series = named(
       isConverting: flag(
         'History from before an upgrade is still being turned into records, so some may be lacking.',
       ),
+      schedules: Type.Array(SeriesSchedule, {
+        description: `Its schedules, oldest first. Of more than ${SCHEDULES_SHOWN}, those that are due soonest.`,
+      }),
+      scheduleCount: count('All its schedules.'),
     },
     { description: 'The jobs whose results are compared with one another.' },
   ),

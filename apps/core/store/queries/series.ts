@@ -5,6 +5,7 @@ import type { Db, Sql } from '../db/database.ts'
 import { Prisma } from '../db/generated/client.ts'
 import { typed, type Row } from '../db/models.ts'
 import { listedWithinBytes, withinBytes, type Listing, type Sized, type Slice } from './listing.ts'
+import { schedulesOf, type SeriesSchedule } from './series-schedules.ts'
 
 export type KnownSeries = Row<'Series'>
 
@@ -18,9 +19,11 @@ export interface SeriesView extends Pick<Row<'Series'>, 'fields'> {
   warnings: HealthWarning[]
   warningCount: number
   isConverting: boolean
+  schedules: SeriesSchedule[]
+  scheduleCount: number
 }
 
-type SeriesRow = Omit<SeriesView, 'lastRun'> & { lastRunId: string | null }
+type SeriesRow = Omit<SeriesView, 'lastRun' | 'schedules' | 'scheduleCount'> & { lastRunId: string | null }
 
 export const WARNINGS_SHOWN = 20
 
@@ -46,7 +49,12 @@ function summariesOf(series: string): string {
     order by s.name`
 }
 
-async function withLastRuns({ prisma }: Db, rows: SeriesRow[]): Promise<SeriesView[]> {
+async function withLastRuns(db: Db, rows: SeriesRow[]): Promise<SeriesView[]> {
+  const { prisma } = db
+  const allSchedules = await schedulesOf(
+    db,
+    rows.map(({ series }) => series),
+  )
   const jobs = await prisma.job.findMany({
     where: { id: { in: rows.flatMap((row) => row.lastRunId ?? []) } },
     select: {
@@ -72,7 +80,20 @@ async function withLastRuns({ prisma }: Db, rows: SeriesRow[]): Promise<SeriesVi
     const lastRun = run
       ? { ...run, records: { ...NO_RECORDS, ...run.records }, incompleteHosts: incomplete.get(run.id) ?? 0 }
       : null
-    return { series, fields, lastRun, hosts, counts, warnings, warningCount, isConverting }
+    const schedules = allSchedules.filter((schedule) => schedule.series === series)
+    const scheduleCount = schedules[0]?.scheduleCount ?? 0
+    return {
+      series,
+      fields,
+      lastRun,
+      hosts,
+      counts,
+      warnings,
+      warningCount,
+      isConverting,
+      schedules,
+      scheduleCount,
+    }
   })
 }
 
