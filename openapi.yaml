@@ -5941,6 +5941,14 @@ paths:
           name: id
           required: true
           description: The id of the job.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
       x-access: write
       responses:
         '202':

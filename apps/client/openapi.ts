@@ -2390,6 +2390,10 @@ export interface Operations {
         /** The id of the job. */
         id: string
       }
+      headers?: {
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
+        'idempotency-key'?: string
+      }
       body: ReextractRequest
     }
     output: Job

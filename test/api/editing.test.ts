@@ -173,6 +173,13 @@ describe('Idempotency-Key', () => {
     expect(await idsOf(`/jobs/${first}/retry`, undefined, 'again')).toEqual([expect.any(String)])
     problem(await api.send('POST', `/jobs/${second}/retry`, undefined, { 'idempotency-key': 'again' }), 422)
   })
+
+  test('makes one re-extraction', async () => {
+    const path = `/jobs/${await failedRun((await watch()).path)}/reextract`
+    const rules = (selector) => ({ extract: { fields: { title: selector } } })
+    expect(await idsOf(path, rules('h1'), 'reread')).toEqual([expect.any(String)])
+    problem(await api.send('POST', path, rules('h2'), { 'idempotency-key': 'reread' }), 422)
+  })
 })
 
 test('a schedule has a series of its own, unless its job names one', async () => {

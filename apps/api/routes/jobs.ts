@@ -167,12 +167,14 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       description: 'Starts a new job that sends no request.',
       tags,
       params,
+      headers: IDEMPOTENCY_KEY,
       body: ReextractRequest,
       response: ACCEPTED,
     },
     async handler(request, reply) {
       const { id } = await getJob(db, request.params.id)
-      return accept(reply, db, await reextractJob(store, id, request.body, settings))
+      const idempotency = idempotencyOf(request.headers, { reextract: id, ...request.body })
+      return accept(reply, db, await reextractJob(store, id, request.body, settings, idempotency))
     },
   })
 

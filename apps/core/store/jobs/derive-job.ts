@@ -73,9 +73,12 @@ export function reextractJob(
   id: string,
   rules: { extract: ExtractRules; overrides?: TypedOverride[] },
   renderer: Renderer,
+  idempotency?: Idempotency,
 ): Promise<string> {
   const extract = checkedExtract(rules.extract)
   return changeJob(store, async (db, now) => {
+    const earlier = await madeEarlier(db, 'jobs', idempotency)
+    if (earlier) return lockJob(db, earlier)
     const source = await endedJob(db, id)
     if (!source.spec.snapshots) {
       throw new RequestError(
@@ -96,7 +99,7 @@ export function reextractJob(
       spec: { ...options, overrides, webhook: undefined },
       webhookSecret: null,
     }
-    const update = await insertJob(db, input, { kind: 'reextract', sourceJobId: id }, now)
+    const update = await insertJob(db, input, { kind: 'reextract', sourceJobId: id, idempotency }, now)
     const { rows } = await db.query<Pick<Row<'Page'>, 'host'> & { pages: number }>(
       `WITH copied AS MATERIALIZED (
          SELECT nextval('pages_id_seq') AS new_id, *
