@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
+import { NODE_FLAGS } from './test/support/node-flags.ts'
 
 export default defineConfig({
   test: {
@@ -9,6 +10,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Tests spend much of their time waiting for servers, but each may hold a database in memory.
     maxWorkers: Math.min(Math.max(availableParallelism(), 2), 6),
+    execArgv: NODE_FLAGS,
     env: { NODE_ENV: 'test' },
   },
 })

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { packagePath } from '../../apps/core/package-root.ts'
+import { NODE_FLAGS } from '../support/node-flags.ts'
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'treadlight-test-'))
@@ -14,7 +15,7 @@ export function scratchFolder() {
 
 /** Runs a built program with only the variables given, and ends it with the test. */
 export function launch(program: string, parameters: string[], env = {}, input = '') {
-  const child = spawn(process.execPath, [packagePath('dist/apps', program), ...parameters], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, packagePath('dist/apps', program), ...parameters], {
     env: { PATH: process.env.PATH, ...env },
     cwd: scratchFolder(),
   })

@@ -4,6 +4,7 @@ import { expect, onTestFinished } from 'vitest'
 import { packagePath } from '../../apps/core/package-root.ts'
 import { apiAt, LOOPBACK, until } from '../support/service.ts'
 import { html, linksTo, numbered, openSite, pauses, type Site } from '../support/site.ts'
+import { NODE_FLAGS } from '../support/node-flags.ts'
 
 export type Api = ReturnType<typeof apiAt>
 
@@ -12,7 +13,7 @@ export const PATIENCE_MS = 120_000
 
 /** The built command in a process of its own, which is killed when the test ends. */
 export function launch(role: string, env: Record<string, string>) {
-  const child = spawn(process.execPath, [packagePath('dist/apps/cli/main.js'), role], {
+  const child = spawn(process.execPath, [...NODE_FLAGS, packagePath('dist/apps/cli/main.js'), role], {
     env: { PATH: process.env.PATH, ...LOOPBACK, TREADLIGHT_READ_THREADS: '1', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   })
