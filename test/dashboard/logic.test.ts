@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ticksAround } from '../../apps/dashboard/charts/scale.ts'
 import { compareLines, linesOf } from '../../apps/dashboard/page/line-diff.ts'
-import { numberAmong } from '../../apps/dashboard/words/numbers.ts'
+import { duration, numberAmong } from '../../apps/dashboard/words/numbers.ts'
 import { webUrl } from '../../apps/dashboard/words/urls.ts'
 
 test('a few ticks enclose any range', () => {
@@ -43,4 +43,16 @@ test('only http and https are linked', () => {
   const others = ['javascript:a()', ' javascript://http://a', 'data:text/html,a', '//a.example', 'http://']
   expect(others.filter(webUrl)).toEqual([])
   expect(webUrl('HTTPS://A.example/b')).toBe('https://a.example/b')
+})
+
+test.each([
+  [100, '100 ms'],
+  [12_500, '12.5 s'],
+  [59_800, '1 min'],
+  [90_000, '1 min 30 s'],
+  [3_599_900, '1 h'],
+  [5_400_000, '1 h 30 min'],
+  [60 * 3_600_000, '2 days 12 h'],
+])('%i ms is written %s', (ms, words) => {
+  expect(duration(ms)).toBe(words)
 })

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { chromiumPath } from '../support/servers.ts'
 import { useTestService } from '../support/service.ts'
-import { status } from '../support/site.ts'
+import { numbered, status } from '../support/site.ts'
 import { barriersOn, box, press, see, useBrowser } from './browser.ts'
 
 describe.skipIf(!chromiumPath)('what all screens share', { timeout: 120_000 }, () => {
@@ -54,6 +54,25 @@ describe.skipIf(!chromiumPath)('what all screens share', { timeout: 120_000 }, (
     // The check itself must be able to fail, in each theme.
     await page.evaluate(`document.querySelector('h1').style.color = 'light-dark(#eee, #222)'`)
     expect((await barriersOn(page)).join()).toMatch(/light: color-contrast.*dark: color-contrast/)
+  })
+
+  test("keeps a list's part and scroll position over Back and a reload", async () => {
+    const site = await service.site({ '*': status(429, { 'retry-after': '600' }) })
+    const { id } = await service.post('/jobs', { urls: numbered(120).map(site.url) })
+    await service.post(`/jobs/${id}/cancel`)
+    const page = await open(`/#/jobs/${id}/pages`)
+    await press(page, 'Next')
+    const link = page.getByRole('link', { name: /\/n90$/ })
+    await link.scrollIntoViewIfNeeded()
+    const place = await page.evaluate<number>('scrollY')
+    expect(place).toBeGreaterThan(500)
+    await link.click()
+    await see(page, 'Open the live page')
+    for (const comeBack of [() => page.goBack(), () => page.reload()]) {
+      await comeBack()
+      await see(page, 'Part 2')
+      await expect.poll(() => page.evaluate('scrollY'), { timeout: 20_000 }).toBe(place)
+    }
   })
 
   test('lists every call at /docs, and opens the one that a link names', async () => {
