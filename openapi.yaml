@@ -5598,6 +5598,24 @@ components:
           description: Treadlight's version.
       description: The database answers, so work can be accepted.
       title: ServiceHealth
+    CallerAccess:
+      type: object
+      required:
+        - level
+        - needsKey
+      properties:
+        level:
+          type: string
+          enum:
+            - read
+            - write
+            - admin
+          description: Each level may also do what those before it may.
+        needsKey:
+          type: boolean
+          description: False for a service without keys, which lets a local caller do everything.
+      description: What the caller may do.
+      title: CallerAccess
 paths:
   /jobs:
     post:
@@ -8139,6 +8157,28 @@ paths:
               schema:
                 $ref: '#/components/schemas/ServiceHealth'
                 description: The database answers, so work can be accepted.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /access:
+    get:
+      operationId: getAccess
+      summary: See what a key may do
+      tags:
+        - Service
+      x-access: read
+      responses:
+        '200':
+          description: What the caller may do.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CallerAccess'
+                description: What the caller may do.
         default:
           description: An error.
           content:

@@ -2273,6 +2273,14 @@ export interface ServiceHealth {
   version: string
 }
 
+/** What the caller may do. */
+export interface CallerAccess {
+  /** Each level may also do what those before it may. */
+  level: 'read' | 'write' | 'admin'
+  /** False for a service without keys, which lets a local caller do everything. */
+  needsKey: boolean
+}
+
 export interface Operations {
   /** Start a job */
   createJob: {
@@ -3096,6 +3104,11 @@ export interface Operations {
     input: object
     output: ServiceHealth
   }
+  /** See what a key may do */
+  getAccess: {
+    input: object
+    output: CallerAccess
+  }
   /** Read metrics for Prometheus */
   getMetrics: {
     input: object
@@ -3172,6 +3185,7 @@ export const ROUTES = {
   suggestRules: { method: 'POST', path: '/extract/suggest', answer: 'json' },
   preflight: { method: 'POST', path: '/preflight', answer: 'json' },
   getHealth: { method: 'GET', path: '/healthz', answer: 'json' },
+  getAccess: { method: 'GET', path: '/access', answer: 'json' },
   getMetrics: { method: 'GET', path: '/metrics', answer: 'text' },
   getKeyDirectory: { method: 'GET', path: '/.well-known/http-message-signatures-directory', answer: 'text' },
   getOpenApi: { method: 'GET', path: '/openapi.json', answer: 'json' },

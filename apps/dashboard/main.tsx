@@ -9,9 +9,13 @@ import './styles/data.css'
 import './styles/charts.css'
 import './styles/print.css'
 // After the shared styles, so that a screen's own come later and win.
+import { followOtherTabs } from './service/forget-key.ts'
 import { queries } from './service/queries.ts'
 import { App } from './shell/app.tsx'
+import { keepPlaces } from './shell/scroll.ts'
 
+followOtherTabs()
+keepPlaces()
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
     <QueryClientProvider client={queries}>

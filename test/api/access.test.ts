@@ -55,3 +55,13 @@ test.each([
 ])('without keys, %j gets %i', async (headers, status) => {
   expect((await api.send('GET', '/jobs', undefined, headers)).statusCode).toBe(status)
 })
+
+test('a caller can ask what its key may do', async () => {
+  const keyed = await api.variant({ settings: { readKeys: ['r'], apiKeys: ['w'], adminKeys: ['a'] } })
+  for (const [key, level] of Object.entries({ r: 'read', w: 'write', a: 'admin' })) {
+    const reply = await keyed.send('GET', '/access', undefined, bearing(key))
+    expect(reply.json()).toEqual({ level, needsKey: true })
+  }
+  expect((await keyed.send('GET', '/access')).statusCode).toBe(401)
+  expect(await api.get('/access')).toEqual({ level: 'admin', needsKey: false })
+})

@@ -28,6 +28,7 @@ describe.skipIf(!chromiumPath)('the dashboard with keys', () => {
     await press(page, 'Continue')
     await see(page, 'Teapot')
     await page.reload()
+    await see(page, 'Read-only key')
 
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download CSV')])
     expect(download.suggestedFilename()).toBe(`job-${id}.csv`)
@@ -46,9 +47,20 @@ describe.skipIf(!chromiumPath)('the dashboard with keys', () => {
     expect(await page.locator('body').innerText()).toMatch(/^Conduct report\s+No breach/)
     await page.emulateMedia({ media: 'screen' })
 
+    const [other, away] = [await page.context().newPage(), await page.context().newPage()]
+    for (const tab of [other, away]) {
+      await tab.goto('/#/jobs')
+      await box(tab, 'API key').fill(WRITER)
+      await press(tab, 'Continue')
+      await see(tab, 'Admin key')
+    }
+    await away.goto('/healthz')
     await press(page, 'Forget key')
-    await see(page, 'Enter your key')
-    expect(await page.evaluate('localStorage.length + sessionStorage.length')).toBe(0)
+    await away.goBack()
+    for (const tab of [page, other, away]) {
+      await see(tab, 'Enter your key')
+      expect(await tab.evaluate('JSON.stringify([localStorage, sessionStorage])')).not.toContain('a-key-that')
+    }
     expect(urls.join()).not.toContain(READER)
   })
 

@@ -3,9 +3,10 @@ import { DIRECTORY_PATH, DIRECTORY_TYPE, signedDirectory } from '../../core/http
 import { VERSION } from '../../core/package-root.ts'
 import { withinLimit } from '../../core/queue/time-limit.ts'
 import { RequestError } from '../../core/request-error.ts'
+import { hasKeys, type Access } from '../access.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { METRICS_TYPE, metricsText } from '../metrics.ts'
-import { fileOf, named, oneOf, text } from '../schemas/common.ts'
+import { fileOf, flag, named, oneOf, text } from '../schemas/common.ts'
 
 const tags = ['Service']
 
@@ -21,6 +22,17 @@ const ServiceHealth = named(
       version: text("Treadlight's version."),
     },
     { description: 'The database answers, so work can be accepted.' },
+  ),
+)
+
+const CallerAccess = named(
+  'CallerAccess',
+  Type.Object(
+    {
+      level: oneOf(['read', 'write', 'admin'], 'Each level may also do what those before it may.'),
+      needsKey: flag('False for a service without keys, which lets a local caller do everything.'),
+    },
+    { description: 'What the caller may do.' },
   ),
 )
 
@@ -61,6 +73,19 @@ export function serviceRoutes(api: Api, { store, db, settings }: RouteContext): 
       if (turns === null) return { status: 'degraded', queue: 'away', version: VERSION } as const
       return { status: 'ok', queue: 'up', version: VERSION } as const
     },
+  })
+
+  api.get('/access', {
+    schema: {
+      operationId: 'getAccess',
+      summary: 'See what a key may do',
+      tags,
+      response: { 200: CallerAccess },
+    },
+    handler: async ({ access }) => ({
+      level: access as Exclude<Access, 'public'>,
+      needsKey: hasKeys(settings),
+    }),
   })
 
   api.get('/metrics', {

@@ -35,7 +35,8 @@ export function useKey(): KeyState {
 /** Drops a key that the service refused or the user is done with, and asks for another. */
 export function askForKey(): void {
   sessionStorage.removeItem(NAME)
-  localStorage.removeItem(NAME)
+  // Another tab may have remembered a newer key meanwhile.
+  if (localStorage.getItem(NAME) === state.key) localStorage.removeItem(NAME)
   publish({ key: undefined, isAsked: true })
 }
 
@@ -43,4 +44,8 @@ export function keepKey(key: string, isRemembered: boolean): void {
   const storage = isRemembered ? localStorage : sessionStorage
   storage.setItem(NAME, key)
   publish({ key, isAsked: false })
+}
+
+export function dropRememberedKey(): void {
+  localStorage.removeItem(NAME)
 }

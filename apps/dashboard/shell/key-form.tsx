@@ -18,7 +18,7 @@ export function KeyForm(): ReactNode {
       const key = typed.trim().replace(/^Bearer\s+/i, '')
       if (!/^[ -~]+$/.test(key))
         throw new Error('A key has only plain letters, digits and signs. Copy it again.')
-      await api(key).call('listJobs', { query: { limit: 1 } })
+      await api(key).call('getAccess')
       queries.removeQueries()
       keepKey(key, isRemembered)
     },

@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react'
-import { askForKey, useKey } from '../service/key.ts'
-import { queries } from '../service/queries.ts'
-import { Icon } from '../ui/icon.tsx'
+import { KeyInUse } from './key-in-use.tsx'
 import { linkTo } from './route.ts'
 import { ThemeButton } from './theme-button.tsx'
 
@@ -17,13 +15,7 @@ const SECTIONS = {
 
 const SECTION_OF: Record<string, string> = { pages: 'jobs', erasure: 'report', robots: 'report' }
 
-function forgetKey(): void {
-  askForKey()
-  queries.clear()
-}
-
 export function TopBar({ section, onSkip }: { section: string; onSkip: () => void }): ReactNode {
-  const { key } = useKey()
   return (
     <header className="top">
       <div>
@@ -46,11 +38,7 @@ export function TopBar({ section, onSkip }: { section: string; onSkip: () => voi
           ))}
         </nav>
         <div className="row">
-          {key && (
-            <button type="button" className="button plain" onClick={forgetKey}>
-              <Icon name="key" /> Forget key
-            </button>
-          )}
+          <KeyInUse />
           <ThemeButton />
         </div>
       </div>
