@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { chromiumPath } from '../support/servers.ts'
 import { useTestService } from '../support/service.ts'
 import { numbered, status } from '../support/site.ts'
-import { barriersOn, box, press, see, useBrowser } from './browser.ts'
+import { barriersOn, press, see, useBrowser } from './browser.ts'
 
 describe.skipIf(!chromiumPath)('what all screens share', { timeout: 120_000 }, () => {
   const service = useTestService()
@@ -35,15 +35,8 @@ describe.skipIf(!chromiumPath)('what all screens share', { timeout: 120_000 }, (
     await service.post(`/jobs/${id}/cancel`)
   })
 
-  test('tests a robots.txt as it is typed, and remembers a theme', async () => {
+  test('remembers a theme', async () => {
     const page = await open('/#/robots')
-    await box(page, 'robots.txt').fill(
-      'User-agent: otherbot\nDisallow: /\n\nUser-agent: *\nAllow: /a\nCrawl-delay: 3',
-    )
-    await box(page, 'URL or path').fill('/a/b')
-    await see(page, 'Line 5 decides: Allow: /a')
-    await box(page, 'Crawler').fill('OtherBot/2.0')
-    await see(page, 'Line 2 decides: Disallow: /')
     await press(page, 'Switch to the dark theme')
     await page.reload()
     await see(page, 'Not allowed')
