@@ -7639,6 +7639,12 @@ paths:
           name: name
           required: true
           description: The name of the channel.
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: '`*` only adds: if the name is taken, the answer is 412.'
       x-access: write
       responses:
         '200':

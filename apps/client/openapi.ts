@@ -2943,6 +2943,10 @@ export interface Operations {
         /** The name of the channel. */
         name: string
       }
+      headers?: {
+        /** `*` only adds: if the name is taken, the answer is 412. */
+        'if-none-match'?: string
+      }
       body: ChannelRequest
     }
     output: Channel

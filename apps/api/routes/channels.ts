@@ -4,6 +4,7 @@ import type { ChannelEvent } from '../../core/alerts/alert.ts'
 import { checkChannelName, destinationOf } from '../../core/alerts/channel.ts'
 import { createSender, type Sender } from '../../core/outbox/sender.ts'
 import {
+  addChannel,
   deleteChannel,
   getChannel,
   listChannels,
@@ -49,12 +50,16 @@ export function channelRoutes(api: Api, { store, db, settings }: RouteContext): 
       operationId: 'putChannel',
       summary: 'Store or replace a channel',
       description: 'Messages that are still waiting go to the new destination.',
+      headers: Type.Object({
+        'if-none-match': Type.Optional(text('`*` only adds: if the name is taken, the answer is 412.')),
+      }),
       body: ChannelRequest,
       response: { 200: Channel },
     },
-    async handler({ params, body }) {
+    async handler({ params, headers, body }) {
       checkChannelName(params.name)
-      return putChannel(db, params.name, destinationOf(body, settings), store.clock.now())
+      const save = headers['if-none-match']?.trim() === '*' ? addChannel : putChannel
+      return save(db, params.name, destinationOf(body, settings), store.clock.now())
     },
   })
 

@@ -40,6 +40,24 @@ export async function putChannel(
   return viewOf(typed('Channel', row))
 }
 
+/** Refuses a name that is taken, also when two calls come at once. */
+export async function addChannel(
+  { prisma }: Db,
+  name: string,
+  destination: Destination,
+  now: number,
+): Promise<ChannelView> {
+  const [row] = await prisma.channel.createManyAndReturn({
+    data: { name, destination: jsonValue(destination), updatedAt: new Date(now) },
+    skipDuplicates: true,
+  })
+  if (row) return viewOf(typed('Channel', row))
+  throw new RequestError(
+    'stale',
+    `There is already a channel ${JSON.stringify(name)}. Choose another name, or leave If-None-Match out to replace it.`,
+  )
+}
+
 export async function getChannel({ prisma }: Db, name: string): Promise<Row<'Channel'>> {
   const row = await prisma.channel.findUnique({ where: { name } })
   if (!row) throw notFound(name)

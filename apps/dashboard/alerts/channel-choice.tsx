@@ -1,0 +1,73 @@
+import { useId, useRef, useState, type ReactNode } from 'react'
+import type { Channel, ChannelTest } from '../../client/index.ts'
+import { ChannelSetup } from '../channels/channel-setup.tsx'
+import { CHANNEL_TYPES } from '../channels/channel-types.ts'
+import { TestButton, TestResult } from '../channels/channel-test.tsx'
+import { Icon } from '../ui/icon.tsx'
+
+interface Props {
+  value: string
+  onChange: (channel: string) => void
+  /** Undefined until they are loaded. */
+  channels: Channel[] | undefined
+}
+
+/** Where an alert goes. A new channel can be set up and tested here, and is stored at once. */
+export function ChannelChoice({ value, onChange, channels }: Props): ReactNode {
+  const id = useId()
+  const select = useRef<HTMLSelectElement>(null)
+  const [isAdding, setAdding] = useState(false)
+  const [tested, setTested] = useState<{ name: string; test: ChannelTest }>()
+  const isStored = channels?.some(({ name }) => name === value)
+  const isNeeded = channels?.length === 0
+  // It stays open after the first channel is stored, so that a failed test can be put right.
+  if (isNeeded && !isAdding) setAdding(true)
+
+  function close(name?: string, test?: ChannelTest): void {
+    setTested(name && test ? { name, test } : undefined)
+    setAdding(false)
+    select.current?.focus()
+  }
+
+  return (
+    <>
+      <div className="sentence">
+        <label htmlFor={id}>Send to</label>
+        <div className="row">
+          <select
+            id={id}
+            ref={select}
+            className="control"
+            value={value}
+            onChange={({ target }) => onChange(target.value)}
+          >
+            {value === '' && <option value="">{isNeeded ? 'a new channel' : 'Choose a channel'}</option>}
+            {value !== '' && !isStored && (
+              <option value={value}>{channels ? `${value} (deleted)` : value}</option>
+            )}
+            {channels?.map(({ name, type }) => (
+              <option key={name} value={name}>
+                {name} ({CHANNEL_TYPES[type].title})
+              </option>
+            ))}
+          </select>
+          {isStored && !isAdding && (
+            <TestButton name={value} onResult={(test) => setTested({ name: value, test })} />
+          )}
+          {!isAdding && (
+            <button type="button" className="button plain" onClick={() => setAdding(true)}>
+              <Icon name="plus" />
+              New channel
+            </button>
+          )}
+        </div>
+      </div>
+      {isAdding && (
+        <div className="new-channel">
+          <ChannelSetup onStored={onChange} onDone={close} onCancel={isNeeded ? undefined : () => close()} />
+        </div>
+      )}
+      {!isAdding && tested?.name === value && <TestResult {...tested} />}
+    </>
+  )
+}
