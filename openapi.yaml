@@ -5087,16 +5087,37 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: ScheduleRunList
+    ScheduleUrlList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/StartUrl'
+            description: "A start entry: a URL, how to ask for it, and the caller's own data."
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ScheduleUrlList
     Series:
       type: object
       required:
         - series
+        - title
         - fields
         - lastRun
         - hosts
         - counts
         - warnings
         - warningCount
+        - attention
         - isConverting
         - schedules
         - scheduleCount
@@ -5104,6 +5125,9 @@ components:
         series:
           type: string
           description: Its name.
+        title:
+          type: string
+          description: "What to call it: its only schedule's name, or its own, or else its hosts."
         fields:
           type: array
           items:
@@ -5116,12 +5140,14 @@ components:
               required:
                 - id
                 - name
+                - kind
                 - scheduleId
                 - status
                 - reason
                 - incompleteHosts
                 - createdAt
                 - finishedAt
+                - counts
                 - records
               properties:
                 id:
@@ -5132,6 +5158,13 @@ components:
                   anyOf:
                     - type: string
                     - type: 'null'
+                kind:
+                  type: string
+                  enum:
+                    - crawl
+                    - retry
+                    - reextract
+                  description: How it was made.
                 scheduleId:
                   description: The schedule that started it.
                   anyOf:
@@ -5158,6 +5191,9 @@ components:
                     - type: string
                       format: date-time
                     - type: 'null'
+                counts:
+                  $ref: '#/components/schemas/JobCounts'
+                  description: The first four add up to the job's pages.
                 records:
                   $ref: '#/components/schemas/JobRecords'
                   description: What a job found out about the records of its series.
@@ -5191,6 +5227,22 @@ components:
         warningCount:
           type: integer
           description: All its open warnings.
+        attention:
+          type: array
+          items:
+            type: string
+            enum:
+              - warnings
+              - run_not_whole
+              - run_missed
+            description: '`warnings`: some are open. `run_not_whole`: its last ended run, or that of one of its schedules, failed or may have missed records, and no retry has mended that. `run_missed`: a schedule was due and started no run.'
+          description: Why a person should look at it. Empty if there is no reason. The list of codes may grow.
+        latestChanges:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordChange'
+            description: One change of one record.
+          description: 'With `changes`: its newest, leaving out what the first run at a host found. Long lists, and texts of over 300 characters, are cut and marked with "…".'
         isConverting:
           type: boolean
           description: History from before an upgrade is still being turned into records, so some may be lacking.
@@ -6580,8 +6632,51 @@ paths:
       summary: List the series
       tags:
         - Records
-      description: By name, each with its last run, its counts of records and its open warnings.
+      description: Each with its last run, its schedules, its counts of records and its open warnings.
       parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: q
+          required: false
+          description: Only series with this text in their name, a host, or a schedule's name or first URL, in upper or lower case.
+        - schema:
+            type: string
+            enum:
+              - attention
+              - scheduled
+          in: query
+          name: only
+          required: false
+          description: Only those that need `attention`, or only those with a schedule.
+        - schema:
+            type: string
+            enum:
+              - name
+              - attention
+          in: query
+          name: sort
+          required: false
+          description: '`attention` puts those that need it first, and then those with a schedule. Default: `name`.'
+        - schema:
+            type: string
+            enum:
+              - all
+              - none
+          in: query
+          name: offers
+          required: false
+          description: '`none` answers without looking for repairs, which can take seconds. Default: `all`.'
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 10
+          in: query
+          name: changes
+          required: false
+          description: 'How many `latestChanges` to give with a series. Default: none.'
         - schema:
             type: integer
             minimum: 1
@@ -6619,6 +6714,23 @@ paths:
       tags:
         - Records
       parameters:
+        - schema:
+            type: string
+            enum:
+              - all
+              - none
+          in: query
+          name: offers
+          required: false
+          description: '`none` answers without looking for repairs, which can take seconds. Default: `all`.'
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 10
+          in: query
+          name: changes
+          required: false
+          description: 'How many `latestChanges` to give with a series. Default: none.'
         - schema:
             type: string
           in: path
@@ -7437,6 +7549,56 @@ paths:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
   /schedules/{id}/urls:
+    get:
+      operationId: listScheduleUrls
+      summary: List a schedule's URLs
+      tags:
+        - Schedules
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          in: query
+          name: q
+          required: false
+          description: Only those with this text in their URL or `meta`, in upper or lower case.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleUrlList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
     post:
       operationId: changeScheduleUrls
       summary: Add URLs to a schedule, or take them off
@@ -7486,6 +7648,7 @@ paths:
       summary: Run a schedule now
       tags:
         - Schedules
+      description: While its last run is still going, the answer is 409.
       parameters:
         - schema:
             type: string
@@ -7493,6 +7656,14 @@ paths:
           name: id
           required: true
           description: The id of the schedule.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 512
+          in: header
+          name: idempotency-key
+          required: false
+          description: The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it.
       x-access: write
       responses:
         '202':

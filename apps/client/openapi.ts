@@ -2077,10 +2077,20 @@ export interface ScheduleRunList {
   nextCursor: string | null
 }
 
+/** One slice of a list. */
+export interface ScheduleUrlList {
+  /** This slice of the list. */
+  items: StartUrl[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
 /** The jobs whose results are compared with one another. */
 export interface Series {
   /** Its name. */
   series: string
+  /** What to call it: its only schedule's name, or its own, or else its hosts. */
+  title: string
   /** The fields that its jobs have read. */
   fields: string[]
   /** Its newest job, which may still be running. */
@@ -2089,6 +2099,8 @@ export interface Series {
     id: string
     /** The label that it was given. */
     name: string | null
+    /** How it was made. */
+    kind: 'crawl' | 'retry' | 'reextract'
     /** The schedule that started it. */
     scheduleId: string | null
     /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
@@ -2101,6 +2113,8 @@ export interface Series {
     createdAt: string
     /** When it ended. */
     finishedAt: string | null
+    /** The first four add up to the job's pages. */
+    counts: JobCounts
     /** What a job found out about the records of its series. */
     records: JobRecords
   } | null
@@ -2119,6 +2133,10 @@ export interface Series {
   warnings: HealthWarning[]
   /** All its open warnings. */
   warningCount: number
+  /** Why a person should look at it. Empty if there is no reason. The list of codes may grow. */
+  attention: ('warnings' | 'run_not_whole' | 'run_missed')[]
+  /** With `changes`: its newest, leaving out what the first run at a host found. Long lists, and texts of over 300 characters, are cut and marked with "…". */
+  latestChanges?: RecordChange[]
   /** History from before an upgrade is still being turned into records, so some may be lacking. */
   isConverting: boolean
   /** Its schedules, oldest first. Of more than 20, those that are due soonest. */
@@ -2607,6 +2625,16 @@ export interface Operations {
   listSeries: {
     input: {
       query?: {
+        /** Only series with this text in their name, a host, or a schedule's name or first URL, in upper or lower case. */
+        q?: string
+        /** Only those that need `attention`, or only those with a schedule. */
+        only?: 'attention' | 'scheduled'
+        /** `attention` puts those that need it first, and then those with a schedule. Default: `name`. */
+        sort?: 'name' | 'attention'
+        /** `none` answers without looking for repairs, which can take seconds. Default: `all`. */
+        offers?: 'all' | 'none'
+        /** How many `latestChanges` to give with a series. Default: none. */
+        changes?: number
         /** The most items to give. Default: 100. */
         limit?: number
         /** The `nextCursor` of the previous slice. */
@@ -2621,6 +2649,12 @@ export interface Operations {
       path: {
         /** The name of the series, percent-encoded. */
         series: string
+      }
+      query?: {
+        /** `none` answers without looking for repairs, which can take seconds. Default: `all`. */
+        offers?: 'all' | 'none'
+        /** How many `latestChanges` to give with a series. Default: none. */
+        changes?: number
       }
     }
     output: Series
@@ -2873,6 +2907,24 @@ export interface Operations {
     }
     output: undefined
   }
+  /** List a schedule's URLs */
+  listScheduleUrls: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+      query?: {
+        /** Only those with this text in their URL or `meta`, in upper or lower case. */
+        q?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ScheduleUrlList
+  }
   /** Add URLs to a schedule, or take them off */
   changeScheduleUrls: {
     input: {
@@ -2894,6 +2946,10 @@ export interface Operations {
       path: {
         /** The id of the schedule. */
         id: string
+      }
+      headers?: {
+        /** The same key gives the same result, also to calls made at once. With another request the answer is 422. It has up to 255 characters, and is the same with or without double quotes around it. */
+        'idempotency-key'?: string
       }
     }
     output: Job
@@ -3168,6 +3224,7 @@ export const ROUTES = {
   getSchedule: { method: 'GET', path: '/schedules/{id}', answer: 'json' },
   updateSchedule: { method: 'PATCH', path: '/schedules/{id}', answer: 'json' },
   deleteSchedule: { method: 'DELETE', path: '/schedules/{id}', answer: 'nothing' },
+  listScheduleUrls: { method: 'GET', path: '/schedules/{id}/urls', answer: 'json' },
   changeScheduleUrls: { method: 'POST', path: '/schedules/{id}/urls', answer: 'json' },
   runSchedule: { method: 'POST', path: '/schedules/{id}/run', answer: 'json' },
   listScheduleRuns: { method: 'GET', path: '/schedules/{id}/runs', answer: 'json' },

@@ -98,3 +98,12 @@ test('a cron or a zone that misleads is refused, except in a schedule that alrea
   problem(await api.send('PATCH', path, { cron: '0 13 * * ? *' }), 400)
   expect((await api.call('PATCH', path, { cron: '0 13 * * *' })).timezone).toBe('BST')
 })
+
+test("a schedule's URLs are listed in slices, and found by their text or their meta", async () => {
+  const urls = ['shop.example/a', 'shop.example/Töpfe', { url: 'shop.example/c', meta: { sku: 'K-7' } }]
+  const { id, job: stored } = await api.post('/schedules', { job: { urls }, everySeconds: 60 })
+  const found = (q: string) => api.list(`/schedules/${id}/urls?q=${encodeURIComponent(q)}`)
+  expect(await api.list(`/schedules/${id}/urls`)).toEqual(stored.urls)
+  for (const q of ['example/töpfe', 'T%C3%B6']) expect(await found(q)).toEqual([stored.urls[1]])
+  expect([await found('k-7'), await found('_')]).toEqual([[stored.urls[2]], []])
+})

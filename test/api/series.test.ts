@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { createClient } from '../../apps/client/index.ts'
 import { indexBatch } from '../../apps/core/store/value-index/index-values.ts'
+import { told } from '../records/watch.ts'
 import { useTestService } from '../support/service.ts'
-import { html } from '../support/site.ts'
+import { html, plainPage, status } from '../support/site.ts'
 
 const service = useTestService()
 
@@ -95,4 +96,89 @@ test('erasure leaves the series known, and nothing in the value index', async ()
   await service.call('DELETE', `/snapshots?host=${shop.host}`)
   expect(await entries()).toEqual([])
   expect(await service.list(`${shop.path}/records?state=all`)).toEqual([])
+})
+
+describe('the list of watches', () => {
+  const daily = (job: object) => service.post('/schedules', { job, cron: '0 6 * * *' })
+  const run = async ({ id }) => (await service.result((await service.post(`/schedules/${id}/run`)).id)).job
+  const found = async (query: string) => (await service.list(`/series?${query}`)).map(({ title }) => title)
+
+  test('gives the latest changes, which are not what the first run found', async () => {
+    const shop = await watchedShop('latest')
+    const latest = async () => told((await service.list('/series?q=LATEST&changes=2'))[0].latestChanges)
+    await shop.run({ kettle: 30, pan: 20, wok: 10 })
+    expect(await latest()).toEqual([])
+    await shop.run({ kettle: 25, pan: 20, wok: 10 })
+    expect(await latest()).toEqual(['changed kettle 30>25'])
+    await shop.run({ kettle: 25, pan: 21, wok: 10, sieve: 5 })
+    expect(await latest()).toEqual(['changed pan 20>21', 'new sieve'])
+    expect(await service.get(shop.path)).not.toHaveProperty('latestChanges')
+  })
+
+  test('cuts long texts near their first difference', async () => {
+    const site = await service.site({ '/': ({ nth }) => html(`<p>${'word '.repeat(400)}edition ${nth}</p>`) })
+    const request = { series: 'long', urls: [site.url()], extract: { fields: { text: 'p' } } }
+    await service.crawl(request)
+    await service.crawl(request)
+    const [{ fields, diff }] = (await service.get('/series/long?changes=1')).latestChanges
+    expect([fields.text.length, diff[0].after]).toEqual([301, expect.stringMatching(/^….{32}edition 2$/)])
+  })
+
+  test('names a watch for a person, and finds it by that name, before its first run', async () => {
+    const unnamed = await daily({ urls: ['www.unnamed.example/a'] })
+    const renamed = await daily({ name: 'Old name', urls: ['shop.example/a', 'shop.example/b'] })
+    await service.call('PATCH', `/schedules/${renamed.id}`, { job: { ...renamed.job, name: '100% wool' } })
+    expect([await found('q=unnamed.ex'), await found('q=0%25')]).toEqual([['unnamed.example'], ['100% wool']])
+    expect(await service.get(`/series/${unnamed.series}`)).toMatchObject({
+      lastRun: null,
+      attention: [],
+      scheduleCount: 1,
+      schedules: [{ id: unnamed.id, urlCount: 1, alertCount: 0, nextRunAt: unnamed.nextRunAt }],
+    })
+  })
+
+  test('puts first what needs attention, until a retry has mended it', async () => {
+    const site = await service.site({ '/good': plainPage, '/bad': status(500) })
+    const job = (series: string, path: string) => ({ series, urls: [site.url(path)], maxAttempts: 1 })
+    await service.crawl(job('order a', '/good'))
+    await daily(job('order b', '/good'))
+    const failed = await run(await daily(job('order c', '/bad')))
+    await run(await daily(job('order c', '/good')))
+
+    const client = createClient({ baseUrl: service.base })
+    const inOrder = []
+    for await (const { series, attention } of client.iterate('listSeries', {
+      query: { q: 'order ', sort: 'attention', limit: 1 },
+    }))
+      inOrder.push([series, ...attention])
+    expect(inOrder).toEqual([['order c', 'run_not_whole'], ['order b'], ['order a']])
+    expect(await found('q=order&only=attention')).toEqual(['order c'])
+    expect(await found('q=order&only=scheduled')).toEqual(['order b', 'order c'])
+
+    site.routes['/bad'] = plainPage
+    await service.result((await service.post(`/jobs/${failed.id}/retry`)).id)
+    expect(await found('q=order&only=attention')).toEqual([])
+  })
+
+  test('looks for no repair when asked not to', async () => {
+    const shop = await watchedShop('emptied')
+    await shop.run({ kettle: 30, pan: 20 })
+    await shop.run({ kettle: NaN, pan: NaN })
+    const [quick] = await service.list('/series?q=emptied&only=attention&offers=none')
+    expect([quick.attention, Object.keys(quick.warnings[0])]).toEqual([
+      ['warnings'],
+      ['code', 'host', 'field', 'message'],
+    ])
+    expect((await service.get(shop.path)).warnings[0]).toHaveProperty('noSuggestion')
+  })
+
+  test('"run now" starts one run for one Idempotency-Key, also after that run has ended', async () => {
+    const site = await service.site({ '/': plainPage })
+    const { id } = await daily({ urls: [site.url()] })
+    const start = async () =>
+      (await service.send('POST', `/schedules/${id}/run`, undefined, { 'idempotency-key': id })).body.id
+    const first = await start()
+    await service.result(first)
+    expect([await start(), (await service.list(`/schedules/${id}/runs`)).length]).toEqual([first, 1])
+  })
 })

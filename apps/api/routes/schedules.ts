@@ -10,11 +10,12 @@ import {
   getScheduleSeries,
   listRuns,
   listSchedules,
+  listScheduleUrls,
   type ScheduleView,
 } from '../../core/store/queries/schedules.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { expectedTags, IDEMPOTENCY_KEY, idempotencyOf, IF_MATCH, sendTag } from '../edit-headers.ts'
-import { idOf, listQuery, noContent } from '../schemas/common.ts'
+import { idOf, listQuery, noContent, optionalText } from '../schemas/common.ts'
 import {
   Schedule,
   ScheduleChanges,
@@ -22,6 +23,7 @@ import {
   ScheduleRequest,
   ScheduleRunList,
   ScheduleUrlChanges,
+  ScheduleUrlList,
   ScheduleWithUrlCounts,
 } from '../schemas/schedule.ts'
 import { ACCEPTED, JOB_BODY_LIMIT, accept } from './jobs.ts'
@@ -108,6 +110,19 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
     },
   })
 
+  api.get('/schedules/:id/urls', {
+    schema: {
+      ...ofSchedule,
+      operationId: 'listScheduleUrls',
+      summary: "List a schedule's URLs",
+      querystring: listQuery({
+        q: optionalText(2000, 'Only those with this text in their URL or `meta`, in upper or lower case.'),
+      }),
+      response: { 200: ScheduleUrlList },
+    },
+    handler: async ({ params, query }) => listScheduleUrls(db, await knownId(params), query),
+  })
+
   api.post('/schedules/:id/urls', {
     bodyLimit: JOB_BODY_LIMIT,
     schema: {
@@ -144,8 +159,18 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
   })
 
   api.post('/schedules/:id/run', {
-    schema: { ...ofSchedule, operationId: 'runSchedule', summary: 'Run a schedule now', response: ACCEPTED },
-    handler: async ({ params }, reply) => accept(reply, db, await runSchedule(store, await knownId(params))),
+    schema: {
+      ...ofSchedule,
+      operationId: 'runSchedule',
+      summary: 'Run a schedule now',
+      description: 'While its last run is still going, the answer is 409.',
+      headers: IDEMPOTENCY_KEY,
+      response: ACCEPTED,
+    },
+    async handler({ params, headers }, reply) {
+      const id = await knownId(params)
+      return accept(reply, db, await runSchedule(store, id, idempotencyOf(headers, { run: id })))
+    },
   })
 
   api.get('/schedules/:id/runs', {

@@ -1,14 +1,23 @@
 import { Type } from 'typebox'
 import { listChanges } from '../../core/store/queries/changes.ts'
 import { getJob } from '../../core/store/queries/jobs.ts'
+import { latestChanges } from '../../core/store/queries/latest-changes.ts'
 import { listRecordHistory } from '../../core/store/queries/record-history.ts'
 import { listRecords } from '../../core/store/queries/records.ts'
-import { findSeries, getSeries, listSeries } from '../../core/store/queries/series.ts'
+import { findSeries, getSeries, listSeries, type SeriesView } from '../../core/store/queries/series.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { createRepairOffers } from '../repair-offers.ts'
 import { idOf, listQuery, text } from '../schemas/common.ts'
 import { RecordChangeList, RecordVersionList, SeriesRecordList } from '../schemas/records.ts'
-import { changeFilters, recordFilters, Series, SeriesList, seriesName } from '../schemas/series.ts'
+import {
+  changeFilters,
+  recordFilters,
+  Series,
+  seriesFilters,
+  SeriesList,
+  seriesName,
+  seriesParts,
+} from '../schemas/series.ts'
 import { checkedChangeFilter, checkedRecordFilter } from '../typed-filters.ts'
 
 const tags = ['Records']
@@ -17,24 +26,42 @@ const ofSeries = { tags, params: Type.Object({ series: seriesName }) }
 export function seriesRoutes(api: Api, { store, db, reader }: RouteContext): void {
   const offers = createRepairOffers(db, reader)
 
+  async function withParts(
+    series: SeriesView[],
+    asked: { offers?: string; changes?: number },
+  ): Promise<Type.Static<typeof Series>[]> {
+    const views = asked.offers === 'none' ? series : await offers.forSeries(series)
+    if (!asked.changes) return views
+    const whole = []
+    for (const view of views)
+      whole.push({ ...view, latestChanges: await latestChanges(db, view.series, asked.changes) })
+    return whole
+  }
+
   api.get('/series', {
     schema: {
       operationId: 'listSeries',
       summary: 'List the series',
-      description: 'By name, each with its last run, its counts of records and its open warnings.',
+      description: 'Each with its last run, its schedules, its counts of records and its open warnings.',
       tags,
-      querystring: listQuery({}),
+      querystring: listQuery({ ...seriesFilters, ...seriesParts }),
       response: { 200: SeriesList },
     },
     async handler({ query }) {
       const { items, nextCursor } = await listSeries(db, query)
-      return { items: await offers.forSeries(items), nextCursor }
+      return { items: await withParts(items, query), nextCursor }
     },
   })
 
   api.get('/series/:series', {
-    schema: { ...ofSeries, operationId: 'getSeries', summary: 'Read a series', response: { 200: Series } },
-    handler: async ({ params }) => (await offers.forSeries([await getSeries(db, params.series)]))[0]!,
+    schema: {
+      ...ofSeries,
+      operationId: 'getSeries',
+      summary: 'Read a series',
+      querystring: Type.Object(seriesParts),
+      response: { 200: Series },
+    },
+    handler: async ({ params, query }) => (await withParts([await getSeries(db, params.series)], query))[0]!,
   })
 
   api.get('/series/:series/records', {

@@ -26,7 +26,7 @@ const outcomes = {
   failed: count('Pages that were tried without success.'),
 }
 
-const JobCounts = named(
+export const JobCounts = named(
   'JobCounts',
   Type.Object(
     {

@@ -180,3 +180,5 @@ export const ScheduleList = listOf(
 )
 
 export const ScheduleRunList = listOf('ScheduleRunList', ScheduleRun)
+
+export const ScheduleUrlList = listOf('ScheduleUrlList', StartUrl)

@@ -1,21 +1,39 @@
 import { Type } from 'typebox'
+import { JOB_KINDS } from '../../core/jobs/spec.ts'
 import { RECORD_STATES } from '../../core/records/record.ts'
+import { MOST_CHARACTERS } from '../../core/store/queries/latest-changes.ts'
+import { ATTENTION_CODES } from '../../core/store/queries/series-attention.ts'
 import { SCHEDULES_SHOWN } from '../../core/store/queries/series-schedules.ts'
-import { WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
-import { Reason, count, flag, listOf, named, nullable, oneOf, optionalText, text, time } from './common.ts'
-import { JobRecords, JobStatus } from './job.ts'
+import { SERIES_FILTERS, SERIES_ORDERS, WARNINGS_SHOWN } from '../../core/store/queries/series.ts'
+import {
+  Reason,
+  count,
+  flag,
+  listOf,
+  named,
+  nullable,
+  oneOf,
+  optionalInteger,
+  optionalText,
+  text,
+  time,
+} from './common.ts'
+import { JobCounts, JobRecords, JobStatus } from './job.ts'
+import { RecordChange } from './records.ts'
 import { HealthWarning } from './results.ts'
 import { SeriesSchedule } from './schedule.ts'
 
 const LastRun = Type.Object({
   id: text('The id of the job.'),
   name: nullable(text('The label that it was given.')),
+  kind: oneOf(JOB_KINDS, 'How it was made.'),
   scheduleId: nullable(text('The schedule that started it.')),
   status: JobStatus,
   reason: nullable(Reason, 'Why it is not whole.'),
   incompleteHosts: count("The hosts where it may have missed records. The job's hosts say why."),
   createdAt: time('When it was accepted.'),
   finishedAt: nullable(time('When it ended.')),
+  counts: JobCounts,
   records: JobRecords,
 })
 
@@ -24,6 +42,7 @@ export const Series = named(
   Type.Object(
     {
       series: text('Its name.'),
+      title: text("What to call it: its only schedule's name, or its own, or else its hosts."),
       fields: Type.Array(Type.String(), { description: 'The fields that its jobs have read.' }),
       lastRun: nullable(LastRun, 'Its newest job, which may still be running.'),
       hosts: count('The hosts that it has been to.'),
@@ -39,6 +58,24 @@ export const Series = named(
         description: `The first ${WARNINGS_SHOWN} open warnings, by host.`,
       }),
       warningCount: count('All its open warnings.'),
+      attention: Type.Array(
+        oneOf(
+          ATTENTION_CODES,
+          '`warnings`: some are open. `run_not_whole`: its last ended run, or that of one of its schedules, failed or ' +
+            'may have missed records, and no retry has mended that. `run_missed`: a schedule was due and started no run.',
+        ),
+        {
+          description:
+            'Why a person should look at it. Empty if there is no reason. The list of codes may grow.',
+        },
+      ),
+      latestChanges: Type.Optional(
+        Type.Array(RecordChange, {
+          description:
+            'With `changes`: its newest, leaving out what the first run at a host found. ' +
+            `Long lists, and texts of over ${MOST_CHARACTERS} characters, are cut and marked with "…".`,
+        }),
+      ),
       isConverting: flag(
         'History from before an upgrade is still being turned into records, so some may be lacking.',
       ),
@@ -54,6 +91,32 @@ export const Series = named(
 export const SeriesList = listOf('SeriesList', Series)
 
 export const seriesName = text('The name of the series, percent-encoded.')
+
+export const seriesParts = {
+  offers: Type.Optional(
+    oneOf(
+      ['all', 'none'],
+      '`none` answers without looking for repairs, which can take seconds. Default: `all`.',
+    ),
+  ),
+  changes: optionalInteger(0, 10, 'How many `latestChanges` to give with a series. Default: none.'),
+}
+
+export const seriesFilters = {
+  q: optionalText(
+    200,
+    "Only series with this text in their name, a host, or a schedule's name or first URL, in upper or lower case.",
+  ),
+  only: Type.Optional(
+    oneOf(SERIES_FILTERS, 'Only those that need `attention`, or only those with a schedule.'),
+  ),
+  sort: Type.Optional(
+    oneOf(
+      SERIES_ORDERS,
+      '`attention` puts those that need it first, and then those with a schedule. Default: `name`.',
+    ),
+  ),
+}
 
 const host = optionalText(300, 'Only this host.')
 const Condition = Type.String({ minLength: 1, maxLength: 4000 })

@@ -86,3 +86,23 @@ export function listRuns(sql: Sql, scheduleId: string, slice: Slice): Promise<Li
     return rows.map((row) => ({ ...row, position: String(row.slot.getTime()) }))
   })
 }
+
+/** In the order of the list. `q` is looked for in the URL, as typed and percent-encoded, and in its meta. */
+export async function listScheduleUrls(
+  sql: Sql,
+  id: string,
+  { q = '', ...slice }: Slice & { q?: string },
+): Promise<Listing<StartUrl>> {
+  const { items, nextCursor } = await listed(slice, BY_NUMBER, async (after, take) => {
+    const { rows } = await sql.query<Placed<{ entry: StartUrl }>>(
+      `select entry, place::text as position
+       from schedules, json_array_elements(job -> 'urls') with ordinality as listed (entry, place)
+       where id = $1 and place > $2 and ($3 = '' or strpos(lower(entry ->> 'url'), lower($4)) > 0
+         or strpos(lower(concat(entry ->> 'url', ' ', entry ->> 'meta')), lower($3)) > 0)
+       order by place limit $5`,
+      [id, after ?? 0, q.trim(), encodeURI(q.trim()), take],
+    )
+    return rows
+  })
+  return { items: items.map(({ entry }) => entry), nextCursor }
+}

@@ -1,10 +1,12 @@
 import { nextSlot } from '../../jobs/timetable.ts'
 import { RequestError } from '../../request-error.ts'
 import type { JobUpdate } from '../commit/job-update.ts'
+import { lockJob } from '../commit/lock-jobs.ts'
 import type { Db } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { isDeadlock, isOutage } from '../db/outage.ts'
 import { timestamp } from '../db/rows.ts'
+import { madeEarlier, type Idempotency } from '../idempotency.ts'
 import { changeJob, saveUpdate } from '../jobs/change-job.ts'
 import { insertJob } from '../jobs/create-job.ts'
 import { addStartUrls } from '../jobs/start-pages.ts'
@@ -28,16 +30,29 @@ async function recordRun({ prisma }: Db, scheduleId: string, slot: number, run: 
   })
 }
 
-async function startRun(db: Db, schedule: Row<'Schedule'>, slot: number, now: number): Promise<JobUpdate> {
+async function startRun(
+  db: Db,
+  schedule: Row<'Schedule'>,
+  slot: number,
+  now: number,
+  idempotency?: Idempotency,
+): Promise<JobUpdate> {
   const { id, series, webhookSecret, headersKey, job } = schedule
-  const update = await insertJob(db, { ...job, series, webhookSecret }, { scheduleId: id, headersKey }, now)
+  const update = await insertJob(
+    db,
+    { ...job, series, webhookSecret },
+    { scheduleId: id, headersKey, idempotency },
+    now,
+  )
   await addStartUrls(db, update, job.urls, schedule.spreadSeconds)
   await recordRun(db, id, slot, { outcome: 'started', jobId: update.job.id })
   return update
 }
 
-export function runSchedule(store: Store, id: string): Promise<string> {
+export function runSchedule(store: Store, id: string, idempotency?: Idempotency): Promise<string> {
   return changeJob(store, async (db) => {
+    const earlier = await madeEarlier(db, 'jobs', idempotency)
+    if (earlier) return lockJob(db, earlier)
     const schedule = await lockSchedule(db, id)
     const running = await runningJob(db, id)
     if (running) {
@@ -47,7 +62,7 @@ export function runSchedule(store: Store, id: string): Promise<string> {
       )
     }
     const now = store.clock.now()
-    return startRun(db, schedule, now, now)
+    return startRun(db, schedule, now, now, idempotency)
   })
 }
 
