@@ -4,10 +4,14 @@ import { tidyStartUrl } from '../reading/urls.ts'
 /** What should be a URL, with the line that it stands on. */
 export interface Entry {
   line: number
+  /** Where a row ends whose values have line breaks in them. */
+  lastLine?: number
   text: string
   meta?: Record<string, string>
   /** Why it is left out, as a title or a total is. */
   leftOut?: string
+  /** Why it cannot be used. */
+  problem?: string
 }
 
 export class LineError extends Error {
@@ -32,6 +36,11 @@ export function isUrl(text: string = ''): boolean {
   if (hasScheme(text) || /[a-z]:\d+\//i.test(text)) return true
   const { isIcann, isIp, publicSuffix } = parseHost(tidied.url)
   return Boolean(isIcann) || Boolean(isIp) || PRIVATE_SUFFIX.test(publicSuffix ?? '')
+}
+
+/** With a scheme or a path, so that it is not a shop's name in another column. */
+export function isWholeUrl(text: string): boolean {
+  return hasScheme(text) || (text.includes('/') && isUrl(text))
 }
 
 /** A mistyped URL has to stop the crawl, whereas a title or a total can be left out. */

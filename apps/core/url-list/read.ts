@@ -1,5 +1,14 @@
 import { tidyStartUrl } from '../reading/urls.ts'
-import { hasScheme, isMeantAsUrl, isUrl, LineError, namesUrls, NO_URL, type Entry } from './entries.ts'
+import {
+  hasScheme,
+  isMeantAsUrl,
+  isUrl,
+  isWholeUrl,
+  LineError,
+  namesUrls,
+  NO_URL,
+  type Entry,
+} from './entries.ts'
 import { readTable } from './table.ts'
 
 // The command line and the dashboard both use this, so it must run in a browser too.
@@ -16,6 +25,10 @@ export interface UrlList {
   urls: (Entry & { url: string })[]
   /** What was left out or is in doubt, for the user to see. */
   notes: string[]
+}
+
+export interface CheckedList extends UrlList {
+  bad: (Entry & { problem: string })[]
 }
 
 /** Colour codes come from `grep --color`, and Ctrl-Z ends a file that DOS tools have joined. */
@@ -43,16 +56,31 @@ function checkNotColumns(urls: Entry[], lines: string[]): void {
   }
 }
 
+/** URLs with no scheme, or with queries at one site, where every part shows that the line is a list. */
+function joinedUrls(line: string): string[] | undefined {
+  const parts = line
+    .split(/[,;|\t]/)
+    .map((part) => part.trim())
+    .filter(Boolean)
+  const site = (url: string): string | undefined => /^(?:https?:\/\/)?([^/?]*)/i.exec(url)?.[1]
+  const isOneQuery = /\?\S*[,;|]\S/.test(line) && new Set(parts.map(site)).size > 1
+  return parts.length > 1 && !isOneQuery && parts.every(isWholeUrl) ? parts : undefined
+}
+
+function partsOf(line: string, source: ListOptions['source']): string[] {
+  if (/^"[^"\s]*"$/.test(line)) return [line]
+  const parts = hasScheme(line) ? line.split(/^["']/.test(line) ? BETWEEN_QUOTED_URLS : BETWEEN_URLS) : [line]
+  if (source !== 'pasted' || /^["']/.test(line)) return parts
+  return parts.flatMap((part) => joinedUrls(part) ?? part)
+}
+
 /** A URL to a line, with comments and bullets. */
 function readLines(text: string, { source }: ListOptions): Entry[] {
   const lines = text
     .split('\n')
     .map((line) => line.trim().split(COMMENT, 1)[0]!.trim().replace(BULLET_OR_BRACKET, ''))
   const all = lines.flatMap((whole, index) =>
-    (hasScheme(whole) && !/^"[^"\s]*"$/.test(whole)
-      ? whole.split(/^["']/.test(whole) ? BETWEEN_QUOTED_URLS : BETWEEN_URLS)
-      : [whole]
-    )
+    partsOf(whole, source)
       .map((part) => ({ line: index + 1, text: part.replace(PADDING, '').replace(QUOTED, '$1').trim() }))
       .filter((entry) => entry.text !== ''),
   )
@@ -90,29 +118,40 @@ function excerpt(text: string): string {
   return text.includes('@') ? 'its text' : JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text)
 }
 
-/** Reads a list or a table of URLs. Throws a LineError for a line that cannot be used or is ambiguous. */
-export function readUrlList(given: string, options: ListOptions): UrlList {
+function doubtAbout(text: string, isPasted: boolean): string | undefined {
+  if (text !== text.normalize())
+    return 'its accents are separate characters, and are requested so. If it fails, retype them.'
+  if (!isPasted) return undefined
+  if (/\s/.test(text)) return 'it has a space, and what follows is taken as a part of the URL.'
+  if (/[,;|]https?:\/\//i.test(text)) return 'it is taken as one URL. If it is several, give each a line.'
+  return undefined
+}
+
+/** Reads a list or a table of URLs, with every line that cannot be used. Throws a LineError if its layout is ambiguous. */
+export function checkUrlList(given: string, options: ListOptions): CheckedList {
   const whole = given.replaceAll(INVISIBLE, '').replaceAll(/\r\r?\n|[\r\u0085\u2028]/g, '\n')
+  const isPasted = options.source === 'pasted'
   const byUrl = new Map<string, UrlList['urls'][number]>()
   const notes: string[] = []
+  const bad: CheckedList['bad'] = []
   for (const entry of readTable(whole, options) ?? readLines(whole, options)) {
-    const { line, text, meta, leftOut } = entry
-    if (leftOut) {
-      notes.push(`line ${line}: ${excerpt(text)} is left out, as ${leftOut}.`)
+    const { line, text, meta, leftOut, problem } = entry
+    if (problem) bad.push({ ...entry, problem })
+    else if (leftOut) notes.push(`line ${line}: ${excerpt(text)} is left out, as ${leftOut}.`)
+    if (problem ?? leftOut) continue
+    // The form may go on to run scripts, and then each #/route is a page.
+    const tidied = tidyStartUrl(text, isPasted)
+    if ('problem' in tidied) {
+      const advice = isPasted ? '' : '. Correct the line, or put # before it'
+      bad.push({ ...entry, problem: `${excerpt(text)} is not a usable URL: ${tidied.problem}${advice}` })
       continue
     }
-    const tidied = tidyStartUrl(text)
-    if ('problem' in tidied) {
-      throw new LineError(
-        line,
-        `${excerpt(text)} is not a usable URL: ${tidied.problem}. Correct the line, or put # before it`,
-      )
+    if (![text, ...Object.values(meta ?? {})].every((value) => value.isWellFormed())) {
+      bad.push({ ...entry, problem: 'it has half of a character, such as an emoji that was cut off' })
+      continue
     }
-    if (text !== text.normalize()) {
-      notes.push(
-        `line ${line}: its accents are separate characters, and are requested so. If it fails, retype them.`,
-      )
-    }
+    const doubt = doubtAbout(text, isPasted)
+    if (doubt) notes.push(`line ${line}: ${doubt}`)
     const earlier = byUrl.get(tidied.url)
     if (!earlier) byUrl.set(tidied.url, { ...entry, ...tidied })
     else if (JSON.stringify(earlier.meta) !== JSON.stringify(meta)) {
@@ -121,5 +160,15 @@ export function readUrlList(given: string, options: ListOptions): UrlList {
       )
     }
   }
-  return { urls: [...byUrl.values()], notes }
+  return { urls: [...byUrl.values()], notes, bad }
+}
+
+/** The same, but throws a LineError for the first line that cannot be used. */
+export function readUrlList(given: string, options: ListOptions): UrlList {
+  const {
+    bad: [first],
+    ...list
+  } = checkUrlList(given, options)
+  if (first) throw new LineError(first.line, first.problem)
+  return list
 }

@@ -1,10 +1,20 @@
 import { CsvError, parse } from 'csv-parse/sync'
 import { columnNames, DELIMITERS } from '../columns.ts'
-import { hasScheme, isMeantAsUrl, isUrl, LineError, namesUrls, NO_URL, type Entry } from './entries.ts'
+import {
+  hasScheme,
+  isMeantAsUrl,
+  isUrl,
+  isWholeUrl,
+  LineError,
+  namesUrls,
+  NO_URL,
+  type Entry,
+} from './entries.ts'
 import type { ListOptions } from './read.ts'
 
 interface Row {
   line: number
+  lastLine: number
   cells: string[]
 }
 
@@ -38,7 +48,8 @@ function rowsOf(text: string, delimiter: string, most?: number): Row[] {
       to: most,
       on_record(record: string[], { lines }) {
         const cells = record.map((cell) => cell.trim().replace(FORMULA, '$1$2'))
-        if (cells.some(Boolean)) rows.push({ line: lines + 1 - record.join('').split('\n').length, cells })
+        if (cells.some(Boolean))
+          rows.push({ line: lines + 1 - record.join('').split('\n').length, lastLine: lines, cells })
         return []
       },
     })
@@ -74,7 +85,8 @@ function hasColumns(text: string, rows: Row[], delimiter: string, { source }: Li
   const data = rows.filter(holdsUrl)
   const wide = data.filter(({ cells }) => cells.length > 1)
   if (wide.length === 0 || PLAIN_HEADING.test(rows[0]?.cells.join() ?? '')) return false
-  const hasOnlyUrls = wide.every(({ cells }) => cells.every((cell) => hasScheme(cell) || !/\w/.test(cell)))
+  const isListed = source === 'pasted' ? isWholeUrl : hasScheme
+  const hasOnlyUrls = wide.every(({ cells }) => cells.every((cell) => isListed(cell) || !/\w/.test(cell)))
   if (hasOnlyUrls && (data.length === 1 || source === 'pasted')) return false
   if (delimiter === '\t') return true
   if (wide.length < data.length) return false
@@ -150,17 +162,18 @@ export function readTable(text: string, options: ListOptions): Entry[] | null {
   const isNumbered = body.every(startsWithHash)
 
   return rows.flatMap((row): Entry | [] => {
-    const { line, cells } = row
+    const { line, lastLine, cells } = row
     const leftOut = (why: string): Entry => ({ line, text: cells.filter(Boolean).join(' '), leftOut: why })
     if (line < headerLine) return cells.some(isMeantAsUrl) ? leftOut('it stands above the header') : []
     if (!isNumbered && startsWithHash(row)) return leftOut('it starts with #')
     if (cells.slice(width).some(Boolean) && cells.some(isMeantAsUrl)) {
       const advice = `Put quotes around any value that has ${JSON.stringify(delimiter)} in it`
-      throw new LineError(line, `it has ${cells.length} values, and the header has ${width}. ${advice}`)
+      const problem = `it has ${cells.length} values, and the header has ${width}. ${advice}`
+      return { line, lastLine, text: cells.join(delimiter), problem }
     }
     const url = cells[column] ?? ''
     if (!isMeantAsUrl(url)) return leftOut(NO_URL)
     const meta = Object.fromEntries(kept.map(([index, name]) => [name, cells[index] ?? '']))
-    return kept.length === 0 ? { line, text: url } : { line, text: url, meta }
+    return kept.length === 0 ? { line, lastLine, text: url } : { line, lastLine, text: url, meta }
   })
 }

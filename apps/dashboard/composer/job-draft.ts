@@ -1,6 +1,5 @@
 import type { JobRequest, Purpose, ScheduledJob, StartUrl } from '../../client/index.ts'
-import { LineError } from '../../core/url-list/entries.ts'
-import { readUrlList, type UrlList } from '../../core/url-list/read.ts'
+import { asLine, pastedUrls } from './pasted-urls.ts'
 import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from '../rules/rules-draft.ts'
 
 /** A job as its form holds it. */
@@ -22,34 +21,9 @@ export interface JobDraft extends RulesDraft {
   others: string
 }
 
-export interface PastedUrls extends UrlList {
-  /** Why the text cannot be used, with its line. */
-  problem?: string
-}
-
-let last: { text: string; list: PastedUrls } | undefined
-
-/** Several parts of the form ask at each keystroke, and a long list is slow to read, so the last one is kept. */
-export function pastedUrls(text: string): PastedUrls {
-  if (last?.text !== text) {
-    try {
-      last = { text, list: readUrlList(text, { source: 'pasted' }) }
-    } catch (error) {
-      if (!(error instanceof LineError)) throw error
-      last = { text, list: { urls: [], notes: [], problem: `URLs, ${error.message}` } }
-    }
-  }
-  return last.list
-}
-
 /** As they were written. */
 export function urlsIn(text: string): string[] {
   return pastedUrls(text).urls.map((entry) => entry.text)
-}
-
-/** Quotes keep a stored URL's own commas or last bracket from being read as those of a list. */
-function asLine(url: string): string {
-  return /[,;|]|'\]$/.test(url) ? `"${url}"` : url
 }
 
 export function freshJob(): JobDraft {

@@ -1,4 +1,5 @@
 import { useId, type ComponentProps, type ReactNode } from 'react'
+import { ErrorText, useErrorAt } from './form-errors.tsx'
 
 interface Labelled {
   label: string
@@ -18,10 +19,18 @@ const CODE = { className: 'control mono', spellCheck: false, autoCapitalize: 'no
 
 function Field({ label, hint, children }: Labelled & { children: (tie: object) => ReactNode }): ReactNode {
   const id = useId()
+  const { message, dismiss } = useErrorAt(label)
+  const described = [message && `${id}error`, hint && `${id}hint`].filter(Boolean).join(' ')
   return (
-    <div className="field">
+    <div className="field" onChange={dismiss}>
       <label htmlFor={id}>{label}</label>
-      {children({ id, className: 'control', 'aria-describedby': hint ? `${id}hint` : undefined })}
+      {children({
+        id,
+        className: 'control',
+        'aria-describedby': described || undefined,
+        'aria-invalid': message ? true : undefined,
+      })}
+      <ErrorText id={`${id}error`} message={message} />
       {hint && (
         <p id={`${id}hint`} className="quiet small">
           {hint}
@@ -90,13 +99,22 @@ interface CheckboxProps extends Labelled {
 }
 
 export function Checkbox({ label, hint, checked, onChange }: CheckboxProps): ReactNode {
+  const { message, dismiss } = useErrorAt(label)
   return (
-    <label className="check">
-      <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
-      <span>
-        {label}
-        {hint && <span className="quiet small">{hint}</span>}
-      </span>
-    </label>
+    <div onChange={dismiss}>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={checked}
+          aria-invalid={message ? true : undefined}
+          onChange={({ target }) => onChange(target.checked)}
+        />
+        <span>
+          {label}
+          {hint && <span className="quiet small">{hint}</span>}
+        </span>
+      </label>
+      <ErrorText message={message} />
+    </div>
   )
 }

@@ -1,9 +1,12 @@
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react'
+import { LastError } from './form-errors.tsx'
 
 interface Props {
   onSubmit: () => void
   /** For a long form that starts something: Enter in a box must not send it half written. */
   ignoresEnter?: boolean
+  /** Why it was not saved. A `FormError` stands beside its control, and any other where `FormFailure` is. */
+  error?: Error | null
   children: ReactNode
 }
 
@@ -15,7 +18,7 @@ function holdSecondClick({ detail: clicks, target, nativeEvent }: MouseEvent): v
   if (clicks > 1 && (target as Element).closest('button')?.type === 'submit') nativeEvent.preventDefault()
 }
 
-export function Form({ onSubmit, ignoresEnter, children }: Props): ReactNode {
+export function Form({ onSubmit, ignoresEnter, error = null, children }: Props): ReactNode {
   return (
     <form
       className="stack"
@@ -26,7 +29,7 @@ export function Form({ onSubmit, ignoresEnter, children }: Props): ReactNode {
         onSubmit()
       }}
     >
-      {children}
+      <LastError value={error}>{children}</LastError>
     </form>
   )
 }
