@@ -4189,6 +4189,250 @@ components:
           description: Up to five search forms, the one with the most fields first.
       description: The result of checking one URL before a job.
       title: Preflight
+    TimelineEntry:
+      type: object
+      required:
+        - state
+        - kind
+        - from
+        - to
+        - warning
+        - fields
+        - diff
+        - jobId
+      properties:
+        state:
+          $ref: '#/components/schemas/RecordState'
+          description: A record is `unwatched` once its URL has been taken off its schedule.
+        kind:
+          description: 'Null where the site did not change: other rules read it, or a watch was edited.'
+          anyOf:
+            - $ref: '#/components/schemas/ChangeKind'
+            - type: 'null'
+        from:
+          type: string
+          format: date-time
+          description: When it was first known to be so.
+        to:
+          description: When it was last seen with these fields. Null unless it is `present`.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        warning:
+          description: Why its page may not have been the one asked for, while its job is kept.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        fields:
+          $ref: '#/components/schemas/FieldRecord'
+          description: Unless it is `present`, the last that were seen.
+        diff:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldChange'
+            description: One field of a record that changed.
+          description: The fields that differ. Empty for `new` and `gone`.
+        jobId:
+          description: The job that found it, if that is known. It may have been deleted since.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: A record's state and fields during one interval.
+      title: TimelineEntry
+    Timeline:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/TimelineEntry'
+            description: A record's state and fields during one interval.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: Timeline
+    TrendPoint:
+      type: object
+      required:
+        - state
+        - kind
+        - from
+        - to
+        - warning
+        - value
+        - currency
+      properties:
+        state:
+          $ref: '#/components/schemas/RecordState'
+          description: A record is `unwatched` once its URL has been taken off its schedule.
+        kind:
+          description: 'Null where the site did not change: other rules read it, or a watch was edited.'
+          anyOf:
+            - $ref: '#/components/schemas/ChangeKind'
+            - type: 'null'
+        from:
+          type: string
+          format: date-time
+          description: When it was first known to be so.
+        to:
+          description: When it was last seen with these fields. Null unless it is `present`.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        warning:
+          description: Why its page may not have been the one asked for, while its job is kept.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        value:
+          description: The field. Null unless it was present and a number.
+          anyOf:
+            - type: number
+            - type: 'null'
+        currency:
+          description: Its field `currency`, in upper case.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One field of a record during one interval.
+      title: TrendPoint
+    Trend:
+      type: object
+      required:
+        - recordId
+        - missed
+        - points
+      properties:
+        recordId:
+          type: string
+          description: The id of the record.
+        missed:
+          description: Why the last run that looked for it did not see it. Its fields are then older.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrendPoint'
+            description: One field of a record during one interval.
+          description: Its latest 30 versions, oldest first.
+      description: What has lately happened to a record.
+      title: Trend
+    Trends:
+      type: object
+      required:
+        - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Trend'
+            description: What has lately happened to a record.
+          description: One for each of the records that the series has.
+      description: The trends of some records.
+      title: Trends
+    Offer:
+      type: object
+      required:
+        - recordId
+        - host
+        - name
+        - price
+        - currency
+        - availability
+        - missed
+      properties:
+        recordId:
+          type: string
+          description: The id of the record.
+        host:
+          type: string
+          description: The host name, without port or leading `www.`.
+        name:
+          description: The start of its field `name`.
+          anyOf:
+            - type: string
+            - type: 'null'
+        price:
+          description: Its field `price`, if that is a number.
+          anyOf:
+            - type: number
+            - type: 'null'
+        currency:
+          description: Its field `currency`, in upper case.
+          anyOf:
+            - type: string
+            - type: 'null'
+        availability:
+          description: The start of its field `availability`.
+          anyOf:
+            - type: string
+            - type: 'null'
+        missed:
+          description: Why the last run that looked for it did not see it. Its fields are then older.
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+      description: One record of a product.
+      title: Offer
+    Product:
+      type: object
+      required:
+        - gtin
+        - shops
+        - offerCount
+        - offers
+      properties:
+        gtin:
+          type: string
+          description: Its code, filled up to 14 digits with leading zeros.
+        shops:
+          type: integer
+          description: The hosts that have it.
+        offerCount:
+          type: integer
+          description: All its records.
+        offers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Offer'
+            description: One record of a product.
+          description: The 20 with the lowest figures, by currency and then by price. Those without a price come last.
+      description: The present records that have one GTIN.
+      title: Product
+    ProductList:
+      type: object
+      required:
+        - items
+        - nextCursor
+        - withoutGtin
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Product'
+            description: The present records that have one GTIN.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+        withoutGtin:
+          type: integer
+          description: The present records of the whole series that have no code of 8 to 14 digits.
+      description: One slice of the products of a series.
+      title: ProductList
     ScheduleRequest:
       type: object
       required:
@@ -7050,6 +7294,208 @@ paths:
               schema:
                 $ref: '#/components/schemas/RecordChangeList'
                 description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/records/{id}:
+    get:
+      operationId: getRecord
+      summary: Read a record
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the record.
+      x-access: read
+      responses:
+        '200':
+          description: One thing that a series watches.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeriesRecord'
+                description: One thing that a series watches.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/records/{id}/timeline:
+    get:
+      operationId: listRecordTimeline
+      summary: List all that happened to a record
+      tags:
+        - Records
+      description: 'Newest first: its versions with what differed, and when it went or was no longer watched.'
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the record.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Timeline'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/trends:
+    get:
+      operationId: getTrends
+      summary: Read the latest values of a field in some records
+      tags:
+        - Records
+      description: For small charts beside a list. It also says which records the last run did not see.
+      parameters:
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+                maxItems: 100
+          in: query
+          name: id
+          required: true
+          description: The id of a record. Repeat it for up to 100.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: field
+          required: false
+          description: The field whose values to give, such as `price`.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: at
+          required: false
+          description: The records as they were known at this time. A date alone means its end, in UTC.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: The trends of some records.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trends'
+                description: The trends of some records.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/products:
+    get:
+      operationId: listProducts
+      summary: List a series' products across shops
+      tags:
+        - Records
+      description: Present records, grouped by their field `gtin`, `ean`, `upc` or `isbn`. Leading zeros do not count. The products that most shops have come first, at most 100 at a time.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 50
+          in: query
+          name: gtin
+          required: false
+          description: Only the product with this code.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: q
+          required: false
+          description: Only products with this text in a field or in a page's URL.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series, percent-encoded.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of the products of a series.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ProductList'
+                description: One slice of the products of a series.
         default:
           description: An error.
           content:

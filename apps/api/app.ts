@@ -18,6 +18,7 @@ import { hostRoutes } from './routes/hosts.ts'
 import { jobRoutes } from './routes/jobs.ts'
 import { mcpRoutes } from './routes/mcp.ts'
 import { preflightRoutes } from './routes/preflight.ts'
+import { recordViewRoutes } from './routes/record-views.ts'
 import { reportRoutes } from './routes/report.ts'
 import { resultRoutes } from './routes/results.ts'
 import { robotsRoutes } from './routes/robots.ts'
@@ -37,6 +38,7 @@ const ROUTES = [
   exportRoutes,
   reportRoutes,
   seriesRoutes,
+  recordViewRoutes,
   seriesExportRoutes,
   historyRoutes,
   scheduleRoutes,

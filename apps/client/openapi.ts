@@ -1729,6 +1729,108 @@ export interface Preflight {
   forms: SearchForm[]
 }
 
+/** A record's state and fields during one interval. */
+export interface TimelineEntry {
+  /** A record is `unwatched` once its URL has been taken off its schedule. */
+  state: RecordState
+  /** Null where the site did not change: other rules read it, or a watch was edited. */
+  kind: ChangeKind | null
+  /** When it was first known to be so. */
+  from: string
+  /** When it was last seen with these fields. Null unless it is `present`. */
+  to: string | null
+  /** Why its page may not have been the one asked for, while its job is kept. */
+  warning: Reason | null
+  /** Unless it is `present`, the last that were seen. */
+  fields: FieldRecord
+  /** The fields that differ. Empty for `new` and `gone`. */
+  diff: FieldChange[]
+  /** The job that found it, if that is known. It may have been deleted since. */
+  jobId: string | null
+}
+
+/** One slice of a list. */
+export interface Timeline {
+  /** This slice of the list. */
+  items: TimelineEntry[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** One field of a record during one interval. */
+export interface TrendPoint {
+  /** A record is `unwatched` once its URL has been taken off its schedule. */
+  state: RecordState
+  /** Null where the site did not change: other rules read it, or a watch was edited. */
+  kind: ChangeKind | null
+  /** When it was first known to be so. */
+  from: string
+  /** When it was last seen with these fields. Null unless it is `present`. */
+  to: string | null
+  /** Why its page may not have been the one asked for, while its job is kept. */
+  warning: Reason | null
+  /** The field. Null unless it was present and a number. */
+  value: number | null
+  /** Its field `currency`, in upper case. */
+  currency: string | null
+}
+
+/** What has lately happened to a record. */
+export interface Trend {
+  /** The id of the record. */
+  recordId: string
+  /** Why the last run that looked for it did not see it. Its fields are then older. */
+  missed: Reason | null
+  /** Its latest 30 versions, oldest first. */
+  points: TrendPoint[]
+}
+
+/** The trends of some records. */
+export interface Trends {
+  /** One for each of the records that the series has. */
+  items: Trend[]
+}
+
+/** One record of a product. */
+export interface Offer {
+  /** The id of the record. */
+  recordId: string
+  /** The host name, without port or leading `www.`. */
+  host: string
+  /** The start of its field `name`. */
+  name: string | null
+  /** Its field `price`, if that is a number. */
+  price: number | null
+  /** Its field `currency`, in upper case. */
+  currency: string | null
+  /** The start of its field `availability`. */
+  availability: string | null
+  /** Why the last run that looked for it did not see it. Its fields are then older. */
+  missed: Reason | null
+}
+
+/** The present records that have one GTIN. */
+export interface Product {
+  /** Its code, filled up to 14 digits with leading zeros. */
+  gtin: string
+  /** The hosts that have it. */
+  shops: number
+  /** All its records. */
+  offerCount: number
+  /** The 20 with the lowest figures, by currency and then by price. Those without a price come last. */
+  offers: Offer[]
+}
+
+/** One slice of the products of a series. */
+export interface ProductList {
+  /** This slice of the list. */
+  items: Product[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+  /** The present records of the whole series that have no code of 8 to 14 digits. */
+  withoutGtin: number
+}
+
 /** A job, and when to run it. */
 export interface ScheduleRequest {
   /** What to crawl, and what to keep. */
@@ -2753,6 +2855,74 @@ export interface Operations {
     }
     output: RecordChangeList
   }
+  /** Read a record */
+  getRecord: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+        /** The id of the record. */
+        id: string
+      }
+    }
+    output: SeriesRecord
+  }
+  /** List all that happened to a record */
+  listRecordTimeline: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+        /** The id of the record. */
+        id: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: Timeline
+  }
+  /** Read the latest values of a field in some records */
+  getTrends: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query: {
+        /** The id of a record. Repeat it for up to 100. */
+        id: string | string[]
+        /** The field whose values to give, such as `price`. */
+        field?: string
+        /** The records as they were known at this time. A date alone means its end, in UTC. */
+        at?: string
+      }
+    }
+    output: Trends
+  }
+  /** List a series' products across shops */
+  listProducts: {
+    input: {
+      path: {
+        /** The name of the series, percent-encoded. */
+        series: string
+      }
+      query?: {
+        /** Only the product with this code. */
+        gtin?: string
+        /** Only products with this text in a field or in a page's URL. */
+        q?: string
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ProductList
+  }
   /** Download a series' records, history or changes */
   exportSeries: {
     input: {
@@ -3214,6 +3384,10 @@ export const ROUTES = {
   listRecordHistory: { method: 'GET', path: '/series/{series}/records/{id}/history', answer: 'json' },
   listChanges: { method: 'GET', path: '/series/{series}/changes', answer: 'json' },
   listJobChanges: { method: 'GET', path: '/jobs/{id}/changes', answer: 'json' },
+  getRecord: { method: 'GET', path: '/series/{series}/records/{id}', answer: 'json' },
+  listRecordTimeline: { method: 'GET', path: '/series/{series}/records/{id}/timeline', answer: 'json' },
+  getTrends: { method: 'GET', path: '/series/{series}/trends', answer: 'json' },
+  listProducts: { method: 'GET', path: '/series/{series}/products', answer: 'json' },
   exportSeries: { method: 'GET', path: '/series/{series}/export', answer: 'text' },
   listHistory: { method: 'GET', path: '/series/{series}/history', answer: 'json' },
   listSnapshots: { method: 'GET', path: '/snapshots', answer: 'json' },

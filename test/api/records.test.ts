@@ -114,6 +114,10 @@ describe('a record that changed, went and came back', () => {
     ['at=2026-01-05&where=x<3', [2]],
     ['at=2026-01-05&sort=-x', [9, 2]],
     ['host=WWW.b.example', [9]],
+    ['sort=changedAt', [9, 3]],
+    ['sort=-changedAt', [3, 9]],
+    ['at=2026-01-05&sort=-changedAt', [9, 2]],
+    ['sort=-host', [9, 3]],
   ])('records?%s', async (query, expected) => {
     expect(await values(path, query)).toEqual(expected)
   })
@@ -131,6 +135,37 @@ describe('a record that changed, went and came back', () => {
       [2, day(4)],
       [1, day(2)],
     ])
+  })
+
+  test('is read by its id, with a timeline that names the gap', async () => {
+    expect(await api.get(`${path}/records/${id}`)).toEqual((await api.list(`${path}/records`))[0])
+    const timeline = await api.list(`${path}/records/${id}/timeline`)
+    expect(timeline.map(({ kind, to, diff }) => [kind, to && new Date(to), diff[0]?.before])).toEqual([
+      ['back', day(8), 2],
+      ['gone', null, undefined],
+      ['changed', day(4), 1],
+      ['new', day(2), undefined],
+    ])
+  })
+
+  test('has a trend with no value while it was gone, and none from after a date', async () => {
+    const trend = async (query: string) =>
+      (await api.get(`${path}/trends?id=${id}&${query}`)).items.map(({ points }) =>
+        points.map(({ value }) => value),
+      )
+    expect(await trend('field=x')).toEqual([[1, 2, null, 3]])
+    expect(await trend('field=x&at=2026-01-05')).toEqual([[1, 2]])
+    expect(await trend('field=x&at=2026-01-01')).toEqual([])
+  })
+
+  test.each([
+    ['trends', 'id'],
+    ['trends?id=7', 'id must be the id of a record'],
+    ['trends?id=7&field=y', 'no field "y"'],
+    [`trends?${'id=7&'.repeat(101)}`, 'the limit is 100'],
+    ['products', 'no field named gtin'],
+  ])('bad question %# is refused', async (query, detail) => {
+    expect(problem(await api.send('GET', `${path}/${query}`), 400)).toContain(detail)
   })
 
   test.each([
@@ -152,7 +187,80 @@ describe('a record that changed, went and came back', () => {
     const other = await seededSeries(api, ['x'])
     problem(await api.send('GET', `${other.path}/records/${id}/history`), 404)
     problem(await api.send('GET', `${path}/records/7/history`), 404)
+    problem(await api.send('GET', `${other.path}/records/${id}`), 404)
+    expect(await api.get(`${other.path}/trends?id=${id}`)).toEqual({ items: [] })
   })
+})
+
+test('a trend has only the latest versions', async () => {
+  const { path, write } = await seededSeries(api, ['x'])
+  const id = await write(
+    'a',
+    Array.from({ length: 35 }, (_, x) => ({ day: x + 1, fields: { x } })),
+  )
+  const [{ points }] = (await api.get(`${path}/trends?id=${id}&field=x`)).items
+  expect([points.length, points[0].value, points.at(-1).value]).toEqual([30, 5, 34])
+})
+
+test("q finds a page's URL as people see it", async () => {
+  const { path, write } = await seededSeries(api, ['x'])
+  const id = await write('a', [{ day: 1, fields: { x: 1 } }])
+  await write('b', [{ day: 2, fields: { x: 2 } }])
+  const url = 'https://www.a.example/caf%C3%A9%20cr%c3%a8me/(1)?size=50%25'
+  await api.query('update record_versions set page_url = $2 where record_id = $1', [id, url])
+  for (const q of [url, 'http://www.a.example/caf', 'a.example/café crème/(1)', 'CAFÉ', 'size=50%']) {
+    expect(await values(path, [['q', q]]), q).toEqual([1])
+    expect(
+      await values(path, [
+        ['q', q],
+        ['at', '2026-02-01'],
+      ]),
+      q,
+    ).toEqual([1])
+  }
+  expect(await values(path, 'q=a.example/cafe')).toEqual([])
+})
+
+test('products are grouped by GTIN however it is written', async () => {
+  const { path, write } = await seededSeries(api, ['name', 'price', 'currency', 'EAN'])
+  const offers = [
+    ['a', '036000291452', 12, 'EUR'],
+    ['b', '0 036000 29145-2', 9, 'eur'],
+    ['c', '00036000291452', 5, 'GBP'],
+    ['d', 36000291452, null, 'EUR'],
+    ['a', '4006381333931', 3, 'EUR'],
+    ['b', '96385074', 4, 'EUR'],
+    ['a', '0000000000000', 1, 'EUR'],
+    ['b', 'n/a', 1, 'EUR'],
+    ['c', null, 1, 'EUR'],
+  ] as const
+  for (const [index, [shop, EAN, price, currency]] of offers.entries())
+    await write(
+      String(index),
+      [{ day: 1, fields: { name: `Item ${index}`, EAN, price, currency } }],
+      `${shop}.example`,
+    )
+  await write('gone', [{ day: 1, fields: { EAN: '036000291452', price: 1 }, state: 'gone' }])
+
+  const products = await api.list(`${path}/products`)
+  expect(products.map(({ gtin, shops }) => `${gtin} ${shops}`)).toEqual([
+    '00036000291452 4',
+    '00000096385074 1',
+    '04006381333931 1',
+  ])
+  expect(products[0].offers.map(({ price, currency }) => `${price} ${currency}`)).toEqual([
+    '9 EUR',
+    '12 EUR',
+    '5 GBP',
+    'null EUR',
+  ])
+  for (const query of ['gtin=036000291452', 'q=item 2'])
+    expect(await api.get(`${path}/products?${query}`)).toEqual({
+      items: [products[0]],
+      nextCursor: null,
+      withoutGtin: 3,
+    })
+  expect(await api.list(`${path}/products?gtin=none`)).toEqual([])
 })
 
 test('a series sums its hosts, and shows only the first of many warnings', async () => {

@@ -36,6 +36,28 @@ test('an unchanged record is not written, and is known to have been seen', async
   ])
 })
 
+test('a record that the last run could not see says why', async () => {
+  const shop = await pagedShop(service)
+  async function missed(query = '') {
+    const records = await shop.records('sort=sku')
+    const { items } = await service.get(
+      `${shop.path}/trends?${records.map(({ id }) => `id=${id}`).join('&')}${query}`,
+    )
+    return records.map(({ id }) => items.find(({ recordId }) => recordId === id).missed?.code)
+  }
+  const first = await shop.run({ a: 1, b: 2, c: 3, d: 4, e: 5 })
+  shop.broken = 2
+  const second = await shop.run()
+  const whileBroken = [undefined, undefined, 'http_error', 'http_error', 'failed_pages']
+  expect(await missed()).toEqual(whileBroken)
+  shop.broken = 0
+  await shop.run()
+  await shop.run(undefined, { urls: [shop.site.url('/?page=9'), shop.site.url('/?page=0')], follow: false })
+  expect((await missed()).filter(Boolean)).toEqual([])
+  expect((await missed(`&at=${first.job.finishedAt}`)).filter(Boolean)).toEqual([])
+  expect(await missed(`&at=${second.job.finishedAt}`)).toEqual(whileBroken)
+})
+
 test('gone is said once, and the history of a record that is back keeps the gap', async () => {
   const shop = await pagedShop(service)
   const first = await shop.run({ a: 1, b: 2 })

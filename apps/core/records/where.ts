@@ -12,8 +12,13 @@ export interface Condition {
   value: string
 }
 
+/** What every record has, and can be sorted by. A field of the same name goes first. */
+const OWN_SORTS = ['changedAt', 'host']
+
 export interface Sort {
   field: string
+  /** `field` is one of the record's own properties. */
+  isOwn?: boolean
   isDescending: boolean
 }
 
@@ -24,6 +29,11 @@ function quoted(text: string): string {
 function unknownField(parameter: string, name: string, fields: readonly string[]): RequestError {
   const choice = fields.length > 0 ? `Its fields are: ${fields.join(', ')}.` : 'It has no fields.'
   return new RequestError('invalid', `${parameter}: the series has no field ${quoted(name)}. ${choice}`)
+}
+
+export function checkedField(parameter: string, name: string, fields: readonly string[]): string {
+  if (fields.includes(name)) return name
+  throw unknownField(parameter, name, fields)
 }
 
 function conditionOn(field: string, typed: string): Condition[] {
@@ -56,5 +66,6 @@ export function parseSort(typed: string, fields: readonly string[]): Sort {
   if (fields.includes(typed)) return { field: typed, isDescending: false }
   const field = typed.replace(/^-/, '')
   if (fields.includes(field)) return { field, isDescending: true }
+  if (OWN_SORTS.includes(field)) return { field, isOwn: true, isDescending: field !== typed }
   throw unknownField('sort', field, fields)
 }

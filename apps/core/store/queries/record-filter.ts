@@ -2,7 +2,9 @@ import type { RecordState } from '../../records/record.ts'
 import { EMPTY, rangesOf } from '../../records/value-ranges.ts'
 import type { Condition, Sort } from '../../records/where.ts'
 import type { Parameters } from './parameters.ts'
+import { hasText } from './record-search.ts'
 import { ofField, sortable, sortKey } from './sortable.ts'
+import { CHANGED_BY_THEN } from './version-times.ts'
 
 export interface RecordFilter {
   /** Undefined for any state. */
@@ -47,23 +49,13 @@ function meets(fields: string, condition: Condition, parameters: Parameters): st
   return condition.operator === '!=' ? `not ${test}` : test
 }
 
-/** A pattern for the text in either case. ILIKE knows only ASCII letters in a database with the C locale. */
-function inAnyCase(text: string): string {
-  const patterns = Array.from(text, (character) => {
-    const cases = new Set([character, character.toLowerCase(), character.toUpperCase()])
-    if (cases.size > 1) return `[${[...cases].filter((each) => each.length === character.length).join('')}]`
-    return character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
-  })
-  return patterns.join('')
-}
-
-function contains(fields: string, text: string, parameters: Parameters): string {
-  const asStored = JSON.stringify(text).slice(1, -1)
-  // The first test saves parsing most records. Alone, it would also find the names of fields.
-  return `case when ${fields}::text ~ ${parameters.add(inAnyCase(asStored), 'text')} then exists (
-      select from jsonb_path_query(${fields}::jsonb, '$.*[*]') item
-      where item #>> '{}' ~ ${parameters.add(inAnyCase(text), 'text')})
-    else false end`
+function sortValueOf({ field, isOwn }: Sort, isPast: boolean, parameters: Parameters): string {
+  if (!isOwn) return ofField(isPast ? 'v.fields' : 'r.fields', parameters.add(field, 'text'), sortKey)
+  const value =
+    field === 'host'
+      ? '(select host from series_hosts where id = r.series_host_id)'
+      : `extract(epoch from ${isPast ? CHANGED_BY_THEN : 'r.changed_at'})`
+  return `(select ${sortKey('own.value')} from (select to_jsonb(${value}) as value offset 0) own)`
 }
 
 export function filterSql(series: string, filter: RecordFilter, parameters: Parameters): FilterSql {
@@ -75,11 +67,11 @@ export function filterSql(series: string, filter: RecordFilter, parameters: Para
   if (time) tests.push(`r.first_seen_at <= ${time}`)
   if (state) tests.push(`${known}.state = ${parameters.add(state, 'text')}`)
   if (host !== undefined) tests.push(`r.series_host_id = any (array (${hostIds(series, host, parameters)}))`)
-  if (q !== undefined) tests.push(contains(fields, q, parameters))
+  if (q !== undefined) tests.push(hasText(q, Boolean(time), parameters))
   return {
     join: time ? versionAt(time) : '',
     test: tests.join(' and ') || 'true',
-    sortValue: sort ? ofField(fields, parameters.add(sort.field, 'text'), sortKey) : `''::bytea`,
+    sortValue: sort ? sortValueOf(sort, Boolean(time), parameters) : `''::bytea`,
   }
 }
 

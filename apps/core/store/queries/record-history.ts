@@ -1,9 +1,10 @@
-import { seriesKey } from '../../records/record.ts'
+import type { Reason } from '../../jobs/outcomes.ts'
+import type { FieldChange } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
+import { isPageByKey } from '../jobs/page-by-key.ts'
 import {
   BY_TIME_AND_NUMBER,
-  foundById,
   listedWithinBytes,
   olderThan,
   timePosition,
@@ -12,12 +13,25 @@ import {
   type Sized,
   type Slice,
 } from './listing.ts'
+import { findRecord } from './record-view.ts'
 import { VERSION_END } from './version-times.ts'
 
 export interface VersionView extends Pick<Row<'RecordVersion'>, 'fields' | 'snapshotId'> {
   from: Date
   to: Date
 }
+
+export interface TimelineEntry extends Pick<Row<'RecordVersion'>, 'fields' | 'state' | 'kind' | 'jobId'> {
+  from: Date
+  to: Date | null
+  diff: FieldChange[]
+  warning: Reason<string> | null
+}
+
+/** SQL for why the page that the version `v` was read from may not be the record's, while its job is kept. */
+export const PAGE_WARNING = `(
+  select warning from pages, json_array_elements(pages.warnings) warning
+  where ${isPageByKey('v.job_id', 'v.url_key')} and warning ->> 'code' in ('redirected', 'maybe_gone') limit 1)`
 
 /** SQL for the snapshot of the version `v`, unless it has been deleted. */
 export const STORED_SNAPSHOT = '(select id from snapshots where id = v.snapshot_id)'
@@ -29,19 +43,35 @@ export async function listRecordHistory(
   id: string,
   slice: Slice,
 ): Promise<Listing<VersionView>> {
-  await foundById('record in this series', id, async () => {
-    const { rows } = await sql.query('select id from records where id = $1 and series_key = $2', [
-      id,
-      seriesKey(series),
-    ])
-    return rows[0]
-  })
+  await findRecord(sql, series, id)
   return listedWithinBytes<VersionView>(slice, BY_TIME_AND_NUMBER, async (after, take) => {
     const { rows } = await sql.query<Sized<VersionView>>(
       withinBytes(`select v.fields, v.at as "from", ${VERSION_END} as "to", ${STORED_SNAPSHOT} as "snapshotId",
           ${timePosition('v.at', 'v.id')} as position, octet_length(v.fields::text) as bytes
         from record_versions v join records r on r.id = v.record_id
         where v.record_id = $1 and v.state = 'present' and ${olderThan('v.at', 'v.id', '$2', 'bigint')}
+        order by v.at desc, v.id desc limit $3`),
+      [id, after, take],
+    )
+    return rows
+  })
+}
+
+/** As the history, with an entry also for each time that the record went or was no longer watched. */
+export async function listRecordTimeline(
+  sql: Sql,
+  series: string,
+  id: string,
+  slice: Slice,
+): Promise<Listing<TimelineEntry>> {
+  await findRecord(sql, series, id)
+  return listedWithinBytes<TimelineEntry>(slice, BY_TIME_AND_NUMBER, async (after, take) => {
+    const { rows } = await sql.query<Sized<TimelineEntry>>(
+      withinBytes(`select v.state, v.kind, v.at as "from", case when v.state = 'present' then ${VERSION_END} end as "to",
+          v.fields, coalesce(v.diff, '[]') as diff, v.job_id as "jobId", ${PAGE_WARNING} as warning,
+          ${timePosition('v.at', 'v.id')} as position, octet_length(concat(v.fields, v.diff)) as bytes
+        from record_versions v join records r on r.id = v.record_id
+        where v.record_id = $1 and ${olderThan('v.at', 'v.id', '$2', 'bigint')}
         order by v.at desc, v.id desc limit $3`),
       [id, after, take],
     )

@@ -1,8 +1,12 @@
+import { seriesKey } from '../../records/record.ts'
+import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { LAST_SEEN } from '../records/last-seen.ts'
-import type { Parameters } from './parameters.ts'
+import { foundById } from './listing.ts'
+import { Parameters } from './parameters.ts'
 import { versionAt } from './record-filter.ts'
-import { lastSeenBy } from './version-times.ts'
+import { LAST_PAGE_URL } from './record-search.ts'
+import { CHANGED_BY_THEN, lastSeenBy, latestChange } from './version-times.ts'
 
 export interface RecordView
   extends
@@ -13,17 +17,10 @@ export interface RecordView
     Pick<Row<'RecordVersion'>, 'pageUrl'> {}
 
 const AS_IT_IS = `r.fields, r.state, ${LAST_SEEN} as "lastSeenAt", r.changed_at as "changedAt", r.gone_at as "goneAt",
-  coalesce(p.url, (
-    select page_url from record_versions where record_id = r.id order by at desc, id desc limit 1)) as "pageUrl"`
-
-function latestChange(kinds: string): string {
-  return `(select max(at) from record_versions where record_id = r.id and at <= v.at and kind ${kinds})`
-}
+  coalesce(p.url, ${LAST_PAGE_URL}) as "pageUrl"`
 
 function asItWas(time: string): string {
-  return `v.fields, v.state, v.page_url as "pageUrl", ${lastSeenBy(time)} as "lastSeenAt",
-    coalesce(${latestChange('is not null')}, case when r.changed_at <= v.at then r.changed_at end, r.first_seen_at)
-      as "changedAt",
+  return `v.fields, v.state, v.page_url as "pageUrl", ${lastSeenBy(time)} as "lastSeenAt", ${CHANGED_BY_THEN} as "changedAt",
     case when v.state = 'gone' then coalesce(${latestChange(`= 'gone'`)}, v.at) end as "goneAt"`
 }
 
@@ -37,4 +34,14 @@ export function shownRecord(id: string, at: Date | undefined, parameters: Parame
     join series_hosts h on h.id = r.series_host_id
     left join series_pages p on p.series_host_id = r.series_host_id and p.url_key = r.url_key
     where r.id = ${id} offset 0`
+}
+
+export function findRecord(sql: Sql, series: string, id: string): Promise<RecordView> {
+  return foundById('record in this series', id, async () => {
+    const { rows } = await sql.query<RecordView & { bytes: number }>(
+      shownRecord('(select id from records where id = $1 and series_key = $2)', undefined, new Parameters()),
+      [id, seriesKey(series)],
+    )
+    return rows.map(({ bytes: _, ...record }) => record)[0]
+  })
 }

@@ -23,3 +23,11 @@ export function lastSeenBy(time: string): string {
     select case when ended.at <= ${time} then ended.at else greatest(v.at, (${lastFetch})) end
     from (select ${VERSION_END} as at offset 0) ended) end`
 }
+
+/** SQL for the time of the record's latest change of these kinds, up to its version `v`. */
+export function latestChange(kinds: string): string {
+  return `(select max(at) from record_versions where record_id = r.id and at <= v.at and kind ${kinds})`
+}
+
+export const CHANGED_BY_THEN = `coalesce(${latestChange('is not null')},
+  case when r.changed_at <= v.at then r.changed_at end, r.first_seen_at)`
