@@ -4466,6 +4466,9 @@ components:
         paused:
           type: boolean
           description: A paused schedule runs only on demand.
+        runNow:
+          type: boolean
+          description: Also start a run at once. Its job is in `lastRun`.
       additionalProperties: false
       description: A job, and when to run it.
       title: ScheduleRequest

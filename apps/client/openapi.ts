@@ -1845,6 +1845,8 @@ export interface ScheduleRequest {
   spreadSeconds?: number | null
   /** A paused schedule runs only on demand. */
   paused?: boolean
+  /** Also start a run at once. Its job is in `lastRun`. */
+  runNow?: boolean
 }
 
 /** A job request in which the webhook's secret may be left out, to keep it. */

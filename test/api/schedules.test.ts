@@ -44,6 +44,18 @@ test("a schedule's job can be posted again as it is", async () => {
   expect((await api.call('PATCH', `/schedules/${made.id}`, { job: made.job })).job).toEqual(made.job)
 })
 
+test('runNow starts one run with the schedule, also when the call is repeated', async () => {
+  const request = { job, everySeconds: 3600, runNow: true }
+  const create = async () =>
+    (await api.send('POST', '/schedules', request, { 'idempotency-key': 'at-once' })).json()
+  const [first, second] = await Promise.all([create(), create()])
+  expect(second.id).toBe(first.id)
+  expect(await api.list(`/schedules/${first.id}/runs`)).toMatchObject([
+    { outcome: 'started', jobId: first.lastRun.jobId },
+  ])
+  expect((await api.post('/schedules', { job, everySeconds: 3600 })).lastRun).toBeNull()
+})
+
 test('runs and skips are listed, newest first', async () => {
   const { id, series } = await api.post('/schedules', { job, everySeconds: 3600 })
   const run = await api.post(`/schedules/${id}/run`)

@@ -2,9 +2,9 @@ import type { FastifyReply } from 'fastify'
 import { jobInputOf } from '../../core/jobs/job-input.ts'
 import { RequestError } from '../../core/request-error.ts'
 import { unwatchDroppedUrls } from '../../core/store/records/unwatch.ts'
+import { createSchedule } from '../../core/store/schedules/create.ts'
 import { changeScheduleUrls, deleteSchedule, updateSchedule } from '../../core/store/schedules/edit.ts'
 import { runSchedule } from '../../core/store/schedules/runs.ts'
-import { createSchedule } from '../../core/store/schedules/schedules.ts'
 import {
   getSchedule,
   getScheduleSeries,

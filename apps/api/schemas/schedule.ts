@@ -38,7 +38,14 @@ const timing = {
 
 export const ScheduleRequest = named(
   'ScheduleRequest',
-  Type.Object({ job: JobRequest, ...timing }, { ...CLOSED, description: 'A job, and when to run it.' }),
+  Type.Object(
+    {
+      job: JobRequest,
+      ...timing,
+      runNow: Type.Optional(flag('Also start a run at once. Its job is in `lastRun`.')),
+    },
+    { ...CLOSED, description: 'A job, and when to run it.' },
+  ),
 )
 
 const EditedWebhook = Type.Object(

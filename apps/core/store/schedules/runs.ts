@@ -30,7 +30,7 @@ async function recordRun({ prisma }: Db, scheduleId: string, slot: number, run: 
   })
 }
 
-async function startRun(
+export async function startRun(
   db: Db,
   schedule: Row<'Schedule'>,
   slot: number,

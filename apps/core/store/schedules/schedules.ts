@@ -6,9 +6,8 @@ import { checkAlertChannels } from '../alerts/channels.ts'
 import type { Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 import { jsonValue } from '../db/rows.ts'
-import { madeEarlier, type Idempotency } from '../idempotency.ts'
+import type { Idempotency } from '../idempotency.ts'
 import { noteSeries } from '../records/series.ts'
-import type { Store } from '../store.ts'
 
 export interface ScheduleInput {
   job: JobInput
@@ -17,6 +16,11 @@ export interface ScheduleInput {
   everySeconds?: number
   spreadSeconds?: number | null
   paused?: boolean
+}
+
+export interface ScheduleOrigin {
+  isSeriesNamed: boolean
+  idempotency?: Idempotency
 }
 
 export async function readSchedule({ prisma }: Db, id: string): Promise<Row<'Schedule'>> {
@@ -41,38 +45,34 @@ export function firstRunAt(timetable: Timetable, now: number, stored?: Timetable
  * A series that was only derived from the job's URLs gives way to the schedule's id. Two schedules that
  * start alike would otherwise share their records, whatever either is edited into.
  */
-export function createSchedule(
-  { database, clock }: Store,
+export async function insertSchedule(
+  db: Db,
   input: ScheduleInput,
-  { isSeriesNamed, idempotency }: { isSeriesNamed: boolean; idempotency?: Idempotency },
+  { isSeriesNamed, idempotency }: ScheduleOrigin,
+  now: number,
 ): Promise<string> {
   const { job, cron = null, timezone = 'UTC', everySeconds = null, spreadSeconds, paused } = input
   const { name, urls, spec, webhookSecret } = job
   const timetable = { cron, timezone, everySeconds }
-  return database.transaction(async (db) => {
-    const earlier = await madeEarlier(db, 'schedules', idempotency)
-    if (earlier) return earlier
-    await checkAlertChannels(db, spec)
-    const id = uuid()
-    const series = isSeriesNamed ? job.series : id
-    const now = clock.now()
-    const nextRunAt = firstRunAt(timetable, now)
-    await db.prisma.schedule.createMany({
-      data: {
-        id,
-        series,
-        job: jsonValue({ name, urls, spec }),
-        webhookSecret,
-        ...timetable,
-        spreadSeconds,
-        paused,
-        nextRunAt: paused ? null : nextRunAt,
-        idempotencyKey: idempotency?.key,
-        requestHash: idempotency?.requestHash,
-        createdAt: new Date(now),
-      },
-    })
-    await noteSeries(db, series, spec)
-    return id
+  await checkAlertChannels(db, spec)
+  const id = uuid()
+  const series = isSeriesNamed ? job.series : id
+  const nextRunAt = firstRunAt(timetable, now)
+  await db.prisma.schedule.createMany({
+    data: {
+      id,
+      series,
+      job: jsonValue({ name, urls, spec }),
+      webhookSecret,
+      ...timetable,
+      spreadSeconds,
+      paused,
+      nextRunAt: paused ? null : nextRunAt,
+      idempotencyKey: idempotency?.key,
+      requestHash: idempotency?.requestHash,
+      createdAt: new Date(now),
+    },
   })
+  await noteSeries(db, series, spec)
+  return id
 }
