@@ -564,6 +564,20 @@ components:
           description: Its new value.
       description: One field of a record that changed.
       title: FieldChange
+    Redirect:
+      type: object
+      required:
+        - from
+        - to
+      properties:
+        from:
+          type: string
+          description: Where the page's fetch ended the time before, or else the page's own URL.
+        to:
+          type: string
+          description: Where it ended this time.
+      description: Only where the page ends at another URL than before, or has the warning `redirected`. Its values may then be those of something else.
+      title: Redirect
     RecordChange:
       type: object
       required:
@@ -610,6 +624,9 @@ components:
             $ref: '#/components/schemas/FieldChange'
             description: One field of a record that changed.
           description: The fields that differ. Empty for `new` and `gone`.
+        redirect:
+          $ref: '#/components/schemas/Redirect'
+          description: Only where the page ends at another URL than before, or has the warning `redirected`. Its values may then be those of something else.
       description: One change of one record.
       title: RecordChange
     RecordChangeList:
@@ -1464,7 +1481,7 @@ components:
       properties:
         code:
           type: string
-          description: 'For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure.'
+          description: 'For programs: field_empty, field_not_found, copies_differ, many_missing, pages_unsure, pages_left, values_unsure.'
         host:
           description: Where. Null if the job was judged as a whole.
           anyOf:
@@ -1504,6 +1521,26 @@ components:
           description: The first 200. Until the job ends, its fields are only compared with the series' last run.
       description: Whether the rules still find their fields.
       title: JobHealth
+    JobDoubts:
+      type: object
+      required:
+        - changes
+        - missing
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: "Why something may have changed or gone unnoticed: running, retry, reextract, first_run, all_new, nothing_fetched, not_compared, or the code of a host's `incompleteBecause` or of a health warning."
+        missing:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: "Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, or the code of a host's `incompleteBecause`."
+      description: What a job could not tell. Both lists are empty if it could.
+      title: JobDoubts
     State:
       type: object
       required:
@@ -6374,6 +6411,14 @@ paths:
           required: false
           description: Only pages with this URL.
         - schema:
+            type: string
+            minLength: 1
+            maxLength: 500
+          in: query
+          name: q
+          required: false
+          description: Only pages with this text in their URL, in upper or lower case, percent-encoded or not.
+        - schema:
             type: integer
             minimum: 1
             maximum: 1000
@@ -6533,6 +6578,36 @@ paths:
               schema:
                 $ref: '#/components/schemas/MissingPageList'
                 description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /jobs/{id}/doubts:
+    get:
+      operationId: getJobDoubts
+      summary: See what a job could not tell
+      tags:
+        - Results
+      description: An empty list of changes means that nothing changed only if there is no doubt.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: What a job could not tell. Both lists are empty if it could.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobDoubts'
+                description: What a job could not tell. Both lists are empty if it could.
         default:
           description: An error.
           content:

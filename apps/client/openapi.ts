@@ -226,6 +226,14 @@ export interface FieldChange {
   after: FieldValue
 }
 
+/** Only where the page ends at another URL than before, or has the warning `redirected`. Its values may then be those of something else. */
+export interface Redirect {
+  /** Where the page's fetch ended the time before, or else the page's own URL. */
+  from: string
+  /** Where it ended this time. */
+  to: string
+}
+
 /** One change of one record. */
 export interface RecordChange {
   /** The id of the record. */
@@ -246,6 +254,8 @@ export interface RecordChange {
   fields: FieldRecord
   /** The fields that differ. Empty for `new` and `gone`. */
   diff: FieldChange[]
+  /** Only where the page ends at another URL than before, or has the warning `redirected`. Its values may then be those of something else. */
+  redirect?: Redirect
 }
 
 /** One slice of a list. */
@@ -591,7 +601,7 @@ export interface FieldTally {
 
 /** Something that a person should look at. */
 export interface HealthWarning {
-  /** For programs: field_empty, copies_differ, many_missing, pages_unsure, pages_left, values_unsure. */
+  /** For programs: field_empty, field_not_found, copies_differ, many_missing, pages_unsure, pages_left, values_unsure. */
   code: string
   /** Where. Null if the job was judged as a whole. */
   host: string | null
@@ -611,6 +621,14 @@ export interface JobHealth {
   fields: { [key: string]: FieldTally }
   /** The first 200. Until the job ends, its fields are only compared with the series' last run. */
   warnings: HealthWarning[]
+}
+
+/** What a job could not tell. Both lists are empty if it could. */
+export interface JobDoubts {
+  /** Why something may have changed or gone unnoticed: running, retry, reextract, first_run, all_new, nothing_fetched, not_compared, or the code of a host's `incompleteBecause` or of a health warning. */
+  changes: Reason[]
+  /** Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, or the code of a host's `incompleteBecause`. */
+  missing: Reason[]
 }
 
 /** One version of a URL's records in a series. */
@@ -2559,6 +2577,8 @@ export interface Operations {
         host?: string
         /** Only pages with this URL. */
         url?: string
+        /** Only pages with this text in their URL, in upper or lower case, percent-encoded or not. */
+        q?: string
         /** The most items to give. Default: 100. */
         limit?: number
         /** The `nextCursor` of the previous slice. */
@@ -2614,6 +2634,16 @@ export interface Operations {
       }
     }
     output: MissingPageList
+  }
+  /** See what a job could not tell */
+  getJobDoubts: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: JobDoubts
   }
   /** List the sitemap files that a job found */
   listSitemaps: {
@@ -3373,6 +3403,7 @@ export const ROUTES = {
   listJobHosts: { method: 'GET', path: '/jobs/{id}/hosts', answer: 'json' },
   listJobRequests: { method: 'GET', path: '/jobs/{id}/requests', answer: 'json' },
   listMissingPages: { method: 'GET', path: '/jobs/{id}/missing', answer: 'json' },
+  getJobDoubts: { method: 'GET', path: '/jobs/{id}/doubts', answer: 'json' },
   listSitemaps: { method: 'GET', path: '/jobs/{id}/sitemaps', answer: 'json' },
   listLeftLinks: { method: 'GET', path: '/jobs/{id}/left-links', answer: 'json' },
   listDeliveries: { method: 'GET', path: '/jobs/{id}/deliveries', answer: 'json' },

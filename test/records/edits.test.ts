@@ -126,7 +126,7 @@ test('two watches of one URL with different headers each keep their baseline and
   ])
 })
 
-test("a field's warning is its host's, and stays until the field fills or its rule is edited", async () => {
+test("a field's warning is its host's, and stays until the field fills", async () => {
   let tag = 'b'
   const sites = await Promise.all(
     [0, 1, 2, 3].map((index) => service.site({ '*': () => html(index ? '<b>5</b>' : `<${tag}>5</${tag}>`) })),
@@ -138,7 +138,8 @@ test("a field's warning is its host's, and stays until the field fills or its ru
   expect(counts).toEqual([0, 1, 1, 0, 1])
   await watch.run({ urls: urls.slice(2) })
   expect((await service.get(watch.path)).warnings).toMatchObject([{ host: sites[0]!.host, field: 'price' }])
-  expect((await watch.run({ extract: priceIn('b, em') })).job.warningCount).toBe(0)
+  expect(await (await watch.run({ extract: priceIn('b, em') })).warnings()).toEqual(['field_not_found'])
+  expect((await watch.run({ extract: priceIn('b, u') })).job.warningCount).toBe(0)
   expect((await service.get(watch.path)).warnings).toEqual([])
 })
 

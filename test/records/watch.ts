@@ -28,6 +28,8 @@ export function watchOf(service: TestService, series: string, request: object) {
         ...result,
         changes: told(await service.list(`/jobs/${id}/changes`)),
         hosts: () => service.list(`/jobs/${id}/hosts`),
+        doubts: async (list = 'changes') =>
+          (await service.get(`/jobs/${id}/doubts`))[list].map(({ code }) => code),
         warnings: async () => (await service.get(`/jobs/${id}/health`)).warnings.map(({ code }) => code),
       }
     },

@@ -129,3 +129,87 @@ test('a doubtful redirect is warned of for as long as it lasts', async () => {
     ['pages_unsure'],
   ])
 })
+
+test('a change says so when its page ends at another URL than before, or at a doubtful one', async () => {
+  const priced = (name: string, price: number) => page(name, `<b>${price}</b>`)
+  const site = await service.site({ '/lamp': priced('Brass lamp', 80), '/sofa': priced('Velvet sofa', 4000) })
+  const [lamp, sofa] = ['/lamp', '/sofa'].map(site.url)
+  const watch = watchOf(service, site.host, { urls: [lamp], extract: { fields: { price: 'b' } } })
+  const days = [
+    {},
+    { '/lamp': redirect('/lamp/?utm_source=old'), '/lamp/?utm_source=old': priced('Brass lamp', 70) },
+    { '/lamp': redirect('/sofa') },
+    { '/sofa': priced('Velvet sofa', 3900) },
+    { '/lamp': priced('Brass lamp', 75) },
+    { '/lamp': priced('Brass lamp', 60) },
+  ]
+  for (const routes of days) {
+    Object.assign(site.routes, routes)
+    await watch.run()
+  }
+  const changes = (await service.list(`${watch.path}/changes`)).toReversed()
+  expect(changes.map((change) => [change.fields.price, change.redirect])).toEqual([
+    ['80', undefined],
+    ['70', undefined],
+    ['4000', { from: site.url('/lamp/?utm_source=old'), to: sofa }],
+    ['3900', { from: lamp, to: sofa }],
+    ['75', { from: sofa, to: lamp }],
+    ['60', undefined],
+  ])
+  const csv = await service.get(`${watch.path}/export?view=changes&format=csv&jobId=${changes[2].jobId}`)
+  expect(csv).toContain(`price,70,4000,4000,${changes[2].jobId},${sofa}`)
+})
+
+test('a page that is not there does not make a run partial, and hides no other failure', async () => {
+  const site = await service.site({
+    '/lamp': LAMP,
+    '/old': status(410),
+    '/withdrawn': page('Page not found', ''),
+  })
+  const urls = ['/lamp', '/old', '/withdrawn', '/none'].map(site.url)
+  const watch = watchOf(service, site.host, { urls, extract: { preset: 'product' } })
+  const first = await watch.run()
+  expect(first.job).toMatchObject({ status: 'completed', reason: null, counts: { failed: 3 } })
+  expect([await first.doubts(), await first.doubts('missing')]).toEqual([['first_run'], ['no_earlier_run']])
+  const second = await watch.run()
+  expect([await second.doubts(), await second.doubts('missing')]).toEqual([[], []])
+
+  site.routes['/old'] = status(500)
+  const broken = await watch.run()
+  expect(broken.job.reason).toMatchObject({ code: 'partial', message: expect.stringContaining('500') })
+  expect([await broken.doubts(), await broken.doubts('missing')]).toEqual([
+    ['failed_pages'],
+    ['failed_pages'],
+  ])
+  const retry = await service.result((await service.post(`/jobs/${broken.job.id}/retry`)).id)
+  expect((await service.get(`/jobs/${retry.job.id}/doubts`)).changes).toMatchObject([{ code: 'retry' }])
+  expect(await (await watch.run({ maxPages: 1 })).doubts()).toEqual(['capped'])
+})
+
+test.for([
+  [{ preset: 'product' }, ['price']],
+  [{ fields: { name: 'h1', price: 'b' } }, ['price']],
+  [{ fields: { name: 'h1', cost: { css: 'b', type: 'number' } } }, ['cost']],
+  [{ fields: { name: 'h2' } }, ['name']],
+  [{ fields: { price: 'i', sale: { css: 'b', type: 'number' } } }, []],
+] as const)('with the rules %j, every run warns of %j', async ([extract, fields]) => {
+  const site = await service.site({ '/': page('Brass lamp', '<i>Ask us</i>') })
+  const watch = watchOf(service, site.host, { urls: [site.url()], extract })
+  const [first, second] = [await watch.run(), await watch.run()]
+  expect([first.job.warningCount, second.job.warningCount]).toEqual([fields.length, fields.length])
+  expect((await service.get(watch.path)).warnings.map(({ field }) => field)).toEqual(fields)
+  expect(await second.doubts()).toEqual(['field_not_found'])
+})
+
+test("a job's pages are found by a part of their URL, decoded or not", async () => {
+  const site = await service.site({ '*': LAMP })
+  const { job, pages } = await service.crawl({
+    urls: ['/Théière bleue?a=(1)', '/100%25', '/a.b', '/axb'].map(site.url),
+  })
+  const found = async (q: string) =>
+    (await service.list(`/jobs/${job.id}/pages?q=${encodeURIComponent(q)}`)).map(({ url }) => url)
+  for (const q of ['THÉIÈRE b', 'Th%C3%A9i', pages[0].url, pages[0].url.slice(7), '?a=(1'])
+    expect(await found(q), q).toEqual([pages[0].url])
+  expect([await found('a.b'), await found('100%')]).toEqual([[pages[2].url], [pages[1].url]])
+  for (const q of ['\\', '[^', '茶'.repeat(500), '🫖']) expect(await found(q)).toEqual([])
+})

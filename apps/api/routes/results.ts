@@ -3,6 +3,7 @@ import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
 import { rendersAny } from '../../core/jobs/site-options.ts'
 import { writeLongLists } from '../../core/store/jobs/long-lists.ts'
 import { listDeliveries } from '../../core/store/queries/deliveries.ts'
+import { jobDoubts } from '../../core/store/queries/doubts.ts'
 import { jobHealth } from '../../core/store/queries/health.ts'
 import { getJob, getJobRow, listJobHosts, listSitemaps } from '../../core/store/queries/jobs.ts'
 import { listLeftLinks } from '../../core/store/queries/left-links.ts'
@@ -17,6 +18,7 @@ import {
   Change,
   DeliveryList,
   DeliveryStatus,
+  JobDoubts,
   JobHealth,
   MissingPageList,
   Outcome,
@@ -52,6 +54,10 @@ export function resultRoutes(api: Api, { store, db, reader }: RouteContext): voi
         change: Type.Optional(described(Change, 'Only pages with this change.')),
         host: optionalText(300, 'Only pages of this host.'),
         url: optionalText(16_000, 'Only pages with this URL.'),
+        q: optionalText(
+          500,
+          'Only pages with this text in their URL, in upper or lower case, percent-encoded or not.',
+        ),
       }),
       response: { 200: PageList },
     },
@@ -96,6 +102,17 @@ export function resultRoutes(api: Api, { store, db, reader }: RouteContext): voi
       response: { 200: MissingPageList },
     },
     handler: async ({ params, query }) => listMissing(db, await getJobRow(db, params.id), query),
+  })
+
+  api.get('/jobs/:id/doubts', {
+    schema: {
+      ...ofJob,
+      operationId: 'getJobDoubts',
+      summary: 'See what a job could not tell',
+      description: 'An empty list of changes means that nothing changed only if there is no doubt.',
+      response: { 200: JobDoubts },
+    },
+    handler: async ({ params }) => jobDoubts(db, await getJobRow(db, params.id)),
   })
 
   api.get('/jobs/:id/sitemaps', {

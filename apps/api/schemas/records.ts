@@ -67,6 +67,21 @@ const FieldChange = named(
   ),
 )
 
+const Redirect = named(
+  'Redirect',
+  Type.Object(
+    {
+      from: text("Where the page's fetch ended the time before, or else the page's own URL."),
+      to: text('Where it ended this time.'),
+    },
+    {
+      description:
+        'Only where the page ends at another URL than before, or has the warning `redirected`. ' +
+        'Its values may then be those of something else.',
+    },
+  ),
+)
+
 export const RecordChange = named(
   'RecordChange',
   Type.Object(
@@ -78,6 +93,7 @@ export const RecordChange = named(
       jobId: nullable(text('The job that found it, if that is known. It may have been deleted since.')),
       fields: described(FieldRecord, 'The fields after the change. For `gone`, the last that were seen.'),
       diff: Type.Array(FieldChange, { description: 'The fields that differ. Empty for `new` and `gone`.' }),
+      redirect: Type.Optional(Redirect),
     },
     { description: 'One change of one record.' },
   ),

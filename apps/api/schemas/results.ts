@@ -210,3 +210,22 @@ export const JobHealth = named(
     { description: 'Whether the rules still find their fields.' },
   ),
 )
+
+export const JobDoubts = named(
+  'JobDoubts',
+  Type.Object(
+    {
+      changes: Type.Array(Reason, {
+        description:
+          'Why something may have changed or gone unnoticed: running, retry, reextract, first_run, all_new, ' +
+          "nothing_fetched, not_compared, or the code of a host's `incompleteBecause` or of a health warning.",
+      }),
+      missing: Type.Array(Reason, {
+        description:
+          'Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, ' +
+          "or the code of a host's `incompleteBecause`.",
+      }),
+    },
+    { description: 'What a job could not tell. Both lists are empty if it could.' },
+  ),
+)

@@ -18,7 +18,7 @@ export const SERIES_VIEWS = ['records', 'history', 'changes'] as const
 export type SeriesExport =
   { view: 'records' | 'history'; filter: ExportFilter } | { view: 'changes'; filter: ChangeFilter }
 
-type ChangeRow = Omit<ChangeView, 'diff'> & Partial<FieldChange>
+type ChangeRow = Omit<ChangeView, 'diff' | 'redirect'> & Partial<FieldChange> & { redirectedTo?: string }
 
 const IDENTITY = { key: 'found', host: 'text', pageUrl: 'text' } as const
 
@@ -50,7 +50,7 @@ const CHANGES: Layout<ChangeRow> = {
     before: 'mixed',
     after: 'mixed',
   },
-  afterFields: { jobId: 'text' },
+  afterFields: { jobId: 'text', redirectedTo: 'text' },
 }
 
 function rowsOfChange({
@@ -63,6 +63,7 @@ function rowsOfChange({
   jobId,
   fields,
   diff,
+  redirect,
 }: ChangeView): ChangeRow[] {
   const entries: Partial<FieldChange>[] = kind === 'changed' && diff.length > 0 ? diff : [{}]
   // Written out: with a spread, a large export takes four times the memory.
@@ -78,6 +79,7 @@ function rowsOfChange({
     field,
     before,
     after,
+    redirectedTo: redirect?.to,
   }))
 }
 

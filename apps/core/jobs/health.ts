@@ -1,6 +1,7 @@
 import { keyOf } from '../keys.ts'
 import { fieldNames, fieldRanges, fieldSignatures } from '../reading/extract/fields.ts'
 import type { ExtractRules, FieldRecord } from '../reading/extract/rules.ts'
+import { unfoundWarnings } from './unfound-fields.ts'
 
 export interface FieldTally {
   /** Includes `outOfRange`. */
@@ -13,6 +14,7 @@ export type FieldTallies = Record<string, FieldTally>
 
 export const WARNING_CODES = [
   'field_empty',
+  'field_not_found',
   'copies_differ',
   'many_missing',
   'pages_unsure',
@@ -142,5 +144,7 @@ export function judgeFields(
     const isKept = before && (isWarned || totalOf(tally) < totalOf(before) / 2)
     healthy.set(field, isKept ? { ...before, warnedUnder: isWarned ? ruleOf(field) : undefined } : tally)
   }
-  return { warnings, healthy: Object.fromEntries(healthy) }
+  const wasFound = new Set(earlier.flatMap(([field, { filled }]) => (filled > 0 ? field : [])))
+  const unfound = unfoundWarnings(now, rules, host).filter(({ field }) => !wasFound.has(field))
+  return { warnings: [...warnings, ...unfound], healthy: Object.fromEntries(healthy) }
 }

@@ -37,7 +37,10 @@ export function judgeHost(evidence: HostEvidence, rules: ExtractRules[]): HostHe
   const { healthy, warnings } =
     hasRules && findings.fields
       ? judgeFields(host, findings.fields, evidence.healthy, rules)
-      : { healthy: evidence.healthy, warnings: hasRules || fetched === 0 ? open('field_empty') : [] }
+      : {
+          healthy: evidence.healthy,
+          warnings: hasRules || fetched === 0 ? [...open('field_empty'), ...open('field_not_found')] : [],
+        }
   const { unsure = 0, unsureValues = 0 } = findings
   const copies = warning(
     'copies_differ',

@@ -87,6 +87,11 @@ export function hasEnded(status: string): boolean {
   return !OPEN_STATUSES.some((open) => open === status)
 }
 
+/** Whether a failed page's answer was "not found", in whatever form. */
+export function isNotFound({ code }: Reason, httpStatus: number | null): boolean {
+  return code === 'not_found' || (code === 'http_error' && (httpStatus === 404 || httpStatus === 410))
+}
+
 export function isSkipCode(code: string): code is SkipCode {
   return SKIP_CODES.some((skipCode) => skipCode === code)
 }

@@ -2,11 +2,16 @@ import { figure } from '../words.ts'
 import type { HostFindings } from './host-notes.ts'
 import type { JobStatus, Reason } from './outcomes.ts'
 
+/** A host's latest failure. A page that is not there counts only while nothing else has failed. */
+export interface Trouble extends Reason {
+  isNotFound?: boolean
+}
+
 export interface HostEnding {
   host: string
   blocked: boolean
   capped: boolean
-  trouble: Reason | null
+  trouble: Trouble | null
   shortfall?: HostFindings['shortfall'] | null
 }
 
@@ -52,7 +57,9 @@ export function verdictOf(
     return { status: 'blocked', reason: { code: 'wall', message } }
   }
 
-  const troubled = hosts.filter((host) => host.trouble)
+  // "Not found" is an answer, and hides nothing from a job that got others.
+  const failing = hosts.filter(({ trouble }) => trouble && !trouble.isNotFound)
+  const troubled = failing.length > 0 || counts.fetched > 0 ? failing : hosts.filter((host) => host.trouble)
   const trouble = troubled[0]?.trouble
   const advice = `${trouble?.message} The job's pages give each reason; retry the job when the cause is fixed.`
   if (trouble && counts.fetched === 0) {

@@ -1,5 +1,6 @@
 import { hostOf } from '../../host-name.ts'
 import { addTallies } from '../../jobs/health.ts'
+import { isNotFound } from '../../jobs/outcomes.ts'
 import { wasRequested } from '../../jobs/task.ts'
 import { countersAt, announce, count, countRecords, noteReason, type JobUpdate } from './job-update.ts'
 import { noteBrokenListing } from './listings.ts'
@@ -19,7 +20,12 @@ function countEnding(update: JobUpdate, { task, ending, url, wasPaged }: EndedPa
   const { reason } = ending
   const isWall = reason.code === 'wall' || reason.code === 'host_blocked'
   noteReason(update, isWall ? hostOf(task.url) : host, reason)
-  if (ending.kind === 'failed' && !isWall) countersAt(update, host).trouble = reason
+  if (ending.kind === 'failed' && !isWall) {
+    const counters = countersAt(update, host)
+    // A listing goes on behind a further page, so its absence does hide something.
+    const isAnswered = isNotFound(reason, ending.httpStatus) && (task.state.paging?.pageNumber ?? 1) === 1
+    counters.trouble = isAnswered ? (counters.trouble ?? { isNotFound: true, ...reason }) : reason
+  }
   if (!wasPaged) noteBrokenListing(update, task, ending)
   if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
     count(update, host, 'admitted', -1)

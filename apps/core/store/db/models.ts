@@ -23,6 +23,7 @@ import type {
   CrawlRequest,
 } from '../../jobs/request.ts'
 import type { JobInput, JobKind, JobSpec, StartUrl } from '../../jobs/spec.ts'
+import type { Trouble } from '../../jobs/verdict.ts'
 import type { LastAnswer } from '../../jobs/task-commit.ts'
 import type { Attempt, DeliveryType } from '../../outbox/delivery.ts'
 import type { LatencyState } from '../../politeness/latency.ts'
@@ -49,7 +50,7 @@ interface Columns {
     warnings: HealthWarning[] | null
   }
   JobHost: {
-    trouble: Reason | null
+    trouble: Trouble | null
     notes: HostNotes
     findings: HostFindings
     gap: Reason<string> | null

@@ -15,6 +15,7 @@ import {
 } from './listing.ts'
 import { Parameters } from './parameters.ts'
 import { hostIds } from './record-filter.ts'
+import { addRedirects, type Redirect } from './redirects.ts'
 
 export interface ChangeView
   extends
@@ -23,6 +24,7 @@ export interface ChangeView
     Pick<Row<'SeriesHost'>, 'host'> {
   kind: ChangeKind
   diff: FieldChange[]
+  redirect?: Redirect
 }
 
 export interface ChangeFilter {
@@ -79,6 +81,7 @@ async function readChanges(
     cross join lateral (select host from series_hosts where id = v.series_host_id offset 0) h
     order by v.at desc, v.id desc`
   const { rows } = await sql.query<Sized<ChangeView>>(withinBytes(changes, bytes), parameters.values)
+  await addRedirects(sql, series, rows)
   return rows
 }
 

@@ -15,6 +15,7 @@ import {
   type Sized,
   type Slice,
 } from './listing.ts'
+import { urlPattern } from './url-search.ts'
 
 export interface PageView extends Pick<
   Row<'Page'>,
@@ -43,6 +44,8 @@ export interface PageFilter {
   change?: Change
   host?: string
   url?: string
+  /** A part of the URL. */
+  q?: string
 }
 
 /** SQL for the records of the page `p`. As a subquery it is run only for the rows that are returned. */
@@ -54,7 +57,7 @@ async function hasPage(sql: Sql, jobId: string, key: string): Promise<boolean> {
 }
 
 export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Promise<Listing<PageView>> {
-  const { outcome, change, host, url } = query
+  const { outcome, change, host, url, q } = query
   return listedWithinBytes<PageView>(query, BY_NUMBER, async (after, take) => {
     // If the job's counts show that no page matches, there is no need to scan its pages.
     if ((outcome && job.counts[outcome] === 0) || (change && job.counts[change] === 0)) return []
@@ -77,8 +80,9 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
          and ($5::text is null or p.host = $5) and ($6::text is null or ${isByKey ? 'p.id = (select id from pages where job_id = $1 and url_key = $6::uuid)' : 'p.url = $6'})
+         and ($8::text is null or p.url ~* $8)
        order by p.job_id, p.id limit $7`),
-      [job.id, after ?? 0, outcome, change, host, isByKey ? key : url, take],
+      [job.id, after ?? 0, outcome, change, host, isByKey ? key : url, take, q && urlPattern(q)],
     )
     return rows
   })

@@ -1,6 +1,7 @@
 import { judgeHost } from '../../jobs/host-health.ts'
 import { findsPages } from '../../jobs/scope.ts'
 import { fieldRulesOf } from '../../jobs/site-options.ts'
+import { unfoundWarnings } from '../../jobs/unfound-fields.ts'
 import { countRecords, type JobUpdate, type LockedJob } from '../commit/job-update.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
@@ -134,7 +135,8 @@ async function settleHosts(
 export async function settleRun(sql: Sql, update: JobUpdate, now: number): Promise<boolean> {
   const { job } = update
   if (job.kind === 'reextract') {
-    job.warnings = []
+    job.warnings = unfoundWarnings(job.health, fieldRulesOf(job.spec), null)
+    job.warningCount = job.warnings.length
     return true
   }
   if (!update.isAlone && job.fetched + job.skipped + job.failed > ROWS_AT_ONCE) return false
