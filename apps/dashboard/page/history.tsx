@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import type { FieldRecord, State } from '../../client/index.ts'
+import { FieldChart } from '../charts/field-chart.tsx'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
 import { Card } from '../ui/card.tsx'
@@ -11,7 +12,8 @@ import { Table, type Column } from '../ui/table.tsx'
 import { valueText } from '../ui/value.tsx'
 import { moment } from '../words/times.ts'
 import { clipped } from '../words/urls.ts'
-import { FieldChart, type Period } from './field-chart.tsx'
+
+type Period = State & { record: FieldRecord }
 
 const STATES_AT_A_TIME = 200
 const MOST_CHOICES = 1000
@@ -40,6 +42,12 @@ function States({ states, keyField }: { states: State[]; keyField?: string }): R
     ...state,
     record: state.records.find((record, index) => nameOf(record, index) === name) ?? {},
   }))
+  const charted = periods.map(({ record, firstSeenAt, lastSeenAt }, index) => ({
+    record,
+    from: firstSeenAt,
+    to: lastSeenAt,
+    isApart: Boolean(periods[index + 1]?.goneAt),
+  }))
   return (
     <>
       {names.length > 1 && (
@@ -52,7 +60,7 @@ function States({ states, keyField }: { states: State[]; keyField?: string }): R
           />
         </div>
       )}
-      <FieldChart periods={periods.toReversed()} />
+      <FieldChart periods={charted.toReversed()} />
       <Table<Period> label="History" columns={[...WHEN, ...recordColumns<Period>(periods)]} rows={periods} />
     </>
   )

@@ -1,6 +1,103 @@
 import type { ReactNode } from 'react'
+import { gtinField } from '../../core/records/gtin-field.ts'
+import { api } from '../service/client.ts'
+import { CALM_MS, useLoad } from '../service/queries.ts'
+import { linkTo } from '../shell/route.ts'
+import { Card } from '../ui/card.tsx'
+import { Facts, type Fact } from '../ui/facts.tsx'
 import { Heading } from '../ui/heading.tsx'
+import { Loaded } from '../ui/loaded.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { OutsideLink } from '../ui/outside-link.tsx'
+import { valueText } from '../ui/value.tsx'
+import { watchLink } from '../watches/watch-links.ts'
+import { withoutCalls } from '../words/reasons.ts'
+import { moment } from '../words/times.ts'
+import { clipped } from '../words/urls.ts'
+import { OtherShops } from './other-shops.tsx'
+import { isOld, RecordBadge } from './record-cells.tsx'
+import { fieldTitle, printedUrl, recordName } from './record-words.ts'
+import { Timeline } from './timeline.tsx'
+import { withTrends, type RecordRow } from './use-records.ts'
+import { FieldCell } from './values.tsx'
+import './records.css'
 
-export function RecordScreen({ series }: { series: string; id: string }): ReactNode {
-  return <Heading title={series} />
+const WHY_OLD = {
+  present: 'The last run did not see it',
+  gone: 'It has gone from the site',
+  unwatched: 'It is no longer watched',
+}
+
+function OldNotice({ record }: { record: RecordRow }): ReactNode {
+  const { state, trend, lastSeenAt } = record
+  return (
+    <Notice tone={state === 'present' ? 'warn' : 'neutral'} title={WHY_OLD[state]}>
+      {trend?.missed && `${withoutCalls(trend.missed.message)} `}Its values are from {moment(lastSeenAt)}.
+    </Notice>
+  )
+}
+
+function Values({ record }: { record: RecordRow }): ReactNode {
+  const { fields, firstSeenAt, lastSeenAt } = record
+  const facts = Object.keys(fields).map((field): Fact => [
+    fieldTitle(field),
+    <FieldCell key={field} field={field} fields={fields} />,
+  ])
+  return (
+    <Card title={isOld(record) ? 'Last known values' : 'Values'}>
+      <Facts facts={[...facts, ['First seen', moment(firstSeenAt)], ['Last seen', moment(lastSeenAt)]]} />
+    </Card>
+  )
+}
+
+function Record({ series, record }: { series: string; record: RecordRow }): ReactNode {
+  const { id, fields, pageUrl } = record
+  const gtin = valueText(fields[gtinField(Object.keys(fields)) ?? '']).slice(0, 50)
+  const actions = (
+    <>
+      <a className="button" href={linkTo(['pages', pageUrl])}>
+        Snapshots
+      </a>
+      <a className="button danger" href={linkTo(['erasure'], { url: pageUrl })}>
+        Erase its page…
+      </a>
+    </>
+  )
+  return (
+    <>
+      <Heading
+        title={clipped(recordName(record), 160)}
+        back={{ label: clipped(series, 80), link: watchLink(series) }}
+        badge={<RecordBadge record={record} />}
+        actions={actions}
+      >
+        Live page: <OutsideLink url={pageUrl}>{clipped(printedUrl(pageUrl), 120)}</OutsideLink>
+      </Heading>
+      {isOld(record) && <OldNotice record={record} />}
+      <div className="columns">
+        <Values record={record} />
+        {gtin && <OtherShops series={series} id={id} gtin={gtin} />}
+      </div>
+      <Timeline key={id} series={series} id={id} />
+    </>
+  )
+}
+
+export function RecordScreen({ series, id }: { series: string; id: string }): ReactNode {
+  const query = useLoad(
+    ['record', series, id],
+    async (signal) => {
+      const record = await api().call('getRecord', { path: { series, id }, signal })
+      return (await withTrends(series, [record], {}, signal))[0]!
+    },
+    { poll: () => CALM_MS },
+  )
+  return (
+    <>
+      {query.error && !query.data && (
+        <Heading title="Record" back={{ label: clipped(series, 80), link: watchLink(series) }} />
+      )}
+      <Loaded query={query}>{(record) => <Record series={series} record={record} />}</Loaded>
+    </>
+  )
 }

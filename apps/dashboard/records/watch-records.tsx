@@ -1,6 +1,32 @@
 import type { ReactNode } from 'react'
 import type { Series } from '../../client/index.ts'
+import { gtinField } from '../../core/records/gtin-field.ts'
+import { useChoice, useParam } from '../shell/route.ts'
+import { Chips } from '../ui/chips.tsx'
+import { SearchBox } from '../ui/search-box.tsx'
+import { useSettled } from '../ui/use-settled.ts'
+import { searched } from './filters.ts'
+import { ProductList } from './product-list.tsx'
+import { RecordList } from './record-list.tsx'
+import './records.css'
+
+const VIEWS = { list: 'List', shops: 'Across shops' }
 
 export function WatchRecords({ series }: { series: Series }): ReactNode {
-  return <p>{series.series}</p>
+  const [view, setView] = useChoice('view', VIEWS)
+  const [typed, setTyped] = useParam('q')
+  const q = searched(useSettled(typed))
+  const hasGtins = gtinField(series.fields) !== undefined
+  const View = hasGtins && view === 'shops' ? ProductList : RecordList
+  return (
+    <section className="card flush records">
+      {hasGtins && (
+        <div className="views">
+          <Chips label="View" value={view} options={VIEWS} onChange={setView} />
+        </div>
+      )}
+      <SearchBox label="Search values or URLs" value={typed} onChange={setTyped} />
+      <View series={series} q={q} />
+    </section>
+  )
 }

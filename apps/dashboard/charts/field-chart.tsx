@@ -1,52 +1,38 @@
-import { useState, type ReactNode } from 'react'
-import type { FieldRecord, State } from '../../client/index.ts'
-import { Chart, type Plot } from '../charts/chart.tsx'
-import { rangeOf } from '../charts/scale.ts'
+import type { ReactNode } from 'react'
+import type { FieldRecord } from '../../client/index.ts'
+import { useParam } from '../shell/route.ts'
 import { Chips } from '../ui/chips.tsx'
 import { Figures } from '../ui/facts.tsx'
-import { numberAmong } from '../words/numbers.ts'
+import { counted, numberAmong } from '../words/numbers.ts'
 import { moment } from '../words/times.ts'
+import { clipped } from '../words/urls.ts'
+import { Chart } from './chart.tsx'
+import { rangeOf } from './scale.ts'
+import { pathOf, stepsOf, type Reading } from './steps.ts'
 
-export type Period = State & { record: FieldRecord }
-
-interface Step {
-  from: number
-  /** A value is drawn until the next one was seen, unless the page or the field went first. */
-  to: number
-  value: number
-}
+export type Period = Omit<Reading, 'value' | 'currency'> & { record: FieldRecord }
 
 const NUMBER = new Intl.NumberFormat('en', { maximumSignificantDigits: 12 })
 
-function stepsOf(periods: Period[], field: string): Step[] {
-  return periods.flatMap(({ record, firstSeenAt, lastSeenAt, goneAt }, index) => {
-    const value = record[field]
-    const end = goneAt ?? periods[index + 1]?.firstSeenAt ?? lastSeenAt
-    return typeof value === 'number' ? [{ from: Date.parse(firstSeenAt), to: Date.parse(end), value }] : []
-  })
-}
-
-function pathOf(steps: Step[], { x, y }: Plot): string {
-  const commands = steps.map(({ from, to, value }, index) => {
-    const isJoined = steps[index - 1]?.to === from
-    return `${isJoined ? 'L' : 'M'}${x(from)} ${y(value)}H${x(to)}`
-  })
-  return commands.join('')
-}
-
 /** A numeric field over time. `periods` are oldest first. */
 export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
-  const entries = periods.flatMap(({ record }) => Object.entries(record))
+  const entries = periods.flatMap(({ to, record }) => (to ? Object.entries(record) : []))
   const fields = [...new Set(entries.filter(([, value]) => typeof value === 'number').map(([name]) => name))]
-  const [chosen, setChosen] = useState('price')
-  const field = fields.includes(chosen) ? chosen : fields[0]
+  const [chosen, setChosen] = useParam('chart')
+  const field = [chosen, 'price'].find((name) => fields.includes(name)) ?? fields[0]
   if (field === undefined) return null
 
-  const steps = stepsOf(periods, field)
+  const readings = periods.map(({ record, ...period }) => ({
+    ...period,
+    value: record[field],
+    currency: record.currency,
+  }))
+  const { steps, currency, inOtherCurrency } = stepsOf(readings, field)
   const values = rangeOf(steps.map(({ value }) => value))
   const [latest, lowest, highest] = [steps.at(-1)!.value, ...values].map((value) =>
     numberAmong(value, values),
   )
+  const withUnit = (figure = ''): string => `${figure} ${clipped(currency, 10)}`.trim()
   return (
     <>
       {fields.length > 1 && (
@@ -60,14 +46,14 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
       <div className="brief">
         <Figures
           figures={[
-            [`Latest ${field}`, latest],
-            ['Lowest', lowest],
-            ['Highest', highest],
+            [`Latest ${field}`, withUnit(latest)],
+            ['Lowest', withUnit(lowest)],
+            ['Highest', withUnit(highest)],
           ]}
         />
       </div>
       <Chart
-        label={`${field} over time, between ${lowest} and ${highest}`}
+        label={`${field} over time, between ${lowest} and ${withUnit(highest)}`}
         times={rangeOf(steps.flatMap(({ from, to }) => [from, to]))}
         values={values}
         format={(value) => NUMBER.format(value)}
@@ -83,6 +69,9 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
           </>
         )}
       </Chart>
+      {inOtherCurrency > 0 && (
+        <p className="quiet small">Not drawn: {counted(inOtherCurrency, 'version')} in another currency.</p>
+      )}
     </>
   )
 }

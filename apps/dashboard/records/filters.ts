@@ -1,0 +1,59 @@
+import { parseWhere, type Operator } from '../../core/records/where.ts'
+import { fieldTitle, inWords } from './record-words.ts'
+
+export const STATES = { present: 'Present', gone: 'Gone', unwatched: 'Unwatched', all: 'All' }
+
+export const COMPARISONS: Record<Operator, string> = {
+  '=': 'is',
+  '!=': 'is not',
+  '<': 'is less than',
+  '<=': 'is at most',
+  '>': 'is more than',
+  '>=': 'is at least',
+}
+
+export const MOST_CONDITIONS = 20
+const MOST_SEARCHED = 200
+
+/** The query of the list and of its exports. */
+export interface Filters {
+  state: keyof typeof STATES
+  q?: string
+  host?: string
+  where: string[]
+  sort?: string
+  at?: string
+}
+
+/** The last moment of a day in the browser's time zone. */
+export function endOfDay(day: string): string | undefined {
+  const end = new Date(`${day}T23:59:59.999`)
+  return /^\d{4}-\d\d-\d\d$/.test(day) && end.getDate() === Number(day.slice(8))
+    ? end.toISOString()
+    : undefined
+}
+
+/** A long URL is printed with an ellipsis, which is copied with it. */
+export function searched(typed: string): string | undefined {
+  return typed.trim().replace(/…$/, '').slice(0, MOST_SEARCHED).toWellFormed() || undefined
+}
+
+export function filtersIn(query: URLSearchParams): Omit<Filters, 'state' | 'q'> {
+  return {
+    host: query.get('host') || undefined,
+    where: [...new Set(query.getAll('where'))],
+    sort: query.get('sort') || undefined,
+    at: endOfDay(query.get('at') ?? ''),
+  }
+}
+
+/** `price<20` as "Price is less than 20". One that the series cannot take stays as it is, and the API says why. */
+export function conditionWords(condition: string, fields: string[]): string {
+  try {
+    const { field, operator, value } = parseWhere(condition, fields)
+    const shown = field === 'availability' ? inWords(value) : value
+    return `${fieldTitle(field)} ${COMPARISONS[operator]} ${shown || 'empty'}`
+  } catch {
+    return condition
+  }
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react'
+import type { Product, ProductList as Products, Series } from '../../client/index.ts'
+import { api } from '../service/client.ts'
+import { usePaged } from '../service/use-paged.ts'
+import { Empty } from '../ui/empty.tsx'
+import { PagedList } from '../ui/paged-list.tsx'
+import { Table, type Column } from '../ui/table.tsx'
+import { counted } from '../words/numbers.ts'
+import { clipped } from '../words/urls.ts'
+import { Offers } from './offers.tsx'
+import { printedGtin } from './record-words.ts'
+
+const PRODUCT: Column<Product> = {
+  title: 'Product',
+  kind: 'wide',
+  cell: ({ gtin, shops, offers }) => (
+    <div className="product">
+      <strong>{clipped(offers.find(({ name }) => name)?.name ?? 'No name', 100)}</strong>
+      <p className="quiet small">
+        GTIN {printedGtin(gtin)} · {counted(shops, 'shop')}
+      </p>
+    </div>
+  ),
+}
+
+export function ProductList({ series: { series }, q }: { series: Series; q: string | undefined }): ReactNode {
+  // Not polled, since each call reads the whole series.
+  const paged = usePaged(
+    ['products', series, q],
+    (slice, signal) => api().call('listProducts', { path: { series }, query: { q, ...slice }, signal }),
+    { keepsLast: true },
+  )
+  const withoutGtin = (paged.query.data as Products | undefined)?.withoutGtin ?? 0
+  const offers: Column<Product> = {
+    title: 'Offers now, cheapest first',
+    cell: (product) => <Offers series={series} product={product} />,
+  }
+  const empty = (
+    <Empty title={q ? 'No product matches' : 'No record has a GTIN'}>
+      Products are matched across shops by their bar code: a GTIN, EAN, UPC or ISBN.
+    </Empty>
+  )
+  return (
+    <>
+      {withoutGtin > 0 && (
+        <p className="quiet small">
+          {counted(withoutGtin, 'record has no GTIN and is', 'records have no GTIN and are')} left out.
+        </p>
+      )}
+      <div className="found products" aria-busy={paged.query.isPlaceholderData}>
+        <PagedList paged={paged} empty={empty}>
+          {(rows) => (
+            <Table label="Products" columns={[PRODUCT, offers]} rows={rows} keyOf={({ gtin }) => gtin} />
+          )}
+        </PagedList>
+      </div>
+    </>
+  )
+}
