@@ -1,6 +1,5 @@
-import { checkedUrl } from '../../core/jobs/checks.ts'
-import { checkRobots, parseRobots, productTokenOf, robotsText } from '../../core/politeness/robots.ts'
-import { RequestError } from '../../core/request-error.ts'
+import { robotsText } from '../../core/politeness/robots.ts'
+import { tryRobots } from '../../core/robots-trial/try-robots.ts'
 import { getRobotsVersion } from '../../core/store/queries/robots-versions.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
@@ -19,16 +18,10 @@ export function robotsRoutes(api: Api, { db, settings }: RouteContext): void {
       body: RobotsCheckRequest,
       response: { 200: RobotsCheck },
     },
-    async handler({ body }) {
-      const token = productTokenOf(body.agent ?? settings.productToken)
-      if (token === '' && body.agent?.trim() !== '*') {
-        throw new RequestError('invalid', "agent must start with a crawler's name, such as Treadlight.")
-      }
-      const isPath = /^\s*\/(?!\/)/.test(body.url)
-      const url = checkedUrl('url', isPath ? `https://site.example${body.url.trim()}` : body.url)
-      const robots = parseRobots(robotsText(Buffer.from(body.robotsTxt)), token)
-      const crawlDelay = robots.crawlDelayMs === null ? null : robots.crawlDelayMs / 1000
-      return { ...checkRobots(robots, url), crawlDelay, sitemaps: robots.sitemaps }
+    async handler({ body: { robotsTxt, url, agent = settings.userAgent } }) {
+      // A crawl goes by its product token, whatever else its User-Agent names.
+      const crawler = agent.trim() === settings.userAgent ? settings.productToken : agent
+      return tryRobots(robotsText(Buffer.from(robotsTxt)), url, crawler)
     },
   })
 

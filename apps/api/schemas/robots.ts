@@ -14,7 +14,7 @@ export const RobotsCheckRequest = named(
   Type.Object(
     {
       robotsTxt: text('The text of the file. As in a crawl, only its first 500 KiB count.'),
-      url: text('The URL to check, or only its path.'),
+      url: text('The URL to check, or only its path. The scheme or the first slash may be left out.'),
       agent: optionalText(500, "A crawler's name or whole User-Agent. Default: this service's own."),
     },
     { ...CLOSED, description: 'A robots.txt and a URL to check against it.' },
@@ -27,6 +27,15 @@ export const RobotsCheck = named(
     {
       allowed: flag('Whether the agent may fetch the URL.'),
       rule: nullable(RobotsLine, 'The line that decided. Null where none matches.'),
+      agent: text('The name that was looked for in the file.'),
+      group: nullable(
+        RobotsLine,
+        'The `User-agent` line of the group that applied. Null if there is none for the agent or for `*`.',
+      ),
+      path: text('The path and query that the rules were compared with.'),
+      notes: Type.Array(Type.String(), {
+        description: 'Sentences on how the input was read, where it could mean something else.',
+      }),
       crawlDelay: nullable(amount("The agent's Crawl-delay, in seconds.")),
       sitemaps: Type.Array(Type.String(), { description: 'The sitemaps that the file names.' }),
     },

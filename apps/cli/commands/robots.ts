@@ -1,12 +1,8 @@
 import { statSync } from 'node:fs'
 import type { Client, RobotsCheck } from '../../client/index.ts'
-import {
-  ROBOTS_MAX_BYTES,
-  checkRobots,
-  parseRobots,
-  productTokenOf,
-  robotsText,
-} from '../../core/politeness/robots.ts'
+import { ROBOTS_MAX_BYTES, robotsText } from '../../core/politeness/robots.ts'
+import { RequestError } from '../../core/request-error.ts'
+import { tryRobots } from '../../core/robots-trial/try-robots.ts'
 import { printable } from '../output/columns.ts'
 import { withService, type ServiceFlags } from '../connect.ts'
 import { checkedUrl } from './crawl-request.ts'
@@ -22,22 +18,21 @@ export interface RobotsFlags extends ServiceFlags {
 }
 
 /** `reason` says why no line decided, where the site's file could not be read. */
-type Verdict = RobotsCheck & { url: string; reason?: string }
+type Verdict = Pick<RobotsCheck, 'allowed' | 'rule' | 'crawlDelay' | 'sitemaps'> &
+  Partial<RobotsCheck> & { url: string; reason?: string }
 
 function inSeconds(ms: number | null | undefined): number | null {
   return typeof ms === 'number' ? ms / 1000 : null
 }
 
 async function checkFile(file: string, targets: string[], agent: string | undefined): Promise<Verdict[]> {
-  const token = agent === undefined ? readUserAgent(process.env).productToken : productTokenOf(agent)
-  if (token === '' && agent?.trim() !== '*') throw new UsageError("--agent must start with a crawler's name.")
-  const robots = parseRobots(robotsText(await readInput(file, ROBOTS_MAX_BYTES)), token)
-  return targets.map((url) => ({
-    url,
-    ...checkRobots(robots, checkedUrl(/^\/(?!\/)/.test(url) ? `https://site.example${url}` : url)),
-    crawlDelay: inSeconds(robots.crawlDelayMs),
-    sitemaps: robots.sitemaps,
-  }))
+  const crawler = agent ?? readUserAgent(process.env).productToken
+  const text = robotsText(await readInput(file, ROBOTS_MAX_BYTES))
+  try {
+    return targets.map((url) => ({ url, ...tryRobots(text, url, crawler) }))
+  } catch (error) {
+    throw error instanceof RequestError ? new UsageError(error.message) : error
+  }
 }
 
 /** A preflight, since every request to a site has to pass the service's gate. */
@@ -52,10 +47,10 @@ async function checkSites(client: Client, urls: string[]): Promise<Verdict[]> {
   return verdicts
 }
 
-function sentenceOf({ url, allowed, rule, crawlDelay, reason }: Verdict): string {
+function sentenceOf({ url, allowed, rule, crawlDelay, reason, notes = [] }: Verdict): string {
   const why = rule ? `line ${rule.line}: ${rule.text}` : (reason ?? 'no rule matches')
   const delay = crawlDelay === null ? '' : `; Crawl-delay ${crawlDelay} s`
-  return printable(`${allowed ? 'allowed' : 'closed '}  ${url}  (${why}${delay})`)
+  return printable([`${allowed ? 'allowed' : 'closed '}  ${url}  (${why}${delay})`, ...notes].join('  '))
 }
 
 function verdictsOf(targets: string[], flags: RobotsFlags): Promise<Verdict[]> {

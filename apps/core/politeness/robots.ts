@@ -156,6 +156,13 @@ function usageOf(records: RobotsRecord[]): UsageLine[] {
   })
 }
 
+/** The `User-agent` lines, each with the name that it stands for: in lower case, or `*`. */
+export function agentLinesOf(text: string): (RobotsLine & { agent: string })[] {
+  return [...recordsOf(text)]
+    .filter(({ field }) => field === 'user-agent')
+    .map(({ line, text, value }) => ({ line, text, agent: agentOf(value) }))
+}
+
 export function parseRobots(text: string, productToken: string): Robots {
   const records = [...recordsOf(text)]
   const agent = agentOf(productToken)
