@@ -1541,6 +1541,132 @@ components:
           description: "Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, or the code of a host's `incompleteBecause`."
       description: What a job could not tell. Both lists are empty if it could.
       title: JobDoubts
+    ScheduleAtHost:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - paused
+        - nextRunAt
+        - reach
+      properties:
+        id:
+          type: string
+          description: The schedule.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: The series of its runs.
+        paused:
+          type: boolean
+          description: Whether it is paused.
+        nextRunAt:
+          description: When it next runs.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        reach:
+          type: string
+          enum:
+            - start_url
+            - links
+            - redirect
+          description: '`start_url`: it lists what is erased, or a URL at the host that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there.'
+      description: A schedule that starts at a host, or has been there.
+      title: ScheduleAtHost
+    ErasurePreview:
+      type: object
+      required:
+        - host
+        - urls
+        - otherUrls
+        - otherUrlCount
+        - snapshots
+        - pageVersions
+        - records
+        - series
+        - requests
+        - dependentPages
+        - isWhole
+        - schedules
+        - scheduleCount
+        - openJobs
+        - isHostClosed
+      properties:
+        host:
+          type: string
+          description: The host, as it is stored.
+        urls:
+          description: The spellings that the URL stands for. Null for a whole host.
+          anyOf:
+            - type: array
+              items:
+                type: string
+            - type: 'null'
+        otherUrls:
+          type: array
+          items:
+            type: string
+          description: The first 20 redirect targets and further pages that are erased with it.
+        otherUrlCount:
+          type: integer
+          description: All of those.
+        snapshots:
+          type: integer
+          description: The stored bodies of all these URLs.
+        pageVersions:
+          type: integer
+          description: The versions of these pages' records.
+        records:
+          type: integer
+          description: The records that go with their history.
+        series:
+          type: array
+          items:
+            type: object
+            required:
+              - series
+              - records
+            properties:
+              series:
+                type: string
+                description: Its name.
+              records:
+                type: integer
+                description: Its records that go.
+          description: The first 20 series that lose records.
+        requests:
+          type: integer
+          description: Entries of the request log that lose their URL.
+        dependentPages:
+          type: integer
+          description: Other pages that redirected here, or were given fields from here. Their records go too, and are not counted.
+        isWhole:
+          type: boolean
+          description: 'False if there may be more: counting stops at 10,000 of a kind, and at 20 series or hosts.'
+        schedules:
+          type: array
+          items:
+            $ref: '#/components/schemas/ScheduleAtHost'
+            description: A schedule that starts at a host, or has been there.
+          description: The first 20 that could fetch it again, with those that list it first.
+        scheduleCount:
+          type: integer
+          description: All of those.
+        openJobs:
+          type: integer
+          description: Jobs that still have requests to send to the host.
+        isHostClosed:
+          type: boolean
+          description: Whether the host's policy stops all requests to it.
+      description: What an erasure would take, and what could fetch it again.
+      title: ErasurePreview
     State:
       type: object
       required:
@@ -2996,7 +3122,7 @@ components:
           description: The text of the file. As in a crawl, only its first 500 KiB count.
         url:
           type: string
-          description: The URL to check, or only its path.
+          description: The URL to check, or only its path. The scheme or the first slash may be left out.
         agent:
           type: string
           minLength: 1
@@ -3010,6 +3136,10 @@ components:
       required:
         - allowed
         - rule
+        - agent
+        - group
+        - path
+        - notes
         - crawlDelay
         - sitemaps
       properties:
@@ -3021,6 +3151,22 @@ components:
           anyOf:
             - $ref: '#/components/schemas/RobotsLine'
             - type: 'null'
+        agent:
+          type: string
+          description: The name that was looked for in the file.
+        group:
+          description: The `User-agent` line of the group that applied. Null if there is none for the agent or for `*`.
+          anyOf:
+            - $ref: '#/components/schemas/RobotsLine'
+            - type: 'null'
+        path:
+          type: string
+          description: The path and query that the rules were compared with.
+        notes:
+          type: array
+          items:
+            type: string
+          description: Sentences on how the input was read, where it could mean something else.
         crawlDelay:
           description: The agent's Crawl-delay, in seconds.
           anyOf:
@@ -7887,6 +8033,46 @@ paths:
             '*/*':
               schema:
                 type: string
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /snapshots/erasure:
+    get:
+      operationId: previewErasure
+      summary: See what an erasure would take
+      tags:
+        - History
+      description: Erases nothing. It also names the schedules that could fetch the pages again.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 16000
+          in: query
+          name: url
+          required: false
+          description: The URL to erase.
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+          in: query
+          name: host
+          required: false
+          description: The host to erase.
+      x-access: read
+      responses:
+        '200':
+          description: What an erasure would take, and what could fetch it again.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErasurePreview'
+                description: What an erasure would take, and what could fetch it again.
         default:
           description: An error.
           content:

@@ -631,6 +631,61 @@ export interface JobDoubts {
   missing: Reason[]
 }
 
+/** A schedule that starts at a host, or has been there. */
+export interface ScheduleAtHost {
+  /** The schedule. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** The series of its runs. */
+  series: string
+  /** Whether it is paused. */
+  paused: boolean
+  /** When it next runs. */
+  nextRunAt: string | null
+  /** `start_url`: it lists what is erased, or a URL at the host that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there. */
+  reach: 'start_url' | 'links' | 'redirect'
+}
+
+/** What an erasure would take, and what could fetch it again. */
+export interface ErasurePreview {
+  /** The host, as it is stored. */
+  host: string
+  /** The spellings that the URL stands for. Null for a whole host. */
+  urls: string[] | null
+  /** The first 20 redirect targets and further pages that are erased with it. */
+  otherUrls: string[]
+  /** All of those. */
+  otherUrlCount: number
+  /** The stored bodies of all these URLs. */
+  snapshots: number
+  /** The versions of these pages' records. */
+  pageVersions: number
+  /** The records that go with their history. */
+  records: number
+  /** The first 20 series that lose records. */
+  series: {
+    /** Its name. */
+    series: string
+    /** Its records that go. */
+    records: number
+  }[]
+  /** Entries of the request log that lose their URL. */
+  requests: number
+  /** Other pages that redirected here, or were given fields from here. Their records go too, and are not counted. */
+  dependentPages: number
+  /** False if there may be more: counting stops at 10,000 of a kind, and at 20 series or hosts. */
+  isWhole: boolean
+  /** The first 20 that could fetch it again, with those that list it first. */
+  schedules: ScheduleAtHost[]
+  /** All of those. */
+  scheduleCount: number
+  /** Jobs that still have requests to send to the host. */
+  openJobs: number
+  /** Whether the host's policy stops all requests to it. */
+  isHostClosed: boolean
+}
+
 /** One version of a URL's records in a series. */
 export interface State {
   /** The records as they were then. */
@@ -1232,7 +1287,7 @@ export interface RobotsLine {
 export interface RobotsCheckRequest {
   /** The text of the file. As in a crawl, only its first 500 KiB count. */
   robotsTxt: string
-  /** The URL to check, or only its path. */
+  /** The URL to check, or only its path. The scheme or the first slash may be left out. */
   url: string
   /** A crawler's name or whole User-Agent. Default: this service's own. */
   agent?: string
@@ -1244,6 +1299,14 @@ export interface RobotsCheck {
   allowed: boolean
   /** The line that decided. Null where none matches. */
   rule: RobotsLine | null
+  /** The name that was looked for in the file. */
+  agent: string
+  /** The `User-agent` line of the group that applied. Null if there is none for the agent or for `*`. */
+  group: RobotsLine | null
+  /** The path and query that the rules were compared with. */
+  path: string
+  /** Sentences on how the input was read, where it could mean something else. */
+  notes: string[]
   /** The agent's Crawl-delay, in seconds. */
   crawlDelay: number | null
   /** The sitemaps that the file names. */
@@ -3047,6 +3110,18 @@ export interface Operations {
     }
     output: string
   }
+  /** See what an erasure would take */
+  previewErasure: {
+    input: {
+      query?: {
+        /** The URL to erase. */
+        url?: string
+        /** The host to erase. */
+        host?: string
+      }
+    }
+    output: ErasurePreview
+  }
   /** Create a schedule that repeats a job */
   createSchedule: {
     input: {
@@ -3426,6 +3501,7 @@ export const ROUTES = {
   listSnapshots: { method: 'GET', path: '/snapshots', answer: 'json' },
   eraseSnapshots: { method: 'DELETE', path: '/snapshots', answer: 'nothing' },
   getSnapshotBody: { method: 'GET', path: '/snapshots/{id}/body', answer: 'text' },
+  previewErasure: { method: 'GET', path: '/snapshots/erasure', answer: 'json' },
   createSchedule: { method: 'POST', path: '/schedules', answer: 'json' },
   listSchedules: { method: 'GET', path: '/schedules', answer: 'json' },
   getSchedule: { method: 'GET', path: '/schedules/{id}', answer: 'json' },

@@ -2,12 +2,15 @@ import { Type } from 'typebox'
 import { hostOf } from '../../core/host-name.ts'
 import { checkedHost, checkedUrl } from '../../core/jobs/checks.ts'
 import { RequestError } from '../../core/request-error.ts'
+import type { UrlSet } from '../../core/store/by-url.ts'
 import { erase } from '../../core/store/erasure/erase.ts'
+import { previewErasure } from '../../core/store/erasure/preview.ts'
 import { listHistory } from '../../core/store/queries/history.ts'
 import type { Listing } from '../../core/store/queries/listing.ts'
 import { getSnapshotBody, listSnapshots } from '../../core/store/queries/snapshots.ts'
 import type { Api, RouteContext } from '../context.ts'
-import { CLOSED, fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
+import { fileOf, idOf, listQuery, noContent, optionalText, text } from '../schemas/common.ts'
+import { ErasurePreview, erasureQuery } from '../schemas/erasure.ts'
 import { SnapshotList, StateList } from '../schemas/history.ts'
 import { momentOf } from '../typed-time.ts'
 
@@ -26,6 +29,12 @@ function spellings(url: string): string[] {
   const rest = url.replace(/^https?:\/\/(www\.)?/, '')
   const all = ['http://', 'https://', 'http://www.', 'https://www.'].map((start) => start + rest)
   return all.filter((other) => URL.canParse(other) && hostOf(other) === hostOf(url))
+}
+
+function toErase({ url, host }: { url?: string; host?: string }): UrlSet {
+  if (url && !host) return { host: hostOf(checkedUrl('url', url)), urls: storedForms(url).flatMap(spellings) }
+  if (host && !url) return { host: checkedHost(host), urls: null }
+  throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
 }
 
 async function listedUnder<Item>(
@@ -80,8 +89,22 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ params }, reply) {
       const { contentType, bytes } = await getSnapshotBody(db, params.id)
+      // A copy in a browser's cache would outlast an erasure.
+      reply.header('cache-control', 'no-store')
       return reply.header('content-security-policy', SNAPSHOT_POLICY).type(contentType).send(bytes)
     },
+  })
+
+  api.get('/snapshots/erasure', {
+    schema: {
+      operationId: 'previewErasure',
+      summary: 'See what an erasure would take',
+      description: 'Erases nothing. It also names the schedules that could fetch the pages again.',
+      tags,
+      querystring: erasureQuery,
+      response: { 200: ErasurePreview },
+    },
+    handler: async ({ query }) => previewErasure(store.database, toErase(query)),
   })
 
   api.delete('/snapshots', {
@@ -91,20 +114,11 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
       summary: 'Erase what is stored of a URL or a host',
       description: 'Erases the bodies and every record made from them. It cannot be undone.',
       tags,
-      querystring: Type.Object(
-        { url: optionalText(16_000, 'The URL to erase.'), host: optionalText(300, 'The host to erase.') },
-        CLOSED,
-      ),
+      querystring: erasureQuery,
       response: { 204: noContent('Nothing of it is left.') },
     },
-    async handler({ query: { url, host } }, reply) {
-      if (url && !host)
-        await erase(store, {
-          host: hostOf(checkedUrl('url', url)),
-          urls: storedForms(url).flatMap(spellings),
-        })
-      else if (host && !url) await erase(store, { host: checkedHost(host), urls: null })
-      else throw new RequestError('invalid', 'Give either url or host, to say what to erase.')
+    async handler({ query }, reply) {
+      await erase(store, toErase(query))
       return reply.code(204).send(null)
     },
   })

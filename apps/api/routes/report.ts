@@ -80,6 +80,7 @@ export function reportRoutes(api: Api, { store, db, settings }: RouteContext): v
         { host, ...periodOf(query), after: query.after },
         store.clock.now(),
       )
+      reply.header('content-disposition', `inline; filename="conduct-report.${query.format ?? 'json'}"`)
       return query.format === 'html' ? asPage(reply, periodPage(report)) : report
     },
   })

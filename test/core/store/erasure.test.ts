@@ -235,6 +235,46 @@ test.for(['url', 'host'])(
   },
 )
 
+test('a preview counts what an erasure takes, and names the schedules that could fetch it again', async () => {
+  const cdn = await service.site({ '*': html('<h1>Moved</h1>') })
+  const site = await service.site({
+    '/moved': redirect(cdn.url('/cv')),
+    '/list': html('<li><a href="/one">One</a></li>'),
+    '*': html('<h1>Other</h1>'),
+  })
+  const follow = [{ each: 'li', css: 'a', carry: { label: 'a' } }]
+  await service.crawl({ name: 'Previewed', urls: [site.url('/moved'), site.url('/list')], extract, follow })
+  const jobs = {
+    Listing: { urls: [cdn.url('/other'), site.url('/moved')] },
+    Following: { urls: [site.url()], overrides: [{ host: site.host, follow: true }] },
+    Searching: { urls: [{ url: site.url('/{id}'), inputs: { id: ['moved'] } }] },
+    Beside: { urls: [site.url('/other')] },
+    Elsewhere: { urls: [`http://not-${site.host}/moved`] },
+  }
+  for (const [name, job] of Object.entries(jobs))
+    await service.post('/schedules', { everySeconds: 86_400, paused: true, job: { name, ...job } })
+  const preview = (query) => service.get(`/snapshots/erasure?${new URLSearchParams(query).toString()}`)
+
+  const moved = await preview({ url: site.url('/moved').replace('http://', 'www.') })
+  const stored = { snapshots: 1, pageVersions: 1, records: 1, requests: 2, otherUrls: [cdn.url('/cv')] }
+  expect(moved).toMatchObject({ ...stored, series: [{ series: 'Previewed', records: 1 }], isWhole: true })
+  expect(moved.schedules.map(({ name, reach }) => `${name} ${reach}`)).toEqual([
+    'Listing start_url',
+    'Following links',
+    'Searching links',
+    'Beside redirect',
+  ])
+  expect(await preview({ url: site.url('/list') })).toMatchObject({ dependentPages: 1, otherUrlCount: 0 })
+  expect(await preview({ host: cdn.host })).toMatchObject({ snapshots: 1, dependentPages: 1 })
+  expect(await preview({ host: site.host })).toMatchObject({ urls: null, snapshots: 3, isHostClosed: false })
+
+  await eraseUrl(site.url('/moved'))
+  await service.call('PUT', `/hosts/${site.host}/policy`, { doNotCrawl: true })
+  const nothing = { snapshots: 0, pageVersions: 0, records: 0, requests: 0, otherUrls: [] }
+  expect(await preview({ url: site.url('/moved') })).toMatchObject({ ...nothing, isHostClosed: true })
+  expect(await preview({ host: site.host })).toMatchObject({ snapshots: 2, scheduleCount: 4, openJobs: 0 })
+})
+
 test('erasure of one URL leaves another, even with the same body', async () => {
   const site = await service.site({ '*': html('<h1>Twin</h1>') })
   const { job, pages } = await service.crawl({ urls: ['/a', '/b'].map(site.url), extract })

@@ -16,11 +16,11 @@ import { stopWorkUnderWay } from './under-way.ts'
 
 const LINKS_AT_ONCE = 500
 
-function keysOf({ urls }: UrlSet): string[] | undefined {
+export function keysOf({ urls }: UrlSet): string[] | undefined {
   return urls?.map((url) => keyOf(url))
 }
 
-function byHost(urls: string[]): UrlSet[] {
+export function byHost(urls: string[]): UrlSet[] {
   const hosts = new Map<string, Set<string>>()
   for (const url of urls) hosts.set(hostOf(url), (hosts.get(hostOf(url)) ?? new Set<string>()).add(url))
   return Array.from(hosts, ([host, own]) => ({ host, urls: [...own] }))
@@ -90,7 +90,7 @@ async function eraseContent(store: Store, set: UrlSet): Promise<void> {
  * The final URLs, less those that only stood in for the page. A removed page often leads to a listing or a home page.
  * Where that is watched in its own right, its history is not the removed page's.
  */
-async function ownTargets(database: Database, sources: Row<'PageSource'>[]): Promise<string[]> {
+export async function ownTargets(database: Database, sources: Row<'PageSource'>[]): Promise<string[]> {
   const targets = sources.map(({ finalUrl }) => finalUrl)
   const { rows: watched } = await database.query<{ url: string; isListing: boolean }>(
     `SELECT url, bool_or((

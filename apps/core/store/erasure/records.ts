@@ -56,7 +56,7 @@ function deletePages(database: Database, seriesHostId: string, keys: string[] | 
 }
 
 /** A record that ever took its fields from one of the pages goes whole, since its later changes quote those fields. */
-const OF_PAGES = [
+export const OF_PAGES = [
   'SELECT record_id AS id FROM placements WHERE series_host_id = $1 AND url_key = ANY($3)',
   'SELECT record_id FROM record_versions WHERE series_host_id = $1 AND url_key = ANY($3)',
   `SELECT record_id FROM record_versions WHERE series_host_id = $1 AND url_key IS NULL AND ${isAmong('page_url', '$2')}`,
