@@ -46,118 +46,186 @@ components:
           description: What is wrong, naming the field, and how to fix it.
       description: An error, as RFC 9457 describes.
       title: Problem
-    AlertCondition:
+    ChannelType:
+      type: string
+      enum:
+        - slack
+        - ntfy
+        - apprise
+        - email
+        - webhook
+      description: The service that takes the messages.
+      title: ChannelType
+    ChannelRequest:
       type: object
+      required:
+        - type
       properties:
-        kind:
+        type:
+          $ref: '#/components/schemas/ChannelType'
+          description: The service that takes the messages.
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: "For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again."
+        secret:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again.'
+        to:
           anyOf:
             - type: string
-              enum:
-                - new
-                - changed
-                - gone
-                - back
-              description: A kind of change.
+              maxLength: 2000
             - type: array
               items:
                 type: string
-                enum:
-                  - new
-                  - changed
-                  - gone
-                  - back
-                description: A kind of change.
+                maxLength: 254
               minItems: 1
-              maxItems: 4
-          description: The change is of this kind, or of one of these. Only this lets `gone` fire.
-        field:
-          type: string
-          minLength: 1
-          maxLength: 200
-          description: The field to compare.
-        fallsByPercent:
-          type: number
-          minimum: 0
-          maximum: 100
-          description: The field falls from its last value by at least this much. 0 means by any amount.
-        risesByPercent:
-          type: number
-          minimum: 0
-          maximum: 1000000
-          description: The field rises from its last value by at least this much. 0 means by any amount.
-        lowestInDays:
-          type: integer
-          minimum: 1
-          maximum: 36500
-          description: The field falls under every value that it had in this time.
-        below:
-          type: number
-          description: The field is less than this.
-        above:
-          type: number
-          description: The field is more than this.
-        becomes:
-          anyOf:
-            - type: string
-              maxLength: 1000
-            - type: number
-            - type: boolean
-            - type: 'null'
-          description: The field, or an entry of its list, is exactly this. Null means empty.
-        contains:
-          type: string
-          minLength: 1
-          maxLength: 1000
-          description: The field has this text in it, in any letter case.
-        trouble:
-          type: boolean
-          description: The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone.
+              maxItems: 50
+          description: 'For email: an address, or a list of them.'
       additionalProperties: false
-      description: A `kind`, a `field` with comparisons, or `trouble`.
-      title: AlertCondition
-    Alert:
+      description: Where messages go.
+      title: ChannelRequest
+    Channel:
       type: object
       required:
-        - channel
-        - when
+        - name
+        - type
+        - to
+        - lastAttempt
+        - updatedAt
       properties:
         name:
           type: string
-          minLength: 1
-          maxLength: 200
-          description: 'The title of its messages. Default: its conditions in words.'
-        channel:
+          description: What alerts call it.
+        type:
+          $ref: '#/components/schemas/ChannelType'
+          description: The service that takes the messages.
+        to:
+          description: An email channel's addresses.
+          anyOf:
+            - type: array
+              items:
+                type: string
+            - type: 'null'
+        lastAttempt:
+          description: The latest attempt to send to it, of an alert or a test.
+          anyOf:
+            - type: object
+              required:
+                - at
+                - httpStatus
+                - error
+              properties:
+                at:
+                  type: string
+                  format: date-time
+                  description: When it was made.
+                httpStatus:
+                  description: Null without an answer, and for email.
+                  anyOf:
+                    - type: integer
+                    - type: 'null'
+                error:
+                  description: What went wrong.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
+            - type: 'null'
+        updatedAt:
           type: string
-          minLength: 1
-          maxLength: 100
-          description: The name of a stored channel.
-        when:
-          type: array
-          items:
-            $ref: '#/components/schemas/AlertCondition'
-            description: A `kind`, a `field` with comparisons, or `trouble`.
-          minItems: 1
-          maxItems: 20
-          description: Conditions that must all hold.
-      additionalProperties: false
-      description: Whom to tell, and of what. It sends at most one message for a run.
-      title: Alert
-    AlertTrial:
+          format: date-time
+          description: When it was last stored.
+      description: A channel, without its URL or secret.
+      title: Channel
+    ChannelList:
       type: object
       required:
-        - when
+        - items
+        - nextCursor
       properties:
-        when:
+        items:
           type: array
           items:
-            $ref: '#/components/schemas/AlertCondition'
-            description: A `kind`, a `field` with comparisons, or `trouble`.
-          minItems: 1
-          maxItems: 20
-          description: Conditions that must all hold.
-      additionalProperties: false
-      description: Conditions to try.
-      title: AlertTrial
+            $ref: '#/components/schemas/Channel'
+            description: A channel, without its URL or secret.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ChannelList
+    ChannelTest:
+      type: object
+      required:
+        - delivered
+        - httpStatus
+        - error
+      properties:
+        delivered:
+          type: boolean
+          description: Whether the receiver took the message.
+        httpStatus:
+          description: Null without an answer, and for email.
+          anyOf:
+            - type: integer
+            - type: 'null'
+        error:
+          description: What went wrong.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: What became of a test message.
+      title: ChannelTest
+    ChannelSchedule:
+      type: object
+      required:
+        - id
+        - name
+        - series
+        - alerts
+      properties:
+        id:
+          type: string
+          description: The id of the schedule.
+        name:
+          description: The name of its job.
+          anyOf:
+            - type: string
+            - type: 'null'
+        series:
+          type: string
+          description: The series of its runs.
+        alerts:
+          type: array
+          items:
+            type: string
+          description: The titles of its alerts that go to the channel.
+      description: A schedule with alerts that go to a channel.
+      title: ChannelSchedule
+    ChannelScheduleList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChannelSchedule'
+            description: A schedule with alerts that go to a channel.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: ChannelScheduleList
     FieldRule:
       type: object
       properties:
@@ -648,141 +716,6 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: RecordChangeList
-    ChannelType:
-      type: string
-      enum:
-        - slack
-        - ntfy
-        - apprise
-        - email
-        - webhook
-      description: The service that takes the messages.
-      title: ChannelType
-    ChannelRequest:
-      type: object
-      required:
-        - type
-      properties:
-        type:
-          $ref: '#/components/schemas/ChannelType'
-          description: The service that takes the messages.
-        url:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: "For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again."
-        secret:
-          type: string
-          minLength: 1
-          maxLength: 200
-          description: 'For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again.'
-        to:
-          anyOf:
-            - type: string
-              maxLength: 2000
-            - type: array
-              items:
-                type: string
-                maxLength: 254
-              minItems: 1
-              maxItems: 50
-          description: 'For email: an address, or a list of them.'
-      additionalProperties: false
-      description: Where messages go.
-      title: ChannelRequest
-    Channel:
-      type: object
-      required:
-        - name
-        - type
-        - to
-        - lastAttempt
-        - updatedAt
-      properties:
-        name:
-          type: string
-          description: What alerts call it.
-        type:
-          $ref: '#/components/schemas/ChannelType'
-          description: The service that takes the messages.
-        to:
-          description: An email channel's addresses.
-          anyOf:
-            - type: array
-              items:
-                type: string
-            - type: 'null'
-        lastAttempt:
-          description: The latest attempt to send to it, of an alert or a test.
-          anyOf:
-            - type: object
-              required:
-                - at
-                - httpStatus
-                - error
-              properties:
-                at:
-                  type: string
-                  format: date-time
-                  description: When it was made.
-                httpStatus:
-                  description: Null without an answer, and for email.
-                  anyOf:
-                    - type: integer
-                    - type: 'null'
-                error:
-                  description: What went wrong.
-                  anyOf:
-                    - type: string
-                    - type: 'null'
-            - type: 'null'
-        updatedAt:
-          type: string
-          format: date-time
-          description: When it was last stored.
-      description: A channel, without its URL or secret.
-      title: Channel
-    ChannelList:
-      type: object
-      required:
-        - items
-        - nextCursor
-      properties:
-        items:
-          type: array
-          items:
-            $ref: '#/components/schemas/Channel'
-            description: A channel, without its URL or secret.
-          description: This slice of the list.
-        nextCursor:
-          description: Send it as `cursor` for the next slice. Null at the end.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: One slice of a list.
-      title: ChannelList
-    ChannelTest:
-      type: object
-      required:
-        - delivered
-        - httpStatus
-        - error
-      properties:
-        delivered:
-          type: boolean
-          description: Whether the receiver took the message.
-        httpStatus:
-          description: Null without an answer, and for email.
-          anyOf:
-            - type: integer
-            - type: 'null'
-        error:
-          description: What went wrong.
-          anyOf:
-            - type: string
-            - type: 'null'
-      description: What became of a test message.
-      title: ChannelTest
     InputRange:
       type: object
       required:
@@ -1541,6 +1474,287 @@ components:
           description: "Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, or the code of a host's `incompleteBecause`."
       description: What a job could not tell. Both lists are empty if it could.
       title: JobDoubts
+    AlertTrialResult:
+      type: object
+      required:
+        - items
+        - nextCursor
+        - checked
+        - checkedBackTo
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordChange'
+            description: One change of one record.
+          description: The changes that would have fired.
+        nextCursor:
+          description: Send it as `cursor` to look further back. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+        checked:
+          type: integer
+          description: "The changes that this call tried: those of a kind that could fire, after a host's first run."
+        checkedBackTo:
+          description: When the oldest change that this call read was found.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+      description: One slice of a trial.
+      title: AlertTrialResult
+    SentAlert:
+      type: object
+      required:
+        - id
+        - jobId
+        - alert
+        - channel
+        - count
+        - trouble
+        - status
+        - attempts
+        - nextAttemptAt
+        - createdAt
+      properties:
+        id:
+          type: string
+          description: The id of its delivery.
+        jobId:
+          description: The run that it is about. Null if that did not start.
+          anyOf:
+            - type: string
+            - type: 'null'
+        alert:
+          type: string
+          description: Its title.
+        channel:
+          type: string
+          description: Where it goes.
+        count:
+          type: integer
+          description: The changes that fired it.
+        trouble:
+          type: array
+          items:
+            $ref: '#/components/schemas/Reason'
+            description: The reason for a status or an outcome.
+          description: The trouble that it tells of.
+        status:
+          $ref: '#/components/schemas/DeliveryStatus'
+          description: A delivery is `failed` once it will not be tried again.
+        attempts:
+          type: array
+          items:
+            type: object
+            required:
+              - at
+              - httpStatus
+              - error
+            properties:
+              at:
+                type: string
+                format: date-time
+                description: When it was made.
+              httpStatus:
+                description: Null without an answer, and for email.
+                anyOf:
+                  - type: integer
+                  - type: 'null'
+              error:
+                description: What went wrong.
+                anyOf:
+                  - type: string
+                  - type: 'null'
+          description: The attempts made so far.
+        nextAttemptAt:
+          description: When it is tried next.
+          anyOf:
+            - type: string
+              format: date-time
+            - type: 'null'
+        createdAt:
+          type: string
+          format: date-time
+          description: When the alert fired.
+      description: One message of an alert.
+      title: SentAlert
+    SentAlertList:
+      type: object
+      required:
+        - items
+        - nextCursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/SentAlert'
+            description: One message of an alert.
+          description: This slice of the list.
+        nextCursor:
+          description: Send it as `cursor` for the next slice. Null at the end.
+          anyOf:
+            - type: string
+            - type: 'null'
+      description: One slice of a list.
+      title: SentAlertList
+    AlertCondition:
+      type: object
+      properties:
+        kind:
+          anyOf:
+            - type: string
+              enum:
+                - new
+                - changed
+                - gone
+                - back
+              description: A kind of change.
+            - type: array
+              items:
+                type: string
+                enum:
+                  - new
+                  - changed
+                  - gone
+                  - back
+                description: A kind of change.
+              minItems: 1
+              maxItems: 4
+          description: The change is of this kind, or of one of these. Only this lets `gone` fire.
+        field:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: The field to compare.
+        fallsByPercent:
+          type: number
+          minimum: 0
+          maximum: 100
+          description: The field falls from its last value by at least this much. 0 means by any amount.
+        risesByPercent:
+          type: number
+          minimum: 0
+          maximum: 1000000
+          description: The field rises from its last value by at least this much. 0 means by any amount.
+        lowestInDays:
+          type: integer
+          minimum: 1
+          maximum: 36500
+          description: The field falls under every value that it had in this time.
+        below:
+          type: number
+          description: The field is less than this.
+        above:
+          type: number
+          description: The field is more than this.
+        becomes:
+          anyOf:
+            - type: string
+              maxLength: 1000
+            - type: number
+            - type: boolean
+            - type: 'null'
+          description: The field, or an entry of its list, is exactly this. Null means empty.
+        contains:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: The field has this text in it, in any letter case.
+        trouble:
+          type: boolean
+          description: The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone.
+      additionalProperties: false
+      description: A `kind`, a `field` with comparisons, or `trouble`.
+      title: AlertCondition
+    Alert:
+      type: object
+      required:
+        - channel
+        - when
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'The title of its messages. Default: its conditions in words.'
+        channel:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The name of a stored channel.
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertCondition'
+            description: A `kind`, a `field` with comparisons, or `trouble`.
+          minItems: 1
+          maxItems: 20
+          description: Conditions that must all hold.
+      additionalProperties: false
+      description: Whom to tell, and of what. It sends at most one message for a run.
+      title: Alert
+    AlertTrial:
+      type: object
+      required:
+        - when
+      properties:
+        when:
+          type: array
+          items:
+            $ref: '#/components/schemas/AlertCondition'
+            description: A `kind`, a `field` with comparisons, or `trouble`.
+          minItems: 1
+          maxItems: 20
+          description: Conditions that must all hold.
+      additionalProperties: false
+      description: Conditions to try.
+      title: AlertTrial
+    ScheduleAlertsRequest:
+      type: object
+      required:
+        - alerts
+      properties:
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: All its alerts. An empty list removes them.
+      additionalProperties: false
+      description: A schedule's new alerts.
+      title: ScheduleAlertsRequest
+    ScheduleAlerts:
+      type: object
+      required:
+        - alerts
+        - fields
+      properties:
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          description: The alerts of its job.
+        fields:
+          type: array
+          items:
+            type: object
+            required:
+              - name
+              - isNumber
+            properties:
+              name:
+                type: string
+                description: What a condition calls it.
+              isNumber:
+                type: boolean
+                description: Whether it is read as one number, which a comparison of numbers needs.
+          description: The fields that conditions may name.
+      description: A schedule's alerts.
+      title: ScheduleAlerts
     ScheduleAtHost:
       type: object
       required:
@@ -8566,6 +8780,50 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+  /channels/{name}/schedules:
+    get:
+      operationId: listChannelSchedules
+      summary: List the schedules whose alerts go to a channel
+      tags:
+        - Alerts
+      description: Oldest first. It also answers for a channel that has been deleted.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+          description: The name of the channel.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChannelScheduleList'
+                description: One slice of a list.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /channels/{name}/test:
     post:
       operationId: testChannel
@@ -8589,6 +8847,123 @@ paths:
               schema:
                 $ref: '#/components/schemas/ChannelTest'
                 description: What became of a test message.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /schedules/{id}/alerts:
+    get:
+      operationId: getScheduleAlerts
+      summary: Read a schedule's alerts
+      tags:
+        - Alerts
+      description: Its `ETag` is the schedule's.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+      x-access: read
+      responses:
+        '200':
+          description: A schedule's alerts.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleAlerts'
+                description: A schedule's alerts.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+    put:
+      operationId: putScheduleAlerts
+      summary: Replace a schedule's alerts
+      tags:
+        - Alerts
+      description: The rest of the schedule stays as it is. A run that has started keeps its old alerts.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScheduleAlertsRequest'
+              description: A schedule's new alerts.
+        description: A schedule's new alerts.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the schedule.
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
+      x-access: write
+      responses:
+        '200':
+          description: A schedule's alerts.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleAlerts'
+                description: A schedule's alerts.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /series/{series}/alerts/sent:
+    get:
+      operationId: listSentAlerts
+      summary: List the messages of a series' alerts, newest first
+      tags:
+        - Alerts
+      description: With those that failed or are still waiting. A job's deliveries have their whole bodies.
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: 'The most items to give. Default: 100.'
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `nextCursor` of the previous slice.
+        - schema:
+            type: string
+          in: path
+          name: series
+          required: true
+          description: The name of the series.
+      x-access: read
+      responses:
+        '200':
+          description: One slice of a list.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SentAlertList'
+                description: One slice of a list.
         default:
           description: An error.
           content:
@@ -8635,12 +9010,12 @@ paths:
       x-access: read
       responses:
         '200':
-          description: One slice of a list.
+          description: One slice of a trial.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/RecordChangeList'
-                description: One slice of a list.
+                $ref: '#/components/schemas/AlertTrialResult'
+                description: One slice of a trial.
         default:
           description: An error.
           content:

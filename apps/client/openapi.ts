@@ -20,44 +20,78 @@ export interface Problem {
   detail: string
 }
 
-/** A `kind`, a `field` with comparisons, or `trouble`. */
-export interface AlertCondition {
-  /** The change is of this kind, or of one of these. Only this lets `gone` fire. */
-  kind?: 'new' | 'changed' | 'gone' | 'back' | ('new' | 'changed' | 'gone' | 'back')[]
-  /** The field to compare. */
-  field?: string
-  /** The field falls from its last value by at least this much. 0 means by any amount. */
-  fallsByPercent?: number
-  /** The field rises from its last value by at least this much. 0 means by any amount. */
-  risesByPercent?: number
-  /** The field falls under every value that it had in this time. */
-  lowestInDays?: number
-  /** The field is less than this. */
-  below?: number
-  /** The field is more than this. */
-  above?: number
-  /** The field, or an entry of its list, is exactly this. Null means empty. */
-  becomes?: string | number | boolean | null
-  /** The field has this text in it, in any letter case. */
-  contains?: string
-  /** The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone. */
-  trouble?: boolean
+/** The service that takes the messages. */
+export type ChannelType = 'slack' | 'ntfy' | 'apprise' | 'email' | 'webhook'
+
+/** Where messages go. */
+export interface ChannelRequest {
+  /** The service that takes the messages. */
+  type: ChannelType
+  /** For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again. */
+  url?: string
+  /** For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again. */
+  secret?: string
+  /** For email: an address, or a list of them. */
+  to?: string | string[]
 }
 
-/** Whom to tell, and of what. It sends at most one message for a run. */
-export interface Alert {
-  /** The title of its messages. Default: its conditions in words. */
-  name?: string
-  /** The name of a stored channel. */
-  channel: string
-  /** Conditions that must all hold. */
-  when: AlertCondition[]
+/** A channel, without its URL or secret. */
+export interface Channel {
+  /** What alerts call it. */
+  name: string
+  /** The service that takes the messages. */
+  type: ChannelType
+  /** An email channel's addresses. */
+  to: string[] | null
+  /** The latest attempt to send to it, of an alert or a test. */
+  lastAttempt: {
+    /** When it was made. */
+    at: string
+    /** Null without an answer, and for email. */
+    httpStatus: number | null
+    /** What went wrong. */
+    error: string | null
+  } | null
+  /** When it was last stored. */
+  updatedAt: string
 }
 
-/** Conditions to try. */
-export interface AlertTrial {
-  /** Conditions that must all hold. */
-  when: AlertCondition[]
+/** One slice of a list. */
+export interface ChannelList {
+  /** This slice of the list. */
+  items: Channel[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** What became of a test message. */
+export interface ChannelTest {
+  /** Whether the receiver took the message. */
+  delivered: boolean
+  /** Null without an answer, and for email. */
+  httpStatus: number | null
+  /** What went wrong. */
+  error: string | null
+}
+
+/** A schedule with alerts that go to a channel. */
+export interface ChannelSchedule {
+  /** The id of the schedule. */
+  id: string
+  /** The name of its job. */
+  name: string | null
+  /** The series of its runs. */
+  series: string
+  /** The titles of its alerts that go to the channel. */
+  alerts: string[]
+}
+
+/** One slice of a list. */
+export interface ChannelScheduleList {
+  /** This slice of the list. */
+  items: ChannelSchedule[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
 }
 
 /** Where a field is found, and how it is read. */
@@ -264,60 +298,6 @@ export interface RecordChangeList {
   items: RecordChange[]
   /** Send it as `cursor` for the next slice. Null at the end. */
   nextCursor: string | null
-}
-
-/** The service that takes the messages. */
-export type ChannelType = 'slack' | 'ntfy' | 'apprise' | 'email' | 'webhook'
-
-/** Where messages go. */
-export interface ChannelRequest {
-  /** The service that takes the messages. */
-  type: ChannelType
-  /** For all but email: Slack's incoming webhook, the ntfy topic, Apprise's `/notify/KEY`, or your own. A user and password in it are sent as Basic authentication. It is never shown again. */
-  url?: string
-  /** For a webhook: `whsec_` and 16 or more random bytes in base64. It is never shown again. */
-  secret?: string
-  /** For email: an address, or a list of them. */
-  to?: string | string[]
-}
-
-/** A channel, without its URL or secret. */
-export interface Channel {
-  /** What alerts call it. */
-  name: string
-  /** The service that takes the messages. */
-  type: ChannelType
-  /** An email channel's addresses. */
-  to: string[] | null
-  /** The latest attempt to send to it, of an alert or a test. */
-  lastAttempt: {
-    /** When it was made. */
-    at: string
-    /** Null without an answer, and for email. */
-    httpStatus: number | null
-    /** What went wrong. */
-    error: string | null
-  } | null
-  /** When it was last stored. */
-  updatedAt: string
-}
-
-/** One slice of a list. */
-export interface ChannelList {
-  /** This slice of the list. */
-  items: Channel[]
-  /** Send it as `cursor` for the next slice. Null at the end. */
-  nextCursor: string | null
-}
-
-/** What became of a test message. */
-export interface ChannelTest {
-  /** Whether the receiver took the message. */
-  delivered: boolean
-  /** Null without an answer, and for email. */
-  httpStatus: number | null
-  /** What went wrong. */
-  error: string | null
 }
 
 /** Whole numbers or dates, from one to another. */
@@ -629,6 +609,116 @@ export interface JobDoubts {
   changes: Reason[]
   /** Why its list of missing pages may lack some: running, retry, reextract, no_earlier_run, or the code of a host's `incompleteBecause`. */
   missing: Reason[]
+}
+
+/** One slice of a trial. */
+export interface AlertTrialResult {
+  /** The changes that would have fired. */
+  items: RecordChange[]
+  /** Send it as `cursor` to look further back. Null at the end. */
+  nextCursor: string | null
+  /** The changes that this call tried: those of a kind that could fire, after a host's first run. */
+  checked: number
+  /** When the oldest change that this call read was found. */
+  checkedBackTo: string | null
+}
+
+/** One message of an alert. */
+export interface SentAlert {
+  /** The id of its delivery. */
+  id: string
+  /** The run that it is about. Null if that did not start. */
+  jobId: string | null
+  /** Its title. */
+  alert: string
+  /** Where it goes. */
+  channel: string
+  /** The changes that fired it. */
+  count: number
+  /** The trouble that it tells of. */
+  trouble: Reason[]
+  /** A delivery is `failed` once it will not be tried again. */
+  status: DeliveryStatus
+  /** The attempts made so far. */
+  attempts: {
+    /** When it was made. */
+    at: string
+    /** Null without an answer, and for email. */
+    httpStatus: number | null
+    /** What went wrong. */
+    error: string | null
+  }[]
+  /** When it is tried next. */
+  nextAttemptAt: string | null
+  /** When the alert fired. */
+  createdAt: string
+}
+
+/** One slice of a list. */
+export interface SentAlertList {
+  /** This slice of the list. */
+  items: SentAlert[]
+  /** Send it as `cursor` for the next slice. Null at the end. */
+  nextCursor: string | null
+}
+
+/** A `kind`, a `field` with comparisons, or `trouble`. */
+export interface AlertCondition {
+  /** The change is of this kind, or of one of these. Only this lets `gone` fire. */
+  kind?: 'new' | 'changed' | 'gone' | 'back' | ('new' | 'changed' | 'gone' | 'back')[]
+  /** The field to compare. */
+  field?: string
+  /** The field falls from its last value by at least this much. 0 means by any amount. */
+  fallsByPercent?: number
+  /** The field rises from its last value by at least this much. 0 means by any amount. */
+  risesByPercent?: number
+  /** The field falls under every value that it had in this time. */
+  lowestInDays?: number
+  /** The field is less than this. */
+  below?: number
+  /** The field is more than this. */
+  above?: number
+  /** The field, or an entry of its list, is exactly this. Null means empty. */
+  becomes?: string | number | boolean | null
+  /** The field has this text in it, in any letter case. */
+  contains?: string
+  /** The run is blocked, failed, incomplete or warned of, or is long overdue. It stands alone. */
+  trouble?: boolean
+}
+
+/** Whom to tell, and of what. It sends at most one message for a run. */
+export interface Alert {
+  /** The title of its messages. Default: its conditions in words. */
+  name?: string
+  /** The name of a stored channel. */
+  channel: string
+  /** Conditions that must all hold. */
+  when: AlertCondition[]
+}
+
+/** Conditions to try. */
+export interface AlertTrial {
+  /** Conditions that must all hold. */
+  when: AlertCondition[]
+}
+
+/** A schedule's new alerts. */
+export interface ScheduleAlertsRequest {
+  /** All its alerts. An empty list removes them. */
+  alerts: Alert[]
+}
+
+/** A schedule's alerts. */
+export interface ScheduleAlerts {
+  /** The alerts of its job. */
+  alerts: Alert[]
+  /** The fields that conditions may name. */
+  fields: {
+    /** What a condition calls it. */
+    name: string
+    /** Whether it is read as one number, which a comparison of numbers needs. */
+    isNumber: boolean
+  }[]
 }
 
 /** A schedule that starts at a host, or has been there. */
@@ -3294,6 +3384,22 @@ export interface Operations {
     }
     output: undefined
   }
+  /** List the schedules whose alerts go to a channel */
+  listChannelSchedules: {
+    input: {
+      path: {
+        /** The name of the channel. */
+        name: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: ChannelScheduleList
+  }
   /** Send a test message */
   testChannel: {
     input: {
@@ -3303,6 +3409,47 @@ export interface Operations {
       }
     }
     output: ChannelTest
+  }
+  /** Read a schedule's alerts */
+  getScheduleAlerts: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+    }
+    output: ScheduleAlerts
+  }
+  /** Replace a schedule's alerts */
+  putScheduleAlerts: {
+    input: {
+      path: {
+        /** The id of the schedule. */
+        id: string
+      }
+      headers?: {
+        /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
+        'if-match'?: string
+      }
+      body: ScheduleAlertsRequest
+    }
+    output: ScheduleAlerts
+  }
+  /** List the messages of a series' alerts, newest first */
+  listSentAlerts: {
+    input: {
+      path: {
+        /** The name of the series. */
+        series: string
+      }
+      query?: {
+        /** The most items to give. Default: 100. */
+        limit?: number
+        /** The `nextCursor` of the previous slice. */
+        cursor?: string
+      }
+    }
+    output: SentAlertList
   }
   /** List the past changes that would have fired an alert */
   testAlert: {
@@ -3319,7 +3466,7 @@ export interface Operations {
       }
       body: AlertTrial
     }
-    output: RecordChangeList
+    output: AlertTrialResult
   }
   /** List hosts by name */
   listHosts: {
@@ -3515,7 +3662,11 @@ export const ROUTES = {
   getChannel: { method: 'GET', path: '/channels/{name}', answer: 'json' },
   putChannel: { method: 'PUT', path: '/channels/{name}', answer: 'json' },
   deleteChannel: { method: 'DELETE', path: '/channels/{name}', answer: 'nothing' },
+  listChannelSchedules: { method: 'GET', path: '/channels/{name}/schedules', answer: 'json' },
   testChannel: { method: 'POST', path: '/channels/{name}/test', answer: 'json' },
+  getScheduleAlerts: { method: 'GET', path: '/schedules/{id}/alerts', answer: 'json' },
+  putScheduleAlerts: { method: 'PUT', path: '/schedules/{id}/alerts', answer: 'json' },
+  listSentAlerts: { method: 'GET', path: '/series/{series}/alerts/sent', answer: 'json' },
   testAlert: { method: 'POST', path: '/series/{series}/alerts/test', answer: 'json' },
   listHosts: { method: 'GET', path: '/hosts', answer: 'json' },
   getHost: { method: 'GET', path: '/hosts/{host}', answer: 'json' },

@@ -40,6 +40,50 @@ test('channels are stored, replaced, listed and deleted, and show no URL or secr
   expect((await service.send('POST', '/channels/a/test')).status).toBe(404)
 })
 
+test('If-None-Match: * adds a channel only once, also when two calls come at once', async () => {
+  const add = (to: string) =>
+    service.send('PUT', '/channels/once', { type: 'email', to }, { 'if-none-match': '*' })
+  const answers = await Promise.all([add('a@company.example'), add('b@company.example')])
+  expect(answers.map((answer) => answer.status).toSorted((a, b) => a - b)).toEqual([200, 412])
+  expect(await service.get('/channels/once')).toEqual(answers.find((answer) => answer.status === 200)!.body)
+})
+
+test("a schedule's alerts are replaced alone, and their channel names the schedule", async () => {
+  await service.call('PUT', '/channels/used', { type: 'email', to: 'a@company.example' })
+  const job = {
+    name: 'kettles',
+    urls: [{ url: 'https://shop.example/', meta: { shelf: 1 } }],
+    extract: { fields: { name: 'h1', price: { css: 'b', type: 'number' } } },
+    webhook: { url: 'https://tool.example/', secret },
+  }
+  const before = await service.post('/schedules', { job, everySeconds: 60, paused: true })
+  const path = `/schedules/${before.id}/alerts`
+  const read = await service.send('GET', path)
+  expect(read.body).toEqual({
+    alerts: [],
+    fields: [
+      { name: 'name', isNumber: false },
+      { name: 'price', isNumber: true },
+    ],
+  })
+  const put = (alerts: object[]) =>
+    service.send('PUT', path, { alerts }, { 'if-match': read.headers.get('etag') })
+  const alerts = [{ channel: 'used', when: [{ field: 'price', below: 5 }] }]
+  expect((await put([{ ...alerts[0], channel: 'none' }])).body.detail).toContain('no such channel')
+  expect((await put([{ channel: 'used', when: [{ field: 'name', below: 5 }] }])).status).toBe(400)
+  expect((await put(alerts)).body.alerts).toEqual(alerts)
+  expect((await put([])).status).toBe(412)
+  expect(await service.get(`/schedules/${before.id}`)).toEqual({ ...before, job: { ...before.job, alerts } })
+  expect(await service.list('/channels/used/schedules')).toEqual([
+    { id: before.id, name: 'kettles', series: 'kettles', alerts: ['price is below 5'] },
+  ])
+
+  await service.call('PUT', path, { alerts: [] })
+  expect(await service.get(`/schedules/${before.id}`)).toEqual(before)
+  expect(await service.list('/channels/used/schedules')).toEqual([])
+  expect((await service.send('GET', '/schedules/none/alerts')).status).toBe(404)
+})
+
 test.for<[object, string]>([
   [{ type: 'slak', url: 'https://tool.example/T0KEN' }, 'Did you mean'],
   [{ type: 'slack' }, 'url is required'],

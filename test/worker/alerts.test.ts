@@ -78,6 +78,7 @@ test('each alert sends one message for a run, when its conditions become true, a
     trouble: TROUBLE,
   })
   expect((await run({ a: 100, b: 100, c: 100, d: 10 })).fired).toEqual({})
+  expect((await trial([{ kind: 'new' }])).body).toMatchObject({ items: [], checked: 0 })
   const { job, fired } = await run({ z: 70, a: 99, b: 90, c: 50, d: 10 })
   expect(fired).toEqual({ drop: 'b,c', cheap: 'c', arrival: 'z' })
   expect(
@@ -96,13 +97,23 @@ test('each alert sends one message for a run, when its conditions become true, a
   expect((await run({ z: 70, a: 99, b: 90, c: 49 })).fired).toEqual({ left: 'd' })
   expect((await run({ z: 70, a: 99, b: 80, c: 49, d: 10 })).fired).toEqual({ drop: 'b', cheap: 'd' })
 
+  const newest = await service.get(`/series/${name}/alerts/sent?limit=3`)
+  const older = await service.list(`/series/${name}/alerts/sent?cursor=${newest.nextCursor}`)
+  expect([...newest.items, ...older].map(({ alert, count }) => `${alert} ${count}`).join()).toBe(
+    'cheap 1,drop 1,left 1,arrival 1,cheap 1,drop 2',
+  )
+  expect(older[0]).toMatchObject({ jobId: job.id, channel: name, status: 'delivered', trouble: [] })
+
   const keys: string[] = []
+  let checked = 0
   for (let cursor = ''; cursor !== null;) {
     const { body } = await trial(DROP, `?limit=1&cursor=${cursor}`)
     expect(body.items.length).toBeLessThanOrEqual(1)
     keys.push(...body.items.map(({ key }) => key))
+    checked += body.checked
     cursor = body.nextCursor
   }
+  expect(checked).toBe(6)
   expect(keys.toSorted()).toEqual(['b', 'b', 'c'])
   expect((await trial([{ kind: 'new' }])).body.items).toMatchObject([{ key: 'z' }])
   expect((await trial([{ field: 'prize', below: 1 }])).body.detail).toContain('Fields: name, price, note')
@@ -148,7 +159,7 @@ test('an email has the changes and a link, and no text in it becomes a header', 
       messageId: `<${deliveries[0].id}@company.example>`,
     },
   ])
-  for (const words of ['Kettle', '80 → 61', shop.url(), `https://crawl.example/#/jobs/${job.id}`])
+  for (const words of ['Kettle', '80 → 61', shop.url(), `https://crawl.example/#/jobs/${job.id}/changes`])
     expect(mail.inbox[0]!.text).toContain(words)
 })
 
@@ -261,11 +272,8 @@ async function scheduled() {
 
   async function told() {
     await Promise.all([alertOverdueSchedules(service.store), alertOverdueSchedules(service.store)])
-    const deliveries: any[] = await service.store.database.prisma.delivery.findMany({
-      where: { channel: name },
-      orderBy: { id: 'asc' },
-    })
-    const trouble = deliveries.flatMap(({ payload }) => payload.data.trouble)
+    const sent = await service.list(`/series/${name}/alerts/sent`)
+    const trouble = sent.toReversed().flatMap((message) => message.trouble)
     return trouble.filter(({ code }) => code === 'overdue').map(({ message }) => message)
   }
 

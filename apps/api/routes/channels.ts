@@ -12,8 +12,15 @@ import {
   putChannel,
   viewOf,
 } from '../../core/store/alerts/channels.ts'
+import { listChannelSchedules } from '../../core/store/alerts/schedule-alerts.ts'
 import type { Api, RouteContext } from '../context.ts'
-import { Channel, ChannelList, ChannelRequest, ChannelTest } from '../schemas/channels.ts'
+import {
+  Channel,
+  ChannelList,
+  ChannelRequest,
+  ChannelScheduleList,
+  ChannelTest,
+} from '../schemas/channels.ts'
 import { listQuery, noContent, text } from '../schemas/common.ts'
 
 const tags = ['Alerts']
@@ -42,6 +49,18 @@ export function channelRoutes(api: Api, { store, db, settings }: RouteContext): 
       response: { 200: Channel },
     },
     handler: async ({ params }) => viewOf(await getChannel(db, params.name)),
+  })
+
+  api.get('/channels/:name/schedules', {
+    schema: {
+      ...ofChannel,
+      operationId: 'listChannelSchedules',
+      summary: 'List the schedules whose alerts go to a channel',
+      description: 'Oldest first. It also answers for a channel that has been deleted.',
+      querystring: listQuery({}),
+      response: { 200: ChannelScheduleList },
+    },
+    handler: async ({ params, query }) => listChannelSchedules(db, params.name, query),
   })
 
   api.put('/channels/:name', {

@@ -1,6 +1,6 @@
 import { Type } from 'typebox'
 import { CHANGE_KINDS } from '../../core/records/record.ts'
-import { CLOSED, flag, named, oneOf, optionalInteger, optionalText } from './common.ts'
+import { CLOSED, flag, named, oneOf, optionalInteger, optionalText, text } from './common.ts'
 
 const kind = oneOf(CHANGE_KINDS, 'A kind of change.')
 
@@ -59,4 +59,31 @@ export const Alert = named(
 export const AlertTrial = named(
   'AlertTrial',
   Type.Object({ when }, { ...CLOSED, description: 'Conditions to try.' }),
+)
+
+export const ScheduleAlertsRequest = named(
+  'ScheduleAlertsRequest',
+  Type.Object(
+    {
+      alerts: Type.Array(Alert, { maxItems: 20, description: 'All its alerts. An empty list removes them.' }),
+    },
+    { ...CLOSED, description: "A schedule's new alerts." },
+  ),
+)
+
+export const ScheduleAlerts = named(
+  'ScheduleAlerts',
+  Type.Object(
+    {
+      alerts: Type.Array(Alert, { description: 'The alerts of its job.' }),
+      fields: Type.Array(
+        Type.Object({
+          name: text('What a condition calls it.'),
+          isNumber: flag('Whether it is read as one number, which a comparison of numbers needs.'),
+        }),
+        { description: 'The fields that conditions may name.' },
+      ),
+    },
+    { description: "A schedule's alerts." },
+  ),
 )

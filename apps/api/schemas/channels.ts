@@ -9,6 +9,11 @@ const outcome = {
   error: nullable(text('What went wrong.')),
 }
 
+export const Attempt = Type.Object({
+  at: Type.String({ format: 'date-time', description: 'When it was made.' }),
+  ...outcome,
+})
+
 export const ChannelRequest = named(
   'ChannelRequest',
   Type.Object(
@@ -44,13 +49,7 @@ export const Channel = named(
       name: text('What alerts call it.'),
       type: ChannelType,
       to: nullable(Type.Array(Type.String()), "An email channel's addresses."),
-      lastAttempt: nullable(
-        Type.Object({
-          at: Type.String({ format: 'date-time', description: 'When it was made.' }),
-          ...outcome,
-        }),
-        'The latest attempt to send to it, of an alert or a test.',
-      ),
+      lastAttempt: nullable(Attempt, 'The latest attempt to send to it, of an alert or a test.'),
       updatedAt: time('When it was last stored.'),
     },
     { description: 'A channel, without its URL or secret.' },
@@ -64,5 +63,23 @@ export const ChannelTest = named(
   Type.Object(
     { delivered: flag('Whether the receiver took the message.'), ...outcome },
     { description: 'What became of a test message.' },
+  ),
+)
+
+export const ChannelScheduleList = listOf(
+  'ChannelScheduleList',
+  named(
+    'ChannelSchedule',
+    Type.Object(
+      {
+        id: text('The id of the schedule.'),
+        name: nullable(text('The name of its job.')),
+        series: text('The series of its runs.'),
+        alerts: Type.Array(Type.String(), {
+          description: 'The titles of its alerts that go to the channel.',
+        }),
+      },
+      { description: 'A schedule with alerts that go to a channel.' },
+    ),
   ),
 )

@@ -15,7 +15,7 @@ export interface TextStyle {
 export interface Message {
   title: string
   body: string
-  /** To the job or schedule in the dashboard. */
+  /** To the run's changes, the job or the schedule in the dashboard. */
   link: string | undefined
   isTrouble: boolean
 }
@@ -98,10 +98,14 @@ function titleOf({ alert, series, count, trouble }: AlertData): string {
   return `${oneLine(alert, VALUE_CHARACTERS)}: ${found} in ${oneLine(series, VALUE_CHARACTERS)}`
 }
 
+function screenOf({ jobId, scheduleId, count }: AlertData): string {
+  if (!jobId) return `schedules/${scheduleId}`
+  return count > 0 ? `jobs/${jobId}/changes` : `jobs/${jobId}`
+}
+
 function alertMessage(data: AlertData, style: TextStyle, publicUrl: string | undefined): Message {
   const title = style.text(titleOf(data))
-  const link =
-    publicUrl && `${publicUrl}/#/${data.jobId ? `jobs/${data.jobId}` : `schedules/${data.scheduleId}`}`
+  const link = publicUrl && `${publicUrl}/#/${screenOf(data)}`
   const lines: string[] = []
   let room = style.maxBytes - RESERVED_BYTES - Buffer.byteLength(title + (link ?? ''))
   for (const entry of entriesOf(data, style)) {

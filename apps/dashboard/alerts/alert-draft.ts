@@ -26,8 +26,8 @@ export interface AlertDraft {
 }
 
 export function alertDraftsOf(alerts: Alert[] = []): AlertDraft[] {
-  return alerts.map((stored) => ({
-    id: uuid(),
+  return alerts.map((stored, index) => ({
+    id: `stored ${index}`,
     name: stored.name ?? '',
     channel: stored.channel,
     conditions: stored.when.flatMap(conditionDraftsOf),

@@ -8,6 +8,7 @@ import { MOST_ALERTS, newAlertDraft, type AlertDraft } from './alert-draft.ts'
 import { ChannelChoice } from './channel-choice.tsx'
 import type { AlertField } from './condition-draft.ts'
 import { Conditions } from './conditions.tsx'
+import { Trial } from './trial.tsx'
 import './alerts.css'
 
 interface Props {
@@ -20,12 +21,21 @@ interface Props {
 
 interface BoxProps extends Pick<Props, 'fields' | 'series'> {
   label: string
+  isFirst: boolean
   editor: Editor<AlertDraft>
   channels: Channel[] | undefined
   onRemove: () => void
 }
 
-function AlertBox({ label, editor: { draft, set, bind }, fields, channels, onRemove }: BoxProps): ReactNode {
+function AlertBox({
+  label,
+  isFirst,
+  editor: { draft, set, bind },
+  fields,
+  series,
+  channels,
+  onRemove,
+}: BoxProps): ReactNode {
   const id = useId()
   return (
     <div className="well stack alert-box" role="group" aria-label={label}>
@@ -41,7 +51,7 @@ function AlertBox({ label, editor: { draft, set, bind }, fields, channels, onRem
         </button>
       </div>
       <Conditions fields={fields} {...bind('conditions')} />
-      <ChannelChoice channels={channels} {...bind('channel')} />
+      <ChannelChoice isFirst={isFirst} channels={channels} {...bind('channel')} />
       <div className="sentence">
         <label htmlFor={id}>Title</label>
         <input
@@ -53,6 +63,7 @@ function AlertBox({ label, editor: { draft, set, bind }, fields, channels, onRem
           onChange={({ target }) => set({ name: target.value })}
         />
       </div>
+      {series !== undefined && <Trial series={series} draft={draft} />}
     </div>
   )
 }
@@ -68,6 +79,16 @@ export function AlertsEditor({ value, onChange, fields, series }: Props): ReactN
     if (!isFull) onChange([...value, newAlertDraft(fields, channel, value)])
   }
 
+  /** A channel that is chosen or set up for one alert also serves those that have none yet. */
+  function change(index: number, changes: Partial<AlertDraft>): void {
+    const { channel = '' } = changes
+    onChange(
+      value.map((draft, place) =>
+        place === index ? { ...draft, ...changes } : { ...draft, channel: draft.channel || channel },
+      ),
+    )
+  }
+
   function remove(index: number): void {
     onChange(value.toSpliced(index, 1))
     adder.current?.focus()
@@ -80,7 +101,8 @@ export function AlertsEditor({ value, onChange, fields, series }: Props): ReactN
         <AlertBox
           key={draft.id}
           label={`Alert ${index + 1}`}
-          editor={editorOf(draft, (changes) => onChange(value.with(index, { ...draft, ...changes })))}
+          isFirst={index === 0}
+          editor={editorOf(draft, (changes) => change(index, changes))}
           fields={fields}
           series={series}
           channels={channels}

@@ -8,24 +8,28 @@ import { Icon } from '../ui/icon.tsx'
 interface Props {
   value: string
   onChange: (channel: string) => void
+  /** Only the first alert asks for the first channel. */
+  isFirst: boolean
   /** Undefined until they are loaded. */
   channels: Channel[] | undefined
 }
 
 /** Where an alert goes. A new channel can be set up and tested here, and is stored at once. */
-export function ChannelChoice({ value, onChange, channels }: Props): ReactNode {
+export function ChannelChoice({ value, onChange, isFirst, channels }: Props): ReactNode {
   const id = useId()
   const select = useRef<HTMLSelectElement>(null)
-  const [isAdding, setAdding] = useState(false)
+  const [setup, setSetup] = useState<'needed' | 'asked'>()
+  const isAdding = setup !== undefined
   const [tested, setTested] = useState<{ name: string; test: ChannelTest }>()
-  const isStored = channels?.some(({ name }) => name === value)
-  const isNeeded = channels?.length === 0
+  const chosen = channels?.find(({ name }) => name === value)
+  const problem = isAdding || tested?.name === value ? undefined : chosen?.lastAttempt?.error
+  const isNeeded = isFirst && channels?.length === 0
   // It stays open after the first channel is stored, so that a failed test can be put right.
-  if (isNeeded && !isAdding) setAdding(true)
+  if (isNeeded && !isAdding) setSetup('needed')
 
   function close(name?: string, test?: ChannelTest): void {
     setTested(name && test ? { name, test } : undefined)
-    setAdding(false)
+    setSetup(undefined)
     select.current?.focus()
   }
 
@@ -42,29 +46,35 @@ export function ChannelChoice({ value, onChange, channels }: Props): ReactNode {
             onChange={({ target }) => onChange(target.value)}
           >
             {value === '' && <option value="">{isNeeded ? 'a new channel' : 'Choose a channel'}</option>}
-            {value !== '' && !isStored && (
+            {value !== '' && !chosen && (
               <option value={value}>{channels ? `${value} (deleted)` : value}</option>
             )}
             {channels?.map(({ name, type }) => (
               <option key={name} value={name}>
-                {name} ({CHANNEL_TYPES[type].title})
+                {name === type ? name : `${name} (${CHANNEL_TYPES[type].title})`}
               </option>
             ))}
           </select>
-          {isStored && !isAdding && (
+          {chosen && !isAdding && (
             <TestButton name={value} onResult={(test) => setTested({ name: value, test })} />
           )}
           {!isAdding && (
-            <button type="button" className="button plain" onClick={() => setAdding(true)}>
+            <button type="button" className="button plain" onClick={() => setSetup('asked')}>
               <Icon name="plus" />
               New channel
             </button>
           )}
         </div>
+        {problem && <p className="toned bad small">The last message to it had a problem. {problem}</p>}
       </div>
       {isAdding && (
-        <div className="new-channel">
-          <ChannelSetup onStored={onChange} onDone={close} onCancel={isNeeded ? undefined : () => close()} />
+        <div className="inset">
+          <ChannelSetup
+            takesFocus={setup === 'asked'}
+            onStored={onChange}
+            onDone={close}
+            onCancel={isNeeded ? undefined : () => close()}
+          />
         </div>
       )}
       {!isAdding && tested?.name === value && <TestResult {...tested} />}

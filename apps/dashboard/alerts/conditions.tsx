@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { Icon } from '../ui/icon.tsx'
 import { MOST_CONDITIONS } from './alert-draft.ts'
 import { comparing, COMPARISONS, testsFor, type AlertField, type ConditionDraft } from './condition-draft.ts'
@@ -32,8 +33,16 @@ function furtherCondition(fields: AlertField[]): ConditionDraft {
 
 export function Conditions({ value, onChange, fields }: Props): ReactNode {
   const canGrow = value.length < MOST_CONDITIONS && value[0]?.test !== 'trouble'
+  const list = useRef<HTMLDivElement>(null)
+
+  /** The button that was pressed goes, so the keyboard's focus needs a new place. */
+  function resize(conditions: ConditionDraft[]): void {
+    flushSync(() => onChange(conditions))
+    list.current?.lastElementChild?.querySelector('select')?.focus()
+  }
+
   return (
-    <>
+    <div className="stack tight" ref={list}>
       {value.map((draft, index) => {
         const hint = hintOf(draft, fields)
         return (
@@ -50,7 +59,7 @@ export function Conditions({ value, onChange, fields }: Props): ReactNode {
                   type="button"
                   className="button plain"
                   aria-label={`Remove condition ${index + 1}`}
-                  onClick={() => onChange(value.toSpliced(index, 1))}
+                  onClick={() => resize(value.toSpliced(index, 1))}
                 >
                   <Icon name="close" />
                 </button>
@@ -59,7 +68,7 @@ export function Conditions({ value, onChange, fields }: Props): ReactNode {
                 <button
                   type="button"
                   className="button plain"
-                  onClick={() => onChange([...value, furtherCondition(fields)])}
+                  onClick={() => resize([...value, furtherCondition(fields)])}
                 >
                   <Icon name="plus" />
                   Add a condition
@@ -70,6 +79,6 @@ export function Conditions({ value, onChange, fields }: Props): ReactNode {
           </div>
         )
       })}
-    </>
+    </div>
   )
 }

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
-import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useState, type KeyboardEvent, type ReactNode } from 'react'
 import type { Channel, ChannelTest, ChannelType } from '../../client/index.ts'
 import { api, statusOf } from '../service/client.ts'
 import { ifStale } from '../service/tagged.ts'
@@ -22,6 +22,8 @@ import { reloadChannels } from './use-channels.ts'
 interface Props {
   /** The channel to replace. Left out, one is added. */
   channel?: Channel
+  /** For one that was opened by a button. */
+  takesFocus?: boolean
   onStored?: (name: string) => void
   /** It is stored, and its test, if it had one, was delivered. */
   onDone: (name: string, test?: ChannelTest) => void
@@ -74,29 +76,35 @@ function Destination({ editor: { draft, set, bind } }: { editor: Editor<ChannelD
   )
 }
 
+function focusFirst(group: HTMLDivElement | null): void {
+  group?.querySelector('select')?.focus()
+}
+
 /** It is no form element, so that it can stand inside another form without sending it. */
-export function ChannelSetup({ channel, onStored, onDone, onCancel }: Props): ReactNode {
+export function ChannelSetup({ channel, takesFocus, onStored, onDone, onCancel }: Props): ReactNode {
   const editor = useDraft(() => channelDraftOf(channel))
   const { draft, bind } = editor
   const [ownName, setOwnName] = useState(channel?.name)
-  const save = useMutation({
-    async mutationFn(isTested: boolean) {
-      const name = await store(draft, ownName)
-      setOwnName(name)
-      return { name, test: isTested ? await testChannel(name) : undefined }
-    },
-    onSuccess({ name, test }) {
-      if (test?.delivered !== false) onDone(name, test)
+  const test = useMutation({
+    mutationFn: testChannel,
+    onSuccess(result, name) {
+      if (result.delivered) onDone(name, result)
     },
   })
-  // The outer form may have been typed in during the save, so only its latest callback will do.
-  const tell = useEffectEvent((name: string) => onStored?.(name))
-  useEffect(() => {
-    if (ownName) tell(ownName)
-  }, [ownName])
+  const save = useMutation({
+    mutationFn: (_isTested: boolean) => store(draft, ownName),
+    onMutate: () => test.reset(),
+    onSuccess(name, isTested) {
+      setOwnName(name)
+      onStored?.(name)
+      if (isTested) test.mutate(name)
+      else onDone(name)
+    },
+  })
+  const isBusy = save.isPending || test.isPending
 
   function submit(isTested: boolean, clicks = 1): void {
-    if (!save.isPending && clicks <= 1) save.mutate(isTested)
+    if (!isBusy && clicks <= 1) save.mutate(isTested)
   }
 
   function submitOnEnter(event: KeyboardEvent): void {
@@ -105,12 +113,13 @@ export function ChannelSetup({ channel, onStored, onDone, onCancel }: Props): Re
     submit(true)
   }
 
-  const failed = save.data?.test?.delivered === false ? save.data.test : undefined
+  const failed = test.data?.delivered === false ? test.data : undefined
   return (
     <div
       className="stack"
       role="group"
       aria-label={channel ? 'Replace the channel' : 'New channel'}
+      ref={takesFocus ? focusFirst : undefined}
       onKeyDown={submitOnEnter}
     >
       <div className="inputs few">
@@ -120,11 +129,11 @@ export function ChannelSetup({ channel, onStored, onDone, onCancel }: Props): Re
           placeholder={draft.type}
           autoComplete="off"
           {...bind('name')}
-          {...(ownName && { value: ownName, disabled: true })}
+          {...(ownName && { value: ownName, disabled: true, hint: 'A saved channel keeps its name.' })}
         />
       </div>
       <Destination editor={editor} />
-      <Failure error={save.error} />
+      <Failure error={save.error ?? test.error} />
       {failed && ownName && (
         <>
           <TestResult name={ownName} test={failed} />
@@ -137,15 +146,15 @@ export function ChannelSetup({ channel, onStored, onDone, onCancel }: Props): Re
         <button
           type="button"
           className="button primary"
-          aria-disabled={save.isPending}
+          aria-disabled={isBusy}
           onClick={({ detail }) => submit(true, detail)}
         >
-          {save.isPending ? 'Saving…' : 'Save and send a test'}
+          {test.isPending ? 'Sending…' : 'Save and send a test'}
         </button>
         <button
           type="button"
           className="button"
-          aria-disabled={save.isPending}
+          aria-disabled={isBusy}
           onClick={({ detail }) => submit(false, detail)}
         >
           Save without a test

@@ -37,20 +37,18 @@ export function TestButton({
   )
 }
 
-export function TestResult({
-  name,
-  test: { delivered, error },
-}: {
-  name: string
-  test: ChannelTest
-}): ReactNode {
+export function testWords(name: string, { delivered, error }: ChannelTest): [title: string, detail: string] {
+  return [
+    `The test message to ${name} was ${delivered ? 'sent' : 'not delivered'}.`,
+    error ?? 'Check that it has arrived.',
+  ]
+}
+
+export function TestResult({ name, test }: { name: string; test: ChannelTest }): ReactNode {
+  const [title, detail] = testWords(name, test)
   return (
-    <Notice
-      tone={delivered ? (error ? 'warn' : 'good') : 'bad'}
-      title={`The test message to ${name} was ${delivered ? 'sent' : 'not delivered'}.`}
-      isAlert
-    >
-      {error ?? 'Check that it has arrived.'}
+    <Notice tone={test.delivered ? (test.error ? 'warn' : 'good') : 'bad'} title={title} isAlert>
+      {detail}
     </Notice>
   )
 }

@@ -22,7 +22,7 @@ test('a message has names, both values and links', () => {
       '  https://shop.example/kettle',
       '1,199 more not shown.',
       '',
-      'https://crawl.example/#/jobs/J',
+      'https://crawl.example/#/jobs/J/changes',
     ].join('\n'),
   })
 })

@@ -10,6 +10,8 @@ export const SLICE_CHANGES = 1000
 export interface Matches {
   /** The whole slice, newest first. */
   read: ChangeView[]
+  /** Those of them that could fire: all but the records of a host's first run. */
+  tried: ChangeView[]
   /** For each list of conditions, the changes that fire it. */
   fired: ChangeView[][]
   nextCursor: string | null
@@ -42,5 +44,5 @@ export async function matchSlice(
   const changes = await withoutInitial(sql, items)
   const fired: ChangeView[][] = []
   for (const when of whens) fired.push(await firing(sql, when, changes))
-  return { read: items, fired, nextCursor }
+  return { read: items, tried: changes, fired, nextCursor }
 }

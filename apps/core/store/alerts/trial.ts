@@ -9,6 +9,11 @@ import { DEFAULT_LIMIT, type Listing, type Slice } from '../queries/listing.ts'
 import { findSeries } from '../queries/series.ts'
 import { matchSlice, SLICE_CHANGES } from './matches.ts'
 
+export interface Trial extends Listing<ChangeView> {
+  checked: number
+  checkedBackTo: Date | null
+}
+
 /** These keep a call short and small, however long the history and however rare a match. */
 const MOST_SLICES = 20
 const MOST_BYTES = 4_000_000
@@ -33,20 +38,17 @@ async function checkTrial(db: Db, series: string, when: Condition[]): Promise<vo
 }
 
 /** The past changes that would have fired an alert, newest first. */
-export async function tryAlert(
-  db: Db,
-  series: string,
-  when: Condition[],
-  slice: Slice,
-): Promise<Listing<ChangeView>> {
+export async function tryAlert(db: Db, series: string, when: Condition[], slice: Slice): Promise<Trial> {
   await checkTrial(db, series, when)
   const { limit = DEFAULT_LIMIT } = slice
   const items: ChangeView[] = []
   let { cursor } = slice
   let size = SLICE_CHANGES
   let bytes = 0
+  let checked = 0
+  let checkedBackTo: Date | null = null
   for (let slices = 0; slices < MOST_SLICES && items.length < limit && bytes < MOST_BYTES; slices++) {
-    const { read, fired, nextCursor } = await matchSlice(db, series, [when], { cursor, limit: size })
+    const { read, tried, fired, nextCursor } = await matchSlice(db, series, [when], { cursor, limit: size })
     const found = fired.flat()
     const firstTooMany = found[limit - items.length]
     // The slice is read again up to that change, for a cursor that points at it.
@@ -55,9 +57,11 @@ export async function tryAlert(
       continue
     }
     items.push(...found)
-    if (nextCursor === null) return { items, nextCursor }
+    checked += tried.length
+    checkedBackTo = read.at(-1)?.at ?? checkedBackTo
+    if (nextCursor === null) return { items, nextCursor, checked, checkedBackTo }
     bytes += JSON.stringify(found).length
     cursor = nextCursor
   }
-  return { items, nextCursor: cursor ?? null }
+  return { items, nextCursor: cursor ?? null, checked, checkedBackTo }
 }
