@@ -5887,6 +5887,11 @@ components:
             $ref: '#/components/schemas/RecordChange'
             description: One change of one record.
           description: 'With `changes`: its newest, leaving out what the first run at a host found. Long lists, and texts of over 300 characters, are cut and marked with "…".'
+        lastRunDoubts:
+          type: array
+          items:
+            type: string
+          description: 'With `changes`: the codes that `GET /jobs/{id}/doubts` gives for its last run. With any, that run may have missed a change.'
         isConverting:
           type: boolean
           description: History from before an upgrade is still being turned into records, so some may be lacking.
@@ -7358,7 +7363,7 @@ paths:
           in: query
           name: changes
           required: false
-          description: 'How many `latestChanges` to give with a series. Default: none.'
+          description: 'Give this many `latestChanges`, and `lastRunDoubts`. Default: neither.'
         - schema:
             type: integer
             minimum: 1
@@ -7412,7 +7417,7 @@ paths:
           in: query
           name: changes
           required: false
-          description: 'How many `latestChanges` to give with a series. Default: none.'
+          description: 'Give this many `latestChanges`, and `lastRunDoubts`. Default: neither.'
         - schema:
             type: string
           in: path
@@ -8482,7 +8487,7 @@ paths:
         - schema:
             type: string
             minLength: 1
-            maxLength: 2000
+            maxLength: 500
           in: query
           name: q
           required: false

@@ -2412,6 +2412,8 @@ export interface Series {
   attention: ('warnings' | 'run_not_whole' | 'run_missed')[]
   /** With `changes`: its newest, leaving out what the first run at a host found. Long lists, and texts of over 300 characters, are cut and marked with "…". */
   latestChanges?: RecordChange[]
+  /** With `changes`: the codes that `GET /jobs/{id}/doubts` gives for its last run. With any, that run may have missed a change. */
+  lastRunDoubts?: string[]
   /** History from before an upgrade is still being turned into records, so some may be lacking. */
   isConverting: boolean
   /** Its schedules, oldest first. Of more than 20, those that are due soonest. */
@@ -2920,7 +2922,7 @@ export interface Operations {
         sort?: 'name' | 'attention'
         /** `none` answers without looking for repairs, which can take seconds. Default: `all`. */
         offers?: 'all' | 'none'
-        /** How many `latestChanges` to give with a series. Default: none. */
+        /** Give this many `latestChanges`, and `lastRunDoubts`. Default: neither. */
         changes?: number
         /** The most items to give. Default: 100. */
         limit?: number
@@ -2940,7 +2942,7 @@ export interface Operations {
       query?: {
         /** `none` answers without looking for repairs, which can take seconds. Default: `all`. */
         offers?: 'all' | 'none'
-        /** How many `latestChanges` to give with a series. Default: none. */
+        /** Give this many `latestChanges`, and `lastRunDoubts`. Default: neither. */
         changes?: number
       }
     }

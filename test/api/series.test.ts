@@ -107,9 +107,10 @@ describe('the list of watches', () => {
     const shop = await watchedShop('latest')
     const latest = async () => told((await service.list('/series?q=LATEST&changes=2'))[0].latestChanges)
     await shop.run({ kettle: 30, pan: 20, wok: 10 })
-    expect(await latest()).toEqual([])
+    const doubts = async () => (await service.get(`${shop.path}?changes=0`)).lastRunDoubts
+    expect([await latest(), await doubts()]).toEqual([[], ['first_run']])
     await shop.run({ kettle: 25, pan: 20, wok: 10 })
-    expect(await latest()).toEqual(['changed kettle 30>25'])
+    expect([await latest(), await doubts()]).toEqual([['changed kettle 30>25'], []])
     await shop.run({ kettle: 25, pan: 21, wok: 10, sieve: 5 })
     expect(await latest()).toEqual(['changed pan 20>21', 'new sieve'])
     expect(await service.get(shop.path)).not.toHaveProperty('latestChanges')

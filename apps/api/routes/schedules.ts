@@ -116,7 +116,7 @@ export function scheduleRoutes(api: Api, { store, db, settings }: RouteContext):
       operationId: 'listScheduleUrls',
       summary: "List a schedule's URLs",
       querystring: listQuery({
-        q: optionalText(2000, 'Only those with this text in their URL or `meta`, in upper or lower case.'),
+        q: optionalText(500, 'Only those with this text in their URL or `meta`, in upper or lower case.'),
       }),
       response: { 200: ScheduleUrlList },
     },

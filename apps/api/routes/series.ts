@@ -1,12 +1,10 @@
 import { Type } from 'typebox'
 import { listChanges } from '../../core/store/queries/changes.ts'
 import { getJob } from '../../core/store/queries/jobs.ts'
-import { latestChanges } from '../../core/store/queries/latest-changes.ts'
 import { listRecordHistory } from '../../core/store/queries/record-history.ts'
 import { listRecords } from '../../core/store/queries/records.ts'
-import { findSeries, getSeries, listSeries, type SeriesView } from '../../core/store/queries/series.ts'
+import { findSeries, getSeries, listSeries } from '../../core/store/queries/series.ts'
 import type { Api, RouteContext } from '../context.ts'
-import { createRepairOffers } from '../repair-offers.ts'
 import { idOf, listQuery, text } from '../schemas/common.ts'
 import { RecordChangeList, RecordVersionList, SeriesRecordList } from '../schemas/records.ts'
 import {
@@ -18,25 +16,14 @@ import {
   seriesName,
   seriesParts,
 } from '../schemas/series.ts'
+import { createSeriesParts } from '../series-parts.ts'
 import { checkedChangeFilter, checkedRecordFilter } from '../typed-filters.ts'
 
 const tags = ['Records']
 const ofSeries = { tags, params: Type.Object({ series: seriesName }) }
 
 export function seriesRoutes(api: Api, { store, db, reader }: RouteContext): void {
-  const offers = createRepairOffers(db, reader)
-
-  async function withParts(
-    series: SeriesView[],
-    asked: { offers?: string; changes?: number },
-  ): Promise<Type.Static<typeof Series>[]> {
-    const views = asked.offers === 'none' ? series : await offers.forSeries(series)
-    if (!asked.changes) return views
-    const whole = []
-    for (const view of views)
-      whole.push({ ...view, latestChanges: await latestChanges(db, view.series, asked.changes) })
-    return whole
-  }
+  const withParts = createSeriesParts(db, reader)
 
   api.get('/series', {
     schema: {

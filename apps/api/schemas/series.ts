@@ -76,6 +76,12 @@ export const Series = named(
             `Long lists, and texts of over ${MOST_CHARACTERS} characters, are cut and marked with "…".`,
         }),
       ),
+      lastRunDoubts: Type.Optional(
+        Type.Array(Type.String(), {
+          description:
+            'With `changes`: the codes that `GET /jobs/{id}/doubts` gives for its last run. With any, that run may have missed a change.',
+        }),
+      ),
       isConverting: flag(
         'History from before an upgrade is still being turned into records, so some may be lacking.',
       ),
@@ -99,7 +105,7 @@ export const seriesParts = {
       '`none` answers without looking for repairs, which can take seconds. Default: `all`.',
     ),
   ),
-  changes: optionalInteger(0, 10, 'How many `latestChanges` to give with a series. Default: none.'),
+  changes: optionalInteger(0, 10, 'Give this many `latestChanges`, and `lastRunDoubts`. Default: neither.'),
 }
 
 export const seriesFilters = {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Schedule } from '../../client/index.ts'
+import { jobLink } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
 import { linkTo } from '../shell/route.ts'
@@ -10,10 +11,12 @@ import { Facts, type Fact } from '../ui/facts.tsx'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { OutsideLink } from '../ui/outside-link.tsx'
+import { watchLink } from '../watches/watch-links.ts'
 import { counted, duration } from '../words/numbers.ts'
-import { moment } from '../words/times.ts'
+import { NextRun } from './next-run.tsx'
 import { Runs } from './runs.tsx'
-import { NextRun, pollOf, ScheduleActions, scheduleTitle } from './schedule-parts.tsx'
+import { ScheduleActions } from './schedule-actions.tsx'
+import { pollOf, scheduleTitle } from './schedule-parts.tsx'
 import { timetableWords } from './timing.ts'
 
 const URLS_SHOWN = 5
@@ -22,7 +25,7 @@ const MOST_URLS_POLLED = 1000
 const PRESETS = { product: 'Products', jobPosting: 'Job postings', article: 'Articles' }
 
 function factsOf(schedule: Schedule): Fact[] {
-  const { job, paused, nextRunAt, spreadSeconds, skippedRuns, urlCount } = schedule
+  const { job, spreadSeconds, skippedRuns, urlCount } = schedule
   const fields = [
     job.extract?.preset && PRESETS[job.extract.preset],
     ...Object.keys(job.extract?.fields ?? {}),
@@ -34,16 +37,24 @@ function factsOf(schedule: Schedule): Fact[] {
   ))
   return [
     [
-      'Next run',
-      <span key="next">
-        <NextRun schedule={schedule} />
-        {!paused && nextRunAt && <span className="quiet"> · {moment(nextRunAt)}</span>}
-      </span>,
+      'Watch',
+      <a key="watch" href={watchLink(schedule.series)}>
+        Open its watch, with its records and changes
+      </a>,
     ],
+    ['Next run', <NextRun key="next" schedule={schedule} />],
     ['Spread over', spreadSeconds ? duration(spreadSeconds * 1000) : null],
     ['Skipped', skippedRuns > 0 && `${counted(skippedRuns, 'run')}, because the one before was still going`],
     ['Reads', fields.filter(Boolean).join(', ') || 'Whole pages'],
-    ['Starts from', [...urls, urlCount > URLS_SHOWN && `and ${counted(urlCount - URLS_SHOWN, 'more URL')}`]],
+    [
+      'Starts from',
+      [
+        ...urls,
+        <a key="all" href={linkTo(['watches', schedule.series, 'urls'], { schedule: schedule.id })}>
+          {urlCount > URLS_SHOWN ? `See or change all ${counted(urlCount, 'URL')}` : 'Add or remove URLs'}
+        </a>,
+      ],
+    ],
     ['Also crawls', [job.follow && 'Links', job.sitemaps && 'Sitemaps'].filter(Boolean).join(', ')],
   ]
 }
@@ -57,10 +68,7 @@ function Actions({ schedule }: { schedule: Schedule }): ReactNode {
   }
   return (
     <>
-      <ScheduleActions schedule={schedule} />
-      <a className="button" href={linkTo(['schedules', id, 'edit'])}>
-        Edit
-      </a>
+      <ScheduleActions schedule={schedule} runLeadsTo={jobLink} />
       <ActionButton
         look="danger"
         question={question}

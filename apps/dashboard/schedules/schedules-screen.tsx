@@ -8,49 +8,23 @@ import { Empty } from '../ui/empty.tsx'
 import { Heading } from '../ui/heading.tsx'
 import { NewLink } from '../ui/new-link.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
-import { Table, type Column } from '../ui/table.tsx'
+import { Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
-import { counted } from '../words/numbers.ts'
-import { NextRun, pollOf, RunBadge, ScheduleActions, scheduleTitle } from './schedule-parts.tsx'
-import { timetableWords } from './timing.ts'
+import { scheduleColumns } from './schedule-columns.tsx'
+import { pollOf, RunBadge } from './schedule-parts.tsx'
 
-const COLUMNS: Column<ScheduleSummary>[] = [
-  {
-    title: 'Schedule',
-    kind: 'wide',
-    cell: (schedule) => (
-      <div>
-        <a className="name" href={linkTo(['schedules', schedule.id])}>
-          {scheduleTitle(schedule)}
-        </a>
-        <p className="quiet small">{counted(schedule.urlCount, 'start URL')}</p>
-      </div>
-    ),
-  },
-  { title: 'When', cell: timetableWords },
-  { title: 'Next run', cell: (schedule) => <NextRun schedule={schedule} /> },
-  {
-    title: 'Last run',
-    cell: ({ lastRun }) =>
-      lastRun ? (
-        <div className="row">
-          <RunBadge run={lastRun} />
-          <Time at={lastRun.slot} />
-        </div>
-      ) : (
-        <span className="quiet">Not yet</span>
-      ),
-  },
-  {
-    title: 'Actions',
-    kind: 'actions',
-    cell: (schedule) => (
+const COLUMNS = scheduleColumns<ScheduleSummary>({
+  title: 'Last run',
+  cell: ({ lastRun }) =>
+    lastRun ? (
       <div className="row">
-        <ScheduleActions schedule={schedule} />
+        <RunBadge run={lastRun} />
+        <Time at={lastRun.slot} />
       </div>
+    ) : (
+      <span className="quiet">Not yet</span>
     ),
-  },
-]
+})
 
 export function SchedulesScreen(): ReactNode {
   const paged = usePaged(['schedules'], (query, signal) => api().call('listSchedules', { query, signal }), {

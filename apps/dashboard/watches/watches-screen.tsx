@@ -1,6 +1,81 @@
 import type { ReactNode } from 'react'
+import { api } from '../service/client.ts'
+import { usePaged } from '../service/use-paged.ts'
+import { linkTo, useChoice, useParam } from '../shell/route.ts'
+import { Card } from '../ui/card.tsx'
+import { Chips } from '../ui/chips.tsx'
+import { Empty } from '../ui/empty.tsx'
 import { Heading } from '../ui/heading.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { PagedList } from '../ui/paged-list.tsx'
+import { SearchBox } from '../ui/search-box.tsx'
+import { useSettled } from '../ui/use-settled.ts'
+import { pollOfWatches } from './watch-parts.tsx'
+import { WatchesTable } from './watches-table.tsx'
+
+const FILTERS = { all: 'All', attention: 'Needs attention', scheduled: 'Scheduled' }
+const CHANGES_SHOWN = 3
+const LONGEST_SEARCH = 200
+
+function Welcome(): ReactNode {
+  const actions = (
+    <>
+      <a className="button primary" href={linkTo(['new', 'schedule'])}>
+        Watch prices every day
+      </a>
+      <a className="button" href={linkTo(['new', 'job'])}>
+        Crawl once
+      </a>
+    </>
+  )
+  return (
+    <Empty icon="globe" title="No watches yet" actions={actions}>
+      Paste a few URLs. Treadlight reads them at a pace that their sites will not mind, and shows you here
+      what changes.
+    </Empty>
+  )
+}
 
 export function WatchesScreen(): ReactNode {
-  return <Heading title="Watches" />
+  const [typed, setTyped] = useParam('q')
+  const [filter, setFilter] = useChoice('only', FILTERS)
+  const q = useSettled(typed).trim().slice(0, LONGEST_SEARCH) || undefined
+  const only = filter === 'all' ? undefined : filter
+  const paged = usePaged(
+    ['watches', q, only],
+    (slice, signal) =>
+      api().call('listSeries', {
+        query: { ...slice, q, only, sort: 'attention', offers: 'none', changes: CHANGES_SHOWN },
+        signal,
+      }),
+    { poll: ({ items }) => pollOfWatches(items) },
+  )
+  const isNew = !typed && !q && !only && paged.query.data?.items.length === 0
+  const tools = (
+    <>
+      <Chips label="Show" value={filter} options={FILTERS} onChange={setFilter} />
+      <div>
+        <SearchBox label="Search by name or host" value={typed} onChange={setTyped} />
+      </div>
+    </>
+  )
+  const create = (
+    <a className="button primary" href={linkTo(['new', 'schedule'])}>
+      <Icon name="plus" />
+      New watch
+    </a>
+  )
+  const none = <Empty title={only === 'attention' && !q ? 'No watch needs attention' : 'No watch matches'} />
+  return (
+    <>
+      <Heading title="Watches" actions={!isNew && create}>
+        What has changed. Those that need attention come first.
+      </Heading>
+      <Card isFlush tools={!isNew && tools}>
+        <PagedList paged={paged} empty={isNew ? <Welcome /> : none}>
+          {(watches) => <WatchesTable watches={watches} />}
+        </PagedList>
+      </Card>
+    </>
+  )
 }

@@ -4,6 +4,7 @@ import type { Db, Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
 import { scheduleTag } from '../edit-tags.ts'
 import { BY_ID, BY_NUMBER, foundById, listed, type Listing, type Placed, type Slice } from './listing.ts'
+import { urlPattern } from './url-search.ts'
 
 export interface RunView extends Omit<Row<'ScheduleRun'>, 'scheduleId'> {
   jobStatus: JobStatus | null
@@ -97,10 +98,9 @@ export async function listScheduleUrls(
     const { rows } = await sql.query<Placed<{ entry: StartUrl }>>(
       `select entry, place::text as position
        from schedules, json_array_elements(job -> 'urls') with ordinality as listed (entry, place)
-       where id = $1 and place > $2 and ($3 = '' or strpos(lower(entry ->> 'url'), lower($4)) > 0
-         or strpos(lower(concat(entry ->> 'url', ' ', entry ->> 'meta')), lower($3)) > 0)
+       where id = $1 and place > $2 and ($3 = '' or entry ->> 'url' ~* $3 or strpos(lower(entry ->> 'meta'), lower($4)) > 0)
        order by place limit $5`,
-      [id, after ?? 0, q.trim(), encodeURI(q.trim()), take],
+      [id, after ?? 0, urlPattern(q), q.trim(), take],
     )
     return rows
   })
