@@ -431,17 +431,21 @@ components:
     ExtractRequest:
       type: object
       required:
-        - html
         - extract
       properties:
         html:
           type: string
           description: 'The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`.'
+        snapshotId:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: A stored snapshot to read in place of `html`, with its URL and headers.
         url:
           type: string
           minLength: 1
           maxLength: 16000
-          description: The page's URL, for relative links and `extract.include`.
+          description: "With `html`: the page's URL, for relative links."
         extract:
           $ref: '#/components/schemas/ExtractRules'
           description: The fields to read from each page. Nothing else is kept as data.
@@ -449,6 +453,19 @@ components:
           type: object
           additionalProperties: {}
           description: A value for each name that the source `input` reads.
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'As in a job, for `html` and for the text of a stored PDF. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: 'With `html`: CSS selectors of elements to empty first.'
       additionalProperties: false
       description: A page, and rules to try on it.
       title: ExtractRequest
@@ -879,16 +896,33 @@ components:
           minLength: 1
           maxLength: 50
           description: The `extract.locale` that the rules will be used with.
+        each:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: 'The `extract.each` that `list` is to have. Default: it is looked for.'
       additionalProperties: false
       description: A page, and values to find rules for.
       title: SuggestRequest
-    Suggestions:
+    SuggestedList:
       type: object
       required:
+        - each
+        - count
         - fields
         - values
+        - alternatives
         - warnings
       properties:
+        each:
+          type: string
+          description: To use as `extract.each`.
+        key:
+          type: string
+          description: "To use as `extract.key`. It may name a field that was added for this: the item's link or code."
+        count:
+          type: integer
+          description: The items on this page.
         fields:
           type: object
           additionalProperties:
@@ -897,7 +931,26 @@ components:
           description: A rule for each example that was found, to use as `extract.fields`.
         values:
           $ref: '#/components/schemas/FieldRecord'
-          description: What those rules read on this page.
+          description: What those rules read where the examples stand.
+        alternatives:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              required:
+                - rule
+                - doubts
+              properties:
+                rule:
+                  $ref: '#/components/schemas/FieldRule'
+                  description: It reads the same value.
+                doubts:
+                  type: array
+                  items:
+                    type: string
+                  description: Why it may not hold on other pages.
+          description: For each of those examples, up to three other rules that read it.
         warnings:
           type: array
           items:
@@ -917,6 +970,66 @@ components:
                 type: string
                 description: A plain sentence for people.
           description: Each example that has no rule, and each rule that may not hold on other pages.
+      description: Rules that read every item, where the examples are those of one item of a list.
+      title: SuggestedList
+    Suggestions:
+      type: object
+      required:
+        - fields
+        - values
+        - alternatives
+        - warnings
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/FieldRule'
+            description: Where a field is found, and how it is read.
+          description: A rule for each example that was found, to use as `extract.fields`.
+        values:
+          $ref: '#/components/schemas/FieldRecord'
+          description: What those rules read where the examples stand.
+        alternatives:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              required:
+                - rule
+                - doubts
+              properties:
+                rule:
+                  $ref: '#/components/schemas/FieldRule'
+                  description: It reads the same value.
+                doubts:
+                  type: array
+                  items:
+                    type: string
+                  description: Why it may not hold on other pages.
+          description: For each of those examples, up to three other rules that read it.
+        warnings:
+          type: array
+          items:
+            type: object
+            required:
+              - field
+              - code
+              - message
+            properties:
+              field:
+                type: string
+                description: The name of the example.
+              code:
+                type: string
+                description: 'For programs: not_found, personal_data, not_tried, weak_rule, ambiguous.'
+              message:
+                type: string
+                description: A plain sentence for people.
+          description: Each example that has no rule, and each rule that may not hold on other pages.
+        list:
+          $ref: '#/components/schemas/SuggestedList'
+          description: Rules that read every item, where the examples are those of one item of a list.
       description: Rules that read the examples.
       title: Suggestions
     RuleSuggestion:
@@ -1755,6 +1868,666 @@ components:
           description: The fields that conditions may name.
       description: A schedule's alerts.
       title: ScheduleAlerts
+    Paging:
+      type: object
+      properties:
+        link:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A CSS selector of the link, submit button or postback link to the next page.
+        json:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: The path of the next page's URL or, with `param`, of its cursor.
+        param:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: 'Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body.'
+        start:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: "The counter's value on the first page. Default: the request's own, else 1."
+        step:
+          anyOf:
+            - type: integer
+              minimum: 1
+              maximum: 1000000
+            - type: string
+              enum:
+                - records
+          description: 'What each page adds to the counter: a number, or its count of records. Default: 1.'
+        total:
+          anyOf:
+            - type: string
+              maxLength: 2000
+            - $ref: '#/components/schemas/FieldRule'
+              description: Where a field is found, and how it is read.
+          description: The site's own count, on the first page. With fewer records, the job is `incomplete`.
+        totalHeader:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A response header that has that count.
+      additionalProperties: false
+      description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+      title: Paging
+    Override:
+      type: object
+      properties:
+        host:
+          type: string
+          minLength: 1
+          maxLength: 300
+          description: The host that it is for, with or without `www.`.
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 100
+          description: The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
+              maxItems: 100
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+      additionalProperties: false
+      description: Options that replace the job's. `extract` merges, and its `fields` by name.
+      title: Override
+    WebhookType:
+      type: string
+      enum:
+        - job.finished
+        - page.changed
+        - host.blocked
+      description: What a webhook announces.
+      title: WebhookType
+    Purpose:
+      type: string
+      enum:
+        - analysis
+        - search
+        - ai-input
+        - ai-train
+      description: What the data is for. Sites may reserve some uses.
+      title: Purpose
+    JobRequest:
+      type: object
+      required:
+        - urls
+      properties:
+        urls:
+          type: array
+          items:
+            anyOf:
+              - type: string
+              - $ref: '#/components/schemas/StartUrl'
+                description: "A start entry: a URL, how to ask for it, and the caller's own data."
+          minItems: 1
+          description: A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render.
+        name:
+          description: A label.
+          anyOf:
+            - type: string
+              maxLength: 500
+            - type: 'null'
+        series:
+          type: string
+          minLength: 1
+          maxLength: 500
+          description: 'What changes are measured against. Default: `name`, else derived from `urls` and the rules.'
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
+              maxItems: 100
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
+        webhook:
+          type: object
+          required:
+            - url
+            - secret
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            secret:
+              type: string
+              maxLength: 200
+              description: '`whsec_` and 16 or more random bytes in base64. It is never shown again.'
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          additionalProperties: false
+          description: Signed calls, as Standard Webhooks describes, when things happen.
+      additionalProperties: false
+      description: What to crawl, and what to keep.
+      title: JobRequest
+    JobSpec:
+      type: object
+      required:
+        - follow
+        - redactSelectors
+        - render
+        - sitemaps
+        - scope
+        - include
+        - exclude
+        - timeoutMs
+        - maxAttempts
+        - maxBodyBytes
+        - headers
+        - personalData
+        - snapshots
+        - purpose
+      properties:
+        follow:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                anyOf:
+                  - type: string
+                    maxLength: 2000
+                  - $ref: '#/components/schemas/FollowRule'
+                    description: Where links are found, and the fields that go with them.
+              maxItems: 100
+          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        sitemaps:
+          anyOf:
+            - type: boolean
+            - type: array
+              items:
+                type: string
+              maxItems: 1000
+          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
+        scope:
+          type: string
+          enum:
+            - host
+            - domain
+          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
+        include:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        exclude:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 2000
+          maxItems: 1000
+          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: 'The time allowed for a whole response. Default: 30000.'
+        maxAttempts:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: 'Attempts at each URL, robots.txt included. Default: 4.'
+        maxBodyBytes:
+          type: integer
+          minimum: 1
+          maximum: 104857600
+          description: 'The largest body, after decompression. Default: 10485760.'
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        snapshots:
+          type: boolean
+          description: 'Whether page bodies are kept. Default: true.'
+        purpose:
+          $ref: '#/components/schemas/Purpose'
+          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
+        maxPages:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: The most pages to request. Retries and redirects do not count.
+        maxDepth:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The most links between a start URL, at depth 0, and a page.
+        maxDurationSeconds:
+          type: integer
+          minimum: 1
+          maximum: 31622400
+          description: The longest that the job may run.
+        maxPagesPerHost:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 86400000
+          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
+        maxAgeSeconds:
+          type: integer
+          minimum: 0
+          maximum: 31622400
+          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
+        extract:
+          $ref: '#/components/schemas/ExtractRules'
+          description: The fields to read from each page. Nothing else is kept as data.
+        paginate:
+          anyOf:
+            - type: boolean
+            - $ref: '#/components/schemas/Paging'
+              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
+          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+        cookies:
+          type: boolean
+          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
+        legalBasis:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Why personal data may be kept. It is shown in the conduct report.
+        alerts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Alert'
+            description: Whom to tell, and of what. It sends at most one message for a run.
+          maxItems: 20
+          description: Messages to send when the job ends.
+        webhook:
+          type: object
+          required:
+            - url
+            - events
+          properties:
+            url:
+              type: string
+              description: Where to POST the events.
+            events:
+              type: array
+              items:
+                $ref: '#/components/schemas/WebhookType'
+                description: What a webhook announces.
+              minItems: 1
+              maxItems: 10
+              description: 'Which to send. Default: all.'
+          description: The webhook, without its secret.
+      description: A job's options, with their defaults filled in.
+      title: JobSpec
+    SampleRequest:
+      type: object
+      required:
+        - url
+      properties:
+        url:
+          type: string
+          description: A URL of the job.
+        headers:
+          type: object
+          additionalProperties:
+            type: string
+            maxLength: 1000
+          maxProperties: 20
+          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
+        personalData:
+          type: string
+          enum:
+            - redact
+            - keep
+          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
+        redactSelectors:
+          type: array
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 100
+          description: CSS selectors of elements to empty before anything is stored.
+        render:
+          anyOf:
+            - type: boolean
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: A CSS selector to wait for before the page is read.
+                allowPost:
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                  maxItems: 100
+                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
+                scroll:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How often to scroll to the end of the page, and wait for what loads.
+              additionalProperties: false
+          description: 'Run each page in Chromium, under the same rules. Default: false.'
+        overrides:
+          type: array
+          items:
+            $ref: '#/components/schemas/Override'
+            description: Options that replace the job's. `extract` merges, and its `fields` by name.
+          maxItems: 500
+          description: Options for single sites. The first that fits a URL applies.
+      additionalProperties: false
+      description: A URL, and those of a job's options that shape what is stored of a page.
+      title: SampleRequest
+    Sample:
+      type: object
+      required:
+        - url
+        - snapshot
+      properties:
+        url:
+          type: string
+          description: The URL as a job would ask for it.
+        snapshot:
+          description: Null if the URL has none that was made with these options.
+          anyOf:
+            - type: object
+              required:
+                - id
+                - url
+                - lastSeenAt
+              properties:
+                id:
+                  type: string
+                  description: To send as `snapshotId`.
+                url:
+                  type: string
+                  description: Where the fetch ended, after redirects.
+                lastSeenAt:
+                  type: string
+                  format: date-time
+                  description: When it was last fetched.
+            - type: 'null'
+        override:
+          type: integer
+          description: The index in `overrides` of the entry that holds for the page.
+      description: The stored page on which a job's rules can be tried.
+      title: Sample
     ScheduleAtHost:
       type: object
       required:
@@ -2354,569 +3127,6 @@ components:
           description: The categories that have samples.
       description: A host's response times.
       title: HostLatency
-    Paging:
-      type: object
-      properties:
-        link:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: A CSS selector of the link, submit button or postback link to the next page.
-        json:
-          type: string
-          minLength: 1
-          maxLength: 500
-          description: The path of the next page's URL or, with `param`, of its cursor.
-        param:
-          type: string
-          minLength: 1
-          maxLength: 200
-          description: 'Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body.'
-        start:
-          type: integer
-          minimum: 0
-          maximum: 1000000000
-          description: "The counter's value on the first page. Default: the request's own, else 1."
-        step:
-          anyOf:
-            - type: integer
-              minimum: 1
-              maximum: 1000000
-            - type: string
-              enum:
-                - records
-          description: 'What each page adds to the counter: a number, or its count of records. Default: 1.'
-        total:
-          anyOf:
-            - type: string
-              maxLength: 2000
-            - $ref: '#/components/schemas/FieldRule'
-              description: Where a field is found, and how it is read.
-          description: The site's own count, on the first page. With fewer records, the job is `incomplete`.
-        totalHeader:
-          type: string
-          minLength: 1
-          maxLength: 200
-          description: A response header that has that count.
-      additionalProperties: false
-      description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
-      title: Paging
-    Override:
-      type: object
-      properties:
-        host:
-          type: string
-          minLength: 1
-          maxLength: 300
-          description: The host that it is for, with or without `www.`.
-        include:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 2000
-          maxItems: 100
-          description: The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-        follow:
-          anyOf:
-            - type: boolean
-            - type: array
-              items:
-                anyOf:
-                  - type: string
-                    maxLength: 2000
-                  - $ref: '#/components/schemas/FollowRule'
-                    description: Where links are found, and the fields that go with them.
-              maxItems: 100
-          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
-        extract:
-          $ref: '#/components/schemas/ExtractRules'
-          description: The fields to read from each page. Nothing else is kept as data.
-        paginate:
-          anyOf:
-            - type: boolean
-            - $ref: '#/components/schemas/Paging'
-              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
-          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
-      additionalProperties: false
-      description: Options that replace the job's. `extract` merges, and its `fields` by name.
-      title: Override
-    WebhookType:
-      type: string
-      enum:
-        - job.finished
-        - page.changed
-        - host.blocked
-      description: What a webhook announces.
-      title: WebhookType
-    Purpose:
-      type: string
-      enum:
-        - analysis
-        - search
-        - ai-input
-        - ai-train
-      description: What the data is for. Sites may reserve some uses.
-      title: Purpose
-    JobRequest:
-      type: object
-      required:
-        - urls
-      properties:
-        urls:
-          type: array
-          items:
-            anyOf:
-              - type: string
-              - $ref: '#/components/schemas/StartUrl'
-                description: "A start entry: a URL, how to ask for it, and the caller's own data."
-          minItems: 1
-          description: A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render.
-        name:
-          description: A label.
-          anyOf:
-            - type: string
-              maxLength: 500
-            - type: 'null'
-        series:
-          type: string
-          minLength: 1
-          maxLength: 500
-          description: 'What changes are measured against. Default: `name`, else derived from `urls` and the rules.'
-        follow:
-          anyOf:
-            - type: boolean
-            - type: array
-              items:
-                anyOf:
-                  - type: string
-                    maxLength: 2000
-                  - $ref: '#/components/schemas/FollowRule'
-                    description: Where links are found, and the fields that go with them.
-              maxItems: 100
-          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
-        sitemaps:
-          anyOf:
-            - type: boolean
-            - type: array
-              items:
-                type: string
-              maxItems: 1000
-          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
-        scope:
-          type: string
-          enum:
-            - host
-            - domain
-          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
-        include:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 2000
-          maxItems: 1000
-          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-        exclude:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 2000
-          maxItems: 1000
-          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-        timeoutMs:
-          type: integer
-          minimum: 1
-          maximum: 600000
-          description: 'The time allowed for a whole response. Default: 30000.'
-        maxAttempts:
-          type: integer
-          minimum: 1
-          maximum: 20
-          description: 'Attempts at each URL, robots.txt included. Default: 4.'
-        maxBodyBytes:
-          type: integer
-          minimum: 1
-          maximum: 104857600
-          description: 'The largest body, after decompression. Default: 10485760.'
-        headers:
-          type: object
-          additionalProperties:
-            type: string
-            maxLength: 1000
-          maxProperties: 20
-          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
-        personalData:
-          type: string
-          enum:
-            - redact
-            - keep
-          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        snapshots:
-          type: boolean
-          description: 'Whether page bodies are kept. Default: true.'
-        purpose:
-          $ref: '#/components/schemas/Purpose'
-          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        maxPages:
-          type: integer
-          minimum: 1
-          maximum: 1000000000
-          description: The most pages to request. Retries and redirects do not count.
-        maxDepth:
-          type: integer
-          minimum: 0
-          maximum: 1000000
-          description: The most links between a start URL, at depth 0, and a page.
-        maxDurationSeconds:
-          type: integer
-          minimum: 1
-          maximum: 31622400
-          description: The longest that the job may run.
-        maxPagesPerHost:
-          type: integer
-          minimum: 1
-          maximum: 1000000000
-          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
-        delayMs:
-          type: integer
-          minimum: 0
-          maximum: 86400000
-          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
-        maxAgeSeconds:
-          type: integer
-          minimum: 0
-          maximum: 31622400
-          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
-        extract:
-          $ref: '#/components/schemas/ExtractRules'
-          description: The fields to read from each page. Nothing else is kept as data.
-        paginate:
-          anyOf:
-            - type: boolean
-            - $ref: '#/components/schemas/Paging'
-              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
-          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
-        overrides:
-          type: array
-          items:
-            $ref: '#/components/schemas/Override'
-            description: Options that replace the job's. `extract` merges, and its `fields` by name.
-          maxItems: 500
-          description: Options for single sites. The first that fits a URL applies.
-        cookies:
-          type: boolean
-          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
-        legalBasis:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: Why personal data may be kept. It is shown in the conduct report.
-        alerts:
-          type: array
-          items:
-            $ref: '#/components/schemas/Alert'
-            description: Whom to tell, and of what. It sends at most one message for a run.
-          maxItems: 20
-          description: Messages to send when the job ends.
-        webhook:
-          type: object
-          required:
-            - url
-            - secret
-          properties:
-            url:
-              type: string
-              description: Where to POST the events.
-            secret:
-              type: string
-              maxLength: 200
-              description: '`whsec_` and 16 or more random bytes in base64. It is never shown again.'
-            events:
-              type: array
-              items:
-                $ref: '#/components/schemas/WebhookType'
-                description: What a webhook announces.
-              minItems: 1
-              maxItems: 10
-              description: 'Which to send. Default: all.'
-          additionalProperties: false
-          description: Signed calls, as Standard Webhooks describes, when things happen.
-      additionalProperties: false
-      description: What to crawl, and what to keep.
-      title: JobRequest
-    JobSpec:
-      type: object
-      required:
-        - follow
-        - redactSelectors
-        - render
-        - sitemaps
-        - scope
-        - include
-        - exclude
-        - timeoutMs
-        - maxAttempts
-        - maxBodyBytes
-        - headers
-        - personalData
-        - snapshots
-        - purpose
-      properties:
-        follow:
-          anyOf:
-            - type: boolean
-            - type: array
-              items:
-                anyOf:
-                  - type: string
-                    maxLength: 2000
-                  - $ref: '#/components/schemas/FollowRule'
-                    description: Where links are found, and the fields that go with them.
-              maxItems: 100
-          description: 'True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false.'
-        redactSelectors:
-          type: array
-          items:
-            type: string
-            maxLength: 2000
-          maxItems: 100
-          description: CSS selectors of elements to empty before anything is stored.
-        render:
-          anyOf:
-            - type: boolean
-            - type: object
-              properties:
-                waitFor:
-                  type: string
-                  minLength: 1
-                  maxLength: 2000
-                  description: A CSS selector to wait for before the page is read.
-                allowPost:
-                  type: array
-                  items:
-                    type: string
-                    minLength: 1
-                    maxLength: 2000
-                  maxItems: 100
-                  description: Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-                scroll:
-                  type: integer
-                  minimum: 0
-                  maximum: 100
-                  description: How often to scroll to the end of the page, and wait for what loads.
-              additionalProperties: false
-          description: 'Run each page in Chromium, under the same rules. Default: false.'
-        sitemaps:
-          anyOf:
-            - type: boolean
-            - type: array
-              items:
-                type: string
-              maxItems: 1000
-          description: 'True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false.'
-        scope:
-          type: string
-          enum:
-            - host
-            - domain
-          description: "Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`."
-        include:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 2000
-          maxItems: 1000
-          description: Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-        exclude:
-          type: array
-          items:
-            type: string
-            minLength: 1
-            maxLength: 2000
-          maxItems: 1000
-          description: Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query.
-        timeoutMs:
-          type: integer
-          minimum: 1
-          maximum: 600000
-          description: 'The time allowed for a whole response. Default: 30000.'
-        maxAttempts:
-          type: integer
-          minimum: 1
-          maximum: 20
-          description: 'Attempts at each URL, robots.txt included. Default: 4.'
-        maxBodyBytes:
-          type: integer
-          minimum: 1
-          maximum: 104857600
-          description: 'The largest body, after decompression. Default: 10485760.'
-        headers:
-          type: object
-          additionalProperties:
-            type: string
-            maxLength: 1000
-          maxProperties: 20
-          description: '`Accept` and `Accept-Language`, in any letter case. No other header can be set.'
-        personalData:
-          type: string
-          enum:
-            - redact
-            - keep
-          description: 'Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`.'
-        snapshots:
-          type: boolean
-          description: 'Whether page bodies are kept. Default: true.'
-        purpose:
-          $ref: '#/components/schemas/Purpose'
-          description: 'Compared with the uses that each site reserves. Default: `analysis`.'
-        maxPages:
-          type: integer
-          minimum: 1
-          maximum: 1000000000
-          description: The most pages to request. Retries and redirects do not count.
-        maxDepth:
-          type: integer
-          minimum: 0
-          maximum: 1000000
-          description: The most links between a start URL, at depth 0, and a page.
-        maxDurationSeconds:
-          type: integer
-          minimum: 1
-          maximum: 31622400
-          description: The longest that the job may run.
-        maxPagesPerHost:
-          type: integer
-          minimum: 1
-          maximum: 1000000000
-          description: "Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more."
-        delayMs:
-          type: integer
-          minimum: 0
-          maximum: 86400000
-          description: This job's pause between requests to a host. A value under the operator's floor is raised to it.
-        maxAgeSeconds:
-          type: integer
-          minimum: 0
-          maximum: 31622400
-          description: 'A page that any job fetched this recently is read from its snapshot, with no request. Default: 0.'
-        extract:
-          $ref: '#/components/schemas/ExtractRules'
-          description: The fields to read from each page. Nothing else is kept as data.
-        paginate:
-          anyOf:
-            - type: boolean
-            - $ref: '#/components/schemas/Paging'
-              description: How a listing leads on. Without `link`, `json` or `param`, by `rel=next`.
-          description: Go through each start entry's further pages. True is `rel=next`, in a header or the markup.
-        overrides:
-          type: array
-          items:
-            $ref: '#/components/schemas/Override'
-            description: Options that replace the job's. `extract` merges, and its `fields` by name.
-          maxItems: 500
-          description: Options for single sites. The first that fits a URL applies.
-        cookies:
-          type: boolean
-          description: Keep an anonymous session at each host until the job ends. A job with `steps` always does.
-        legalBasis:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: Why personal data may be kept. It is shown in the conduct report.
-        alerts:
-          type: array
-          items:
-            $ref: '#/components/schemas/Alert'
-            description: Whom to tell, and of what. It sends at most one message for a run.
-          maxItems: 20
-          description: Messages to send when the job ends.
-        webhook:
-          type: object
-          required:
-            - url
-            - events
-          properties:
-            url:
-              type: string
-              description: Where to POST the events.
-            events:
-              type: array
-              items:
-                $ref: '#/components/schemas/WebhookType'
-                description: What a webhook announces.
-              minItems: 1
-              maxItems: 10
-              description: 'Which to send. Default: all.'
-          description: The webhook, without its secret.
-      description: A job's options, with their defaults filled in.
-      title: JobSpec
     JobStatus:
       type: string
       enum:
@@ -9320,7 +9530,7 @@ paths:
       summary: Try rules on a page
       tags:
         - Trials
-      description: Fetches and stores nothing. Personal data is removed first, as a job does by default.
+      description: Fetches and stores nothing. A snapshot is read as a job reads it. From `html`, personal data is removed first, as a job does by default.
       requestBody:
         required: true
         content:
@@ -9338,6 +9548,37 @@ paths:
               schema:
                 $ref: '#/components/schemas/Extraction'
                 description: What rules found on a page.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
+  /extract/sample:
+    post:
+      operationId: findSample
+      summary: Find a snapshot to try rules on
+      tags:
+        - Trials
+      description: The latest one that a job with these options would have stored. Fetches and stores nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+              description: A URL, and those of a job's options that shape what is stored of a page.
+        description: A URL, and those of a job's options that shape what is stored of a page.
+      x-access: read
+      responses:
+        '200':
+          description: The stored page on which a job's rules can be tried.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+                description: The stored page on which a job's rules can be tried.
         default:
           description: An error.
           content:

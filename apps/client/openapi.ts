@@ -171,13 +171,19 @@ export type FieldRecord = { [key: string]: FieldValue }
 /** A page, and rules to try on it. */
 export interface ExtractRequest {
   /** The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`. */
-  html: string
-  /** The page's URL, for relative links and `extract.include`. */
+  html?: string
+  /** A stored snapshot to read in place of `html`, with its URL and headers. */
+  snapshotId?: string
+  /** With `html`: the page's URL, for relative links. */
   url?: string
   /** The fields to read from each page. Nothing else is kept as data. */
   extract: ExtractRules
   /** A value for each name that the source `input` reads. */
   inputs?: { [key: string]: unknown }
+  /** As in a job, for `html` and for the text of a stored PDF. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** With `html`: CSS selectors of elements to empty first. */
+  redactSelectors?: string[]
 }
 
 /** What rules found on a page. */
@@ -354,14 +360,31 @@ export interface SuggestRequest {
   examples: { [key: string]: string | number | boolean | (string | number | boolean)[] }
   /** The `extract.locale` that the rules will be used with. */
   locale?: string
+  /** The `extract.each` that `list` is to have. Default: it is looked for. */
+  each?: string
 }
 
-/** Rules that read the examples. */
-export interface Suggestions {
+/** Rules that read every item, where the examples are those of one item of a list. */
+export interface SuggestedList {
+  /** To use as `extract.each`. */
+  each: string
+  /** To use as `extract.key`. It may name a field that was added for this: the item's link or code. */
+  key?: string
+  /** The items on this page. */
+  count: number
   /** A rule for each example that was found, to use as `extract.fields`. */
   fields: { [key: string]: FieldRule }
-  /** What those rules read on this page. */
+  /** What those rules read where the examples stand. */
   values: FieldRecord
+  /** For each of those examples, up to three other rules that read it. */
+  alternatives: {
+    [key: string]: {
+      /** It reads the same value. */
+      rule: FieldRule
+      /** Why it may not hold on other pages. */
+      doubts: string[]
+    }[]
+  }
   /** Each example that has no rule, and each rule that may not hold on other pages. */
   warnings: {
     /** The name of the example. */
@@ -371,6 +394,34 @@ export interface Suggestions {
     /** A plain sentence for people. */
     message: string
   }[]
+}
+
+/** Rules that read the examples. */
+export interface Suggestions {
+  /** A rule for each example that was found, to use as `extract.fields`. */
+  fields: { [key: string]: FieldRule }
+  /** What those rules read where the examples stand. */
+  values: FieldRecord
+  /** For each of those examples, up to three other rules that read it. */
+  alternatives: {
+    [key: string]: {
+      /** It reads the same value. */
+      rule: FieldRule
+      /** Why it may not hold on other pages. */
+      doubts: string[]
+    }[]
+  }
+  /** Each example that has no rule, and each rule that may not hold on other pages. */
+  warnings: {
+    /** The name of the example. */
+    field: string
+    /** For programs: not_found, personal_data, not_tried, weak_rule, ambiguous. */
+    code: string
+    /** A plain sentence for people. */
+    message: string
+  }[]
+  /** Rules that read every item, where the examples are those of one item of a list. */
+  list?: SuggestedList
 }
 
 /** A rule that finds the last good values in the new snapshots. It is never applied unasked. */
@@ -721,6 +772,251 @@ export interface ScheduleAlerts {
   }[]
 }
 
+/** How a listing leads on. Without `link`, `json` or `param`, by `rel=next`. */
+export interface Paging {
+  /** A CSS selector of the link, submit button or postback link to the next page. */
+  link?: string
+  /** The path of the next page's URL or, with `param`, of its cursor. */
+  json?: string
+  /** Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body. */
+  param?: string
+  /** The counter's value on the first page. Default: the request's own, else 1. */
+  start?: number
+  /** What each page adds to the counter: a number, or its count of records. Default: 1. */
+  step?: number | 'records'
+  /** The site's own count, on the first page. With fewer records, the job is `incomplete`. */
+  total?: string | FieldRule
+  /** A response header that has that count. */
+  totalHeader?: string
+}
+
+/** Options that replace the job's. `extract` merges, and its `fields` by name. */
+export interface Override {
+  /** The host that it is for, with or without `www.`. */
+  host?: string
+  /** The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+}
+
+/** What a webhook announces. */
+export type WebhookType = 'job.finished' | 'page.changed' | 'host.blocked'
+
+/** What the data is for. Sites may reserve some uses. */
+export type Purpose = 'analysis' | 'search' | 'ai-input' | 'ai-train'
+
+/** What to crawl, and what to keep. */
+export interface JobRequest {
+  /** A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render. */
+  urls: (string | StartUrl)[]
+  /** A label. */
+  name?: string | null
+  /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
+  series?: string
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
+  follow?: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps?: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope?: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include?: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude?: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs?: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts?: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes?: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers?: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** Whether page bodies are kept. Default: true. */
+  snapshots?: boolean
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
+  purpose?: Purpose
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
+  /** Signed calls, as Standard Webhooks describes, when things happen. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** `whsec_` and 16 or more random bytes in base64. It is never shown again. */
+    secret: string
+    /** Which to send. Default: all. */
+    events?: WebhookType[]
+  }
+}
+
+/** A job's options, with their defaults filled in. */
+export interface JobSpec {
+  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
+  follow: boolean | (string | FollowRule)[]
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
+  sitemaps: boolean | string[]
+  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
+  scope: 'host' | 'domain'
+  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  include: string[]
+  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+  exclude: string[]
+  /** The time allowed for a whole response. Default: 30000. */
+  timeoutMs: number
+  /** Attempts at each URL, robots.txt included. Default: 4. */
+  maxAttempts: number
+  /** The largest body, after decompression. Default: 10485760. */
+  maxBodyBytes: number
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData: 'redact' | 'keep'
+  /** Whether page bodies are kept. Default: true. */
+  snapshots: boolean
+  /** Compared with the uses that each site reserves. Default: `analysis`. */
+  purpose: Purpose
+  /** The most pages to request. Retries and redirects do not count. */
+  maxPages?: number
+  /** The most links between a start URL, at depth 0, and a page. */
+  maxDepth?: number
+  /** The longest that the job may run. */
+  maxDurationSeconds?: number
+  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
+  maxPagesPerHost?: number
+  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
+  delayMs?: number
+  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
+  maxAgeSeconds?: number
+  /** The fields to read from each page. Nothing else is kept as data. */
+  extract?: ExtractRules
+  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
+  paginate?: boolean | Paging
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
+  cookies?: boolean
+  /** Why personal data may be kept. It is shown in the conduct report. */
+  legalBasis?: string
+  /** Messages to send when the job ends. */
+  alerts?: Alert[]
+  /** The webhook, without its secret. */
+  webhook?: {
+    /** Where to POST the events. */
+    url: string
+    /** Which to send. Default: all. */
+    events: WebhookType[]
+  }
+}
+
+/** A URL, and those of a job's options that shape what is stored of a page. */
+export interface SampleRequest {
+  /** A URL of the job. */
+  url: string
+  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
+  headers?: { [key: string]: string }
+  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
+  personalData?: 'redact' | 'keep'
+  /** CSS selectors of elements to empty before anything is stored. */
+  redactSelectors?: string[]
+  /** Run each page in Chromium, under the same rules. Default: false. */
+  render?:
+    | boolean
+    | {
+        /** A CSS selector to wait for before the page is read. */
+        waitFor?: string
+        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
+        allowPost?: string[]
+        /** How often to scroll to the end of the page, and wait for what loads. */
+        scroll?: number
+      }
+  /** Options for single sites. The first that fits a URL applies. */
+  overrides?: Override[]
+}
+
+/** The stored page on which a job's rules can be tried. */
+export interface Sample {
+  /** The URL as a job would ask for it. */
+  url: string
+  /** Null if the URL has none that was made with these options. */
+  snapshot: {
+    /** To send as `snapshotId`. */
+    id: string
+    /** Where the fetch ended, after redirects. */
+    url: string
+    /** When it was last fetched. */
+    lastSeenAt: string
+  } | null
+  /** The index in `overrides` of the entry that holds for the page. */
+  override?: number
+}
+
 /** A schedule that starts at a host, or has been there. */
 export interface ScheduleAtHost {
   /** The schedule. */
@@ -981,209 +1277,6 @@ export interface HostLatency {
   delayMs: number
   /** The categories that have samples. */
   categories: LatencyCategory[]
-}
-
-/** How a listing leads on. Without `link`, `json` or `param`, by `rel=next`. */
-export interface Paging {
-  /** A CSS selector of the link, submit button or postback link to the next page. */
-  link?: string
-  /** The path of the next page's URL or, with `param`, of its cursor. */
-  json?: string
-  /** Where the cursor or a counter goes: a query parameter, a form field, or a path in a JSON body. */
-  param?: string
-  /** The counter's value on the first page. Default: the request's own, else 1. */
-  start?: number
-  /** What each page adds to the counter: a number, or its count of records. Default: 1. */
-  step?: number | 'records'
-  /** The site's own count, on the first page. With fewer records, the job is `incomplete`. */
-  total?: string | FieldRule
-  /** A response header that has that count. */
-  totalHeader?: string
-}
-
-/** Options that replace the job's. `extract` merges, and its `fields` by name. */
-export interface Override {
-  /** The host that it is for, with or without `www.`. */
-  host?: string
-  /** The URLs that it is for. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-  include?: string[]
-  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
-  follow?: boolean | (string | FollowRule)[]
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors?: string[]
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render?:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
-  /** The fields to read from each page. Nothing else is kept as data. */
-  extract?: ExtractRules
-  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
-  paginate?: boolean | Paging
-}
-
-/** What a webhook announces. */
-export type WebhookType = 'job.finished' | 'page.changed' | 'host.blocked'
-
-/** What the data is for. Sites may reserve some uses. */
-export type Purpose = 'analysis' | 'search' | 'ai-input' | 'ai-train'
-
-/** What to crawl, and what to keep. */
-export interface JobRequest {
-  /** A list of up to 100,000 URLs to start from. Blank entries are dropped, duplicates are merged under the first `meta`, and a missing scheme means https. A fragment is dropped, unless it is a `#/route` to render. */
-  urls: (string | StartUrl)[]
-  /** A label. */
-  name?: string | null
-  /** What changes are measured against. Default: `name`, else derived from `urls` and the rules. */
-  series?: string
-  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
-  follow?: boolean | (string | FollowRule)[]
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors?: string[]
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render?:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
-  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
-  sitemaps?: boolean | string[]
-  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
-  scope?: 'host' | 'domain'
-  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-  include?: string[]
-  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-  exclude?: string[]
-  /** The time allowed for a whole response. Default: 30000. */
-  timeoutMs?: number
-  /** Attempts at each URL, robots.txt included. Default: 4. */
-  maxAttempts?: number
-  /** The largest body, after decompression. Default: 10485760. */
-  maxBodyBytes?: number
-  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
-  headers?: { [key: string]: string }
-  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
-  personalData?: 'redact' | 'keep'
-  /** Whether page bodies are kept. Default: true. */
-  snapshots?: boolean
-  /** Compared with the uses that each site reserves. Default: `analysis`. */
-  purpose?: Purpose
-  /** The most pages to request. Retries and redirects do not count. */
-  maxPages?: number
-  /** The most links between a start URL, at depth 0, and a page. */
-  maxDepth?: number
-  /** The longest that the job may run. */
-  maxDurationSeconds?: number
-  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
-  maxPagesPerHost?: number
-  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
-  delayMs?: number
-  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
-  maxAgeSeconds?: number
-  /** The fields to read from each page. Nothing else is kept as data. */
-  extract?: ExtractRules
-  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
-  paginate?: boolean | Paging
-  /** Options for single sites. The first that fits a URL applies. */
-  overrides?: Override[]
-  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
-  cookies?: boolean
-  /** Why personal data may be kept. It is shown in the conduct report. */
-  legalBasis?: string
-  /** Messages to send when the job ends. */
-  alerts?: Alert[]
-  /** Signed calls, as Standard Webhooks describes, when things happen. */
-  webhook?: {
-    /** Where to POST the events. */
-    url: string
-    /** `whsec_` and 16 or more random bytes in base64. It is never shown again. */
-    secret: string
-    /** Which to send. Default: all. */
-    events?: WebhookType[]
-  }
-}
-
-/** A job's options, with their defaults filled in. */
-export interface JobSpec {
-  /** True for every link that does not act or say nofollow, or CSS selectors or rules of the links to follow. Default: false. */
-  follow: boolean | (string | FollowRule)[]
-  /** CSS selectors of elements to empty before anything is stored. */
-  redactSelectors: string[]
-  /** Run each page in Chromium, under the same rules. Default: false. */
-  render:
-    | boolean
-    | {
-        /** A CSS selector to wait for before the page is read. */
-        waitFor?: string
-        /** Where a page's scripts may POST, on its own site. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-        allowPost?: string[]
-        /** How often to scroll to the end of the page, and wait for what loads. */
-        scroll?: number
-      }
-  /** True for those that robots.txt names, else /sitemap.xml; or their URLs. Default: false. */
-  sitemaps: boolean | string[]
-  /** Found URLs stay on the start URL's host, or on its registrable domain. Default: `host`. */
-  scope: 'host' | 'domain'
-  /** Found URLs must match one. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-  include: string[]
-  /** Found URLs must match none. Patterns as in robots.txt (a prefix, `*`, `$`), on the path and query. */
-  exclude: string[]
-  /** The time allowed for a whole response. Default: 30000. */
-  timeoutMs: number
-  /** Attempts at each URL, robots.txt included. Default: 4. */
-  maxAttempts: number
-  /** The largest body, after decompression. Default: 10485760. */
-  maxBodyBytes: number
-  /** `Accept` and `Accept-Language`, in any letter case. No other header can be set. */
-  headers: { [key: string]: string }
-  /** Whether email addresses, phone numbers and schema.org Person details are taken out before anything is stored. `keep` needs `legalBasis`. Default: `redact`. */
-  personalData: 'redact' | 'keep'
-  /** Whether page bodies are kept. Default: true. */
-  snapshots: boolean
-  /** Compared with the uses that each site reserves. Default: `analysis`. */
-  purpose: Purpose
-  /** The most pages to request. Retries and redirects do not count. */
-  maxPages?: number
-  /** The most links between a start URL, at depth 0, and a page. */
-  maxDepth?: number
-  /** The longest that the job may run. */
-  maxDurationSeconds?: number
-  /** Default: `maxPages` if given, else 1,000 or the host's number of `urls`, whichever is more. */
-  maxPagesPerHost?: number
-  /** This job's pause between requests to a host. A value under the operator's floor is raised to it. */
-  delayMs?: number
-  /** A page that any job fetched this recently is read from its snapshot, with no request. Default: 0. */
-  maxAgeSeconds?: number
-  /** The fields to read from each page. Nothing else is kept as data. */
-  extract?: ExtractRules
-  /** Go through each start entry's further pages. True is `rel=next`, in a header or the markup. */
-  paginate?: boolean | Paging
-  /** Options for single sites. The first that fits a URL applies. */
-  overrides?: Override[]
-  /** Keep an anonymous session at each host until the job ends. A job with `steps` always does. */
-  cookies?: boolean
-  /** Why personal data may be kept. It is shown in the conduct report. */
-  legalBasis?: string
-  /** Messages to send when the job ends. */
-  alerts?: Alert[]
-  /** The webhook, without its secret. */
-  webhook?: {
-    /** Where to POST the events. */
-    url: string
-    /** Which to send. Default: all. */
-    events: WebhookType[]
-  }
 }
 
 /** A job ends as `completed`, `blocked` (a host put up a wall; the others were finished), `failed` (no page could be fetched) or `cancelled`. */
@@ -3571,6 +3664,13 @@ export interface Operations {
     }
     output: Extraction
   }
+  /** Find a snapshot to try rules on */
+  findSample: {
+    input: {
+      body: SampleRequest
+    }
+    output: Sample
+  }
   /** Get rules from example values */
   suggestRules: {
     input: {
@@ -3679,6 +3779,7 @@ export const ROUTES = {
   checkRobots: { method: 'POST', path: '/robots/check', answer: 'json' },
   getRobotsVersion: { method: 'GET', path: '/robots/versions/{id}', answer: 'json' },
   extract: { method: 'POST', path: '/extract', answer: 'json' },
+  findSample: { method: 'POST', path: '/extract/sample', answer: 'json' },
   suggestRules: { method: 'POST', path: '/extract/suggest', answer: 'json' },
   preflight: { method: 'POST', path: '/preflight', answer: 'json' },
   getHealth: { method: 'GET', path: '/healthz', answer: 'json' },

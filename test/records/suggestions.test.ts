@@ -3,7 +3,7 @@ import { summaryOf } from '../../apps/cli/output/job-summary.ts'
 import { offerLines } from '../../apps/cli/output/repair-offer.ts'
 import { createClient } from '../../apps/client/index.ts'
 import { useTestService } from '../support/service.ts'
-import { html, withEtag } from '../support/site.ts'
+import { html, redirect, typed, withEtag } from '../support/site.ts'
 import { watchOf } from './watch.ts'
 
 const service = useTestService()
@@ -328,6 +328,78 @@ describe('in a listing', () => {
   })
 })
 
+describe('rules that are tried on a sample', () => {
+  const sampleOf = (url: string, options = {}) => service.post('/extract/sample', { url, ...options })
+
+  test('read what the run stored, whatever shaped it', async () => {
+    const page = '<b>1,250</b><i>Käse</i><a href="more">x</a><p>ann.lee@mail.example</p><u>Ann</u>'
+    let language = 'de'
+    const site = await service.site({
+      '/old': redirect('/new/page'),
+      '/new/page': () => ({
+        body: Buffer.from(page, 'latin1'),
+        headers: { 'content-type': 'text/html; charset=iso-8859-1', 'content-language': language },
+      }),
+    })
+    const url = site.url('/old')
+    const fields = {
+      price: { css: 'b', type: 'number' },
+      name: 'i',
+      link: { css: 'a', type: 'url' },
+      mail: 'p',
+      by: 'u',
+    }
+    const extract = { fields }
+    const kept = { personalData: 'keep' }
+    const emptied = { overrides: [{ host: site.host, redactSelectors: ['u'] }] }
+    const stored = async (options) =>
+      (await service.crawl({ urls: [url], extract, legalBasis: 'A test', ...options })).pages[0].records
+    const tried = async (options) =>
+      (await service.post('/extract', { snapshotId: (await sampleOf(url, options)).snapshot.id, extract }))
+        .records
+
+    const plain = await stored({})
+    expect(plain).toMatchObject([{ price: 1.25, name: 'Käse', link: site.url('/new/more'), by: 'Ann' }])
+    for (const options of [kept, emptied, { headers: { 'Accept-Language': 'de' } }]) {
+      expect((await sampleOf(url, options)).snapshot).toBeNull()
+      const records = await stored(options)
+      expect([await tried(options), await tried({})]).toEqual([records, plain])
+    }
+    expect(await sampleOf(url, emptied)).toMatchObject({
+      snapshot: { url: site.url('/new/page') },
+      override: 0,
+    })
+
+    language = 'en'
+    expect(await stored({})).toMatchObject([{ price: 1250 }])
+    expect(await tried({})).toMatchObject([{ price: 1250 }])
+  })
+
+  test('read a table by its type, and nothing outside `include`', async () => {
+    const site = await service.site({ '/t': typed('text/csv', '[id],cost\n7,12.5\n') })
+    await service.crawl({ urls: [site.url('/t')] })
+    const snapshotId = (await sampleOf(site.url('/t'))).snapshot.id
+    const extract = { each: '$', fields: { cost: { json: 'cost', type: 'number' } } }
+    expect((await service.post('/extract', { snapshotId, extract })).records).toEqual([{ cost: 12.5 }])
+    const elsewhere = { ...extract, include: ['/other'] }
+    expect((await service.post('/extract', { snapshotId, extract: elsewhere })).records).toEqual([])
+  })
+
+  test('take the options for personal data with pasted HTML', async () => {
+    const body = {
+      html: '<p>ann.lee@mail.example</p><u>Ann</u>',
+      extract: { fields: { mail: 'p', by: 'u' } },
+    }
+    const { records } = await service.post('/extract', {
+      ...body,
+      personalData: 'keep',
+      redactSelectors: ['u'],
+    })
+    expect(records).toEqual([{ mail: 'ann.lee@mail.example', by: expect.not.stringContaining('Ann') }])
+    expect((await service.send('POST', '/extract', { extract: body.extract })).status).toBe(400)
+  })
+})
+
 describe('POST /extract/suggest', () => {
   test('reads a snapshot, and names the example that was removed from it', async () => {
     const site = await service.site({
@@ -338,6 +410,7 @@ describe('POST /extract/suggest', () => {
     expect(await service.post('/extract/suggest', { snapshotId, examples })).toEqual({
       fields: { link: { css: '.more', attr: 'href', type: 'url' } },
       values: { link: site.url('/k') },
+      alternatives: { link: expect.arrayContaining([{ rule: { css: '.more', type: 'url' }, doubts: [] }]) },
       warnings: [{ field: 'contact', code: 'personal_data', message: expect.stringContaining('"contact"') }],
     })
   })

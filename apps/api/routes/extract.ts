@@ -2,14 +2,17 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import type { Static } from 'typebox'
 import { createBudget, type Claim } from '../../core/http/budget.ts'
 import { checkedExtract } from '../../core/jobs/check-site-options.ts'
-import { checkedUrl } from '../../core/jobs/checks.ts'
+import { checkedList, checkedSelector, checkedUrl } from '../../core/jobs/checks.ts'
 import { examplesProblem } from '../../core/reading/extract/check.ts'
+import type { ReadFailure, StoredPage } from '../../core/reading/reading.ts'
 import { refuse, RequestError } from '../../core/request-error.ts'
 import { loadStoredPage } from '../../core/store/bodies/snapshots.ts'
 import { foundById } from '../../core/store/queries/listing.ts'
 import { MEBIBYTE } from '../bodies.ts'
 import type { Api, RouteContext } from '../context.ts'
+import { findSample } from '../find-sample.ts'
 import { ExtractRequest, Extraction } from '../schemas/extract.ts'
+import { Sample, SampleRequest } from '../schemas/sample.ts'
 import { SuggestRequest, Suggestions } from '../schemas/suggestions.ts'
 
 const BODY_LIMIT = 32 * MEBIBYTE
@@ -20,18 +23,23 @@ const LONGEST_WAIT_MS = 30_000
 const ANY_URL = 'https://site.example/'
 
 type SuggestBody = Static<typeof SuggestRequest>
+type GivenPage = Pick<SuggestBody, 'html' | 'snapshotId' | 'url'>
 
 function busy(): never {
   throw new RequestError('unavailable', 'Too many calls to /extract are waiting. Try again shortly.')
 }
 
-function checkedSuggestRequest(body: SuggestBody): SuggestBody {
-  const { html, snapshotId, url, examples, locale } = body
+function checkPage({ html, snapshotId, url }: GivenPage): void {
   if (html === undefined && snapshotId === undefined) refuse('Give the page, as html or as snapshotId.')
   if (html !== undefined && snapshotId !== undefined) refuse('Give html or snapshotId, and not both.')
   if (snapshotId !== undefined && url !== undefined) refuse('url: a snapshot has its own; leave it out.')
-  const problem = examplesProblem(examples, locale)
-  return problem ? refuse(problem) : body
+}
+
+function unreadable({ html }: GivenPage, { message }: ReadFailure): never {
+  throw new RequestError(
+    'mismatch',
+    `${html === undefined ? 'The snapshot' : 'html'} cannot be read. ${message}`,
+  )
 }
 
 /** Without the page's URL, its relative links are taken to lead to the site that an example names. */
@@ -42,7 +50,8 @@ function originOf(examples: SuggestBody['examples']): string | undefined {
   return urls.find((url) => url?.protocol === 'https:' || url?.protocol === 'http:')?.origin
 }
 
-export function extractRoutes(api: Api, { reader, db }: RouteContext): void {
+export function extractRoutes(api: Api, context: RouteContext): void {
+  const { reader, db } = context
   const bodies = createBudget({ upTo: Infinity, capacity: WAITING_BYTES })
   const thread = createBudget({ upTo: Infinity, capacity: 1 })
   const turns = new WeakMap<FastifyRequest['raw'], Claim>()
@@ -70,6 +79,11 @@ export function extractRoutes(api: Api, { reader, db }: RouteContext): void {
     return read().finally(() => turn.release())
   }
 
+  /** Call it in a turn, so that the calls that wait hold no snapshot. */
+  function storedPage(id: string): Promise<StoredPage> {
+    return foundById('snapshot', id, () => loadStoredPage(db, id))
+  }
+
   const trial = { config: { access: 'read' }, bodyLimit: BODY_LIMIT, onRequest: enterWaitingRoom } as const
 
   api.post('/extract', {
@@ -77,19 +91,42 @@ export function extractRoutes(api: Api, { reader, db }: RouteContext): void {
     schema: {
       operationId: 'extract',
       summary: 'Try rules on a page',
-      description: 'Fetches and stores nothing. Personal data is removed first, as a job does by default.',
+      description:
+        'Fetches and stores nothing. A snapshot is read as a job reads it. From `html`, personal data is removed first, as a job does by default.',
       tags: ['Trials'],
       body: ExtractRequest,
       response: { 200: Extraction },
     },
     async handler({ body, raw }) {
+      checkPage(body)
+      const { html, snapshotId = '', inputs } = body
+      if (html === undefined && body.redactSelectors)
+        refuse('redactSelectors: a snapshot has had its own; leave them out.')
       const url = checkedUrl('url', body.url ?? ANY_URL)
-      const input = { ...body, url, extract: checkedExtract(body.extract) }
-      const outcome = await inTurn(raw, () => reader.extract(input))
-      if (outcome.kind === 'failed')
-        throw new RequestError('mismatch', `html cannot be read. ${outcome.message}`)
+      const redactSelectors = checkedList('redactSelectors', body.redactSelectors ?? [], checkedSelector)
+      const rules = { extract: checkedExtract(body.extract), inputs, redact: body.personalData !== 'keep' }
+      const outcome = await inTurn(raw, async () =>
+        html === undefined
+          ? reader.extractStored({ ...rules, page: await storedPage(snapshotId) })
+          : reader.extract({ ...rules, html, url, redactSelectors }),
+      )
+      if (outcome.kind === 'failed') unreadable(body, outcome)
       return { records: outcome.records, warnings: outcome.warnings }
     },
+  })
+
+  api.post('/extract/sample', {
+    config: { access: 'read' },
+    schema: {
+      operationId: 'findSample',
+      summary: 'Find a snapshot to try rules on',
+      description:
+        'The latest one that a job with these options would have stored. Fetches and stores nothing.',
+      tags: ['Trials'],
+      body: SampleRequest,
+      response: { 200: Sample },
+    },
+    handler: ({ body }) => findSample(context, body),
   })
 
   api.post('/extract/suggest', {
@@ -105,19 +142,16 @@ export function extractRoutes(api: Api, { reader, db }: RouteContext): void {
       response: { 200: Suggestions },
     },
     async handler({ body, raw }) {
-      const { html, snapshotId = '', examples, locale } = checkedSuggestRequest(body)
+      checkPage(body)
+      const { html, snapshotId = '', examples, locale, each } = body
+      const problem = examplesProblem(examples, locale)
+      if (problem) refuse(problem)
       const url = checkedUrl('url', body.url ?? originOf(examples) ?? ANY_URL)
       const outcome = await inTurn(raw, async () => {
-        // A snapshot is loaded only now, so that the calls that wait hold none.
-        const page =
-          html === undefined
-            ? await foundById('snapshot', snapshotId, () => loadStoredPage(db, snapshotId))
-            : { html, url }
-        return reader.suggest({ page, examples, locale })
+        const page = html === undefined ? await storedPage(snapshotId) : { html, url }
+        return reader.suggest({ page, examples, locale, each })
       })
-      if (outcome.kind === 'suggested') return outcome.suggestions
-      const what = html === undefined ? 'The snapshot' : 'html'
-      throw new RequestError('mismatch', `${what} cannot be read. ${outcome.message}`)
+      return outcome.kind === 'suggested' ? outcome.suggestions : unreadable(body, outcome)
     },
   })
 }

@@ -1,4 +1,5 @@
 import { Type } from 'typebox'
+import { PERSONAL_DATA_POLICIES } from '../../core/jobs/spec.ts'
 import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
 import {
   FIELD_ORIGINS,
@@ -151,13 +152,29 @@ export const ExtractRequest = named(
   'ExtractRequest',
   Type.Object(
     {
-      html: text(
-        'The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`.',
+      html: Type.Optional(
+        text('The text of the page: HTML or XML, JSON or CSV for `json` rules, or plain text for `pattern`.'),
       ),
-      url: optionalText(16_000, "The page's URL, for relative links and `extract.include`."),
+      snapshotId: optionalText(
+        100,
+        'A stored snapshot to read in place of `html`, with its URL and headers.',
+      ),
+      url: optionalText(16_000, "With `html`: the page's URL, for relative links."),
       extract: ExtractRules,
       inputs: Type.Optional(
         mapOf(Type.Unknown(), { description: 'A value for each name that the source `input` reads.' }),
+      ),
+      personalData: Type.Optional(
+        oneOf(
+          PERSONAL_DATA_POLICIES,
+          'As in a job, for `html` and for the text of a stored PDF. Default: `redact`.',
+        ),
+      ),
+      redactSelectors: Type.Optional(
+        Type.Array(Selector, {
+          maxItems: 100,
+          description: 'With `html`: CSS selectors of elements to empty first.',
+        }),
       ),
     },
     { ...CLOSED, description: 'A page, and rules to try on it.' },

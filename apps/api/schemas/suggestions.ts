@@ -1,7 +1,7 @@
 import { Type } from 'typebox'
 import { NO_SUGGESTION } from '../../core/jobs/repair-offer.ts'
 import { EXTRACT_LIMITS } from '../../core/reading/extract/check.ts'
-import { SUGGESTION_WARNINGS } from '../../core/reading/extract/suggest/suggest.ts'
+import { SUGGESTION_WARNINGS } from '../../core/reading/extract/suggest/suggested-rules.ts'
 import { CLOSED, Reason, count, described, mapOf, named, optionalText, text } from './common.ts'
 import { FieldRecord, FieldRule } from './extract.ts'
 
@@ -18,6 +18,7 @@ export const SuggestRequest = named(
         description: `The value that each field has on this page, for up to ${EXTRACT_LIMITS.examples} fields.`,
       }),
       locale: optionalText(50, 'The `extract.locale` that the rules will be used with.'),
+      each: optionalText(2000, 'The `extract.each` that `list` is to have. Default: it is looked for.'),
     },
     { ...CLOSED, description: 'A page, and values to find rules for.' },
   ),
@@ -29,18 +30,45 @@ const SuggestionWarning = Type.Object({
   message: text('A plain sentence for people.'),
 })
 
+const Alternative = Type.Object({
+  rule: described(FieldRule, 'It reads the same value.'),
+  doubts: Type.Array(Type.String(), { description: 'Why it may not hold on other pages.' }),
+})
+
+const suggestedRules = {
+  fields: mapOf(FieldRule, {
+    description: 'A rule for each example that was found, to use as `extract.fields`.',
+  }),
+  values: described(FieldRecord, 'What those rules read where the examples stand.'),
+  alternatives: mapOf(Type.Array(Alternative), {
+    description: 'For each of those examples, up to three other rules that read it.',
+  }),
+  warnings: Type.Array(SuggestionWarning, {
+    description: 'Each example that has no rule, and each rule that may not hold on other pages.',
+  }),
+}
+
+const SuggestedList = named(
+  'SuggestedList',
+  Type.Object(
+    {
+      each: text('To use as `extract.each`.'),
+      key: Type.Optional(
+        text(
+          "To use as `extract.key`. It may name a field that was added for this: the item's link or code.",
+        ),
+      ),
+      count: count('The items on this page.'),
+      ...suggestedRules,
+    },
+    { description: 'Rules that read every item, where the examples are those of one item of a list.' },
+  ),
+)
+
 export const Suggestions = named(
   'Suggestions',
   Type.Object(
-    {
-      fields: mapOf(FieldRule, {
-        description: 'A rule for each example that was found, to use as `extract.fields`.',
-      }),
-      values: described(FieldRecord, 'What those rules read on this page.'),
-      warnings: Type.Array(SuggestionWarning, {
-        description: 'Each example that has no rule, and each rule that may not hold on other pages.',
-      }),
-    },
+    { ...suggestedRules, list: Type.Optional(SuggestedList) },
     { description: 'Rules that read the examples.' },
   ),
 )

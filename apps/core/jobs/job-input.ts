@@ -35,7 +35,7 @@ export interface JobRequest
   webhook?: { url: string; secret?: string; events?: WebhookType[] }
 }
 
-function headersOf(given: Record<string, string> = {}): JobSpec['headers'] {
+export function headersOf(given: Record<string, string> = {}): JobSpec['headers'] {
   const headers: JobSpec['headers'] = {}
   for (const [typed, value] of Object.entries(given)) {
     const field = `headers.${typed.slice(0, 80)}`

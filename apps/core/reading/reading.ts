@@ -160,6 +160,13 @@ export interface ExtractInput {
   url: string
   extract: ExtractRules
   inputs?: ReadingRules['inputs']
+  /** True unless given. */
+  redact?: boolean
+  redactSelectors?: string[]
+}
+
+export interface SnapshotExtractInput extends Pick<ExtractInput, 'extract' | 'inputs' | 'redact'> {
+  page: StoredPage
 }
 
 export type ExtractOutcome = { kind: 'read'; records: FieldRecord[]; warnings: PageWarning[] } | ReadFailure

@@ -6,7 +6,12 @@ import type { RecordRules } from './sighting.ts'
 
 // These keys are stored. Never change them.
 
-export function variantOf({ headers, personalData, redactSelectors, render }: JobSpec): string {
+export function variantOf({
+  headers,
+  personalData,
+  redactSelectors,
+  render,
+}: Pick<JobSpec, 'headers' | 'personalData' | 'redactSelectors' | 'render'>): string {
   return keyOf(canonicalJson([headers, personalData, redactSelectors, render !== false]))
 }
 

@@ -198,9 +198,16 @@ export function pastedBody(text: string, rules: ExtractInput['extract']): Body {
   return decodeBody(Buffer.from(text), 'utf-8', { 'content-type': pastedType(text, rules) })
 }
 
-export function extractFromText({ html, url, extract, inputs }: ExtractInput): ExtractOutcome {
+export function extractFromText({
+  html,
+  url,
+  extract,
+  inputs,
+  redact = true,
+  redactSelectors = [],
+}: ExtractInput): ExtractOutcome {
   try {
-    const { body } = withoutPersonalData(pastedBody(html, extract))
+    const { body } = withoutPersonalData(pastedBody(html, extract), { redact, redactSelectors })
     return { kind: 'read', ...recordsOf(body, url, extract, inputs) }
   } catch (error) {
     return failure(error)

@@ -13,6 +13,7 @@ import type {
   ReadOutcome,
   ReceivedPage,
   RereadOutcome,
+  SnapshotExtractInput,
   StoredPage,
   SurveyOutcome,
 } from '../reading.ts'
@@ -34,6 +35,8 @@ export interface Reader {
   reread(page: StoredPage, rules: ReadingRules, owner?: Owner): Promise<RereadOutcome>
   /** Redacts as a job does by default. It has a thread of its own, so that it never holds up a crawl. */
   extract(input: ExtractInput): Promise<ExtractOutcome>
+  /** As `reread`, in the thread of `extract`. */
+  extractStored(input: SnapshotExtractInput): Promise<ExtractOutcome>
   /** Rules from examples. This and `repair` share the thread of `extract`. */
   suggest(input: SuggestInput): Promise<SuggestOutcome>
   repair(input: RepairInput): Promise<RepairOutcome | ReadFailure>
@@ -111,6 +114,22 @@ export function createReader({ threads, timeLimitMs = 10_000, memoryLimitMb = 51
     },
     async extract(input) {
       return valueOrFailure(await trials.call('extractFromText', [input], timeLimitMs))
+    },
+    async extractStored({ page, extract, inputs, redact = true }) {
+      const rules = {
+        follow: false,
+        include: [],
+        extract,
+        inputs,
+        redact,
+        redactSelectors: [],
+        productToken: '',
+      }
+      const read = valueOrFailure(
+        await trials.call('rereadPage', [sendableSnapshot(page), rules], timeLimitMs),
+      )
+      if (read.kind === 'failed') return read
+      return { kind: 'read', records: read.reading.records ?? [], warnings: read.reading.warnings ?? [] }
     },
     async suggest(input) {
       const page = 'html' in input.page ? input.page : sendableSnapshot(input.page)

@@ -18,7 +18,11 @@ export async function lockSnapshots(sql: Sql, ids: string[]): Promise<Set<string
   return new Set(rows.map((row) => row.id))
 }
 
-type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & { hash: string; address: string | null }
+type Version = Pick<Row<'Snapshot'>, 'id' | 'charset'> & {
+  hash: string
+  address: string | null
+  language: string | null
+}
 
 /**
  * Extends each URL's latest version where the body is the same, and starts a new one where it is not. It leaves a
@@ -32,7 +36,8 @@ export async function saveSnapshots(
   if (seen.length === 0) return ids
   const keyed = seen.map((one) => ({ key: requestKey(one.snapshot.request), ...one }))
   const { rows } = await sql.query<Version & { key: string; variant: string }>(
-    `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset, s.address_key AS address
+    `SELECT w.key, w.variant, s.id, s.body_hash AS hash, s.charset, s.address_key AS address,
+       s.headers ->> 'content-language' AS language
      FROM json_to_recordset($1) AS w(key uuid, variant uuid),
      LATERAL (SELECT * FROM snapshots WHERE url_key = w.key AND variant = w.variant
               ORDER BY first_seen_at DESC LIMIT 1) s`,
@@ -45,7 +50,13 @@ export async function saveSnapshots(
     const { url } = request
     const known = latest.get(key + variant)
     const address = addressKey(request)
-    const isSame = known?.hash === facts.hash && known.charset === facts.charset && known.address === address
+    // The same bytes in another charset or language are read differently.
+    const language = facts.headers['content-language'] ?? null
+    const isSame =
+      known?.hash === facts.hash &&
+      known.charset === facts.charset &&
+      known.language === language &&
+      known.address === address
     const id = isSame ? known.id : uuid()
     const { hash, originalHash, charset, headers, redaction } = facts
     const firstAt = writes.get(id)?.firstAt ?? at
@@ -59,6 +70,7 @@ export async function saveSnapshots(
       variant,
       hash,
       charset,
+      language,
       headers,
       redaction,
       originalHash,

@@ -63,7 +63,7 @@ function checked(
   lead: Lead,
   selector: Selector | null,
   wanted: Wanted,
-  { page, scope, own, doubtsElsewhere }: Search,
+  { page, scope, own, doubtsElsewhere, holdsElsewhere }: Search,
 ): Candidate | null {
   const { place, pattern } = lead
   const rule = ruleOf(lead, selector?.css, wanted, own)
@@ -72,7 +72,7 @@ function checked(
   const fit = fitOf(read, wanted)
   const elsewhere = fit ? (doubtsElsewhere?.(rule) ?? []) : []
   // After a price cut, the last good value is the one that is struck through.
-  if (!fit || elsewhere.includes('former')) return null
+  if (!fit || elsewhere.includes('former') || holdsElsewhere?.(rule) === false) return null
   const every =
     wanted.all || place.kind === 'schema' ? [] : [readRule({ ...rule, all: true }, page, scope)].flat()
   // A path, a label or an attribute's name can say what a plain selector does not.

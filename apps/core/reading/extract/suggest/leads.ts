@@ -32,6 +32,8 @@ export interface Search {
   own: string[]
   /** What other pages say against a rule. */
   doubtsElsewhere?: (rule: FieldRule) => Doubt[]
+  /** Rules that fail this are left out. */
+  holdsElsewhere?: (rule: FieldRule) => boolean
 }
 
 /** A way to read the value from a place, which still needs a selector and a check. */

@@ -4,39 +4,25 @@ import { redactText } from '../../redaction/text.ts'
 import { ancestorsOf } from '../../subject/page-parts.ts'
 import { once } from '../once.ts'
 import { openPage, type ExtractSource, type Page } from '../page.ts'
-import type { FieldRecord, FieldRule } from '../rules.ts'
 import { pageScope } from '../scopes.ts'
-import { findCandidates, leadsFor, type Candidate } from './candidates.ts'
-import { inWords } from './doubts.ts'
+import type { Candidate } from './candidates.ts'
+import { find, type Found } from './find.ts'
 import type { Lead, Search } from './leads.ts'
+import { suggestList, type SuggestedList } from './list/suggest-list.ts'
 import type { Place } from './place.ts'
 import { placesIn } from './places.ts'
-import { isCommon, wantedFor, type Example, type Wanted } from './wanted.ts'
+import { addRule, noRules, type SuggestedRules, type SuggestionWarning } from './suggested-rules.ts'
+import { isCommon, type Example } from './wanted.ts'
 
-export const SUGGESTION_WARNINGS = [
-  'not_found',
-  'personal_data',
-  'not_tried',
-  'weak_rule',
-  'ambiguous',
-] as const
-
-export interface SuggestionWarning {
-  field: string
-  code: (typeof SUGGESTION_WARNINGS)[number]
-  message: string
-}
-
-export interface Suggestions {
-  fields: Record<string, FieldRule>
-  /** What each rule reads on this page. */
-  values: FieldRecord
-  warnings: SuggestionWarning[]
+export interface Suggestions extends SuggestedRules {
+  list?: SuggestedList
 }
 
 export interface SuggestOptions {
   examples: Record<string, Example>
   locale?: string
+  /** The list that the examples are from, if it is known. */
+  each?: string
 }
 
 /** Set where personal data was removed from the page. `original` is the page as it was, if that is still known. */
@@ -63,21 +49,6 @@ function searchOf(source: ExtractSource, { examples, locale }: SuggestOptions): 
   const values = Object.values(examples).flat().map(String)
   const places = placesIn(scope, page, Math.max(...values.map(({ length }) => length)))
   return { page, scope, places, own: [...values, ...namesOfItem(page)] }
-}
-
-interface Found {
-  wanted: Wanted
-  leads: Lead[]
-  candidates: Candidate[]
-}
-
-function find(field: string, example: Example, search: Search): Found | null {
-  for (const wanted of wantedFor(field, example, search.page)) {
-    const leads = leadsFor(wanted, search)
-    const candidates = findCandidates(leads, wanted, search)
-    if (candidates.length > 0) return { wanted, leads, candidates }
-  }
-  return null
 }
 
 function isSamePlace(one: Place, other: Place): boolean {
@@ -150,7 +121,8 @@ export function suggestRules(
         .some((text) => redactText(text) !== text)
     )
   }
-  const { fields, values, warnings }: Suggestions = { fields: {}, values: {}, warnings: [] }
+  const suggested = noRules()
+  const { warnings } = suggested
   for (const [field, example] of Object.entries(options.examples)) {
     if (!hasTime()) {
       const message = `"${field}" has no rule. The other examples took all the time; send it in a call of its own.`
@@ -163,16 +135,12 @@ export function suggestRules(
       warnings.push(whyMissing(field, example, search, isRemoved(field, example)))
       continue
     }
-    fields[field] = best.rule
-    values[field] = best.read
-    if (best.doubts.length > 0) {
-      const causes = inWords(best.doubts).join(' ')
-      warnings.push({ field, code: 'weak_rule', message: `The rule for "${field}" is weak. ${causes}` })
-    }
+    addRule(suggested, field, found.candidates)
     if (hasRival(best, found)) {
       const message = `Several different places hold the example of "${field}". Try the rule on a page where they differ.`
       warnings.push({ field, code: 'ambiguous', message })
     }
   }
-  return { fields, values, warnings }
+  const list = hasTime() && suggestList(Object.entries(options.examples), search, options.each, hasTime)
+  return list ? { ...suggested, list } : suggested
 }
