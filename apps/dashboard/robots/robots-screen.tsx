@@ -18,7 +18,12 @@ function KeptVersion({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={query}>
       {({ text, origin, firstSeenAt }) => (
-        <Tester robotsTxt={text} url="/" hint={`As ${origin} served it on ${moment(firstSeenAt)}.`} />
+        <Tester
+          name={`robots ${id}`}
+          robotsTxt={text}
+          url="/"
+          hint={`As ${origin} served it on ${moment(firstSeenAt)}.`}
+        />
       )}
     </Loaded>
   )
@@ -33,7 +38,12 @@ export function RobotsScreen({ versionId }: { versionId?: string }): ReactNode {
       {versionId ? (
         <KeptVersion id={versionId} />
       ) : (
-        <Tester robotsTxt={EXAMPLE} url="/cart/items" hint="Paste a site’s file over this example." />
+        <Tester
+          name="robots"
+          robotsTxt={EXAMPLE}
+          url="/cart/items"
+          hint="Paste a site’s file over this example."
+        />
       )}
     </>
   )

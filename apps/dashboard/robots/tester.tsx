@@ -1,48 +1,30 @@
 import type { ReactNode } from 'react'
-import type { RobotsCheck } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
 import { Card } from '../ui/card.tsx'
-import { Facts } from '../ui/facts.tsx'
+import { DraftNotice } from '../ui/draft-notice.tsx'
 import { TextArea, TextInput } from '../ui/fields.tsx'
+import { LastError } from '../ui/form-errors.tsx'
 import { Loaded } from '../ui/loaded.tsx'
-import { Notice } from '../ui/notice.tsx'
-import { OutsideLink } from '../ui/outside-link.tsx'
-import { useDraft } from '../ui/use-draft.ts'
+import { useKeptDraft } from '../ui/use-kept-draft.ts'
 import { useSettled } from '../ui/use-settled.ts'
-import { duration } from '../words/numbers.ts'
+import { refusalOf } from '../words/refusal.ts'
+import { Verdict } from './verdict.tsx'
 
-const MOST_SITEMAPS = 20
+const LABELS = { url: 'URL or path', agent: 'Crawler' }
 
-function Verdict({ check: { allowed, rule, crawlDelay, sitemaps } }: { check: RobotsCheck }): ReactNode {
-  const links = sitemaps.slice(0, MOST_SITEMAPS).map((url, index) => (
-    <p key={index}>
-      <OutsideLink url={url} />
-    </p>
-  ))
-  return (
-    <div className="stack" role="status">
-      <Notice tone={allowed ? 'good' : 'bad'} title={allowed ? 'Allowed' : 'Not allowed'}>
-        {rule ? (
-          <>
-            Line {rule.line} decides: <code>{rule.text}</code>
-          </>
-        ) : (
-          'No line matches this URL.'
-        )}
-      </Notice>
-      <Facts
-        facts={[
-          ['Crawl-delay', crawlDelay === null ? 'None' : duration(crawlDelay * 1000)],
-          ['Sitemaps', links.length > 0 ? links : 'None'],
-        ]}
-      />
-    </div>
-  )
+interface Props {
+  /** Under which the typing is kept. */
+  name: string
+  robotsTxt: string
+  url: string
+  /** Where the file came from. It is shown until the file is changed. */
+  hint: string
 }
 
-export function Tester({ hint, ...initial }: { robotsTxt: string; url: string; hint: string }): ReactNode {
-  const { draft, bind } = useDraft(() => ({ ...initial, agent: '' }))
+export function Tester({ name, hint, ...initial }: Props): ReactNode {
+  const editor = useKeptDraft(name, () => ({ ...initial, agent: '' }))
+  const { draft, bind } = editor
   const body = useSettled(
     JSON.stringify({
       robotsTxt: draft.robotsTxt,
@@ -55,22 +37,34 @@ export function Tester({ hint, ...initial }: { robotsTxt: string; url: string; h
     (signal) => api().call('checkRobots', { body: JSON.parse(body), signal }),
     { keepsLast: true },
   )
+  const refusal = refusalOf(query.error, LABELS)
+  const isChanged = draft.robotsTxt !== initial.robotsTxt
   return (
     <Card>
-      <div className="columns">
-        <TextArea label="robots.txt" isCode rows={14} hint={hint} {...bind('robotsTxt')} />
-        <div className="stack">
-          <TextInput label="URL or path" isCode {...bind('url')} />
-          <TextInput
-            label="Crawler"
-            isCode
-            placeholder="This service"
-            hint="A name or a whole User-Agent."
-            {...bind('agent')}
-          />
-          <Loaded query={query}>{(check) => <Verdict check={check} />}</Loaded>
+      {!editor.isKept && <DraftNotice editor={editor} />}
+      <LastError value={refusal}>
+        <div className="columns">
+          <div className="stack">
+            <TextArea label="robots.txt" isCode rows={14} hint={!isChanged && hint} {...bind('robotsTxt')} />
+            <div>
+              <button type="button" className="button" onClick={editor.reset}>
+                Start again
+              </button>
+            </div>
+          </div>
+          <div className="stack">
+            <TextInput label={LABELS.url} isCode placeholder="/" {...bind('url')} />
+            <TextInput
+              label={LABELS.agent}
+              isCode
+              placeholder="This service"
+              hint="A name or a whole User-Agent."
+              {...bind('agent')}
+            />
+            {!refusal && <Loaded query={query}>{(check) => <Verdict check={check} />}</Loaded>}
+          </div>
         </div>
-      </div>
+      </LastError>
     </Card>
   )
 }
