@@ -4805,6 +4805,7 @@ components:
         - to
         - warning
         - fields
+        - pageUrl
         - diff
         - jobId
       properties:
@@ -4827,13 +4828,16 @@ components:
               format: date-time
             - type: 'null'
         warning:
-          description: Why its page may not have been the one asked for, while its job is kept.
+          description: Why its page may not have been the one asked for.
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
         fields:
           $ref: '#/components/schemas/FieldRecord'
           description: Unless it is `present`, the last that were seen.
+        pageUrl:
+          type: string
+          description: The page that its fields were read from.
         diff:
           type: array
           items:
@@ -4896,7 +4900,7 @@ components:
               format: date-time
             - type: 'null'
         warning:
-          description: Why its page may not have been the one asked for, while its job is kept.
+          description: Why its page may not have been the one asked for.
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'

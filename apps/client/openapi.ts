@@ -2003,10 +2003,12 @@ export interface TimelineEntry {
   from: string
   /** When it was last seen with these fields. Null unless it is `present`. */
   to: string | null
-  /** Why its page may not have been the one asked for, while its job is kept. */
+  /** Why its page may not have been the one asked for. */
   warning: Reason | null
   /** Unless it is `present`, the last that were seen. */
   fields: FieldRecord
+  /** The page that its fields were read from. */
+  pageUrl: string
   /** The fields that differ. Empty for `new` and `gone`. */
   diff: FieldChange[]
   /** The job that found it, if that is known. It may have been deleted since. */
@@ -2031,7 +2033,7 @@ export interface TrendPoint {
   from: string
   /** When it was last seen with these fields. Null unless it is `present`. */
   to: string | null
-  /** Why its page may not have been the one asked for, while its job is kept. */
+  /** Why its page may not have been the one asked for. */
   warning: Reason | null
   /** The field. Null unless it was present and a number. */
   value: number | null

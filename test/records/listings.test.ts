@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { useTestService } from '../support/service.ts'
-import { html, linksTo, numbered, status, text, typed } from '../support/site.ts'
+import { html, linksTo, numbered, redirect, status, text, typed } from '../support/site.ts'
 import { pagedShop, TILES, tiles, told, watchOf } from './watch.ts'
 
 const service = useTestService()
@@ -56,6 +56,24 @@ test('a record that the last run could not see says why', async () => {
   expect((await missed()).filter(Boolean)).toEqual([])
   expect((await missed(`&at=${first.job.finishedAt}`)).filter(Boolean)).toEqual([])
   expect(await missed(`&at=${second.job.finishedAt}`)).toEqual(whileBroken)
+})
+
+test("a change that came with a redirect has a warning in the record's trend and timeline", async () => {
+  const site = await service.site({ '/a': html('<b>10</b>'), '/b': html('<b>500</b>') })
+  const watch = watchOf(service, site.host, {
+    urls: [site.url('/a')],
+    extract: { fields: { price: TILES.fields.price } },
+  })
+  await watch.run()
+  site.routes['/a'] = redirect('/b')
+  await watch.run()
+  const [{ id }] = await watch.records()
+  const [{ points }] = (await service.get(`${watch.path}/trends?id=${id}&field=price`)).items
+  expect(points).toMatchObject([
+    { value: 10, warning: null },
+    { value: 500, warning: { code: 'redirected' } },
+  ])
+  expect((await service.list(`${watch.path}/records/${id}/timeline`))[0].warning).toEqual(points[1].warning)
 })
 
 test('gone is said once, and the history of a record that is back keeps the gap', async () => {

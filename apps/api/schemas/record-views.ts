@@ -13,7 +13,7 @@ const interval = {
   ),
   from: time('When it was first known to be so.'),
   to: nullable(time('When it was last seen with these fields. Null unless it is `present`.')),
-  warning: nullable(Reason, 'Why its page may not have been the one asked for, while its job is kept.'),
+  warning: nullable(Reason, 'Why its page may not have been the one asked for.'),
 }
 
 const missed = nullable(
@@ -29,6 +29,7 @@ const TimelineEntry = named(
     {
       ...interval,
       fields: described(FieldRecord, 'Unless it is `present`, the last that were seen.'),
+      pageUrl: RecordChange.properties.pageUrl,
       diff: RecordChange.properties.diff,
       jobId: RecordChange.properties.jobId,
     },

@@ -2,9 +2,10 @@ import { useId, useState, type ReactNode } from 'react'
 import type { SeriesRecord } from '../../client/index.ts'
 import { setParams } from '../shell/route.ts'
 import { Select, TextInput } from '../ui/fields.tsx'
+import { FormFailure } from '../ui/form-errors.tsx'
 import { Form } from '../ui/form.tsx'
-import { Notice } from '../ui/notice.tsx'
 import { valueText } from '../ui/value.tsx'
+import { FormError } from '../words/errors.ts'
 import { fieldColumn, fieldIn, isNumeric } from './column-choice.ts'
 import { COMPARISONS, MOST_CONDITIONS } from './filters.ts'
 import { fieldOf, fieldTitle, hostTitle, inWords } from './record-words.ts'
@@ -50,7 +51,7 @@ export function FilterForm(props: Props): ReactNode {
   const [draft, setDraft] = useState(() =>
     draftFor(fields.includes('price') ? fieldColumn('price') : 'host', records),
   )
-  const [problem, setProblem] = useState('')
+  const [error, setError] = useState<Error | null>(null)
   const field = fieldIn(draft.column)
   const values = records.map((record) => (field ? valueText(fieldOf(record.fields, field)) : record.host))
   const isStock = field === 'availability' && values.every((each) => each === '' || STOCK_TONES.has(each))
@@ -59,16 +60,16 @@ export function FilterForm(props: Props): ReactNode {
 
   function add(): void {
     const given = { ...draft, value: value.trim() }
-    const found = problemWith(given, props)
-    setProblem(found)
-    if (found) return
+    const problem = problemWith(given, props)
+    setError(problem ? new FormError({ label: 'Value' }, problem) : null)
+    if (problem) return
     const comparison = WITHOUT_VALUE[given.test] ?? given.test + given.value
     setParams(field ? { where: [...where, field + comparison] } : { host: given.value })
     setDraft({ ...draft, value: '' })
   }
 
   return (
-    <Form onSubmit={add}>
+    <Form onSubmit={add} error={error}>
       <div className="condition">
         <Select
           label="Column"
@@ -93,11 +94,7 @@ export function FilterForm(props: Props): ReactNode {
       <datalist id={listId}>
         {[...new Set(values)].map((each) => each && <option key={each} value={each} />)}
       </datalist>
-      {problem && (
-        <Notice tone="bad" isAlert>
-          {problem}
-        </Notice>
-      )}
+      <FormFailure />
     </Form>
   )
 }

@@ -1,4 +1,4 @@
-import { parseWhere, type Operator } from '../../core/records/where.ts'
+import { OWN_SORTS, parseWhere, type Operator } from '../../core/records/where.ts'
 import { fieldTitle, inWords } from './record-words.ts'
 
 export const STATES = { present: 'Present', gone: 'Gone', unwatched: 'Unwatched', all: 'All' }
@@ -38,11 +38,12 @@ export function searched(typed: string): string | undefined {
   return typed.trim().replace(/…$/, '').slice(0, MOST_SEARCHED).toWellFormed() || undefined
 }
 
-export function filtersIn(query: URLSearchParams): Omit<Filters, 'state' | 'q'> {
+export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filters, 'state' | 'q'> {
+  const sorts = [...fields, ...OWN_SORTS].flatMap((field) => [field, `-${field}`])
   return {
     host: query.get('host') || undefined,
     where: [...new Set(query.getAll('where'))],
-    sort: query.get('sort') || undefined,
+    sort: sorts.find((sort) => sort === query.get('sort')),
     at: endOfDay(query.get('at') ?? ''),
   }
 }

@@ -10,7 +10,7 @@ export function OtherShops({ series, id, gtin }: { series: string; id: string; g
     api().call('listProducts', { path: { series }, query: { gtin }, signal }),
   )
   return (
-    <Card title="Across shops" note="The records of this watch with the same GTIN, cheapest first.">
+    <Card title="Across shops" note="The records of this watch with the same GTIN.">
       <Loaded query={query}>
         {({ items: [product] }) =>
           product?.offers.some(({ recordId }) => recordId !== id) ? (

@@ -14,7 +14,7 @@ const PRODUCT: Column<Product> = {
   title: 'Product',
   kind: 'wide',
   cell: ({ gtin, shops, offers }) => (
-    <div className="product">
+    <div>
       <strong>{clipped(offers.find(({ name }) => name)?.name ?? 'No name', 100)}</strong>
       <p className="quiet small">
         GTIN {printedGtin(gtin)} · {counted(shops, 'shop')}
@@ -32,7 +32,7 @@ export function ProductList({ series: { series }, q }: { series: Series; q: stri
   )
   const withoutGtin = (paged.query.data as Products | undefined)?.withoutGtin ?? 0
   const offers: Column<Product> = {
-    title: 'Offers now, cheapest first',
+    title: 'Latest offers, by currency and price',
     cell: (product) => <Offers series={series} product={product} />,
   }
   const empty = (

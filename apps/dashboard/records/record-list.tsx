@@ -64,7 +64,7 @@ export function RecordList({ series, q }: { series: Series; q: string | undefine
   const { query } = useRoute()
   const [state, setState] = useChoice('state', STATES)
   const [panel, setPanel] = useState<Panel>()
-  const filters = { state, q, ...filtersIn(query) }
+  const filters = { state, q, ...filtersIn(query, fields) }
   const paged = useRecords(series, filters)
   const records = paged.query.data?.items ?? []
   const shown = query.has('column') ? query.getAll('column') : usualColumns(fields, records, filters)

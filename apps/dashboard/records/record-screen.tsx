@@ -50,7 +50,7 @@ function Values({ record }: { record: RecordRow }): ReactNode {
   )
 }
 
-function Record({ series, record }: { series: string; record: RecordRow }): ReactNode {
+function RecordPage({ series, record }: { series: string; record: RecordRow }): ReactNode {
   const { id, fields, pageUrl } = record
   const gtin = valueText(fields[gtinField(Object.keys(fields)) ?? '']).slice(0, 50)
   const actions = (
@@ -97,7 +97,7 @@ export function RecordScreen({ series, id }: { series: string; id: string }): Re
       {query.error && !query.data && (
         <Heading title="Record" back={{ label: clipped(series, 80), link: watchLink(series) }} />
       )}
-      <Loaded query={query}>{(record) => <Record series={series} record={record} />}</Loaded>
+      <Loaded query={query}>{(record) => <RecordPage series={series} record={record} />}</Loaded>
     </>
   )
 }

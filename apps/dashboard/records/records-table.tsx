@@ -15,7 +15,14 @@ import { FieldCell } from './values.tsx'
 type Untitled = Omit<Column<RecordRow>, 'title'>
 
 const OWN_COLUMNS: Record<string, Untitled> = {
-  host: { sortKey: 'host', cell: ({ host }) => <span className="quiet host">{host}</span> },
+  host: {
+    sortKey: 'host',
+    cell: ({ host }) => (
+      <span className="quiet nowrap host" title={host}>
+        {host}
+      </span>
+    ),
+  },
   pageUrl: {
     kind: 'wide',
     cell: ({ pageUrl }) => <OutsideLink url={pageUrl}>{clipped(printedUrl(pageUrl), 100)}</OutsideLink>,

@@ -30,15 +30,17 @@ function differences({ kind, diff, fields, older }: Version): TimelineEntry['dif
 }
 
 function summaryOf({ state, kind, fields, older }: Version): string {
-  if (state === 'gone') return 'It was not on the site. The chart has a gap here.'
-  if (state === 'unwatched') return 'It was not looked for. The chart has a gap here.'
+  if (state === 'gone') return 'It was not on the site.'
+  if (state === 'unwatched') return 'It was not looked for.'
   if (older && !kind)
     return older.state === 'present' ? 'Read in a new way, after an edit or an upgrade.' : 'Watched again.'
   if (kind === 'back') return 'Seen again.'
   if (kind === 'changed') return ''
-  const values = Object.entries(fields).filter(([, value]) => valueText(value) !== '')
+  const values = Object.entries(fields).filter(
+    ([field, value]) => field !== 'name' && valueText(value) !== '',
+  )
   return clipped(
-    values.map(([field, value]) => `${fieldTitle(field)} ${valueText(value, [])}`).join(' · '),
+    values.map(([field, value]) => `${fieldTitle(field)}: ${valueText(value, [])}`).join(' · '),
     240,
   )
 }
@@ -56,7 +58,7 @@ function Details({ version }: { version: Version }): ReactNode {
           percent={version.isApart ? null : percentOf(entry, version)}
         />
       ))}
-      {version.warning && <p className="warn toned small">{version.warning.message}</p>}
+      {version.warning && <p className="warn toned small url">{version.warning.message}</p>}
     </>
   )
 }
@@ -68,7 +70,7 @@ function KindBadge({ version: { state, kind } }: { version: Version }): ReactNod
 
 const COLUMNS: Column<Version>[] = [
   { title: 'From', cell: ({ from }) => <span className="nowrap">{moment(from)}</span> },
-  { title: 'Last seen so', cell: ({ to }) => to && <span className="nowrap quiet">{moment(to)}</span> },
+  { title: 'Seen until', cell: ({ to }) => to && <span className="nowrap quiet">{moment(to)}</span> },
   {
     title: 'Kind',
     cell: (version) => (

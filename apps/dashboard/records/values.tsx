@@ -30,13 +30,13 @@ export function FieldCell({ field, fields, others = [] }: Props): ReactNode {
   const value = fieldOf(fields, field)
   if (isMoney(field) && typeof value === 'number') {
     return (
-      <span className="price">
+      <span className="nowrap">
         <strong>{valueText(value, others)}</strong>{' '}
         <span className="quiet small">{clipped(valueText(fields.currency), 10)}</span>
       </span>
     )
   }
   const tone = field === 'availability' && STOCK_TONES.get(valueText(value))
-  if (tone) return <span className={`stock ${tone}`}>{inWords(valueText(value))}</span>
+  if (tone) return <span className={`stock nowrap ${tone}`}>{inWords(valueText(value))}</span>
   return <Value value={value} others={others} />
 }

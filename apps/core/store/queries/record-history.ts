@@ -1,8 +1,6 @@
-import type { Reason } from '../../jobs/outcomes.ts'
 import type { FieldChange } from '../../records/record.ts'
 import type { Sql } from '../db/database.ts'
 import type { Row } from '../db/models.ts'
-import { isPageByKey } from '../jobs/page-by-key.ts'
 import {
   BY_TIME_AND_NUMBER,
   listedWithinBytes,
@@ -15,23 +13,16 @@ import {
 } from './listing.ts'
 import { findRecord } from './record-view.ts'
 import { VERSION_END } from './version-times.ts'
+import { PAGE_WARNING, warnOfRedirects, type WarnedVersion } from './version-warnings.ts'
 
 export interface VersionView extends Pick<Row<'RecordVersion'>, 'fields' | 'snapshotId'> {
   from: Date
   to: Date
 }
 
-export interface TimelineEntry extends Pick<Row<'RecordVersion'>, 'fields' | 'state' | 'kind' | 'jobId'> {
-  from: Date
-  to: Date | null
+export interface TimelineEntry extends WarnedVersion, Pick<Row<'RecordVersion'>, 'fields' | 'jobId'> {
   diff: FieldChange[]
-  warning: Reason<string> | null
 }
-
-/** SQL for why the page that the version `v` was read from may not be the record's, while its job is kept. */
-export const PAGE_WARNING = `(
-  select warning from pages, json_array_elements(pages.warnings) warning
-  where ${isPageByKey('v.job_id', 'v.url_key')} and warning ->> 'code' in ('redirected', 'maybe_gone') limit 1)`
 
 /** SQL for the snapshot of the version `v`, unless it has been deleted. */
 export const STORED_SNAPSHOT = '(select id from snapshots where id = v.snapshot_id)'
@@ -68,13 +59,14 @@ export async function listRecordTimeline(
   return listedWithinBytes<TimelineEntry>(slice, BY_TIME_AND_NUMBER, async (after, take) => {
     const { rows } = await sql.query<Sized<TimelineEntry>>(
       withinBytes(`select v.state, v.kind, v.at as "from", case when v.state = 'present' then ${VERSION_END} end as "to",
-          v.fields, coalesce(v.diff, '[]') as diff, v.job_id as "jobId", ${PAGE_WARNING} as warning,
-          ${timePosition('v.at', 'v.id')} as position, octet_length(concat(v.fields, v.diff)) as bytes
+          v.page_url as "pageUrl", v.fields, coalesce(v.diff, '[]') as diff, v.job_id as "jobId", ${PAGE_WARNING} as warning,
+          ${timePosition('v.at', 'v.id')} as position, octet_length(concat(v.fields, v.diff, v.page_url)) as bytes
         from record_versions v join records r on r.id = v.record_id
         where v.record_id = $1 and ${olderThan('v.at', 'v.id', '$2', 'bigint')}
         order by v.at desc, v.id desc limit $3`),
       [id, after, take],
     )
+    await warnOfRedirects(sql, series, rows)
     return rows
   })
 }

@@ -4,14 +4,14 @@ import type { Sql } from '../db/database.ts'
 import { LAST_SEEN } from '../records/last-seen.ts'
 import { Parameters } from './parameters.ts'
 import { versionAt } from './record-filter.ts'
-import { PAGE_WARNING, type TimelineEntry } from './record-history.ts'
 import { whyMissed } from './record-misses.ts'
 import { lastSeenBy, VERSION_END } from './version-times.ts'
+import { PAGE_WARNING, warnOfRedirects, type WarnedVersion } from './version-warnings.ts'
 
 export const MOST_TRENDS = 100
 export const MOST_POINTS = 30
 
-export interface TrendPoint extends Pick<TimelineEntry, 'state' | 'kind' | 'from' | 'to' | 'warning'> {
+export interface TrendPoint extends Omit<WarnedVersion, 'pageUrl'> {
   value: number | null
   currency: string | null
 }
@@ -32,7 +32,7 @@ export function currencyIn(fields: string): string {
 }
 
 function pointsSql(field: string, time: string | undefined): string {
-  return `select v.id, v.state, v.kind, v.at as "from",
+  return `select v.id, v.state, v.kind, v.page_url as "pageUrl", v.at as "from",
       case when v.state = 'present' then ${time ? lastSeenBy(time) : VERSION_END} end as "to",
       case when v.state = 'present' then ${numberIn('v.parsed', field)} end as value,
       ${currencyIn('v.parsed')} as currency, ${PAGE_WARNING} as warning
@@ -49,7 +49,7 @@ function missedSql(time: string | undefined): string {
     from (${seen} offset 0) seen offset 0`
 }
 
-type TrendRow = Omit<Trend, 'points'> & TrendPoint
+type TrendRow = Omit<Trend, 'points'> & TrendPoint & WarnedVersion
 
 /** The latest values of one field in some records, oldest first. An id that the series lacks is left out. */
 export async function listTrends(
@@ -60,7 +60,7 @@ export async function listTrends(
   const parameters = new Parameters()
   const time = at && parameters.add(at, 'timestamptz')
   const { rows } = await sql.query<TrendRow>(
-    `select r.id as "recordId", last.missed, point.state, kind, "from", "to", value, currency, warning
+    `select r.id as "recordId", last.missed, point.state, kind, "pageUrl", "from", "to", value, currency, warning
      from records r join series_hosts h on h.id = r.series_host_id
      cross join lateral (${missedSql(time)}) last
      cross join lateral (${pointsSql(parameters.add(field ?? null, 'text'), time)}) point
@@ -68,8 +68,9 @@ export async function listTrends(
      order by r.id, point."from", point.id`,
     parameters.values,
   )
+  await warnOfRedirects(sql, series, rows)
   const trends = new Map<string, Trend>()
-  for (const { recordId, missed, ...point } of rows) {
+  for (const { recordId, missed, pageUrl: _, ...point } of rows) {
     if (!trends.has(recordId)) trends.set(recordId, { recordId, missed, points: [] })
     trends.get(recordId)!.points.push(point)
   }
