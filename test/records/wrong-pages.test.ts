@@ -51,6 +51,8 @@ test.for([
   })
   expect([second.changes, third.changes]).toEqual([['gone /lighting/lamp'], ['back /lighting/lamp']])
   expect(await second.hosts()).toMatchObject([{ complete: true }])
+  const [gone] = await service.list(`/jobs/${second.job.id}/changes`)
+  expect(gone.redirect?.to ?? row.url).toBe(row.finalUrl)
 })
 
 test.for([

@@ -1,36 +1,43 @@
-import type { FieldChange, FieldRecord, RecordChange } from '../../client/index.ts'
+import type { FieldChange, FieldRecord, FieldValue, RecordChange } from '../../client/index.ts'
+import { fieldTitle, inWords, nameField } from '../records/record-words.ts'
+import { STOCK_TONES } from '../records/values.tsx'
 import { valueText } from '../ui/value.tsx'
 import { percentChange } from '../words/numbers.ts'
-import { clipped, webUrl, withoutScheme } from '../words/urls.ts'
+import { clipped, webUrl } from '../words/urls.ts'
+import { readableUrl } from './readable-url.ts'
 
 const MOST_CHARACTERS = 160
 const MOST_VALUES = 4
 const LEAD_IN = 40
-const NAMING_FIELDS = ['name', 'title', 'headline']
 
 function namingField(fields: FieldRecord): string | undefined {
-  return NAMING_FIELDS.find((field) => valueText(fields[field]) !== '')
+  return nameField(Object.keys(fields).filter((field) => valueText(fields[field]) !== ''))
 }
 
 export function changeName({ fields, key, pageUrl }: RecordChange): string {
   const field = namingField(fields)
-  return valueText(field ? fields[field] : key) || withoutScheme(pageUrl)
+  return valueText(field ? fields[field] : key) || readableUrl(pageUrl)
+}
+
+function textOf(field: string, value: FieldValue, others: unknown[]): string {
+  const text = valueText(value, others)
+  return field === 'availability' && STOCK_TONES.has(text) ? inWords(text) : text
 }
 
 /** A few values that say what a new or gone record is, besides its name. */
 export function glimpse({ fields }: RecordChange): string {
   const named = namingField(fields)
   return Object.entries(fields)
-    .map(([field, value]) => [field, valueText(value, [])] as const)
+    .map(([field, value]) => [field, textOf(field, value, [])] as const)
     .filter(([field, text]) => field !== named && text !== '' && !webUrl(text))
     .slice(0, MOST_VALUES)
-    .map(([field, text]) => `${field} ${clipped(text, 40)}`)
+    .map(([field, text]) => `${fieldTitle(field)} ${clipped(text, 40)}`)
     .join(' · ')
 }
 
 /** Long texts are cut near their first difference, or both sides could look alike. */
-export function excerpts({ before, after }: FieldChange): string[] {
-  const [old, fresh] = [valueText(before, [after]), valueText(after, [before])]
+export function excerpts({ field, before, after }: FieldChange): string[] {
+  const [old, fresh] = [textOf(field, before, [after]), textOf(field, after, [before])]
   let shared = 0
   while (shared < old.length && old[shared] === fresh[shared]) shared++
   const from = shared > MOST_CHARACTERS - LEAD_IN ? shared - LEAD_IN : 0
@@ -39,8 +46,21 @@ export function excerpts({ before, after }: FieldChange): string[] {
   )
 }
 
-/** Null where the two numbers may not measure the same thing. `diff` is all that changed in the record. */
-export function percentOf(entry: FieldChange, { diff }: { diff: FieldChange[] }): string | null {
-  if (diff.some(({ field }) => /currency/i.test(field))) return null
+function isOfCurrency({ field }: FieldChange): boolean {
+  return /currency/i.test(field)
+}
+
+/** The field that a single line shows: a number, since that is usually the price, and its currency if that changed. */
+export function leadingEntries({ diff }: RecordChange): FieldChange[] {
+  const first = diff.find(({ after }) => typeof after === 'number') ?? diff[0]
+  return diff.filter((entry) => entry === first || isOfCurrency(entry))
+}
+
+/** Null where the two numbers may not measure the same thing. */
+export function percentOf(
+  entry: FieldChange,
+  { diff, redirect }: Pick<RecordChange, 'diff' | 'redirect'>,
+): string | null {
+  if (redirect || diff.some(isOfCurrency)) return null
   return percentChange(entry.before, entry.after)
 }

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react'
 import type { RecordChange } from '../../client/index.ts'
-import { StateBadge } from '../ui/badge.tsx'
+import { fieldTitle } from '../records/record-words.ts'
+import { Badge, StateBadge } from '../ui/badge.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { recordLink } from '../watches/watch-links.ts'
 import { counted } from '../words/numbers.ts'
 import { clipped } from '../words/urls.ts'
-import { changeName, glimpse, percentOf } from './change-words.ts'
+import { changeName, glimpse, leadingEntries, percentOf } from './change-words.ts'
 import { BeforeAndAfter, FieldChangeLine } from './field-change.tsx'
+import { RedirectNote } from './redirect-note.tsx'
 import './changes.css'
 
 interface OneChange {
@@ -50,27 +52,39 @@ export function ChangesTable({ series, changes }: { series: string; changes: Rec
         </div>
       ),
     },
-    { title: 'Values', kind: 'wide', cell: (change) => <Details change={change} /> },
+    {
+      title: 'Values',
+      kind: 'wide',
+      cell: (change) => (
+        <>
+          <Details change={change} />
+          <RedirectNote change={change} />
+        </>
+      ),
+    },
     { title: 'Found', kind: 'end', cell: ({ at }) => <Time at={at} /> },
   ]
   return <Table label="Changes" columns={columns} rows={changes} />
 }
 
-/** A change in one line. Of several fields it shows a number, since that is usually the price. */
 export function ChangeLine({ series, change }: OneChange): ReactNode {
-  const { kind, diff } = change
-  const entry = diff.find(({ after }) => typeof after === 'number') ?? diff[0]
+  const { kind, diff, redirect } = change
+  const shown = leadingEntries(change)
+  const rest = diff.length - shown.length
   return (
     <div className="change-line">
       <RecordName series={series} change={change} />
       {kind !== 'changed' && <StateBadge state={kind} />}
-      {entry && (
-        <span>
-          <span className="quiet">{entry.field}</span>{' '}
+      {redirect && (
+        <Badge tone="warn">{redirect.to === change.pageUrl ? 'Redirect ended' : 'Redirected'}</Badge>
+      )}
+      {shown.map((entry) => (
+        <span key={entry.field}>
+          <span className="quiet">{fieldTitle(entry.field)}</span>{' '}
           <BeforeAndAfter entry={entry} percent={percentOf(entry, change)} />
         </span>
-      )}
-      {diff.length > 1 && <span className="quiet small">and {counted(diff.length - 1, 'more field')}</span>}
+      ))}
+      {rest > 0 && <span className="quiet small">and {counted(rest, 'more field')}</span>}
     </div>
   )
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FieldChange } from '../../client/index.ts'
+import { fieldTitle } from '../records/record-words.ts'
 import { Icon } from '../ui/icon.tsx'
 import { excerpts } from './change-words.ts'
 
@@ -22,7 +23,7 @@ export function BeforeAndAfter({ entry, percent }: Props): ReactNode {
 export function FieldChangeLine({ label, entry, percent }: Props & { label?: string }): ReactNode {
   return (
     <div className="change">
-      <span className="quiet">{label ?? entry.field}</span>
+      <span className="quiet">{label ?? fieldTitle(entry.field)}</span>
       <BeforeAndAfter entry={entry} percent={percent} />
     </div>
   )

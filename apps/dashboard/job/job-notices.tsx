@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
 import { isMoving, jobLink } from '../jobs/job-facts.ts'
 import { Notice } from '../ui/notice.tsx'
+import { counted } from '../words/numbers.ts'
 import { reasonTitle, withoutCalls } from '../words/reasons.ts'
 import { useHealth } from './fields-tab.tsx'
 import { LongWaits } from './long-waits.tsx'
@@ -22,12 +23,28 @@ function Why({ job }: { job: Job }): ReactNode {
   )
 }
 
+/** In a completed job with no reason, every failed page is one that the site does not have. */
+function NotThere({ job }: { job: Job }): ReactNode {
+  const { failed } = job.counts
+  if (job.status !== 'completed' || job.reason || failed === 0) return null
+  const action = (
+    <a className="button" href={jobLink(job, 'missed')}>
+      See the pages
+    </a>
+  )
+  return (
+    <Notice tone="neutral" title={`${counted(failed, 'page is', 'pages are')} not there`} action={action}>
+      The site says “not found”, as it does for a withdrawn product or a mistyped URL.
+    </Notice>
+  )
+}
+
 /** One notice for each kind of warning. */
 function Warnings({ job }: { job: Job }): ReactNode {
   const warnings = useHealth(job).data?.warnings ?? []
   return [...new Set(warnings.map(({ code }) => code))].map((code) => {
     const [first, ...others] = warnings.filter((warning) => warning.code === code)
-    const tab = code === 'field_empty' ? 'fields' : code === 'pages_left' ? 'missed' : 'pages'
+    const tab = code.startsWith('field_') ? 'fields' : code === 'pages_left' ? 'missed' : 'pages'
     const action = (
       <a className="button" href={jobLink(job, tab)}>
         See the {tab === 'missed' ? 'links' : tab}
@@ -49,6 +66,7 @@ export function JobNotices({ job }: { job: Job }): ReactNode {
   return (
     <>
       <Why job={job} />
+      <NotThere job={job} />
       {isMoving(job) && <LongWaits job={job} />}
       <Warnings job={job} />
     </>

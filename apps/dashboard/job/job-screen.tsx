@@ -8,17 +8,14 @@ import { api } from '../service/client.ts'
 import { linkTo } from '../shell/route.ts'
 import { ActionButton } from '../ui/action-button.tsx'
 import { Card } from '../ui/card.tsx'
-import { Figures } from '../ui/facts.tsx'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { Time } from '../ui/time.tsx'
-import { whole } from '../words/numbers.ts'
-import { sentenceCase } from '../words/reasons.ts'
+import { watchLink } from '../watches/watch-links.ts'
+import { JobFigures } from './job-figures.tsx'
 import { JobNotices } from './job-notices.tsx'
 import { useJob } from './job-queries.ts'
 import { JobTabs } from './job-tabs.tsx'
-
-const COUNTS = ['fetched', 'skipped', 'failed', 'new', 'changed', 'unchanged', 'gone'] as const
 
 function Actions({ job }: { job: Job }): ReactNode {
   const question = {
@@ -30,6 +27,11 @@ function Actions({ job }: { job: Job }): ReactNode {
   return (
     <>
       <JobActions job={job} />
+      {hasEnded(job) && job.spec.snapshots && job.counts.fetched > 0 && (
+        <a className="button" href={jobLink(job, 'reextract')}>
+          Read again with other rules
+        </a>
+      )}
       {hasEnded(job) && (
         <ActionButton
           look="danger"
@@ -61,6 +63,12 @@ function Origin({ job }: { job: Job }): ReactNode {
           <a href={jobLink({ id: job.sourceJobId })}>an earlier job</a>
         </>
       )}
+      {job.kind !== 'reextract' && !job.isScrape && (
+        <>
+          {' · '}
+          <a href={watchLink(job.series)}>Its watch</a>
+        </>
+      )}
       {' · '}
       <a href={linkTo(['jobs'], { series: job.series })}>All runs</a>
     </>
@@ -82,7 +90,7 @@ export function JobScreen({ id, tab }: { id: string; tab?: string }): ReactNode 
           </Heading>
           <JobNotices job={job} />
           <Card>
-            <Figures figures={COUNTS.map((name) => [sentenceCase(name), whole(job.counts[name])])} />
+            <JobFigures job={job} />
             <JobProgress job={job} />
           </Card>
           <JobTabs job={job} tab={tab} />

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
+import { changeTotal } from '../jobs/change-counts.ts'
 import { hasFields, jobLink } from '../jobs/job-facts.ts'
 import { Tabs } from '../ui/tabs.tsx'
 import { ChangesTab } from './changes-tab.tsx'
@@ -16,19 +17,19 @@ interface Tab {
   name: string
   label: string
   View: (props: { job: Job }) => ReactNode
-  count?: (counts: Job['counts']) => number
+  count?: (job: Job) => number
   needsFields?: boolean
 }
 
 const TABS: Tab[] = [
   { name: 'records', label: 'Records', View: RecordsTab, needsFields: true },
   { name: 'pages', label: 'Pages', View: PagesTab },
-  { name: 'changes', label: 'Changes', View: ChangesTab, count: ({ changed, gone }) => changed + gone },
+  { name: 'changes', label: 'Changes', View: ChangesTab, count: changeTotal },
   {
     name: 'missed',
     label: 'Skipped and failed',
     View: MissedTab,
-    count: ({ skipped, failed }) => skipped + failed,
+    count: ({ counts }) => counts.skipped + counts.failed,
   },
   { name: 'fields', label: 'Field health', View: FieldsTab, needsFields: true },
   { name: 'hosts', label: 'Hosts', View: HostsTab },
@@ -44,7 +45,7 @@ export function JobTabs({ job, tab }: { job: Job; tab?: string }): ReactNode {
     name,
     label,
     link: jobLink(job, name),
-    count: count?.(job.counts),
+    count: count?.(job),
   }))
   return (
     <>

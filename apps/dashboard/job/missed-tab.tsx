@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Job, Page } from '../../client/index.ts'
+import { hasEnded, type Job, type Page } from '../../client/index.ts'
 import { Card } from '../ui/card.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
@@ -48,7 +48,10 @@ export function MissedTab({ job }: { job: Job }): ReactNode {
       ))}
       {outcomes.length === 0 && (
         <Card isFlush>
-          <Empty icon="check" title="No page was skipped, and none failed" />
+          <Empty
+            icon="check"
+            title={`No page was skipped, and none failed${hasEnded(job) ? '' : ' so far'}`}
+          />
         </Card>
       )}
       {job.linksLeft.total > 0 && <LeftLinks job={job} />}

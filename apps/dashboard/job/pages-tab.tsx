@@ -1,6 +1,7 @@
-import { useState, type ReactNode } from 'react'
-import type { Job, Outcome, Page } from '../../client/index.ts'
+import { type ReactNode } from 'react'
+import type { Job, Page } from '../../client/index.ts'
 import { hasFields } from '../jobs/job-facts.ts'
+import { useChoice, useParam } from '../shell/route.ts'
 import { StateBadge } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
 import { Chips } from '../ui/chips.tsx'
@@ -13,8 +14,9 @@ import { useSettled } from '../ui/use-settled.ts'
 import { reasonTitle } from '../words/reasons.ts'
 import { Exports } from './exports.tsx'
 import { usePages } from './job-queries.ts'
-import { PageLink } from './page-link.tsx'
+import { Landing, PageLink } from './page-link.tsx'
 
+const LONGEST_SEARCH = 500
 const OUTCOMES = { all: 'All', fetched: 'Fetched', pending: 'Pending', skipped: 'Skipped', failed: 'Failed' }
 
 /** What tells apart the pages of a search, which share their URL. */
@@ -32,6 +34,7 @@ function columnsOf(jobId: string): Column<Page>[] {
       cell: (page) => (
         <div>
           <PageLink url={page.url} jobId={jobId} /> <span className="quiet small">{placeOf(page)}</span>
+          <Landing page={page} />
         </div>
       ),
     },
@@ -64,16 +67,16 @@ function columnsOf(jobId: string): Column<Page>[] {
 }
 
 export function PagesTab({ job }: { job: Job }): ReactNode {
-  const [outcome, setOutcome] = useState<Outcome | 'all'>('all')
-  const [typed, setTyped] = useState('')
-  const sought = useSettled(typed.trim())
-  const place = sought.includes('/') ? { url: sought } : { host: sought || undefined }
-  const paged = usePages(job, { outcome: outcome === 'all' ? undefined : outcome, ...place })
+  const [outcome, setOutcome] = useChoice('outcome', OUTCOMES)
+  const [typed, setTyped] = useParam('q')
+  // A long URL is printed cut short, with an ellipsis.
+  const q = useSettled(typed.trim().replace(/…$/, '').slice(0, LONGEST_SEARCH).toWellFormed()) || undefined
+  const paged = usePages(job, { outcome: outcome === 'all' ? undefined : outcome, q })
   const tools = (
     <>
       <Chips label="Outcome" value={outcome} options={OUTCOMES} onChange={setOutcome} />
       <div className="row">
-        <SearchBox label="Find a whole URL or host" value={typed} onChange={setTyped} />
+        <SearchBox label="Find a URL or a part of one" value={typed} onChange={setTyped} />
         {!hasFields(job) && <Exports job={job} />}
       </div>
     </>

@@ -4,9 +4,19 @@ import { api } from '../service/client.ts'
 import { ActionButton } from '../ui/action-button.tsx'
 import { jobLink, jobTitle } from './job-facts.ts'
 
+/** Asking again for a page that is not there would only get the same answer. */
 function canRetry({ kind, status, reason, counts }: Job): boolean {
-  const isCutShort = status !== 'completed' || reason?.code === 'partial' || reason?.code === 'incomplete'
-  return kind !== 'reextract' && (counts.failed > 0 || isCutShort)
+  if (kind === 'reextract' || (status === 'completed' && !reason)) return false
+  const hasOtherFailures = counts.failed > counts.gone
+  if (status === 'completed')
+    return hasOtherFailures || ['partial', 'incomplete'].includes(reason?.code ?? '')
+  const isAllGone = counts.gone > 0 && counts.skipped === 0 && !hasOtherFailures
+  return status !== 'failed' || !isAllGone
+}
+
+/** The key is the job's own, so that a second click, also in another tab, leads to the same retry. */
+function retry({ id }: Job): Promise<Job> {
+  return api().call('retryJob', { path: { id }, headers: { 'idempotency-key': `retry-${id}` } })
 }
 
 export function JobActions({ job }: { job: Job }): ReactNode {
@@ -15,9 +25,9 @@ export function JobActions({ job }: { job: Job }): ReactNode {
     return (
       canRetry(job) && (
         <ActionButton
-          run={() => api().call('retryJob', ofJob)}
+          run={() => retry(job)}
           leadsTo={jobLink}
-          done="A new job tries the missed pages again."
+          done="This is the job that tries the missed pages again."
         >
           Retry
         </ActionButton>

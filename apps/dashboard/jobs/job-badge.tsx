@@ -11,21 +11,13 @@ interface Ending {
 
 const SHORTFALLS: Record<string, string> = { partial: 'Partial', capped: 'Capped', incomplete: 'Incomplete' }
 
+function flawOf({ reason, warningCount }: Ending): string | null {
+  if (reason) return SHORTFALLS[reason.code] ?? 'Nothing fetched'
+  return warningCount ? `Done, with ${counted(warningCount, 'warning')}` : null
+}
+
 /** A completed job that missed pages or has warnings is never green. */
-export function JobBadge({ job: { status, reason, warningCount } }: { job: Ending }): ReactNode {
-  if (status !== 'completed' || !(reason || warningCount)) {
-    return (
-      <span>
-        <StateBadge state={status} />
-      </span>
-    )
-  }
-  const words = reason
-    ? (SHORTFALLS[reason.code] ?? 'Nothing fetched')
-    : counted(warningCount ?? 0, 'warning')
-  return (
-    <span>
-      <Badge tone="warn">{reason ? words : `Done, with ${words}`}</Badge>
-    </span>
-  )
+export function JobBadge({ job }: { job: Ending }): ReactNode {
+  const flaw = job.status === 'completed' && flawOf(job)
+  return <span>{flaw ? <Badge tone="warn">{flaw}</Badge> : <StateBadge state={job.status} />}</span>
 }

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
-import { Badge } from '../ui/badge.tsx'
+import { Badge, toneOf } from '../ui/badge.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
-import { whole } from '../words/numbers.ts'
+import { counted, whole } from '../words/numbers.ts'
 import { reasonTitle } from '../words/reasons.ts'
+import { changeCounts } from './change-counts.ts'
 import { JobActions } from './job-actions.tsx'
 import { JobBadge } from './job-badge.tsx'
 import { jobLink, jobTitle } from './job-facts.ts'
@@ -36,14 +37,26 @@ function Status({ job }: { job: Job }): ReactNode {
   )
 }
 
-function Changes({ job: { counts } }: { job: Job }): ReactNode {
-  const isSame = counts.changed + counts.new + counts.gone === 0
-  if (isSame) return counts.unchanged > 0 && <span className="quiet small">No changes</span>
+/** A job's row does not say whether it reached every page, so this speaks only of those that it read. */
+function noChanges({ status, reason, warningCount, counts, finishedAt }: Job): string {
+  if (!finishedAt) return 'None so far'
+  const isWhole = status === 'completed' && !reason && warningCount === 0
+  return isWhole && counts.unchanged > 0
+    ? `None found in ${counted(counts.fetched, 'page')}`
+    : 'Could not tell'
+}
+
+function Changes({ job }: { job: Job }): ReactNode {
+  if (job.kind === 'reextract') return null
+  const found = Object.entries(changeCounts(job)).filter(([, count]) => count > 0)
+  if (found.length === 0) return <span className="quiet small">{noChanges(job)}</span>
   return (
     <div className="row">
-      {counts.changed > 0 && <Badge tone="warn">{whole(counts.changed)} changed</Badge>}
-      {counts.new > 0 && <Badge tone="info">{whole(counts.new)} new</Badge>}
-      {counts.gone > 0 && <Badge tone="bad">{whole(counts.gone)} gone</Badge>}
+      {found.map(([kind, count]) => (
+        <Badge key={kind} tone={toneOf(kind)}>
+          {whole(count)} {kind}
+        </Badge>
+      ))}
     </div>
   )
 }

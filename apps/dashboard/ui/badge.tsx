@@ -23,11 +23,15 @@ const TONES: Record<string, Tone> = {
   gone: 'bad',
 }
 
+export function toneOf(state: string): Tone {
+  return TONES[state] ?? 'neutral'
+}
+
 export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return <span className={`badge ${tone}`}>{children}</span>
 }
 
 export function StateBadge({ state }: { state: string }): ReactNode {
   const live = state === 'running' || state === 'active' ? ' live' : ''
-  return <span className={`badge ${TONES[state] ?? 'neutral'}${live}`}>{sentenceCase(state)}</span>
+  return <span className={`badge ${toneOf(state)}${live}`}>{sentenceCase(state)}</span>
 }

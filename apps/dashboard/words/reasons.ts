@@ -41,6 +41,7 @@ const TITLES: Record<string, string> = {
   maybe_gone: 'May no longer be there',
   not_compared: 'Not compared in full',
   field_empty: 'The site may have changed its layout',
+  field_not_found: 'A field is empty in every record',
   many_missing: 'Many records went missing at once',
   copies_differ: 'Copies of a record differ',
   values_unsure: 'Some values are not sure or not whole',
@@ -84,4 +85,11 @@ export function withoutCalls(message: string): string {
     .replace("A job's delayMs is kept.", 'The pause that a job asked for is kept.')
     .replace('long delayMs or spreadSeconds', 'long pause or spread')
     .replace('maxPages, maxPagesPerHost or maxDurationSeconds', 'the limit on pages or time')
+    .replace(/ \((\w+)\)$/, (said, code: string) =>
+      Object.hasOwn(TITLES, code) ? `. ${TITLES[code]}.` : said,
+    )
+    .replace(
+      'maxDepth left pages out. Raise it, or narrow follow or include.',
+      'The limit on depth left pages out.',
+    )
 }
