@@ -2896,7 +2896,7 @@ components:
           type: string
           minLength: 1
           maxLength: 200
-          description: Hosts with the same lane share one request at a time, and one pause.
+          description: Hosts with the same lane take turns, one request at a time, and share holds. Each keeps its own pause.
         robotsForbidden:
           type: string
           enum:
@@ -2958,6 +2958,7 @@ components:
         - reason
         - nextRequestAt
         - delayMs
+        - delayReason
         - lastResponseAt
         - blockedAt
         - wall
@@ -2973,7 +2974,7 @@ components:
           $ref: '#/components/schemas/HostState'
           description: '`active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall.'
         reason:
-          description: 'Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover.'
+          description: 'Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover, lane, other_job, rendering.'
           anyOf:
             - $ref: '#/components/schemas/Reason'
             - type: 'null'
@@ -2985,7 +2986,23 @@ components:
             - type: 'null'
         delayMs:
           type: integer
-          description: The pause in force, apart from holds.
+          description: The pause before the next request, apart from holds. It may be a job's own delay or spread.
+        delayReason:
+          type: string
+          enum:
+            - floor
+            - policy
+            - job
+            - crawl_delay
+            - error_delay
+            - latency
+            - retry_after
+            - rate_limit
+            - backoff
+            - window
+            - spread
+            - takeover
+          description: What decides that pause.
         lastResponseAt:
           description: When its last answer ended.
           anyOf:
@@ -3302,6 +3319,96 @@ components:
             - type: 'null'
       description: One slice of a list.
       title: LeftLinkList
+    Estimate:
+      type: object
+      required:
+        - endsAt
+        - isLowerBound
+        - uncounted
+      properties:
+        endsAt:
+          type: string
+          format: date-time
+          description: When it will end, if pauses, response times and the other jobs in its lanes stay as they are.
+        isLowerBound:
+          type: boolean
+          description: 'It may take much longer: `uncounted` is not empty.'
+        uncounted:
+          type: array
+          items:
+            type: string
+            enum:
+              - links
+              - paging
+              - sitemaps
+              - inputs
+              - rendering
+              - new_hosts
+              - many_hosts
+              - windows
+            description: A kind of work.
+          description: The work that could not be counted in full.
+      description: A job's expected end.
+      title: Estimate
+    JobWait:
+      type: object
+      required:
+        - host
+        - reason
+        - nextRequestAt
+        - delayMs
+        - delayReason
+      properties:
+        host:
+          type: string
+          description: The host name.
+        reason:
+          description: 'Why the job waits: floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover, lane, other_job, rendering. Null if it may send now.'
+          anyOf:
+            - $ref: '#/components/schemas/Reason'
+            - type: 'null'
+        nextRequestAt:
+          type: string
+          format: date-time
+          description: The earliest time of the job's next request.
+        delayMs:
+          type: integer
+          description: The pause before the next request, apart from holds. It may be a job's own delay or spread.
+        delayReason:
+          type: string
+          enum:
+            - floor
+            - policy
+            - job
+            - crawl_delay
+            - error_delay
+            - latency
+            - retry_after
+            - rate_limit
+            - backoff
+            - window
+            - spread
+            - takeover
+          description: What decides that pause.
+      description: A job's wait at one host.
+      title: JobWait
+    JobWaits:
+      type: object
+      required:
+        - hosts
+        - isWhole
+      properties:
+        hosts:
+          type: array
+          items:
+            $ref: '#/components/schemas/JobWait'
+            description: A job's wait at one host.
+          description: The hosts at which it has requests to send, the longest wait first.
+        isWhole:
+          type: boolean
+          description: False if only its slowest 200 hosts, or a part of a busy lane, were looked at.
+      description: What a job waits for.
+      title: JobWaits
     Job:
       type: object
       required:
@@ -3317,6 +3424,7 @@ components:
         - counts
         - records
         - inputs
+        - estimate
         - linksLeft
         - warningCount
         - createdAt
@@ -3382,6 +3490,11 @@ components:
               type: integer
               description: Those that have become pages.
           description: The `inputs` of its start entries.
+        estimate:
+          description: Null while it is paused, once it has ended, in the answer that makes it, and where it cannot be told.
+          anyOf:
+            - $ref: '#/components/schemas/Estimate'
+            - type: 'null'
         linksLeft:
           $ref: '#/components/schemas/LinksLeft'
           description: Links within the job's scope and patterns that it did not follow.
@@ -6724,6 +6837,36 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
                 description: An error, as RFC 9457 describes.
+  /jobs/{id}/waits:
+    get:
+      operationId: getJobWaits
+      summary: See why a job waits at each host, and until when
+      tags:
+        - Jobs
+      description: A job that is paused or has ended waits for no host.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+          description: The id of the job.
+      x-access: read
+      responses:
+        '200':
+          description: What a job waits for.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobWaits'
+                description: What a job waits for.
+        default:
+          description: An error.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+                description: An error, as RFC 9457 describes.
   /jobs/{id}/pause:
     post:
       operationId: pauseJob
@@ -9379,6 +9522,12 @@ paths:
           name: if-match
           required: false
           description: The `ETag` of an earlier answer. After any edit since, the answer is 412.
+        - schema:
+            type: string
+          in: header
+          name: if-none-match
+          required: false
+          description: '`*`, in place of `If-Match` for a host that is not known yet. If it has a policy by now, the answer is 412.'
       x-access: admin
       responses:
         '200':

@@ -1176,7 +1176,7 @@ export interface HostPolicy {
   delayMs?: number
   /** How the pause grows when the host answers more slowly than usual. */
   latency?: LatencyPolicy
-  /** Hosts with the same lane share one request at a time, and one pause. */
+  /** Hosts with the same lane take turns, one request at a time, and share holds. Each keeps its own pause. */
   lane?: string
   /** What a robots.txt that answers 401 or 403 means. Default: `disallow`. */
   robotsForbidden?: 'allow' | 'disallow'
@@ -1211,12 +1211,26 @@ export interface Host {
   lane: string
   /** `active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall. */
   state: HostState
-  /** Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover. */
+  /** Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover, lane, other_job, rendering. */
   reason: Reason | null
   /** The earliest time of the next request. Null while none is coming. */
   nextRequestAt: string | null
-  /** The pause in force, apart from holds. */
+  /** The pause before the next request, apart from holds. It may be a job's own delay or spread. */
   delayMs: number
+  /** What decides that pause. */
+  delayReason:
+    | 'floor'
+    | 'policy'
+    | 'job'
+    | 'crawl_delay'
+    | 'error_delay'
+    | 'latency'
+    | 'retry_after'
+    | 'rate_limit'
+    | 'backoff'
+    | 'window'
+    | 'spread'
+    | 'takeover'
   /** When its last answer ended. */
   lastResponseAt: string | null
   /** When it was blocked. */
@@ -1362,6 +1376,52 @@ export interface LeftLinkList {
   nextCursor: string | null
 }
 
+/** A job's expected end. */
+export interface Estimate {
+  /** When it will end, if pauses, response times and the other jobs in its lanes stay as they are. */
+  endsAt: string
+  /** It may take much longer: `uncounted` is not empty. */
+  isLowerBound: boolean
+  /** The work that could not be counted in full. */
+  uncounted: (
+    'links' | 'paging' | 'sitemaps' | 'inputs' | 'rendering' | 'new_hosts' | 'many_hosts' | 'windows'
+  )[]
+}
+
+/** A job's wait at one host. */
+export interface JobWait {
+  /** The host name. */
+  host: string
+  /** Why the job waits: floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover, lane, other_job, rendering. Null if it may send now. */
+  reason: Reason | null
+  /** The earliest time of the job's next request. */
+  nextRequestAt: string
+  /** The pause before the next request, apart from holds. It may be a job's own delay or spread. */
+  delayMs: number
+  /** What decides that pause. */
+  delayReason:
+    | 'floor'
+    | 'policy'
+    | 'job'
+    | 'crawl_delay'
+    | 'error_delay'
+    | 'latency'
+    | 'retry_after'
+    | 'rate_limit'
+    | 'backoff'
+    | 'window'
+    | 'spread'
+    | 'takeover'
+}
+
+/** What a job waits for. */
+export interface JobWaits {
+  /** The hosts at which it has requests to send, the longest wait first. */
+  hosts: JobWait[]
+  /** False if only its slowest 200 hosts, or a part of a busy lane, were looked at. */
+  isWhole: boolean
+}
+
 /** A job. */
 export interface Job {
   /** A UUID. */
@@ -1393,6 +1453,8 @@ export interface Job {
     /** Those that have become pages. */
     started: number
   }
+  /** Null while it is paused, once it has ended, in the answer that makes it, and where it cannot be told. */
+  estimate: Estimate | null
   /** Links within the job's scope and patterns that it did not follow. */
   linksLeft: LinksLeft
   /** The warnings of its health. It is counted when the job ends. */
@@ -2737,6 +2799,16 @@ export interface Operations {
     }
     output: undefined
   }
+  /** See why a job waits at each host, and until when */
+  getJobWaits: {
+    input: {
+      path: {
+        /** The id of the job. */
+        id: string
+      }
+    }
+    output: JobWaits
+  }
   /** Pause a job */
   pauseJob: {
     input: {
@@ -3611,6 +3683,8 @@ export interface Operations {
       headers?: {
         /** The `ETag` of an earlier answer. After any edit since, the answer is 412. */
         'if-match'?: string
+        /** `*`, in place of `If-Match` for a host that is not known yet. If it has a policy by now, the answer is 412. */
+        'if-none-match'?: string
       }
       body: HostPolicy
     }
@@ -3719,6 +3793,7 @@ export const ROUTES = {
   listJobs: { method: 'GET', path: '/jobs', answer: 'json' },
   getJob: { method: 'GET', path: '/jobs/{id}', answer: 'json' },
   deleteJob: { method: 'DELETE', path: '/jobs/{id}', answer: 'nothing' },
+  getJobWaits: { method: 'GET', path: '/jobs/{id}/waits', answer: 'json' },
   pauseJob: { method: 'POST', path: '/jobs/{id}/pause', answer: 'json' },
   resumeJob: { method: 'POST', path: '/jobs/{id}/resume', answer: 'json' },
   cancelJob: { method: 'POST', path: '/jobs/{id}/cancel', answer: 'json' },

@@ -4,6 +4,8 @@ import type { Job } from './openapi.ts'
 export interface WaitOptions {
   /** Called with the job at first, then whenever its status or counts have changed, about once a second. */
   onProgress?: (job: Job) => void
+  /** Called with every answer, about once a second: the `estimate` can change while the counts do not. */
+  onPoll?: (job: Job) => void
   signal?: AbortSignal
   /** How long the service may be unreachable, as in a restart, before the wait fails. Default: five minutes. */
   maxOutageMs?: number
@@ -62,12 +64,13 @@ export async function waitUntilEnded(
   read: (waitSeconds: number) => Promise<Job>,
   options: WaitOptions,
 ): Promise<Job> {
-  const { onProgress, signal } = options
-  const pollSeconds = onProgress ? 1 : LONG_POLL_SECONDS
+  const { onProgress, onPoll, signal } = options
+  const pollSeconds = onProgress || onPoll ? 1 : LONG_POLL_SECONDS
   let reported = ''
   for (let wait = 0; ; wait = pollSeconds) {
     const askedAt = Date.now()
     const job = await throughOutage(() => read(wait), options)
+    onPoll?.(job)
     const progress = JSON.stringify([job.status, job.counts])
     if (progress !== reported) onProgress?.(job)
     reported = progress

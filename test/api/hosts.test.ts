@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { observeLatency } from '../../apps/core/politeness/latency.ts'
 import { problem, useApi } from './harness.ts'
-import { NOON, at } from './seeds.ts'
+import { NOON, at, seedRequest } from './seeds.ts'
 
 const api = useApi()
 const atNoon = () => api.variant({ store: { clock: { now: () => NOON } } })
@@ -18,12 +18,15 @@ test('a host says why it waits, and until when', async () => {
   })
 
   await noon.post('/jobs', { urls: ['slow.example', 'night.example', 'ready.example'] })
-  const paced = "update hosts set pause_ms = 30000, pause_reason = 'crawl_delay', last_response_at = $1"
-  await api.query(`${paced} where host = 'slow.example'`, [at(-10_000)])
+  await api.query("update hosts set memory = $1, last_response_at = $2 where host = 'slow.example'", [
+    JSON.stringify({ crawlDelay: { ms: 30_000, origin: 'https://slow.example', until: NOON + 86_400_000 } }),
+    at(-10_000),
+  ])
   expect(await noon.get('/hosts/slow.example')).toMatchObject({
     reason: { code: 'crawl_delay' },
     nextRequestAt: at(20_000).toISOString(),
     delayMs: 30_000,
+    delayReason: 'crawl_delay',
   })
 
   const window = { from: '23:00', to: '6:00', timezone: 'Europe/Madrid' }
@@ -36,6 +39,52 @@ test('a host says why it waits, and until when', async () => {
     state: 'waiting',
     reason: { code: 'queued' },
   })
+})
+
+test("a lane's hosts share its hold, and each keeps its own pause", async () => {
+  const noon = await atNoon()
+  const latency = { delayMs: 5000, burningIn: false }
+  await seedHost('a.lane.example', { lane: 'rack', last_response_at: at(0) })
+  await seedHost('b.lane.example', { lane: 'rack', latency })
+  const { id } = await noon.post('/jobs', { urls: ['b.lane.example'] })
+  const paced = { delayMs: 5000, delayReason: 'latency' }
+  expect(await noon.get('/hosts/b.lane.example')).toMatchObject({ reason: { code: 'latency' }, ...paced })
+
+  await api.query(
+    "update hosts set hold_until = $1, hold_reason = 'retry_after' where host = 'a.lane.example'",
+    [at(90_000)],
+  )
+  const reason = { code: 'retry_after', message: expect.stringContaining('a lane with a.lane.example') }
+  const wait = { host: 'b.lane.example', reason, nextRequestAt: at(90_000).toISOString(), ...paced }
+  expect(await noon.list('/hosts?name=lane.example')).toMatchObject([{ delayMs: 1000 }, wait])
+  expect(await noon.get(`/jobs/${id}/waits`)).toEqual({ hosts: [wait], isWhole: true })
+
+  await api.query("update hosts set lease_until = now() + interval '1 hour' where lane = 'rack'")
+  expect(await noon.list('/hosts?name=lane.example&state=active')).toMatchObject([{ host: 'b.lane.example' }])
+  await noon.post(`/jobs/${id}/pause`)
+  expect((await noon.get(`/jobs/${id}/waits`)).hosts).toEqual([])
+})
+
+test('a job with many hosts is estimated from its slowest, as a lower bound', async () => {
+  const noon = await atNoon()
+  await seedHost('z.many.example', { hold_until: at(600_000), hold_reason: 'retry_after' })
+  const urls = Array.from({ length: 250 }, (_, index) => `${index}.many.example`)
+  const { id } = await noon.post('/jobs', { urls: [...urls, 'z.many.example'] })
+  await seedRequest(api, id, 'https://z.many.example/', -1000, { duration_ms: 500 })
+  const estimate = { endsAt: at(600_500).toISOString(), uncounted: ['new_hosts', 'many_hosts'] }
+  expect(await noon.get(`/jobs/${id}`)).toMatchObject({ estimate })
+  expect(await noon.list('/jobs?host=z.many.example')).toMatchObject([{ estimate }])
+  const { hosts, isWhole } = await noon.get(`/jobs/${id}/waits`)
+  expect([hosts.length, hosts[0].host, isWhole]).toEqual([200, 'z.many.example', false])
+})
+
+test('of several first policies, one is saved', async () => {
+  await seedHost('crawled.first.example', {})
+  for (const host of ['crawled.first.example', 'unknown.first.example']) {
+    const put = (delayMs) => api.send('PUT', `/hosts/${host}/policy`, { delayMs }, { 'if-none-match': '*' })
+    const replies = await Promise.all([put(2000), put(3000)])
+    expect(replies.map(({ statusCode }) => statusCode).toSorted((a, b) => a - b)).toEqual([200, 412])
+  }
 })
 
 test('hosts are filtered by state and name, and a block is lifted', async () => {

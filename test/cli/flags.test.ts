@@ -60,10 +60,14 @@ test('a --job file gives what no flag does, also as Notepad saves it', async () 
 })
 
 const counts = { fetched: 9, skipped: 0, failed: 1, pending: 20 }
-const job = { status: 'running', counts, inputs: { total: 40, started: 30 } } as any
+const estimate = { endsAt: new Date(40_000).toISOString(), isLowerBound: false }
+const job = { status: 'running', counts, estimate, inputs: { total: 40, started: 30 } } as any
 
 test('the progress line gives the percentage done and the time left', () => {
   expect(progressLine(job, 10_000)).toBe('█████░░░░░░░░░░░░░░░ 10/40 pages, 1 failed, about 30 s left')
+  const growing = { ...job, estimate: { ...estimate, isLowerBound: true } }
+  expect(progressLine(growing, -9_000_000)).toMatch(/, at least 2 h 31 min left$/)
+  expect(progressLine(job, 41_000)).toMatch(/1 failed$/)
 })
 
 test('the bar stays within a narrow terminal, and is erased at the end', () => {

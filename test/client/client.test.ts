@@ -42,9 +42,13 @@ test('runs a job, and reads it in every way', async () => {
   expect((await client.createJob(request, { idempotencyKey: 'once' })).id).toBe(id)
 
   const seen: any[] = []
-  const job = await client.waitForJob(id, { onProgress: (progress) => seen.push(progress) })
+  const polled: any[] = []
+  const job = await client.waitForJob(id, {
+    onProgress: (progress) => seen.push(progress),
+    onPoll: (answer) => polled.push(answer),
+  })
   expect(job).toMatchObject({ status: 'completed', counts: { fetched: 5 } })
-  expect(seen.at(-1)).toEqual(job)
+  expect([seen.at(-1), polled.at(-1)]).toEqual([job, job])
 
   expect((await all(client.pages(id, { limit: 2 }))).map(({ url }) => url)).toEqual(
     urls.map(({ url }) => url),

@@ -104,6 +104,7 @@ export async function startTestService(
     store: service.store,
     settings,
     result,
+    skipWait,
     crawl: async (request: object) => result((await api.post('/jobs', request)).id),
     site: (routes: Record<string, Route>, host = `site${++sitesOpened}.example`) =>
       openSite(routes, { host, now: clock.now }),

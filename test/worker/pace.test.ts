@@ -210,3 +210,79 @@ describe('host policy', () => {
     expect(pauses(site.log).at(-1)).toBeGreaterThanOrEqual(7000)
   })
 })
+
+describe('the time left', () => {
+  const MINUTE = 60_000
+  /** Pauses of a minute and more dwarf the time that the test itself takes. */
+  const crawlDelay = (seconds) => text(`User-agent: *\nCrawl-delay: ${seconds}`)
+
+  async function expectEnd(id, { endsAt, isLowerBound }) {
+    const { job } = await service.result(id)
+    expect(Math.abs(Date.parse(job.finishedAt) - Date.parse(endsAt))).toBeLessThan(MINUTE)
+    expect([isLowerBound, job.estimate]).toEqual([false, null])
+  }
+
+  /** Skips pauses until the job has fetched that many pages. */
+  function fetched(id, pages) {
+    return until(async () => {
+      const job = await service.get(`/jobs/${id}`)
+      return job.counts.fetched >= pages ? job : service.skipWait()
+    })
+  }
+
+  test('leaves out the time spent paused, and counts redirects', async () => {
+    const site = await service.site({
+      '/robots.txt': crawlDelay(120),
+      '*': ({ path }) => (path.endsWith('/') ? plainPage : redirect(`${path}/`)),
+    })
+    const { id } = await service.post('/jobs', { urls: numbered(5).map(site.url) })
+    await fetched(id, 2)
+    expect((await service.post(`/jobs/${id}/pause`)).estimate).toBeNull()
+    await until(async () => (await service.get(`/hosts/${site.host}`)).state === 'idle')
+    service.clock.advance(100 * MINUTE)
+    await expectEnd(id, (await service.post(`/jobs/${id}/resume`)).estimate)
+  })
+
+  test('goes by the slower of two hosts, with its response time', async () => {
+    const quick = await service.site({ '*': plainPage })
+    const slowly = () => (service.clock.advance(9000), plainPage)
+    const slow = await service.site({ '/robots.txt': crawlDelay(120), '*': slowly })
+    const urls = [...numbered(5).map(quick.url), ...numbered(12).map(slow.url)]
+    const { id } = await service.post('/jobs', { urls })
+    const { estimate } = await fetched(id, 6)
+    expect(await service.get(`/hosts/${slow.host}`)).toMatchObject({
+      reason: { code: 'crawl_delay' },
+      delayMs: 120_000,
+    })
+    await expectEnd(id, estimate)
+  })
+
+  test("includes an hour's Retry-After, during which the ETag holds", async () => {
+    const site = await service.site({
+      '/n1': ({ nth }) => (nth === 1 ? status(429, { 'retry-after': '3600' }) : plainPage),
+      '*': plainPage,
+    })
+    const { id } = await service.post('/jobs', { urls: numbered(4).map(site.url) })
+    await until(async () => {
+      const { state, reason } = (await service.send('GET', `/hosts/${site.host}`)).body
+      return state === 'waiting' && reason.code === 'retry_after'
+    })
+    const { body, headers } = await service.send('GET', `/jobs/${id}`)
+    service.clock.advance(30 * MINUTE)
+    const again = await service.send('GET', `/jobs/${id}`, undefined, {
+      'if-none-match': headers.get('etag'),
+    })
+    expect(again.status).toBe(304)
+    await expectEnd(id, body.estimate)
+  })
+
+  test('counts inputs that have no pages yet, and says that it may be more', async () => {
+    const site = await service.site({ '/robots.txt': crawlDelay(60), '*': plainPage })
+    const urls = [{ url: site.url('/case/{n}'), inputs: { n: { from: 1, to: 301 } } }]
+    const { id } = await service.post('/jobs', { urls })
+    const { estimate } = await fetched(id, 1)
+    expect(estimate.uncounted).toEqual(['inputs'])
+    expect(Date.parse(estimate.endsAt) - site.log.at(-1)!.start).toBeGreaterThan(299 * MINUTE)
+    await service.post(`/jobs/${id}/cancel`)
+  })
+})

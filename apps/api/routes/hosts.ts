@@ -20,6 +20,15 @@ const ofHost = {
   params: Type.Object({ host: text('The host name. Case, a port and a leading `www.` make no difference.') }),
 }
 
+const PolicyConditions = Type.Object({
+  ...IF_MATCH.properties,
+  'if-none-match': Type.Optional(
+    text(
+      '`*`, in place of `If-Match` for a host that is not known yet. If it has a policy by now, the answer is 412.',
+    ),
+  ),
+})
+
 export function hostRoutes(api: Api, { store, db, settings }: RouteContext): void {
   function knownHost(params: { host: string }): Promise<HostStatus> {
     return getHost(store, checkedHost(params.host, 'not_found'), settings.minDelayMs)
@@ -78,14 +87,15 @@ export function hostRoutes(api: Api, { store, db, settings }: RouteContext): voi
       operationId: 'setHostPolicy',
       summary: "Replace a host's policy",
       description: 'It applies at once to waiting work. The host may be one that no job has crawled yet.',
-      headers: IF_MATCH,
+      headers: PolicyConditions,
       body: HostPolicy,
       response: { 200: Host },
     },
     async handler({ params, headers, body }, reply) {
       const host = checkedHost(params.host)
       const policy = checkedPolicy(body, await findHostPolicy(db, host))
-      await setHostPolicy(store, host, policy, expectedTags(headers))
+      const ifNone = headers['if-none-match']?.trim() === '*' ? 'none' : undefined
+      await setHostPolicy(store, host, policy, expectedTags(headers) ?? ifNone)
       return taggedHost(reply, params)
     },
   })

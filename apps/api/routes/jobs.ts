@@ -8,6 +8,7 @@ import { createJob } from '../../core/store/jobs/create-job.ts'
 import type { Db } from '../../core/store/db/database.ts'
 import { reextractJob, retryJob } from '../../core/store/jobs/derive-job.ts'
 import { cancelJob, deleteJob, pauseJob, resumeJob } from '../../core/store/jobs/job-control.ts'
+import { jobOutlooks } from '../../core/store/queries/job-outlook.ts'
 import {
   getJob,
   listJobs,
@@ -32,7 +33,7 @@ import {
 } from '../schemas/common.ts'
 import { ExtractRules } from '../schemas/extract.ts'
 import { JobRequest } from '../schemas/job-request.ts'
-import { Job, JobList, JobStatus, waitQuery } from '../schemas/job.ts'
+import { Job, JobList, JobStatus, JobWaits, waitQuery } from '../schemas/job.ts'
 import { Overrides } from '../schemas/site-options.ts'
 import { periodOf } from '../typed-time.ts'
 
@@ -68,6 +69,11 @@ function isAmong(etag: string, ifNoneMatch = ''): boolean {
 
 export function jobRoutes(api: Api, { store, db, settings, interruption }: RouteContext): void {
   const waitForJob = jobWaiters((ids) => unfinishedAmong(db, ids))
+  const { withEstimates, waitsOf } = jobOutlooks(store, settings.minDelayMs)
+
+  async function withEstimate(job: JobView): Promise<JobView> {
+    return (await withEstimates([job]))[0]!
+  }
 
   api.post('/jobs', {
     bodyLimit: JOB_BODY_LIMIT,
@@ -104,8 +110,11 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       }),
       response: { 200: JobList },
     },
-    handler: async ({ query }) =>
-      listJobs(db, { ...query, ...periodOf(query), host: query.host && checkedHost(query.host) }),
+    async handler({ query }) {
+      const host = query.host && checkedHost(query.host)
+      const { items, nextCursor } = await listJobs(db, { ...query, ...periodOf(query), host })
+      return { items: await withEstimates(items), nextCursor }
+    },
   })
 
   api.get('/jobs/:id', {
@@ -124,10 +133,23 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
         await waitForJob(job.id, wait * 1000, interruption(reply))
         job = await getJob(db, id)
       }
+      job = await withEstimate(job)
       const etag = `"${hash('sha1', JSON.stringify(job), 'base64url')}"`
       reply.header('etag', etag).header('cache-control', 'private, no-cache')
       return isAmong(etag, headers['if-none-match']) ? reply.code(304).send(null) : job
     },
+  })
+
+  api.get('/jobs/:id/waits', {
+    schema: {
+      operationId: 'getJobWaits',
+      summary: 'See why a job waits at each host, and until when',
+      description: 'A job that is paused or has ended waits for no host.',
+      tags,
+      params,
+      response: { 200: JobWaits },
+    },
+    handler: async (request) => waitsOf(await getJob(db, request.params.id)),
   })
 
   for (const { verb, act, description } of CONTROLS) {
@@ -137,7 +159,7 @@ export function jobRoutes(api: Api, { store, db, settings, interruption }: Route
       async handler(request) {
         const { id } = await getJob(db, request.params.id)
         await act(store, id)
-        return getJob(db, id)
+        return withEstimate(await getJob(db, id))
       },
     })
   }

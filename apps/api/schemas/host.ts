@@ -3,6 +3,7 @@ import { ROBOTS_FORBIDDEN_CHOICES, TERMS_VERDICTS } from '../../core/politeness/
 import { LATENCY_DEFAULTS as DEFAULTS, LATENCY_PHASES } from '../../core/politeness/latency.ts'
 import { WAIT_REASONS } from '../../core/politeness/pace.ts'
 import { HOST_STATES } from '../../core/store/queries/host-status.ts'
+import { WAIT_CODES } from '../../core/waits/next-request.ts'
 import {
   CLOSED,
   Reason,
@@ -105,7 +106,10 @@ export const HostPolicy = named(
         "The shortest pause for this host. The operator's floor still holds.",
       ),
       latency: Type.Optional(LatencyPolicy),
-      lane: optionalText(200, 'Hosts with the same lane share one request at a time, and one pause.'),
+      lane: optionalText(
+        200,
+        'Hosts with the same lane take turns, one request at a time, and share holds. Each keeps its own pause.',
+      ),
       robotsForbidden: Type.Optional(
         oneOf(
           ROBOTS_FORBIDDEN_CHOICES,
@@ -138,6 +142,13 @@ const Wall = named(
   ),
 )
 
+export const PAUSE = {
+  delayMs: count(
+    "The pause before the next request, apart from holds. It may be a job's own delay or spread.",
+  ),
+  delayReason: oneOf(WAIT_REASONS, 'What decides that pause.'),
+}
+
 export const Host = named(
   'Host',
   Type.Object(
@@ -147,10 +158,10 @@ export const Host = named(
       state: HostState,
       reason: nullable(
         Reason,
-        `Why it waits: wall, do_not_crawl, queued, scheduled, ${WAIT_REASONS.join(', ')}.`,
+        `Why it waits: wall, do_not_crawl, queued, scheduled, ${WAIT_CODES.join(', ')}.`,
       ),
       nextRequestAt: nullable(time('The earliest time of the next request. Null while none is coming.')),
-      delayMs: count('The pause in force, apart from holds.'),
+      ...PAUSE,
       lastResponseAt: nullable(time('When its last answer ended.')),
       blockedAt: nullable(time('When it was blocked.')),
       wall: nullable(Wall, 'What blocked it.'),

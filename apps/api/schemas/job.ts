@@ -7,7 +7,11 @@ import {
 } from '../../core/jobs/outcomes.ts'
 import { JOB_KINDS } from '../../core/jobs/spec.ts'
 import { GAP_CODES } from '../../core/store/runs/gaps.ts'
+import { MOST_HOSTS_OF_JOB } from '../../core/store/queries/job-outlook.ts'
+import { UNCOUNTED } from '../../core/waits/estimate.ts'
+import { WAIT_CODES } from '../../core/waits/next-request.ts'
 import { CLOSED, Reason, count, flag, listOf, named, nullable, oneOf, text, time } from './common.ts'
+import { PAUSE } from './host.ts'
 import { JobSpec } from './job-request.ts'
 
 export const JobStatus = named(
@@ -97,6 +101,52 @@ export const LeftLinkList = listOf(
   ),
 )
 
+const Estimate = named(
+  'Estimate',
+  Type.Object(
+    {
+      endsAt: time(
+        'When it will end, if pauses, response times and the other jobs in its lanes stay as they are.',
+      ),
+      isLowerBound: flag('It may take much longer: `uncounted` is not empty.'),
+      uncounted: Type.Array(oneOf(UNCOUNTED, 'A kind of work.'), {
+        description: 'The work that could not be counted in full.',
+      }),
+    },
+    { description: "A job's expected end." },
+  ),
+)
+
+export const JobWaits = named(
+  'JobWaits',
+  Type.Object(
+    {
+      hosts: Type.Array(
+        named(
+          'JobWait',
+          Type.Object(
+            {
+              host: text('The host name.'),
+              reason: nullable(
+                Reason,
+                `Why the job waits: ${WAIT_CODES.join(', ')}. Null if it may send now.`,
+              ),
+              nextRequestAt: time("The earliest time of the job's next request."),
+              ...PAUSE,
+            },
+            { description: "A job's wait at one host." },
+          ),
+        ),
+        { description: 'The hosts at which it has requests to send, the longest wait first.' },
+      ),
+      isWhole: flag(
+        `False if only its slowest ${MOST_HOSTS_OF_JOB} hosts, or a part of a busy lane, were looked at.`,
+      ),
+    },
+    { description: 'What a job waits for.' },
+  ),
+)
+
 export const Job = named(
   'Job',
   Type.Object(
@@ -122,6 +172,10 @@ export const Job = named(
           started: count('Those that have become pages.'),
         },
         { description: 'The `inputs` of its start entries.' },
+      ),
+      estimate: nullable(
+        Estimate,
+        'Null while it is paused, once it has ended, in the answer that makes it, and where it cannot be told.',
       ),
       linksLeft: LinksLeft,
       warningCount: count('The warnings of its health. It is counted when the job ends.'),

@@ -22,9 +22,7 @@ export function interruption(): AbortSignal {
 export async function awaitJob(client: Client, id: string, signal: AbortSignal): Promise<Job> {
   const bar = progressBar(process.stderr, process.env.TERM)
   try {
-    return await client
-      .waitForJob(id, { signal, onProgress: (job) => bar.show(job) })
-      .finally(() => bar.clear())
+    return await client.waitForJob(id, { signal, onPoll: (job) => bar.show(job) }).finally(() => bar.clear())
   } catch (error) {
     if (error instanceof TreadlightError && error.status !== 404) {
       console.error(`The job may still be running. Get its data with: treadlight export ${id}`)

@@ -184,7 +184,9 @@ export function observeLatency(
   return state
 }
 
-export function latencyDelayMs(state: LatencyState | null, policy: LatencyPolicy | undefined): number {
+export type LatencyDelay = Pick<LatencyState, 'delayMs' | 'burningIn'>
+
+export function latencyDelayMs(state: LatencyDelay | null, policy: LatencyPolicy | undefined): number {
   const settings = settingsOf(policy)
   if (!settings.enabled) return 0
   const burnInMs = (state?.burningIn ?? true) ? settings.burnInDelayMs : 0

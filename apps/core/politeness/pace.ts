@@ -125,7 +125,8 @@ function afterFailure(strain: Strain, answer: ResponseHead, context: AnswerConte
   }
 }
 
-function eased(errorDelayMs: number, status: number): number {
+/** The error delay after an answer that was no failure. */
+export function eased(errorDelayMs: number, status: number): number {
   // A 404 counts as a healthy answer. A refusal is no reason to speed up.
   if (status >= 400 && status !== 404 && status !== 410) return errorDelayMs
   const decayed = Math.floor(errorDelayMs * ERROR_DELAY_DECAY)

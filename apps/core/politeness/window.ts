@@ -48,3 +48,9 @@ export function nextOpening(window: CrawlWindow, now: number): number {
     time = clockChange(zone, time, opening)
   }
 }
+
+/** When a window that is open at `now` closes. One that lasts the whole day never does. */
+export function nextClosing(window: CrawlWindow, now: number): number {
+  if (timeOfDay(window.from) === timeOfDay(window.to)) return Infinity
+  return nextOpening({ ...window, from: window.to, to: window.from }, now)
+}

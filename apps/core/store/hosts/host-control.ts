@@ -6,7 +6,7 @@ import { typed, type Row } from '../db/models.ts'
 import { jsonValue } from '../db/rows.ts'
 import { checkTag, policyTag, type ExpectedTags } from '../edit-tags.ts'
 import type { Store } from '../store.ts'
-import { markDue } from './mark-due.ts'
+import { addHosts, markDue } from './mark-due.ts'
 
 async function changeHost(store: Store, host: string, change: (db: Db) => Promise<unknown>): Promise<void> {
   const lanes = await store.database.transaction(async (db) => {
@@ -18,26 +18,36 @@ async function changeHost(store: Store, host: string, change: (db: Db) => Promis
   void store.queue.wake(lanes)
 }
 
-async function checkPolicyTag(db: Db, host: string, expected: ExpectedTags): Promise<void> {
+/** `none` is for a host that had no policy when it was read, and may not have been known at all. */
+export type ExpectedPolicy = ExpectedTags | 'none'
+
+async function checkPolicy(db: Db, host: string, expected: ExpectedPolicy): Promise<void> {
+  // Of two first edits, the second waits for the row that the first one adds.
+  if (expected === 'none') await addHosts(db, [host])
   const { rows } = await db.query<Pick<Row<'Host'>, 'policy'>>(
     'SELECT policy FROM hosts WHERE host = $1 FOR NO KEY UPDATE',
     [host],
   )
   if (!rows[0]) {
-    throw new RequestError('stale', `The host ${host} is not known, so it has no ETag. Leave If-Match out.`)
+    throw new RequestError(
+      'stale',
+      `The host ${host} is not known, so it has no ETag. Send If-None-Match: * in place of If-Match.`,
+    )
   }
-  checkTag('policy', policyTag(rows[0].policy), expected)
+  if (expected !== 'none') return checkTag('policy', policyTag(rows[0].policy), expected)
+  if (Object.keys(rows[0].policy).length > 0)
+    throw new RequestError('stale', `The host ${host} has a policy already. Read it, and repeat your change.`)
 }
 
 export function setHostPolicy(
   store: Store,
   host: string,
   policy: HostPolicy,
-  expected?: ExpectedTags,
+  expected?: ExpectedPolicy,
 ): Promise<void> {
   const data = { policy: jsonValue(policy), lane: policy.lane ?? host }
   return changeHost(store, host, async (db) => {
-    if (expected) await checkPolicyTag(db, host, expected)
+    if (expected) await checkPolicy(db, host, expected)
     await db.prisma.host.createMany({ data: { host, lane: host }, skipDuplicates: true })
     await db.prisma.host.updateMany({ where: { host }, data })
   })

@@ -1,8 +1,10 @@
 import { hostStatus, type HostFacts, type HostState, type HostStatus } from './host-status.ts'
 import { RequestError } from '../../request-error.ts'
+import { nextRequests, type NextRequest } from '../../waits/next-request.ts'
 import type { Store } from '../store.ts'
 import type { Db } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
+import { loadLanes, PACE_COLUMNS } from './lanes.ts'
 import { BY_NAME, listed, type Listing, type Slice } from './listing.ts'
 
 export interface HostFilter {
@@ -11,22 +13,36 @@ export interface HostFilter {
   name?: string
 }
 
-/** The hosts with their state at the moment $1, worked out in SQL so that a list can be filtered by it. */
+const HAS_WORK = `exists (
+  select from job_hosts jh join jobs j on j.id = jh.job_id
+  where jh.host = h.host and jh.open and j.status in ('queued', 'running') and j.deleted_at is null)`
+
+/**
+ * The state of the host `h` at the moment $1, worked out in SQL so that a list can be filtered by it.
+ * A lease is on all of a lane's hosts, also those that no job needs.
+ */
+const STATE = `case
+  when blocked_at is not null then 'blocked'
+  when lease_until > clock_timestamp()
+    and (${HAS_WORK} or not exists (select from hosts where lane = h.lane and host <> h.host)) then 'active'
+  when hold_until > $1 or ${HAS_WORK} then 'waiting'
+  else 'idle' end`
+
 const HOSTS = `
-  select host, lane, policy, due_at as "dueAt", hold_until as "holdUntil", hold_reason as "holdReason",
-    last_response_at as "lastResponseAt", pause_ms as "pauseMs", pause_reason as "pauseReason",
-    blocked_at as "blockedAt", wall,
-    case
-      when blocked_at is not null then 'blocked'
-      when lease_until > clock_timestamp() then 'active'
-      when hold_until > $1 then 'waiting'
-      when exists (
-        select from job_hosts jh join jobs j on j.id = jh.job_id
-        where jh.host = h.host and jh.open and j.status in ('queued', 'running') and j.deleted_at is null
-      ) then 'waiting'
-      else 'idle'
-    end as state
+  select ${PACE_COLUMNS}, lane, due_at as "dueAt", last_response_at as "lastResponseAt", blocked_at as "blockedAt", wall,
+    ${STATE} as state
   from hosts h`
+
+async function statusesOf(db: Db, rows: HostFacts[], floorMs: number, now: number): Promise<HostStatus[]> {
+  const names = rows.map(({ lane }) => lane)
+  const lanes = await loadLanes(db, names, floorMs)
+  const first = new Map<string, NextRequest>()
+  for (const lane of lanes.values())
+    for (const [{ host }, next] of nextRequests(lane, now)) if (!first.has(host)) first.set(host, next)
+  return rows.map((row) =>
+    hostStatus(row, { lane: lanes.get(row.lane)!, next: first.get(row.host) }, floorMs, now),
+  )
+}
 
 function unknownHost(host: string): RequestError {
   return new RequestError(
@@ -38,8 +54,9 @@ function unknownHost(host: string): RequestError {
 export async function getHost(store: Store, host: string, floorMs: number): Promise<HostStatus> {
   const now = store.clock.now()
   const { rows } = await store.database.query<HostFacts>(`${HOSTS} where host = $2`, [new Date(now), host])
-  if (!rows[0]) throw unknownHost(host)
-  return hostStatus(rows[0], floorMs, now)
+  const [status] = await statusesOf(store.database, rows, floorMs, now)
+  if (!status) throw unknownHost(host)
+  return status
 }
 
 export function listHosts(
@@ -55,12 +72,12 @@ export function listHosts(
       .replace(/^www\./, '') ?? ''
   return listed(query, BY_NAME, async (after, take) => {
     const { rows } = await store.database.query<HostFacts>(
-      `select * from (${HOSTS}) stated
-       where host > $2 and strpos(host, $3) > 0 and ($4::text is null or state = $4)
+      `${HOSTS} where host > $2 and strpos(host, $3) > 0 and ($4::text is null or ${STATE} = $4)
        order by host limit $5`,
       [new Date(now), after ?? '', name, query.state, take],
     )
-    return rows.map((row) => ({ ...hostStatus(row, floorMs, now), position: row.host }))
+    const statuses = await statusesOf(store.database, rows, floorMs, now)
+    return statuses.map((status) => ({ position: status.host, ...status }))
   })
 }
 

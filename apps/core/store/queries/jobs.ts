@@ -10,6 +10,7 @@ import {
 } from '../../jobs/outcomes.ts'
 import { NO_RECORDS, type RecordCounts } from '../../records/record.ts'
 import { RequestError } from '../../request-error.ts'
+import type { Estimate } from '../../waits/estimate.ts'
 import type { Db } from '../db/database.ts'
 import type { Job } from '../db/generated/client.ts'
 import { typed, type Row } from '../db/models.ts'
@@ -32,6 +33,8 @@ export interface JobView
     Pick<Row<'Job'>, 'createdAt' | 'startedAt' | 'finishedAt' | 'spec' | 'warningCount' | 'isScrape'> {
   counts: Record<Outcome | Change, number>
   records: RecordCounts
+  /** Null until `jobOutlooks` has worked it out. */
+  estimate: Estimate | null
   inputs: Record<'total' | 'started', number>
   linksLeft: { total: number; isLowerBound: boolean; reasons: Record<LeftReason, number> }
 }
@@ -97,6 +100,7 @@ function viewOf(row: Job): JobView {
     reason,
     counts,
     records: { ...NO_RECORDS, ...job.records },
+    estimate: null,
     inputs: { total: job.inputsTotal, started: job.inputsStarted },
     linksLeft: linksLeftOf(job),
     warningCount: job.warningCount,
