@@ -2954,6 +2954,7 @@ components:
       required:
         - host
         - lane
+        - laneSize
         - state
         - reason
         - nextRequestAt
@@ -2970,6 +2971,9 @@ components:
         lane:
           type: string
           description: The lane that paces it.
+        laneSize:
+          type: integer
+          description: The hosts in that lane, with this one.
         state:
           $ref: '#/components/schemas/HostState'
           description: '`active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall.'

@@ -1209,6 +1209,8 @@ export interface Host {
   host: string
   /** The lane that paces it. */
   lane: string
+  /** The hosts in that lane, with this one. */
+  laneSize: number
   /** `active` is being crawled, `waiting` has work or a hold, and `blocked` put up a wall. */
   state: HostState
   /** Why it waits: wall, do_not_crawl, queued, scheduled, floor, policy, job, crawl_delay, error_delay, latency, retry_after, rate_limit, backoff, window, spread, takeover, lane, other_job, rendering. */

@@ -56,7 +56,7 @@ test("a lane's hosts share its hold, and each keeps its own pause", async () => 
   )
   const reason = { code: 'retry_after', message: expect.stringContaining('a lane with a.lane.example') }
   const wait = { host: 'b.lane.example', reason, nextRequestAt: at(90_000).toISOString(), ...paced }
-  expect(await noon.list('/hosts?name=lane.example')).toMatchObject([{ delayMs: 1000 }, wait])
+  expect(await noon.list('/hosts?name=lane.example')).toMatchObject([{ delayMs: 1000, laneSize: 2 }, wait])
   expect(await noon.get(`/jobs/${id}/waits`)).toEqual({ hosts: [wait], isWhole: true })
 
   await api.query("update hosts set lease_until = now() + interval '1 hour' where lane = 'rack'")

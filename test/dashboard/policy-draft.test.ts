@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { draftOf, policyOf } from '../../apps/dashboard/hosts/policy-draft.ts'
-import { timeLeftMs, withSighting } from '../../apps/dashboard/jobs/time-left.ts'
+import { typedHost } from '../../apps/dashboard/hosts/typed-host.ts'
+import { timeLeftWords } from '../../apps/dashboard/jobs/time-left.ts'
 
 test('the form gives back the policy that it was filled with', () => {
   const policy = {
@@ -12,9 +13,21 @@ test('the form gives back the policy that it was filled with', () => {
   expect(policyOf(draftOf(policy))).toEqual(policy)
 })
 
-test('time left follows the recent pace, not time spent paused', () => {
-  const first = [{ at: 1_000_000, done: 100 }]
-  expect(timeLeftMs(first, 0, 50, 1_000_000)).toBe(500_000)
-  expect(timeLeftMs(withSighting(first, { at: 1_010_000, done: 110 }), 0, 40, 1_010_000)).toBe(40_000)
-  expect(timeLeftMs([{ at: 5, done: 0 }], 0, 50, 5)).toBeNull()
+test.each([
+  [71_400, [], 'about 1 min 11 s left'],
+  [3_590_000, [], 'about 1 h left'],
+  [3_590_000, ['links'], 'at least 59 min left (links may add pages)'],
+  [-5000, [], ''],
+])('%i ms to go, with %j uncounted, is "%s"', (ms, uncounted: any, words) => {
+  const estimate = { endsAt: new Date(ms).toISOString(), isLowerBound: uncounted.length > 0, uncounted }
+  expect(timeLeftWords(estimate, 0)).toBe(words)
 })
+
+test.each([
+  [' HTTPS://user@WWW.Shop.example:8443?q=a/b ', 'shop.example'],
+  ['shop.example/kettle', 'shop.example'],
+  ['www.shop', 'shop'],
+  ['Bücher.example', 'xn--bcher-kva.example'],
+  ['192.168', '192.168'],
+  ['https://', 'https://'],
+])('a search for "%s" looks for %s', (typed, name) => expect(typedHost(typed)).toBe(name))

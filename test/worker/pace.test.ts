@@ -154,7 +154,7 @@ function closedWindow() {
 }
 
 describe('host policy', () => {
-  test('hosts in one lane share its pause', async () => {
+  test('hosts in one lane take turns, with a pause between', async () => {
     const sites = [await service.site({ '*': plainPage }), await service.site({ '*': plainPage })]
     for (const site of sites) await setPolicy(site, { lane: 'one-operator', delayMs: 800 })
     const { job } = await service.crawl({ urls: sites.flatMap((site) => numbered(3).map(site.url)) })

@@ -155,6 +155,7 @@ export const Host = named(
     {
       host: text('Its name: lower case, without port or leading `www.`.'),
       lane: text('The lane that paces it.'),
+      laneSize: count('The hosts in that lane, with this one.'),
       state: HostState,
       reason: nullable(
         Reason,

@@ -34,6 +34,8 @@ export interface Queue extends Pace {
 
 export interface Lane {
   name: string
+  /** The number of its hosts. */
+  size: number
   lastResponseAt: number | null
   /** The latest among its hosts. */
   hold: (Hold & { host: string }) | null

@@ -68,9 +68,9 @@ export function HostRequests({ host, poll }: { host: string; poll: () => number 
   return (
     <Card
       title="Requests"
-      note="From every job. A bar’s height is how long the answer took, and the gaps are the pauses."
+      note="From every job. A bar’s height is how long the answer took. A gap is a pause, or a time with no work."
     >
-      <PagedList paged={paged} empty={<p className="quiet">Nothing has been sent.</p>}>
+      <PagedList paged={paged} empty={<p className="quiet">The log has no request to this host.</p>}>
         {(requests) => (
           <>
             <Timeline requests={requests} />

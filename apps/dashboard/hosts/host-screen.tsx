@@ -10,11 +10,12 @@ import { Figures } from '../ui/facts.tsx'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { Time } from '../ui/time.tsx'
-import { duration } from '../words/numbers.ts'
+import { counted } from '../words/numbers.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { moment } from '../words/times.ts'
 import { isDueSoon } from './host-pace.ts'
 import { HostRequests } from './host-requests.tsx'
+import { Pause } from './pause.tsx'
 import { PolicyForm } from './policy-form.tsx'
 import { ResponseTimes } from './response-times.tsx'
 import { WallNotice } from './wall-notice.tsx'
@@ -32,28 +33,37 @@ async function loadHost(host: string, signal: AbortSignal): Promise<Tagged<Host>
 function summaryOf(host: Host | null): string {
   if (!host) return 'No job has crawled this host yet. A policy saved now applies from the first request.'
   if (host.state === 'blocked') return 'Nothing is sent until a person lifts the block.'
-  if (!host.reason) return host.state === 'idle' ? 'No job is waiting for it.' : 'It is being crawled.'
+  if (!host.reason) return host.state === 'idle' ? 'No running job needs it now.' : 'It is being crawled.'
+  const until = host.reason.code !== 'queued' && host.nextRequestAt
+  return withoutCalls(host.reason.message) + (until ? ` No request is due before ${moment(until)}.` : '')
+}
+
+function Lane({ host: { lane, laneSize } }: { host: Host }): ReactNode {
+  if (laneSize === 1) return 'Not shared'
   return (
-    withoutCalls(host.reason.message) +
-    (host.nextRequestAt ? ` The next request is due at ${moment(host.nextRequestAt)}.` : '')
+    <>
+      {counted(laneSize, 'host')} <span className="beneath quiet small">take turns in “{lane}”</span>
+    </>
   )
 }
 
 function Activity({ host }: { host: Host }): ReactNode {
   const poll = (): number => (isDueSoon(host) ? BUSY_MS * 2 : CALM_MS)
-  const { delayMs, nextRequestAt, lastResponseAt, lane } = host
+  const { nextRequestAt, lastResponseAt } = host
   return (
     <>
       {host.state === 'blocked' && <WallNotice host={host} />}
       <Card>
-        <Figures
-          figures={[
-            ['Pause between requests', duration(delayMs)],
-            ['Next request', nextRequestAt ? <Time key="next" at={nextRequestAt} /> : 'None due'],
-            ['Last answer', lastResponseAt ? <Time key="last" at={lastResponseAt} /> : 'None yet'],
-            ['Lane', lane === host.host ? 'Its own' : lane],
-          ]}
-        />
+        <div className="host-figures">
+          <Figures
+            figures={[
+              ['Pause between requests', <Pause key="pause" of={host} />],
+              ['Earliest next request', nextRequestAt ? <Time key="next" at={nextRequestAt} /> : 'None due'],
+              ['Last answer', lastResponseAt ? <Time key="last" at={lastResponseAt} /> : 'None yet'],
+              ['Lane', <Lane key="lane" host={host} />],
+            ]}
+          />
+        </div>
       </Card>
       <ResponseTimes host={host.host} poll={poll} />
       <HostRequests host={host.host} poll={poll} />
@@ -77,7 +87,7 @@ export function HostScreen({ name }: { name: string }): ReactNode {
             {summaryOf(host)}
           </Heading>
           {host && <Activity host={host} />}
-          <PolicyForm host={name} policy={host?.policy ?? {}} etag={host?.etag} />
+          <PolicyForm host={name} current={{ policy: host?.policy ?? {}, etag: host?.etag }} />
         </>
       )}
     </Loaded>

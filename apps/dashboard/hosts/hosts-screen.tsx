@@ -1,9 +1,9 @@
-import { useState, type ReactNode } from 'react'
-import type { Host, HostState } from '../../client/index.ts'
+import type { ReactNode } from 'react'
+import type { Host } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { BUSY_MS, CALM_MS } from '../service/queries.ts'
 import { usePaged } from '../service/use-paged.ts'
-import { linkTo } from '../shell/route.ts'
+import { linkTo, useChoice, useParam } from '../shell/route.ts'
 import { StateBadge } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
 import { Chips } from '../ui/chips.tsx'
@@ -14,11 +14,28 @@ import { SearchBox } from '../ui/search-box.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { useSettled } from '../ui/use-settled.ts'
-import { duration } from '../words/numbers.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { isDueSoon } from './host-pace.ts'
+import { Pause } from './pause.tsx'
+import { typedHost } from './typed-host.ts'
 
 const STATES = { all: 'All', active: 'Active', waiting: 'Waiting', blocked: 'Blocked', idle: 'Idle' }
+
+function Why({ host }: { host: Host }): ReactNode {
+  const { reason, nextRequestAt } = host
+  if (!reason) return null
+  return (
+    <span className="quiet">
+      {withoutCalls(reason.message)}
+      {nextRequestAt && !isDueSoon(host) && (
+        <>
+          {' '}
+          The wait ends <Time at={nextRequestAt} />.
+        </>
+      )}
+    </span>
+  )
+}
 
 const COLUMNS: Column<Host>[] = [
   {
@@ -41,9 +58,9 @@ const COLUMNS: Column<Host>[] = [
   {
     title: 'Why',
     kind: 'wide',
-    cell: ({ reason }) => reason && <span className="quiet">{withoutCalls(reason.message)}</span>,
+    cell: (host) => <Why host={host} />,
   },
-  { title: 'Pause', kind: 'end', cell: ({ delayMs }) => duration(delayMs) },
+  { title: 'Pause', kind: 'end', cell: (host) => <Pause of={host} /> },
   {
     title: 'Last answer',
     kind: 'end',
@@ -52,29 +69,22 @@ const COLUMNS: Column<Host>[] = [
 ]
 
 function NoHosts({ name, isFiltered }: { name: string; isFiltered: boolean }): ReactNode {
-  const action = name.includes('.') && (
+  const action = /^[^\s/]+\.[^\s/]+$/.test(name) && (
     <a className="button" href={linkTo(['hosts', name])}>
       Set a policy for {name}
     </a>
   )
   return (
     <Empty icon="globe" title={isFiltered ? 'No host matches' : 'No hosts yet'} actions={action}>
-      A host appears once a job has crawled it. To give it a policy before that, search for its name.
+      A host appears once a job has a page there. To give it a policy before that, search for its name.
     </Empty>
   )
 }
 
 export function HostsScreen(): ReactNode {
-  const [state, setState] = useState<HostState | 'all'>('all')
-  const [typed, setTyped] = useState('')
-  // People paste whole URLs here.
-  const name = useSettled(
-    typed
-      .trim()
-      .toLowerCase()
-      .replace(/^(https?:\/\/)?(www\.)?([^/]*).*/, '$3')
-      .replace(/:\d+$/, ''),
-  )
+  const [state, setState] = useChoice('state', STATES)
+  const [typed, setTyped] = useParam('q')
+  const name = useSettled(typedHost(typed))
   const filter = { state: state === 'all' ? undefined : state, name: name || undefined }
   const paged = usePaged(
     ['hosts', filter],

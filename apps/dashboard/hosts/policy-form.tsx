@@ -1,154 +1,79 @@
 import { useMutation } from '@tanstack/react-query'
-import { useState, type ReactNode } from 'react'
-import type { HostPolicy } from '../../client/index.ts'
+import { useRef, type ReactNode } from 'react'
+import type { Host } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { queries } from '../service/queries.ts'
-import { ifStale } from '../service/tagged.ts'
+import { ifStale, tagged } from '../service/tagged.ts'
 import { Card } from '../ui/card.tsx'
-import { Checkbox, Select, TextArea, TextInput } from '../ui/fields.tsx'
+import { DraftNotice } from '../ui/draft-notice.tsx'
+import { FormFailure } from '../ui/form-errors.tsx'
 import { Form } from '../ui/form.tsx'
-import { Failure } from '../ui/failure.tsx'
 import { announce } from '../ui/toasts.tsx'
-import { useDraft, type Editor } from '../ui/use-draft.ts'
-import { ZoneInput } from '../ui/zone-input.tsx'
-import { draftOf, LATENCY_NAMES, LATENCY_NUMBERS, policyOf, type PolicyDraft } from './policy-draft.ts'
+import { inFormWords } from '../words/errors.ts'
+import { PolicyConflict } from './policy-conflict.tsx'
+import { API_FIELDS, differences, draftOf, policyOf, type PolicyDraft } from './policy-draft.ts'
+import { PolicyFields } from './policy-fields.tsx'
+import { usePolicyEditor, type PolicyVersion } from './use-policy-editor.ts'
 
-interface Props {
-  host: string
-  policy: HostPolicy
-  etag: string | undefined
+const STALE = 'Nothing was saved, since the policy has changed. Look at that change, then save again.'
+
+async function savePolicy(host: string, draft: PolicyDraft, { etag }: PolicyVersion): Promise<PolicyVersion> {
+  const headers = etag ? { 'if-match': etag } : { 'if-none-match': '*' }
+  const { policy, etag: savedTag } = await tagged<Host>(
+    api().raw('setHostPolicy', { path: { host }, headers, body: policyOf(draft) }),
+  ).catch(ifStale(STALE))
+  return { policy, etag: savedTag }
 }
 
-const STALE =
-  'Nothing was saved: someone else has just changed this policy. The form now shows their version.'
+export function PolicyForm({ host, current }: { host: string; current: PolicyVersion }): ReactNode {
+  const editor = usePolicyEditor(host, current)
+  const before = draftOf(editor.base.policy)
+  const theirs = differences(draftOf(current.policy), before)
+  const isStale = Object.keys(theirs).length > 0
+  const button = useRef<HTMLButtonElement>(null)
 
-type Part = { editor: Editor<PolicyDraft> }
-
-function Pace({ editor: { bind, tick } }: Part): ReactNode {
-  return (
-    <>
-      <div className="inputs">
-        <TextInput
-          label="Shortest pause (seconds)"
-          type="number"
-          min="0"
-          step="any"
-          placeholder="The service’s own"
-          {...bind('delaySeconds')}
-        />
-        <TextInput label="Crawl only from" type="time" {...bind('from')} />
-        <TextInput label="Until" type="time" {...bind('to')} />
-        <ZoneInput label="In the time zone" {...bind('timezone')} />
-      </div>
-      <Checkbox
-        label="Do not crawl this host"
-        hint="Nothing is sent to it, by any job."
-        {...tick('doNotCrawl')}
-      />
-    </>
-  )
-}
-
-function Terms({ editor: { draft, bind } }: Part): ReactNode {
-  return (
-    <>
-      <div className="inputs">
-        <Select
-          label="The site’s terms"
-          options={{ '': 'Not reviewed', allows: 'Allow crawling', forbids: 'Forbid crawling' }}
-          hint="Shown in conduct reports. Terms that forbid it stop all requests."
-          {...bind('verdict')}
-        />
-        <TextInput
-          label="Licence"
-          hint="An agreement that lifts the site’s reservation of rights."
-          {...bind('licence')}
-        />
-      </div>
-      {draft.verdict && (
-        <div className="inputs">
-          <TextInput label="Where the terms are" isCode {...bind('termsUrl')} />
-          <TextInput label="Reviewed on" placeholder="YYYY-MM-DD" {...bind('reviewedAt')} />
-          <TextInput label="What was found" {...bind('note')} />
-        </div>
-      )}
-    </>
-  )
-}
-
-function Advanced({ editor: { draft, set, bind, tick } }: Part): ReactNode {
-  return (
-    <details>
-      <summary>Lane, robots.txt and response times</summary>
-      <div className="stack">
-        <div className="inputs">
-          <TextInput
-            label="Lane"
-            hint="Hosts on one server can share a lane, and so one pause."
-            {...bind('lane')}
-          />
-          <Select
-            label="If robots.txt answers 401 or 403"
-            options={{ '': 'Treat the site as closed', allow: 'Treat the site as open' }}
-            {...bind('robotsForbidden')}
-          />
-        </div>
-        <Checkbox label="Slow down when it answers more slowly than usual" {...tick('adapts')} />
-        <div className="inputs few">
-          {LATENCY_NAMES.map((name) => (
-            <TextInput
-              key={name}
-              label={LATENCY_NUMBERS[name]}
-              type="number"
-              min="0"
-              step="any"
-              placeholder="Default"
-              value={draft.latency[name] ?? ''}
-              onChange={(value) => set({ latency: { ...draft.latency, [name]: value } })}
-            />
-          ))}
-        </div>
-        <TextArea
-          label="Kinds of page with a baseline of their own"
-          isCode
-          rows={2}
-          placeholder="search = /search"
-          {...bind('categories')}
-        />
-      </div>
-    </details>
-  )
-}
-
-export function PolicyForm({ host, policy, etag }: Props): ReactNode {
-  const editor = useDraft(() => draftOf(policy))
-  // A save replaces the whole policy, so the form must not go on from one that is out of date.
-  const [shown, setShown] = useState(JSON.stringify(policy))
-  if (shown !== JSON.stringify(policy)) {
-    setShown(JSON.stringify(policy))
-    editor.set(draftOf(policy))
-  }
   const save = useMutation({
-    mutationFn: async () =>
-      api()
-        .call('setHostPolicy', {
-          path: { host },
-          headers: { 'if-match': etag },
-          body: policyOf(editor.draft),
-        })
-        .catch(ifStale(STALE)),
-    onSuccess: () => announce('good', 'The policy is saved, and applies at once.'),
-    onSettled: () => queries.invalidateQueries(),
+    async mutationFn(draft: PolicyDraft) {
+      try {
+        // A version that differs in no control needs no second look.
+        return await savePolicy(host, draft, isStale ? editor.base : current)
+      } catch (error) {
+        throw inFormWords(error as Error, API_FIELDS)
+      } finally {
+        await queries.invalidateQueries({ queryKey: ['host', host] })
+      }
+    },
+    onSuccess(saved, sent) {
+      // What was typed while the call was under way is still to be saved.
+      editor.rebase(saved, differences(editor.draft, sent))
+      announce('good', 'The policy is saved, and applies at once.')
+      void queries.invalidateQueries({ queryKey: ['latency', host] })
+    },
   })
+
+  function goOnWith(edits: Partial<PolicyDraft>): void {
+    editor.rebase(current, edits)
+    save.reset()
+    button.current?.focus()
+  }
+
   return (
     <Card title="Policy" note="What you have decided about this host. It holds for every job.">
-      <Form onSubmit={save.mutate}>
-        <Pace editor={editor} />
-        <Terms editor={editor} />
-        <Advanced editor={editor} />
-        <Failure error={save.error} />
+      <Form error={save.error} onSubmit={() => !save.isPending && save.mutate(editor.draft)}>
+        <DraftNotice editor={editor} />
+        <PolicyFields editor={editor} />
+        {isStale && !save.isPending && (
+          <PolicyConflict
+            before={before}
+            theirs={theirs}
+            yours={editor.edits}
+            onKeep={() => goOnWith(editor.edits)}
+            onDiscard={() => goOnWith({})}
+          />
+        )}
+        <FormFailure />
         <div>
-          <button className="button primary" aria-disabled={save.isPending}>
+          <button ref={button} className="button primary" aria-disabled={save.isPending}>
             Save policy
           </button>
         </div>

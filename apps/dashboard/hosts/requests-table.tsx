@@ -6,6 +6,7 @@ import { duration, size } from '../words/numbers.ts'
 import { waitWords } from '../words/reasons.ts'
 import { moment } from '../words/times.ts'
 import { clipped, withoutScheme } from '../words/urls.ts'
+import './hosts.css'
 
 export function toneOf({ httpStatus, error }: LoggedRequest): Tone {
   if (error === 'possibly_sent') return 'neutral'
@@ -26,11 +27,11 @@ const COLUMNS: Column<LoggedRequest>[] = [
   },
   { title: 'Sent', cell: ({ startedAt }) => <span className="quiet nowrap">{moment(startedAt)}</span> },
   {
-    title: 'Pause before',
+    title: 'Gap before',
     cell: ({ waitedMs, waitReason }) =>
       waitedMs !== null && (
         <span className="nowrap">
-          {duration(waitedMs)} <span className="quiet small">{waitWords(waitReason)}</span>
+          {duration(waitedMs)} <span className="beneath quiet small">rule: {waitWords(waitReason)}</span>
         </span>
       ),
   },

@@ -1,9 +1,10 @@
-import { useState, type ReactNode } from 'react'
-import type { LatencyCategory } from '../../client/index.ts'
+import type { ReactNode } from 'react'
+import type { HostLatency, LatencyCategory } from '../../client/index.ts'
 import { Chart } from '../charts/chart.tsx'
 import { rangeOf } from '../charts/scale.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
+import { useParam } from '../shell/route.ts'
 import type { Tone } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
 import { Chips } from '../ui/chips.tsx'
@@ -12,8 +13,21 @@ import { duration } from '../words/numbers.ts'
 
 const PHASES = {
   burn_in: 'Its usual response time is still being learnt, so there is no baseline or threshold yet.',
-  steady: 'It answers about as fast as usual.',
-  strained: 'It answers more slowly than usual. If that lasts, the pause grows.',
+  steady: 'Its latest answers were no slower than usual, on average.',
+  strained: 'Its latest answers were slower than usual. If that lasts, the pause grows, up to its limit.',
+}
+
+function noteOf(
+  { enabled, delayMs }: HostLatency,
+  category: LatencyCategory | undefined,
+): string | undefined {
+  if (!enabled) return 'Its policy keeps response times from changing the pause.'
+  if (!category) return undefined
+  const isJudged = category.phase === 'burn_in' || category.windowMeanMs !== null
+  const phase = isJudged
+    ? PHASES[category.phase]
+    : 'It has too few recent answers to compare with its baseline.'
+  return delayMs > 0 ? `${phase} For now, the pause is at least ${duration(delayMs)}.` : phase
 }
 
 function guidesOf({ baseline, thresholdMs }: LatencyCategory): [Tone, string, number][] {
@@ -67,7 +81,7 @@ export function ResponseTimes({ host, poll }: { host: string; poll: () => number
     (signal) => api().call('getHostLatency', { path: { host }, signal }),
     { poll },
   )
-  const [chosen, setChosen] = useState('')
+  const [chosen, setChosen] = useParam('kind')
   const categories = query.data?.categories.filter(({ samples }) => samples.length > 0) ?? []
   const category = categories.find(({ name }) => name === chosen) ?? categories[0]
   const options = Object.fromEntries(
@@ -76,10 +90,7 @@ export function ResponseTimes({ host, poll }: { host: string; poll: () => number
   const tools = category && categories.length > 1 && (
     <Chips label="Kind of page" value={category.name} options={options} onChange={setChosen} />
   )
-  const note =
-    query.data?.enabled === false
-      ? 'Its policy keeps response times from changing the pause.'
-      : category && PHASES[category.phase]
+  const note = query.data && noteOf(query.data, category)
   return (
     <Card title="Response times" note={note} tools={tools}>
       <Loaded query={query}>

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
-import { hasEnded, type Job, type Page, type PageFilter } from '../../client/index.ts'
+import { hasEnded, type Job, type JobWaits, type Page, type PageFilter } from '../../client/index.ts'
 import { isMoving } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
 import { BUSY_MS, CALM_MS, queries, useLoad } from '../service/queries.ts'
@@ -26,6 +26,16 @@ export function resultsKey(job: Job, ...what: unknown[]): unknown[] {
 
 export function whileMoving(job: Job): { poll: () => number | false } {
   return { poll: () => isMoving(job) && BUSY_MS * 2 }
+}
+
+/** Empty until they are loaded, and for a job that is not under way. */
+export function useWaits(job: Job): JobWaits {
+  const { data } = useLoad(
+    resultsKey(job, 'waits'),
+    (signal) => api().call('getJobWaits', { path: { id: job.id }, signal }),
+    { enabled: isMoving(job), ...whileMoving(job) },
+  )
+  return data && isMoving(job) ? data : { hosts: [], isWhole: true }
 }
 
 export function usePages(job: Job, filter: PageFilter): Paged<Page> {

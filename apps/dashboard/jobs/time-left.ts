@@ -1,28 +1,26 @@
-export interface Sighting {
-  at: number
-  done: number
+import type { Estimate } from '../../client/index.ts'
+import { duration } from '../words/numbers.ts'
+
+const UNCOUNTED: Record<Estimate['uncounted'][number], string> = {
+  links: 'links may add pages',
+  paging: 'listings may have more pages',
+  sitemaps: 'sitemaps may add pages',
+  inputs: 'some inputs have not started',
+  rendering: 'scripts take extra time',
+  new_hosts: 'some hosts are not timed yet',
+  many_hosts: 'not every host is counted',
+  windows: 'crawl hours will add days',
 }
 
-const REMEMBERED_MS = 120_000
-const ENOUGH_MS = 5000
+const SECONDS_SHOWN_UNDER_MS = 600_000
 
-/** Keeps the last two minutes, and one sample before them, which a slow job needs for a pace. */
-export function withSighting(sightings: Sighting[], latest: Sighting): Sighting[] {
-  if (sightings.at(-1)?.done === latest.done) return sightings
-  const lastOld = sightings.findLastIndex(({ at }) => at < latest.at - REMEMBERED_MS)
-  return [...sightings.slice(Math.max(lastOld, 0)), latest]
-}
-
-/** By the recent pace once there is one, since the average since the start includes any time spent paused. */
-export function timeLeftMs(
-  sightings: Sighting[],
-  startedAt: number,
-  pending: number,
-  now: number,
-): number | null {
-  const [first, last] = [sightings[0], sightings.at(-1)]
-  if (!first || !last || last.done === 0 || pending === 0) return null
-  const from = last.at - first.at >= ENOUGH_MS ? first : { at: startedAt, done: 0 }
-  if (now <= from.at || last.done <= from.done) return null
-  return (pending * (now - from.at)) / (last.done - from.done)
+/** Empty once the expected end has passed. */
+export function timeLeftWords({ endsAt, uncounted: [cause] }: Estimate, now: number): string {
+  const leftMs = Date.parse(endsAt) - now
+  const stepMs = leftMs < SECONDS_SHOWN_UNDER_MS ? 1000 : 60_000
+  const shownMs = (cause ? Math.floor : Math.round)(leftMs / stepMs) * stepMs
+  if (shownMs <= 0) return ''
+  return cause
+    ? `at least ${duration(shownMs)} left (${UNCOUNTED[cause]})`
+    : `about ${duration(shownMs)} left`
 }

@@ -82,8 +82,6 @@ export function waitWords(code: string): string {
 export function withoutCalls(message: string): string {
   return message
     .replace(/ with POST \/hosts\/\S+\/unblock/, '')
-    .replace("A job's delayMs is kept.", 'The pause that a job asked for is kept.')
-    .replace('long delayMs or spreadSeconds', 'long pause or spread')
     .replace('maxPages, maxPagesPerHost or maxDurationSeconds', 'the limit on pages or time')
     .replace(/ \((\w+)\)$/, (said, code: string) =>
       Object.hasOwn(TITLES, code) ? `. ${TITLES[code]}.` : said,

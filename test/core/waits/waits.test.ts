@@ -30,6 +30,7 @@ const queue = (given = {}, delays = {}): Queue => ({
 })
 const lane = (queues: Queue[], given = {}): Lane => ({
   name: 'lane',
+  size: 2,
   lastResponseAt: NOW,
   hold: null,
   isWhole: true,

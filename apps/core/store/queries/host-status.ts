@@ -18,6 +18,7 @@ interface HostIdentity extends Pick<
 export type HostFacts = HostIdentity & PaceRow & Pick<Row<'Host'>, 'dueAt'>
 
 export interface HostStatus extends HostIdentity, Pick<NextRequest, 'delayMs' | 'delayReason'> {
+  laneSize: number
   reason: Reason<string> | null
   nextRequestAt: Date | null
 }
@@ -68,6 +69,7 @@ export function hostStatus(facts: HostFacts, prospect: Prospect, floorMs: number
   return {
     host,
     lane,
+    laneSize: prospect.lane.size,
     state,
     ...outlook(facts, next, now),
     delayMs: next.delayMs,

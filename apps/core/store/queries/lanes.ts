@@ -59,10 +59,11 @@ const QUEUES = `
   order by w.host, w.job_id`
 
 const LANES = `
-  select name, (select ${epochMs('max(last_response_at)')} from hosts where lane = name) as "lastResponseAt",
+  select name, mates.*,
     (select json_build_object('host', host, 'until', ${epochMs('hold_until')}, 'reason', coalesce(hold_reason, 'backoff'))
      from hosts where lane = name and hold_until is not null order by hold_until desc limit 1) as hold
-  from unnest($1::text[]) as name`
+  from unnest($1::text[]) as name,
+    lateral (select count(*)::int as size, ${epochMs('max(last_response_at)')} as "lastResponseAt" from hosts where lane = name) mates`
 
 /** A Crawl-delay counts also once its robots.txt is due to be read again, since it is most likely still there. */
 export function paceOf({ host, policy, memory, latency }: PaceRow, floorMs: number, jobMs = 0): Pace {
