@@ -20,7 +20,7 @@ const ScheduleAtHost = named(
       nextRunAt: nullable(time('When it next runs.')),
       reach: oneOf(
         SCHEDULE_REACHES,
-        '`start_url`: it lists what is erased, or a URL at the host that has redirected there. `links`: it may ' +
+        '`start_url`: it lists what is erased, or a URL that has redirected there. `links`: it may ' +
           'find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there.',
       ),
     },

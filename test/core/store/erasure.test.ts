@@ -245,7 +245,7 @@ test('a preview counts what an erasure takes, and names the schedules that could
   const follow = [{ each: 'li', css: 'a', carry: { label: 'a' } }]
   await service.crawl({ name: 'Previewed', urls: [site.url('/moved'), site.url('/list')], extract, follow })
   const jobs = {
-    Listing: { urls: [cdn.url('/other'), site.url('/moved')] },
+    Listing: { urls: [site.url('/other'), site.url('/moved')] },
     Following: { urls: [site.url()], overrides: [{ host: site.host, follow: true }] },
     Searching: { urls: [{ url: site.url('/{id}'), inputs: { id: ['moved'] } }] },
     Beside: { urls: [site.url('/other')] },
@@ -265,7 +265,9 @@ test('a preview counts what an erasure takes, and names the schedules that could
     'Beside redirect',
   ])
   expect(await preview({ url: site.url('/list') })).toMatchObject({ dependentPages: 1, otherUrlCount: 0 })
-  expect(await preview({ host: cdn.host })).toMatchObject({ snapshots: 1, dependentPages: 1 })
+  const schedules = [{ name: 'Listing', reach: 'start_url' }]
+  expect(await preview({ url: cdn.url('/cv') })).toMatchObject({ dependentPages: 1, schedules })
+  expect(await preview({ host: cdn.host })).toMatchObject({ snapshots: 1, dependentPages: 1, schedules })
   expect(await preview({ host: site.host })).toMatchObject({ urls: null, snapshots: 3, isHostClosed: false })
 
   await eraseUrl(site.url('/moved'))

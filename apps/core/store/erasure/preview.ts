@@ -93,7 +93,7 @@ export async function previewErasure(database: Database, set: UrlSet): Promise<E
   const stored = await countAll(database, urls ? byHost([...urls, ...others]) : [set, ...byHost(others)])
   const { redirecting, linked } = await pagesFedBy(database, set)
   const dependent = new Set([...redirecting, ...linked].filter(isOutside(set)))
-  const schedules = await schedulesAt(database, { host, urls: urls && [...urls, ...others, ...redirecting] })
+  const schedules = await schedulesAt(database, set, [...others, ...redirecting])
   return {
     ...set,
     ...stored,
