@@ -39,7 +39,7 @@ test.each([
 test.each([
   ['Scrapy/2.11 PriceWatch/1.0', 'PriceWatch', /several names.*To test Scrapy/],
   ['Googlebot, PriceWatch', 'Googlebot', /To test PriceWatch/],
-  ['One/1 Two/2', 'One', /a group for none/],
+  ['One/1 Two/2', 'One', /None has a group/],
   ['Mozilla/5.0 (compatible; Yahoo! Slurp; http://help.example/slurp)', 'Slurp', /several names/],
   [PHONE, 'Mozilla', /a browser’s/],
   ['Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0', 'Mozilla', /a browser’s/],

@@ -111,7 +111,7 @@ describe.skipIf(!chromiumPath)('the compliance screens', { timeout: 120_000 }, (
     await press(other, 'Erase for good')
     await see(other, `Erased everything from ${site.host}`)
     expect(await service.list(`/snapshots?url=${site.url('/k')}`)).toEqual([])
-    await follow(other, `Mark ${site.host} as do-not-crawl`)
+    await follow(other, 'Mark the host as do-not-crawl')
     await other.getByRole('checkbox', { name: 'Do not crawl this host' }).waitFor()
   })
 

@@ -47,8 +47,10 @@ export function crawlerNameIn(typed: string, hasGroup: (name: string) => boolean
     return first === '' ? null : { name: first, note }
   }
   if (others.length === 0) return { name }
-  const why =
-    named.length > 0 ? 'the first that the file has a group for' : 'and the file has a group for none'
-  const note = `The User-Agent has several names. “${name}” was used, ${why}. To test ${others.join(' or ')}, give that name alone.`
+  const used =
+    named.length > 0
+      ? `“${name}” was used, as the first that has a group`
+      : `None has a group, so “${name}” was used`
+  const note = `The User-Agent has several names. ${used}. To test ${others.join(' or ')}, give that name alone.`
   return { name, note }
 }

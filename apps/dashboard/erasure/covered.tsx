@@ -5,14 +5,13 @@ import { Facts, Figures, type Fact } from '../ui/facts.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { watchLink } from '../watches/watch-links.ts'
 import { counted, whole } from '../words/numbers.ts'
-import { clipped } from '../words/urls.ts'
-import { subjectOf } from './erasure-words.ts'
+import { clipped, withoutScheme } from '../words/urls.ts'
 
 function figuresOf({ snapshots, pageVersions, records, requests }: ErasurePreview): Fact[] {
   return [
     ['Snapshots', whole(snapshots)],
     ['Page versions', whole(pageVersions)],
-    ['Records', whole(records)],
+    ['Records, with history', whole(records)],
     ['Logged URLs', whole(requests)],
   ]
 }
@@ -29,7 +28,7 @@ function factsOf(preview: ErasurePreview): Fact[] {
   ))
   return [
     urls
-      ? ['Page', `${subjectOf(preview)}, by http or https, with or without www.`]
+      ? ['Page', `${withoutScheme(urls[0]!)}, by http or https, with or without www.`]
       : ['Host', `${host}, on any port, with or without www. Other subdomains are not included.`],
     [
       'Redirects and further pages',

@@ -5,7 +5,7 @@ import { clipped, withoutScheme } from '../words/urls.ts'
 const LIST = new Intl.ListFormat('en-GB')
 
 export function subjectOf({ host, urls }: ErasurePreview): string {
-  return urls?.[0] ? clipped(withoutScheme(urls[0]), 200) : `everything from ${host}`
+  return urls?.[0] ? clipped(withoutScheme(urls[0]), 120) : `everything from ${host}`
 }
 
 /** Such as "3 snapshots and 1 record with its history". Empty where nothing was found. */
@@ -16,7 +16,7 @@ export function contentWords(preview: ErasurePreview): string {
     pageVersions && counted(pageVersions, 'page version'),
     records && counted(records, 'record with its history', 'records with their history'),
     dependentPages && `the records of ${counted(dependentPages, 'other page')}`,
-    requests && `the URL of ${counted(requests, 'logged request')}`,
+    requests && counted(requests, 'URL in the request log', 'URLs in the request log'),
   ].filter((words) => words !== 0)
   return kinds.length === 0 ? '' : `${isWhole ? '' : 'at least '}${LIST.format(kinds)}`
 }

@@ -19,7 +19,7 @@ function Outlook({ preview }: { preview: ErasurePreview }): ReactNode {
   const isDue = (reach: ScheduleAtHost['reach']): boolean =>
     schedules.some((schedule) => schedule.reach === reach && schedule.nextRunAt && !schedule.paused)
   if (isDue('start_url'))
-    return <Notice tone="warn">Yes. A schedule will fetch it and store it again.</Notice>
+    return <Notice tone="warn">Yes. A schedule will fetch it again, if the site allows it.</Notice>
   if (isDue('links') || scheduleCount > schedules.length)
     return <Notice tone="warn">Possibly. A schedule crawls this host, and may find it.</Notice>
   const words =
@@ -57,9 +57,11 @@ export function FetchedAgain({ preview }: { preview: ErasurePreview }): ReactNod
         </ul>
       )}
       <p>
-        {!isHostClosed && schedules.length > 0 && 'Take the URL off its watch, or stop all requests: '}
+        {!isHostClosed &&
+          schedules.length > 0 &&
+          'To prevent it, take it off each watch. Or stop all requests: '}
         <a href={linkTo(['hosts', host])}>
-          {isHostClosed ? `See the policy of ${host}` : `Mark ${host} as do-not-crawl`}
+          {isHostClosed ? 'See the host’s policy' : 'Mark the host as do-not-crawl'}
         </a>
       </p>
     </Card>

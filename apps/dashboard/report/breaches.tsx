@@ -28,7 +28,7 @@ const COLUMNS: Column<Breach>[] = [
     ),
   },
   { title: 'Request', kind: 'wide', cell: ({ url }) => clipped(withoutScheme(url), 300) },
-  { title: 'Sent', cell: ({ at }) => moment(at) },
+  { title: 'Sent', cell: ({ at }) => <span className="nowrap">{moment(at)}</span> },
 ]
 
 export function Breaches({ report }: { report: { breachCount: number; hosts: HostReport[] } }): ReactNode {

@@ -24,14 +24,14 @@ function Period({ report: { from, to } }: { report: PeriodReport }): ReactNode {
   )
 }
 
-export function Coverage({ report, tools }: { report: PeriodReport; tools: ReactNode }): ReactNode {
+export function Coverage({ report }: { report: PeriodReport }): ReactNode {
   const { logWholeSince, logCutBy } = report
   const since =
     logWholeSince && logCutBy
-      ? `From ${moment(logWholeSince)}. ${CUTS[logCutBy]}`
-      : 'From the first request that this service sent.'
+      ? `${moment(logWholeSince)}. ${CUTS[logCutBy]}`
+      : 'The first request that this service sent.'
   return (
-    <Card title="What the report covers" tools={tools}>
+    <Card title="What the report covers">
       <Facts
         facts={[
           ['Period', <Period key="period" report={report} />],
@@ -39,7 +39,7 @@ export function Coverage({ report, tools }: { report: PeriodReport; tools: React
             'Requests',
             `Those of every job, deleted ones too, and of site checks, at ${report.host ?? 'any host'}.`,
           ],
-          ['The log is whole', `${since} It can lack a request that was under way when a worker was lost.`],
+          ['Log whole since', `${since} It can lack a request that was under way when a worker was lost.`],
           ['Checked for', 'Pauses, one request at a time, holds such as Retry-After, and robots.txt.'],
           ['Made', moment(report.generatedAt)],
         ]}

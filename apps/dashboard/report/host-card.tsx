@@ -50,10 +50,8 @@ function formLines(forms: Posts[], total: number | null, noun: string): ReactNod
 }
 
 function uncheckedWords({ uncheckedRequests, erasedRequests }: HostReport): string | false {
-  const why = erasedRequests > 0 ? 'their URL was erased, or no robots.txt' : 'no robots.txt'
-  return (
-    uncheckedRequests > 0 && `${counted(uncheckedRequests, 'request')}: ${why} was kept to check them against`
-  )
+  const why = erasedRequests > 0 ? 'an erased URL or no kept robots.txt' : 'no kept robots.txt'
+  return uncheckedRequests > 0 && `${counted(uncheckedRequests, 'request')} with ${why}`
 }
 
 function removedWords({ personalDataRemoved }: HostReport): string {

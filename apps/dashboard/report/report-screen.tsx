@@ -34,23 +34,23 @@ interface Props {
 
 function Report({ report, scope, address }: Props): ReactNode {
   const { host, hosts, nextAfter } = report
-  const print = (
-    <a className="button" href={reportLink(address, {}, 'print')}>
-      Printable report
-    </a>
-  )
-  const downloads = (
-    <Downloads
-      formats={FORMATS}
-      path="/report"
-      query={scope}
-      load={(format) => api().raw('getPeriodReport', { query: { ...scope, format } })}
-    />
+  const files = (
+    <div className="row">
+      <Downloads
+        formats={FORMATS}
+        path="/report"
+        query={scope}
+        load={(format) => api().raw('getPeriodReport', { query: { ...scope, format } })}
+      />
+      <a className="button" href={reportLink(address, {}, 'print')}>
+        Printable report
+      </a>
+    </div>
   )
   const isPart = !host && Boolean(scope.after ?? nextAfter)
   return (
     <>
-      <Verdict report={report} action={print} />
+      <Verdict report={report} action={files} />
       <Breaches report={report} />
       {host ? (
         hosts.map(
@@ -73,7 +73,7 @@ function Report({ report, scope, address }: Props): ReactNode {
           )}
         </div>
       )}
-      <Coverage report={report} tools={downloads} />
+      <Coverage report={report} />
     </>
   )
 }
