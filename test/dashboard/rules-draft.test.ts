@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
-import { extractOf, rulesDraftOf } from '../../apps/dashboard/rules/rules-draft.ts'
+import { examplesOf, listOffer, pageOffer, withOffer } from '../../apps/dashboard/rules/offers.ts'
+import { extractOf, fieldDraftOf, fieldsOf, rulesDraftOf } from '../../apps/dashboard/rules/rules-draft.ts'
+import { keyDoubts, trialOf } from '../../apps/dashboard/rules/trial.ts'
 
 test('the form gives back the rules that it was filled with', () => {
   const price = { schema: 'Product.offers.price', or: '.price', type: 'number', min: 1 } as const
@@ -7,6 +9,7 @@ test('the form gives back the rules that it was filled with', () => {
     each: 'li',
     key: 'id',
     keyScope: 'page' as const,
+    omit: ['.a, .b', 'aside p'],
     include: ['/a', '/b,c'],
     fields: {
       id: { attr: 'id' },
@@ -17,5 +20,68 @@ test('the form gives back the rules that it was filled with', () => {
       open: { css: 'script', json: 'a', pattern: 'b', type: 'boolean' },
     },
   }
-  expect(extractOf(rulesDraftOf(extract))).toEqual(extract)
+  expect(extractOf(JSON.parse(JSON.stringify(rulesDraftOf(extract))))).toEqual(extract)
+})
+
+test("a new field is read as the preset's field that it replaces, and a stored one as it was", () => {
+  const fields = [{ ...fieldDraftOf('price'), path: '.now' }]
+  const draft = { ...rulesDraftOf({ preset: 'product', extras: ['listPrice'] }), fields }
+  expect(extractOf(draft)?.fields).toEqual({ price: { css: '.now', type: 'number' } })
+  expect(fieldsOf(draft).flatMap(({ name, type }) => (type === 'number' ? name : []))).toEqual([
+    'price',
+    'listPrice',
+  ])
+
+  const stored = { preset: 'product' as const, fields: { price: '.now' } }
+  expect(extractOf(rulesDraftOf(stored))).toEqual(stored)
+  expect(fieldsOf(stored)).toContainEqual({ name: 'price', type: 'text' })
+})
+
+test('what belongs to another choice is not sent', () => {
+  const draft = rulesDraftOf({
+    preset: 'product',
+    variants: true,
+    extras: ['image'],
+    key: 'sku',
+    keyScope: 'page',
+  })
+  expect(extractOf({ ...draft, reads: 'article', key: '' })).toEqual({ preset: 'article' })
+  expect(extractOf({ ...draft, reads: 'pages' })).toBeUndefined()
+})
+
+test('examples that would hide one another are refused', () => {
+  const examples = ['4', '5'].map((value) => ({ name: 'price', value }))
+  expect(() => examplesOf({ ...rulesDraftOf({}), examples })).toThrow('Two examples are called “price”')
+})
+
+test('a further example for a listing keeps its key and its other fields', () => {
+  const draft = rulesDraftOf({ each: 'li', key: 'sku', fields: { sku: 'i' } })
+  const page = { fields: { stock: { css: 'b' } }, values: {}, alternatives: {}, warnings: [] }
+  const list = { ...page, each: 'li', key: 'link', count: 2, fields: { ...page.fields, link: { css: 'a' } } }
+  const taken = (offer) => extractOf({ ...draft, ...withOffer(draft, offer) })
+  expect(taken(listOffer(list, page, draft))).toEqual({
+    each: 'li',
+    key: 'sku',
+    fields: { sku: 'i', stock: 'b' },
+  })
+  expect(taken(pageOffer(page, draft))?.fields?.stock).toEqual({ css: 'b', from: 'page' })
+})
+
+test("the preview lays a shop's own rules over the job's, and says what a run would not store", () => {
+  const overrides = [{ host: 'shop.example', extract: { locale: 'de' } }]
+  const url = 'https://shop.example/list'
+  const trial = trialOf({ preset: 'product', include: ['/p/'] }, { overrides }, url, {
+    url,
+    snapshot: null,
+    override: 0,
+  })
+  expect(trial.extract).toEqual({ preset: 'product', locale: 'de', fields: {} })
+  expect(trial.notes).toEqual([
+    expect.stringContaining('rules of its own'),
+    expect.stringContaining('store nothing'),
+  ])
+  expect(keyDoubts([{ id: 1 }, { id: 1 }, { id: null }], { key: 'id' })).toEqual([
+    expect.stringContaining('empty in 1 record'),
+    expect.stringContaining('repeats in 1 record'),
+  ])
 })

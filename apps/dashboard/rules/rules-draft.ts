@@ -11,52 +11,66 @@ export const SOURCES = {
   pattern: 'Regular expression',
 }
 
+export type FieldType = NonNullable<FieldRule['type']>
+
 export interface FieldDraft {
   id: string
   name: string
   source: keyof typeof SOURCES
   path: string
   attr: string
-  type: NonNullable<FieldRule['type']>
+  /** Null until one is chosen: see `typeOf`. */
+  type: FieldType | null
   all: boolean
-  /** Keys of a stored rule that the form has no control for, such as `or`. */
+  /** Keys of the rule that the form shows but has no control for, such as `or`. */
   rest: FieldRule
 }
 
+export interface ExampleDraft {
+  name: string
+  value: string
+}
+
+/** Plain JSON. Null is a key that was never set, which a shop's own rules leave to the job's. */
 export interface RulesDraft {
   reads: NonNullable<ExtractRules['preset']> | 'fields' | 'pages'
   fields: FieldDraft[]
+  /** They are sent only to have rules suggested. */
+  examples: ExampleDraft[]
   each: string
   key: string
-  /** The form has no controls for these, and keeps them as they were. */
-  keyScope?: ExtractRules['keyScope']
-  variants?: boolean
-  extras?: ExtractRules['extras']
-  omit?: string[]
+  keyScope: NonNullable<ExtractRules['keyScope']> | null
+  variants: boolean | null
+  extras: NonNullable<ExtractRules['extras']> | null
+  /** A selector on each line. */
+  omit: string
   include: string
   locale: string
 }
 
-export function fieldDraftOf(name = '', given: string | FieldRule = {}): FieldDraft {
-  const rule: FieldRule = typeof given === 'string' ? { css: given } : given
+export function fieldDraftOf(name = '', given?: string | FieldRule): FieldDraft {
+  const rule: FieldRule = asRule(given ?? {})
   const sources = Object.keys(SOURCES) as FieldDraft['source'][]
   const source = rule.attr ? 'css' : (sources.find((key) => rule[key]) ?? 'css')
   const { [source]: path = '', attr = '', type = 'text', all = false, ...rest } = rule
-  return { id: uuid(), name, source, path, attr, type, all, rest }
+  return { id: uuid(), name, source, path, attr, type: given === undefined ? null : type, all, rest }
 }
 
 export function rulesDraftOf(extract: ExtractRules | undefined): RulesDraft {
-  const { preset, fields = {}, each = '', key = '', include = [], locale = '' } = extract ?? {}
-  const drafts = Object.entries(fields).map(([name, rule]) => fieldDraftOf(name, rule))
+  const { preset, fields = {}, each = '', key = '', include = [], omit = [], locale = '' } = extract ?? {}
   return {
     reads: preset ?? (extract ? 'fields' : 'pages'),
-    fields: drafts,
+    fields: Object.entries(fields).map(([name, rule]) => fieldDraftOf(name, rule)),
+    examples: [
+      { name: 'name', value: '' },
+      { name: 'price', value: '' },
+    ],
     each,
     key,
-    keyScope: extract?.keyScope,
-    variants: extract?.variants,
-    extras: extract?.extras,
-    omit: extract?.omit,
+    keyScope: extract?.keyScope ?? null,
+    variants: extract?.variants ?? null,
+    extras: extract?.extras ?? null,
+    omit: omit.join('\n'),
     include: include.join(' '),
     locale,
   }
@@ -67,11 +81,36 @@ export function wordsIn(text: string): string[] | undefined {
   return words.length > 0 ? words : undefined
 }
 
-function hasSource({ source, path, attr }: FieldDraft): boolean {
+export function linesIn(text: string): string[] | undefined {
+  const lines = text.split('\n').flatMap((line) => line.trim() || [])
+  return lines.length > 0 ? lines : undefined
+}
+
+export function hasSource({ source, path, attr }: FieldDraft): boolean {
   return Boolean(path.trim() || (source === 'css' && attr.trim()))
 }
 
-function ruleOf({ source, path, attr, type, all, rest }: FieldDraft): string | FieldRule {
+export function isWritten(field: FieldDraft): boolean {
+  return field.name.trim() !== '' || hasSource(field)
+}
+
+function presetOf({ reads, variants, extras }: RulesDraft): ExtractRules {
+  if (reads === 'product')
+    return { preset: reads, variants: variants ?? undefined, extras: extras ?? undefined }
+  return reads === 'fields' || reads === 'pages' ? {} : { preset: reads }
+}
+
+/** How the preset reads the field that one of this name would replace. */
+export function replacedType(name: string, rules: RulesDraft): FieldType | undefined {
+  return presetType(presetOf(rules), name.trim())
+}
+
+/** A field that replaces one of the preset's is read as that one is, so that a price stays a number. */
+export function typeOf(field: FieldDraft, rules: RulesDraft): FieldType {
+  return field.type ?? replacedType(field.name, rules) ?? 'text'
+}
+
+function ruleOf({ source, path, attr, all, rest }: FieldDraft, type: FieldType): string | FieldRule {
   const rule: FieldRule = { ...rest }
   // A space at the end of a regular expression is part of it.
   if (path.trim()) rule[source] = source === 'pattern' ? path : path.trim()
@@ -91,38 +130,25 @@ export function rulesProblem({ reads, fields }: RulesDraft): string | null {
   if (halfDone)
     return halfDone.name.trim()
       ? `Say where the field “${halfDone.name.trim()}” is found.`
-      : `Give the field at “${halfDone.path}” a name.`
+      : `Give the field at “${halfDone.path || halfDone.attr}” a name.`
   return reads === 'fields' && names.length === 0
     ? 'Add at least one field, or choose another way to read the pages.'
     : null
 }
 
 /** Fields that are still being written are left out. */
-export function extractOf({
-  reads,
-  fields,
-  each,
-  key,
-  keyScope,
-  variants,
-  extras,
-  omit,
-  include,
-  locale,
-}: RulesDraft): ExtractRules | undefined {
+export function extractOf(rules: RulesDraft): ExtractRules | undefined {
+  const { reads, fields, each, key, keyScope, omit, include, locale } = rules
   const done = fields.filter((field) => field.name.trim() && hasSource(field))
   if (reads === 'pages' || (reads === 'fields' && done.length === 0)) return undefined
+  const own = done.map((field) => [field.name.trim(), ruleOf(field, typeOf(field, rules))])
   return {
-    preset: reads === 'fields' ? undefined : reads,
-    fields:
-      done.length > 0
-        ? Object.fromEntries(done.map((field) => [field.name.trim(), ruleOf(field)]))
-        : undefined,
-    ...(reads === 'product' && { variants, extras }),
-    omit,
+    ...presetOf(rules),
+    fields: own.length > 0 ? Object.fromEntries(own) : undefined,
+    omit: linesIn(omit),
     each: each.trim() || undefined,
     key: key.trim() || undefined,
-    keyScope: key.trim() ? keyScope : undefined,
+    keyScope: (key.trim() && keyScope) || undefined,
     include: wordsIn(include),
     locale: locale.trim() || undefined,
   }
@@ -132,8 +158,8 @@ export function extractOf({
 export function fieldsOf(rules: RulesDraft | ExtractRules | undefined): { name: string; type?: string }[] {
   const extract = (rules && 'reads' in rules ? extractOf(rules) : rules) ?? {}
   const own = new Map(Object.entries(extract.fields ?? {}))
-  return fieldNames(extract).map((name) => ({
-    name,
-    type: asRule(own.get(name) ?? {}).type ?? presetType(extract, name) ?? 'text',
-  }))
+  return fieldNames(extract).map((name) => {
+    const rule = own.get(name)
+    return { name, type: rule === undefined ? presetType(extract, name) : (asRule(rule).type ?? 'text') }
+  })
 }

@@ -1,17 +1,21 @@
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import type { JobRequest } from '../../client/index.ts'
 import { Choices } from '../ui/choices.tsx'
-import { TextInput } from '../ui/fields.tsx'
+import { Section } from '../ui/section.tsx'
 import type { Editor } from '../ui/use-draft.ts'
+import { ByExample } from './by-example.tsx'
 import { FieldRows } from './field-rows.tsx'
 import { Preview } from './preview.tsx'
-import { fieldDraftOf, type RulesDraft } from './rules-draft.ts'
+import { ListingOptions, ProductOptions } from './rule-options.tsx'
+import { extractOf, fieldDraftOf, isWritten, type RulesDraft } from './rules-draft.ts'
+import './rules.css'
+import { useSample } from './use-sample.ts'
 
 const WAYS: Record<RulesDraft['reads'], [string, string]> = {
   product: ['Products', 'Name, price, stock and codes'],
   jobPosting: ['Job postings', 'Title, employer, place and pay'],
   article: ['Articles', 'Title, date and the main text'],
-  fields: ['My own fields', 'With selectors that you write'],
+  fields: ['My own fields', 'From an example, also of a listing'],
   pages: ['Whole pages', 'No fields: any change counts'],
 }
 
@@ -19,14 +23,24 @@ interface Props {
   editor: Editor<RulesDraft>
   /** The pages that can be previewed. */
   urls: string[]
-  /** The job's other options, with which a sample is fetched. */
+  /** The job's other options, with which a sample is fetched and read. */
   sample?: Partial<JobRequest>
 }
 
-export function RulesEditor({ editor: { draft, set, bind }, urls, sample = {} }: Props): ReactNode {
+export function RulesEditor({ editor, urls, sample: options = {} }: Props): ReactNode {
+  const { draft, set } = editor
+  const sample = useSample(urls, options)
+  const examples = useRef<HTMLDivElement>(null)
+  const rules = extractOf(draft)
+
   function choose(reads: RulesDraft['reads']): void {
-    const written = draft.fields.filter(({ name, path }) => name || path)
+    const written = draft.fields.filter(isWritten)
     set({ reads, fields: reads === 'fields' && written.length === 0 ? [fieldDraftOf()] : written })
+  }
+
+  function showExamples(): void {
+    examples.current!.querySelector('details')!.open = true
+    examples.current!.querySelector<HTMLElement>('[name="example"]')?.focus()
   }
 
   return (
@@ -34,28 +48,15 @@ export function RulesEditor({ editor: { draft, set, bind }, urls, sample = {} }:
       <Choices label="What to read" value={draft.reads} options={WAYS} onChange={choose} />
       {draft.reads !== 'pages' && (
         <>
-          <FieldRows {...bind('fields')} />
-          <details>
-            <summary>Listings, paths and language</summary>
-            <div className="inputs">
-              <TextInput
-                label="One record for each"
-                isCode
-                placeholder="li.product"
-                hint="For pages that list many things."
-                {...bind('each')}
-              />
-              <TextInput label="Identified by the field" isCode placeholder="sku" {...bind('key')} />
-              <TextInput label="Read only paths like" isCode placeholder="/products/" {...bind('include')} />
-              <TextInput
-                label="Language of numbers and dates"
-                isCode
-                placeholder="de-DE"
-                {...bind('locale')}
-              />
-            </div>
-          </details>
-          <Preview draft={draft} url={urls[0]} options={sample} />
+          <div ref={examples}>
+            <Section title="Fields by example" summary="no selectors needed" isOpen={rules === undefined}>
+              <ByExample editor={editor} sample={sample} />
+            </Section>
+          </div>
+          <FieldRows editor={editor} />
+          {draft.reads === 'product' && <ProductOptions editor={editor} />}
+          <ListingOptions editor={editor} />
+          <Preview rules={rules} urls={urls} sample={sample} onGiveExample={showExamples} />
         </>
       )}
     </>

@@ -1,76 +1,85 @@
-import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import type { JobRequest } from '../../client/index.ts'
-import { api } from '../service/client.ts'
-import { useLoad } from '../service/queries.ts'
-import { useSnapshotText } from '../service/use-snapshot-text.ts'
+import type { Sample } from '../../client/index.ts'
 import { Failure } from '../ui/failure.tsx'
+import { Select, TextInput } from '../ui/fields.tsx'
 import { Loaded } from '../ui/loaded.tsx'
+import { OutsideLink } from '../ui/outside-link.tsx'
 import { Time } from '../ui/time.tsx'
-import { withoutCalls } from '../words/reasons.ts'
+import { whole } from '../words/numbers.ts'
+import { clipped } from '../words/urls.ts'
+import { OTHER_URL, type SamplePage } from './use-sample.ts'
 
-/** A job like any other, so that the sample passes the gate and shows in the request log. */
-async function fetchSample(url: string, options: Partial<JobRequest>): Promise<void> {
-  const { purpose, render, headers, redactSelectors } = options
-  const limits = { maxAttempts: 2, maxDurationSeconds: 90 }
-  const { id } = await api().createJob({
-    name: 'Sample page',
-    urls: [url],
-    purpose,
-    render,
-    headers,
-    redactSelectors,
-    ...limits,
-  })
-  await api().waitForJob(id, { maxOutageMs: 10_000 })
-  const [page] = (await api().call('listPages', { path: { id } })).items
-  if (page?.reason) throw new Error(`The sample was not fetched. ${withoutCalls(page.reason.message)}`)
-  if (!page?.snapshotId) throw new Error('The site asks that no copy be kept. Paste the page’s HTML instead.')
+const MOST_OFFERED = 500
+
+export function UrlChoice({
+  sample: { choice, url },
+  urls,
+}: {
+  sample: SamplePage
+  urls: string[]
+}): ReactNode {
+  const isOther = choice.draft.picked === OTHER_URL
+  const offered = urls.slice(0, MOST_OFFERED).map((one) => [one, clipped(one, 120)])
+  return (
+    <div className="inputs">
+      <Select
+        label="Page to try"
+        options={{ ...Object.fromEntries(offered), [OTHER_URL]: 'Another page…' }}
+        hint={urls.length > MOST_OFFERED && `The first ${whole(MOST_OFFERED)} are offered.`}
+        value={isOther ? OTHER_URL : url}
+        onChange={(picked) => choice.set({ picked })}
+      />
+      {isOther && <TextInput label="Its address" isCode placeholder="https://" {...choice.bind('typed')} />}
+    </div>
+  )
+}
+
+function Origin({ found: { url, snapshot }, sample }: { found: Sample; sample: SamplePage }): ReactNode {
+  if (!snapshot) {
+    const kept = sample.options.snapshots === false ? ', and keeps a copy' : ''
+    return `There is no copy of this page with these options yet. A one-page job fetches it${kept}.`
+  }
+  return (
+    <>
+      From the copy fetched <Time at={snapshot.lastSeenAt} />
+      {snapshot.url !== url && (
+        <>
+          , after a redirect to <OutsideLink url={snapshot.url} />
+        </>
+      )}
+      .
+    </>
+  )
 }
 
 interface Props {
-  url: string
-  options: Partial<JobRequest>
-  children: (html: string) => ReactNode
+  sample: SamplePage
+  children: (snapshot: NonNullable<Sample['snapshot']>) => ReactNode
 }
 
 /** The URL's latest snapshot, and an offer to fetch one. */
-export function StoredSample({ url, options, children }: Props): ReactNode {
-  const latest = useLoad(['latest snapshot', url], (signal) =>
-    api().call('listSnapshots', { query: { url, limit: 1 }, signal }),
-  )
-  const snapshot = latest.data?.items[0]
-  const text = useSnapshotText(snapshot?.id)
-  const fetching = useMutation({
-    mutationFn: () => fetchSample(url, options),
-    onSuccess: () => latest.refetch(),
-  })
-  const verb = snapshot ? 'Fetch it again' : 'Fetch a sample page'
+export function StoredSample({ sample, children }: Props): ReactNode {
+  const { url, lookup, fetching } = sample
+  const verb = lookup.data?.snapshot ? 'Fetch it again' : 'Fetch a sample page'
   return (
-    <Loaded query={latest}>
-      {() => (
+    <Loaded query={lookup}>
+      {(found) => (
         <>
-          {snapshot && <Loaded query={text}>{children}</Loaded>}
           <div className="row apart">
             <p className="quiet">
-              {snapshot ? (
-                <>
-                  From the snapshot fetched <Time at={snapshot.lastSeenAt} />.
-                </>
-              ) : (
-                'There is no snapshot of this page yet. A one-page job can fetch it.'
-              )}
+              <Origin found={found} sample={sample} />
             </p>
             <button
               type="button"
               className="button"
               aria-disabled={fetching.isPending}
-              onClick={() => fetching.isPending || fetching.mutate()}
+              onClick={({ detail: clicks }) => fetching.isPending || clicks > 1 || fetching.mutate(url)}
             >
               {fetching.isPending ? 'Fetching…' : verb}
             </button>
           </div>
-          <Failure error={fetching.error} />
+          {fetching.variables === url && <Failure error={fetching.error} />}
+          {found.snapshot && children(found.snapshot)}
         </>
       )}
     </Loaded>

@@ -83,5 +83,8 @@ export function suggestList(
     const proposal = item && proposalFor(item, examples, each === undefined ? 2 : 1)
     if (proposal) proposals.push(proposal)
   }
-  return chosen(proposals.toSorted(byFit), examples.length > 1 || each !== undefined || search.scope.kind === 'json')
+  return chosen(
+    proposals.toSorted(byFit),
+    examples.length > 1 || each !== undefined || search.scope.kind === 'json',
+  )
 }

@@ -1,0 +1,71 @@
+import type { ExtractRules, FieldRecord, JobRequest, Sample } from '../../client/index.ts'
+import { mergedExtract } from '../../core/jobs/site-options.ts'
+import { appliesTo, keyRulesOf } from '../../core/reading/extract/fields.ts'
+import { counted } from '../words/numbers.ts'
+
+/** What a run would read a page with. */
+export interface Trial {
+  extract?: ExtractRules
+  redactSelectors?: string[]
+  inputs?: Record<string, unknown>
+  /** What the user may not expect of that. */
+  notes: string[]
+}
+
+/** A shop's own options that name no shop yet are left out. */
+export function overridesIn({ overrides = [] }: Partial<JobRequest>): NonNullable<JobRequest['overrides']> {
+  return overrides.filter(({ host, include }) => host || include?.length)
+}
+
+function inputsAt(url: string, { urls = [] }: Partial<JobRequest>): Trial['inputs'] {
+  const entry = urls.find((one) => typeof one === 'object' && one.url === url)
+  return typeof entry === 'object' ? { ...Object(entry.meta), ...entry.inputs } : undefined
+}
+
+export function trialOf(
+  rules: ExtractRules | undefined,
+  options: Partial<JobRequest>,
+  typedUrl: string,
+  found: Sample | undefined,
+): Trial {
+  const override = overridesIn(options)[found?.override ?? -1]
+  const extract = override?.extract ? mergedExtract(rules, override.extract) : rules
+  const url = found?.snapshot?.url ?? found?.url
+  const notes = [
+    override?.extract && 'This site has rules of its own, which are laid over these.',
+    url &&
+      extract &&
+      !appliesTo(url, extract) &&
+      'A run would store nothing from this page, since its path is not among those to read. This is what the rules find all the same.',
+  ]
+  return {
+    extract: extract && { ...extract, include: undefined },
+    redactSelectors: override?.redactSelectors ?? options.redactSelectors,
+    inputs: inputsAt(typedUrl, options),
+    notes: notes.flatMap((note) => note || []),
+  }
+}
+
+function isEmpty(value: FieldRecord[string] | undefined): boolean {
+  return [value ?? []].flat().length === 0
+}
+
+/** A run makes no record that has no value at all. */
+export function withValues(records: FieldRecord[]): FieldRecord[] {
+  return records.filter((record) => !Object.values(record).every(isEmpty))
+}
+
+/** Why a run could not follow each of these records from one day to the next. */
+export function keyDoubts(records: FieldRecord[], extract: ExtractRules): string[] {
+  const { key } = keyRulesOf(extract)
+  if (records.length < 2) return []
+  if (!key) return ['No field identifies the items, so one that only moves in the list will look changed.']
+  const keys = records.map((record) => record[key]).filter((value) => !isEmpty(value))
+  const lacking = records.length - keys.length
+  const repeats = keys.length - new Set(keys.map(String)).size
+  return [
+    lacking > 0 && `“${key}” is empty in ${counted(lacking, 'record')}, which will go by position instead.`,
+    repeats > 0 &&
+      `“${key}” repeats in ${counted(repeats, 'record')}. Those that share it are stored as one.`,
+  ].flatMap((doubt) => doubt || [])
+}
