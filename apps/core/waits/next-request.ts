@@ -27,6 +27,12 @@ const WHY: Record<WaitReason, string> = {
   takeover: 'Another worker took the lane over, and waits a full pause first.',
 }
 
+const MATE_WHY: Partial<Record<WaitReason, string>> = {
+  retry_after: 'That host asked for a wait, with Retry-After.',
+  rate_limit: "That host's rate-limit headers say that no request remains for now.",
+  backoff: "That host's last request failed.",
+}
+
 const LEARNING = 'Its policy sets a longer pause until its usual response time is known.'
 const GIVEN_UP = 'That is over an hour away, so jobs skip its pages until the last hour.'
 
@@ -35,7 +41,9 @@ function explain(code: WaitReason, pace: Pace, lane: Lane, now: number): string 
   if (code !== lane.hold?.reason) return WHY[code]
   const { host } = lane.hold
   const cause =
-    host === pace.host ? WHY[code] : `It shares a lane with ${host}, which is on hold. ${WHY[code]}`
+    host === pace.host
+      ? WHY[code]
+      : `It shares a lane with ${host}, which is on hold. ${MATE_WHY[code] ?? WHY[code]}`
   return isGivenUp(lane, now) ? `${cause} ${GIVEN_UP}` : cause
 }
 
