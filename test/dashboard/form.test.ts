@@ -1,77 +1,172 @@
+import type { Page } from 'playwright-core'
 import { describe, expect, test } from 'vitest'
 import { chromiumPath } from '../support/servers.ts'
-import { useTestService } from '../support/service.ts'
+import { until, useTestService } from '../support/service.ts'
+import { html, openSite, status, text, type Hit } from '../support/site.ts'
 import { barriersOn, box, follow, press, productPage, see, table, useBrowser } from './browser.ts'
 
-describe.skipIf(!chromiumPath)('the form for jobs and schedules', { timeout: 120_000 }, () => {
+const SECRET = `whsec_${Buffer.alloc(24, 7).toString('base64')}`
+
+function listing(prices: Record<string, string>, next?: string) {
+  const items = Object.entries(prices).map(
+    ([name, price]) => `<li class="item"><h2>${name}</h2><b class="price">€${price}</b></li>`,
+  )
+  const pager = next ? `<nav class="pagination"><a class="next" href="${next}">Next</a></nav>` : ''
+  return html(`<h1>Kitchen</h1><ul>${items.join('')}</ul>${pager}`)
+}
+
+const unfold = (page: Page, title: string) => page.locator('summary', { hasText: title }).first().click()
+const hasFocus = (page: Page, label: string) => box(page, label).and(page.locator(':focus')).waitFor()
+
+describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_000 }, () => {
   const service = useTestService()
   const browse = useBrowser()
   const open = (path?: string) => browse(service.base, path)
 
-  test('leads from an empty service to a scheduled price watch, which can be edited', async () => {
-    const site = await service.site({ '/kettle': productPage('Copper kettle', 49.9) })
-    const page = await open('/#/jobs')
-    await see(page, 'No jobs yet')
-    expect(await barriersOn(page)).toEqual([])
+  test('leads from an empty service to a Slack alert on a paged listing', async () => {
+    const slack = await openSite({ '/T0KEN': status(200) })
+    const shop = await service.site({
+      '/': listing({ 'Copper kettle': '49.90', Toaster: '31.50', Teapot: '18.25' }, '/?page=2'),
+      '/?page=2': listing({ Blender: '80.00', Whisk: '4.75' }),
+    })
+    const page = await open()
     await follow(page, 'Watch prices every day')
-    await box(page, 'URLs').fill(site.url('/kettle'))
-    await see(page, 'There is no snapshot of this page yet')
-    expect(site.log).toEqual([])
+    await box(page, 'URLs').fill(`${shop.url()}\nkettle\nftp://files.example/`)
+    await see(page, 'Line 3: "ftp://files.example/" is not a usable URL')
+    await press(page, 'Create watch')
+    await hasFocus(page, 'URLs')
+    await press(page, 'Go to the first')
+    expect(await page.evaluate('String(getSelection())')).toBe('kettle')
+    await press(page, 'Drop them')
+    expect(shop.log).toEqual([])
 
     await press(page, 'Check the site')
-    await see(page, 'It has structured data: Product')
-    await press(page, 'Fetch a sample page')
-    await see(table(page, 'Values found'), '49.90')
-    await box(page, 'At').fill('07:30')
+    await press(page, 'Read its further pages')
+    await page.getByText('My own fields').click()
+    await box(page, 'Field name').fill('name')
+    await box(page, 'CSS selector').fill('h2')
     await press(page, 'Add a field')
-    await page.getByText('More options').click()
-    expect(await barriersOn(page)).toEqual([])
-    await press(page, 'Create schedule')
+    await box(page, 'Field name').last().fill('price')
+    await box(page, 'CSS selector').last().fill('b')
+    await box(page, 'Read as').last().selectOption('Number')
+    await unfold(page, 'Listings')
+    await box(page, 'One record for each').fill('li')
+    await box(page, 'Identified by the field').fill('name')
+    await press(page, 'Add an alert')
+    await box(page, 'Slack webhook URL').fill(slack.url('/T0KEN'))
+    await press(page, 'Save and send a test')
+    await see(page, 'The test message to slack was sent')
+    await box(page, 'At').fill('07:30')
+
+    await page.goBack()
+    await page.goForward()
+    await page.reload()
+    await see(page, 'This is what you typed earlier')
+    await press(page, 'Copy as curl')
+    await see(page.locator('pre').last(), '"runNow": true')
+
+    // The service takes the first try, and its answer is lost.
+    await page.route('**/schedules', (route) => route.fetch().then(() => route.abort()), { times: 1 })
+    await press(page, 'Create watch')
+    await see(page, 'The service does not answer')
+    await page.getByRole('button', { name: 'Create watch' }).dblclick()
     await see(page, 'Every day at 07:30 (Europe/Madrid)')
-    await see(page, 'Open the job')
-    expect(await barriersOn(page)).toEqual([])
+    const [schedule, ...others] = await service.list('/schedules')
+    expect([others, (await service.list(`/schedules/${schedule.id}/runs`)).length]).toEqual([[], 1])
+    expect((await service.result(schedule.lastRun.jobId)).pages).toHaveLength(2)
 
-    const [{ id }] = await service.list('/schedules')
-    const before = await service.get(`/schedules/${id}`)
-    expect(before).toMatchObject({ cron: '30 7 * * *', job: { extract: { preset: 'product' } } })
-    await follow(page, 'Edit')
-    await box(page, 'Run').selectOption('Every week')
-    expect(await barriersOn(page)).toEqual([])
-    await press(page, 'Save changes')
-    await see(page, 'Every Monday at 07:30')
-    expect(await service.get(`/schedules/${id}`)).toMatchObject({ series: before.series, job: before.job })
+    shop.routes['/?page=2'] = listing({ Blender: '60.00', Whisk: '4.75' })
+    await page.reload()
+    await press(page, 'Run now')
+    const message = await until(() => slack.log.find(({ body }) => body.includes('Blender')))
+    expect(message.body).toContain('80 → 60')
 
-    await follow(page, 'Schedules')
-    await press(table(page, 'Schedules'), 'Pause')
-    await see(page, 'Paused')
-    expect(await barriersOn(page)).toEqual([])
+    await page.goto('/#/new/schedule')
+    expect(await box(page, 'URLs').inputValue()).toBe('')
+    await box(page, 'Name').fill(schedule.series)
+    await see(page, 'A watch has this name already')
   })
 
-  test("undoes no one else's edit of a schedule, and needs no secret", async () => {
-    const site = await service.site({})
-    const webhook = { url: site.url('/hook'), secret: `whsec_${Buffer.alloc(24).toString('base64')}` }
-    const { id } = await service.post('/schedules', {
-      job: { urls: [site.url('/a')], webhook },
-      cron: '0 6 * * *',
-      paused: true,
+  test('checks every site, and reaches a search form and a shop with rules of its own', async () => {
+    const form =
+      '<form id="find" action="/cases"><label>Year <input name="year"></label><label>Party <input name="party"></label><button>Search</button></form>'
+    const found = ({ path }: Hit) => productPage(`Cases of ${/year=(\d+)/.exec(path)?.[1]}`, 1)
+    const court = await service.site({ '/': html(form), '*': found })
+    const odd = await service.site({
+      '/': listing({ Kettle: '12.00' }, '/2'),
+      '/2': listing({ Pot: '7.00' }),
     })
-    const page = await browse(service.base, `/#/schedules/${id}/edit`)
-    await box(page, 'Name').fill('Mine')
-    await service.post(`/schedules/${id}/urls`, { add: [site.url('/b')] })
-    const reloaded = page.waitForResponse(`**/schedules/${id}`)
-    await page.evaluate('window.dispatchEvent(new Event("visibilitychange"))')
-    await reloaded
-    await press(page, 'Save changes')
-    await see(page.getByRole('alert'), 'someone else has edited this schedule')
+    const closed = await service.site(
+      { '/robots.txt': text('User-agent: *\nDisallow: /') },
+      'a-shop-with-a-very-long-name-that-goes-on-and-on.and-on.example',
+    )
+    const page = await open('/#/new/job')
+    await box(page, 'URLs').fill([court.url(), odd.url(), closed.url()].join(', '))
+    await press(page, 'Check the sites')
+    await see(page, 'This page cannot be read')
+    await unfold(page, odd.host)
+    await press(page, 'Read its further pages')
+    await unfold(page, court.host)
+    await press(page, 'Search with this form')
+    await press(table(page, 'Form field 1'), 'Several values')
+    await box(page, '{year} is').selectOption('Each number in a range')
+    await box(page, 'From').fill('2021')
+    await box(page, 'To').fill('2019')
 
-    await page.reload()
+    await press(table(page, 'Site 1'), 'Edit')
+    await press(table(page, 'Site 1'), 'Add a field')
+    await box(page, 'Field name').fill('label')
+    await box(page, 'CSS selector').fill('h2')
+    await press(table(page, 'Search 1'), 'Close')
+    await unfold(page, 'Search forms and APIs')
+    await press(page, 'Start job')
+    await hasFocus(page, '{year} is')
+    await see(page, '{year} never gets from 2021 to 2019')
+    await press(table(page, 'Site 1'), 'Close')
+    expect(await barriersOn(page)).toEqual([])
+    await box(page, 'To').fill('2022')
+    await box(page, 'URLs').fill([odd.url(), 'late.example'].join('\n'))
+    await see(page, 'Not checked: late.example.')
+    await box(page, 'URLs').fill(odd.url())
+    await press(page, 'Start job')
+    await page.waitForURL('**/#/jobs/*')
+
+    const { pages } = await service.result(page.url().split('/').at(-1)!)
+    const read = pages.flatMap(({ records }) => records).map(({ name, label }) => label ?? name)
+    expect(read.toSorted()).toEqual(['Cases of 2021', 'Cases of 2022', 'Kettle', 'Pot'])
+  })
+
+  test("an edit undoes no one else's, loses no typing, and keeps no secret", async () => {
+    const site = await service.site({})
+    const webhook = { url: site.url('/hook'), secret: SECRET }
+    const job = { urls: [site.url('/a')], follow: ['a.item'], maxDepth: 2, webhook }
+    const { id } = await service.post('/schedules', { job, cron: '0 6 * * *', paused: true })
+    const page = await open(`/#/schedules/${id}/edit`)
     await box(page, 'Name').fill('Mine')
+    await unfold(page, 'More options')
+    await page.getByLabel('Follow links').uncheck()
+    await box(page, 'Webhook secret').fill(SECRET)
+    await box(page, 'Pause between requests (seconds)').fill('90000')
+    expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage])')).not.toContain('whsec_')
+
+    await service.post(`/schedules/${id}/urls`, { add: [site.url('/b')] })
+    await page.reload()
     await press(page, 'Save changes')
-    await see(page, 'The schedule is saved')
+    await see(page, '“Pause between requests” must be from 0 to 86,400 seconds, not 90,000.')
+    await hasFocus(page, 'Pause between requests (seconds)')
+    await box(page, 'Pause between requests (seconds)').fill('1.5')
+    await press(page, 'Save changes')
+    await see(page.getByRole('alert'), 'That edit changed the URLs')
+    expect(await service.get(`/schedules/${id}`)).toMatchObject({ name: null, urlCount: 2 })
+
+    await service.call('PATCH', `/schedules/${id}`, { paused: false })
+    await press(page, 'Save changes')
+    await see(page, 'The watch is saved')
     expect(await service.get(`/schedules/${id}`)).toMatchObject({
       name: 'Mine',
       urlCount: 2,
-      job: { webhook: { url: webhook.url } },
+      paused: false,
+      job: { follow: false, maxDepth: 2, delayMs: 1500, webhook: { url: webhook.url } },
     })
   })
 })

@@ -1,60 +1,54 @@
-import { useMutation } from '@tanstack/react-query'
-import { useMemo, useState, type ReactNode } from 'react'
-import { RulesEditor } from '../rules/rules-editor.tsx'
-import type { TimingDraft } from '../schedules/timing.ts'
-import { go } from '../shell/route.ts'
+import type { ReactNode } from 'react'
 import { Card } from '../ui/card.tsx'
-import { Failure } from '../ui/failure.tsx'
-import { Checkbox, TextInput } from '../ui/fields.tsx'
+import { DraftNotice } from '../ui/draft-notice.tsx'
+import { Checkbox } from '../ui/fields.tsx'
+import { FormFailure } from '../ui/form-errors.tsx'
 import { Form } from '../ui/form.tsx'
-import { useDraft } from '../ui/use-draft.ts'
+import { AlertsStep } from './alerts-step.tsx'
 import { CurlBox } from './curl-box.tsx'
-import { sampleOptionsOf, suggestedName, urlsIn, type JobDraft } from './job-draft.ts'
+import type { FormDraft } from './form-draft.ts'
+import { MergeNotice } from './merge-notice.tsx'
 import { MoreOptions } from './more-options.tsx'
+import { NameInput } from './name-input.tsx'
 import { PagesStep } from './pages-step.tsx'
-import { submissionOf, submit, type EditedSchedule, type Submission } from './submission.ts'
+import { ReadingStep } from './reading-step.tsx'
+import { submissionOf } from './submission.ts'
 import { TimingInputs } from './timing-inputs.tsx'
+import { useFormDraft } from './use-form-draft.ts'
+import { useSending } from './use-sending.ts'
+import './composer.css'
 
 interface Props {
-  job: () => JobDraft
-  timing: () => TimingDraft
-  edited?: EditedSchedule
+  /** What its draft is kept under. */
+  name: string
+  initial: () => FormDraft
+  /** Of the schedule that is edited. */
+  series?: string
 }
 
-export function Composer(initial: Props): ReactNode {
-  // The tag must stay the one that the form was filled in from, also when the schedule is loaded again.
-  const [edited] = useState(initial.edited)
-  const job = useDraft(initial.job)
-  const timing = useDraft(initial.timing)
-  const [runsNow, setRunsNow] = useState(true)
-  const urls = useMemo(() => urlsIn(job.draft.urls), [job.draft.urls])
-  const submission = (): Submission => submissionOf(job.draft, timing.draft, edited)
-  const sending = useMutation({ mutationFn: async () => submit(submission(), runsNow), onSuccess: go })
-  const isNewSchedule = timing.draft.repeat !== 'once' && !edited
-  const verb = edited ? 'Save changes' : isNewSchedule ? 'Create schedule' : 'Start job'
+export function Composer({ name, initial, series }: Props): ReactNode {
+  const editor = useFormDraft(name, initial)
+  const { draft, set, bind, tick } = editor
+  const sending = useSending(editor)
+  const isEdit = draft.edited !== undefined
+  const isNewWatch = draft.timing.repeat !== 'once' && !isEdit
   return (
-    <Form onSubmit={() => sending.isPending || sending.mutate()} ignoresEnter>
-      <PagesStep editor={job} urls={urls} />
-      <Card title="2. What to read">
-        <RulesEditor editor={job} urls={urls} sample={sampleOptionsOf(job.draft)} />
+    <Form onSubmit={() => sending.isPending || sending.mutate()} error={sending.error} ignoresEnter>
+      <DraftNotice editor={editor} />
+      <PagesStep editor={editor} />
+      <ReadingStep editor={editor} />
+      <AlertsStep editor={editor} series={series} />
+      <Card title="4. When">
+        <TimingInputs {...bind('timing')} mustRepeat={isEdit} />
+        {isNewWatch && <Checkbox label="Also run it now" {...tick('runsNow')} />}
+        <NameInput editor={editor} />
+        <MoreOptions editor={editor} />
       </Card>
-      <Card title="3. When">
-        <TimingInputs editor={timing} mustRepeat={edited !== undefined} />
-        {isNewSchedule && <Checkbox label="Also run it now" checked={runsNow} onChange={setRunsNow} />}
-        <div className="brief">
-          <TextInput
-            label="Name"
-            hint={!edited && 'Runs with the same name are compared with each other.'}
-            placeholder={suggestedName(job.draft)}
-            {...job.bind('name')}
-          />
-        </div>
-        <MoreOptions editor={job} />
-      </Card>
-      <Failure error={sending.error} />
-      <CurlBox submission={submission}>
+      <FormFailure />
+      {sending.data && <MergeNotice merged={sending.data} set={set} />}
+      <CurlBox submission={() => submissionOf(draft)}>
         <button className="button primary" aria-disabled={sending.isPending}>
-          {verb}
+          {isEdit ? 'Save changes' : isNewWatch ? 'Create watch' : 'Start job'}
         </button>
       </CurlBox>
     </Form>

@@ -22,8 +22,8 @@ export function CurlBox({
 
   function command(): string | Error {
     try {
-      const { method, path, body } = submission()
-      return curlCommand({ method, url: location.origin + path, body, needsKey: key !== undefined })
+      const { path, ...call } = submission()
+      return curlCommand({ ...call, url: location.origin + path, needsKey: key !== undefined })
     } catch (error) {
       return error as Error
     }

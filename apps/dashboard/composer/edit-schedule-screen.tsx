@@ -1,20 +1,14 @@
 import type { ReactNode } from 'react'
-import type { Schedule } from '../../client/index.ts'
-import { scheduleTitle } from '../schedules/schedule-parts.tsx'
-import { timingDraftOf } from '../schedules/timing.ts'
-import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
-import { tagged } from '../service/tagged.ts'
-import { linkTo } from '../shell/route.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
+import { watchLink } from '../watches/watch-links.ts'
 import { Composer } from './composer.tsx'
-import { jobDraftOf } from './job-draft.ts'
+import { formDraftOf } from './form-draft.ts'
+import { loadSchedule } from './use-sending.ts'
 
 export function EditScheduleScreen({ id }: { id: string }): ReactNode {
-  const query = useLoad(['schedule', id, 'edit'], (signal) =>
-    tagged<Schedule>(api().raw('getSchedule', { path: { id }, signal })),
-  )
+  const query = useLoad(['schedule', id, 'edit'], (signal) => loadSchedule(id, signal))
   // The form is filled in once, so it must not start from data cached by an earlier screen.
   if (!query.isFetchedAfterMount) return null
   return (
@@ -22,16 +16,12 @@ export function EditScheduleScreen({ id }: { id: string }): ReactNode {
       {(schedule) => (
         <>
           <Heading
-            title="Edit schedule"
-            back={{ label: scheduleTitle(schedule), link: linkTo(['schedules', id]) }}
+            title="Edit watch"
+            back={{ label: schedule.name ?? 'The watch', link: watchLink(schedule.series) }}
           >
             Its history goes on: the next run is compared with the last.
           </Heading>
-          <Composer
-            edited={{ id, etag: schedule.etag }}
-            job={() => jobDraftOf(schedule.job)}
-            timing={() => timingDraftOf(schedule)}
-          />
+          <Composer name={`schedule ${id}`} initial={() => formDraftOf(schedule)} series={schedule.series} />
         </>
       )}
     </Loaded>

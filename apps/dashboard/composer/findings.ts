@@ -2,33 +2,34 @@ import type { Preflight, Purpose } from '../../client/index.ts'
 import { duration } from '../words/numbers.ts'
 import { personalDataWords } from '../words/personal-data.ts'
 import { reasonTitle, withoutCalls } from '../words/reasons.ts'
+import type { Offer } from './offers.ts'
 
 export interface Finding {
   tone: 'good' | 'neutral' | 'warn' | 'bad'
   words: string
   link?: string
-  /** Options to paste into a job. */
-  code?: string
+  offer?: Offer
 }
+
+const MOST_FIELDS_NAMED = 6
 
 function pagerFinding({ paginate, note }: NonNullable<Preflight['pager']>): Finding {
   return {
     tone: note ? 'warn' : 'good',
-    words: `It has further pages. ${note ? `${note} ` : ''}The option to read them is:`,
-    code: `"paginate": ${JSON.stringify(paginate)}`,
+    words: `It has further pages. ${note ?? ''}`,
+    offer: { kind: 'pager', paginate },
   }
 }
 
-function formFinding({ form, fields, refusal }: Preflight['forms'][number]): Finding {
+function formFinding(form: Preflight['forms'][number]): Finding {
+  const { fields, refusal } = form
   if (refusal) return { tone: 'warn', words: `It has a search form that cannot be used. ${refusal.message}` }
-  const names = fields.map(({ name, label }) => (label ? `${name} (${label})` : name))
-  const set = Object.fromEntries(
-    fields.slice(0, 1).map(({ name, options }) => [name, options[0]?.value ?? '']),
-  )
+  const names = fields.slice(0, MOST_FIELDS_NAMED).map(({ name, label }) => label || name)
+  const more = fields.length > names.length ? ' and more' : ''
   return {
     tone: 'neutral',
-    words: `It has a search form with the fields ${names.join(', ')}. To submit it, give the start entry:`,
-    code: `"steps": ${JSON.stringify([{ form, set }])}`,
+    words: `It has a search form: ${names.join(', ')}${more}.`,
+    offer: { kind: 'form', form },
   }
 }
 
@@ -48,7 +49,7 @@ export function findingsOf(preflight: Preflight, purpose: Purpose): Finding[] {
     )
   }
   if (preflight.needsScripts)
-    add('warn', 'It looks empty without its scripts. Under “More options”, choose to run them.')
+    findings.push({ tone: 'warn', words: 'It looks empty without its scripts.', offer: { kind: 'scripts' } })
   if (robots?.allowed) add('good', 'robots.txt allows this page.')
   if (!obstacle) {
     add(

@@ -1,161 +1,140 @@
-import type { JobRequest, Purpose, ScheduledJob, StartUrl } from '../../client/index.ts'
+import type { JobRequest, Purpose, ScheduledJob } from '../../client/index.ts'
+import { hostOf } from '../../core/host-name.ts'
+import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { alertDraftsOf, type AlertDraft } from '../alerts/alert-draft.ts'
+import { rulesDraftOf, type RulesDraft } from '../rules/rules-draft.ts'
+import { othersIn, othersTextOf } from './other-options.ts'
 import { asLine, pastedUrls } from './pasted-urls.ts'
-import { extractOf, rulesDraftOf, rulesProblem, wordsIn, type RulesDraft } from '../rules/rules-draft.ts'
+import { linksDraftOf, type LinksDraft } from './sources/links-draft.ts'
+import { pagingDraftOf, type PagingDraft } from './sources/paging-draft.ts'
+import { renderOf, scriptsDraftOf, type ScriptsDraft } from './sources/scripts-draft.ts'
+import { firstUrlOf, isSearch, searchDraftOf, type SearchDraft } from './sources/search-draft.ts'
+import { overrideOf, shopDraftOf, type ShopDraft } from './sources/shop-draft.ts'
 
-/** A job as its form holds it. */
-export interface JobDraft extends RulesDraft {
+/** A job as its form holds it, in plain JSON. */
+export interface JobDraft {
   name: string
   urls: string
-  /** A stored schedule's entries by URL, so that an edit keeps their meta, inputs and forms. */
-  entries: Map<string, StartUrl[]>
-  follow: boolean
-  sitemaps: boolean
+  searches: SearchDraft[]
+  paging: PagingDraft
+  links: LinksDraft
+  sitemaps: { isOn: boolean; urls: string }
   only: string
   except: string
+  rules: RulesDraft
+  shops: ShopDraft[]
+  alerts: AlertDraft[]
   maxPages: string
   delaySeconds: string
   purpose: Purpose
-  render: boolean
+  scripts: ScriptsDraft
   snapshots: boolean
-  /** Any other options of a job, as JSON. They win over the controls. */
+  webhookUrl: string
+  webhookSecret: string
+  /** The options that have no control, as JSON. */
   others: string
+  /** What the form was filled from. What is not edited goes back exactly as it came. */
+  stored?: ScheduledJob
 }
 
-/** As they were written. */
-export function urlsIn(text: string): string[] {
-  return pastedUrls(text).urls.map((entry) => entry.text)
-}
-
-export function freshJob(): JobDraft {
-  return {
-    ...rulesDraftOf({ preset: 'product' }),
-    name: '',
-    urls: '',
-    entries: new Map(),
-    follow: false,
-    sitemaps: false,
-    only: '',
-    except: '',
-    maxPages: '',
-    delaySeconds: '',
-    purpose: 'analysis',
-    render: false,
-    snapshots: true,
-    others: '',
-  }
-}
-
-export function jobDraftOf(job: ScheduledJob): JobDraft {
+function draftOf(job: Partial<ScheduledJob>): JobDraft {
   const {
     name,
-    urls,
-    extract,
+    urls = [],
+    paginate,
     follow,
     sitemaps,
-    render,
-    include,
-    exclude,
-    maxPages,
-    delayMs,
-    purpose,
-    snapshots,
-    ...rest
+    include = [],
+    exclude = [],
+    extract,
+    overrides = [],
+    ...more
   } = job
-  // A checkbox cannot hold a list of selectors, and the like.
-  const detailed = Object.entries({ follow, sitemaps, render }).filter(
-    ([, value]) => typeof value === 'object',
-  )
-  const entries = new Map<string, StartUrl[]>()
-  for (const entry of urls) entries.set(entry.url, [...(entries.get(entry.url) ?? []), entry])
+  const { alerts, maxPages, delayMs, purpose = 'analysis', render, snapshots = true, webhook, ...rest } = more
   return {
-    ...rulesDraftOf(extract),
     name: name ?? '',
-    urls: Array.from(entries.keys(), asLine).join('\n'),
-    entries,
-    follow: follow !== false,
-    sitemaps: sitemaps !== false,
+    urls: urls.flatMap((entry) => (isSearch(entry) ? [] : asLine(entry.url))).join('\n'),
+    searches: urls.filter(isSearch).map(searchDraftOf),
+    paging: pagingDraftOf(paginate),
+    links: linksDraftOf(follow),
+    sitemaps: { isOn: Boolean(sitemaps), urls: Array.isArray(sitemaps) ? sitemaps.join('\n') : '' },
     only: include.join(' '),
     except: exclude.join(' '),
+    rules: rulesDraftOf(extract),
+    shops: overrides.map((override) => shopDraftOf(override, extract)),
+    alerts: alertDraftsOf(alerts),
     maxPages: String(maxPages ?? ''),
     delaySeconds: delayMs === undefined ? '' : String(delayMs / 1000),
     purpose,
-    render: render !== false,
+    scripts: scriptsDraftOf(render),
     snapshots,
-    others: JSON.stringify({ ...Object.fromEntries(detailed), ...rest }, null, 2),
+    webhookUrl: webhook?.url ?? '',
+    webhookSecret: '',
+    others: othersTextOf(rest),
   }
 }
 
-function othersIn(text: string): Partial<JobRequest> {
-  try {
-    const others: unknown = JSON.parse(text.trim() || '{}')
-    if (typeof others === 'object' && others !== null && !Array.isArray(others)) return others
-  } catch (error) {
-    throw new Error(`The other options are not valid JSON. ${(error as Error).message}`, { cause: error })
-  }
-  throw new Error('The other options must be a JSON object, such as { "maxDepth": 2 }.')
+export function freshJob(): JobDraft {
+  return draftOf({ extract: { preset: 'product' } })
 }
 
-/** Everything but the URLs, name and rules. Defaults are left out, which keeps the curl command short. */
-export function optionsOf(draft: JobDraft): Partial<JobRequest> {
-  return {
-    follow: draft.follow || undefined,
-    sitemaps: draft.sitemaps || undefined,
-    render: draft.render || undefined,
-    include: wordsIn(draft.only),
-    exclude: wordsIn(draft.except),
-    maxPages: draft.maxPages ? Number(draft.maxPages) : undefined,
-    delayMs: draft.delaySeconds ? Math.round(Number(draft.delaySeconds) * 1000) : undefined,
-    purpose: draft.purpose === 'analysis' ? undefined : draft.purpose,
-    snapshots: draft.snapshots ? undefined : false,
-    ...othersIn(draft.others),
-  }
+export function jobDraftOf(stored: ScheduledJob): JobDraft {
+  return { ...draftOf(stored), stored }
 }
 
-export function suggestedName({ urls, reads }: JobDraft): string {
-  const [first = ''] = urlsIn(urls)
-  const host = first.replace(/^\w+:\/\//, '').replace(/^([^/@]*@)?(www\.)?([^/?#]*).*/, '$3')
+let last: { urls: string; searches: SearchDraft[]; sites: Map<string, string[]> } | undefined
+
+/** The start URLs by host. The last answer is kept, as several parts of the form ask at each keystroke. */
+export function sitesIn({ urls, searches }: Pick<JobDraft, 'urls' | 'searches'>): Map<string, string[]> {
+  if (last?.urls === urls && last.searches === searches) return last.sites
+  const sites = new Map<string, string[]>()
+  for (const entry of [
+    ...pastedUrls(urls).urls,
+    ...searches.map((search) => tidyStartUrl(firstUrlOf(search))),
+  ]) {
+    if (!('url' in entry)) continue
+    const host = hostOf(entry.url)
+    if (!sites.get(host)?.push(entry.url)) sites.set(host, [entry.url])
+  }
+  last = { urls, searches, sites }
+  return sites
+}
+
+export function suggestedName(draft: JobDraft): string {
+  const [host, ...others] = sitesIn(draft).keys()
   const what = {
     product: 'Prices',
     jobPosting: 'Postings',
     article: 'Articles',
-    fields: 'Fields',
+    fields: 'Records',
     pages: 'Pages',
-  }[reads]
-  return host && `${what} at ${host}`
+  }[draft.rules.reads]
+  return host ? `${what} at ${host}${others.length > 0 ? ` and ${others.length} more` : ''}` : ''
+}
+
+function unlessUnfinished<Made>(make: () => Made): Made | undefined {
+  try {
+    return make()
+  } catch {
+    return undefined
+  }
 }
 
 /** For a sample page. Options that cannot be read yet are reported when the form is sent. */
 export function sampleOptionsOf(draft: JobDraft): Partial<JobRequest> {
-  try {
-    return optionsOf(draft)
-  } catch {
-    return optionsOf({ ...draft, others: '' })
-  }
-}
-
-/** A name also names a series. Jobs that merely share a suggested one must not be compared with each other. */
-function seriesOf(draft: JobDraft): string {
-  const identity = JSON.stringify([urlsIn(draft.urls).toSorted(), draft.follow, extractOf(draft)])
-  let hash = 0
-  for (const character of identity) hash = (Math.imul(hash, 31) + character.codePointAt(0)!) >>> 0
-  return `${suggestedName(draft)} (${hash.toString(36)})`
-}
-
-/** Throws a sentence for the user where the draft cannot be a request. */
-export function jobRequestOf(draft: JobDraft): JobRequest {
-  const pasted = pastedUrls(draft.urls)
-  const urls = pasted.urls.flatMap(({ text: url, meta }) =>
-    (draft.entries.get(url) ?? [{ url }])
-      .map((entry) => (meta === undefined ? entry : { ...entry, meta }))
-      .map((entry) => (Object.keys(entry).length === 1 ? url : entry)),
-  )
-  const problem = pasted.problem ?? (urls.length === 0 ? 'Paste at least one URL.' : rulesProblem(draft))
-  if (problem) throw new Error(problem)
+  const { purpose, snapshots, scripts, shops, rules, others, stored } = draft
   return {
-    name: draft.name.trim() || suggestedName(draft),
-    series: draft.name.trim() ? undefined : seriesOf(draft),
-    urls,
-    extract: extractOf(draft),
-    ...optionsOf(draft),
+    purpose,
+    snapshots,
+    delayMs: delayMsOf(draft),
+    render: renderOf(scripts),
+    overrides: shops.flatMap(
+      (shop) => unlessUnfinished(() => overrideOf(shop, '', rules, stored?.extract)) ?? [],
+    ),
+    ...unlessUnfinished(() => othersIn(others)),
   }
+}
+
+export function delayMsOf({ delaySeconds }: JobDraft): number | undefined {
+  return delaySeconds ? Math.round(Number(delaySeconds) * 1000) : undefined
 }

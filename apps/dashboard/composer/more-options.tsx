@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react'
 import { Checkbox, Select, TextArea, TextInput } from '../ui/fields.tsx'
+import { Section } from '../ui/section.tsx'
 import type { Editor } from '../ui/use-draft.ts'
-import type { JobDraft } from './job-draft.ts'
+import type { FormDraft } from './form-draft.ts'
+import { OTHERS, othersWords } from './other-options.ts'
+import { ScriptsInputs } from './sources/scripts-inputs.tsx'
 
 const PURPOSES = {
   analysis: 'Analysis',
@@ -10,62 +13,95 @@ const PURPOSES = {
   'ai-train': 'Training an AI model',
 }
 
-export function MoreOptions({ editor: { bind, tick } }: { editor: Editor<JobDraft> }): ReactNode {
+function summaryOf({
+  maxPages,
+  delaySeconds,
+  purpose,
+  scripts,
+  snapshots,
+  webhookUrl,
+  others,
+}: FormDraft): string {
+  return [
+    maxPages && `At most ${maxPages} pages`,
+    delaySeconds && `A pause of ${delaySeconds} s`,
+    purpose !== 'analysis' && PURPOSES[purpose],
+    scripts.isOn && 'Runs scripts',
+    !snapshots && 'Keeps no copies',
+    webhookUrl && 'A webhook',
+    othersWords(others),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+export function MoreOptions({ editor: { draft, bind, tick } }: { editor: Editor<FormDraft> }): ReactNode {
   const hint = (
     <>
-      Such as a webhook or <code>maxDepth</code>, from{' '}
+      Such as <code>maxDepth</code> or <code>cookies</code>, from{' '}
       <a href="/docs#/Jobs/createJob" target="_blank">
         the API reference
       </a>
-      . What is written here wins over the controls above.
+      .
     </>
   )
   return (
-    <details>
-      <summary>More options</summary>
-      <div className="stack">
-        <div className="inputs">
-          <TextInput
-            label="Most pages"
-            type="number"
-            min="1"
-            hint="Otherwise links stop being followed at 1,000 pages a host."
-            {...bind('maxPages')}
-          />
-          <TextInput
-            label="Pause between requests (seconds)"
-            type="number"
-            min="0"
-            step="any"
-            hint="It can only make the crawl slower."
-            {...bind('delaySeconds')}
-          />
-          <Select
-            label="The data is for"
-            options={PURPOSES}
-            hint="Sites may reserve some uses."
-            {...bind('purpose')}
-          />
-        </div>
-        <Checkbox
-          label="Run each page’s scripts"
-          hint="For pages that are empty without them. Much slower, and needs Chromium."
-          {...tick('render')}
+    <Section title="More options" summary={summaryOf(draft)}>
+      <div className="inputs">
+        <TextInput
+          label="Most pages"
+          type="number"
+          min="1"
+          hint="Otherwise links stop being followed at 1,000 pages a host."
+          {...bind('maxPages')}
         />
-        <Checkbox
-          label="Keep a copy of each version of a page"
-          hint="Email addresses and phone numbers are taken out first."
-          {...tick('snapshots')}
+        <TextInput
+          label="Pause between requests (seconds)"
+          type="number"
+          min="0"
+          step="any"
+          hint="It can only make the crawl slower."
+          {...bind('delaySeconds')}
         />
-        <TextArea
-          label="Other options, as JSON"
-          isCode
-          rows={4}
-          placeholder='{ "maxDepth": 2 }'
-          hint={hint}
-          {...bind('others')}
+        <Select
+          label="The data is for"
+          options={PURPOSES}
+          hint="Sites may reserve some uses."
+          {...bind('purpose')}
         />
       </div>
-    </details>
+      <ScriptsInputs {...bind('scripts')} />
+      <Checkbox
+        label="Keep a copy of each version of a page"
+        hint="Email addresses and phone numbers are taken out first."
+        {...tick('snapshots')}
+      />
+      <div className="columns">
+        <TextInput
+          label="Webhook URL"
+          isCode
+          hint="For a program of yours, which is told of each run. For messages, add an alert."
+          {...bind('webhookUrl')}
+        />
+        {draft.webhookUrl && (
+          <TextInput
+            label="Webhook secret"
+            isCode
+            autoComplete="off"
+            placeholder={draft.stored?.webhook ? 'Stays as it is' : 'whsec_…'}
+            hint="It signs the calls. The browser does not keep it over a reload."
+            {...bind('webhookSecret')}
+          />
+        )}
+      </div>
+      <TextArea
+        label={OTHERS}
+        isCode
+        rows={4}
+        placeholder='{ "maxDepth": 2 }'
+        hint={hint}
+        {...bind('others')}
+      />
+    </Section>
   )
 }

@@ -1,48 +1,70 @@
-import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import type { Purpose } from '../../client/index.ts'
-import { api } from '../service/client.ts'
-import { Failure } from '../ui/failure.tsx'
-import { Icon } from '../ui/icon.tsx'
-import { TONE_ICONS } from '../ui/notice.tsx'
-import { OutsideLink } from '../ui/outside-link.tsx'
-import { findingsOf } from './findings.ts'
+import type { Editor } from '../ui/use-draft.ts'
+import { counted, whole } from '../words/numbers.ts'
+import type { FormDraft } from './form-draft.ts'
+import { sitesIn } from './job-draft.ts'
+import { SiteFindings } from './site-findings.tsx'
+import { useSiteChecks } from './use-site-checks.ts'
 
-/** It sends requests to the site, so it waits to be asked. */
-export function SiteCheck({ url, purpose }: { url?: string; purpose: Purpose }): ReactNode {
-  const check = useMutation({ mutationFn: () => api().call('preflight', { body: { url: url ?? '' } }) })
+const AT_A_PRESS = 20
+const MOST_NAMED = 10
+
+function uncheckedWords(hosts: string[]): string {
+  const more = hosts.length > MOST_NAMED ? ` and ${whole(hosts.length - MOST_NAMED)} more` : ''
+  return `Not checked: ${hosts.slice(0, MOST_NAMED).join(', ')}${more}.`
+}
+
+/** It sends requests to the sites, so it waits to be asked. */
+export function SiteCheck({ editor }: { editor: Editor<FormDraft> }): ReactNode {
+  const { checks, isBusy, run } = useSiteChecks(editor.draft.purpose)
+  const sites = Array.from(sitesIn(editor.draft), ([host, urls]) => {
+    const url = urls.find((each) => checks.has(each)) ?? urls[0]!
+    return { host, url, count: urls.length, check: checks.get(url) }
+  })
+  const unchecked = sites.filter(({ check }) => !check)
+  const isStarted = unchecked.length < sites.length
+  const next = (unchecked.length > 0 ? unchecked : sites).slice(0, AT_A_PRESS)
+  const isRest = isStarted && unchecked.length > 0
+  const words = isRest
+    ? `Check ${counted(next.length, 'more site')}`
+    : sites.length > 1
+      ? 'Check the sites'
+      : 'Check the site'
   return (
     <div className="well stack">
       <div className="row apart">
-        <h3>What the site allows</h3>
+        <h3>{sites.length > 1 ? `What the ${whole(sites.length)} sites allow` : 'What the site allows'}</h3>
         <button
           type="button"
           className="button"
-          disabled={!url}
-          aria-disabled={check.isPending}
-          onClick={() => check.isPending || check.mutate()}
+          disabled={sites.length === 0}
+          aria-disabled={isBusy}
+          onClick={() => run(next.map(({ url }) => url))}
         >
-          {check.isPending ? 'Checking…' : 'Check the site'}
+          {isBusy ? 'Checking…' : words}
         </button>
       </div>
-      <Failure error={check.error} />
-      <div role="status">
-        {check.data ? (
-          <ul className="findings stack tight">
-            {findingsOf(check.data, purpose).map(({ tone, words, link, code }, index) => (
-              <li key={index} className={tone}>
-                <Icon name={TONE_ICONS[tone]} />
-                <span>
-                  {words} {link && <OutsideLink url={link} />}
-                  {code && <code>{code}</code>}
-                </span>
-              </li>
-            ))}
-          </ul>
-        ) : (
+      <div role="status" aria-atomic={false} className="stack tight">
+        {sites.map(
+          ({ check, count, ...page }) =>
+            check && (
+              <SiteFindings
+                key={page.host}
+                page={page}
+                check={check}
+                count={count}
+                isAlone={sites.length === 1}
+                editor={editor}
+              />
+            ),
+        )}
+        {isRest && (
+          <p className="checked-site warn toned">{uncheckedWords(unchecked.map(({ host }) => host))}</p>
+        )}
+        {!isStarted && (
           <p className="quiet">
-            Reads robots.txt and the first URL, at the site’s own pace, and tells you what a crawl would meet.
-            No page is stored.
+            Reads each site’s robots.txt and first URL, at its own pace. It tells you what a crawl would meet,
+            and finds next pages and search forms. No page is stored.
           </p>
         )}
       </div>

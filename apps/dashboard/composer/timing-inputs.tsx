@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { WEEKDAYS, type TimingDraft } from '../schedules/timing.ts'
 import { Select, TextInput } from '../ui/fields.tsx'
-import type { Editor } from '../ui/use-draft.ts'
 import { ZoneInput } from '../ui/zone-input.tsx'
+import { usePart, type Bound } from './use-part.ts'
 
 const REPEATS = {
   daily: 'Every day',
@@ -13,12 +13,10 @@ const REPEATS = {
 const DAYS = Object.fromEntries(WEEKDAYS.entries())
 
 export function TimingInputs({
-  editor: { draft, bind },
   mustRepeat,
-}: {
-  editor: Editor<TimingDraft>
-  mustRepeat: boolean
-}): ReactNode {
+  ...bound
+}: Bound<TimingDraft> & { mustRepeat: boolean }): ReactNode {
+  const { draft, bind } = usePart(bound)
   const { repeat } = draft
   const options = { ...(!mustRepeat && { once: 'Once, now' }), ...REPEATS } as Record<typeof repeat, string>
   return (

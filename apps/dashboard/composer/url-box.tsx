@@ -43,6 +43,16 @@ export function UrlBox({ label, value, onChange }: Props): ReactNode {
     box.current?.focus()
   }
 
+  function showFirst(): void {
+    const area = box.current!
+    const lines = area.value.split('\n')
+    const index = bad[0]!.line - 1
+    const start = lines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0)
+    area.focus()
+    area.setSelectionRange(start, start + (lines[index]?.length ?? 0))
+    area.scrollTo(0, ((index - 1) * area.scrollHeight) / lines.length)
+  }
+
   return (
     <div className="stack tight">
       <TextArea
@@ -63,9 +73,14 @@ export function UrlBox({ label, value, onChange }: Props): ReactNode {
               {bad.length > 0 ? `${counted(bad.length, 'line')} cannot be used` : problem}
             </strong>
             {bad.length > 0 && (
-              <button type="button" className="button" onClick={drop}>
-                {bad.length === 1 ? 'Drop it' : 'Drop them'}
-              </button>
+              <div className="row">
+                <button type="button" className="button" onClick={showFirst}>
+                  {bad.length === 1 ? 'Go to it' : 'Go to the first'}
+                </button>
+                <button type="button" className="button" onClick={drop}>
+                  {bad.length === 1 ? 'Drop it' : 'Drop them'}
+                </button>
+              </div>
             )}
           </div>
           {bad.length > 0 && (

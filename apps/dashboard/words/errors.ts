@@ -24,6 +24,8 @@ export class FormError extends Error {
 export interface Label extends Place {
   /** What the sentence calls it. Default: the label in quotes, without a unit in brackets. */
   words?: string
+  /** For a box of JSON, in which the user wrote the API's own names. */
+  isVerbatim?: boolean
   /** Where the form's unit is not the API's: `['seconds', 1000]` for milliseconds. */
   unit?: [name: string, size: number]
 }
@@ -75,7 +77,7 @@ export function inFormWords(error: Error, labels: Labels): Error {
     const isPath = !path.startsWith('"') && (at === 0 || /.[A-Z.[]/.test(path))
     const label = isPath ? labelAt(path, labels) : undefined
     first ??= label
-    return label ? nameOf(label) : path
+    return label && !label.isVerbatim ? nameOf(label) : path
   })
   if (!first) return error
   const { label, part, unit } = first
