@@ -132,6 +132,7 @@ describe.skipIf(!chromiumPath)("a job's screens", { timeout: 120_000 }, () => {
     await run()
     await see(page, 'Done, with 1 warning')
     await see(page, 'This is the first run')
+    await see(page.getByRole('region', { name: 'Warnings' }), 'No rule can be suggested')
     await run({ '/lamp': priced('Brass lamp', 80), '/th%C3%A9i%C3%A8re': priced('Teapot', 30) })
     await run()
     await see(page, 'Nothing changed')

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Change, ChangeKind, Job, Page } from '../../client/index.ts'
+import { hasEnded, type Change, type ChangeKind, type Job, type Page } from '../../client/index.ts'
 import { ChangesTable } from '../changes/changes-table.tsx'
 import { changeCounts, changeTotal } from '../jobs/change-counts.ts'
 import { hasFields } from '../jobs/job-facts.ts'
@@ -90,7 +90,7 @@ function viewsOf(job: Job): Record<View, string> {
   const counts = Object.entries(changeCounts(job)).filter(([kind, count]) => kind !== 'back' || count > 0)
   if (hasFields(job)) counts.unshift(['all', changeTotal(job)])
   const views = counts.map(([view, count]) => [view, `${sentenceCase(view)} (${whole(count)})`])
-  return Object.fromEntries(job.finishedAt ? [...views, ['missing', 'No longer linked']] : views)
+  return Object.fromEntries(hasEnded(job) ? [...views, ['missing', 'No longer linked']] : views)
 }
 
 function List({ job, view, empty }: ListProps & { view: View }): ReactNode {

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import type { Job, JobDoubts, Reason } from '../../client/index.ts'
+import { hasEnded, type Job, type JobDoubts, type Reason } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { BUSY_MS, useLoad } from '../service/queries.ts'
 import { Empty } from '../ui/empty.tsx'
@@ -38,6 +38,6 @@ export function DoubtNotice({ doubts }: { doubts: Reason[] }): ReactNode {
 /** An empty list says `sure` only if the run could tell. */
 export function NoneFound({ job, doubts, sure }: { job: Job; doubts: Reason[]; sure: string }): ReactNode {
   if (doubts.length === 0) return <Empty icon="check" title={sure} />
-  if (!job.finishedAt) return <Empty icon="clock" title="None so far" />
+  if (!hasEnded(job)) return <Empty icon="clock" title="None so far" />
   return <Empty icon="info" title="None found, but this run could not tell for sure" />
 }

@@ -45,7 +45,7 @@ export function useHealth(job: Job): UseQueryResult<JobHealth> {
     (signal) => api().call('getJobHealth', { path: { id: job.id }, signal }),
     {
       ...whileMoving(job),
-      enabled: hasFields(job),
+      enabled: hasFields(job) || job.warningCount > 0,
     },
   )
 }
@@ -63,7 +63,7 @@ export function FieldsTab({ job }: { job: Job }): ReactNode {
     <Card
       isFlush
       title="Field health"
-      note="A field that is found much less often than in its host's last healthy run gets a warning."
+      note="A field that is found much less often than in its host's last healthy run gets a warning, as does a price that is never found."
     >
       <Loaded query={useHealth(job)}>
         {(health) => {

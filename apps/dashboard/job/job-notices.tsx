@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
 import { isMoving, jobLink } from '../jobs/job-facts.ts'
 import { Notice } from '../ui/notice.tsx'
+import { Warnings } from '../watch/warnings.tsx'
 import { counted } from '../words/numbers.ts'
 import { reasonTitle, withoutCalls } from '../words/reasons.ts'
 import { useHealth } from './fields-tab.tsx'
@@ -39,36 +40,20 @@ function NotThere({ job }: { job: Job }): ReactNode {
   )
 }
 
-/** One notice for each kind of warning. */
-function Warnings({ job }: { job: Job }): ReactNode {
-  const warnings = useHealth(job).data?.warnings ?? []
-  return [...new Set(warnings.map(({ code }) => code))].map((code) => {
-    const [first, ...others] = warnings.filter((warning) => warning.code === code)
-    const tab = code.startsWith('field_') ? 'fields' : code === 'pages_left' ? 'missed' : 'pages'
-    const action = (
-      <a className="button" href={jobLink(job, tab)}>
-        See the {tab === 'missed' ? 'links' : tab}
-      </a>
-    )
-    const more = others.map(({ field, host }) =>
-      host === first?.host ? field : [field, host].filter(Boolean).join(' at '),
-    )
-    return (
-      <Notice key={code} tone="warn" title={reasonTitle(code)} action={action}>
-        {first?.message} {more.length > 0 && `See also: ${more.join(', ')}.`}
-      </Notice>
-    )
-  })
-}
-
 /** Why a job is incomplete, and what its health warns of. */
 export function JobNotices({ job }: { job: Job }): ReactNode {
+  const warnings = useHealth(job).data?.warnings ?? []
   return (
     <>
       <Why job={job} />
       <NotThere job={job} />
       {isMoving(job) && <LongWaits job={job} />}
-      <Warnings job={job} />
+      <Warnings
+        series={job.series}
+        job={job}
+        warnings={warnings}
+        total={Math.max(job.warningCount, warnings.length)}
+      />
     </>
   )
 }

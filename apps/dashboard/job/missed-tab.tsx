@@ -4,7 +4,7 @@ import { Card } from '../ui/card.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
 import { Table, type Column } from '../ui/table.tsx'
-import { reasonTitle, withoutCalls } from '../words/reasons.ts'
+import { pageReasonTitle, withoutCalls } from '../words/reasons.ts'
 import { usePages } from './job-queries.ts'
 import { LeftLinks } from './left-links.tsx'
 import { PageLink } from './page-link.tsx'
@@ -14,11 +14,11 @@ const HEADINGS = {
   skipped: { title: 'Skipped', note: 'Skipped on purpose.' },
 }
 
-function Why({ page: { reason } }: { page: Page }): ReactNode {
+function Why({ page: { reason, httpStatus } }: { page: Page }): ReactNode {
   if (!reason) return null
   return (
     <div>
-      <strong>{reasonTitle(reason.code)}</strong>
+      <strong>{pageReasonTitle({ reason, httpStatus })}</strong>
       <p className="quiet">{withoutCalls(reason.message)}</p>
     </div>
   )

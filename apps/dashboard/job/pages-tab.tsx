@@ -11,7 +11,7 @@ import { SearchBox } from '../ui/search-box.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { useSettled } from '../ui/use-settled.ts'
-import { reasonTitle } from '../words/reasons.ts'
+import { pageReasonTitle, reasonTitle } from '../words/reasons.ts'
 import { Exports } from './exports.tsx'
 import { usePages } from './job-queries.ts'
 import { Landing, PageLink } from './page-link.tsx'
@@ -40,10 +40,10 @@ function columnsOf(jobId: string): Column<Page>[] {
     },
     {
       title: 'Outcome',
-      cell: ({ outcome, reason, warnings }) => (
+      cell: ({ outcome, reason, httpStatus, warnings }) => (
         <div className="row">
           <StateBadge state={outcome} />
-          {reason && <span className="quiet small">{reasonTitle(reason.code)}</span>}
+          {reason && <span className="quiet small">{pageReasonTitle({ reason, httpStatus })}</span>}
           {warnings.map(({ code, message }) => (
             <span key={code} className="warn toned small" title={message}>
               {reasonTitle(code)}

@@ -1,3 +1,5 @@
+import type { Page } from '../../client/index.ts'
+
 const TITLES: Record<string, string> = {
   robots_disallowed: 'Closed by robots.txt',
   robots_unreachable: 'robots.txt could not be read',
@@ -72,6 +74,13 @@ export function sentenceCase(code: string): string {
 
 export function reasonTitle(code: string): string {
   return TITLES[code] ?? sentenceCase(code)
+}
+
+export function pageReasonTitle({ reason, httpStatus }: Pick<Page, 'reason' | 'httpStatus'>): string {
+  if (!reason) return ''
+  return reason.code === 'http_error' && (httpStatus === 404 || httpStatus === 410)
+    ? 'Not found'
+    : reasonTitle(reason.code)
 }
 
 export function waitWords(code: string): string {
