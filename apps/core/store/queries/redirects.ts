@@ -11,7 +11,8 @@ export interface Redirect {
   to: string
 }
 
-type Change = Pick<Row<'RecordVersion'>, 'pageUrl' | 'at' | 'kind' | 'jobId'> & { redirect?: Redirect }
+type Change = Pick<Row<'RecordVersion'>, 'pageUrl' | 'at'> &
+  Partial<Pick<Row<'RecordVersion'>, 'kind' | 'jobId'>> & { redirect?: Redirect }
 
 interface Landings {
   index: number
