@@ -30,9 +30,10 @@ function stored(request: JobRequest): ScheduledJob {
 }
 
 /** Without what it was filled from, a draft is as if each control had been typed into. */
-function retyped({ stored: _, ...draft }: JobDraft): JobDraft {
+function retyped(draft: JobDraft): JobDraft {
   return {
     ...draft,
+    stored: undefined,
     searches: draft.searches.map((search) => ({ ...search, stored: undefined })),
     shops: draft.shops.map((shop) => ({ ...shop, stored: undefined })),
   }
@@ -239,6 +240,10 @@ describe('a stored job comes back from the form unchanged', () => {
       expect(stored(jobRequestOf(retyped(jobDraftOf(job))))).toEqual(job)
     })
     fc.assert(property, { seed: 1, numRuns: 100 })
+  })
+
+  test("and the service's defaults are not shown as other options", () => {
+    expect(editOf({}).others).toBe('')
   })
 
   test('with its timetable', () => {

@@ -1,6 +1,6 @@
 import { Type } from 'typebox'
 import { PERSONAL_DATA_POLICIES, PURPOSES, SCOPES, WEBHOOK_TYPES } from '../../core/jobs/spec.ts'
-import { JOB_DEFAULTS } from '../../core/jobs/defaults.ts'
+import { JOB_DEFAULTS } from '../../core/jobs/job-input.ts'
 import { Alert } from './alerts.ts'
 import {
   CLOSED,

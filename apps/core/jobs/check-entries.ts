@@ -7,10 +7,10 @@ import {
   dateOf,
   fillText,
   originCombinations,
+  PLACEHOLDER,
   valuesOf,
   type Inputs,
 } from './inputs.ts'
-import { PLACEHOLDER } from './placeholder.ts'
 import { MAX_COMBINATIONS, MAX_URLS, type InputRange, type InputValue, type StartUrl } from './spec.ts'
 import { identityOf, submits } from './start-request.ts'
 

@@ -1,7 +1,8 @@
 import { DateTime } from 'luxon'
 import { tidyStartUrl } from '../reading/urls.ts'
-import { PLACEHOLDER } from './placeholder.ts'
 import type { InputRange, InputValue, StartRequest, StartUrl } from './spec.ts'
+
+export const PLACEHOLDER = /\{([\p{L}_][\p{L}\p{N}_-]*)\}/gu
 
 export type Inputs = Record<string, InputValue>
 

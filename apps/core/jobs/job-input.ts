@@ -10,7 +10,6 @@ import {
   type TypedSiteOptions,
 } from './check-site-options.ts'
 import { checkedPatterns, checkedUrl, flagOrList, refuse } from './checks.ts'
-import { JOB_DEFAULTS } from './defaults.ts'
 import { fieldRulesOf, inputNamesOf, rendersAny } from './site-options.ts'
 import {
   WEBHOOK_TYPES,
@@ -21,6 +20,8 @@ import {
   type WebhookType,
 } from './spec.ts'
 import { identityOf } from './start-request.ts'
+
+export const JOB_DEFAULTS = { timeoutMs: 30_000, maxAttempts: 4, maxBodyBytes: 10 * 1024 * 1024 }
 
 /** A request for a job whose types and ranges are right, but whose text is still as it was typed. */
 export interface JobRequest

@@ -1,4 +1,5 @@
 import { parse as parseHost } from 'tldts'
+import { hostOf } from '../host-name.ts'
 import { tidyStartUrl } from '../reading/urls.ts'
 
 /** What should be a URL, with the line that it stands on. */
@@ -41,6 +42,12 @@ export function isUrl(text: string = ''): boolean {
 /** With a scheme or a path, so that it is not a shop's name in another column. */
 export function isWholeUrl(text: string): boolean {
   return hasScheme(text) || (text.includes('/') && isUrl(text))
+}
+
+/** A URL as it would be stored, with the name of its host. */
+export function siteOf(text: string): { url: string; host: string } | undefined {
+  const tidied = tidyStartUrl(text, true)
+  return 'url' in tidied ? { url: tidied.url, host: hostOf(tidied.url) } : undefined
 }
 
 /** A mistyped URL has to stop the crawl, whereas a title or a total can be left out. */

@@ -1,6 +1,5 @@
 import type { JobRequest, Purpose, ScheduledJob } from '../../client/index.ts'
-import { hostOf } from '../../core/host-name.ts'
-import { tidyStartUrl } from '../../core/reading/urls.ts'
+import { siteOf } from '../../core/url-list/entries.ts'
 import { alertDraftsOf, type AlertDraft } from '../alerts/alert-draft.ts'
 import { rulesDraftOf, type RulesDraft } from '../rules/rules-draft.ts'
 import { othersIn, othersTextOf } from './other-options.ts'
@@ -88,13 +87,10 @@ let last: { urls: string; searches: SearchDraft[]; sites: Map<string, string[]> 
 export function sitesIn({ urls, searches }: Pick<JobDraft, 'urls' | 'searches'>): Map<string, string[]> {
   if (last?.urls === urls && last.searches === searches) return last.sites
   const sites = new Map<string, string[]>()
-  for (const entry of [
-    ...pastedUrls(urls).urls,
-    ...searches.map((search) => tidyStartUrl(firstUrlOf(search))),
-  ]) {
-    if (!('url' in entry)) continue
-    const host = hostOf(entry.url)
-    if (!sites.get(host)?.push(entry.url)) sites.set(host, [entry.url])
+  const all = [...pastedUrls(urls).urls.map(({ url }) => url), ...searches.map(firstUrlOf)]
+  for (const { host, url } of all.flatMap((text) => siteOf(text) ?? [])) {
+    if (!sites.has(host)) sites.set(host, [])
+    sites.get(host)!.push(url)
   }
   last = { urls, searches, sites }
   return sites
@@ -124,6 +120,7 @@ function unlessUnfinished<Made>(make: () => Made): Made | undefined {
 export function sampleOptionsOf(draft: JobDraft): Partial<JobRequest> {
   const { purpose, snapshots, scripts, shops, rules, others, stored } = draft
   return {
+    urls: pastedUrls(draft.urls).urls.flatMap(({ url, meta }) => (meta ? { url, meta } : [])),
     purpose,
     snapshots,
     delayMs: delayMsOf(draft),

@@ -1,4 +1,5 @@
 import { TreadlightError } from '../../client/index.ts'
+import { LABELS as RULE_LABELS } from '../rules/rule-words.ts'
 import { inFormWords, type Label, type Labels } from '../words/errors.ts'
 import type { FormDraft } from './form-draft.ts'
 import { ALERTS, RULES } from './job-request.ts'
@@ -36,10 +37,10 @@ const SITE_LABELS: Labels = {
   render: SCRIPTS_LABELS.isOn,
   extract: { ...RULES, words: '“What to read”' },
   'extract.fields.*': (name) => ({ ...RULES, words: `The field “${name}”` }),
-  'extract.each': { ...RULES, label: 'One record for each' },
-  'extract.key': { ...RULES, label: 'Identified by the field' },
-  'extract.include': { ...RULES, label: 'Read only paths like' },
-  'extract.locale': { ...RULES, label: 'Language of numbers and dates' },
+  ...inside(
+    'extract',
+    Object.fromEntries(Object.entries(RULE_LABELS).map(([key, label]) => [key, { ...RULES, label }])),
+  ),
 }
 
 const SEARCH_LABELS: Labels = {

@@ -1,6 +1,6 @@
 import type { JobRequest, ScheduledJob, StartUrl } from '../../client/index.ts'
 import { alertsOf } from '../alerts/alert-draft.ts'
-import { extractOf, rulesProblem, wordsIn } from '../rules/rules-draft.ts'
+import { extractOf, linesIn, rulesProblem, wordsIn } from '../rules/rules-draft.ts'
 import { FormError } from '../words/errors.ts'
 import { delayMsOf, jobDraftOf, type JobDraft } from './job-draft.ts'
 import { othersIn } from './other-options.ts'
@@ -11,7 +11,7 @@ import { paginateOf } from './sources/paging-draft.ts'
 import { renderOf } from './sources/scripts-draft.ts'
 import { entryOf, isSearch } from './sources/search-draft.ts'
 import { overrideOf } from './sources/shop-draft.ts'
-import { at, given, linesIn, needed, numberIn } from './typed.ts'
+import { at, given, needed, numberIn } from './typed.ts'
 
 export const RULES = { part: 'What to read' }
 export const ALERTS = { part: 'Alerts' }
@@ -62,7 +62,7 @@ export function jobRequestOf(draft: JobDraft): JobRequest {
   }
 
   const sitemapsOf = (): JobRequest['sitemaps'] =>
-    sitemaps.isOn ? (some(linesIn(sitemaps.urls)) ?? true) : undefined
+    sitemaps.isOn ? (linesIn(sitemaps.urls) ?? true) : undefined
   return {
     name: given(draft.name),
     urls: option('urls', ['urls', 'searches'], () => entriesOf(draft)),

@@ -1,5 +1,4 @@
 import type { JobRequest } from '../../client/index.ts'
-import { JOB_DEFAULTS } from '../../core/jobs/defaults.ts'
 import { FormError } from '../words/errors.ts'
 import { isSame } from './same.ts'
 
@@ -48,7 +47,9 @@ export function othersIn(text: string): Partial<JobRequest> {
 
 /** As a stored job has them when nothing was asked for. */
 const DEFAULTS: Record<string, unknown> = {
-  ...JOB_DEFAULTS,
+  timeoutMs: 30_000,
+  maxAttempts: 4,
+  maxBodyBytes: 10 * 1024 * 1024,
   scope: 'host',
   headers: {},
   personalData: 'redact',

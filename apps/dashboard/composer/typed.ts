@@ -8,10 +8,6 @@ export function numberIn(text: string): number | undefined {
   return text.trim() ? Number(text) : undefined
 }
 
-export function linesIn(text: string): string[] {
-  return text.split('\n').flatMap((line) => given(line) ?? [])
-}
-
 export function needed(text: string, place: Place): string {
   if (text.trim()) return text.trim()
   throw new FormError(place, `“${place.label}” is empty. Fill it in.`)

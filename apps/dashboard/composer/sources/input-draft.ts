@@ -1,6 +1,7 @@
 import type { StartUrl } from '../../../client/index.ts'
+import { linesIn } from '../../rules/rules-draft.ts'
 import { FormError } from '../../words/errors.ts'
-import { given, linesIn, needed, numberIn } from '../typed.ts'
+import { given, needed, numberIn } from '../typed.ts'
 
 type Input = NonNullable<StartUrl['inputs']>[string]
 
@@ -55,7 +56,7 @@ export function inputOf(
   if (kind === 'list') {
     const label = `Values of ${name}`
     const asNumber = new Map(numbers.map((value) => [String(value), value]))
-    return linesIn(needed(list, { label, part })).map((value) => asNumber.get(value) ?? value)
+    return linesIn(needed(list, { label, part }))!.map((value) => asNumber.get(value) ?? value)
   }
   if (!from || !to)
     throw new FormError({ label: inputLabel(name), part }, `The range of {${name}} needs a start and an end.`)
@@ -66,6 +67,6 @@ export function inputOf(
 
 export function inputWords({ name, kind, list, from, to }: InputDraft): string {
   return kind === 'list'
-    ? `${name} in a list of ${linesIn(list).length}`
+    ? `${name} in a list of ${linesIn(list)?.length ?? 0}`
     : `${name} from ${from || '…'} to ${to || '…'}`
 }

@@ -1,12 +1,13 @@
 import { v4 as uuid } from 'uuid'
 import type { StartUrl, Step } from '../../../client/index.ts'
-import { PLACEHOLDER } from '../../../core/jobs/placeholder.ts'
 import { FormError } from '../../words/errors.ts'
 import { withoutScheme } from '../../words/urls.ts'
 import { isSame } from '../same.ts'
 import { at, given, needed } from '../typed.ts'
 import { inputDraftOf, inputOf, inputWords, type InputDraft } from './input-draft.ts'
 import { valueDraftsOf, valuesOf, type FoundForm, type ValueDraft } from './value-draft.ts'
+
+const PLACEHOLDER = /\{([\p{L}_][\p{L}\p{N}_-]*)\}/gu
 
 export const SEARCH_KINDS = {
   steps: 'Fill in a form on the page',

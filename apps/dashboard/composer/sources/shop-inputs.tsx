@@ -1,8 +1,6 @@
 import { useId, type ReactNode } from 'react'
-import { hostOf } from '../../../core/host-name.ts'
-import { matchesAny } from '../../../core/politeness/patterns.ts'
-import { tidyStartUrl } from '../../../core/reading/urls.ts'
-import { wordsIn, type RulesDraft } from '../../rules/rules-draft.ts'
+import { siteOf } from '../../../core/url-list/entries.ts'
+import type { RulesDraft } from '../../rules/rules-draft.ts'
 import { RulesEditor } from '../../rules/rules-editor.tsx'
 import { Checkbox, TextInput } from '../../ui/fields.tsx'
 import { sampleOptionsOf, sitesIn, type JobDraft } from '../job-draft.ts'
@@ -15,12 +13,8 @@ import { laidOver, ownPartOf } from './shop-rules.ts'
 
 const MOST_SUGGESTED = 200
 
-function urlsAt({ host, paths }: ShopDraft, sites: Map<string, string[]>): string[] {
-  const tidied = tidyStartUrl(host)
-  const urls =
-    'url' in tidied ? (sites.get(hostOf(tidied.url)) ?? []) : host.trim() ? [] : [...sites.values()].flat()
-  const patterns = wordsIn(paths)
-  return patterns ? urls.filter((url) => matchesAny(patterns, url)) : urls
+function urlsAt({ host }: ShopDraft, sites: Map<string, string[]>): string[] {
+  return host.trim() ? (sites.get(siteOf(host)?.host ?? '') ?? []) : [...sites.values()].flat()
 }
 
 export function ShopInputs({ job, ...bound }: Bound<ShopDraft> & { job: JobDraft }): ReactNode {
@@ -52,7 +46,7 @@ export function ShopInputs({ job, ...bound }: Bound<ShopDraft> & { job: JobDraft
       <RulesEditor
         editor={rules}
         urls={urlsAt(draft, sites)}
-        sample={sampleOptionsOf({ ...job, shops: [draft] })}
+        sample={sampleOptionsOf({ ...job, shops: [{ ...draft, rules: {} }] })}
       />
       <Checkbox label="Its next page is found in another way" {...own('paging')} />
       {draft.paging && (
