@@ -8,16 +8,23 @@ import { readSettings } from '../service/read-settings.ts'
 import { startService } from '../service/start.ts'
 import { invalid, wholeNumberOf } from '../service/variables.ts'
 import { createClient } from '../client/index.ts'
+import { createFetcher, type Fetcher } from '../core/http/fetcher.ts'
+import { createLookup } from '../core/http/lookup.ts'
 import { RequestError } from '../core/request-error.ts'
 import type { Settings } from '../core/settings.ts'
 import { createCourt } from './court.ts'
 import { createJobBoard } from './job-board.ts'
+import { invitation } from './invitation.ts'
+import { lateClock, watchPastWeek } from './past-week.ts'
 import { startReceiver } from './receiver.ts'
+import { RIVAL_HOSTS, startRivals } from './rivals.ts'
 import { startShop } from './shop.ts'
 import { takeTour } from './tour.ts'
 
 const SHOP_PORT = 4100
 const PAUSE_MS = 100
+/** Paces the background tasks, so that an alert is sent without a wait. */
+const TICK_MS = 250
 
 function print(text: string): void {
   process.stdout.write(text)
@@ -35,7 +42,17 @@ function demoSettings(): Settings {
     TREADLIGHT_ALLOW_NETWORKS: '127.0.0.1',
     TREADLIGHT_WEBHOOK_ALLOW_NETWORKS: '127.0.0.1',
   }
-  return readSettings(env, 'serve').settings
+  const { settings } = readSettings(env, 'serve')
+  return { ...settings, publicUrl: settings.port === 0 ? undefined : `http://127.0.0.1:${settings.port}` }
+}
+
+/** Not every system resolves names under .localhost. */
+function demoFetcher(settings: Settings): Fetcher {
+  const lookup = createLookup()
+  return createFetcher({
+    ...settings,
+    lookup: async (host) => (RIVAL_HOSTS.includes(host) ? ['127.0.0.1'] : lookup(host)),
+  })
 }
 
 async function checkPort(port: number, variable: string): Promise<void> {
@@ -50,22 +67,6 @@ async function checkPort(port: number, variable: string): Promise<void> {
   await once(server.close(), 'close')
 }
 
-function invitation(serviceUrl: string, shopUrl: string): string {
-  const job = { urls: [`${shopUrl}/products/copper-kettle`], extract: { preset: 'product' } }
-  return `
-The dashboard is at ${serviceUrl} and the shop at ${shopUrl}. Start a job of your own:
-
-  curl ${serviceUrl}/jobs -H 'content-type: application/json' \\
-    -d '${JSON.stringify(job)}'
-
-docs/price-watch.md sets up a watch like this one, step by step.
-docs/court-search.md searches the practice court at ${shopUrl}/court/search.
-docs/job-api.md pages through a practice job board's API.
-The demo's pause is too short for real sites: use npm start for those.
-Ctrl-C stops the demo and deletes its data.
-`
-}
-
 async function runDemo(staysUp: boolean, signal: AbortSignal): Promise<void> {
   const settings = demoSettings()
   const shopPort = wholeNumberOf(process.env, 'SHOP_PORT', 0, 65_535) ?? SHOP_PORT
@@ -77,23 +78,32 @@ async function runDemo(staysUp: boolean, signal: AbortSignal): Promise<void> {
     const shop = await startShop({ port: shopPort, neighbours })
     stops.push(() => shop.close())
     print(`Starting Treadlight, and a practice shop at ${shop.url}\n`)
+    const rivals = await startRivals()
+    stops.push(() => rivals.close())
     const receiver = await startReceiver()
     stops.push(() => receiver.close())
     const dataDir = await mkdtemp(join(tmpdir(), 'treadlight-demo-'))
     stops.push(() => rm(dataDir, { recursive: true, force: true }))
+    const clock = lateClock()
     const service = await startService(
       'serve',
       { ...settings, dataDir },
       pino({ level: 'error' }, process.stderr),
+      { clock, fetcher: demoFetcher(settings), tickMs: TICK_MS },
     )
     stops.push(() => service.stop())
 
     const baseUrl = service.url ?? ''
     const hasChromium = settings.chromiumPath !== undefined
     const client = createClient({ baseUrl })
-    await takeTour({ client, shop, receiver, hasChromium, pauseMs: PAUSE_MS, signal, print })
+    const tour = { client, shop, receiver, hasChromium, pauseMs: PAUSE_MS, signal, print }
+    await watchPastWeek(tour, rivals, clock)
+    await takeTour(tour)
     if (!staysUp || signal.aborted) return
-    print(invitation(baseUrl, shop.url))
+    receiver.listen((message) =>
+      print(`\nThe practice receiver got:\n${message.replaceAll(/^/gm, '    ')}\n`),
+    )
+    print(invitation(baseUrl, shop.url, receiver.url))
     await once(signal, 'abort')
   } finally {
     for (const stop of stops.toReversed()) await stop()

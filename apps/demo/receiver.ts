@@ -5,8 +5,10 @@ import { json } from 'node:stream/consumers'
 
 export interface Receiver {
   url: string
-  /** The oldest message that was not yet taken. Waits for one if there is none. */
-  take(signal: AbortSignal): Promise<string>
+  /** The oldest message with these words that was not yet taken. Waits for one if there is none. */
+  take(words: string, signal: AbortSignal): Promise<string>
+  /** Tells of each message from now on. */
+  listen(listener: (message: string) => void): void
   close(): Promise<void>
 }
 
@@ -19,10 +21,12 @@ export async function startReceiver(): Promise<Receiver> {
   const server = createServer((request, response) => {
     json(request)
       .then((body) => {
-        messages.push((body as { text: string }).text)
+        const { text } = body as { text?: unknown }
+        if (typeof text !== 'string') throw new Error('Slack takes its message as text.')
+        messages.push(text)
         if (messages.length > MOST_MESSAGES) messages.shift()
         response.end()
-        arrivals.emit('message')
+        arrivals.emit('message', text)
       })
       .catch(() => response.writeHead(400).end())
   })
@@ -30,10 +34,12 @@ export async function startReceiver(): Promise<Receiver> {
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/messages`,
-    async take(signal) {
-      while (messages.length === 0) await once(arrivals, 'message', { signal })
-      return messages.shift() ?? ''
+    async take(words, signal) {
+      const place = (): number => messages.findIndex((message) => message.includes(words))
+      while (place() < 0) await once(arrivals, 'message', { signal })
+      return messages.splice(place(), 1).join('')
     },
+    listen: (listener) => void arrivals.on('message', listener),
     async close() {
       const closed = once(server.close(), 'close')
       server.closeAllConnections()

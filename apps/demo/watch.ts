@@ -4,11 +4,12 @@ import type { Shop } from './shop.ts'
 import type { Tour } from './tour.ts'
 
 const CHANNEL = 'demo'
+const WATCH = 'shop prices'
 const MESSAGE_LIMIT_MS = 60_000
 
 function listingJob({ url }: Shop): JobRequest {
   return {
-    name: 'shop prices',
+    name: WATCH,
     urls: [url],
     follow: ['a[rel=next]'],
     extract: {
@@ -21,11 +22,16 @@ function listingJob({ url }: Shop): JobRequest {
         stock: '.stock',
       },
     },
-    alerts: [
-      { name: 'Price drops', channel: CHANNEL, when: [{ field: 'price', fallsByPercent: 5 }] },
-      { name: 'Trouble', channel: CHANNEL, when: [{ trouble: true }] },
-    ],
   }
+}
+
+export async function addAlerts({ client, receiver }: Tour, id: string): Promise<void> {
+  await client.call('putChannel', { path: { name: CHANNEL }, body: { type: 'slack', url: receiver.url } })
+  const alerts = [
+    { name: 'Price drops', channel: CHANNEL, when: [{ field: 'price', fallsByPercent: 5 }] },
+    { name: 'Trouble', channel: CHANNEL, when: [{ trouble: true }] },
+  ]
+  await client.call('putScheduleAlerts', { path: { id }, body: { alerts } })
 }
 
 export async function runWatch({ client, signal }: Tour, scheduleId: string): Promise<Job> {
@@ -35,11 +41,11 @@ export async function runWatch({ client, signal }: Tour, scheduleId: string): Pr
 
 /** Schedules a daily crawl of the shop's listing, and runs it once. Gives the schedule's id. */
 export async function startWatch(tour: Tour): Promise<string> {
-  const { client, shop, receiver } = tour
-  await client.call('putChannel', { path: { name: CHANNEL }, body: { type: 'slack', url: receiver.url } })
+  const { client, shop } = tour
   const { id } = await client.call('createSchedule', {
     body: { everySeconds: 86_400, job: listingJob(shop) },
   })
+  await addAlerts(tour, id)
   const { records, counts } = await runWatch(tour, id)
   section(
     tour,
@@ -51,6 +57,7 @@ export async function startWatch(tour: Tour): Promise<string> {
 
 export async function showMessage(tour: Tour, title: string): Promise<void> {
   const message = await tour.receiver.take(
+    WATCH,
     AbortSignal.any([tour.signal, AbortSignal.timeout(MESSAGE_LIMIT_MS)]),
   )
   section(

@@ -11,7 +11,7 @@ import { startShop } from '../../apps/demo/shop.ts'
 import { takeTour } from '../../apps/demo/tour.ts'
 import { launch, scratchFolder } from '../cli/command.ts'
 import { chromiumPath, freePort } from '../support/servers.ts'
-import { startTestService, until } from '../support/service.ts'
+import { apiAt, startTestService, until } from '../support/service.ts'
 
 function blocksOf(markdown: string, language: string) {
   return [...markdown.matchAll(/^```(\w+)\n(.*?)^```$/gms)]
@@ -50,7 +50,12 @@ async function followGuide(name: string, ports) {
 test('the demo shows both days, then serves the commands of the docs', { timeout: 240_000 }, async () => {
   const temporary = scratchFolder()
   // A database of the user's own must be left alone.
-  const env = { PORT: '0', SHOP_PORT: '0', TMPDIR: temporary, DATABASE_URL: 'postgres://127.0.0.1:1/real' }
+  const env = {
+    PORT: String(await freePort()),
+    SHOP_PORT: '0',
+    TMPDIR: temporary,
+    DATABASE_URL: 'postgres://127.0.0.1:1/real',
+  }
   const { child, output, ended } = launch('demo/main.js', [], {
     ...env,
     TREADLIGHT_CHROMIUM_PATH: chromiumPath,
@@ -68,6 +73,7 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
     /new +Stoneware teapot/,
     /gone +Egg timer/,
     /Price drops: 2 changes in shop prices/,
+    /127.0.0.1:\d+\/#\/jobs\/[\da-f-]{36}\/changes/,
     /would have fired for\n +changed +Cast iron pan .*\n\n/,
     /cheapest first\n.*Pepper mill.*\n.*Linen apron.*\n.*Cast iron pan.*\n.*Oak chopping board.*\n\n/,
     /25.90 +since .*\n +34.50 +since/,
@@ -83,6 +89,19 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
   const [, api, shop] = /dashboard is at \S+:(\d+) and the shop at \S+:(\d+)/.exec(output.stdout)!
   const ports = { 3000: api, 4100: shop, 4200: await freePort() }
   for (const guide of ['price-watch', 'court-search', 'job-api']) await followGuide(guide, ports)
+
+  const service = apiAt(`http://127.0.0.1:${api}`)
+  const week = `/series/${/#\/watches\/(\S+)/.exec(output.stdout)![1]}`
+  expect(await service.get(week)).toMatchObject({ hosts: 2, counts: { present: 12 }, warningCount: 0 })
+  const changes = await service.list(`${week}/changes`)
+  const daysAgo = changes.map(({ at }) => Math.round((Date.now() - Date.parse(at)) / 86_400_000))
+  expect([...new Set(daysAgo)]).toEqual([0, 1, 2, 3, 4, 5, 6])
+  await service.call('PUT', '/channels/mine', {
+    type: 'slack',
+    url: /http\S+\/messages/.exec(output.stdout)![0],
+  })
+  await service.post('/channels/mine/test')
+  await until(() => output.stdout.includes('The channel mine works.'))
 
   const curl = /curl .*\\\n.*/.exec(output.stdout)![0]
   expect(JSON.parse(await shell(curl))).toMatchObject({

@@ -1,0 +1,28 @@
+import { WEEK_WATCH } from './past-week.ts'
+
+export function invitation(serviceUrl: string, shopUrl: string, receiverUrl: string): string {
+  const job = { urls: [`${shopUrl}/products/copper-kettle`], extract: { preset: 'product' } }
+  return `
+The dashboard is at ${serviceUrl} and the shop at ${shopUrl}
+See a week of prices in two shops: ${serviceUrl}/#/watches/${encodeURIComponent(WEEK_WATCH)}
+
+Get an alert of your own:
+
+  1. Open ${serviceUrl}/#/new/schedule and paste the shop's listing: ${shopUrl}/
+  2. Choose "Check the site", and take the next page and the list that it offers.
+  3. Choose "Add an alert", then "New channel". Paste your own Slack webhook URL, or
+     ${receiverUrl} to have its messages printed here.
+  4. Create the watch. Press "Move the shop on a day" in the shop, then "Run now" on the watch.
+
+Or start a job from a terminal:
+
+  curl ${serviceUrl}/jobs -H 'content-type: application/json' \\
+    -d '${JSON.stringify(job)}'
+
+docs/price-watch.md sets up a watch with the API, step by step.
+docs/court-search.md searches the practice court at ${shopUrl}/court/search.
+docs/job-api.md pages through a practice job board's API.
+The demo's pause is too short for real sites: use npm start for those.
+Ctrl-C stops the demo and deletes its data.
+`
+}
