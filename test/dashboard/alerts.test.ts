@@ -114,7 +114,7 @@ describe.skipIf(!chromiumPath)('alerts and channels', { timeout: 120_000 }, () =
     await box(page, 'Webhook URL').fill(tool.url('/hook'))
     await box(page, 'Signing secret').fill('short')
     await press(page, 'Save and send a test')
-    await see(page, 'Signing secret must be whsec_')
+    await see(page, '“Signing secret” must be whsec_')
     await press(page, 'Make a secret')
     await press(page, 'Save and send a test')
     await see(page, 'There is already a channel named team')

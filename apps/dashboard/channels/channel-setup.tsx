@@ -11,8 +11,8 @@ import {
   channelDraftOf,
   channelNameOf,
   channelRequestOf,
-  inFormWords,
   newSecret,
+  refusalOf,
   type ChannelDraft,
 } from './channel-draft.ts'
 import { testChannel, TestResult } from './channel-test.tsx'
@@ -41,7 +41,7 @@ async function store(draft: ChannelDraft, ownName: string | undefined): Promise<
     .call('putChannel', { path: { name }, headers, body: channelRequestOf(draft) })
     .catch(ifStale(`There is already a channel named ${name}. Give this one another name.`))
     .catch((error: Error) => {
-      throw statusOf(error) === 400 ? new Error(inFormWords(error.message, draft.type)) : error
+      throw statusOf(error) === 400 ? refusalOf(error, draft.type) : error
     })
   await reloadChannels()
   return name
