@@ -18,7 +18,12 @@ test.each([
   ['a redirect', { warning }, '10 20 30'],
 ])('the line of prices through %s', (_, middle, drawn) => {
   const versions: any[] = [1, 2, 3].map((day) => ({
-    ...{ from: time(day), to: time(day), value: day * 10, currency: 'EUR', kind: 'changed', warning: null },
+    from: time(day),
+    to: time(day),
+    value: day * 10,
+    currency: 'EUR',
+    kind: 'changed',
+    warning: null,
     ...(day === 2 && middle),
   }))
   const { steps } = stepsOf(withBreaks(versions), 'price')

@@ -13,7 +13,7 @@ export interface Condition {
 }
 
 /** What every record has, and can be sorted by. A field of the same name goes first. */
-export const OWN_SORTS = ['changedAt', 'host']
+const OWN_SORTS = ['changedAt', 'host']
 
 export interface Sort {
   field: string

@@ -1,7 +1,7 @@
 import type { SeriesRecord } from '../../client/index.ts'
 import { valueText } from '../ui/value.tsx'
 import { webUrl } from '../words/urls.ts'
-import type { Filters } from './filters.ts'
+import { partsOf, type Filters } from './filters.ts'
 import { fieldOf, fieldTitle, hostTitle, nameField } from './record-words.ts'
 
 const FIELD = 'fields.'
@@ -62,7 +62,7 @@ export function usualColumns(
     (field) =>
       field === charted ||
       field === sort.replace(/^-/, '') ||
-      where.some((each) => each.split(/!?[<=>]/)[0] === field),
+      where.some((each) => partsOf(each).field === field),
   )
   return ['host', 'trend', 'changedAt', ...[...useful.slice(0, MOST_FIELDS), ...asked].map(fieldColumn)]
 }

@@ -1,9 +1,8 @@
-import { OWN_SORTS, parseWhere, type Operator } from '../../core/records/where.ts'
 import { fieldTitle, inWords } from './record-words.ts'
 
 export const STATES = { present: 'Present', gone: 'Gone', unwatched: 'Unwatched', all: 'All' }
 
-export const COMPARISONS: Record<Operator, string> = {
+export const COMPARISONS: Record<string, string> = {
   '=': 'is',
   '!=': 'is not',
   '<': 'is less than',
@@ -39,7 +38,7 @@ export function searched(typed: string): string | undefined {
 }
 
 export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filters, 'state' | 'q'> {
-  const sorts = [...fields, ...OWN_SORTS].flatMap((field) => [field, `-${field}`])
+  const sorts = [...fields, 'host', 'changedAt'].flatMap((field) => [field, `-${field}`])
   return {
     host: query.get('host') || undefined,
     where: [...new Set(query.getAll('where'))],
@@ -48,13 +47,15 @@ export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filter
   }
 }
 
+export function partsOf(condition: string): { field: string; operator: string; value: string } {
+  const [, field = '', operator = '', value = ''] = /^(.+?)\s*([!<>]=|[<=>])\s*(.*)$/s.exec(condition) ?? []
+  return { field, operator, value }
+}
+
 /** `price<20` as "Price is less than 20". One that the series cannot take stays as it is, and the API says why. */
 export function conditionWords(condition: string, fields: string[]): string {
-  try {
-    const { field, operator, value } = parseWhere(condition, fields)
-    const shown = field === 'availability' ? inWords(value) : value
-    return `${fieldTitle(field)} ${COMPARISONS[operator]} ${shown || 'empty'}`
-  } catch {
-    return condition
-  }
+  const { field, operator, value } = partsOf(condition)
+  if (!fields.includes(field)) return condition
+  const shown = field === 'availability' ? inWords(value) : value
+  return `${fieldTitle(field)} ${COMPARISONS[operator]} ${shown || 'empty'}`
 }

@@ -22,6 +22,11 @@ export function nameField(fields: string[]): string | undefined {
   return NAMING_FIELDS.find((field) => fields.includes(field))
 }
 
+/** The field by which the API matches products across shops. */
+export function gtinField(fields: string[]): string | undefined {
+  return fields.find((field) => /^(gtin(8|12|13|14)?|ean|upc|isbn)$/i.test(field))
+}
+
 /** Without its scheme, and decoded. A search finds it in this form. */
 export function printedUrl(url: string): string {
   try {

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
 import type { Series } from '../../client/index.ts'
-import { gtinField } from '../../core/records/gtin-field.ts'
 import { useChoice, useParam } from '../shell/route.ts'
 import { Chips } from '../ui/chips.tsx'
 import { SearchBox } from '../ui/search-box.tsx'
@@ -8,6 +7,7 @@ import { useSettled } from '../ui/use-settled.ts'
 import { searched } from './filters.ts'
 import { ProductList } from './product-list.tsx'
 import { RecordList } from './record-list.tsx'
+import { gtinField } from './record-words.ts'
 import './records.css'
 
 const VIEWS = { list: 'List', shops: 'Across shops' }

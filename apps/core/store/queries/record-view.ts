@@ -42,6 +42,8 @@ export function findRecord(sql: Sql, series: string, id: string): Promise<Record
       shownRecord('(select id from records where id = $1 and series_key = $2)', undefined, new Parameters()),
       [id, seriesKey(series)],
     )
-    return rows.map(({ bytes: _, ...record }) => record)[0]
+    if (!rows[0]) return undefined
+    const { bytes: _, ...record } = rows[0]
+    return record
   })
 }
