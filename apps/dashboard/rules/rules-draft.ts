@@ -121,7 +121,7 @@ function ruleOf({ source, path, attr, all, rest }: FieldDraft, type: FieldType):
 }
 
 /** A sentence about what would be lost or refused, or null. */
-export function rulesProblem({ reads, fields }: RulesDraft): string | null {
+export function rulesProblem({ reads, fields, examples }: RulesDraft): string | null {
   if (reads === 'pages') return null
   const names = fields.map(({ name }) => name.trim()).filter(Boolean)
   const twice = names.find((name, index) => names.indexOf(name) !== index)
@@ -131,9 +131,10 @@ export function rulesProblem({ reads, fields }: RulesDraft): string | null {
     return halfDone.name.trim()
       ? `Say where the field “${halfDone.name.trim()}” is found.`
       : `Give the field at “${halfDone.path || halfDone.attr}” a name.`
-  return reads === 'fields' && names.length === 0
-    ? 'Add at least one field, or choose another way to read the pages.'
-    : null
+  if (reads !== 'fields' || names.length > 0) return null
+  return examples.some(({ value }) => value.trim())
+    ? 'The examples are not fields yet. Press “Find these values”, and then “Use these rules”.'
+    : 'Add at least one field, or choose another way to read the pages.'
 }
 
 /** Fields that are still being written are left out. */

@@ -36,12 +36,12 @@ export function UrlChoice({
 
 function Origin({ found: { url, snapshot }, sample }: { found: Sample; sample: SamplePage }): ReactNode {
   if (!snapshot) {
-    const kept = sample.options.snapshots === false ? ', and keeps a copy' : ''
-    return `There is no copy of this page with these options yet. A one-page job fetches it${kept}.`
+    const kept = sample.options.snapshots === false ? ', and will keep one' : ''
+    return `There is no snapshot of this page yet, with these options. A one-page job can fetch it${kept}.`
   }
   return (
     <>
-      From the copy fetched <Time at={snapshot.lastSeenAt} />
+      From the snapshot fetched <Time at={snapshot.lastSeenAt} />
       {snapshot.url !== url && (
         <>
           , after a redirect to <OutsideLink url={snapshot.url} />

@@ -31,8 +31,10 @@ export function trialOf(
   const override = overridesIn(options)[found?.override ?? -1]
   const extract = override?.extract ? mergedExtract(rules, override.extract) : rules
   const url = found?.snapshot?.url ?? found?.url
+  // In the editor of a shop's own rules, they are in `rules` already.
+  const isChanged = override?.extract && JSON.stringify(extract) !== JSON.stringify(mergedExtract(rules, {}))
   const notes = [
-    override?.extract && 'This site has rules of its own, which are laid over these.',
+    isChanged && 'This site has rules of its own, which are laid over these.',
     url &&
       extract &&
       !appliesTo(url, extract) &&

@@ -72,6 +72,18 @@ const DESIGNS: Record<string, (items: typeof FIRST) => string> = {
     all(items, (item, at) =>
       card(at === 1 ? { ...item, cost: `<del>€60.00</del> <ins class="now">${item.cost}</ins>` } : item),
     ),
+  'a sale price with a class of its own': (items) =>
+    all(items, (item, at) =>
+      at % 3 === 2
+        ? card(item).replace('<p class="price">', '<p class="old-price">€99.00</p><p class="special">')
+        : card(item),
+    ),
+  'a former price that has the class of the price': (items) =>
+    all(items, (item, at) =>
+      at % 2 === 1 ? card(item).replace('<p', '<p class="price price--old">€99.00</p><p') : card(item),
+    ),
+  'a promotion with a title and a link': (items) =>
+    `${cards(items.slice(0, 2))}${card({ title: 'Join us', cost: '', href: '/join' }, 'promo')}${cards(items.slice(2))}`,
   'links that carry their position': (items) =>
     all(items, (item, at) => card({ ...item, href: `${item.href}?position=${at}` })),
   'a link to the maker before the own link': (items) =>
@@ -93,15 +105,34 @@ describe("one item's values give rules for all items, also on the next page", ()
     expect(read(framed(design(NEXT)), list)).toEqual(recordsOf(NEXT))
   })
 
-  test.each(Object.entries(DESIGNS))('%s, from a title alone', async (_, design) => {
-    const list = await listIn(framed(design(FIRST)), { title: 'Copper kettle' })
-    expect(read(framed(design(NEXT)), list).map(({ title }) => title)).toEqual(NEXT.map(({ title }) => title))
-  })
+  // Without a price, nothing tells a promotion from an item.
+  test.each(Object.entries(DESIGNS).filter(([name]) => !name.includes('promotion')))(
+    '%s, from a title alone',
+    async (_, design) => {
+      const list = await listIn(framed(design(FIRST)), { title: 'Copper kettle' })
+      expect(read(framed(design(NEXT)), list).map(({ title }) => title)).toEqual(
+        NEXT.map(({ title }) => title),
+      )
+    },
+  )
 
-  const entry = ({ title, price, slug }) => ({ id: slug, name: title, offer: { amount: price } })
+  const entry = ({ title, price, slug }) => ({
+    image: { url: `/${slug}.jpg` },
+    id: slug,
+    name: title,
+    offer: { amount: price },
+  })
   test.each<[string, (items: typeof FIRST) => string]>([
     ['a JSON list', (items) => JSON.stringify(items.map(entry))],
-    ['a list inside JSON', (items) => JSON.stringify({ total: 6, data: { hits: items.map(entry) } })],
+    [
+      'a list inside JSON',
+      (items) =>
+        JSON.stringify({
+          total: 6,
+          related: [{ name: 'Other', offer: { amount: 1 } }],
+          data: { hits: items.map(entry) },
+        }),
+    ],
     [
       'JSON groups',
       (items) =>

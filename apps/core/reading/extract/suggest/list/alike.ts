@@ -12,8 +12,13 @@ const MOST_PARTS = 200
 /** Of the tags and classes in two items, the share that both must have. */
 const ALIKE = 0.35
 
-export function isAdvertName(names: string): boolean {
+function isAdvertName(names: string): boolean {
   return ADVERT.test(wordsOf(names))
+}
+
+/** A "promo" may also be an item on offer, which only its values can show. */
+export function mayNameAdvert(names: string): boolean {
+  return isAdvertName(names) || /promo/i.test(names)
 }
 
 function partsOf(element: Element): Set<string> {

@@ -4,7 +4,7 @@ import type { FieldRule } from '../../rules.ts'
 import { hooksOf, tagOf, type Hook } from '../hooks.ts'
 import { wordsOf } from '../meaning.ts'
 import { selectorsOf } from '../selectors.ts'
-import { isAdvertName } from './alike.ts'
+import { mayNameAdvert } from './alike.ts'
 
 export interface EachChoice {
   each: string
@@ -40,7 +40,7 @@ function selectorsFor(item: Element, document: Document, own: string[]): Hook[] 
 /** Endings for a selector that may keep out what is no item: adverts, headings, and groups of items. */
 function filtersFor(item: Element, strangers: Element[], rules: FieldRule[]): string[] {
   const marks = strangers.slice(0, 50).flatMap((one) => hooksOf(one, []).map(({ css }) => css))
-  const adverts = [...new Set(marks.filter(isAdvertName))].map((css) => `:not(${css})`).join('')
+  const adverts = [...new Set(marks.filter(mayNameAdvert))].map((css) => `:not(${css})`).join('')
   // A number comes last: an item that is sold out may have no price.
   const parts = rules
     .toSorted((a, b) => Number(a.type === 'number') - Number(b.type === 'number'))

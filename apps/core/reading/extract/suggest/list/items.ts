@@ -1,14 +1,16 @@
 import { isTag, type Document, type Element } from 'domhandler'
 import { elementsNamed } from '../../../html/elements.ts'
 import { ancestorsOf, isPageRoot } from '../../../subject/page-parts.ts'
+import { jsonValues } from '../../json-path.ts'
 import type { Scope } from '../../page.ts'
 import type { FieldRecord, FieldRule } from '../../rules.ts'
 import { scopesOf } from '../../scopes.ts'
 import { leadsFor } from '../candidates.ts'
 import { isInMarkup, type Lead, type Search } from '../leads.ts'
 import { placesIn } from '../places.ts'
+import { namesOf } from '../surroundings.ts'
 import { wantedFor, type Example } from '../wanted.ts'
-import { elementsLike, resemblanceTo } from './alike.ts'
+import { elementsLike, mayNameAdvert, resemblanceTo } from './alike.ts'
 import { eachSelector, type EachChoice } from './each-selector.ts'
 
 export type Examples = [field: string, example: Example][]
@@ -73,9 +75,11 @@ function* jsonItems(leads: Lead[], examples: Examples, search: Search): Generato
       (place.source.json ?? '').split('.').map((_, at, steps) => steps.slice(0, at).join('.')),
     )
   const isList = (each: string): boolean => scopesOf(search.page.source, each).length > 1
+  // An object may hold its items under their names. Lists under different names are different lists.
+  const isMap = (each: string): boolean =>
+    isList(each) && !jsonValues(search.scope.root, each).some(Array.isArray)
   for (const path of new Set(paths)) {
-    // An object may hold its items under their names.
-    const each = [path || '$', path ? `${path}.*` : '*'].find(isList)
+    const each = [path || '$'].find(isList) ?? [path ? `${path}.*` : '*'].find(isMap)
     if (each) yield itemAt(each, examples, search)
   }
 }
@@ -95,7 +99,8 @@ function elementItem(
   const eachFor: Item['eachFor'] = (records, rules) => {
     const members = elements.filter((one, index) => {
       const values = Object.values(records[index] ?? {})
-      return values.every(isFilled) || (values.some(isFilled) && resemblance(one) >= VERY_ALIKE)
+      const mayLackOne = resemblance(one) >= VERY_ALIKE && !mayNameAdvert(namesOf(one))
+      return values.every(isFilled) || (values.some(isFilled) && mayLackOne)
     })
     const choice = eachSelector(element, new Set(members), { document, own, rules })
     return choice && { ...choice, score: choice.score + LEVEL_BONUS * level }

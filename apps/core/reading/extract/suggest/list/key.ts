@@ -23,7 +23,9 @@ function nameOf({ kind, names, element }: Place): string {
 function isLink(place: Place): boolean {
   const name = nameOf(place)
   return (
-    LINK_NAME.test(wordsOf(name)) && !PICTURE_NAME.test(name) && /^(?!#|javascript:)\S+$/.test(place.text)
+    LINK_NAME.test(wordsOf(name)) &&
+    !PICTURE_NAME.test(place.names) &&
+    /^(?!#|javascript:)\S+$/.test(place.text)
   )
 }
 
