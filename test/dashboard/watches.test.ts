@@ -78,7 +78,7 @@ describe.skipIf(!chromiumPath)('watches', { timeout: 120_000 }, () => {
 
     const page = await browse(service.base)
     const rows = table(page, 'Watches').locator('tbody tr')
-    await see(rows.first(), `“price” is often empty at ${redesigned.site.host}`)
+    await see(rows.first(), `Records at ${redesigned.site.host} have lost their “price”`)
     await see(rows.first(), 'The last run could not tell what changed')
     expect(await barriersOn(page)).toEqual([])
     await press(page, 'Needs attention')
@@ -101,9 +101,15 @@ describe.skipIf(!chromiumPath)('watches', { timeout: 120_000 }, () => {
     ]
     expect((await service.get(path)).job).toEqual({ ...before, overrides })
     const [warned] = await runsOf(schedule)
-    expect(await page.getByRole('link', { name: 'Re-extract the' }).getAttribute('href')).toBe(
+    expect(await page.getByRole('link', { name: 'Re-extract with other' }).getAttribute('href')).toBe(
       `/#/jobs/${warned.id}/reextract`,
     )
+
+    await press(page, 'Re-extract with this rule')
+    await page.waitForURL(/#\/jobs\//)
+    const { pages } = await service.result(page.url().split('/').at(-1)!)
+    expect(pages.map(({ records }) => records[0].price)).toEqual([49.9, 12.5, 7.25, 49.9, 12.5, 7.25])
+    await page.goBack()
 
     const warnings = page.getByRole('region', { name: 'Warnings' })
     await press(warnings, 'Run now')

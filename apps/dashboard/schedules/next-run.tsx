@@ -32,7 +32,7 @@ export function NextRun({ schedule }: { schedule: Timed }): ReactNode {
   return (
     <div>
       <Time at={nextRunAt} />
-      <p className="quiet small">{moment(nextRunAt)}</p>
+      <p className="quiet small nowrap">{moment(nextRunAt)}</p>
       <p className="quiet small">{ownTime(nextRunAt, schedule)}</p>
     </div>
   )

@@ -1,6 +1,5 @@
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import type { FieldRule, Job, RuleSuggestion, Schedule } from '../../client/index.ts'
-import { jobLink } from '../jobs/job-facts.ts'
 import { RunNow } from '../schedules/schedule-actions.tsx'
 import { scheduleTitle } from '../schedules/schedule-parts.tsx'
 import { api } from '../service/client.ts'
@@ -9,6 +8,7 @@ import { ifStale, type Tagged } from '../service/tagged.ts'
 import { ActionButton } from '../ui/action-button.tsx'
 import { Facts } from '../ui/facts.tsx'
 import { Loaded } from '../ui/loaded.tsx'
+import { ReadAgain } from './read-again.tsx'
 import { readingIn, standingOf, startHosts, withRepair, type Repair } from './repair-rules.ts'
 import { useWarnedRun, useWholeSchedules, type Scheduled } from './use-repair-sources.ts'
 import { evidenceWords } from './warning-words.ts'
@@ -61,6 +61,7 @@ async function apply({ schedule: { id, job, etag }, repair, isOnlyHost }: Target
 
 function ApplyTo(target: Target): ReactNode {
   const { schedule, repair, isOnlyHost, isNamed } = target
+  const status = useRef<HTMLSpanElement>(null)
   const standing = standingOf(schedule.job, repair)
   const name = isNamed ? `“${scheduleTitle(schedule)}”` : 'the schedule'
   const words = {
@@ -73,13 +74,16 @@ function ApplyTo(target: Target): ReactNode {
   return (
     <div className="row">
       {standing === 'applies' ? (
-        <ActionButton look="primary" run={() => apply(target)}>
+        // The button goes when it has worked, and the focus would go with it.
+        <ActionButton look="primary" run={() => apply(target).then(() => status.current?.focus())}>
           Apply the suggested rule
         </ActionButton>
       ) : (
         <RunNow schedule={schedule} />
       )}
-      <span role="status">{words[standing]}</span>
+      <span ref={status} role="status" tabIndex={-1}>
+        {words[standing]}
+      </span>
     </div>
   )
 }
@@ -94,20 +98,16 @@ function targetsOf({ hosts, schedules }: Scheduled, repair: Repair, run: Job): T
   })
 }
 
-function Actions({ targets, run }: { targets: Target[]; run: Job }): ReactNode {
-  const isPending = targets.some(({ schedule, repair }) => standingOf(schedule.job, repair) === 'applies')
+function Actions({ scheduled, repair, run }: { scheduled: Scheduled; repair: Repair; run: Job }): ReactNode {
+  const targets = targetsOf(scheduled, repair, run)
+  const isPending = targets.some(({ schedule }) => standingOf(schedule.job, repair) === 'applies')
   return (
     <>
       {targets.map((target) => (
         <ApplyTo key={target.schedule.id} {...target} />
       ))}
       {targets.length === 0 && <p>No schedule goes to this host, so use the rule in your next job.</p>}
-      {!isPending && (
-        <p>
-          <a href={jobLink(run, 'reextract')}>Re-extract the stored pages</a> to read them again without a
-          request to the site.
-        </p>
-      )}
+      {!isPending && <ReadAgain run={run} repair={repair} />}
     </>
   )
 }
@@ -118,7 +118,7 @@ interface Props extends Omit<Repair, 'checked'> {
 }
 
 export function SuggestedRepair({ series, job, ...offer }: Props): ReactNode {
-  const warned = useWarnedRun(series, offer.host, job)
+  const warned = useWarnedRun(series, offer, job)
   const scheduled = useWholeSchedules(series)
   const repairOf = (run: Job): Repair => ({ ...offer, checked: run.spec })
   return (
@@ -128,7 +128,7 @@ export function SuggestedRepair({ series, job, ...offer }: Props): ReactNode {
         {(run) =>
           run ? (
             <Loaded query={scheduled}>
-              {(all) => <Actions run={run} targets={targetsOf(all, repairOf(run), run)} />}
+              {(all) => <Actions run={run} scheduled={all} repair={repairOf(run)} />}
             </Loaded>
           ) : (
             <p>The run that it was checked on was not found. Edit the schedule to use the rule.</p>

@@ -3,19 +3,26 @@ import type { Job, Schedule } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
 import { tagged, type Tagged } from '../service/tagged.ts'
+import type { Repair } from './repair-rules.ts'
 
 const RUNS_LOOKED_AT = 20
 
 /** The last ended crawl at a host, whose pages a series' warning is about. Null once it has been deleted. */
-export function useWarnedRun(series: string, host: string, given?: Job): UseQueryResult<Job | null> {
-  return useLoad(['warned run', series, host, given?.id], async (signal) => {
+export function useWarnedRun(
+  series: string,
+  { host, suggestion }: Omit<Repair, 'checked'>,
+  given?: Job,
+): UseQueryResult<Job | null> {
+  async function load(signal: AbortSignal): Promise<Job | null> {
     if (given) return given
     const { items } = await api().call('listJobs', { query: { series, host, limit: RUNS_LOOKED_AT }, signal })
     return (
       items.find(({ kind, finishedAt, counts }) => kind === 'crawl' && finishedAt && counts.fetched > 0) ??
       null
     )
-  })
+  }
+  // Another suggestion comes from another run.
+  return useLoad(['warned run', series, host, suggestion, given?.id], load)
 }
 
 export interface Scheduled {

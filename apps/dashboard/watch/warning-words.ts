@@ -4,7 +4,7 @@ import { reasonTitle } from '../words/reasons.ts'
 
 export function warningTitle({ code, field, host }: HealthWarning): string {
   const where = host ? ` at ${host}` : ''
-  if (code === 'field_empty') return `“${field}” is often empty${where}`
+  if (code === 'field_empty') return `Records${where} have lost their “${field}”`
   if (code === 'field_not_found') return `“${field}” is not found${where}`
   return reasonTitle(code) + where
 }

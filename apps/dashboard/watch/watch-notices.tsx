@@ -15,8 +15,11 @@ function NotWhole({ watch, run }: { watch: Series; run: LastRun }): ReactNode {
   const { reason, status, incompleteHosts } = run
   const isOfThisRun = status !== 'cancelled' && (reason !== null || incompleteHosts > 0)
   const action = (
-    <a className="button" href={isOfThisRun ? jobLink(run) : watchLink(watch.series, 'runs')}>
-      {isOfThisRun ? 'Open the run' : 'See the runs'}
+    <a
+      className="button"
+      href={isOfThisRun ? jobLink(run, reason ? undefined : 'hosts') : watchLink(watch.series, 'runs')}
+    >
+      {isOfThisRun ? 'See why' : 'See the runs'}
     </a>
   )
   return (

@@ -26,7 +26,7 @@ function Size({ watch: { fields, counts, hosts } }: { watch: Series }): ReactNod
 function RunLink({ run }: { run: LastRun }): ReactNode {
   const done = pagesDone(run)
   return (
-    <a className="small" href={jobLink(run)}>
+    <a className="small" href={jobLink(run, hasEnded(run) ? 'changes' : undefined)}>
       {hasEnded(run) ? (
         <>
           {counted(run.counts.fetched, 'page')} fetched, <Time at={run.finishedAt ?? run.createdAt} />

@@ -60,7 +60,7 @@ function Changes({ watch }: { watch: Series }): ReactNode {
         <div key={index} className="small">
           {change === firstOlder && (
             <p className="quiet">
-              Earlier, <Time at={change.at} />:
+              From an earlier run, <Time at={change.at} />:
             </p>
           )}
           <ChangeLine series={series} change={change} />
