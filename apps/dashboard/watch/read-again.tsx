@@ -13,7 +13,11 @@ export function ReadAgain({ run, repair }: { run: Job; repair: Repair }): ReactN
   // Stored pages need no browser, which an override with `render` would ask for.
   const body = extract && { extract, overrides: overrides?.map((one) => ({ ...one, render: undefined })) }
   return (
-    <div className="row">
+    <div className="row apart">
+      <span>
+        A separate job can read the stored pages again, with no request to the site.{' '}
+        <a href={jobLink(run, 'reextract')}>Re-extract with other rules</a>
+      </span>
       {body && (
         <ActionButton
           run={() =>
@@ -24,10 +28,6 @@ export function ReadAgain({ run, repair }: { run: Job; repair: Repair }): ReactN
           Re-extract with this rule
         </ActionButton>
       )}
-      <span>
-        A separate job reads the stored pages, and asks nothing of the site.{' '}
-        <a href={jobLink(run, 'reextract')}>Re-extract with other rules</a>
-      </span>
     </div>
   )
 }

@@ -1,6 +1,6 @@
 import { hashKey } from '@tanstack/react-query'
 import type { ExtractRules, FieldRule, Override, RuleSuggestion, ScheduledJob } from '../../client/index.ts'
-import { hostOf } from '../../core/host-name.ts'
+import { typedHost } from '../hosts/typed-host.ts'
 
 type Rules = Pick<ScheduledJob, 'extract' | 'overrides'>
 
@@ -52,7 +52,7 @@ export function standingOf(job: Rules, repair: Repair): Standing {
 }
 
 export function startHosts({ urls }: Pick<ScheduledJob, 'urls'>): Set<string> {
-  return new Set(urls.map(({ url }) => (URL.canParse(url) ? hostOf(url) : url)))
+  return new Set(urls.map(({ url }) => typedHost(url)))
 }
 
 function repaired(

@@ -68,22 +68,26 @@ function ApplyTo(target: Target): ReactNode {
     applies: isOnlyHost
       ? `The rest of ${name} stays as it is.`
       : `For ${repair.host} only. The rest of ${name} stays as it is.`,
-    applied: `The rule is saved in ${name}. The warning stays until the next run has used it.`,
+    applied: `The rule is saved in ${name}, for its next run.`,
     edited: `The rule in ${name} is no longer the one that failed. Run it to see whether its own rule works.`,
   }
   return (
-    <div className="row">
+    <div className="row apart">
+      <span ref={status} role="status" tabIndex={-1}>
+        {words[standing]}
+      </span>
       {standing === 'applies' ? (
         // The button goes when it has worked, and the focus would go with it.
-        <ActionButton look="primary" run={() => apply(target).then(() => status.current?.focus())}>
+        <ActionButton
+          look="primary"
+          done="The schedule is saved."
+          run={() => apply(target).then(() => status.current?.focus())}
+        >
           Apply the suggested rule
         </ActionButton>
       ) : (
         <RunNow schedule={schedule} />
       )}
-      <span ref={status} role="status" tabIndex={-1}>
-        {words[standing]}
-      </span>
     </div>
   )
 }

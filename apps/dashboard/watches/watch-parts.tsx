@@ -10,7 +10,8 @@ import { changeCounts, findingOf, isFirstRun, nextDue, stateOf } from './watch-f
 const TONES: Record<string, Tone> = { changed: 'warn', gone: 'bad' }
 
 export function pollOfWatches(watches: Series[]): number {
-  return watches.some(({ lastRun }) => lastRun && isMoving(lastRun)) ? BUSY_MS : CALM_MS
+  const busyMs = watches.length > 1 ? BUSY_MS * 2 : BUSY_MS
+  return watches.some(({ lastRun }) => lastRun && isMoving(lastRun)) ? busyMs : CALM_MS
 }
 
 export function WatchBadge({ watch }: { watch: Series }): ReactNode {
