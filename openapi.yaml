@@ -2564,7 +2564,7 @@ components:
             - start_url
             - links
             - redirect
-          description: '`start_url`: it lists what is erased, or a URL at the host that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there.'
+          description: '`start_url`: it lists what is erased, or a URL that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there.'
       description: A schedule that starts at a host, or has been there.
       title: ScheduleAtHost
     ErasurePreview:

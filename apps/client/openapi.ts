@@ -1029,7 +1029,7 @@ export interface ScheduleAtHost {
   paused: boolean
   /** When it next runs. */
   nextRunAt: string | null
-  /** `start_url`: it lists what is erased, or a URL at the host that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there. */
+  /** `start_url`: it lists what is erased, or a URL that has redirected there. `links`: it may find it by links, further pages, sitemaps, searches or scripts. `redirect`: only a redirect could lead there. */
   reach: 'start_url' | 'links' | 'redirect'
 }
 
