@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
 import type { ErasurePreview } from '../../client/index.ts'
-import { isOneOff } from '../../core/jobs/spec.ts'
 import { Facts, Figures, type Fact } from '../ui/facts.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { watchLink } from '../watches/watch-links.ts'
@@ -22,8 +21,7 @@ function factsOf(preview: ErasurePreview): Fact[] {
   if (otherUrlCount > others.length) others.push(`and ${whole(otherUrlCount - others.length)} more`)
   const watches = series.map(({ series, records }) => (
     <p key={series}>
-      {counted(records, 'record')} of{' '}
-      {isOneOff(series) ? 'a scrape' : <a href={watchLink(series)}>{series}</a>}
+      {counted(records, 'record')} of <a href={watchLink(series)}>{series}</a>
     </p>
   ))
   return [

@@ -1,11 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { useRef, type ReactNode } from 'react'
 import { v4 as uuid } from 'uuid'
-import type { Job, ReextractRequest } from '../../client/index.ts'
-import { usePages } from '../job/job-queries.ts'
+import type { Job } from '../../client/index.ts'
 import { jobLink } from '../jobs/job-facts.ts'
-import { extractOf, rulesDraftOf, rulesProblem, type RulesDraft } from '../rules/rules-draft.ts'
-import { RulesEditor } from '../rules/rules-editor.tsx'
 import { api } from '../service/client.ts'
 import { useAccess } from '../service/use-access.ts'
 import { go } from '../shell/route.ts'
@@ -15,48 +12,27 @@ import { FormFailure } from '../ui/form-errors.tsx'
 import { Form } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { announce } from '../ui/toasts.tsx'
-import { editorOf } from '../ui/use-draft.ts'
 import { useKeptDraft } from '../ui/use-kept-draft.ts'
+import { inFormWords } from '../words/errors.ts'
 import { Consequences } from './consequences.tsx'
-import { ShopRules } from './shop-rules.tsx'
-
-interface Draft {
-  rules: RulesDraft
-  /** The places in the job's overrides of those whose own fields are not to be used. */
-  dropped: number[]
-}
-
-function requestOf({ spec }: Job, { rules, dropped }: Draft): ReextractRequest {
-  const problem = rulesProblem(rules)
-  const extract = extractOf(rules)
-  if (problem || !extract) throw new Error(problem ?? 'Choose what to read. “Whole pages” gives no records.')
-  if (dropped.length === 0) return { extract }
-  // An override stays without its fields, since it may also remove personal data.
-  const overrides = spec.overrides?.map((override, index) => ({
-    ...override,
-    render: undefined,
-    extract: dropped.includes(index) ? undefined : override.extract,
-  }))
-  return { extract, overrides }
-}
+import { JobRules } from './job-rules.tsx'
+import { labelsOf, reextractDraftOf, requestOf } from './reextract-draft.ts'
 
 export function ReextractForm({ job }: { job: Job }): ReactNode {
-  const editor = useKeptDraft<Draft>(`reextract ${job.id}`, () => ({
-    rules: rulesDraftOf(job.spec.extract ?? { preset: 'product' }),
-    dropped: [],
-  }))
-  const { draft, set, bind } = editor
-  const pages = usePages(job, { outcome: 'fetched' }).query.data?.items ?? []
-  const urls = pages.flatMap(({ url, snapshotId }) => (snapshotId ? url : []))
+  const editor = useKeptDraft(`reextract ${job.id}`, () => reextractDraftOf(job.spec))
   // The same rules again, as after a lost answer, give the same job.
   const attempt = useRef({ request: '', key: '' })
   const start = useMutation({
     async mutationFn() {
-      const body = requestOf(job, draft)
+      const body = requestOf(job.spec, editor.draft)
       const request = JSON.stringify(body)
       if (request !== attempt.current.request) attempt.current = { request, key: uuid() }
       const headers = { 'idempotency-key': attempt.current.key }
-      return api().call('reextractJob', { path: { id: job.id }, headers, body })
+      return api()
+        .call('reextractJob', { path: { id: job.id }, headers, body })
+        .catch((error: Error) => {
+          throw inFormWords(error, labelsOf(job.spec))
+        })
     },
     onSuccess(made) {
       editor.forget()
@@ -64,17 +40,13 @@ export function ReextractForm({ job }: { job: Job }): ReactNode {
       go(jobLink(made))
     },
   })
-  const rules = editorOf(draft.rules, (changes) => set({ rules: { ...draft.rules, ...changes } }))
   return (
     <Form onSubmit={() => start.isPending || start.mutate()} error={start.error} ignoresEnter>
       {useAccess()?.level === 'read' && (
         <Notice tone="warn">This key can only read. You can try rules here, but not start the job.</Notice>
       )}
       <DraftNotice editor={editor} />
-      <Card title="Rules">
-        <RulesEditor editor={rules} urls={urls} />
-      </Card>
-      <ShopRules overrides={job.spec.overrides ?? []} {...bind('dropped')} />
+      <JobRules job={job} editor={editor} />
       <Card title="What will happen">
         <Consequences job={job} />
         <FormFailure />
