@@ -26,10 +26,13 @@ function previewed({ spec }: Job, draft: ReextractDraft): Override[] | undefined
 }
 
 /** With the job's own options, the preview finds a copy that was stored in the same way. */
-function sampleOf(job: Job, draft: ReextractDraft, pages: Page[]): Partial<JobRequest> {
+function sampleOf(job: Job, draft: ReextractDraft, pages: Page[], shop: number): Partial<JobRequest> {
   const { headers, personalData, legalBasis, redactSelectors, render, purpose, cookies, delayMs } = job.spec
   const urls = pages.map(({ url, meta, inputs }) => ({ url, meta: { ...Object(meta), ...inputs } }))
-  const overrides = previewed(job, draft)
+  // The rules of the chosen site are those in the editor.
+  const overrides = previewed(job, draft)?.map((one, index) =>
+    index === shop ? { ...one, extract: undefined } : one,
+  )
   return {
     headers,
     personalData,
@@ -63,13 +66,17 @@ function Rules({ job, editor: { draft, set }, shop }: Props & { shop: number }):
           </button>
         </div>
       )}
-      <RulesEditor editor={rules} urls={pages.map(({ url }) => url)} sample={sampleOf(job, draft, pages)} />
+      <RulesEditor
+        editor={rules}
+        urls={pages.map(({ url }) => url)}
+        sample={sampleOf(job, draft, pages, shop)}
+      />
     </>
   )
 }
 
 const NOTE =
-  'The preview reads a page’s latest copy, which can be newer than this job’s. Only its Fetch button asks the site.'
+  'The preview reads a page’s latest copy, which can be newer than this job’s. Fetching a page there does ask the site.'
 
 export function JobRules({ job, editor }: Props): ReactNode {
   const shops = (job.spec.overrides ?? []).map((override, index) => [`site-${index}`, shopName(override)])

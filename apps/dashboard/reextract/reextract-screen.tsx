@@ -18,8 +18,9 @@ function Reextraction({ job }: { job: Job }): ReactNode {
   const obstacle = obstacleOf(job)
   return (
     <>
-      <Heading title="Re-extract" back={{ label: jobTitle(job), link: jobLink(job) }}>
-        Read this job’s stored pages again with other rules, as for a field that was missing or wrong.
+      <Heading title="Re-extract" back={{ label: 'The job', link: jobLink(job) }}>
+        Read the stored pages of “{jobTitle(job)}” again with other rules, as for a field that was missing or
+        wrong.
       </Heading>
       {obstacle ? (
         <Notice tone="warn" title="This job cannot be re-extracted">
