@@ -9,10 +9,13 @@ See a week of prices in two shops: ${serviceUrl}/#/watches/${encodeURIComponent(
 Get an alert of your own:
 
   1. Open ${serviceUrl}/#/new/schedule and paste the shop's listing: ${shopUrl}/
-  2. Choose "Check the site", and take the next page and the list that it offers.
-  3. Choose "Add an alert", then "New channel". Paste your own Slack webhook URL, or
-     ${receiverUrl} to have its messages printed here.
-  4. Create the watch. Press "Move the shop on a day" in the shop, then "Run now" on the watch.
+  2. Choose "Check the site", then "Read its further pages".
+  3. Choose "My own fields", and type what the page shows: Pepper mill, and 16.80.
+     Choose "Find these values", then "Use these rules".
+  4. Choose "Add an alert", then "New channel". Paste your own Slack webhook URL, or
+     ${receiverUrl} to have the messages printed here. Choose "Save and send a test".
+  5. Choose "Create watch". When its first run has ended, press "Move the shop on a day"
+     in the shop, then "Run now" on the watch.
 
 Or start a job from a terminal:
 

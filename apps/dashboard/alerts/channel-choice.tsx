@@ -18,6 +18,7 @@ interface Props {
 export function ChannelChoice({ value, onChange, isFirst, channels }: Props): ReactNode {
   const id = useId()
   const select = useRef<HTMLSelectElement>(null)
+  const earlier = useRef('')
   const [setup, setSetup] = useState<'needed' | 'asked'>()
   const isAdding = setup !== undefined
   const [tested, setTested] = useState<{ name: string; test: ChannelTest }>()
@@ -26,6 +27,18 @@ export function ChannelChoice({ value, onChange, isFirst, channels }: Props): Re
   const isNeeded = isFirst && channels?.length === 0
   // It stays open after the first channel is stored, so that a failed test can be put right.
   if (isNeeded && !isAdding) setSetup('needed')
+
+  /** The alert has no channel meanwhile, or a URL that is typed but not saved would be passed over in silence. */
+  function open(): void {
+    earlier.current = value
+    onChange('')
+    setSetup('asked')
+  }
+
+  function cancel(): void {
+    if (value === '') onChange(earlier.current)
+    close()
+  }
 
   function close(name?: string, test?: ChannelTest): void {
     setTested(name && test ? { name, test } : undefined)
@@ -45,7 +58,7 @@ export function ChannelChoice({ value, onChange, isFirst, channels }: Props): Re
             value={value}
             onChange={({ target }) => onChange(target.value)}
           >
-            {value === '' && <option value="">{isNeeded ? 'a new channel' : 'Choose a channel'}</option>}
+            {value === '' && <option value="">{isAdding ? 'a new channel' : 'Choose a channel'}</option>}
             {value !== '' && !chosen && (
               <option value={value}>{channels ? `${value} (deleted)` : value}</option>
             )}
@@ -59,7 +72,7 @@ export function ChannelChoice({ value, onChange, isFirst, channels }: Props): Re
             <TestButton name={value} onResult={(test) => setTested({ name: value, test })} />
           )}
           {!isAdding && (
-            <button type="button" className="button plain" onClick={() => setSetup('asked')}>
+            <button type="button" className="button plain" onClick={open}>
               <Icon name="plus" />
               New channel
             </button>
@@ -73,7 +86,7 @@ export function ChannelChoice({ value, onChange, isFirst, channels }: Props): Re
             takesFocus={setup === 'asked'}
             onStored={onChange}
             onDone={close}
-            onCancel={isNeeded ? undefined : () => close()}
+            onCancel={isNeeded ? undefined : cancel}
           />
         </div>
       )}
