@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { fieldNames } from '../../apps/core/reading/extract/fields.ts'
+import { PRESETS, PRODUCT_EXTRAS } from '../../apps/core/reading/extract/rules.ts'
 import { examplesOf, listOffer, pageOffer, withOffer } from '../../apps/dashboard/rules/offers.ts'
 import { extractOf, fieldDraftOf, fieldsOf, rulesDraftOf } from '../../apps/dashboard/rules/rules-draft.ts'
 import { keyDoubts, trialOf } from '../../apps/dashboard/rules/trial.ts'
@@ -37,6 +39,14 @@ test("a new field is read as the preset's field that it replaces, and a stored o
   expect(fieldsOf(stored)).toContainEqual({ name: 'price', type: 'text' })
 })
 
+test.each([
+  ...PRESETS.map((preset) => ({ preset })),
+  { preset: 'product' as const, variants: true, extras: [...PRODUCT_EXTRAS] },
+])('the form knows the fields of %j', (preset) => {
+  const extract = { ...preset, fields: { own: 'b', title: 'h2' } }
+  expect(fieldsOf(extract).map(({ name }) => name)).toEqual(fieldNames(extract))
+})
+
 test('what belongs to another choice is not sent', () => {
   const draft = rulesDraftOf({
     preset: 'product',
@@ -67,19 +77,16 @@ test('a further example for a listing keeps its key and its other fields', () =>
   expect(taken(pageOffer(page, draft))?.fields?.stock).toEqual({ css: 'b', from: 'page' })
 })
 
-test("the preview lays a shop's own rules over the job's, and says what a run would not store", () => {
+test("the preview lays a shop's own rules over the job's, and doubts a key that fails", () => {
   const overrides = [{ host: 'shop.example', extract: { locale: 'de' } }]
   const url = 'https://shop.example/list'
-  const trial = trialOf({ preset: 'product', include: ['/p/'] }, { overrides }, url, {
+  const trial = trialOf({ preset: 'product' }, { overrides }, url, {
     url,
     snapshot: null,
     override: 0,
   })
   expect(trial.extract).toEqual({ preset: 'product', locale: 'de', fields: {} })
-  expect(trial.notes).toEqual([
-    expect.stringContaining('rules of its own'),
-    expect.stringContaining('store nothing'),
-  ])
+  expect(trial.notes).toEqual([expect.stringContaining('rules of its own')])
   expect(keyDoubts([{ id: 1 }, { id: 1 }, { id: null }], { key: 'id' })).toEqual([
     expect.stringContaining('empty in 1 record'),
     expect.stringContaining('repeats in 1 record'),

@@ -382,7 +382,10 @@ describe('rules that are tried on a sample', () => {
     const extract = { each: '$', fields: { cost: { json: 'cost', type: 'number' } } }
     expect((await service.post('/extract', { snapshotId, extract })).records).toEqual([{ cost: 12.5 }])
     const elsewhere = { ...extract, include: ['/other'] }
-    expect((await service.post('/extract', { snapshotId, extract: elsewhere })).records).toEqual([])
+    expect(await service.post('/extract', { snapshotId, extract: elsewhere })).toMatchObject({
+      records: [],
+      warnings: [{ code: 'not_included' }],
+    })
   })
 
   test('take the options for personal data with pasted HTML', async () => {

@@ -4,6 +4,7 @@ import { createBudget, type Claim } from '../../core/http/budget.ts'
 import { checkedExtract } from '../../core/jobs/check-site-options.ts'
 import { checkedList, checkedSelector, checkedUrl } from '../../core/jobs/checks.ts'
 import { examplesProblem } from '../../core/reading/extract/check.ts'
+import { appliesTo } from '../../core/reading/extract/fields.ts'
 import type { ReadFailure, StoredPage } from '../../core/reading/reading.ts'
 import { refuse, RequestError } from '../../core/request-error.ts'
 import { loadStoredPage } from '../../core/store/bodies/snapshots.ts'
@@ -21,6 +22,10 @@ const WAITING_BYTES = 64 * MEBIBYTE
 const LEAST_CALL_BYTES = WAITING_BYTES / 256
 const LONGEST_WAIT_MS = 30_000
 const ANY_URL = 'https://site.example/'
+const NOT_INCLUDED = {
+  code: 'not_included',
+  message: 'A job stores no record from this page, since its path is not among those to read.',
+}
 
 type SuggestBody = Static<typeof SuggestRequest>
 type GivenPage = Pick<SuggestBody, 'html' | 'snapshotId' | 'url'>
@@ -105,13 +110,18 @@ export function extractRoutes(api: Api, context: RouteContext): void {
       const url = checkedUrl('url', body.url ?? ANY_URL)
       const redactSelectors = checkedList('redactSelectors', body.redactSelectors ?? [], checkedSelector)
       const rules = { extract: checkedExtract(body.extract), inputs, redact: body.personalData !== 'keep' }
-      const outcome = await inTurn(raw, async () =>
-        html === undefined
-          ? reader.extractStored({ ...rules, page: await storedPage(snapshotId) })
-          : reader.extract({ ...rules, html, url, redactSelectors }),
-      )
-      if (outcome.kind === 'failed') unreadable(body, outcome)
-      return { records: outcome.records, warnings: outcome.warnings }
+      return inTurn(raw, async () => {
+        const page = html === undefined ? await storedPage(snapshotId) : { html, url }
+        const outcome = await ('html' in page
+          ? reader.extract({ ...rules, ...page, redactSelectors })
+          : reader.extractStored({ ...rules, page }))
+        if (outcome.kind === 'failed') unreadable(body, outcome)
+        const isLeftOut = page.url !== ANY_URL && !appliesTo(page.url, rules.extract)
+        return {
+          records: outcome.records,
+          warnings: isLeftOut ? [NOT_INCLUDED, ...outcome.warnings] : outcome.warnings,
+        }
+      })
     },
   })
 

@@ -12,7 +12,7 @@ type FieldSources = Pick<SiteOptions, 'follow' | 'extract'> & {
 }
 
 /** Fields merge by name. */
-export function mergedExtract(job: ExtractRules | undefined, override: ExtractRules): ExtractRules {
+function mergedExtract(job: ExtractRules | undefined, override: ExtractRules): ExtractRules {
   return { ...job, ...override, fields: { ...job?.fields, ...override.fields } }
 }
 

@@ -65,10 +65,13 @@ export function ByExample({
   const { examples } = draft
   const finder = useRef<HTMLButtonElement>(null)
   const finding = useMutation({ mutationFn: () => suggest(draft, sample) })
-  const find = (): void => void (finding.isPending || finding.mutate())
   const isStored = sample.choice.draft.source === 'stored'
   const mustFetch = isStored && sample.lookup.data?.snapshot === null
   const page = sample.url ? <OutsideLink url={sample.lookup.data?.url ?? sample.url} /> : 'the page'
+
+  function find(): void {
+    if (!finding.isPending) finding.mutate()
+  }
 
   function take(offer: Offer): void {
     set(withOffer(draft, offer))

@@ -33,7 +33,9 @@ function Found({ found, extract, notes, onGiveExample }: FoundProps): ReactNode 
   const records = withValues(found.records)
   const rows = records.slice(0, MOST_RECORDS).map((record) => ({ record }))
   const doubts = [...notes, ...found.warnings.map(({ message }) => message), ...keyDoubts(records, extract)]
-  const mayBeListing = extract.preset !== undefined && extract.each === undefined && records.length <= 1
+  const isRead = !found.warnings.some(({ code }) => code === 'not_included')
+  const mayBeListing =
+    isRead && extract.preset !== undefined && extract.each === undefined && records.length <= 1
   const byExample = (
     <button type="button" className="button" onClick={onGiveExample}>
       Give an example

@@ -1,7 +1,6 @@
 import type { FieldRule } from '../../client/index.ts'
-import { asRule } from '../../core/reading/extract/fields.ts'
 import type { Labels } from '../words/errors.ts'
-import { SOURCES } from './rules-draft.ts'
+import { asRule, SOURCES } from './rules-draft.ts'
 
 export const TYPES = {
   text: 'Text',

@@ -1,6 +1,6 @@
 import { v4 as uuid } from 'uuid'
 import type { ExtractRules, FieldRule } from '../../client/index.ts'
-import { asRule, fieldNames, presetType } from '../../core/reading/extract/fields.ts'
+import { presetFields, type FieldType } from './presets.ts'
 
 export const SOURCES = {
   css: 'CSS selector',
@@ -10,8 +10,6 @@ export const SOURCES = {
   input: 'Input name',
   pattern: 'Regular expression',
 }
-
-export type FieldType = NonNullable<FieldRule['type']>
 
 export interface FieldDraft {
   id: string
@@ -46,6 +44,10 @@ export interface RulesDraft {
   omit: string
   include: string
   locale: string
+}
+
+export function asRule(rule: string | FieldRule): FieldRule {
+  return typeof rule === 'string' ? { css: rule } : rule
 }
 
 export function fieldDraftOf(name = '', given?: string | FieldRule): FieldDraft {
@@ -102,7 +104,7 @@ function presetOf({ reads, variants, extras }: RulesDraft): ExtractRules {
 
 /** How the preset reads the field that one of this name would replace. */
 export function replacedType(name: string, rules: RulesDraft): FieldType | undefined {
-  return presetType(presetOf(rules), name.trim())
+  return presetFields(presetOf(rules)).get(name.trim())
 }
 
 /** A field that replaces one of the preset's is read as that one is, so that a price stays a number. */
@@ -158,9 +160,8 @@ export function extractOf(rules: RulesDraft): ExtractRules | undefined {
 /** The fields that records will have, with those of a preset. */
 export function fieldsOf(rules: RulesDraft | ExtractRules | undefined): { name: string; type?: string }[] {
   const extract = (rules && 'reads' in rules ? extractOf(rules) : rules) ?? {}
-  const own = new Map(Object.entries(extract.fields ?? {}))
-  return fieldNames(extract).map((name) => {
-    const rule = own.get(name)
-    return { name, type: rule === undefined ? presetType(extract, name) : (asRule(rule).type ?? 'text') }
-  })
+  const types = presetFields(extract)
+  for (const [name, rule] of Object.entries(extract.fields ?? {}))
+    types.set(name, asRule(rule).type ?? 'text')
+  return Array.from(types, ([name, type]) => ({ name, type }))
 }

@@ -1,6 +1,4 @@
 import type { ExtractRules, FieldRecord, JobRequest, Sample } from '../../client/index.ts'
-import { mergedExtract } from '../../core/jobs/site-options.ts'
-import { appliesTo, keyRulesOf } from '../../core/reading/extract/fields.ts'
 import { counted } from '../words/numbers.ts'
 
 /** What a run would read a page with. */
@@ -22,6 +20,10 @@ function inputsAt(url: string, { urls = [] }: Partial<JobRequest>): Trial['input
   return typeof entry === 'object' ? { ...Object(entry.meta), ...entry.inputs } : undefined
 }
 
+function laidOver(rules: ExtractRules | undefined, own: ExtractRules): ExtractRules {
+  return { ...rules, ...own, fields: { ...rules?.fields, ...own.fields } }
+}
+
 export function trialOf(
   rules: ExtractRules | undefined,
   options: Partial<JobRequest>,
@@ -29,22 +31,14 @@ export function trialOf(
   found: Sample | undefined,
 ): Trial {
   const override = overridesIn(options)[found?.override ?? -1]
-  const extract = override?.extract ? mergedExtract(rules, override.extract) : rules
-  const url = found?.snapshot?.url ?? found?.url
+  const extract = override?.extract ? laidOver(rules, override.extract) : rules
   // In the editor of a shop's own rules, they are in `rules` already.
-  const isChanged = override?.extract && JSON.stringify(extract) !== JSON.stringify(mergedExtract(rules, {}))
-  const notes = [
-    isChanged && 'This site has rules of its own, which are laid over these.',
-    url &&
-      extract &&
-      !appliesTo(url, extract) &&
-      'A run would store nothing from this page, since its path is not among those to read. This is what the rules find all the same.',
-  ]
+  const isChanged = override?.extract && JSON.stringify(extract) !== JSON.stringify(laidOver(rules, {}))
   return {
-    extract: extract && { ...extract, include: undefined },
+    extract,
     redactSelectors: override?.redactSelectors ?? options.redactSelectors,
     inputs: inputsAt(typedUrl, options),
-    notes: notes.flatMap((note) => note || []),
+    notes: isChanged ? ['This site has rules of its own, which are laid over these.'] : [],
   }
 }
 
@@ -59,7 +53,7 @@ export function withValues(records: FieldRecord[]): FieldRecord[] {
 
 /** Why a run could not follow each of these records from one day to the next. */
 export function keyDoubts(records: FieldRecord[], extract: ExtractRules): string[] {
-  const { key } = keyRulesOf(extract)
+  const { variants, each, key = variants && !each ? 'variant' : undefined } = extract
   if (records.length < 2) return []
   if (!key) return ['No field identifies the items, so one that only moves in the list will look changed.']
   const keys = records.map((record) => record[key]).filter((value) => !isEmpty(value))

@@ -42,20 +42,6 @@ const LOCALISED_PRESET_FIELDS = new Set([
 
 export type FieldType = NonNullable<FieldRule['type']>
 
-/** The presets' fields that are not text. */
-const PRESET_TYPES = new Map<string, FieldType>([
-  ['price', 'number'],
-  ['listPrice', 'number'],
-  ['image', 'url'],
-  ['remote', 'boolean'],
-  ['datePosted', 'date'],
-  ['validThrough', 'date'],
-  ['salaryMin', 'number'],
-  ['salaryMax', 'number'],
-  ['published', 'date'],
-  ['markdown', 'markdown'],
-])
-
 /** One place to look for a field, with the keys that it shares filled in. */
 export interface Attempt {
   css?: string
@@ -114,12 +100,6 @@ export function fieldNames(rules: ExtractRules): string[] {
   return Object.keys(
     Object.fromEntries([...preset, ...Object.keys(rules.fields ?? {})].map((name) => [name, null])),
   )
-}
-
-/** How the preset reads its field of this name, if it has one. */
-export function presetType(rules: ExtractRules, name: string): FieldType | undefined {
-  const isInPreset = fieldNames({ ...rules, fields: undefined }).includes(name)
-  return isInPreset ? (PRESET_TYPES.get(name) ?? 'text') : undefined
 }
 
 /** Whether a page may give any number of records. */
