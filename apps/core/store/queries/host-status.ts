@@ -30,6 +30,7 @@ export interface Prospect {
 }
 
 const QUEUED = { code: 'queued', message: 'Its turn is due, and waits for a worker.' }
+const IN_LINE = { code: 'lane', message: 'Many hosts or jobs take turns in its lane.' }
 const SCHEDULED = {
   code: 'scheduled',
   message: 'Its jobs wait for something else first, such as a robots.txt that another host serves.',
@@ -52,11 +53,13 @@ function standstill({ host, state, wall, policy }: HostFacts): Reason<string> | 
 function outlook(
   facts: HostFacts,
   { reason, nextRequestAt }: NextRequest,
+  lane: Lane,
   now: number,
 ): Pick<HostStatus, 'reason' | 'nextRequestAt'> {
   const { state, dueAt } = facts
   const stopped = standstill(facts)
   if (stopped || state === 'idle') return { reason: stopped, nextRequestAt: null }
+  if (!reason && !lane.isWhole) return { reason: IN_LINE, nextRequestAt }
   if (reason || state === 'active') return { reason, nextRequestAt }
   if (dueAt && dueAt.getTime() > now + DUE_SLACK_MS) return { reason: SCHEDULED, nextRequestAt: dueAt }
   return { reason: QUEUED, nextRequestAt }
@@ -71,7 +74,7 @@ export function hostStatus(facts: HostFacts, prospect: Prospect, floorMs: number
     lane,
     laneSize: prospect.lane.size,
     state,
-    ...outlook(facts, next, now),
+    ...outlook(facts, next, prospect.lane, now),
     delayMs: next.delayMs,
     delayReason: next.delayReason,
     lastResponseAt,
