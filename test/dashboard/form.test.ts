@@ -18,6 +18,10 @@ function listing(prices: Record<string, string>, next?: string) {
 const unfold = (page: Page, title: string) => page.locator('summary', { hasText: title }).first().click()
 const hasFocus = (page: Page, label: string) => box(page, label).and(page.locator(':focus')).waitFor()
 
+/** The service takes the call, and the browser never hears of it. */
+const loseNextAnswer = (page: Page, path: string) =>
+  page.route(`**${path}`, (route) => route.fetch().then(() => route.abort()), { times: 1 })
+
 describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_000 }, () => {
   const service = useTestService()
   const browse = useBrowser()
@@ -38,6 +42,7 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
     await press(page, 'Go to the first')
     expect(await page.evaluate('String(getSelection())')).toBe('kettle')
     await press(page, 'Drop them')
+    await page.getByRole('alert').waitFor({ state: 'detached' })
     expect(shop.log).toEqual([])
 
     await press(page, 'Check the site')
@@ -55,14 +60,15 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
     await box(page, 'At').fill('07:30')
 
     await page.goBack()
+    await box(page, 'URLs').waitFor({ state: 'detached' })
     await page.goForward()
+    await see(page, 'This is what you typed earlier')
     await page.reload()
     await see(page, 'This is what you typed earlier')
     await press(page, 'Copy as curl')
     await see(page.locator('pre').last(), '"runNow": true')
 
-    // The service takes the first try, and its answer is lost.
-    await page.route('**/schedules', (route) => route.fetch().then(() => route.abort()), { times: 1 })
+    await loseNextAnswer(page, '/schedules')
     await press(page, 'Create watch')
     await see(page, 'The service does not answer')
     await page.getByRole('button', { name: 'Create watch' }).dblclick()
@@ -124,6 +130,12 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
     await box(page, 'URLs').fill([odd.url(), 'late.example'].join('\n'))
     await see(page, 'Not checked: late.example.')
     await box(page, 'URLs').fill(odd.url())
+    await loseNextAnswer(page, '/jobs')
+    await press(page, 'Start job')
+    await see(page, 'The service does not answer')
+    await box(page, 'Name').fill('Changed since')
+    await press(page, 'Start job')
+    await see(page.locator(':focus'), 'an earlier try did reach the service')
     await press(page, 'Start job')
     await page.waitForURL('**/#/jobs/*')
 
@@ -146,13 +158,19 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
     expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage])')).not.toContain('whsec_')
 
     await service.post(`/schedules/${id}/urls`, { add: [site.url('/b')] })
+    await service.call('PATCH', `/schedules/${id}`, { cron: '0 9 * * *' })
+    await box(page, 'At').fill('08:00')
     await page.reload()
     await press(page, 'Save changes')
     await see(page, '“Pause between requests” must be from 0 to 86,400 seconds, not 90,000.')
     await hasFocus(page, 'Pause between requests (seconds)')
     await box(page, 'Pause between requests (seconds)').fill('1.5')
     await press(page, 'Save changes')
-    await see(page.getByRole('alert'), 'That edit changed the URLs')
+    await see(
+      page.getByRole('alert'),
+      'That edit changed the URLs and when it runs. You both changed when it runs.',
+    )
+    await press(page, 'Take theirs')
     expect(await service.get(`/schedules/${id}`)).toMatchObject({ name: null, urlCount: 2 })
 
     await service.call('PATCH', `/schedules/${id}`, { paused: false })
@@ -162,6 +180,7 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
       name: 'Mine',
       urlCount: 2,
       paused: false,
+      cron: '0 9 * * *',
       job: { follow: false, maxDepth: 2, delayMs: 1500, webhook: { url: webhook.url } },
     })
   })

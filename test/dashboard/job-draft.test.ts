@@ -90,7 +90,7 @@ test('a pasted table gives its other columns as meta, and a bad line is named', 
   expect(request('sku\tLink\n007\ta.example/1\nTotal\t1').urls).toEqual([
     { url: 'a.example/1', meta: { sku: '007' } },
   ])
-  expect(() => request('a.example/1\n\nkettle')).toThrow('Line 3: "kettle" is not a usable URL')
+  expect(() => request('a.example/1\n\nkettle')).toThrow('The first is line 3.')
 })
 
 test("a schedule's URLs come back from the form as they were", () => {

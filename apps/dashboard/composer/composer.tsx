@@ -4,6 +4,7 @@ import { DraftNotice } from '../ui/draft-notice.tsx'
 import { Checkbox } from '../ui/fields.tsx'
 import { FormFailure } from '../ui/form-errors.tsx'
 import { Form } from '../ui/form.tsx'
+import { editorOf } from '../ui/use-draft.ts'
 import { AlertsStep } from './alerts-step.tsx'
 import { CurlBox } from './curl-box.tsx'
 import type { FormDraft } from './form-draft.ts'
@@ -27,14 +28,19 @@ interface Props {
 }
 
 export function Composer({ name, initial, series }: Props): ReactNode {
-  const editor = useFormDraft(name, initial)
+  const kept = useFormDraft(name, initial)
+  const sending = useSending(kept)
+  const editor = editorOf(kept.draft, (changes) => {
+    // The error may be put right at another control than the one that shows it.
+    if (sending.isError) sending.reset()
+    kept.set(changes)
+  })
   const { draft, set, bind, tick } = editor
-  const sending = useSending(editor)
   const isEdit = draft.edited !== undefined
   const isNewWatch = draft.timing.repeat !== 'once' && !isEdit
   return (
     <Form onSubmit={() => sending.isPending || sending.mutate()} error={sending.error} ignoresEnter>
-      <DraftNotice editor={editor} />
+      <DraftNotice editor={kept} />
       <PagesStep editor={editor} />
       <ReadingStep editor={editor} />
       <AlertsStep editor={editor} series={series} />

@@ -4,7 +4,7 @@ import { extractOf, linesIn, rulesProblem, wordsIn } from '../rules/rules-draft.
 import { FormError } from '../words/errors.ts'
 import { delayMsOf, jobDraftOf, type JobDraft } from './job-draft.ts'
 import { othersIn } from './other-options.ts'
-import { pastedUrls } from './pasted-urls.ts'
+import { pastedUrls, type PastedUrls } from './pasted-urls.ts'
 import { isSame } from './same.ts'
 import { followOf } from './sources/links-draft.ts'
 import { paginateOf } from './sources/paging-draft.ts'
@@ -18,11 +18,15 @@ export const ALERTS = { part: 'Alerts' }
 
 const some = <Item>(list: Item[]): Item[] | undefined => (list.length > 0 ? list : undefined)
 
+function urlsProblem({ urls, bad, problem }: PastedUrls, searches: number): string | undefined {
+  if (bad[0]) return `Correct or drop the lines that cannot be used. The first is line ${bad[0].line}.`
+  return problem ?? (urls.length + searches === 0 ? 'Paste at least one URL.' : undefined)
+}
+
 /** The box's URLs come first, and then the searches. */
 function entriesOf({ urls, searches, stored }: JobDraft): (string | StartUrl)[] {
   const pasted = pastedUrls(urls)
-  const isEmpty = pasted.urls.length + searches.length === 0
-  const problem = pasted.problem ?? (isEmpty ? 'Paste at least one URL.' : undefined)
+  const problem = urlsProblem(pasted, searches.length)
   if (problem) throw new FormError({ label: 'URLs' }, problem)
   const metas = new Map(stored?.urls.filter((entry) => !isSearch(entry)).map(({ url, meta }) => [url, meta]))
   return [

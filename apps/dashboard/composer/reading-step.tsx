@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react'
 import { RulesEditor } from '../rules/rules-editor.tsx'
 import { Card } from '../ui/card.tsx'
 import { Part, PartError } from '../ui/form-errors.tsx'
+import { Notice } from '../ui/notice.tsx'
 import { Section } from '../ui/section.tsx'
 import type { Editor } from '../ui/use-draft.ts'
 import { clipped } from '../words/urls.ts'
@@ -25,6 +26,12 @@ export function ReadingStep({ editor: { draft, bind } }: { editor: Editor<FormDr
         <PartError />
         <RulesEditor editor={rules} urls={urls} sample={sampleOptionsOf(draft)} />
       </Part>
+      {draft.rules.reads !== 'pages' && draft.searches.some(({ kind }) => kind !== 'url') && (
+        <Notice tone="info">
+          The preview opens a search’s address, but sends no form and posts nothing. To try rules on the
+          results, choose “Pasted HTML” and paste a page of them.
+        </Notice>
+      )}
       <Section
         title="Rules for one site"
         summary={clipped(named.filter(Boolean).join(', '), 120)}

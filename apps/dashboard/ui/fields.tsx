@@ -17,12 +17,17 @@ type Native<Tag extends 'input' | 'textarea'> = Omit<ComponentProps<Tag>, 'value
 
 const CODE = { className: 'control mono', spellCheck: false, autoCapitalize: 'none', autoCorrect: 'off' }
 
-function Field({ label, hint, children }: Labelled & { children: (tie: object) => ReactNode }): ReactNode {
+function Field({
+  label,
+  hint,
+  value,
+  children,
+}: Labelled & { value: string; children: (tie: object) => ReactNode }): ReactNode {
   const id = useId()
-  const { message, dismiss } = useErrorAt(label)
+  const message = useErrorAt(label, value)
   const described = [message && `${id}error`, hint && `${id}hint`].filter(Boolean).join(' ')
   return (
-    <div className="field" onChange={dismiss}>
+    <div className="field">
       <label htmlFor={id}>{label}</label>
       {children({
         id,
@@ -42,7 +47,7 @@ function Field({ label, hint, children }: Labelled & { children: (tie: object) =
 
 export function TextInput({ label, hint, isCode, onChange, ...rest }: Typed & Native<'input'>): ReactNode {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} value={rest.value}>
       {(tie) => (
         <input {...tie} {...(isCode && CODE)} {...rest} onChange={({ target }) => onChange(target.value)} />
       )}
@@ -52,7 +57,7 @@ export function TextInput({ label, hint, isCode, onChange, ...rest }: Typed & Na
 
 export function TextArea({ label, hint, isCode, onChange, ...rest }: Typed & Native<'textarea'>): ReactNode {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} value={rest.value}>
       {(tie) => (
         <textarea
           {...tie}
@@ -79,7 +84,7 @@ export function Select<Value extends string>({
   onChange,
 }: SelectProps<Value>): ReactNode {
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={hint} value={value}>
       {(tie) => (
         <select {...tie} value={value} onChange={({ target }) => onChange(target.value as Value)}>
           {Object.entries<string>(options).map(([option, words]) => (
@@ -99,9 +104,9 @@ interface CheckboxProps extends Labelled {
 }
 
 export function Checkbox({ label, hint, checked, onChange }: CheckboxProps): ReactNode {
-  const { message, dismiss } = useErrorAt(label)
+  const message = useErrorAt(label, checked)
   return (
-    <div onChange={dismiss}>
+    <div>
       <label className="check">
         <input
           type="checkbox"

@@ -8,15 +8,13 @@ export const LastError = createContext<Error | null>(null)
 export const Part = createContext<string | undefined>(undefined)
 
 /** The form's error, if it is about the control with this label. It goes once the control is changed. */
-export function useErrorAt(label: string | undefined): { message?: string; dismiss: () => void } {
+export function useErrorAt(label: string | undefined, value?: unknown): string | undefined {
   const error = use(LastError)
   const part = use(Part)
-  const [dismissed, setDismissed] = useState<Error | null>(null)
+  const [refused, setRefused] = useState({ error, value })
+  if (refused.error !== error) setRefused({ error, value })
   const isHere = error instanceof FormError && error.place.label === label && error.place.part === part
-  return {
-    message: isHere && error !== dismissed ? error.message : undefined,
-    dismiss: () => setDismissed(error),
-  }
+  return isHere && refused.value === value ? error.message : undefined
 }
 
 export function ErrorText({ id, message }: { id?: string; message?: string }): ReactNode {
@@ -30,7 +28,7 @@ export function ErrorText({ id, message }: { id?: string; message?: string }): R
 
 /** An error about the `Part` that it stands in, and about no one control of it. */
 export function PartError(): ReactNode {
-  return <ErrorText message={useErrorAt(undefined).message} />
+  return <ErrorText message={useErrorAt(undefined)} />
 }
 
 function reveal(element: HTMLElement): void {
