@@ -7845,6 +7845,14 @@ paths:
           required: false
           description: Only records with this text in a field, in upper or lower case.
         - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: search
+          required: false
+          description: As `q`, and also in the page's URL, percent-encoded or not.
+        - schema:
             anyOf:
               - type: string
                 minLength: 1
@@ -7866,7 +7874,7 @@ paths:
           in: query
           name: sort
           required: false
-          description: A field such as `price`, or `-price` for the highest first. Empty fields come last.
+          description: A field such as `price`, or `-price` for the highest first. Empty fields come last. Also `host` or `changedAt`.
         - schema:
             type: integer
             minimum: 1
@@ -8268,7 +8276,7 @@ paths:
             minLength: 1
             maxLength: 200
           in: query
-          name: q
+          name: search
           required: false
           description: Only products with this text in a field or in a page's URL.
         - schema:
@@ -8372,6 +8380,14 @@ paths:
           required: false
           description: Only records with this text in a field, in upper or lower case.
         - schema:
+            type: string
+            minLength: 1
+            maxLength: 200
+          in: query
+          name: search
+          required: false
+          description: As `q`, and also in the page's URL, percent-encoded or not.
+        - schema:
             anyOf:
               - type: string
                 minLength: 1
@@ -8393,7 +8409,7 @@ paths:
           in: query
           name: sort
           required: false
-          description: A field such as `price`, or `-price` for the highest first. Empty fields come last.
+          description: A field such as `price`, or `-price` for the highest first. Empty fields come last. Also `host` or `changedAt`.
         - schema:
             type: string
             minLength: 1

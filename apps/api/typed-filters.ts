@@ -14,12 +14,13 @@ export type RecordQuery = Type.Static<Type.TObject<typeof recordFilters>>
 export type ChangeQuery = Type.Static<Type.TObject<typeof changeFilters>>
 
 export function checkedRecordFilter(query: RecordQuery, fields: string[]): RecordFilter {
-  const { state = 'present', host, at, q, where = [], sort } = query
+  const { state = 'present', host, at, q, search, where = [], sort } = query
   return {
     state: state === 'all' ? undefined : state,
     host: host && checkedHost(host),
     at: momentOf('at', at),
     q,
+    search,
     where: [where].flat().map((typed) => parseWhere(typed, fields)),
     sort: sort === undefined ? undefined : parseSort(sort, fields),
   }

@@ -3133,9 +3133,11 @@ export interface Operations {
         at?: string
         /** Only records with this text in a field, in upper or lower case. */
         q?: string
+        /** As `q`, and also in the page's URL, percent-encoded or not. */
+        search?: string
         /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold. */
         where?: string | string[]
-        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
+        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. Also `host` or `changedAt`. */
         sort?: string
         /** The most items to give. Default: 100. */
         limit?: number
@@ -3270,7 +3272,7 @@ export interface Operations {
         /** Only the product with this code. */
         gtin?: string
         /** Only products with this text in a field or in a page's URL. */
-        q?: string
+        search?: string
         /** The most items to give. Default: 100. */
         limit?: number
         /** The `nextCursor` of the previous slice. */
@@ -3299,9 +3301,11 @@ export interface Operations {
         at?: string
         /** Only records with this text in a field, in upper or lower case. */
         q?: string
+        /** As `q`, and also in the page's URL, percent-encoded or not. */
+        search?: string
         /** A field, one of `=`, `!=`, `<`, `<=`, `>`, `>=`, and a value, such as `price<20`. `price=` finds empty fields. Letter case matters. Repeat it for more conditions, which must all hold. */
         where?: string | string[]
-        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. */
+        /** A field such as `price`, or `-price` for the highest first. Empty fields come last. Also `host` or `changedAt`. */
         sort?: string
         /** Only these kinds, separated by commas: `new`, `changed`, `gone`, `back`. */
         kind?: string

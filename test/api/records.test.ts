@@ -202,23 +202,24 @@ test('a trend has only the latest versions', async () => {
   expect([points.length, points[0].value, points.at(-1).value]).toEqual([30, 5, 34])
 })
 
-test("q finds a page's URL as people see it", async () => {
+test("search, but not q, finds a page's URL as people see it", async () => {
   const { path, write } = await seededSeries(api, ['x'])
   const id = await write('a', [{ day: 1, fields: { x: 1 } }])
   await write('b', [{ day: 2, fields: { x: 2 } }])
   const url = 'https://www.a.example/caf%C3%A9%20cr%c3%a8me/(1)?size=50%25'
   await api.query('update record_versions set page_url = $2 where record_id = $1', [id, url])
   for (const q of [url, 'http://www.a.example/caf', 'a.example/café crème/(1)', 'CAFÉ', 'size=50%']) {
-    expect(await values(path, [['q', q]]), q).toEqual([1])
+    expect(await values(path, [['search', q]]), q).toEqual([1])
     expect(
       await values(path, [
-        ['q', q],
+        ['search', q],
         ['at', '2026-02-01'],
       ]),
       q,
     ).toEqual([1])
   }
-  expect(await values(path, 'q=a.example/cafe')).toEqual([])
+  expect(await values(path, 'search=a.example/cafe')).toEqual([])
+  expect(await values(path, 'q=a.example')).toEqual([])
 })
 
 test('products are grouped by GTIN however it is written', async () => {
@@ -254,7 +255,7 @@ test('products are grouped by GTIN however it is written', async () => {
     '5 GBP',
     'null EUR',
   ])
-  for (const query of ['gtin=036000291452', 'q=item 2'])
+  for (const query of ['gtin=036000291452', 'search=item 2'])
     expect(await api.get(`${path}/products?${query}`)).toEqual({
       items: [products[0]],
       nextCursor: null,

@@ -9,8 +9,9 @@ import { findRecord } from '../../core/store/queries/record-view.ts'
 import { findSeries } from '../../core/store/queries/series.ts'
 import { checkedField } from '../../core/records/where.ts'
 import type { Api, RouteContext } from '../context.ts'
-import { CLOSED, COMPONENTS, listQuery, optionalText, text } from '../schemas/common.ts'
+import { CLOSED, listQuery, optionalText, text } from '../schemas/common.ts'
 import { ProductList, Timeline, Trends } from '../schemas/record-views.ts'
+import { SeriesRecord } from '../schemas/records.ts'
 import { recordFilters, seriesName } from '../schemas/series.ts'
 import { momentOf } from '../typed-time.ts'
 
@@ -47,7 +48,7 @@ export function recordViewRoutes(api: Api, { db }: RouteContext): void {
       ...ofRecord,
       operationId: 'getRecord',
       summary: 'Read a record',
-      response: { 200: COMPONENTS.SeriesRecord },
+      response: { 200: SeriesRecord },
     },
     handler: async ({ params }) => findRecord(db, (await findSeries(db, params.series)).name, params.id),
   })
@@ -95,13 +96,13 @@ export function recordViewRoutes(api: Api, { db }: RouteContext): void {
         `The products that most shops have come first, at most ${MOST_PRODUCTS} at a time.`,
       querystring: listQuery({
         gtin: optionalText(50, 'Only the product with this code.'),
-        q: optionalText(200, "Only products with this text in a field or in a page's URL."),
+        search: optionalText(200, "Only products with this text in a field or in a page's URL."),
       }),
       response: { 200: ProductList },
     },
-    async handler({ params, query: { gtin, q, ...slice } }) {
+    async handler({ params, query: { gtin, search, ...slice } }) {
       const { name, fields } = await findSeries(db, params.series)
-      return listProducts(db, name, { field: checkedGtinField(fields), gtin, q }, slice)
+      return listProducts(db, name, { field: checkedGtinField(fields), gtin, search }, slice)
     },
   })
 }

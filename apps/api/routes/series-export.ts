@@ -30,7 +30,7 @@ type ExportQuery = Type.Static<typeof ExportQuery>
 const NOT_FOR_VIEW = {
   records: ['kind', 'from', 'to'],
   history: ['kind'],
-  changes: ['state', 'at', 'q', 'where', 'sort'],
+  changes: ['state', 'at', 'q', 'search', 'where', 'sort'],
 } as const
 
 const MEDIA_TYPES = TABLE_FORMATS.map((format) => TABLE_FILES[format].mediaType.replace(/;.*/, ''))

@@ -19,7 +19,7 @@ const identity = {
   pageUrl: text('The page that its fields were read from.'),
 }
 
-const SeriesRecord = named(
+export const SeriesRecord = named(
   'SeriesRecord',
   Type.Object(
     {

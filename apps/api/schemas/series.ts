@@ -132,6 +132,7 @@ export const recordFilters = {
   host,
   at: optionalText(50, 'The records as they were known at this time. A date alone means its end, in UTC.'),
   q: optionalText(200, 'Only records with this text in a field, in upper or lower case.'),
+  search: optionalText(200, "As `q`, and also in the page's URL, percent-encoded or not."),
   where: Type.Optional(
     Type.Union([Condition, Type.Array(Condition, { maxItems: 20 })], {
       description:
@@ -141,7 +142,7 @@ export const recordFilters = {
   ),
   sort: optionalText(
     200,
-    'A field such as `price`, or `-price` for the highest first. Empty fields come last.',
+    'A field such as `price`, or `-price` for the highest first. Empty fields come last. Also `host` or `changedAt`.',
   ),
 }
 

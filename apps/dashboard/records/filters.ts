@@ -17,7 +17,7 @@ const MOST_SEARCHED = 200
 /** The query of the list and of its exports. */
 export interface Filters {
   state: keyof typeof STATES
-  q?: string
+  search?: string
   host?: string
   where: string[]
   sort?: string
@@ -37,7 +37,7 @@ export function searched(typed: string): string | undefined {
   return typed.trim().replace(/…$/, '').slice(0, MOST_SEARCHED).toWellFormed() || undefined
 }
 
-export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filters, 'state' | 'q'> {
+export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filters, 'state' | 'search'> {
   const sorts = [...fields, 'host', 'changedAt'].flatMap((field) => [field, `-${field}`])
   return {
     host: query.get('host') || undefined,

@@ -23,11 +23,17 @@ const PRODUCT: Column<Product> = {
   ),
 }
 
-export function ProductList({ series: { series }, q }: { series: Series; q: string | undefined }): ReactNode {
+export function ProductList({
+  series: { series },
+  search,
+}: {
+  series: Series
+  search: string | undefined
+}): ReactNode {
   // Not polled, since each call reads the whole series.
   const paged = usePaged(
-    ['products', series, q],
-    (slice, signal) => api().call('listProducts', { path: { series }, query: { q, ...slice }, signal }),
+    ['products', series, search],
+    (slice, signal) => api().call('listProducts', { path: { series }, query: { search, ...slice }, signal }),
     { keepsLast: true },
   )
   const withoutGtin = (paged.query.data as Products | undefined)?.withoutGtin ?? 0
@@ -36,7 +42,7 @@ export function ProductList({ series: { series }, q }: { series: Series; q: stri
     cell: (product) => <Offers series={series} product={product} />,
   }
   const empty = (
-    <Empty title={q ? 'No product matches' : 'No record has a GTIN'}>
+    <Empty title={search ? 'No product matches' : 'No record has a GTIN'}>
       Products are matched across shops by their bar code: a GTIN, EAN, UPC or ISBN.
     </Empty>
   )

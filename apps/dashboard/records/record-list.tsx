@@ -19,8 +19,8 @@ const PANELS = ['Filter', 'As of', 'Columns', 'Export'] as const
 
 type Panel = (typeof PANELS)[number]
 
-function isNarrowed({ q, host, where, at }: Filters): boolean {
-  return Boolean(q ?? host ?? at) || where.length > 0
+function isNarrowed({ search, host, where, at }: Filters): boolean {
+  return Boolean(search ?? host ?? at) || where.length > 0
 }
 
 /** The counts are of the whole watch today, so they are left off a narrower list. */
@@ -46,7 +46,7 @@ function NoRecords({ series, filters }: { series: Series; filters: Filters }): R
     <button
       type="button"
       className="button"
-      onClick={() => setParams({ q: '', host: '', where: [], at: '' })}
+      onClick={() => setParams({ search: '', host: '', where: [], at: '' })}
     >
       Clear the search and filters
     </button>
@@ -59,12 +59,12 @@ function NoRecords({ series, filters }: { series: Series; filters: Filters }): R
   )
 }
 
-export function RecordList({ series, q }: { series: Series; q: string | undefined }): ReactNode {
+export function RecordList({ series, search }: { series: Series; search: string | undefined }): ReactNode {
   const { fields } = series
   const { query } = useRoute()
   const [state, setState] = useChoice('state', STATES)
   const [panel, setPanel] = useState<Panel>()
-  const filters = { state, q, ...filtersIn(query, fields) }
+  const filters = { state, search, ...filtersIn(query, fields) }
   const paged = useRecords(series, filters)
   const records = paged.query.data?.items ?? []
   const shown = query.has('column') ? query.getAll('column') : usualColumns(fields, records, filters)

@@ -14,8 +14,8 @@ const VIEWS = { list: 'List', shops: 'Across shops' }
 
 export function WatchRecords({ series }: { series: Series }): ReactNode {
   const [view, setView] = useChoice('view', VIEWS)
-  const [typed, setTyped] = useParam('q')
-  const q = searched(useSettled(typed))
+  const [typed, setTyped] = useParam('search')
+  const search = searched(useSettled(typed))
   const hasGtins = gtinField(series.fields) !== undefined
   const View = hasGtins && view === 'shops' ? ProductList : RecordList
   return (
@@ -26,7 +26,7 @@ export function WatchRecords({ series }: { series: Series }): ReactNode {
         </div>
       )}
       <SearchBox label="Search values or URLs" value={typed} onChange={setTyped} />
-      <View series={series} q={q} />
+      <View series={series} search={search} />
     </section>
   )
 }

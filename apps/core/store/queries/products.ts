@@ -34,7 +34,7 @@ export interface ProductFilter {
   /** The field that holds the code. */
   field: string
   gtin?: string
-  q?: string
+  search?: string
 }
 
 /** SQL for a code as 14 digits, or null. Shops that have no code often write zeros. */
@@ -57,7 +57,7 @@ function offersSql(ids: string): string {
 async function readProducts(
   sql: Sql,
   series: string,
-  { field, gtin, q }: ProductFilter,
+  { field, gtin, search }: ProductFilter,
   after: string | undefined,
   take: number,
 ): Promise<{ products: Placed<Product>[]; withoutGtin: number }> {
@@ -72,7 +72,7 @@ async function readProducts(
     `with grouped as (
        select ${asGtin(`r.fields ->> ${parameters.add(field, 'text')}`)} as gtin, array_agg(r.id) as ids,
          count(distinct h.host)::int as shops, count(*)::int as "offerCount",
-         bool_or(${q === undefined ? 'true' : hasText(q, false, parameters)}) as "isFound"
+         bool_or(${search === undefined ? 'true' : hasText(search, false, parameters)}) as "isFound"
        from records r join series_hosts h on h.id = r.series_host_id
        where r.series_host_id in (${hostIds(series, undefined, parameters)}) and r.state = 'present' group by 1)
      select coalesce((select "offerCount" from grouped where gtin is null), 0) as "withoutGtin",

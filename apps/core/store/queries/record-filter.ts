@@ -2,7 +2,7 @@ import type { RecordState } from '../../records/record.ts'
 import { EMPTY, rangesOf } from '../../records/value-ranges.ts'
 import type { Condition, Sort } from '../../records/where.ts'
 import type { Parameters } from './parameters.ts'
-import { hasText } from './record-search.ts'
+import { hasText, inValues } from './record-search.ts'
 import { ofField, sortable, sortKey } from './sortable.ts'
 import { CHANGED_BY_THEN } from './version-times.ts'
 
@@ -12,6 +12,8 @@ export interface RecordFilter {
   host?: string
   at?: Date
   q?: string
+  /** As `q`, and also in the page's URL. */
+  search?: string
   where?: Condition[]
   sort?: Sort
 }
@@ -59,7 +61,7 @@ function sortValueOf({ field, isOwn }: Sort, isPast: boolean, parameters: Parame
 }
 
 export function filterSql(series: string, filter: RecordFilter, parameters: Parameters): FilterSql {
-  const { state, host, at, q, where = [], sort } = filter
+  const { state, host, at, q, search, where = [], sort } = filter
   const time = at && parameters.add(at, 'timestamptz')
   const known = time ? 'v' : 'r'
   const fields = `${known}.fields`
@@ -67,7 +69,8 @@ export function filterSql(series: string, filter: RecordFilter, parameters: Para
   if (time) tests.push(`r.first_seen_at <= ${time}`)
   if (state) tests.push(`${known}.state = ${parameters.add(state, 'text')}`)
   if (host !== undefined) tests.push(`r.series_host_id = any (array (${hostIds(series, host, parameters)}))`)
-  if (q !== undefined) tests.push(hasText(q, Boolean(time), parameters))
+  if (q !== undefined) tests.push(inValues(fields, q, parameters))
+  if (search !== undefined) tests.push(hasText(search, Boolean(time), parameters))
   return {
     join: time ? versionAt(time) : '',
     test: tests.join(' and ') || 'true',

@@ -36,7 +36,8 @@ function inUrl(text: string): string {
   return patterns.join('')
 }
 
-function inValues(fields: string, text: string, parameters: Parameters): string {
+/** SQL for whether one of the values in `fields` has the text. */
+export function inValues(fields: string, text: string, parameters: Parameters): string {
   const asStored = JSON.stringify(text).slice(1, -1)
   // The first test saves parsing most records. Alone, it would also find the names of fields.
   return `case when ${fields}::text ~ ${parameters.add(inAnyCase(asStored), 'text')} then exists (
