@@ -75,7 +75,8 @@ function createServer(loggerInstance: FastifyBaseLogger): Api {
     if (schema?.operationId) schema.querystring ??= NO_QUERY
   })
   api.addHook('onRequest', async (_request, reply) => {
-    reply.header('x-content-type-options', 'nosniff')
+    // A browser's cache would keep crawled text after it is erased.
+    reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store')
   })
   return api
 }

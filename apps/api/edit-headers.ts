@@ -34,9 +34,9 @@ export function expectedTags(headers: { 'if-match'?: string }): ExpectedTags {
   throw new RequestError('invalid', 'If-Match must be the ETag of an earlier answer, with its double quotes.')
 }
 
-/** The tag stays the same while runs and requests change the answer, so no cache may go by it. */
+/** The tag stays the same while runs and requests change the answer, so the answer must keep its `no-store`. */
 export function sendTag(reply: FastifyReply, tag: string): void {
-  reply.header('etag', `"${tag}"`).header('cache-control', 'no-store')
+  reply.header('etag', `"${tag}"`)
 }
 
 export function idempotencyOf(

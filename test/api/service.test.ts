@@ -109,5 +109,7 @@ test('the dashboard needs no key, and may load only itself', async () => {
     expect(body).toBe(file)
     expect(headers['content-security-policy']).toContain("default-src 'self'")
   }
+  expect((await built.send('GET', '/assets/app.js')).headers['cache-control']).toContain('immutable')
+  expect((await api.send('GET', '/series')).headers['cache-control']).toBe('no-store')
   problem(await built.send('GET', '/assets/absent.js'), 404)
 })

@@ -89,8 +89,6 @@ export function historyRoutes(api: Api, { store, db }: RouteContext): void {
     },
     async handler({ params }, reply) {
       const { contentType, bytes } = await getSnapshotBody(db, params.id)
-      // A copy in a browser's cache would outlast an erasure.
-      reply.header('cache-control', 'no-store')
       return reply.header('content-security-policy', SNAPSHOT_POLICY).type(contentType).send(bytes)
     },
   })
