@@ -19,14 +19,13 @@ export function findSample(body: SampleRequest, signal?: AbortSignal): Promise<S
   return api().call('findSample', { body, signal })
 }
 
-/** Gives the snapshot's id. It is a job like any other, so that it passes the gate and shows in the request log. */
-export async function fetchSample(asked: string, options: Partial<JobRequest>): Promise<string> {
+/** Gives the snapshot's id. A scrape passes the gate and is logged like any job, but makes no watch. */
+export async function fetchSample(url: string, options: Partial<JobRequest>): Promise<string> {
   const { purpose, legalBasis, cookies, delayMs, timeoutMs, maxBodyBytes } = options
-  const { url, ...shaping } = sampleRequestOf(asked, options)
-  const { id } = await api().createJob({
-    name: 'Sample page',
-    urls: [url],
-    ...shaping,
+  const page = await api().scrape({
+    ...sampleRequestOf(url, options),
+    // Without rules, a scrape would store the whole text as a record.
+    extract: { fields: { title: 'title' } },
     purpose,
     legalBasis,
     cookies,
@@ -36,9 +35,7 @@ export async function fetchSample(asked: string, options: Partial<JobRequest>): 
     maxAttempts: 2,
     maxDurationSeconds: 90,
   })
-  await api().waitForJob(id, { maxOutageMs: 10_000 })
-  const [page] = (await api().call('listPages', { path: { id } })).items
-  if (page?.reason) throw new Error(`The sample was not fetched. ${withoutCalls(page.reason.message)}`)
-  if (!page?.snapshotId) throw new Error('The site asks that no copy be kept. Paste the page’s HTML instead.')
+  if (page.reason) throw new Error(`The sample was not fetched. ${withoutCalls(page.reason.message)}`)
+  if (!page.snapshotId) throw new Error('The site asks that no copy be kept. Paste the page’s HTML instead.')
   return page.snapshotId
 }
