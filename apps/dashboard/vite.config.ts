@@ -15,7 +15,7 @@ export default defineConfig({
     // The Content-Security-Policy allows no font in a data: URL.
     assetsInlineLimit: 0,
     // It is loaded once from the service itself, and then cached for a year.
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 1200,
     license: { fileName: 'licences.txt' },
   },
   server: {

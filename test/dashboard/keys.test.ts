@@ -47,6 +47,9 @@ describe.skipIf(!chromiumPath)('the dashboard with keys', () => {
     expect(await page.locator('body').innerText()).toMatch(/^Conduct report\s+No breach/)
     await page.emulateMedia({ media: 'screen' })
 
+    await page.goto(`/#/erasure?host=${site.host}`)
+    await see(page, 'This key may not erase')
+
     const [other, away] = [await page.context().newPage(), await page.context().newPage()]
     for (const tab of [other, away]) {
       await tab.goto('/#/jobs')

@@ -56,6 +56,7 @@ export function DeleteChannel({ name }: { name: string }): ReactNode {
       </button>
       {users.data && (
         <ConfirmDialog
+          look="danger"
           question={{
             title: `Delete the channel ${name}?`,
             consequence: consequenceOf(users.data),

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { EraseLink } from '../erasure/erase-link.tsx'
 import type { Host } from '../../client/index.ts'
 import { api, statusOf } from '../service/client.ts'
 import { BUSY_MS, CALM_MS, useLoad } from '../service/queries.ts'
@@ -83,6 +84,7 @@ export function HostScreen({ name }: { name: string }): ReactNode {
             title={host?.host ?? name}
             back={{ label: 'Hosts', link: linkTo(['hosts']) }}
             badge={host && <StateBadge state={host.state} />}
+            actions={host && <EraseLink host={host.host} />}
           >
             {summaryOf(host)}
           </Heading>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Job } from '../../client/index.ts'
+import { EraseLink } from '../erasure/erase-link.tsx'
 import { useJob } from '../job/job-queries.ts'
 import { hasFields, jobLink, jobTitle, keyFieldOf } from '../jobs/job-facts.ts'
 import { Heading } from '../ui/heading.tsx'
@@ -15,6 +16,7 @@ function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
       <Heading
         title={clipped(withoutScheme(url), 160)}
         back={job && { label: jobTitle(job), link: jobLink(job) }}
+        actions={<EraseLink url={url} />}
       >
         <OutsideLink url={url}>Open the live page</OutsideLink>
       </Heading>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { EraseLink } from '../erasure/erase-link.tsx'
 import { api } from '../service/client.ts'
 import { CALM_MS, useLoad } from '../service/queries.ts'
 import { linkTo } from '../shell/route.ts'
@@ -57,9 +58,7 @@ function RecordPage({ series, record }: { series: string; record: RecordRow }): 
       <a className="button" href={linkTo(['pages', pageUrl])}>
         Snapshots
       </a>
-      <a className="button danger" href={linkTo(['erasure'], { url: pageUrl })}>
-        Erase its page…
-      </a>
+      <EraseLink url={pageUrl} />
     </>
   )
   return (

@@ -59,7 +59,7 @@ export function ActionButton<Result>({
       >
         {children}
       </button>
-      {isAsking && question && <ConfirmDialog question={question} onAnswer={answer} />}
+      {isAsking && question && <ConfirmDialog question={question} look={look} onAnswer={answer} />}
     </>
   )
 }

@@ -8,6 +8,8 @@ export interface Question {
 
 interface Props {
   question: Question
+  /** Of the button that confirms. */
+  look?: 'primary' | 'danger'
   onAnswer: (isConfirmed: boolean) => void
 }
 
@@ -15,7 +17,7 @@ function open(dialog: HTMLDialogElement | null): void {
   if (dialog && !dialog.open) dialog.showModal()
 }
 
-export function ConfirmDialog({ question, onAnswer }: Props): ReactNode {
+export function ConfirmDialog({ question, look = 'primary', onAnswer }: Props): ReactNode {
   const id = useId()
   return (
     <dialog
@@ -28,7 +30,7 @@ export function ConfirmDialog({ question, onAnswer }: Props): ReactNode {
         <p className="quiet">{question.consequence}</p>
         <div className="row">
           <button className="button">Go back</button>
-          <button className="button primary" value="yes">
+          <button className={`button ${look}`} value="yes">
             {question.confirm}
           </button>
         </div>
