@@ -33,7 +33,7 @@ describe.skipIf(!chromiumPath)("a job's screens", { timeout: 120_000 }, () => {
       'Field health': 'In 1 of 1 records',
       Pages: 'Closed by robots.txt',
       Hosts: 'Open a host',
-      Requests: 'Pause before',
+      Requests: 'Gap before',
       Options: '"preset": "product"',
       Conduct: /No breach in \d+ requests to 1 host/,
       Records: 'EUR',
