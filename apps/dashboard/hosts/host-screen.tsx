@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { EraseLink } from '../erasure/erase-link.tsx'
 import type { Host } from '../../client/index.ts'
+import { EraseLink } from '../erasure/erase-link.tsx'
 import { api, statusOf } from '../service/client.ts'
 import { BUSY_MS, CALM_MS, useLoad } from '../service/queries.ts'
 import { tagged, type Tagged } from '../service/tagged.ts'

@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react'
+import { use, type ReactNode } from 'react'
 import type { ExtractRules } from '../../client/index.ts'
 import { Chips } from '../ui/chips.tsx'
 import { TextArea } from '../ui/fields.tsx'
+import { Part } from '../ui/form-errors.tsx'
 import { useSettled } from '../ui/use-settled.ts'
 import { PreviewRecords } from './preview-records.tsx'
 import { StoredSample, UrlChoice } from './stored-sample.tsx'
@@ -23,6 +24,7 @@ interface Props {
 /** What the rules find on one page, as they are typed. */
 export function Preview({ rules, urls, sample, onGiveExample }: Props): ReactNode {
   const { choice, options, url, lookup } = sample
+  const part = use(Part)
   const isPasted = choice.draft.source === 'pasted'
   const pasted = useSettled(choice.draft.pasted)
   const { extract, inputs, redactSelectors, notes } = trialOf(rules, options, url, lookup.data)
@@ -48,7 +50,7 @@ export function Preview({ rules, urls, sample, onGiveExample }: Props): ReactNod
   }
 
   return (
-    <section className="well stack preview" aria-label="Preview">
+    <section className="well stack preview" aria-label={['Preview', part].filter(Boolean).join(': ')}>
       <div className="row apart">
         <h3>Preview</h3>
         <Chips label="Try it on" options={SAMPLES} {...choice.bind('source')} />
