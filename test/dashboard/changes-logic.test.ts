@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { feedFilter } from '../../apps/dashboard/changes/feed-filter.ts'
-import { readableUrl } from '../../apps/dashboard/changes/readable-url.ts'
+import { readableUrl } from '../../apps/dashboard/words/urls.ts'
 
 const filterOf = (typed: object) => feedFilter({ kind: '', host: '', from: '', to: '', ...typed })
 

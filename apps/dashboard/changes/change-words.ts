@@ -3,8 +3,7 @@ import { fieldTitle, inWords, nameField } from '../records/record-words.ts'
 import { STOCK_TONES } from '../records/values.tsx'
 import { valueText } from '../ui/value.tsx'
 import { percentChange } from '../words/numbers.ts'
-import { clipped, webUrl } from '../words/urls.ts'
-import { readableUrl } from './readable-url.ts'
+import { clipped, readableUrl, webUrl } from '../words/urls.ts'
 
 const MOST_CHARACTERS = 160
 const MOST_VALUES = 4

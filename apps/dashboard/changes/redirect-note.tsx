@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { RecordChange } from '../../client/index.ts'
 import { OutsideLink } from '../ui/outside-link.tsx'
-import { readableUrl } from './readable-url.ts'
+import { readableUrl } from '../words/urls.ts'
 
 export function RedirectNote({ change: { redirect, pageUrl, kind } }: { change: RecordChange }): ReactNode {
   if (!redirect) return null

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Page } from '../../client/index.ts'
-import { readableUrl } from '../changes/readable-url.ts'
+import { readableUrl } from '../words/urls.ts'
 import { linkTo } from '../shell/route.ts'
 
 export function PageLink({ url, jobId }: { url: string; jobId: string }): ReactNode {

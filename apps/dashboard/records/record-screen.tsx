@@ -13,10 +13,10 @@ import { valueText } from '../ui/value.tsx'
 import { watchLink } from '../watches/watch-links.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { moment } from '../words/times.ts'
-import { clipped } from '../words/urls.ts'
+import { clipped, readableUrl } from '../words/urls.ts'
 import { OtherShops } from './other-shops.tsx'
 import { isOld, RecordBadge } from './record-cells.tsx'
-import { fieldTitle, gtinField, printedUrl, recordName } from './record-words.ts'
+import { fieldTitle, gtinField, recordName } from './record-words.ts'
 import { Timeline } from './timeline.tsx'
 import { withTrends, type RecordRow } from './use-records.ts'
 import { FieldCell } from './values.tsx'
@@ -69,7 +69,7 @@ function RecordPage({ series, record }: { series: string; record: RecordRow }): 
         badge={<RecordBadge record={record} />}
         actions={actions}
       >
-        Live page: <OutsideLink url={pageUrl}>{clipped(printedUrl(pageUrl), 120)}</OutsideLink>
+        Live page: <OutsideLink url={pageUrl}>{readableUrl(pageUrl)}</OutsideLink>
       </Heading>
       {isOld(record) && <OldNotice record={record} />}
       <div className="columns">

@@ -1,6 +1,6 @@
 import type { FieldRecord, FieldValue, SeriesRecord } from '../../client/index.ts'
 import { valueText } from '../ui/value.tsx'
-import { withoutScheme } from '../words/urls.ts'
+import { readableUrl } from '../words/urls.ts'
 
 const NAMING_FIELDS = ['name', 'title', 'headline']
 const TITLES = new Map([
@@ -27,18 +27,9 @@ export function gtinField(fields: string[]): string | undefined {
   return fields.find((field) => /^(gtin(8|12|13|14)?|ean|upc|isbn)$/i.test(field))
 }
 
-/** Without its scheme, and decoded. A search finds it in this form. */
-export function printedUrl(url: string): string {
-  try {
-    return withoutScheme(decodeURI(url))
-  } catch {
-    return withoutScheme(url)
-  }
-}
-
 export function recordName({ fields, key, pageUrl }: SeriesRecord): string {
   const names = [...NAMING_FIELDS.map((field) => fields[field]), key].map((value) => valueText(value))
-  return names.find(Boolean) ?? printedUrl(pageUrl)
+  return names.find(Boolean) ?? readableUrl(pageUrl)
 }
 
 /** `listPrice` as "List price", and `OutOfStock` as "Out of stock". */

@@ -5,10 +5,10 @@ import { OutsideLink } from '../ui/outside-link.tsx'
 import { columnKind } from '../ui/record-columns.tsx'
 import { Table, type Column } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
-import { clipped } from '../words/urls.ts'
+import { readableUrl } from '../words/urls.ts'
 import { allColumns, chartedField, fieldIn } from './column-choice.ts'
 import { isOld, NameCell, TrendCell } from './record-cells.tsx'
-import { fieldOf, fieldTitle, nameField, printedUrl } from './record-words.ts'
+import { fieldOf, fieldTitle, nameField } from './record-words.ts'
 import type { RecordRow } from './use-records.ts'
 import { FieldCell } from './values.tsx'
 
@@ -25,7 +25,7 @@ const OWN_COLUMNS: Record<string, Untitled> = {
   },
   pageUrl: {
     kind: 'wide',
-    cell: ({ pageUrl }) => <OutsideLink url={pageUrl}>{clipped(printedUrl(pageUrl), 100)}</OutsideLink>,
+    cell: ({ pageUrl }) => <OutsideLink url={pageUrl}>{readableUrl(pageUrl)}</OutsideLink>,
   },
   lastSeenAt: { kind: 'end', cell: ({ lastSeenAt }) => <Time at={lastSeenAt} /> },
   changedAt: { kind: 'end', sortKey: 'changedAt', cell: ({ changedAt }) => <Time at={changedAt} /> },
