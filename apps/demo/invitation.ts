@@ -4,7 +4,7 @@ export function invitation(serviceUrl: string, shopUrl: string, receiverUrl: str
   const job = { urls: [`${shopUrl}/products/copper-kettle`], extract: { preset: 'product' } }
   return `
 The dashboard is at ${serviceUrl} and the shop at ${shopUrl}
-See a week of prices in two shops: ${serviceUrl}/#/watches/${encodeURIComponent(WEEK_WATCH)}
+See this week's prices in two shops: ${serviceUrl}/#/watches/${encodeURIComponent(WEEK_WATCH)}
 
 Get an alert of your own:
 

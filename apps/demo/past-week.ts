@@ -13,7 +13,7 @@ export interface LateClock extends Clock {
   nextDay(): void
 }
 
-/** Starts on the first day of the past week, and shows the true time from the last day on. */
+/** Starts on the first day of the rivals' prices, and shows the true time from the last day on. */
 export function lateClock(): LateClock {
   let daysLate = DAYS - 1
   const clock = steadyClock(() => performance.timeOrigin - daysLate * DAY_MS)
@@ -40,6 +40,6 @@ export async function watchPastWeek(tour: Tour, rivals: Rivals, clock: LateClock
   await addAlerts(tour, id)
   const { records } = await runWatch(tour, id)
   await client.call('updateSchedule', { path: { id }, body: { paused: false } })
-  tour.print('\nThe past week, played fast\n')
+  tour.print('\nThis week so far, played fast\n')
   section(tour, `A watch of two rival shops: ${records.seen} records, on each of ${DAYS} days`, [])
 }

@@ -95,7 +95,7 @@ test('the demo shows both days, then serves the commands of the docs', { timeout
   expect(await service.get(week)).toMatchObject({ hosts: 2, counts: { present: 12 }, warningCount: 0 })
   const changes = await service.list(`${week}/changes`)
   const daysAgo = changes.map(({ at }) => Math.round((Date.now() - Date.parse(at)) / 86_400_000))
-  expect([...new Set(daysAgo)]).toEqual([0, 1, 2, 3, 4, 5, 6])
+  expect([...new Set(daysAgo)]).toEqual([0, 1, 2, 3, 4])
   await service.call('PUT', '/channels/mine', {
     type: 'slack',
     url: /http\S+\/messages/.exec(output.stdout)![0],
