@@ -19,7 +19,7 @@ const secret = `whsec_${Buffer.alloc(32, 7).toString('base64')}`
 const extract = {
   each: 'li',
   key: 'name',
-  fields: { name: 'h2', price: { css: 'b', type: 'number' }, note: 'p' },
+  fields: { name: 'h2', price: { css: 'b', type: 'number' }, note: 'p', currency: 'i' },
 }
 const MINUTE_MS = 60_000
 const DAY_MS = 86_400_000
@@ -46,8 +46,11 @@ async function watch(whens: Record<string, object[]>, channel?: object) {
   const alerts = Object.entries(whens).map(([alert, when]) => ({ name: alert, channel: name, when }))
   const request = { name, urls: [shop.url()], extract, alerts, maxAttempts: 1 }
 
-  async function run(stock?: Record<string, number | null>, note = '') {
-    const tile = ([item, price]) => `<li><h2>${item}</h2><b>${price ?? ''}</b><p>${note}</p></li>`
+  async function run(stock?: Record<string, number | string | null>, note = '') {
+    const tile = ([item, price]) => {
+      const [amount, currency = ''] = String(price ?? '').split(' ')
+      return `<li><h2>${item}</h2><b>${amount}</b><i>${currency}</i><p>${note}</p></li>`
+    }
     if (stock) shop.routes['/'] = html(`<ul>${Object.entries(stock).map(tile).join('')}</ul>`)
     const { job } = await service.crawl(request)
     const deliveries = await deliveriesOf(job)
@@ -132,6 +135,16 @@ test('a fall is measured across an empty value, and the lowest across the whole 
   expect((await run({ gap: 8, old: 10, held: 10, flat: 9 }, 'Sale')).fired).toEqual({
     drop: 'gap,held,old',
     lowest: 'old',
+  })
+})
+
+test('no fall or lowest is judged across two currencies', async () => {
+  const { run } = await watch({ drop: DROP, lowest: [{ field: 'price', lowestInDays: 30 }] })
+  await run({ moved: '10 EUR', hidden: '10 EUR', same: '10 EUR', returned: '5 GBP' })
+  expect((await run({ moved: '8 GBP', hidden: null, same: null, returned: '900 JPY' })).fired).toEqual({})
+  expect((await run({ moved: '8 GBP', hidden: '8 GBP', same: '8 EUR', returned: '800 JPY' })).fired).toEqual({
+    drop: 'returned,same',
+    lowest: 'returned,same',
   })
 })
 

@@ -2,6 +2,7 @@ import type { FieldValue } from '../reading/extract/rules.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../records/record.ts'
 import type { ChangeView } from '../store/queries/changes.ts'
 import type { Condition } from './alert.ts'
+import { changesCurrency } from './currency.ts'
 
 type Change = Pick<ChangeView, 'kind' | 'fields' | 'diff'>
 
@@ -11,7 +12,7 @@ export interface LookBack {
   days?: number
 }
 
-/** Gives undefined where the field had no number. */
+/** Gives undefined where the field had no number in the record's present currency. */
 export type History = (lookBack: LookBack) => number | undefined
 
 /** In floating point, 1.1 to 0.99 is a little under or over 10%. */
@@ -77,7 +78,7 @@ function hasMoved(condition: Condition, change: Change, history: History): boole
   const { field = '', fallsByPercent, risesByPercent, lowestInDays: days } = condition
   const before = valueBefore(change, field)
   const after = valueAfter(change, field)
-  if (typeof after !== 'number' || before === after) return false
+  if (typeof after !== 'number' || before === after || changesCurrency(change.diff)) return false
   const last = typeof before === 'number' ? before : history({ field })
   if (last === undefined) return false
   if (days !== undefined) {

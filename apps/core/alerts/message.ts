@@ -2,6 +2,7 @@ import { hostOf } from '../host-name.ts'
 import type { FieldValue } from '../reading/extract/rules.ts'
 import { figure } from '../words.ts'
 import type { AlertData, AlertedChange, ChannelEvent } from './alert.ts'
+import { changesCurrency, isCurrency } from './currency.ts'
 
 /** How one kind of channel takes text. */
 export interface TextStyle {
@@ -23,6 +24,7 @@ export interface Message {
 const VALUE_CHARACTERS = 80
 const TROUBLE_CHARACTERS = 400
 const URL_CHARACTERS = 400
+const REDIRECT_CHARACTERS = 200
 const FIELDS_SHOWN = 5
 /** Room for the line that says how much was left out. */
 const RESERVED_BYTES = 40
@@ -50,19 +52,29 @@ function percentOf(before: FieldValue, after: FieldValue): string {
   return percent === 0 ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`
 }
 
-/** The fields that the alert names come first, whether or not they changed. */
-function detailsOf({ fields, diff }: AlertedChange, watched: string[]): string[] {
-  const names = [...new Set([...watched, ...diff.map(({ field }) => field)])]
+/** The fields that the alert names come first, whether or not they changed, and then a new currency. */
+function detailsOf({ fields, diff, redirect }: AlertedChange, watched: string[]): string[] {
+  const differing = diff.map(({ field }) => field)
+  const names = [...new Set([...watched, ...differing.filter(isCurrency), ...differing])]
+  const isComparable = !redirect && !changesCurrency(diff)
   const details = names.slice(0, FIELDS_SHOWN).map((name) => {
     const changed = diff.find(({ field }) => field === name)
-    const value = changed
-      ? `${shown(changed.before)} → ${shown(changed.after)}${percentOf(changed.before, changed.after)}`
-      : shown(fields[name])
+    const percent = changed && isComparable ? percentOf(changed.before, changed.after) : ''
+    const value = changed ? `${shown(changed.before)} → ${shown(changed.after)}${percent}` : shown(fields[name])
     return `${oneLine(name, VALUE_CHARACTERS)}: ${value}`
   })
   return names.length > FIELDS_SHOWN
     ? [...details, `and ${names.length - FIELDS_SHOWN} more fields`]
     : details
+}
+
+function redirectOf({ redirect, pageUrl, kind }: AlertedChange): string[] {
+  if (!redirect) return []
+  const hasEnded = redirect.to === pageUrl
+  const place = oneLine(hasEnded ? redirect.from : redirect.to, REDIRECT_CHARACTERS)
+  const fact = `The page ${hasEnded ? 'no longer' : 'now'} redirects to ${place}`
+  if (kind === 'gone') return [fact]
+  return [fact, `So ${hasEnded ? 'the old' : 'these'} values may be those of something else.`]
 }
 
 /** An item of a listing may have a link of its own. One that leads off its site is not passed on. */
@@ -80,7 +92,7 @@ function entryOf(change: AlertedChange, watched: string[], style: TextStyle): st
   const fieldsToShow = watched.length === 0 && kind === 'new' && fields.price != null ? ['price'] : watched
   const lines = [
     style.text(kind === 'changed' ? label : `${label} (${kind})`),
-    ...detailsOf(change, fieldsToShow).map((detail) => style.text(detail)),
+    ...[...detailsOf(change, fieldsToShow), ...redirectOf(change)].map((detail) => style.text(detail)),
     link.length > URL_CHARACTERS ? style.text(host) : style.url(link),
   ]
   return `• ${lines.join('\n  ')}`

@@ -27,6 +27,20 @@ test('a message has names, both values and links', () => {
   })
 })
 
+test('a redirect is named, and neither it nor a new currency gets a percentage', () => {
+  const change = cut('Kettle')
+  const lines = (more: object) => message('email', [{ ...change, ...more }]).body.split('\n  ')
+  const [from, to] = [change.pageUrl, 'https://shop.example/oven']
+  expect(lines({ redirect: { from, to } }).slice(1, -1)).toEqual([
+    'price: 80 → 61',
+    `The page now redirects to ${to}`,
+    'So these values may be those of something else.',
+  ])
+  expect(lines({ redirect: { from: to, to: from } })).toContain(`The page no longer redirects to ${to}`)
+  const diff = [...change.diff, { field: 'currency', before: 'EUR', after: 'GBP' }]
+  expect(lines({ diff }).slice(1, -1)).toEqual(['price: 80 → 61', 'currency: EUR → GBP'])
+})
+
 test("a listing's item links to itself, unless that leads off the site", () => {
   const linked = (url: string) =>
     message('email', [{ ...cut('Kettle', 'https://shop.example/all'), fields: { url } }]).body
