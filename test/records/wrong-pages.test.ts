@@ -186,6 +186,9 @@ test('a page that is not there does not make a run partial, and hides no other f
   const retry = await service.result((await service.post(`/jobs/${broken.job.id}/retry`)).id)
   expect((await service.get(`/jobs/${retry.job.id}/doubts`)).changes).toMatchObject([{ code: 'retry' }])
   expect(await (await watch.run({ maxPages: 1 })).doubts()).toEqual(['capped'])
+
+  const moved = await watch.run({ urls: ['/lamp', '/a', '/b', '/c', '/d', '/e'].map(site.url) })
+  expect(moved.job.reason).toMatchObject({ code: 'partial', message: expect.stringContaining('may have moved') })
 })
 
 test.for([

@@ -11,6 +11,8 @@ export interface HostEnding {
   host: string
   blocked: boolean
   capped: boolean
+  fetched: number
+  failed: number
   trouble: Trouble | null
   shortfall?: HostFindings['shortfall'] | null
 }
@@ -27,6 +29,12 @@ export interface Verdict {
 }
 
 const HOSTS_NAMED = 3
+const MANY_NOT_FOUND = 5
+
+/** "Not found" is an answer, unless a site gives it for most pages: then it has moved them, or is broken. */
+function hasLostMost({ trouble, fetched, failed }: HostEnding): boolean {
+  return trouble !== null && failed >= MANY_NOT_FOUND && failed > fetched
+}
 
 function nameHosts(hosts: HostEnding[]): string {
   const names = hosts.slice(0, HOSTS_NAMED).map(({ host }) => host)
@@ -57,11 +65,14 @@ export function verdictOf(
     return { status: 'blocked', reason: { code: 'wall', message } }
   }
 
-  // "Not found" is an answer, and hides nothing from a job that got others.
   const failing = hosts.filter(({ trouble }) => trouble && !trouble.isNotFound)
-  const troubled = failing.length > 0 || counts.fetched > 0 ? failing : hosts.filter((host) => host.trouble)
+  const notFound = hosts.filter((host) => (counts.fetched > 0 ? hasLostMost(host) : host.trouble))
+  const troubled = failing.length > 0 ? failing : notFound
   const trouble = troubled[0]?.trouble
-  const advice = `${trouble?.message} The job's pages give each reason; retry the job when the cause is fixed.`
+  const remedy = trouble?.isNotFound
+    ? 'Check the URLs: the site may have moved its pages.'
+    : "The job's pages give each reason; retry the job when the cause is fixed."
+  const advice = `${trouble?.message} ${remedy}`
   if (trouble && counts.fetched === 0) {
     const message = `No page was fetched from ${nameHosts(troubled)}. ${advice}`
     return { status: 'failed', reason: { code: trouble.code, message } }

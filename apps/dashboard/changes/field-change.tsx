@@ -2,7 +2,9 @@ import type { ReactNode } from 'react'
 import type { FieldChange } from '../../client/index.ts'
 import { fieldTitle } from '../records/record-words.ts'
 import { Icon } from '../ui/icon.tsx'
+import { valueText } from '../ui/value.tsx'
 import { excerpts } from './change-words.ts'
+import './changes.css'
 
 interface Props {
   entry: FieldChange
@@ -14,7 +16,7 @@ export function BeforeAndAfter({ entry, percent }: Props): ReactNode {
   return (
     <span>
       <del>{before}</del> <Icon name="arrow" />
-      <span className="unseen">became</span> <ins>{after}</ins>{' '}
+      <span className="unseen">became</span> <ins className={valueText(entry.after) === '' ? 'emptied' : undefined}>{after}</ins>{' '}
       {percent && <span className="quiet small nowrap">{percent}</span>}
     </span>
   )

@@ -2,17 +2,7 @@ import type { ReactNode } from 'react'
 import { hasEnded, type Job } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { ActionButton } from '../ui/action-button.tsx'
-import { jobLink, jobTitle } from './job-facts.ts'
-
-/** Asking again for a page that is not there would only get the same answer. */
-function canRetry({ kind, status, reason, counts }: Job): boolean {
-  if (kind === 'reextract' || (status === 'completed' && !reason)) return false
-  const hasOtherFailures = counts.failed > counts.gone
-  if (status === 'completed')
-    return hasOtherFailures || ['partial', 'incomplete'].includes(reason?.code ?? '')
-  const isAllGone = counts.gone > 0 && counts.skipped === 0 && !hasOtherFailures
-  return status !== 'failed' || !isAllGone
-}
+import { canRetry, jobLink, jobTitle } from './job-facts.ts'
 
 /** The key is the job's own, so that a second click, also in another tab, leads to the same retry. */
 function retry({ id }: Job): Promise<Job> {

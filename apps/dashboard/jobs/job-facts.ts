@@ -14,6 +14,12 @@ export function isMoving({ status }: Pick<Job, 'status'>): boolean {
   return status === 'running' || status === 'queued'
 }
 
+/** The service advises a retry where it may help, which it does not for pages that are not there. */
+export function canRetry({ kind, status, reason }: Pick<Job, 'kind' | 'status' | 'reason'>): boolean {
+  if (kind === 'reextract') return false
+  return status === 'cancelled' || reason?.code === 'incomplete' || /retry the job/.test(reason?.message ?? '')
+}
+
 export function pagesDone({ counts }: Pick<Job, 'counts'>): number {
   return counts.fetched + counts.skipped + counts.failed
 }

@@ -17,7 +17,7 @@ async function noteCappedHosts(sql: Sql, { job }: JobUpdate): Promise<void> {
 
 async function hostEndings(sql: Sql, { job }: JobUpdate): Promise<HostEnding[]> {
   const { rows } = await sql.query<HostEnding>(
-    `SELECT host, blocked, capped, trouble, findings->'shortfall' AS shortfall FROM job_hosts
+    `SELECT host, blocked, capped, fetched, failed, trouble, findings->'shortfall' AS shortfall FROM job_hosts
      WHERE job_id = $1 AND (blocked OR capped OR trouble IS NOT NULL OR findings->'shortfall' IS NOT NULL) ORDER BY host`,
     [job.id],
   )
