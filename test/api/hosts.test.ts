@@ -139,3 +139,19 @@ test('latency shows samples against their baseline', async () => {
   expect(category).toMatchObject({ baseline: { meanMs: 50 }, thresholdMs: 150, medianMs: 50 })
   expect(category.samples[0]).toEqual({ at: at(0).toISOString(), ms: 50 })
 })
+
+test("polls share a costly reading of a job's hosts, while a small job's is always fresh", async () => {
+  const noon = await atNoon()
+  for (const [length, after] of [
+    [120, 1000],
+    [2, 7000],
+  ] as const) {
+    const urls = Array.from({ length }, (_, n) => `https://shop${n}.of${length}.example/`)
+    const { id } = await noon.post('/jobs', { urls })
+    const pause = async () =>
+      Math.max(...(await noon.get(`/jobs/${id}/waits`)).hosts.map(({ delayMs }) => delayMs))
+    expect(await pause()).toBe(1000)
+    await noon.send('PUT', `/hosts/shop0.of${length}.example/policy`, { delayMs: 7000 })
+    expect(await pause()).toBe(after)
+  }
+})
