@@ -82,6 +82,8 @@ test('a redirect to another product is warned of, and its price is not taken', a
   })
   expect([second.changes, await second.warnings()]).toEqual([[], ['pages_unsure']])
   expect([third.changes, third.job.warningCount]).toEqual([[], 0])
+  const again = await service.post(`/jobs/${second.job.id}/reextract`, { extract: { preset: 'product' } })
+  expect((await service.result(again.id)).pages).toMatchObject([{ records: [], warnings: row.warnings }])
 })
 
 test('a redirect to the same product is followed like any other', async () => {
@@ -188,7 +190,10 @@ test('a page that is not there does not make a run partial, and hides no other f
   expect(await (await watch.run({ maxPages: 1 })).doubts()).toEqual(['capped'])
 
   const moved = await watch.run({ urls: ['/lamp', '/a', '/b', '/c', '/d', '/e'].map(site.url) })
-  expect(moved.job.reason).toMatchObject({ code: 'partial', message: expect.stringContaining('may have moved') })
+  expect(moved.job.reason).toMatchObject({
+    code: 'partial',
+    message: expect.stringContaining('may have moved'),
+  })
 })
 
 test.for([

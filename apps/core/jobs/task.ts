@@ -1,5 +1,6 @@
 import { hostOf } from '../host-name.ts'
 import { keyOf } from '../keys.ts'
+import type { PageWarning } from './outcomes.ts'
 import {
   siteFileRequest,
   type CrawlRequest,
@@ -13,6 +14,8 @@ import type { StartUrl } from './spec.ts'
 export interface TaskState extends RequestState {
   /** For a re-extraction: what to read. */
   snapshotId?: string
+  /** For a re-extraction: what the crawl said of the page's redirect, and whether it took no records for that. */
+  redirected?: { warning: PageWarning; isAnother: boolean } | null
   /** For a list: start entries that have no rows yet. */
   entries?: StartUrl[]
 }

@@ -22,13 +22,15 @@ function failed({ code, message }: Reason<FailureCode>): Effect {
 }
 
 async function readAgain({ store, reader }: Crawler, job: CrawlJob, task: Task): Promise<Effect> {
-  const { snapshotId, lineage } = task.state
+  const { snapshotId, lineage, redirected } = task.state
   const page = snapshotId ? await loadStoredPage(store.database, snapshotId) : null
   if (!snapshotId || !page) {
     const message =
       'There is no snapshot to read: the page asked not to be archived, or its snapshot was erased.'
     return { kind: 'skipped', reason: { code: 'no_snapshot', message }, httpStatus: null }
   }
+  if (redirected?.isAnother)
+    return { kind: 'reextracted', records: null, snapshotId, warnings: [redirected.warning], tallies: {} }
   const { rules, carries } = job.optionsFor(task)
   const read = await reader.reread(page, { ...rules, follow: false }, job.id)
   if (read.kind === 'failed') return failed(read)
@@ -36,7 +38,8 @@ async function readAgain({ store, reader }: Crawler, job: CrawlJob, task: Task):
     return failed({ code: 'too_complex', message: TOO_MANY_RECORDS })
   const { records, warnings = [] } = withCarried(read.reading, lineage?.carried)
   const tallies = records ? tallyRecords(rules.extract, records, carries) : {}
-  return { kind: 'reextracted', records, snapshotId, warnings, tallies }
+  const all = redirected ? [redirected.warning, ...warnings] : warnings
+  return { kind: 'reextracted', records, snapshotId, warnings: all, tallies }
 }
 
 async function readWithin(crawler: Crawler, job: CrawlJob, task: Task, room: Room): Promise<Effect> {

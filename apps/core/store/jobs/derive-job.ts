@@ -113,7 +113,11 @@ export function reextractJob(
        ), queued AS (
          INSERT INTO tasks (job_id, host, kind, rank, url, page_id, state)
          SELECT $2, $3, 'reextract', new_id, coalesce(final_url, url), new_id,
-                json_build_object('source', url, 'snapshotId', snapshot_id, 'depth', depth, 'lineage', json_build_object(
+                json_build_object('source', url, 'snapshotId', snapshot_id, 'depth', depth,
+                  'redirected', (SELECT json_build_object('warning', warning,
+                                          'isAnother', change IS NULL AND records IS NULL)
+                                 FROM json_array_elements(warnings) warning WHERE warning->>'code' = 'redirected' LIMIT 1),
+                  'lineage', json_build_object(
                   'start', lineage->'start', 'inputs', lineage->'inputs', 'carried', lineage->'carried',
                   'meta', CASE WHEN $4 THEN coalesce(
                     meta, (SELECT meta FROM pages WHERE ${isPageByKey('$1', 'copied.entry_key')}), lineage->'meta') END))
