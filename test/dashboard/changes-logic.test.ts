@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { verdictOf } from '../../apps/core/jobs/verdict.ts'
 import { feedFilter } from '../../apps/dashboard/changes/feed-filter.ts'
+import { canRetry } from '../../apps/dashboard/jobs/job-facts.ts'
 import { readableUrl } from '../../apps/dashboard/words/urls.ts'
 
-import { canRetry } from '../../apps/dashboard/jobs/job-facts.ts'
 const filterOf = (typed: object) => feedFilter({ kind: '', host: '', from: '', to: '', ...typed })
 
 test("a feed's days are whole days where the user is, and its host may be pasted as a URL", () => {
@@ -27,11 +27,18 @@ test.for([
 test('Retry is offered where the verdict says that it may help', () => {
   const isOffered = (fetched: number, ending: object) => {
     const host = { host: 'shop.example', blocked: false, capped: false, fetched, failed: 1, trouble: null }
-    return canRetry({ kind: 'crawl', ...verdictOf({ fetched, skipped: 0 }, [{ ...host, ...ending }], undefined) })
+    return canRetry({
+      kind: 'crawl',
+      ...verdictOf({ fetched, skipped: 0 }, [{ ...host, ...ending }], undefined),
+    })
   }
   const trouble = { code: 'http_error', message: 'It answered.' }
   const notFound = { ...trouble, isNotFound: true }
-  for (const [fetched, capped] of [[0, false], [3, false], [3, true]] as const) {
+  for (const [fetched, capped] of [
+    [0, false],
+    [3, false],
+    [3, true],
+  ] as const) {
     expect(isOffered(fetched, { capped, trouble })).toBe(true)
     expect(isOffered(fetched, { capped, trouble: notFound })).toBe(false)
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { scopeIn } from '../../apps/dashboard/report/report-scope.ts'
-import { verdictOf } from '../../apps/dashboard/report/verdict-words.ts'
+import { refusalWords, verdictOf } from '../../apps/dashboard/report/verdict-words.ts'
 
 test.each([
   ['', { from: '2028-02-01' }],
@@ -23,4 +23,13 @@ test('a verdict is green only if the report is whole and all was checked', () =>
   ]
   const tones = changes.map((change) => verdictOf({ ...clean, ...change }).tone)
   expect(tones).toEqual(['good', 'warn', 'warn', 'bad', 'neutral'])
+})
+
+test('a wait that has not ended is not reported as no wait', () => {
+  const words = (waitedMs: number | null) =>
+    refusalWords({ refusalCount: 1, refusals: [{ waitedMs }] as any, waitedAfterRefusalsMs: waitedMs ?? 0 })
+  expect([words(null), words(0)]).toEqual([
+    '1, with no later request in this report',
+    '1, followed by 0 ms of waiting',
+  ])
 })

@@ -60,7 +60,9 @@ function detailsOf({ fields, diff, redirect }: AlertedChange, watched: string[])
   const details = names.slice(0, FIELDS_SHOWN).map((name) => {
     const changed = diff.find(({ field }) => field === name)
     const percent = changed && isComparable ? percentOf(changed.before, changed.after) : ''
-    const value = changed ? `${shown(changed.before)} → ${shown(changed.after)}${percent}` : shown(fields[name])
+    const value = changed
+      ? `${shown(changed.before)} → ${shown(changed.after)}${percent}`
+      : shown(fields[name])
     return `${oneLine(name, VALUE_CHARACTERS)}: ${value}`
   })
   return names.length > FIELDS_SHOWN

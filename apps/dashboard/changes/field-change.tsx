@@ -16,7 +16,8 @@ export function BeforeAndAfter({ entry, percent }: Props): ReactNode {
   return (
     <span>
       <del>{before}</del> <Icon name="arrow" />
-      <span className="unseen">became</span> <ins className={valueText(entry.after) === '' ? 'emptied' : undefined}>{after}</ins>{' '}
+      <span className="unseen">became</span>{' '}
+      <ins className={valueText(entry.after) === '' ? 'emptied' : undefined}>{after}</ins>{' '}
       {percent && <span className="quiet small nowrap">{percent}</span>}
     </span>
   )

@@ -89,6 +89,8 @@ function MissingPages({ job, empty }: ListProps): ReactNode {
 function viewsOf(job: Job): Record<View, string> {
   const counts = Object.entries(changeCounts(job)).filter(([kind, count]) => kind !== 'back' || count > 0)
   if (hasFields(job)) counts.unshift(['all', changeTotal(job)])
+  // The first view is the one that opens, so it should not be empty while another has changes.
+  else counts.sort(([, one], [, other]) => Math.sign(other) - Math.sign(one))
   const views = counts.map(([view, count]) => [view, `${sentenceCase(view)} (${whole(count)})`])
   return Object.fromEntries(hasEnded(job) ? [...views, ['missing', 'No longer linked']] : views)
 }

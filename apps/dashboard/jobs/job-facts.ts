@@ -17,7 +17,9 @@ export function isMoving({ status }: Pick<Job, 'status'>): boolean {
 /** The service advises a retry where it may help, which it does not for pages that are not there. */
 export function canRetry({ kind, status, reason }: Pick<Job, 'kind' | 'status' | 'reason'>): boolean {
   if (kind === 'reextract') return false
-  return status === 'cancelled' || reason?.code === 'incomplete' || /retry the job/.test(reason?.message ?? '')
+  return (
+    status === 'cancelled' || reason?.code === 'incomplete' || /retry the job/.test(reason?.message ?? '')
+  )
 }
 
 export function pagesDone({ counts }: Pick<Job, 'counts'>): number {

@@ -6,6 +6,7 @@ import { Facts, Figures, type Fact } from '../ui/facts.tsx'
 import { counted, duration, size, whole } from '../words/numbers.ts'
 import { personalDataWords } from '../words/personal-data.ts'
 import { moment } from '../words/times.ts'
+import { refusalWords } from './verdict-words.ts'
 
 export type HostReport = HostConduct | HostInPeriod
 
@@ -70,7 +71,7 @@ function pauseNote({ shortestPauseMs, requiredPauseMs, breachCount }: HostReport
 }
 
 function factsOf(host: HostReport): Fact[] {
-  const { refusalCount, robots, possiblySentCount, sharedLanes } = host
+  const { robots, possiblySentCount, sharedLanes } = host
   return [
     ['Identified as', host.userAgents.join(', ')],
     [
@@ -83,12 +84,7 @@ function factsOf(host: HostReport): Fact[] {
       'Shared lanes',
       sharedLanes.map(({ name, hostCount }) => `${name} (${counted(hostCount, 'host')})`).join(', '),
     ],
-    [
-      'Refusals',
-      refusalCount === 0
-        ? 'None'
-        : `${whole(refusalCount)}, followed by ${duration(host.waitedAfterRefusalsMs)} of waiting`,
-    ],
+    ['Refusals', refusalWords(host)],
     ['Posted', formLines(host.posts, host.postCount, 'POST')],
     ['Forms sent by GET', formLines(host.getForms, host.getFormCount, 'form')],
     ['Pages rendered', host.renderedPages ? whole(host.renderedPages) : null],

@@ -1,5 +1,5 @@
-import type { PeriodReport, ReportWarning } from '../../client/index.ts'
-import { counted } from '../words/numbers.ts'
+import type { HostConduct, PeriodReport, ReportWarning } from '../../client/index.ts'
+import { counted, duration, whole } from '../words/numbers.ts'
 import { moment } from '../words/times.ts'
 
 type Totals = Pick<PeriodReport, 'requests' | 'breachCount' | 'warnings'> & {
@@ -28,6 +28,16 @@ export function verdictOf({ requests, breachCount, warnings, hosts }: Totals): V
   return doubts.length > 0
     ? { tone: 'warn', title: `No breach found ${scope}`, basis }
     : { tone: 'good', title: `No breach ${scope}`, basis }
+}
+
+/** A wait is measured up to the next request, so one that has not ended is not in the sum. */
+export function refusalWords(
+  host: Pick<HostConduct, 'refusalCount' | 'refusals' | 'waitedAfterRefusalsMs'>,
+): string {
+  const { refusalCount: count, refusals, waitedAfterRefusalsMs } = host
+  if (count === 0) return 'None'
+  if (count === 1 && refusals[0]?.waitedMs === null) return '1, with no later request in this report'
+  return `${whole(count)}, followed by ${duration(waitedAfterRefusalsMs)} of waiting`
 }
 
 /** With times as the dashboard writes them, and without the advice on the next call. */

@@ -38,7 +38,7 @@ test('a redirect is named, and neither it nor a new currency gets a percentage',
   ])
   expect(lines({ redirect: { from: to, to: from } })).toContain(`The page no longer redirects to ${to}`)
   const diff = [...change.diff, { field: 'currency', before: 'EUR', after: 'GBP' }]
-  expect(lines({ diff }).slice(1, -1)).toEqual(['price: 80 → 61', 'currency: EUR → GBP'])
+  expect(lines({ diff }).slice(1, -1)).toEqual(['currency: EUR → GBP', 'price: 80 → 61'])
 })
 
 test("a listing's item links to itself, unless that leads off the site", () => {
