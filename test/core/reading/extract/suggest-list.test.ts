@@ -182,6 +182,20 @@ test('the key is the title where codes only count rows, and none where titles re
   })
 })
 
+test('a first cell that is the same in every row is not taken for a label', async () => {
+  const log = (age: string) =>
+    `<table>${all(FIRST, ({ title, href }) => `<tr><td>${age}</td><td><a href="${href}">${title}</a></td></tr>`)}</table>`
+  const list = await listIn(log('today'), { title: 'Whisk' })
+  expect(read(log('yesterday'), list).map(({ title }) => title)).toEqual(FIRST.map(({ title }) => title))
+})
+
+test("an item's rule may have the words of the list's heading", async () => {
+  const item = ({ title, href }) =>
+    `<li><a href="/by">Staff</a> <a class="latest-posts-title" href="${href}">${title}</a></li>`
+  const list = await listIn(`<h1>Latest posts</h1><ul>${all(FIRST, item)}</ul>`, { title: 'Whisk' })
+  expect(list).toMatchObject({ fields: { title: { css: '.latest-posts-title' } }, warnings: [] })
+})
+
 test('a known list gets a further field', async () => {
   const html = framed(DESIGNS.cards!(FIRST))
   expect(await listIn(html, { price: 7.25 }, '.grid > div')).toMatchObject({

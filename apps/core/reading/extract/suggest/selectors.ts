@@ -19,12 +19,23 @@ const AVAILABILITY = /\b(?:(?:in|out of) stock|sold out|(?:un)?available)\b/i
 /** In these scripts no space sets a word apart from the next. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
 
+/** A table of details has each label once. A first cell that repeats is a value, such as "today". */
+function repeatsInNextRow(cell: Element, text: string): boolean {
+  const row = cell.parent
+  if (!row || !isTag(row) || row.name !== 'tr') return false
+  return [neighbour(row, 'prev'), neighbour(row, 'next')].some((other) => {
+    const first = other && isTag(other) && other.children.find(isTag)
+    return first && visibleText(first) === text
+  })
+}
+
 /** The element before this one, where it reads as its label. */
 export function labelOf(element: Element, field: string): { element: Element; text: string } | null {
   const before = neighbour(element, 'prev')
   if (element.name === 'script' || !before || !isTag(before) || before.children.length > 5) return null
   const text = visibleText(before)
   if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text) || /\d{3}|\p{Sc}/u.test(text)) return null
+  if (repeatsInNextRow(before, text)) return null
   const isFirstCell = before.name === 'td' && !neighbour(before, 'prev')
   const seemsLabel =
     /label|key|term/i.test(before.attribs.class ?? '') ||

@@ -15,7 +15,7 @@ const MOST_TRIED = 60
 const MOST_JOINED = 3
 /** What reading every item rightly adds to a rule's score. It outweighs a better name. */
 const RIGHT_BONUS = 400
-/** In an item that lacks the value, a rule for the whole item would read another number. */
+/** A rule for the whole item goes by its other values, and reads another number where this one is lacking. */
 const WHOLE_ITEM_COST = 200
 
 export function valuesIn(scopes: Scope[], rule: FieldRule, page: Page): FieldValue[] {
@@ -90,8 +90,8 @@ export function itemRules(field: string, example: Example, item: Item): Candidat
     candidates
       .map((one) => {
         const share = rightIn(one.rule).filter(Boolean).length / tried.length
-        const cost =
-          one.rule.css === ':scope' && one.place.kind === 'shown' && one.rule.type ? WHOLE_ITEM_COST : 0
+        const { css, type, pattern } = one.rule
+        const cost = css === ':scope' && one.place.kind === 'shown' && (type ?? pattern) ? WHOLE_ITEM_COST : 0
         return {
           ...one,
           doubts: doubtsInList(one, share, scope),

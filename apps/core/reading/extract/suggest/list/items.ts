@@ -49,8 +49,10 @@ export function leadsOf([field, example]: Examples[number], search: Search): Lea
 
 /** Null unless all examples stand in `scope`. */
 function searchIn(scope: Scope, examples: Examples, search: Search): Search | null {
-  const longest = Math.max(...search.own.map(({ length }) => length))
-  const inner = { ...search, scope, places: placesIn(scope, search.page, longest) }
+  // The page's heading names the list, and not this item, so the item's rules may have its words.
+  const own = examples.flatMap(([, example]) => example).map(String)
+  const longest = Math.max(...own.map(({ length }) => length))
+  const inner = { ...search, scope, own, places: placesIn(scope, search.page, longest) }
   return examples.every((example) => leadsOf(example, inner).length > 0) ? inner : null
 }
 
