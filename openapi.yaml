@@ -4633,6 +4633,7 @@ components:
       required:
         - paginate
         - nextUrl
+        - isFollowed
         - note
       properties:
         paginate:
@@ -4668,6 +4669,9 @@ components:
           anyOf:
             - type: string
             - type: 'null'
+        isFollowed:
+          type: boolean
+          description: False where a job would not get the next page. `note` says why.
         note:
           description: What to check first, or why a job would not get the next page.
           anyOf:

@@ -1957,6 +1957,8 @@ export interface FoundPager {
       }
   /** Where the next link leads. Null for a button, a postback or a cursor. */
   nextUrl: string | null
+  /** False where a job would not get the next page. `note` says why. */
+  isFollowed: boolean
   /** What to check first, or why a job would not get the next page. */
   note: string | null
 }

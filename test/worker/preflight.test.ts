@@ -71,7 +71,7 @@ test('reports the pager and the search form of a listing', async () => {
     ),
   })
   expect(await preflight(site.url())).toMatchObject({
-    pager: { paginate: { link: 'a.next' }, nextUrl: site.url('/2'), note: null },
+    pager: { paginate: { link: 'a.next' }, nextUrl: site.url('/2'), isFollowed: true, note: null },
     forms: [{ form: '#find', method: 'GET', fields: [{ name: 'year', label: 'Year' }], refusal: null }],
   })
 })

@@ -38,6 +38,7 @@ const FoundPager = named(
         { description: "The value for a job's `paginate`." },
       ),
       nextUrl: nullable(text('Where the next link leads. Null for a button, a postback or a cursor.')),
+      isFollowed: flag('False where a job would not get the next page. `note` says why.'),
       note: nullable(text('What to check first, or why a job would not get the next page.')),
     },
     { description: 'How a page leads to its next page.' },

@@ -28,6 +28,7 @@ export interface FoundPager {
   paginate: Suggestion
   /** Null where the next page is a POST or takes a cursor. */
   nextUrl: string | null
+  isFollowed: boolean
   /** What to check first, or why a job would not get the next page. */
   note: string | null
 }

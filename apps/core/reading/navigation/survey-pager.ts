@@ -168,7 +168,8 @@ export function findPager(body: Body, url: string, productToken: string): FoundP
     const next = nextPage(body, url, paginate, productToken)
     if (next.kind === 'none' || next.kind === 'unusable') continue
     const nextUrl = next.kind === 'link' && !hasMark(next.url) ? next.url : null
-    return { paginate, nextUrl, note: noteOn(next) }
+    const isFollowed = next.kind !== 'refused' && next.kind !== 'nofollow'
+    return { paginate, nextUrl, isFollowed, note: noteOn(next) }
   }
   return null
 }

@@ -55,9 +55,10 @@ test('suggests no pager where none leads on, and says when a job would not follo
     expect(surveyOf(page).pager).toBeNull()
   }
   expect(surveyOf('{"a": [', { 'content-type': 'application/json' }).pager).toBeNull()
-  expect(surveyOf('<a rel=next href=/2>2</a>', { 'x-robots-tag': 'nofollow' }).pager.note).toContain(
-    'nofollow',
-  )
+  expect(surveyOf('<a rel=next href=/2>2</a>', { 'x-robots-tag': 'nofollow' }).pager).toMatchObject({
+    isFollowed: false,
+    note: expect.stringContaining('nofollow'),
+  })
 })
 
 test('describes search forms in the words of a step, and leaves out the others', () => {
