@@ -9,8 +9,14 @@ import {
 } from '../../apps/client/index.ts'
 import { jobInputOf } from '../../apps/core/jobs/job-input.ts'
 import { curlCommand } from '../../apps/dashboard/composer/curl.ts'
+import { pagerFinding } from '../../apps/dashboard/composer/findings.ts'
 import { formDraftOf, freshForm, type FormDraft } from '../../apps/dashboard/composer/form-draft.ts'
-import { freshJob, jobDraftOf, type JobDraft } from '../../apps/dashboard/composer/job-draft.ts'
+import {
+  freshJob,
+  jobDraftOf,
+  sampleOptionsOf,
+  type JobDraft,
+} from '../../apps/dashboard/composer/job-draft.ts'
 import { inJobFormWords } from '../../apps/dashboard/composer/job-labels.ts'
 import { jobRequestOf } from '../../apps/dashboard/composer/job-request.ts'
 import { mergeEdits } from '../../apps/dashboard/composer/merge-edits.ts'
@@ -18,6 +24,7 @@ import { pastedUrls } from '../../apps/dashboard/composer/pasted-urls.ts'
 import { freshShop } from '../../apps/dashboard/composer/sources/shop-draft.ts'
 import { laidOver, ownPartOf } from '../../apps/dashboard/composer/sources/shop-rules.ts'
 import { submissionOf } from '../../apps/dashboard/composer/submission.ts'
+import { withOffer } from '../../apps/dashboard/rules/offers.ts'
 import { timetableOf, timingDraftOf } from '../../apps/dashboard/schedules/timing.ts'
 
 const asJson = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value))
@@ -284,6 +291,41 @@ test("a site's rules hold only what differs, and cannot take a rule away", () =>
     { host: 'b.example', extract: { fields: { price: 'i' } } },
   ])
   expect(() => overridesWith({ each: '' })).toThrow('cannot take one away')
+})
+
+test("a listing's example at one site keeps the job's preset", () => {
+  const draft = { ...freshJob(), urls: 'a.example\nb.example' }
+  const offer = {
+    each: 'li',
+    key: 'name',
+    fields: { name: { css: 'h2' } },
+    values: {},
+    alternatives: {},
+    warnings: [],
+  }
+  const rules = ownPartOf(draft.rules, { ...draft.rules, ...withOffer(draft.rules, offer) })
+  expect(stored(jobRequestOf({ ...draft, shops: [{ ...freshShop('b.example'), rules }] }))).toMatchObject({
+    extract: { preset: 'product' },
+    overrides: [{ extract: { each: 'li', key: 'name' } }],
+  })
+})
+
+test('an example that was never made a field is not passed over', () => {
+  const draft = { ...freshJob(), urls: 'a.example' }
+  const rules = { ...draft.rules, examples: [{ name: 'name', value: 'Kettle' }] }
+  expect(() => jobRequestOf({ ...draft, rules })).toThrow('not fields yet')
+})
+
+test('a next link that a job would leave is not offered', () => {
+  const pager = { paginate: true as const, nextUrl: null, isFollowed: false, note: 'It may not be used.' }
+  expect(pagerFinding(pager)).toEqual({ tone: 'warn', words: expect.stringContaining(pager.note) })
+})
+
+test("a search's sample is its first combination", () => {
+  const inputs = { day: { from: '2024-03-01', to: '2024-03-09', format: 'dd/MM' }, name: ['"A"', 'B'] }
+  const draft = editOf({ urls: [{ url: 'https://a.example/?d={day}', inputs, form: { q: '{name}' } }] })
+  const url = 'https://a.example/?d=01%2F03'
+  expect([...sampleOptionsOf(draft).searches!]).toEqual([[url, { url, form: { q: '"A"' } }]])
 })
 
 test('a late edit is joined with the one before it, and a clash is named', () => {

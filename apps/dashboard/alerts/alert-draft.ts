@@ -79,7 +79,10 @@ export function whenOf({ conditions, stored }: AlertDraft): AlertCondition[] {
 function alertOf(draft: AlertDraft): Alert {
   const { channel, stored } = draft
   const when = whenOf(draft)
-  if (channel === '') throw new Error('It has nowhere to send to. Choose a channel, or save a new one first.')
+  if (channel === '')
+    throw new Error(
+      'It has nowhere to send to. Choose a channel, or fill in a new one and press “Save and send a test”.',
+    )
   const name = draft.name === stored?.name ? stored.name : draft.name.trim() || undefined
   return name === undefined ? { channel, when } : { name, channel, when }
 }

@@ -1,13 +1,20 @@
-import type { JobRequest, Purpose, ScheduledJob } from '../../client/index.ts'
+import type { Purpose, ScheduledJob, StartUrl } from '../../client/index.ts'
 import { siteOf } from '../../core/url-list/entries.ts'
 import { alertDraftsOf, type AlertDraft } from '../alerts/alert-draft.ts'
 import { rulesDraftOf, type RulesDraft } from '../rules/rules-draft.ts'
+import type { SampleOptions } from '../rules/sample-calls.ts'
 import { othersIn, othersTextOf } from './other-options.ts'
 import { asLine, pastedUrls } from './pasted-urls.ts'
 import { linksDraftOf, type LinksDraft } from './sources/links-draft.ts'
 import { pagingDraftOf, type PagingDraft } from './sources/paging-draft.ts'
 import { renderOf, scriptsDraftOf, type ScriptsDraft } from './sources/scripts-draft.ts'
-import { firstUrlOf, isSearch, searchDraftOf, type SearchDraft } from './sources/search-draft.ts'
+import {
+  firstSearchOf,
+  firstUrlOf,
+  isSearch,
+  searchDraftOf,
+  type SearchDraft,
+} from './sources/search-draft.ts'
 import { overrideOf, shopDraftOf, type ShopDraft } from './sources/shop-draft.ts'
 
 /** A job as its form holds it, in plain JSON. */
@@ -116,11 +123,21 @@ function unlessUnfinished<Made>(make: () => Made): Made | undefined {
   }
 }
 
+function firstSearches(searches: SearchDraft[]): Map<string, StartUrl> {
+  const entries = searches.flatMap((search): [string, StartUrl][] => {
+    const site = search.kind !== 'url' && siteOf(firstUrlOf(search))
+    const first = site && unlessUnfinished(() => firstSearchOf(search))
+    return first ? [[site.url, first]] : []
+  })
+  return new Map(entries.toReversed())
+}
+
 /** For a sample page. Options that cannot be read yet are reported when the form is sent. */
-export function sampleOptionsOf(draft: JobDraft): Partial<JobRequest> {
+export function sampleOptionsOf(draft: JobDraft): SampleOptions {
   const { purpose, snapshots, scripts, shops, rules, others, stored } = draft
   return {
     urls: pastedUrls(draft.urls).urls.flatMap(({ url, meta }) => (meta ? { url, meta } : [])),
+    searches: firstSearches(draft.searches),
     purpose,
     snapshots,
     delayMs: delayMsOf(draft),

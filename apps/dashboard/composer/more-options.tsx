@@ -2,16 +2,10 @@ import type { ReactNode } from 'react'
 import { Checkbox, Select, TextArea, TextInput } from '../ui/fields.tsx'
 import { Section } from '../ui/section.tsx'
 import type { Editor } from '../ui/use-draft.ts'
+import { PURPOSES } from './findings.ts'
 import type { FormDraft } from './form-draft.ts'
 import { OTHERS, othersWords } from './other-options.ts'
 import { ScriptsInputs } from './sources/scripts-inputs.tsx'
-
-const PURPOSES = {
-  analysis: 'Analysis',
-  search: 'A search index',
-  'ai-input': 'Input to an AI model',
-  'ai-train': 'Training an AI model',
-}
 
 function summaryOf({
   maxPages,

@@ -68,6 +68,7 @@ export function ByExample({
   const isStored = sample.choice.draft.source === 'stored'
   const mustFetch = isStored && sample.lookup.data?.snapshot === null
   const page = sample.url ? <OutsideLink url={sample.lookup.data?.url ?? sample.url} /> : 'the page'
+  const where = isStored && sample.isSearch ? 'in the results of your first search at' : 'on'
 
   function find(): void {
     if (!finding.isPending) finding.mutate()
@@ -83,8 +84,8 @@ export function ByExample({
   return (
     <>
       <p className="quiet">
-        Type what you see on {isStored ? page : 'the pasted page'}. If it lists many things, take all values
-        from one of them.
+        Type what you see {where} {isStored ? page : 'the pasted page'}. If it lists many things, take all
+        values from one of them.
       </p>
       {examples.map((example, index) => (
         <ExampleRow

@@ -57,7 +57,7 @@ function Found({ found, extract, notes, onGiveExample }: FoundProps): ReactNode 
       )}
       {mayBeListing && (
         <Notice tone="info" title="Does this page list many things?" action={byExample}>
-          It is read as a page about one. Type one item’s name and price, and every item becomes a record.
+          It is read as a page about one. Type one item’s name, and every item becomes a record.
         </Notice>
       )}
     </>

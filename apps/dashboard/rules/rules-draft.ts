@@ -133,10 +133,10 @@ export function rulesProblem({ reads, fields, examples }: RulesDraft): string | 
     return halfDone.name.trim()
       ? `Say where the field “${halfDone.name.trim()}” is found.`
       : `Give the field at “${halfDone.path || halfDone.attr}” a name.`
-  if (reads !== 'fields' || names.length > 0) return null
-  return examples.some(({ value }) => value.trim())
-    ? 'The examples are not fields yet. Press “Find these values”, and then “Use these rules”.'
-    : 'Add at least one field, or choose another way to read the pages.'
+  if (names.length > 0) return null
+  if (examples.some(({ value }) => value.trim()))
+    return 'The examples are not fields yet. Press “Find these values” and then “Use these rules”, or clear them.'
+  return reads === 'fields' ? 'Add at least one field, or choose another way to read the pages.' : null
 }
 
 /** Fields that are still being written are left out. */

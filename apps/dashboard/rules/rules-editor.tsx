@@ -1,6 +1,6 @@
 import { useRef, type ReactNode } from 'react'
-import type { JobRequest } from '../../client/index.ts'
 import { Choices } from '../ui/choices.tsx'
+import { Notice } from '../ui/notice.tsx'
 import { Section } from '../ui/section.tsx'
 import type { Editor } from '../ui/use-draft.ts'
 import { ByExample } from './by-example.tsx'
@@ -9,6 +9,7 @@ import { Preview } from './preview.tsx'
 import { ListingOptions, ProductOptions } from './rule-options.tsx'
 import { extractOf, fieldDraftOf, isWritten, type RulesDraft } from './rules-draft.ts'
 import './rules.css'
+import type { SampleOptions } from './sample-calls.ts'
 import { useSample } from './use-sample.ts'
 
 const WAYS: Record<RulesDraft['reads'], [string, string]> = {
@@ -24,14 +25,34 @@ interface Props {
   /** The pages that can be previewed. */
   urls: string[]
   /** The job's other options, with which a sample is fetched and read. */
-  sample?: Partial<JobRequest>
+  sample?: SampleOptions
+  /** The pages have further pages, so they probably list many things. */
+  isListing?: boolean
+  /** For a site's own rules: how the job reads pages. They can add to that, but not take it away. */
+  inherited?: RulesDraft['reads']
+  /** Stands below the preview, and is given the address of its page. */
+  children?: (url: string) => ReactNode
 }
 
-export function RulesEditor({ editor, urls, sample: options = {} }: Props): ReactNode {
+function waysOver(inherited: RulesDraft['reads'] = 'pages'): typeof WAYS {
+  const less = inherited === 'pages' ? [] : inherited === 'fields' ? ['pages'] : ['pages', 'fields']
+  return Object.fromEntries(Object.entries(WAYS).filter(([way]) => !less.includes(way))) as typeof WAYS
+}
+
+export function RulesEditor({
+  editor,
+  urls,
+  sample: options = {},
+  isListing,
+  inherited,
+  children,
+}: Props): ReactNode {
   const { draft, set } = editor
   const sample = useSample(urls, options)
   const examples = useRef<HTMLDivElement>(null)
   const rules = extractOf(draft)
+  const missesItems = isListing && rules?.preset !== undefined && rules.each === undefined
+  const shownUrl = sample.lookup.data?.snapshot?.url ?? sample.url
 
   function choose(reads: RulesDraft['reads']): void {
     const written = draft.fields.filter(isWritten)
@@ -45,11 +66,20 @@ export function RulesEditor({ editor, urls, sample: options = {} }: Props): Reac
 
   return (
     <>
-      <Choices label="What to read" value={draft.reads} options={WAYS} onChange={choose} />
+      <Choices label="What to read" value={draft.reads} options={waysOver(inherited)} onChange={choose} />
       {draft.reads !== 'pages' && (
         <>
+          {missesItems && (
+            <Notice tone="info" title="Is it a listing?">
+              So far each page is read as one thing. Give an example, and every item becomes a record.
+            </Notice>
+          )}
           <div ref={examples}>
-            <Section title="Fields by example" summary="no selectors needed" isOpen={rules === undefined}>
+            <Section
+              title="Fields by example"
+              summary="no selectors needed"
+              isOpen={rules === undefined || missesItems}
+            >
               <ByExample editor={editor} sample={sample} />
             </Section>
           </div>
@@ -57,6 +87,7 @@ export function RulesEditor({ editor, urls, sample: options = {} }: Props): Reac
           {draft.reads === 'product' && <ProductOptions editor={editor} />}
           <ListingOptions editor={editor} />
           <Preview rules={rules} urls={urls} sample={sample} onGiveExample={showExamples} />
+          {shownUrl && children?.(shownUrl)}
         </>
       )}
     </>

@@ -1,10 +1,16 @@
-import type { JobRequest, Sample, SampleRequest } from '../../client/index.ts'
+import type { JobRequest, Sample, SampleRequest, StartUrl } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { overridesIn } from './trial.ts'
 
+/** A job's options, and by its address the first search that each form would be sent. */
+export type SampleOptions = Partial<JobRequest> & { searches?: Map<string, StartUrl> }
+
+/** The service finds snapshots by their URL, which does not tell one search from another. */
+const searchResults = new Map<string, Sample['snapshot']>()
+
 /** The options that shape what is stored of a page. */
-export function sampleRequestOf(url: string, options: Partial<JobRequest>): SampleRequest {
+function sampleRequestOf(url: string, options: Partial<JobRequest>): SampleRequest {
   const { headers, personalData, redactSelectors, render } = options
   const overrides = overridesIn(options).map((one) => ({
     host: one.host,
@@ -15,15 +21,23 @@ export function sampleRequestOf(url: string, options: Partial<JobRequest>): Samp
   return { url, headers, personalData, redactSelectors, render, overrides }
 }
 
-export function findSample(body: SampleRequest, signal?: AbortSignal): Promise<Sample> {
-  return api().call('findSample', { body, signal })
+export function sampleKeyOf(url: string, options: SampleOptions): string {
+  return JSON.stringify([sampleRequestOf(url, options), options.searches?.get(url)])
+}
+
+export async function findSample(key: string, signal?: AbortSignal): Promise<Sample> {
+  const [body, search] = JSON.parse(key) as [SampleRequest, StartUrl | null]
+  const found = await api().call('findSample', { body, signal })
+  return search ? { ...found, snapshot: searchResults.get(key) ?? null } : found
 }
 
 /** Gives the snapshot's id. A scrape passes the gate and is logged like any job, but makes no watch. */
-export async function fetchSample(url: string, options: Partial<JobRequest>): Promise<string> {
+export async function fetchSample(url: string, options: SampleOptions): Promise<string> {
   const { purpose, legalBasis, cookies, delayMs, timeoutMs, maxBodyBytes } = options
+  const search = options.searches?.get(url)
   const page = await api().scrape({
     ...sampleRequestOf(url, options),
+    ...search,
     // Without rules, a scrape would store the whole text as a record.
     extract: { fields: { title: 'title' } },
     purpose,
@@ -37,5 +51,11 @@ export async function fetchSample(url: string, options: Partial<JobRequest>): Pr
   })
   if (page.reason) throw new Error(`The sample was not fetched. ${withoutCalls(page.reason.message)}`)
   if (!page.snapshotId) throw new Error('The site asks that no copy be kept. Paste the page’s HTML instead.')
-  return page.snapshotId
+  const snapshot = {
+    id: page.snapshotId,
+    url: page.finalUrl ?? page.url,
+    lastSeenAt: new Date().toISOString(),
+  }
+  if (search) searchResults.set(sampleKeyOf(url, options), snapshot)
+  return snapshot.id
 }

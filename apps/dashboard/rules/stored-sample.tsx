@@ -36,15 +36,15 @@ export function UrlChoice({
 
 function Origin({ found: { url, snapshot }, sample }: { found: Sample; sample: SamplePage }): ReactNode {
   if (!snapshot) {
-    const kept = sample.options.snapshots === false ? ', and will keep one' : ''
-    return `There is no snapshot of this page yet, with these options. A one-page job can fetch it${kept}.`
+    const kept = sample.options.snapshots === false ? ' A copy of the sample will be kept.' : ''
+    return `This ${sample.isSearch ? 'search has not been sent' : 'page has not been fetched'} yet with these options.${kept}`
   }
   return (
     <>
-      From the snapshot fetched <Time at={snapshot.lastSeenAt} />
+      From the {sample.isSearch ? 'first search’s results' : 'copy'} fetched <Time at={snapshot.lastSeenAt} />
       {snapshot.url !== url && (
         <>
-          , after a redirect to <OutsideLink url={snapshot.url} />
+          , {sample.isSearch ? 'at' : 'after a redirect to'} <OutsideLink url={snapshot.url} />
         </>
       )}
       .

@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon'
 import type { StartUrl } from '../../../client/index.ts'
 import { linesIn } from '../../rules/rules-draft.ts'
 import { FormError } from '../../words/errors.ts'
@@ -63,6 +64,12 @@ export function inputOf(
   return kind === 'numbers'
     ? { from: Number(from), to: Number(to), step: numberIn(step), pad: numberIn(pad) }
     : { from, to, stepDays: numberIn(step), format: given(format) }
+}
+
+export function firstValueOf({ kind, list, from, pad, format }: InputDraft): string {
+  if (kind === 'list') return list.trim().split('\n', 1)[0]!.trim()
+  if (kind === 'numbers') return from.padStart(Number(pad), '0')
+  return DateTime.fromISO(from, { locale: 'en-US' }).toFormat(given(format) ?? 'yyyy-MM-dd')
 }
 
 export function inputWords({ name, kind, list, from, to }: InputDraft): string {

@@ -4,7 +4,7 @@ import { FormError } from '../../words/errors.ts'
 import { withoutScheme } from '../../words/urls.ts'
 import { isSame } from '../same.ts'
 import { at, given, needed } from '../typed.ts'
-import { inputDraftOf, inputOf, inputWords, type InputDraft } from './input-draft.ts'
+import { firstValueOf, inputDraftOf, inputOf, inputWords, type InputDraft } from './input-draft.ts'
 import { valueDraftsOf, valuesOf, type FoundForm, type ValueDraft } from './value-draft.ts'
 
 const PLACEHOLDER = /\{([\p{L}_][\p{L}\p{N}_-]*)\}/gu
@@ -147,15 +147,22 @@ export function searchWords(draft: SearchDraft): string {
   return [withoutScheme(draft.url), ...inputsIn(draft).map(inputWords)].filter(Boolean).join(', ')
 }
 
+function withFirstValues(text: string, inputs: InputDraft[], encode: (value: string) => string): string {
+  return text.replace(PLACEHOLDER, (whole, name: string) => {
+    const input = inputs.find((each) => each.name === name)
+    return input ? encode(firstValueOf(input).toWellFormed()) : whole
+  })
+}
+
 /** The address with each input's first value, for a look at the site. */
 export function firstUrlOf({ url, inputs }: SearchDraft): string {
-  return url.trim().replace(PLACEHOLDER, (whole, name: string) => {
-    const input = inputs.find((each) => each.name === name)
-    if (!input) return whole
-    const first =
-      input.kind === 'list'
-        ? input.list.trim().split('\n', 1)[0]!
-        : input.from.padStart(Number(input.pad), '0')
-    return encodeURIComponent(first.toWellFormed())
-  })
+  return withFirstValues(url.trim(), inputs, encodeURIComponent)
+}
+
+/** What the first search sends, for a sample of its results. Throws while it is unfinished. */
+export function firstSearchOf(draft: SearchDraft): StartUrl {
+  const { steps, form, json } = entryOf(draft, '')
+  const inJson = (value: string): string => JSON.stringify(value).slice(1, -1)
+  const sent = JSON.parse(withFirstValues(JSON.stringify({ steps, form, json }), draft.inputs, inJson))
+  return { url: firstUrlOf(draft), ...sent }
 }

@@ -45,6 +45,7 @@ export function ShopInputs({ job, ...bound }: Bound<ShopDraft> & { job: JobDraft
       <p className="quiet small">Change what differs here. The rest stays as it is for the other sites.</p>
       <RulesEditor
         editor={rules}
+        inherited={job.rules.reads}
         urls={urlsAt(draft, sites)}
         sample={sampleOptionsOf({ ...job, shops: [{ ...draft, rules: {} }] })}
       />

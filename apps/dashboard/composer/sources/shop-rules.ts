@@ -40,7 +40,9 @@ export function ownPartOf(job: RulesDraft, rules: RulesDraft): OwnRules {
   const fields = rules.fields.filter(
     (field) => !job.fields.some((other) => other.id === field.id && isSame(other, field)),
   )
-  return { ...differences(rules, job), fields }
+  // The example of a listing drops the preset, which a site cannot do. There it is read in each item.
+  const reads = rules.reads === 'fields' && job.reads !== 'pages' ? job.reads : rules.reads
+  return { ...differences({ ...rules, reads }, job), fields }
 }
 
 export function ownRulesOf(job: ExtractRules | undefined, own: ExtractRules | undefined): OwnRules {
@@ -58,7 +60,9 @@ export function ownExtractOf(job: RulesDraft, own: OwnRules): ExtractRules | und
     (key) => base[key] !== undefined && wanted[key] === undefined,
   )
   if (removed.some((key) => !(key in NONE)))
-    throw new Error('A site’s rules can add to the others’ and replace them, but cannot take one away.')
+    throw new Error(
+      'A site’s rules can add to the others’ and replace them, but cannot take one away. Give that rule only to the sites that need it, or make a watch for this site alone.',
+    )
   const fields = differences(wanted.fields ?? {}, base.fields) as ExtractRules['fields'] & {}
   const extract = {
     ...differences(wanted, base),
