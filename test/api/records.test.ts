@@ -259,7 +259,7 @@ test('products are grouped by GTIN however it is written', async () => {
     expect(await api.get(`${path}/products?${query}`)).toEqual({
       items: [products[0]],
       nextCursor: null,
-      withoutGtin: 3,
+      withoutGtin: query.startsWith('gtin') ? undefined : 3,
     })
   expect(await api.list(`${path}/products?gtin=none`)).toEqual([])
 })

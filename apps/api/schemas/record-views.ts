@@ -104,7 +104,11 @@ export const ProductList = named(
     {
       items: Type.Array(Product, { description: 'This slice of the list.' }),
       nextCursor: nullable(text('Send it as `cursor` for the next slice. Null at the end.')),
-      withoutGtin: count('The present records of the whole series that have no code of 8 to 14 digits.'),
+      withoutGtin: Type.Optional(
+        count(
+          'The present records of the whole series that have no code of 8 to 14 digits. Not given with `gtin`.',
+        ),
+      ),
     },
     { description: 'One slice of the products of a series.' },
   ),

@@ -37,9 +37,17 @@ export interface ProductFilter {
   search?: string
 }
 
-/** SQL for a code as 14 digits, or null. Shops that have no code often write zeros. */
+/** SQL for a code as 14 digits, or null. Shops that have no code often write zeros. A pattern would be slower. */
 function asGtin(text: string): string {
-  return `lpad(substring(translate(${text}, ' -', '') from '^(?!0+$)[0-9]{8,14}$'), 14, '0')`
+  return `(select nullif(lpad(code, 14, '0'), repeat('0', 14)) collate "C"
+    from (select translate(${text}, ' -', '') as code offset 0) given
+    where octet_length(code) between 8 and 14 and ltrim(code, '0123456789') = '')`
+}
+
+/** A quick test that the record `r` may have the code, which saves parsing the others. */
+function mayHaveCode(gtin: string, parameters: Parameters): string {
+  const digits = gtin.replaceAll(/\D/g, '').replace(/^0+/, '')
+  return `r.fields::text like ${parameters.add(`%${digits.replaceAll(/\d/g, '$&%')}`, 'text')}`
 }
 
 function offersSql(ids: string): string {
@@ -71,10 +79,11 @@ async function readProducts(
   const { rows } = await sql.query<{ products: Placed<Product>[]; withoutGtin: number }>(
     `with grouped as (
        select ${asGtin(`r.fields ->> ${parameters.add(field, 'text')}`)} as gtin, array_agg(r.id) as ids,
-         count(distinct h.host)::int as shops, count(*)::int as "offerCount",
+         count(distinct h.host collate "C")::int as shops, count(*)::int as "offerCount",
          bool_or(${search === undefined ? 'true' : hasText(search, false, parameters)}) as "isFound"
        from records r join series_hosts h on h.id = r.series_host_id
-       where r.series_host_id in (${hostIds(series, undefined, parameters)}) and r.state = 'present' group by 1)
+       where r.series_host_id in (${hostIds(series, undefined, parameters)}) and r.state = 'present'
+         and ${gtin === undefined ? 'true' : mayHaveCode(gtin, parameters)} group by 1)
      select coalesce((select "offerCount" from grouped where gtin is null), 0) as "withoutGtin",
        (select coalesce(json_agg(product order by shops desc, gtin), '[]') from (
          select gtin, shops, "offerCount", (${offersSql('slice.ids')}) as offers, shops || ' ' || gtin as position
@@ -91,7 +100,7 @@ export async function listProducts(
   series: string,
   filter: ProductFilter,
   { limit = MOST_PRODUCTS, cursor }: Slice,
-): Promise<Listing<Product> & { withoutGtin: number }> {
+): Promise<Listing<Product> & { withoutGtin?: number }> {
   let withoutGtin = 0
   const slice = { limit: Math.min(limit, MOST_PRODUCTS), cursor }
   const listing = await listed(slice, BY_SHOPS_AND_CODE, async (after, take) => {
@@ -99,5 +108,5 @@ export async function listProducts(
     withoutGtin = found.withoutGtin
     return found.products
   })
-  return { ...listing, withoutGtin }
+  return { ...listing, withoutGtin: filter.gtin === undefined ? withoutGtin : undefined }
 }

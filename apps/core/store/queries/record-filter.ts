@@ -1,5 +1,5 @@
 import type { RecordState } from '../../records/record.ts'
-import { EMPTY, rangesOf } from '../../records/value-ranges.ts'
+import { EMPTY, rangesOf, SORTED_BYTES } from '../../records/value-ranges.ts'
 import type { Condition, Sort } from '../../records/where.ts'
 import type { Parameters } from './parameters.ts'
 import { hasText, inValues } from './record-search.ts'
@@ -53,11 +53,9 @@ function meets(fields: string, condition: Condition, parameters: Parameters): st
 
 function sortValueOf({ field, isOwn }: Sort, isPast: boolean, parameters: Parameters): string {
   if (!isOwn) return ofField(isPast ? 'v.fields' : 'r.fields', parameters.add(field, 'text'), sortKey)
-  const value =
-    field === 'host'
-      ? '(select host from series_hosts where id = r.series_host_id)'
-      : `extract(epoch from ${isPast ? CHANGED_BY_THEN : 'r.changed_at'})`
-  return `(select ${sortKey('own.value')} from (select to_jsonb(${value}) as value offset 0) own)`
+  return field === 'host'
+    ? `(select substring(convert_to(host, 'UTF8') for ${SORTED_BYTES}) from series_hosts where id = r.series_host_id)`
+    : `timestamptz_send(${isPast ? CHANGED_BY_THEN : 'r.changed_at'})`
 }
 
 export function filterSql(series: string, filter: RecordFilter, parameters: Parameters): FilterSql {

@@ -1,4 +1,5 @@
 import type { Parameters } from './parameters.ts'
+import { urlPattern } from './url-search.ts'
 
 /** SQL for the URL of the record `r`, once its series page has been deleted. */
 export const LAST_PAGE_URL =
@@ -24,18 +25,6 @@ function inAnyCase(text: string): string {
   return patterns.join('')
 }
 
-/** The same for a URL, in which any character but a letter or digit of ASCII may be percent-encoded. */
-function inUrl(text: string): string {
-  const patterns = Array.from(text, (character) => {
-    if (/[a-z\d]/i.test(character)) return inAnyCase(character)
-    const encoded = casesOf(character).map((each) =>
-      Buffer.from(each).toString('hex').replaceAll(/../g, '%$&'),
-    )
-    return `(?:${[character, ...encoded].map(inAnyCase).join('|')})`
-  })
-  return patterns.join('')
-}
-
 /** SQL for whether one of the values in `fields` has the text. */
 export function inValues(fields: string, text: string, parameters: Parameters): string {
   const asStored = JSON.stringify(text).slice(1, -1)
@@ -51,6 +40,5 @@ export function hasText(text: string, isPast: boolean, parameters: Parameters): 
   const [fields, url] = isPast ? ['v.fields', 'v.page_url'] : ['r.fields', PAGE_URL]
   const test = inValues(fields, text, parameters)
   if (Buffer.byteLength(text) < LEAST_BYTES_FOR_URL) return test
-  const pattern = inUrl(text.replace(/^https?:\/\/(?=.)/i, ''))
-  return `(${test} or ${url} ~ ${parameters.add(pattern, 'text')})`
+  return `(${test} or ${url} ~* ${parameters.add(urlPattern(text), 'text')})`
 }

@@ -64,6 +64,8 @@ export async function* plansFor(
   }
 
   const roughly = await counted(sql, terms, at, (term) => limitOf(term, FIRST_TRY.entries, FEW_RECORDS))
+  // The index lacks this order, and a scan reads most of a series quicker than a look-up of each record.
+  if (sort?.isOwn && state === 'present' && roughly.every(({ entries }) => entries === Infinity)) return
   yield planFor(roughly, sort, wanted * FIRST_TRY.reads)
   const further = await counted(sql, terms, at, (term) =>
     limitOf(term, SECOND_TRY.entries, SECOND_TRY.entries),
