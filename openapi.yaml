@@ -5147,7 +5147,6 @@ components:
       required:
         - items
         - nextCursor
-        - withoutGtin
       properties:
         items:
           type: array
@@ -5162,7 +5161,7 @@ components:
             - type: 'null'
         withoutGtin:
           type: integer
-          description: The present records of the whole series that have no code of 8 to 14 digits.
+          description: The present records of the whole series that have no code of 8 to 14 digits. Not given with `gtin`.
       description: One slice of the products of a series.
       title: ProductList
     ScheduleRequest:
@@ -6124,6 +6123,7 @@ components:
                 - status
                 - reason
                 - incompleteHosts
+                - firstIncompleteHost
                 - createdAt
                 - finishedAt
                 - counts
@@ -6160,6 +6160,11 @@ components:
                 incompleteHosts:
                   type: integer
                   description: The hosts where it may have missed records. The job's hosts say why.
+                firstIncompleteHost:
+                  description: The first of those hosts, by name.
+                  anyOf:
+                    - type: string
+                    - type: 'null'
                 createdAt:
                   type: string
                   format: date-time

@@ -2159,8 +2159,8 @@ export interface ProductList {
   items: Product[]
   /** Send it as `cursor` for the next slice. Null at the end. */
   nextCursor: string | null
-  /** The present records of the whole series that have no code of 8 to 14 digits. */
-  withoutGtin: number
+  /** The present records of the whole series that have no code of 8 to 14 digits. Not given with `gtin`. */
+  withoutGtin?: number
 }
 
 /** A job, and when to run it. */
@@ -2545,6 +2545,8 @@ export interface Series {
     reason: Reason | null
     /** The hosts where it may have missed records. The job's hosts say why. */
     incompleteHosts: number
+    /** The first of those hosts, by name. */
+    firstIncompleteHost: string | null
     /** When it was accepted. */
     createdAt: string
     /** When it ended. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { createClient } from '../../apps/client/index.ts'
+import { getSeries } from '../../apps/core/store/queries/series.ts'
 import { indexBatch } from '../../apps/core/store/value-index/index-values.ts'
 import { told } from '../records/watch.ts'
 import { useTestService } from '../support/service.ts'
@@ -144,6 +145,7 @@ describe('the list of watches', () => {
     await service.crawl(job('order a', '/good'))
     await daily(job('order b', '/good'))
     const failed = await run(await daily(job('order c', '/bad')))
+    expect((await service.get('/series/order c')).lastRun.firstIncompleteHost).toBe(site.host)
     await run(await daily(job('order c', '/good')))
 
     const client = createClient({ baseUrl: service.base })
@@ -159,6 +161,32 @@ describe('the list of watches', () => {
     site.routes['/bad'] = plainPage
     await service.result((await service.post(`/jobs/${failed.id}/retry`)).id)
     expect(await found('q=order&only=attention')).toEqual([])
+  })
+
+  test('says that a run was skipped, or that no worker has come to it', async () => {
+    const site = await service.site({ '/': plainPage })
+    const schedule = await daily({ series: 'missed', urls: [site.url()] })
+    const attention = async () => (await service.get('/series/missed')).attention
+    const { id } = await run(schedule)
+    await service.store.database.query(
+      `insert into schedule_runs (schedule_id, slot, outcome)
+       select schedule_id, slot + interval '1 ms', 'skipped' from schedule_runs where job_id = $1`,
+      [id],
+    )
+    expect(await attention()).toEqual(['run_missed'])
+    await run(schedule)
+    expect(await attention()).toEqual([])
+
+    // Within a transaction, where the service's own worker cannot start it.
+    const late = await service.store.database.transaction(async (db) => {
+      await db.query(`update schedules set next_run_at = now() - interval '1 hour' where id = $1`, [
+        schedule.id,
+      ])
+      const series = await getSeries(db, 'missed')
+      await db.query('delete from schedules where id = $1', [schedule.id])
+      return series
+    })
+    expect(late.attention).toEqual(['run_missed'])
   })
 
   test('looks for no repair when asked not to', async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { stepsOf } from '../../apps/dashboard/charts/steps.ts'
 import { cheapestWords } from '../../apps/dashboard/records/cheapest.ts'
 import { usualColumns } from '../../apps/dashboard/records/column-choice.ts'
-import { conditionWords, endOfDay } from '../../apps/dashboard/records/filters.ts'
+import { comparesMoney, conditionWords, endOfDay } from '../../apps/dashboard/records/filters.ts'
 import { withBreaks } from '../../apps/dashboard/records/readings.ts'
 
 const time = (day: number) => new Date(Date.UTC(2026, 0, day)).toISOString()
@@ -35,6 +35,18 @@ test.each([
   ).toBe(drawn)
 })
 
+test('a line does not pass for current once its value is empty', () => {
+  const readings = [10, null].map((value, day) => ({ from: time(day), to: time(day), value }))
+  expect(stepsOf(readings, 'price').lostAt).toBe(Date.parse(time(1)))
+  expect(stepsOf(readings.slice(0, 1), 'price').lostAt).toBeUndefined()
+})
+
+test.each([
+  [{ sort: '-price', where: [] }, true],
+  [{ where: ['listPrice<20'] }, true],
+  [{ sort: 'name', where: ['price='] }, false],
+])('whether %j compares money', (filters, isSo) => expect(comparesMoney(filters)).toBe(isSo))
+
 test.each([
   ['9 EUR, 12 EUR', ['Cheapest', null]],
   ['9 EUR, 9 EUR, 12 EUR', ['Cheapest', 'Cheapest', null]],
@@ -43,10 +55,19 @@ test.each([
   ['9 EUR, 12 EUR, 5 GBP', ['Lowest in EUR', null, null]],
   ['9, 12', [null, null]],
   ['9 EUR old, 12 EUR', [null, null]],
+  ['9 EUR, 12 EUR old', ['Lowest known', null]],
+  ['9 EUR, 12 EUR, none', ['Lowest known', null, null]],
+  ['9 EUR OutOfStock, 12 EUR', [null, null]],
+  ['9 EUR OutOfStock, 12 EUR, 14 EUR', [null, 'Cheapest available', null]],
 ])('the cheapest of %s', (text, words) => {
   const offers = text.split(', ').map((offer) => {
-    const [price, currency = null, old] = offer.split(' ')
-    return { price: Number(price), currency, missed: old ? warning : null }
+    const [price, currency = null, note = null] = offer.split(' ')
+    return {
+      price: Number(price) || null,
+      currency,
+      availability: note,
+      missed: note === 'old' ? warning : null,
+    }
   })
   expect(offers.map((offer) => cheapestWords(offer, offers, true))).toEqual(words)
 })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { standingOf, withRepair } from '../../apps/dashboard/watch/repair-rules.ts'
-import { findingOf, stateOf } from '../../apps/dashboard/watches/watch-facts.ts'
+import { standingOf, targetsOf, withRepair } from '../../apps/dashboard/watch/repair-rules.ts'
+import { findingOf, runTroubles, stateOf } from '../../apps/dashboard/watches/watch-facts.ts'
 
 describe('what is said of a watch', () => {
   const run = {
@@ -13,6 +13,27 @@ describe('what is said of a watch', () => {
 
   test('is green, and that nothing changed, after a run that could tell', () => {
     expect([stateOf(calm).tone, findingOf(calm)]).toEqual(['good', 'Nothing changed in the last run'])
+  })
+
+  test('casts no doubt on a run because the next one did not start', () => {
+    const late = { ...calm, attention: ['run_missed'] }
+    expect([stateOf(late).tone, findingOf(late), ...runTroubles(late)]).toEqual([
+      'warn',
+      'Nothing changed in the last run',
+      'A run was due and did not start',
+    ])
+  })
+
+  test('names the host that was down', () => {
+    const lastRun = {
+      ...run,
+      reason: { code: 'partial' },
+      incompleteHosts: 2,
+      firstIncompleteHost: 'a.example',
+    }
+    expect(runTroubles({ ...calm, lastRun, attention: ['run_not_whole'] })).toEqual([
+      expect.stringContaining('(a.example and 1 more host)'),
+    ])
   })
 
   test.each([
@@ -68,6 +89,23 @@ describe('a repair', () => {
     const twice = withRepair(once, repairOf(job, { override: 0 }, 'b.example'), false)
     const own = (host) => ({ ...shared, host, extract: { fields: { price: rule } } })
     expect(twice.overrides).toEqual([own('a.example'), own('b.example'), shared])
+  })
+
+  test('is offered to each schedule that starts at the host, and to the one that came to it', () => {
+    const starts = {
+      here: ['www.a.example'],
+      both: ['a.example', 'b.example'],
+      came: ['b.example'],
+      not: ['b.example'],
+    }
+    const schedules: any[] = Object.entries(starts).map(([id, hosts]) => ({
+      id,
+      job: { extract, urls: hosts.map((host) => ({ url: `https://${host}/p` })) },
+    }))
+    const targets = targetsOf({ hosts: 2, schedules }, repairOf({ extract }), 'came')
+    expect(targets).toMatchObject(
+      ['here', 'both', 'came'].map((id) => ({ schedule: { id }, isOnlyHost: false, isNamed: true })),
+    )
   })
 
   test('applies only while the rule is the one that failed', () => {

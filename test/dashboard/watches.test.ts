@@ -46,7 +46,8 @@ describe.skipIf(!chromiumPath)('watches', { timeout: 120_000 }, () => {
     await see(table(page, 'Watches'), '1 changed')
     expect(await table(page, 'Watches').textContent()).toMatch(/The kettle.*49\.90.*44\.90/)
 
-    await follow(page, shop.site.host)
+    await follow(page, 'The kettle')
+    await page.getByRole('link', { name: shop.site.host, exact: true }).click()
     await follow(page, 'URLs')
     await box(page, 'URLs to add').fill(
       `url\tsku\n${shop.site.url('/wok')}\tW-7\n${shop.urls[0]}\tK-1\nftp://x\tX`,
@@ -81,7 +82,8 @@ describe.skipIf(!chromiumPath)('watches', { timeout: 120_000 }, () => {
     const page = await browse(service.base)
     const rows = table(page, 'Watches').locator('tbody tr')
     await see(rows.first(), `Records at ${redesigned.site.host} have lost their “price”`)
-    await see(rows.first(), 'The last run could not tell what changed')
+    await see(rows.first(), 'found no change, but may have missed some')
+    await see(rows.first().locator('td').nth(1), redesigned.site.host)
     expect(await barriersOn(page)).toEqual([])
     await press(page, 'Needs attention')
     await page.getByText('A calm one').waitFor({ state: 'detached' })

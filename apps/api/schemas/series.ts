@@ -31,6 +31,7 @@ const LastRun = Type.Object({
   status: JobStatus,
   reason: nullable(Reason, 'Why it is not whole.'),
   incompleteHosts: count("The hosts where it may have missed records. The job's hosts say why."),
+  firstIncompleteHost: nullable(text('The first of those hosts, by name.')),
   createdAt: time('When it was accepted.'),
   finishedAt: nullable(time('When it ended.')),
   counts: JobCounts,

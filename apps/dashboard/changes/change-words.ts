@@ -24,7 +24,7 @@ function textOf(field: string, value: FieldValue, others: unknown[]): string {
 }
 
 /** A few values that say what a new or gone record is, besides its name. */
-export function glimpse({ fields }: RecordChange): string {
+export function glimpse({ fields }: Pick<RecordChange, 'fields'>): string {
   const named = namingField(fields)
   return Object.entries(fields)
     .map(([field, value]) => [field, textOf(field, value, [])] as const)

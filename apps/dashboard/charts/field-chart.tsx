@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FieldRecord } from '../../client/index.ts'
+import { fieldTitle } from '../records/record-words.ts'
 import { useParam } from '../shell/route.ts'
 import { Chips } from '../ui/chips.tsx'
 import { Figures } from '../ui/facts.tsx'
@@ -27,7 +28,7 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
     value: record[field],
     currency: record.currency,
   }))
-  const { steps, currency, inOtherCurrency } = stepsOf(readings, field)
+  const { steps, currency, lostAt, inOtherCurrency } = stepsOf(readings, field)
   const values = rangeOf(steps.map(({ value }) => value))
   const [latest, lowest, highest] = [steps.at(-1)!.value, ...values].map((value) =>
     numberAmong(value, values),
@@ -39,14 +40,14 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
         <Chips
           label="Field to chart"
           value={field}
-          options={Object.fromEntries(fields.map((name) => [name, name]))}
+          options={Object.fromEntries(fields.map((name) => [name, fieldTitle(name)]))}
           onChange={setChosen}
         />
       )}
       <div className="brief">
         <Figures
           figures={[
-            [`Latest ${field}`, withUnit(latest)],
+            [`${lostAt ? 'Last known' : 'Latest'} ${field}`, withUnit(latest)],
             ['Lowest', withUnit(lowest)],
             ['Highest', withUnit(highest)],
           ]}
@@ -54,7 +55,7 @@ export function FieldChart({ periods }: { periods: Period[] }): ReactNode {
       </div>
       <Chart
         label={`${field} over time, between ${lowest} and ${withUnit(highest)}`}
-        times={rangeOf(steps.flatMap(({ from, to }) => [from, to]))}
+        times={[steps[0]!.from, lostAt ?? steps.at(-1)!.to]}
         values={values}
         format={(value) => NUMBER.format(value)}
       >

@@ -32,5 +32,5 @@ export function timeLabel(at: number, [from, to]: Range): string {
   const write = (options: Intl.DateTimeFormatOptions): string => new Date(at).toLocaleString('en-GB', options)
   if (to - from > 300 * DAY_MS) return write({ ...day, year: 'numeric' })
   if (to - from > 5 * DAY_MS) return write(day)
-  return write(to - from > DAY_MS / 4 ? { ...day, ...time } : { ...time, second: '2-digit' })
+  return write(to === from || to - from > DAY_MS / 4 ? { ...day, ...time } : { ...time, second: '2-digit' })
 }

@@ -16,13 +16,13 @@ function wordsFor(field: string, { steps, currency }: Steps): string {
 
 /** A field over time, small enough for a row of a table. */
 export function Sparkline({ field, line }: { field: string; line: Steps }): ReactNode {
-  const { steps } = line
+  const { steps, lostAt } = line
   const last = steps.at(-1)
   if (!last) return null
   const [low, high] = rangeOf(steps.map(({ value }) => value))
-  const x = scale([steps[0]!.from, last.to], [MARGIN, WIDTH - MARGIN])
+  const x = scale([steps[0]!.from, lostAt ?? last.to], [MARGIN, WIDTH - MARGIN])
   const y = scale([low, high], [HEIGHT - MARGIN, MARGIN])
-  const words = wordsFor(field, line)
+  const words = wordsFor(field, line) + (lostAt ? ', then none' : '')
   return (
     <svg
       className={`sparkline ${low === high ? 'flat' : ''}`}
@@ -33,7 +33,7 @@ export function Sparkline({ field, line }: { field: string; line: Steps }): Reac
     >
       <title>{words}</title>
       <path d={pathOf(steps, { x, y })} />
-      <circle cx={x(last.to)} cy={y(last.value)} r="2.5" />
+      {!lostAt && <circle cx={x(last.to)} cy={y(last.value)} r="2.5" />}
     </svg>
   )
 }

@@ -22,6 +22,8 @@ export interface Steps {
   currency: string
   /** Numbers that are left out, since they are in another currency than the latest. */
   inOtherCurrency: number
+  /** The time of the latest reading, if that has no number. */
+  lostAt?: number
 }
 
 interface Axes {
@@ -52,7 +54,9 @@ export function stepsOf(readings: Reading[], field: string): Steps {
     const value = reading.value as number
     return { from: Date.parse(reading.from), to: Date.parse(to), value, isJoined: isJoinedAt(index) }
   })
-  return { steps, currency, inOtherCurrency: readings.filter(hasNumber).length - steps.length }
+  const latest = readings.at(-1)
+  const lostAt = latest && !hasNumber(latest) ? Date.parse(latest.to ?? latest.from) : undefined
+  return { steps, currency, lostAt, inOtherCurrency: readings.filter(hasNumber).length - steps.length }
 }
 
 export function pathOf(steps: Step[], { x, y }: Axes): string {

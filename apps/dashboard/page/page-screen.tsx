@@ -6,7 +6,7 @@ import { hasFields, jobLink, jobTitle, keyFieldOf } from '../jobs/job-facts.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { OutsideLink } from '../ui/outside-link.tsx'
-import { clipped, withoutScheme } from '../words/urls.ts'
+import { readableUrl } from '../words/urls.ts'
 import { History } from './history.tsx'
 import { Versions } from './versions.tsx'
 
@@ -14,7 +14,7 @@ function PageOfJob({ url, job }: { url: string; job?: Job }): ReactNode {
   return (
     <>
       <Heading
-        title={clipped(withoutScheme(url), 160)}
+        title={readableUrl(url, 160)}
         back={job && { label: jobTitle(job), link: jobLink(job) }}
         actions={<EraseLink url={url} />}
       >

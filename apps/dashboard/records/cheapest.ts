@@ -1,15 +1,24 @@
 import type { Offer } from '../../client/index.ts'
 
-type Priced = Pick<Offer, 'price' | 'currency' | 'missed'>
+type Priced = Pick<Offer, 'price' | 'currency' | 'availability' | 'missed'>
 
-/** What an offer may be called among a product's `offers`. Prices compare only in one known currency, and while current. */
+function isSoldOut({ availability, missed }: Priced): boolean {
+  return !missed && (availability === 'OutOfStock' || availability === 'Discontinued')
+}
+
+/**
+ * What an offer may be called among a product's `offers`. Prices compare only in one known currency.
+ * "Cheapest" needs a current price from every offer that is not sold out.
+ */
 export function cheapestWords(offer: Priced, offers: Priced[], isWhole: boolean): string | null {
   const { price, currency, missed } = offer
-  if (price === null || currency === null || missed) return null
-  const priced = offers.filter((other) => other.price !== null)
-  const rivals = priced.filter((other) => other.currency === currency)
+  if (price === null || currency === null || missed || isSoldOut(offer)) return null
+  const onSale = offers.filter((other) => !isSoldOut(other))
+  const rivals = onSale.filter((other) => other.price !== null && other.currency === currency)
   const isLowest =
     rivals.every((other) => other.price! >= price) && rivals.some((other) => other.price! > price)
   if (!isLowest) return null
-  return isWhole && rivals.length === priced.length ? 'Cheapest' : `Lowest in ${currency}`
+  if (!isWhole || onSale.some((other) => other.price === null || other.missed)) return 'Lowest known'
+  if (rivals.length < onSale.length) return `Lowest in ${currency}`
+  return onSale.length < offers.length ? 'Cheapest available' : 'Cheapest'
 }

@@ -1,3 +1,4 @@
+import { isMoney } from '../charts/steps.ts'
 import { fieldTitle, inWords } from './record-words.ts'
 
 export const STATES = { present: 'Present', gone: 'Gone', unwatched: 'Unwatched', all: 'All' }
@@ -50,6 +51,12 @@ export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filter
 export function partsOf(condition: string): { field: string; operator: string; value: string } {
   const [, field = '', operator = '', value = ''] = /^(.+?)\s*([!<>]=|[<=>])\s*(.*)$/s.exec(condition) ?? []
   return { field, operator, value }
+}
+
+/** Whether the list is sorted or filtered by an amount of money, which the API takes as a plain number. */
+export function comparesMoney({ sort = '', where }: Pick<Filters, 'sort' | 'where'>): boolean {
+  const compared = where.map(partsOf).filter(({ value }) => value !== '')
+  return isMoney(sort) || compared.some(({ field }) => isMoney(field))
 }
 
 /** `price<20` as "Price is less than 20". One that the series cannot take stays as it is, and the API says why. */

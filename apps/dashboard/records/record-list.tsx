@@ -10,7 +10,7 @@ import { AsOfInput, AsOfNotice } from './as-of.tsx'
 import { allColumns, chartedField, usualColumns } from './column-choice.ts'
 import { ColumnPicker } from './column-picker.tsx'
 import { FilterForm } from './filter-form.tsx'
-import { filtersIn, STATES, type Filters } from './filters.ts'
+import { comparesMoney, filtersIn, STATES, type Filters } from './filters.ts'
 import { RecordsTable } from './records-table.tsx'
 import { SeriesExports } from './series-exports.tsx'
 import { useRecords } from './use-records.ts'
@@ -103,6 +103,9 @@ export function RecordList({ series, search }: { series: Series; search: string 
       <div className="asked stack">
         {panel && <div className="well">{panels[panel]}</div>}
         <ActiveFilters filters={filters} fields={fields} />
+        {fields.includes('currency') && comparesMoney(filters) && (
+          <p className="quiet small">Prices are compared as plain numbers, whatever their currency.</p>
+        )}
         <AsOfNotice />
       </div>
       <div className="found" aria-busy={paged.query.isPlaceholderData}>

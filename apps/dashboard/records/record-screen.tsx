@@ -10,6 +10,7 @@ import { Loaded } from '../ui/loaded.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { OutsideLink } from '../ui/outside-link.tsx'
 import { valueText } from '../ui/value.tsx'
+import { useWatch } from '../watch/use-watch.ts'
 import { watchLink } from '../watches/watch-links.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { moment } from '../words/times.ts'
@@ -50,7 +51,13 @@ function Values({ record }: { record: RecordRow }): ReactNode {
   )
 }
 
-function RecordPage({ series, record }: { series: string; record: RecordRow }): ReactNode {
+interface PageProps {
+  series: string
+  record: RecordRow
+  back: { label: string; link: string }
+}
+
+function RecordPage({ series, record, back }: PageProps): ReactNode {
   const { id, fields, pageUrl } = record
   const gtin = valueText(fields[gtinField(Object.keys(fields)) ?? '']).slice(0, 50)
   const actions = (
@@ -65,7 +72,7 @@ function RecordPage({ series, record }: { series: string; record: RecordRow }): 
     <>
       <Heading
         title={clipped(recordName(record), 160)}
-        back={{ label: clipped(series, 80), link: watchLink(series) }}
+        back={back}
         badge={<RecordBadge record={record} />}
         actions={actions}
       >
@@ -90,12 +97,11 @@ export function RecordScreen({ series, id }: { series: string; id: string }): Re
     },
     { poll: () => CALM_MS },
   )
+  const back = { label: clipped(useWatch(series).data?.title ?? 'Watch', 80), link: watchLink(series) }
   return (
     <>
-      {query.error && !query.data && (
-        <Heading title="Record" back={{ label: clipped(series, 80), link: watchLink(series) }} />
-      )}
-      <Loaded query={query}>{(record) => <RecordPage series={series} record={record} />}</Loaded>
+      {query.error && !query.data && <Heading title="Record" back={back} />}
+      <Loaded query={query}>{(record) => <RecordPage series={series} record={record} back={back} />}</Loaded>
     </>
   )
 }

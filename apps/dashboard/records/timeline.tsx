@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { TimelineEntry } from '../../client/index.ts'
-import { percentOf } from '../changes/change-words.ts'
+import { glimpse, percentOf } from '../changes/change-words.ts'
 import { FieldChangeLine } from '../changes/field-change.tsx'
 import { FieldChart } from '../charts/field-chart.tsx'
 import { api } from '../service/client.ts'
@@ -11,9 +11,7 @@ import { Card } from '../ui/card.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
 import { Table, type Column } from '../ui/table.tsx'
-import { valueText } from '../ui/value.tsx'
 import { moment } from '../words/times.ts'
-import { clipped } from '../words/urls.ts'
 import { withBreaks } from './readings.ts'
 import { fieldOf, fieldTitle } from './record-words.ts'
 
@@ -29,20 +27,15 @@ function differences({ kind, diff, fields, older }: Version): TimelineEntry['dif
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after))
 }
 
-function summaryOf({ state, kind, fields, older }: Version): string {
+function summaryOf(version: Version): string {
+  const { state, kind, older } = version
   if (state === 'gone') return 'It was not on the site.'
   if (state === 'unwatched') return 'It was not looked for.'
   if (older && !kind)
     return older.state === 'present' ? 'Read in a new way, after an edit or an upgrade.' : 'Watched again.'
   if (kind === 'back') return 'Seen again.'
   if (kind === 'changed') return ''
-  const values = Object.entries(fields).filter(
-    ([field, value]) => field !== 'name' && valueText(value) !== '',
-  )
-  return clipped(
-    values.map(([field, value]) => `${fieldTitle(field)}: ${valueText(value, [])}`).join(' · '),
-    240,
-  )
+  return glimpse(version)
 }
 
 function Details({ version }: { version: Version }): ReactNode {

@@ -1,6 +1,14 @@
 import { hashKey } from '@tanstack/react-query'
-import type { ExtractRules, FieldRule, Override, RuleSuggestion, ScheduledJob } from '../../client/index.ts'
+import type {
+  ExtractRules,
+  FieldRule,
+  Override,
+  RuleSuggestion,
+  Schedule,
+  ScheduledJob,
+} from '../../client/index.ts'
 import { typedHost } from '../hosts/typed-host.ts'
+import type { Tagged } from '../service/tagged.ts'
 
 type Rules = Pick<ScheduledJob, 'extract' | 'overrides'>
 
@@ -51,8 +59,31 @@ export function standingOf(job: Rules, repair: Repair): Standing {
   return isAsItWas && [failed.each, each].includes(now.each) ? 'applies' : 'edited'
 }
 
-export function startHosts({ urls }: Pick<ScheduledJob, 'urls'>): Set<string> {
-  return new Set(urls.map(({ url }) => typedHost(url)))
+export interface Scheduled {
+  hosts: number
+  schedules: Tagged<Schedule>[]
+}
+
+export interface Target {
+  schedule: Tagged<Schedule>
+  repair: Repair
+  isOnlyHost: boolean
+  /** For a series with several schedules. */
+  isNamed: boolean
+}
+
+/** The schedules that start at the host, and the one whose run came to it. */
+export function targetsOf(
+  { hosts, schedules }: Scheduled,
+  repair: Repair,
+  warnedId: string | null,
+): Target[] {
+  return schedules.flatMap((schedule) => {
+    const starts = new Set(schedule.job.urls.map(({ url }) => typedHost(url)))
+    if (!starts.has(repair.host) && schedule.id !== warnedId) return []
+    const isOnlyHost = hosts <= 1 && starts.size === 1 && starts.has(repair.host)
+    return { schedule, repair, isOnlyHost, isNamed: schedules.length > 1 }
+  })
 }
 
 function repaired(

@@ -1,16 +1,24 @@
 import { useRef, type ReactNode } from 'react'
-import type { FieldRule, Job, RuleSuggestion, Schedule } from '../../client/index.ts'
+import type { FieldRule, Job, RuleSuggestion } from '../../client/index.ts'
 import { RunNow } from '../schedules/schedule-actions.tsx'
 import { scheduleTitle } from '../schedules/schedule-parts.tsx'
 import { api } from '../service/client.ts'
 import { queries } from '../service/queries.ts'
-import { ifStale, type Tagged } from '../service/tagged.ts'
+import { ifStale } from '../service/tagged.ts'
 import { ActionButton } from '../ui/action-button.tsx'
 import { Facts } from '../ui/facts.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { ReadAgain } from './read-again.tsx'
-import { readingIn, standingOf, startHosts, withRepair, type Repair } from './repair-rules.ts'
-import { useWarnedRun, useWholeSchedules, type Scheduled } from './use-repair-sources.ts'
+import {
+  readingIn,
+  standingOf,
+  targetsOf,
+  withRepair,
+  type Repair,
+  type Scheduled,
+  type Target,
+} from './repair-rules.ts'
+import { useWarnedRun, useWholeSchedules } from './use-repair-sources.ts'
 import { evidenceWords } from './warning-words.ts'
 
 const STALE =
@@ -39,14 +47,6 @@ function Evidence({ suggestion, repair }: { suggestion: RuleSuggestion; repair?:
       ]}
     />
   )
-}
-
-interface Target {
-  schedule: Tagged<Schedule>
-  repair: Repair
-  isOnlyHost: boolean
-  /** For a series with several schedules. */
-  isNamed: boolean
 }
 
 async function apply({ schedule: { id, job, etag }, repair, isOnlyHost }: Target): Promise<void> {
@@ -92,18 +92,8 @@ function ApplyTo(target: Target): ReactNode {
   )
 }
 
-/** The schedules that start at the host, and the one whose run came to it. */
-function targetsOf({ hosts, schedules }: Scheduled, repair: Repair, run: Job): Target[] {
-  return schedules.flatMap((schedule) => {
-    const starts = startHosts(schedule.job)
-    if (!starts.has(repair.host) && schedule.id !== run.scheduleId) return []
-    const isOnlyHost = hosts <= 1 && starts.size === 1 && starts.has(repair.host)
-    return { schedule, repair, isOnlyHost, isNamed: schedules.length > 1 }
-  })
-}
-
 function Actions({ scheduled, repair, run }: { scheduled: Scheduled; repair: Repair; run: Job }): ReactNode {
-  const targets = targetsOf(scheduled, repair, run)
+  const targets = targetsOf(scheduled, repair, run.scheduleId)
   const isPending = targets.some(({ schedule }) => standingOf(schedule.job, repair) === 'applies')
   return (
     <>

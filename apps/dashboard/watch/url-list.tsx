@@ -1,5 +1,6 @@
 import { useRef, type ReactNode } from 'react'
 import type { SeriesSchedule, StartUrl } from '../../client/index.ts'
+import { searched } from '../records/filters.ts'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
 import { useParam } from '../shell/route.ts'
@@ -13,8 +14,6 @@ import { Table, type Column } from '../ui/table.tsx'
 import { useSettled } from '../ui/use-settled.ts'
 import { counted } from '../words/numbers.ts'
 import { clipped } from '../words/urls.ts'
-
-const LONGEST_SEARCH = 500
 
 function pairsOf(value: unknown): string[] {
   const textOf = (one: unknown): string => (typeof one === 'string' ? one : JSON.stringify(one))
@@ -36,8 +35,7 @@ function Entry({ entry: { url, meta, inputs, form, json, steps } }: { entry: Sta
 export function UrlList({ schedule: { id, urlCount } }: { schedule: SeriesSchedule }): ReactNode {
   const list = useRef<HTMLDivElement>(null)
   const [typed, setTyped] = useParam('q')
-  // A long URL is printed cut short, and may be pasted so.
-  const q = useSettled(typed).trim().replace(/…$/, '').slice(0, LONGEST_SEARCH) || undefined
+  const q = searched(useSettled(typed))
   const paged = usePaged(['schedule urls', id, q], (slice, signal) =>
     api().call('listScheduleUrls', { path: { id }, query: { ...slice, q }, signal }),
   )

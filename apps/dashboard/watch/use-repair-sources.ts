@@ -2,8 +2,8 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import type { Job, Schedule } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { useLoad } from '../service/queries.ts'
-import { tagged, type Tagged } from '../service/tagged.ts'
-import type { Repair } from './repair-rules.ts'
+import { tagged } from '../service/tagged.ts'
+import type { Repair, Scheduled } from './repair-rules.ts'
 
 const RUNS_LOOKED_AT = 20
 
@@ -23,11 +23,6 @@ export function useWarnedRun(
   }
   // Another suggestion comes from another run.
   return useLoad(['warned run', series, host, suggestion, given?.id], load)
-}
-
-export interface Scheduled {
-  hosts: number
-  schedules: Tagged<Schedule>[]
 }
 
 /** A series' schedules with their whole jobs, which are too large to poll. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { HealthWarning, Job } from '../../client/index.ts'
-import { jobLink } from '../jobs/job-facts.ts'
+import { linkTo } from '../shell/route.ts'
 import { Notice } from '../ui/notice.tsx'
 import { counted, whole } from '../words/numbers.ts'
 import { withoutCalls } from '../words/reasons.ts'
@@ -42,11 +42,13 @@ function Warning({ warning, ...source }: Source & { warning: HealthWarning }): R
     : warning.code === 'pages_left'
       ? ['missed', 'links']
       : ['pages', 'pages']
+  const query = tab === 'pages' && warning.host ? { q: warning.host } : undefined
   return (
     <Notice tone="warn" title={warningTitle(warning)}>
       <div className="stack tight">
         <p>
-          {withoutCalls(warning.message)} {id && <a href={jobLink({ id }, tab)}>See the {things}</a>}
+          {withoutCalls(warning.message)}{' '}
+          {id && <a href={linkTo(['jobs', id, tab], query)}>See the {things}</a>}
         </p>
         <Offer warning={warning} {...source} />
       </div>

@@ -42,7 +42,7 @@ function Missed({ watch: { schedules } }: { watch: Series }): ReactNode {
   )
   return (
     <Notice tone="warn" title="A run was due and did not start" action={action}>
-      The run before it had not ended, or the new one could not be started.
+      The run before it had not ended, the new one could not be started, or no worker is running.
     </Notice>
   )
 }

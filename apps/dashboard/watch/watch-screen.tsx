@@ -5,14 +5,14 @@ import { WatchChanges } from '../changes/watch-changes.tsx'
 import { WatchRecords } from '../records/watch-records.tsx'
 import { ScheduleActions } from '../schedules/schedule-actions.tsx'
 import { timetableWords } from '../schedules/timing.ts'
-import { api, statusOf } from '../service/client.ts'
-import { useLoad } from '../service/queries.ts'
+import { statusOf } from '../service/client.ts'
 import { linkTo } from '../shell/route.ts'
 import { Heading } from '../ui/heading.tsx'
 import { Loaded } from '../ui/loaded.tsx'
 import { Tabs } from '../ui/tabs.tsx'
 import { watchLink } from '../watches/watch-links.ts'
-import { pollOfWatches, WatchBadge } from '../watches/watch-parts.tsx'
+import { WatchBadge } from '../watches/watch-parts.tsx'
+import { useWatch } from './use-watch.ts'
 import { WatchNotices } from './watch-notices.tsx'
 import { WatchRuns } from './watch-runs.tsx'
 import { WatchSchedules } from './watch-schedules.tsx'
@@ -46,12 +46,7 @@ function WatchHeading({ watch }: { watch: Series }): ReactNode {
 }
 
 export function WatchScreen({ name, tab }: { name: string; tab?: string }): ReactNode {
-  const query = useLoad(
-    ['watch', name],
-    (signal) =>
-      api().call('getSeries', { path: { series: name }, query: { offers: 'none', changes: 0 }, signal }),
-    { poll: (watch) => pollOfWatches([watch]) },
-  )
+  const query = useWatch(name)
   const current = TABS.find((each) => each.name === tab) ?? TABS[0]!
   const links = TABS.map((each) => ({ ...each, link: watchLink(name, each.name) }))
   if (statusOf(query.error) === 404) {

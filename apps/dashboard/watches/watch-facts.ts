@@ -16,11 +16,10 @@ export function isFirstRun({ lastRunDoubts = [] }: Series): boolean {
   return lastRunDoubts.includes('first_run')
 }
 
-/** Whether the last run would have found any change. */
-export function couldTell({ lastRun, lastRunDoubts, attention, isConverting }: Series): boolean {
-  return (
-    lastRun?.status === 'completed' && lastRunDoubts?.length === 0 && attention.length === 0 && !isConverting
-  )
+/** Whether the last run would have found any change. A later run that did not start takes nothing from it. */
+function couldTell({ lastRun, lastRunDoubts, attention, isConverting }: Series): boolean {
+  const isSound = lastRunDoubts?.length === 0 && attention.every((code) => code === 'run_missed')
+  return lastRun?.status === 'completed' && isSound && !isConverting
 }
 
 /** Green is only for a run that could tell what changed. */
@@ -59,7 +58,8 @@ export function findingOf(watch: Series): string | null {
   if (changeCounts(watch, lastRun).length > 0) return couldTell(watch) ? null : 'There may be more'
   if (isConverting) return 'Older history is still being converted'
   if (lastRun.kind === 'retry') return 'The last run was a retry of some pages only'
-  if (!couldTell(watch)) return 'The last run could not tell what changed'
+  if (lastRun.counts.fetched === 0) return 'The last run could not tell what changed'
+  if (!couldTell(watch)) return 'The last run found no change, but may have missed some'
   return lastRun.counts.changed + lastRun.counts.new > 0
     ? 'No record changed in the last run'
     : 'Nothing changed in the last run'
@@ -69,11 +69,14 @@ export function findingOf(watch: Series): string | null {
 export function runTroubles({ lastRun, attention }: Series): string[] {
   const troubles = attention.includes('run_missed') ? ['A run was due and did not start'] : []
   if (!attention.includes('run_not_whole')) return troubles
-  if (lastRun?.reason && lastRun.status !== 'cancelled')
-    return [reasonTitle(lastRun.reason.code), ...troubles]
-  const hosts = lastRun?.status === 'completed' ? lastRun.incompleteHosts : 0
-  return [
-    hosts > 0 ? `Records may be missing at ${counted(hosts, 'host')}` : 'An earlier run was not complete',
-    ...troubles,
-  ]
+  return [whyNotWhole(lastRun), ...troubles]
+}
+
+function whyNotWhole(run: LastRun | null): string {
+  const earlier = 'An earlier run was not complete'
+  if (!run || run.status === 'cancelled') return earlier
+  const { reason, incompleteHosts: count, firstIncompleteHost: host } = run
+  const where = host && (count > 1 ? `${host} and ${counted(count - 1, 'more host')}` : host)
+  if (reason) return reasonTitle(reason.code) + (where ? ` (${where})` : '')
+  return where ? `Records may be missing at ${where}` : earlier
 }

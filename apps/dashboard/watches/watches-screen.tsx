@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { searched } from '../records/filters.ts'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
 import { linkTo, useChoice, useParam } from '../shell/route.ts'
@@ -15,7 +16,6 @@ import { WatchesTable } from './watches-table.tsx'
 
 const FILTERS = { all: 'All', attention: 'Needs attention', scheduled: 'Scheduled' }
 const CHANGES_SHOWN = 3
-const LONGEST_SEARCH = 200
 
 function Welcome(): ReactNode {
   const actions = (
@@ -39,7 +39,7 @@ function Welcome(): ReactNode {
 export function WatchesScreen(): ReactNode {
   const [typed, setTyped] = useParam('q')
   const [filter, setFilter] = useChoice('only', FILTERS)
-  const q = useSettled(typed).trim().slice(0, LONGEST_SEARCH) || undefined
+  const q = searched(useSettled(typed))
   const only = filter === 'all' ? undefined : filter
   const paged = usePaged(
     ['watches', q, only],

@@ -49,8 +49,7 @@ function Name({ watch }: { watch: Series }): ReactNode {
 }
 
 function Changes({ watch }: { watch: Series }): ReactNode {
-  const { series, lastRun, latestChanges = [] } = watch
-  const firstOlder = latestChanges.find(({ jobId }) => jobId !== lastRun?.id)
+  const { series, hosts, lastRun, latestChanges = [] } = watch
   const counts = lastRun && !isFirstRun(watch) ? changeCounts(watch, lastRun) : []
   const total = counts.reduce((sum, [, count]) => sum + count, 0)
   return (
@@ -58,12 +57,13 @@ function Changes({ watch }: { watch: Series }): ReactNode {
       <LastFinding watch={watch} />
       {latestChanges.map((change, index) => (
         <div key={index} className="small">
-          {change === firstOlder && (
+          {change.jobId !== (latestChanges[index - 1]?.jobId ?? lastRun?.id) && (
             <p className="quiet">
               From an earlier run, <Time at={change.at} />:
             </p>
           )}
           <ChangeLine series={series} change={change} />
+          {hosts > 1 && <p className="quiet url">{change.host}</p>}
         </div>
       ))}
       {latestChanges.length > 0 && total > latestChanges.length && (

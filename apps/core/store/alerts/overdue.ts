@@ -15,7 +15,7 @@ interface Overdue {
   hasStarted: boolean
 }
 
-const OVERDUE_AFTER = `interval '15 minutes'`
+export const OVERDUE_AFTER = `interval '15 minutes'`
 
 /**
  * A run is overdue in three ways: its slot failed, or was skipped for a run that is still going; no worker has

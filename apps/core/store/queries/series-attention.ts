@@ -1,3 +1,5 @@
+import { OVERDUE_AFTER } from '../alerts/overdue.ts'
+
 /** Why a person should look at a series. */
 export const ATTENTION_CODES = ['warnings', 'run_not_whole', 'run_missed'] as const
 
@@ -29,7 +31,8 @@ const TESTS: Record<AttentionCode, string> = {
       where not c.paused and c.series in (select series from schedules group by 1 having count(*) > 1)
         and ${IS_NOT_WHOLE})`,
   run_missed: `s.name in (select series from schedules c where not paused
-    and (select outcome from schedule_runs where schedule_id = c.id order by slot desc limit 1) <> 'started')`,
+    and (next_run_at < now() - ${OVERDUE_AFTER}
+      or (select outcome from schedule_runs where schedule_id = c.id order by slot desc limit 1) <> 'started'))`,
 }
 
 export const NEEDS_ATTENTION = `(${Object.values(TESTS).join(' or ')})`

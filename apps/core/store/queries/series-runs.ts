@@ -12,6 +12,7 @@ export interface SeriesRun extends Pick<
   counts: Pick<Job, 'pending' | 'fetched' | 'skipped' | 'failed' | 'new' | 'changed' | 'unchanged' | 'gone'>
   records: RecordCounts
   incompleteHosts: number
+  firstIncompleteHost: string | null
 }
 
 /** These jobs as their series show them, by id. */
@@ -24,15 +25,16 @@ export async function runsById({ prisma }: Db, ids: string[]): Promise<Map<strin
     by: ['jobId'],
     where: { jobId: { in: ids }, gap: { not: Prisma.DbNull } },
     _count: true,
+    _min: { host: true },
   })
-  const incomplete = new Map(gaps.map(({ jobId, _count }) => [jobId, _count]))
+  const gapsByJob = new Map(gaps.map((gap) => [gap.jobId, gap]))
   const runs = jobs.map((row): SeriesRun => {
     const job = typed('Job', row)
     const { id, name, kind, scheduleId, status, reason, createdAt, finishedAt } = job
     const { pending, fetched, skipped, failed, changed, unchanged, gone } = job
     const counts = { pending, fetched, skipped, failed, new: job.new, changed, unchanged, gone }
     const records = { ...NO_RECORDS, ...job.records }
-    const incompleteHosts = incomplete.get(id) ?? 0
+    const gap = gapsByJob.get(id)
     return {
       id,
       name,
@@ -44,7 +46,8 @@ export async function runsById({ prisma }: Db, ids: string[]): Promise<Map<strin
       finishedAt,
       counts,
       records,
-      incompleteHosts,
+      incompleteHosts: gap?._count ?? 0,
+      firstIncompleteHost: gap?._min.host ?? null,
     }
   })
   return new Map(runs.map((run) => [run.id, run]))
