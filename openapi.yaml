@@ -7716,7 +7716,7 @@ paths:
           in: query
           name: sort
           required: false
-          description: '`attention` puts those that need it first, and then those with a schedule. Default: `name`.'
+          description: '`attention` puts those that need it first, and then those with a schedule. Within each group, those whose last run found a change lead. Default: `name`.'
         - schema:
             type: string
             enum:

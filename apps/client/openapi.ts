@@ -3091,7 +3091,7 @@ export interface Operations {
         q?: string
         /** Only those that need `attention`, or only those with a schedule. */
         only?: 'attention' | 'scheduled'
-        /** `attention` puts those that need it first, and then those with a schedule. Default: `name`. */
+        /** `attention` puts those that need it first, and then those with a schedule. Within each group, those whose last run found a change lead. Default: `name`. */
         sort?: 'name' | 'attention'
         /** `none` answers without looking for repairs, which can take seconds. Default: `all`. */
         offers?: 'all' | 'none'

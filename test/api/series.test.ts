@@ -163,6 +163,12 @@ describe('the list of watches', () => {
     expect(await found('q=order&only=attention')).toEqual([])
   })
 
+  test('puts a watch that has changed before one that has not', async () => {
+    const [calm, moved] = [await watchedShop('news-a'), await watchedShop('news-b')]
+    for (const price of [1, 2]) await Promise.all([calm.run({ pan: 1 }), moved.run({ pan: price })])
+    expect(await found('q=news-&sort=attention')).toEqual(['news-b', 'news-a'])
+  })
+
   test('says that a run was skipped, or that no worker has come to it', async () => {
     const site = await service.site({ '/': plainPage })
     const schedule = await daily({ series: 'missed', urls: [site.url()] })

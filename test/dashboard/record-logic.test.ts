@@ -56,6 +56,7 @@ test.each([
   ['9, 12', [null, null]],
   ['9 EUR old, 12 EUR', [null, null]],
   ['9 EUR, 12 EUR old', ['Lowest known', null]],
+  ['9 EUR OutOfStock, 12 EUR, 14 EUR, 5 GBP', [null, null, null, null]],
   ['9 EUR, 12 EUR, none', ['Lowest known', null, null]],
   ['9 EUR OutOfStock, 12 EUR', [null, null]],
   ['9 EUR OutOfStock, 12 EUR, 14 EUR', [null, 'Cheapest available', null]],

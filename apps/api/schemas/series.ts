@@ -120,7 +120,7 @@ export const seriesFilters = {
   sort: Type.Optional(
     oneOf(
       SERIES_ORDERS,
-      '`attention` puts those that need it first, and then those with a schedule. Default: `name`.',
+      '`attention` puts those that need it first, and then those with a schedule. Within each group, those whose last run found a change lead. Default: `name`.',
     ),
   ),
 }

@@ -18,7 +18,10 @@ export function cheapestWords(offer: Priced, offers: Priced[], isWhole: boolean)
   const isLowest =
     rivals.every((other) => other.price! >= price) && rivals.some((other) => other.price! > price)
   if (!isLowest) return null
-  if (!isWhole || onSale.some((other) => other.price === null || other.missed)) return 'Lowest known'
-  if (rivals.length < onSale.length) return `Lowest in ${currency}`
-  return onSale.length < offers.length ? 'Cheapest available' : 'Cheapest'
+  const isKnown = isWhole && onSale.every((other) => other.price !== null && !other.missed)
+  const isUndercut = offers.some((other) => other.currency === currency && (other.price ?? price) < price)
+  if (isKnown && rivals.length === onSale.length)
+    return onSale.length < offers.length ? 'Cheapest available' : 'Cheapest'
+  if (isUndercut) return null
+  return isKnown ? `Lowest in ${currency}` : 'Lowest known'
 }

@@ -58,11 +58,13 @@ function OpenWarnings({ watch: { series, warnings, warningCount, lastRun } }: { 
       poll: (all) => all.some(({ noSuggestion }) => noSuggestion?.code === 'not_tried') && BUSY_MS,
     },
   )
+  // The warnings are of an earlier run until this one ends.
+  const runId = lastRun?.finishedAt ? lastRun.id : undefined
   const withOffer = (warning: HealthWarning): HealthWarning =>
     offered.data?.find(({ message }) => message === warning.message) ?? warning
   return (
     <>
-      <Warnings series={series} runId={lastRun?.id} warnings={warnings.map(withOffer)} total={warningCount} />
+      <Warnings series={series} runId={runId} warnings={warnings.map(withOffer)} total={warningCount} />
       <Failure error={offered.error} />
     </>
   )

@@ -43,12 +43,15 @@ export interface SeriesQuery extends Slice {
 
 const IS_SCHEDULED = 's.name in (select series from schedules)'
 
+const HAS_CHANGED = `coalesce((select new + changed + gone > 0 from jobs
+  where series = s.name and kind <> 'reextract' and deleted_at is null order by id desc limit 1), false)`
+
 /** A position is a group and a name. In the order by name there is one group. */
 const ORDERS = {
   name: { group: `'series'`, form: /^series [^\0]+$/ },
   attention: {
-    group: `concat((not ${NEEDS_ATTENTION})::int, (not ${IS_SCHEDULED})::int)`,
-    form: /^[01]{2} [^\0]+$/,
+    group: `concat((not ${NEEDS_ATTENTION})::int, (not ${IS_SCHEDULED})::int, (not ${HAS_CHANGED})::int)`,
+    form: /^[01]{3} [^\0]+$/,
   },
 }
 
