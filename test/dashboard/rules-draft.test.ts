@@ -3,7 +3,7 @@ import { fieldNames } from '../../apps/core/reading/extract/fields.ts'
 import { PRESETS, PRODUCT_EXTRAS } from '../../apps/core/reading/extract/rules.ts'
 import { examplesOf, listOffer, pageOffer, withOffer } from '../../apps/dashboard/rules/offers.ts'
 import { extractOf, fieldDraftOf, fieldsOf, rulesDraftOf } from '../../apps/dashboard/rules/rules-draft.ts'
-import { keyDoubts, trialOf } from '../../apps/dashboard/rules/trial.ts'
+import { suitsExamples, keyDoubts, trialOf } from '../../apps/dashboard/rules/trial.ts'
 
 test('the form gives back the rules that it was filled with', () => {
   const price = { schema: 'Product.offers.price', or: '.price', type: 'number', min: 1 } as const
@@ -91,4 +91,10 @@ test("the preview lays a shop's own rules over the job's, and doubts a key that 
     expect.stringContaining('empty in 1 record'),
     expect.stringContaining('repeats in 1 record'),
   ])
+})
+
+test('examples are not looked for in an old copy of the page', () => {
+  const copy = { lastSeenAt: '2026-03-01T06:00:00Z' }
+  const times = ['2026-03-01T06:00:30Z', '2026-03-01T06:10:00Z']
+  expect(times.map((time) => suitsExamples(copy, Date.parse(time)))).toEqual([true, false])
 })

@@ -137,6 +137,7 @@ export function sampleOptionsOf(draft: JobDraft): SampleOptions {
   const { purpose, snapshots, scripts, shops, rules, others, stored } = draft
   return {
     urls: pastedUrls(draft.urls).urls.flatMap(({ url, meta }) => (meta ? { url, meta } : [])),
+    isLive: true,
     searches: firstSearches(draft.searches),
     purpose,
     snapshots,

@@ -66,7 +66,7 @@ export function ByExample({
   const finder = useRef<HTMLButtonElement>(null)
   const finding = useMutation({ mutationFn: () => suggest(draft, sample) })
   const isStored = sample.choice.draft.source === 'stored'
-  const mustFetch = isStored && sample.lookup.data?.snapshot === null
+  const mustFetch = isStored && (sample.options.isLive || sample.lookup.data?.snapshot === null)
   const page = sample.url ? <OutsideLink url={sample.lookup.data?.url ?? sample.url} /> : 'the page'
   const where = isStored && sample.isSearch ? 'in the results of your first search at' : 'on'
 
@@ -115,7 +115,7 @@ export function ByExample({
           <Icon name="plus" />
           Another value
         </button>
-        {mustFetch && <span className="quiet small">The page is fetched once for this.</span>}
+        {mustFetch && <span className="quiet small">This fetches the page, unless it was just fetched.</span>}
       </div>
       <Failure error={finding.error && inFormWords(finding.error, TRIAL_LABELS)} />
       <div aria-live="polite" className="found">

@@ -3,8 +3,12 @@ import { api } from '../service/client.ts'
 import { withoutCalls } from '../words/reasons.ts'
 import { overridesIn } from './trial.ts'
 
-/** A job's options, and by its address the first search that each form would be sent. */
-export type SampleOptions = Partial<JobRequest> & { searches?: Map<string, StartUrl> }
+export interface SampleOptions extends Partial<JobRequest> {
+  /** By its address, the first search that each form would be sent. */
+  searches?: Map<string, StartUrl>
+  /** The rules are for the site as it is now, and not for stored pages. */
+  isLive?: boolean
+}
 
 /** The service finds snapshots by their URL, which does not tell one search from another. */
 const searchResults = new Map<string, Sample['snapshot']>()

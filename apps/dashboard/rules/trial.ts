@@ -1,6 +1,8 @@
 import type { ExtractRules, FieldRecord, JobRequest, Sample } from '../../client/index.ts'
 import { counted } from '../words/numbers.ts'
 
+const FRESH_MS = 2 * 60_000
+
 /** What a run would read a page with. */
 export interface Trial {
   extract?: ExtractRules
@@ -40,6 +42,11 @@ export function trialOf(
     inputs: inputsAt(typedUrl, options),
     notes: isChanged ? ['This site has rules of its own, which are laid over these.'] : [],
   }
+}
+
+/** People type what the site shows now. An older copy may have other values, or another design. */
+export function suitsExamples({ lastSeenAt }: { lastSeenAt: string }, now: number): boolean {
+  return now - Date.parse(lastSeenAt) < FRESH_MS
 }
 
 function isEmpty(value: FieldRecord[string] | undefined): boolean {

@@ -4,6 +4,7 @@ import { queries, useLoad } from '../service/queries.ts'
 import { useDraft, type Editor } from '../ui/use-draft.ts'
 import { useSettled } from '../ui/use-settled.ts'
 import { fetchSample, findSample, sampleKeyOf, type SampleOptions } from './sample-calls.ts'
+import { suitsExamples } from './trial.ts'
 
 export const OTHER_URL = 'other'
 
@@ -27,7 +28,7 @@ export interface SamplePage {
   isSearch: boolean
   lookup: UseQueryResult<Sample>
   fetching: UseMutationResult<string, Error, string>
-  /** Fetches the page if it has no snapshot, so call it only when the user has asked. */
+  /** Fetches the page if it has no snapshot that will do, so call it only when the user has asked. */
   obtain: () => Promise<GivenPage>
 }
 
@@ -49,7 +50,8 @@ export function useSample(urls: string[], options: SampleOptions): SamplePage {
     if (source === 'pasted') return { html: pasted, url: url ? lookup.data?.url : undefined }
     if (!url) throw new Error('Give the URL of a page first, or paste its HTML under “Preview”.')
     const { snapshot } = await findSample(sampleKeyOf(url, options))
-    if (snapshot) return { snapshotId: snapshot.id }
+    if (snapshot && (!options.isLive || suitsExamples(snapshot, Date.now())))
+      return { snapshotId: snapshot.id }
     const snapshotId = await fetchSample(url, options)
     await queries.invalidateQueries({ queryKey: ['sample'] })
     return { snapshotId }
