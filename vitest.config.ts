@@ -1,16 +1,34 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
-import { NODE_FLAGS } from './test/support/node-flags.ts'
+
+/** They replace a module, which would stay replaced for the files after them. */
+const ISOLATED = ['test/faults/simulation.test.ts']
+
+const common = {
+  setupFiles: 'test/support/keep-pglite.ts',
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+  unstubEnvs: true,
+  env: { NODE_ENV: 'test' },
+}
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
     // Tests spend much of their time waiting for servers, but each may hold a database in memory.
     maxWorkers: Math.min(Math.max(availableParallelism(), 2), 6),
-    execArgv: NODE_FLAGS,
-    env: { NODE_ENV: 'test' },
+    projects: [
+      // Loading and compiling the service again for each file would double the time.
+      {
+        test: {
+          ...common,
+          name: 'shared',
+          include: ['test/**/*.test.ts'],
+          exclude: ISOLATED,
+          isolate: false,
+        },
+      },
+      { test: { ...common, name: 'isolated', include: ISOLATED } },
+    ],
   },
 })

@@ -18,11 +18,11 @@ export const LOOPBACK = {
 /** Polls until `check` gives something. If it never does, the test's own time limit ends the wait. */
 export async function until<T>(check: () => T | Promise<T>, limitMs = 50_000) {
   const deadline = performance.now() + limitMs
-  for (;;) {
+  for (let pauseMs = 5; ; pauseMs = Math.min(pauseMs + 5, 50)) {
     const value = await check()
     if (value) return value
     if (performance.now() > deadline) throw new Error(`Waited in vain for ${check.toString()}`)
-    await wait(10)
+    await wait(pauseMs)
   }
 }
 
@@ -74,7 +74,7 @@ export async function startTestService(
   const database = await openDatabase()
   const { settings } = readSettings({ PATH: process.env.PATH, ...LOOPBACK, ...env }, 'serve')
   const fetcher = createFetcher({ ...settings, lookup: async () => ['127.0.0.1'] })
-  const service = await startService('serve', settings, silentLog, { database, clock, fetcher, tickMs: 25 })
+  const service = await startService('serve', settings, silentLog, { database, clock, fetcher, tickMs: 50 })
   const api = apiAt(service.url!)
 
   /** While no turn is running, moves the clock on to the next one. */
@@ -89,11 +89,11 @@ export async function startTestService(
 
   /** Waits for a job's end, skipping its holds. */
   async function result(id: string) {
-    const job = await until(async () => {
-      const current = await api.get(`/jobs/${id}`)
-      if (hasEnded(current.status)) return current
-      return skipWait()
+    await until(async () => {
+      const { rows } = await database.pool.query('SELECT status FROM jobs WHERE id = $1', [id])
+      return hasEnded(rows[0]?.status) || skipWait()
     })
+    const job = await api.get(`/jobs/${id}`)
     const pages = await api.list(`/jobs/${id}/pages`)
     return { job, pages, page: (url: string) => pages.find((page) => page.url === url) }
   }
