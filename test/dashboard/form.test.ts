@@ -82,6 +82,7 @@ describe.skipIf(!chromiumPath)('the form for watches and jobs', { timeout: 120_0
     await press(page, 'Run now')
     const message = await until(() => slack.log.find(({ body }) => body.includes('Blender')))
     expect(message.body).toContain('80 → 60')
+    expect(message.body).not.toContain(schedule.series)
 
     await page.goto('/#/new/schedule')
     expect(await box(page, 'URLs').inputValue()).toBe('')

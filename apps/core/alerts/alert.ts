@@ -32,6 +32,8 @@ export interface AlertData {
   jobId: string | null
   scheduleId: string | null
   series: string
+  /** The job's. */
+  name?: string | null
   /** The changes that fired the alert, of which `changes` may be only a part. */
   count: number
   changes: AlertedChange[]

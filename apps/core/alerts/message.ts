@@ -106,10 +106,10 @@ function* entriesOf({ when, changes, trouble }: AlertData, style: TextStyle): Ge
   for (const change of changes) yield entryOf(change, watched, style)
 }
 
-function titleOf({ alert, series, count, trouble }: AlertData): string {
+function titleOf({ alert, series, name, count, trouble }: AlertData): string {
   const [what, number] = trouble.length > 0 ? ['problem', trouble.length] : ['change', count]
   const found = `${figure(number)} ${what}${number === 1 ? '' : 's'}`
-  return `${oneLine(alert, VALUE_CHARACTERS)}: ${found} in ${oneLine(series, VALUE_CHARACTERS)}`
+  return `${oneLine(alert, VALUE_CHARACTERS)}: ${found} in ${oneLine(name ?? series, VALUE_CHARACTERS)}`
 }
 
 function screenOf({ jobId, scheduleId, count }: AlertData): string {

@@ -23,7 +23,7 @@ const NOT_CHECKED = {
   message: "Not all of the run's changes could be checked for this alert. Look at the job's changes.",
 }
 
-function draftOf(alert: Alert, { id, scheduleId, series, trouble }: EndedRun): Draft {
+function draftOf(alert: Alert, { id, name, scheduleId, series, trouble }: EndedRun): Draft {
   const { channel, when } = alert
   const data: AlertData = {
     alert: nameOf(alert),
@@ -31,6 +31,7 @@ function draftOf(alert: Alert, { id, scheduleId, series, trouble }: EndedRun): D
     jobId: id,
     scheduleId,
     series,
+    name,
     count: 0,
     changes: [],
     trouble: isAboutTrouble(when) ? trouble : [],

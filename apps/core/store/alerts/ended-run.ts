@@ -3,7 +3,10 @@ import type { Reason } from '../../jobs/outcomes.ts'
 import type { Db, Sql } from '../db/database.ts'
 import { typed, type Row } from '../db/models.ts'
 
-export interface EndedRun extends Pick<Row<'Job'>, 'id' | 'series' | 'scheduleId' | 'spec' | 'finishedAt'> {
+export interface EndedRun extends Pick<
+  Row<'Job'>,
+  'id' | 'name' | 'series' | 'scheduleId' | 'spec' | 'finishedAt'
+> {
   trouble: Reason<string>[]
 }
 

@@ -51,13 +51,13 @@ function inWords({ dueAt, runningJobId, failure, hasStarted }: Overdue): string 
 async function announce(sql: Sql, overdue: Overdue, now: number): Promise<void> {
   const { id: scheduleId, dueAt, runningJobId: jobId } = overdue
   // Only one worker's update finds the row, and so only one of them tells.
-  const { rows } = await sql.query<{ series: string; alerts: Alert[] | null }>(
+  const { rows } = await sql.query<{ series: string; name: string | null; alerts: Alert[] | null }>(
     `UPDATE schedules SET overdue_at = ${timestamp('$3')} WHERE id = $1 AND $2 > coalesce(overdue_at, '-infinity')
-     RETURNING series, job -> 'spec' -> 'alerts' AS alerts`,
+     RETURNING series, job ->> 'name' AS name, job -> 'spec' -> 'alerts' AS alerts`,
     [scheduleId, dueAt, now],
   )
   if (!rows[0]) return
-  const { series, alerts } = rows[0]
+  const { series, name, alerts } = rows[0]
   const trouble = [{ code: 'overdue', message: inWords(overdue) }]
   for (const alert of (alerts ?? []).filter(({ when }) => isAboutTrouble(when))) {
     const data = {
@@ -66,6 +66,7 @@ async function announce(sql: Sql, overdue: Overdue, now: number): Promise<void> 
       jobId,
       scheduleId,
       series,
+      name,
       count: 0,
       changes: [],
       trouble,
