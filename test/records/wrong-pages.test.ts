@@ -82,6 +82,8 @@ test('a redirect to another product is warned of, and its price is not taken', a
   })
   expect([second.changes, await second.warnings()]).toEqual([[], ['pages_unsure']])
   expect([third.changes, third.job.warningCount]).toEqual([[], 0])
+  const warned = ({ job }) => service.list(`/jobs/${job.id}/pages?only=warned`)
+  expect([await warned(second), await warned(third)]).toEqual([[row], []])
   const again = await service.post(`/jobs/${second.job.id}/reextract`, { extract: { preset: 'product' } })
   expect((await service.result(again.id)).pages).toMatchObject([{ records: [], warnings: row.warnings }])
 })

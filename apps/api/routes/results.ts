@@ -12,7 +12,7 @@ import { listPages } from '../../core/store/queries/pages.ts'
 import { listJobRequests } from '../../core/store/queries/requests.ts'
 import type { Api, RouteContext } from '../context.ts'
 import { createRepairOffers } from '../repair-offers.ts'
-import { described, idOf, listQuery, optionalText } from '../schemas/common.ts'
+import { described, idOf, listQuery, oneOf, optionalText } from '../schemas/common.ts'
 import { JobHostList, LeftLinkList, LeftReason } from '../schemas/job.ts'
 import {
   Change,
@@ -54,6 +54,7 @@ export function resultRoutes(api: Api, { store, db, reader }: RouteContext): voi
         change: Type.Optional(described(Change, 'Only pages with this change.')),
         host: optionalText(300, 'Only pages of this host.'),
         url: optionalText(16_000, 'Only pages with this URL.'),
+        only: Type.Optional(oneOf(['warned'], 'Only pages that have a warning.')),
         q: optionalText(
           500,
           'Only pages with this text in their URL, in upper or lower case, percent-encoded or not.',

@@ -17,7 +17,14 @@ import { usePages } from './job-queries.ts'
 import { Landing, PageLink } from './page-link.tsx'
 
 const LONGEST_SEARCH = 500
-const OUTCOMES = { all: 'All', fetched: 'Fetched', pending: 'Pending', skipped: 'Skipped', failed: 'Failed' }
+const OUTCOMES = {
+  all: 'All',
+  fetched: 'Fetched',
+  pending: 'Pending',
+  skipped: 'Skipped',
+  failed: 'Failed',
+  warned: 'With warnings',
+}
 
 /** What tells apart the pages of a search, which share their URL. */
 function placeOf({ inputs, pageNumber, pagingEnd }: Page): string {
@@ -71,7 +78,10 @@ export function PagesTab({ job }: { job: Job }): ReactNode {
   const [typed, setTyped] = useParam('q')
   // A long URL is printed cut short, with an ellipsis.
   const q = useSettled(typed.trim().replace(/…$/, '').slice(0, LONGEST_SEARCH).toWellFormed()) || undefined
-  const paged = usePages(job, { outcome: outcome === 'all' ? undefined : outcome, q })
+  const paged = usePages(
+    job,
+    outcome === 'warned' ? { only: outcome, q } : { outcome: outcome === 'all' ? undefined : outcome, q },
+  )
   const tools = (
     <>
       <Chips label="Outcome" value={outcome} options={OUTCOMES} onChange={setOutcome} />

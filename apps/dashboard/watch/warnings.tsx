@@ -42,7 +42,8 @@ function Warning({ warning, ...source }: Source & { warning: HealthWarning }): R
     : warning.code === 'pages_left'
       ? ['missed', 'links']
       : ['pages', 'pages']
-  const query = tab === 'pages' && warning.host ? { q: warning.host } : undefined
+  const outcome = warning.code.endsWith('_unsure') ? 'warned' : undefined
+  const query = tab === 'pages' ? { q: warning.host ?? undefined, outcome } : undefined
   return (
     <Notice tone="warn" title={warningTitle(warning)}>
       <div className="stack tight">

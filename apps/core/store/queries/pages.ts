@@ -46,6 +46,7 @@ export interface PageFilter {
   url?: string
   /** A part of the URL. */
   q?: string
+  only?: 'warned'
 }
 
 /** SQL for the records of the page `p`. As a subquery it is run only for the rows that are returned. */
@@ -57,7 +58,7 @@ async function hasPage(sql: Sql, jobId: string, key: string): Promise<boolean> {
 }
 
 export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Promise<Listing<PageView>> {
-  const { outcome, change, host, url, q } = query
+  const { outcome, change, host, url, q, only } = query
   return listedWithinBytes<PageView>(query, BY_NUMBER, async (after, take) => {
     // If the job's counts show that no page matches, there is no need to scan its pages.
     if ((outcome && job.counts[outcome] === 0) || (change && job.counts[change] === 0)) return []
@@ -80,9 +81,9 @@ export function listPages(sql: Sql, job: JobView, query: PageFilter & Slice): Pr
        from pages p
        where ${ofJobAfter('p')} and ($3::text is null or p.outcome = $3) and ($4::text is null or p.change = $4)
          and ($5::text is null or p.host = $5) and ($6::text is null or ${isByKey ? 'p.id = (select id from pages where job_id = $1 and url_key = $6::uuid)' : 'p.url = $6'})
-         and ($8::text is null or p.url ~* $8)
+         and ($8::text is null or p.url ~* $8) and ($9::text is null or p.warnings is not null)
        order by p.job_id, p.id limit $7`),
-      [job.id, after ?? 0, outcome, change, host, isByKey ? key : url, take, q && urlPattern(q)],
+      [job.id, after ?? 0, outcome, change, host, isByKey ? key : url, take, q && urlPattern(q), only],
     )
     return rows
   })
