@@ -38,6 +38,7 @@ describe.skipIf(!chromiumPath)('watches', { timeout: 120_000 }, () => {
     await page.getByRole('button', { name: 'Run now' }).dblclick()
     await service.result((await until(async () => (await runsOf(schedule))[0])).id)
     await see(page, 'The first run found 3 records')
+    await table(page, 'Records').waitFor({ timeout: 15_000 })
     expect(await runsOf(schedule)).toHaveLength(1)
 
     shop.prices.kettle = 44.9

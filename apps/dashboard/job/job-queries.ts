@@ -1,22 +1,17 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { useEffect, useRef } from 'react'
 import { hasEnded, type Job, type JobWaits, type Page, type PageFilter } from '../../client/index.ts'
 import { isMoving } from '../jobs/job-facts.ts'
 import { api } from '../service/client.ts'
-import { BUSY_MS, CALM_MS, queries, useLoad } from '../service/queries.ts'
+import { BUSY_MS, CALM_MS, useLoad } from '../service/queries.ts'
 import { usePaged, type Paged } from '../service/use-paged.ts'
+import { useReloadOnChange } from '../service/use-reload.ts'
 
 /** The browser revalidates the job by its ETag. When its status changes, its results are loaded again. */
 export function useJob(id: string): UseQueryResult<Job> {
   const query = useLoad(['job', id], (signal) => api().call('getJob', { path: { id }, signal }), {
     poll: (job) => !hasEnded(job) && (isMoving(job) ? BUSY_MS / 2 : CALM_MS),
   })
-  const status = query.data?.status
-  const seen = useRef(status)
-  useEffect(() => {
-    if (seen.current && seen.current !== status) void queries.invalidateQueries({ queryKey: ['results', id] })
-    seen.current = status
-  }, [id, status])
+  useReloadOnChange(query.data?.status, ['results', id])
   return query
 }
 
