@@ -67,7 +67,7 @@ export function ChangesTable({ series, changes }: { series: string; changes: Rec
   return <Table label="Changes" columns={columns} rows={changes} />
 }
 
-export function ChangeLine({ series, change }: OneChange): ReactNode {
+export function ChangeLine({ series, change, showsHost }: OneChange & { showsHost: boolean }): ReactNode {
   const { kind, diff, redirect } = change
   const shown = leadingEntries(change)
   const rest = diff.length - shown.length
@@ -85,6 +85,7 @@ export function ChangeLine({ series, change }: OneChange): ReactNode {
         </span>
       ))}
       {rest > 0 && <span className="quiet small">and {counted(rest, 'more field')}</span>}
+      {showsHost && <span className="quiet">at {change.host}</span>}
     </div>
   )
 }

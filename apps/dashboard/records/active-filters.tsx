@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { MouseEvent, ReactNode } from 'react'
 import { setParams } from '../shell/route.ts'
 import { Icon } from '../ui/icon.tsx'
 import { clipped } from '../words/urls.ts'
@@ -6,8 +6,13 @@ import { conditionWords, type Filters } from './filters.ts'
 import { hostTitle } from './record-words.ts'
 
 function Pill({ words, onRemove }: { words: string; onRemove: () => void }): ReactNode {
+  function remove({ currentTarget }: MouseEvent): void {
+    // The button is about to go, and the keyboard's place with it.
+    currentTarget.closest('section')?.querySelector<HTMLElement>('.panel-buttons button')?.focus()
+    onRemove()
+  }
   return (
-    <button type="button" className="pill" onClick={onRemove}>
+    <button type="button" className="pill" onClick={remove}>
       <span className="unseen">Remove filter: </span>
       {clipped(words, 80)}
       <Icon name="close" />

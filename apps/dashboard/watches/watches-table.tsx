@@ -62,8 +62,7 @@ function Changes({ watch }: { watch: Series }): ReactNode {
               From an earlier run, <Time at={change.at} />:
             </p>
           )}
-          <ChangeLine series={series} change={change} />
-          {hosts > 1 && <p className="quiet url">{change.host}</p>}
+          <ChangeLine series={series} change={change} showsHost={hosts > 1} />
         </div>
       ))}
       {latestChanges.length > 0 && total > latestChanges.length && (
