@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FieldChange } from '../../client/index.ts'
 import { fieldTitle } from '../records/record-words.ts'
-import { STOCK_TONES } from '../records/values.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { valueText } from '../ui/value.tsx'
 import { excerpts } from './change-words.ts'
@@ -12,17 +11,13 @@ interface Props {
   percent: string | null
 }
 
-function isLoss({ after }: FieldChange): boolean {
-  const text = valueText(after)
-  return text === '' || STOCK_TONES.get(text) === 'bad'
-}
-
 export function BeforeAndAfter({ entry, percent }: Props): ReactNode {
   const [before, after] = excerpts(entry)
   return (
-    <span>
+    <span className="before-and-after">
       <del>{before}</del> <Icon name="arrow" />
-      <span className="unseen">became</span> <ins className={isLoss(entry) ? 'loss' : undefined}>{after}</ins>{' '}
+      <span className="unseen">became</span>{' '}
+      <ins className={valueText(entry.after) === '' ? 'emptied' : undefined}>{after}</ins>{' '}
       {percent && <span className="quiet small nowrap">{percent}</span>}
     </span>
   )

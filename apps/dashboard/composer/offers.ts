@@ -32,7 +32,9 @@ function atSite(
   const { shops } = draft
   const index = shops.findIndex(isFor(host))
   if (index !== -1) return { shops: shops.with(index, { ...shops[index]!, ...options }) }
-  return sitesIn(draft).size === 1 ? options : { shops: [...shops, { ...freshShop(host), ...options, startsClosed: true }] }
+  return sitesIn(draft).size === 1
+    ? options
+    : { shops: [...shops, { ...freshShop(host), ...options, startsClosed: true }] }
 }
 
 export function taken(offer: Offer, { host, url }: CheckedPage, draft: JobDraft): Partial<JobDraft> {

@@ -36,7 +36,7 @@ export function ProductList({
     (slice, signal) => api().call('listProducts', { path: { series }, query: { search, ...slice }, signal }),
     { keepsLast: true },
   )
-  const withoutGtin = (paged.query.data as Products | undefined)?.withoutGtin ?? 0
+  const { withoutGtin = 0 }: Partial<Products> = paged.query.data ?? {}
   const offers: Column<Product> = {
     title: 'Latest offers, by currency and price',
     cell: (product) => <Offers series={series} product={product} />,
