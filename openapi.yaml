@@ -7147,6 +7147,14 @@ paths:
           description: Only pages with this URL.
         - schema:
             type: string
+            enum:
+              - warned
+          in: query
+          name: only
+          required: false
+          description: Only pages that have a warning.
+        - schema:
+            type: string
             minLength: 1
             maxLength: 500
           in: query

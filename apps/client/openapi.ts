@@ -2905,6 +2905,8 @@ export interface Operations {
         host?: string
         /** Only pages with this URL. */
         url?: string
+        /** Only pages that have a warning. */
+        only?: 'warned'
         /** Only pages with this text in their URL, in upper or lower case, percent-encoded or not. */
         q?: string
         /** The most items to give. Default: 100. */
