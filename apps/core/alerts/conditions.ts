@@ -27,7 +27,7 @@ function valueBefore(change: Change, field: string): FieldValue {
   return changed ? changed.before : valueAfter(change, field)
 }
 
-export function isAboutMovement({ fallsByPercent, risesByPercent, lowestInDays }: Condition): boolean {
+function isAboutMovement({ fallsByPercent, risesByPercent, lowestInDays }: Condition): boolean {
   return (fallsByPercent ?? risesByPercent ?? lowestInDays) !== undefined
 }
 

@@ -9,7 +9,7 @@ import { isGivenUp, obstacleOf, spacingOf, type Lane, type Queue } from './lane.
 /** An overdue lane's start moves on in steps of this length, so that its ends do not change with every call. */
 const LATE_STEP_MS = 5000
 /** Time zones are slow to look up, so a window is followed for this many days. */
-export const MOST_WINDOW_DAYS = 14
+const MOST_WINDOW_DAYS = 14
 const NONE_LEFT = 1e-6
 
 export interface QueueEnd {

@@ -1,5 +1,5 @@
 /** In single quotes a POSIX shell reads nothing but the closing quote. */
-export function shellQuoted(text: string): string {
+function shellQuoted(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`
 }
 

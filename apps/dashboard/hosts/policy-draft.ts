@@ -1,7 +1,7 @@
 import type { HostPolicy, LatencyPolicy } from '../../client/index.ts'
 import { FormError, type Labels } from '../words/errors.ts'
 
-export const LATENCY_NUMBERS = {
+const LATENCY_NUMBERS = {
   burnIn: 'Answers that make a baseline',
   burnInDelayMs: 'Pause until there is one (ms)',
   window: 'Answers in the running mean',

@@ -11,6 +11,7 @@ import { Heading } from '../ui/heading.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { NewLink } from '../ui/new-link.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
+import { Welcome } from '../ui/welcome.tsx'
 import { isMoving } from './job-facts.ts'
 import { JobsTable } from './jobs-table.tsx'
 
@@ -23,25 +24,6 @@ const STATUSES: Record<string, string> = {
   blocked: 'Blocked',
   failed: 'Failed',
   cancelled: 'Cancelled',
-}
-
-function Welcome(): ReactNode {
-  const actions = (
-    <>
-      <a className="button primary" href={linkTo(['new', 'schedule'])}>
-        Watch prices every day
-      </a>
-      <a className="button" href={linkTo(['new', 'job'])}>
-        Crawl once
-      </a>
-    </>
-  )
-  return (
-    <Empty icon="globe" title="No jobs yet" actions={actions}>
-      Paste a few URLs. Treadlight reads them at a pace that their sites will not mind, and shows you what
-      changes.
-    </Empty>
-  )
 }
 
 export function JobsScreen({ query }: { query: URLSearchParams }): ReactNode {
@@ -75,7 +57,10 @@ export function JobsScreen({ query }: { query: URLSearchParams }): ReactNode {
         {series ? `Runs of the series “${series}”, newest first.` : 'Every crawl, newest first.'}
       </Heading>
       <Card isFlush tools={!isNew && tools}>
-        <PagedList paged={paged} empty={isNew ? <Welcome /> : <Empty title="No job matches this filter" />}>
+        <PagedList
+          paged={paged}
+          empty={isNew ? <Welcome title="No jobs yet" /> : <Empty title="No job matches this filter" />}
+        >
           {(jobs) => <JobsTable jobs={jobs} />}
         </PagedList>
       </Card>

@@ -2,14 +2,13 @@ import type { ReactNode } from 'react'
 import type { ScheduleSummary } from '../../client/index.ts'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
-import { linkTo } from '../shell/route.ts'
 import { Card } from '../ui/card.tsx'
-import { Empty } from '../ui/empty.tsx'
 import { Heading } from '../ui/heading.tsx'
 import { NewLink } from '../ui/new-link.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
 import { Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
+import { Welcome } from '../ui/welcome.tsx'
 import { scheduleColumns } from './schedule-columns.tsx'
 import { pollOf, RunBadge } from './schedule-parts.tsx'
 
@@ -30,23 +29,13 @@ export function SchedulesScreen(): ReactNode {
   const paged = usePaged(['schedules'], (query, signal) => api().call('listSchedules', { query, signal }), {
     poll: ({ items }) => pollOf(items),
   })
-  const action = (
-    <a className="button primary" href={linkTo(['new', 'schedule'])}>
-      Watch prices every day
-    </a>
-  )
-  const empty = (
-    <Empty icon="clock" title="No schedules yet" actions={action}>
-      Set a job up once, and each run shows only what has changed since the last.
-    </Empty>
-  )
   return (
     <>
-      <Heading title="Schedules" actions={<NewLink what="schedule" />}>
+      <Heading title="Schedules" actions={<NewLink what="watch" />}>
         Jobs that repeat.
       </Heading>
       <Card isFlush>
-        <PagedList paged={paged} empty={empty}>
+        <PagedList paged={paged} empty={<Welcome title="No schedules yet" />}>
           {(schedules) => (
             <Table label="Schedules" columns={COLUMNS} rows={schedules} keyOf={({ id }) => id} />
           )}

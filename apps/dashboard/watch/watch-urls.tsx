@@ -14,7 +14,7 @@ function NoSchedule({ series: { lastRun } }: { series: Series }): ReactNode {
   const actions = (
     <>
       <a className="button" href={linkTo(['new', 'schedule'])}>
-        New schedule
+        New watch
       </a>
       {lastRun && (
         <a className="button" href={jobLink(lastRun, 'pages')}>

@@ -2,39 +2,21 @@ import type { ReactNode } from 'react'
 import { searched } from '../records/filters.ts'
 import { api } from '../service/client.ts'
 import { usePaged } from '../service/use-paged.ts'
-import { linkTo, useChoice, useParam } from '../shell/route.ts'
+import { useChoice, useParam } from '../shell/route.ts'
 import { Card } from '../ui/card.tsx'
 import { Chips } from '../ui/chips.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Heading } from '../ui/heading.tsx'
-import { Icon } from '../ui/icon.tsx'
+import { NewLink } from '../ui/new-link.tsx'
 import { PagedList } from '../ui/paged-list.tsx'
 import { SearchBox } from '../ui/search-box.tsx'
 import { useSettled } from '../ui/use-settled.ts'
+import { Welcome } from '../ui/welcome.tsx'
 import { pollOfWatches } from './watch-parts.tsx'
 import { WatchesTable } from './watches-table.tsx'
 
 const FILTERS = { all: 'All', attention: 'Needs attention', scheduled: 'Scheduled' }
 const CHANGES_SHOWN = 3
-
-function Welcome(): ReactNode {
-  const actions = (
-    <>
-      <a className="button primary" href={linkTo(['new', 'schedule'])}>
-        Watch prices every day
-      </a>
-      <a className="button" href={linkTo(['new', 'job'])}>
-        Crawl once
-      </a>
-    </>
-  )
-  return (
-    <Empty icon="globe" title="No watches yet" actions={actions}>
-      Paste a few URLs. Treadlight reads them at a pace that their sites will not mind, and shows you here
-      what changes.
-    </Empty>
-  )
-}
 
 export function WatchesScreen(): ReactNode {
   const [typed, setTyped] = useParam('q')
@@ -59,20 +41,14 @@ export function WatchesScreen(): ReactNode {
       </div>
     </>
   )
-  const create = (
-    <a className="button primary" href={linkTo(['new', 'schedule'])}>
-      <Icon name="plus" />
-      New watch
-    </a>
-  )
   const none = <Empty title={only === 'attention' && !q ? 'No watch needs attention' : 'No watch matches'} />
   return (
     <>
-      <Heading title="Watches" actions={!isNew && create}>
+      <Heading title="Watches" actions={!isNew && <NewLink what="watch" />}>
         What has changed. Those that need attention come first.
       </Heading>
       <Card isFlush tools={!isNew && tools}>
-        <PagedList paged={paged} empty={isNew ? <Welcome /> : none}>
+        <PagedList paged={paged} empty={isNew ? <Welcome title="No watches yet" /> : none}>
           {(watches) => <WatchesTable watches={watches} />}
         </PagedList>
       </Card>
