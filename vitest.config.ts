@@ -12,7 +12,7 @@ const common = {
   env: { NODE_ENV: 'test' },
 }
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     globalSetup: 'test/support/build.ts',
     // Tests spend much of their time waiting for servers, but each may hold a database in memory.
@@ -20,6 +20,7 @@ export default defineConfig({
     projects: [
       // Loading and compiling the service again for each file would double the time.
       {
+        mode,
         test: {
           ...common,
           name: 'shared',
@@ -28,7 +29,7 @@ export default defineConfig({
           isolate: false,
         },
       },
-      { test: { ...common, name: 'isolated', include: ISOLATED } },
+      { mode, test: { ...common, name: 'isolated', include: ISOLATED } },
     ],
   },
-})
+}))
