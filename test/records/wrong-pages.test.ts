@@ -166,19 +166,23 @@ test('a change says so when its page ends at another URL than before, or at a do
   expect(csv).toContain(`price,70,4000,4000,${changes[2].jobId},${sofa}`)
 })
 
-test('a page that is not there does not make a run partial, and hides no other failure', async () => {
-  const site = await service.site({
-    '/lamp': LAMP,
-    '/old': status(410),
-    '/withdrawn': page('Page not found', ''),
-  })
-  const urls = ['/lamp', '/old', '/withdrawn', '/none'].map(site.url)
+test('a withdrawn page does not make a run partial, and hides no other failure', async () => {
+  const later = ['/withdrawn', '/a', '/b', '/c', '/d']
+  const site = await service.site({ '*': LAMP, '/old': status(410), '/mistyped': status(404) })
+  const urls = ['/lamp', '/old', '/withdrawn', '/a'].map(site.url)
   const watch = watchOf(service, site.host, { urls, extract: { preset: 'product' } })
-  const first = await watch.run()
-  expect(first.job).toMatchObject({ status: 'completed', reason: null, counts: { failed: 3 } })
+  const everything = { urls: ['/lamp', '/old', ...later].map(site.url) }
+  const first = await watch.run(everything)
+  expect(first.job).toMatchObject({ status: 'completed', reason: null, counts: { failed: 1 } })
   expect([await first.doubts(), await first.doubts('missing')]).toEqual([['first_run'], ['no_earlier_run']])
-  const second = await watch.run()
-  expect([await second.doubts(), await second.doubts('missing')]).toEqual([[], []])
+  for (const path of later) site.routes[path] = status(404)
+  site.routes['/withdrawn'] = page('Page not found', '')
+  await watch.run()
+  const third = await watch.run()
+  expect(third.job).toMatchObject({ reason: null, counts: { failed: 3 } })
+  expect([await third.doubts(), await third.doubts('missing')]).toEqual([[], []])
+  const mistyped = await service.crawl({ urls: ['/lamp', '/mistyped'].map(site.url) })
+  expect(mistyped.job.reason.code).toBe('partial')
 
   site.routes['/old'] = status(500)
   const broken = await watch.run()
@@ -191,7 +195,7 @@ test('a page that is not there does not make a run partial, and hides no other f
   expect((await service.get(`/jobs/${retry.job.id}/doubts`)).changes).toMatchObject([{ code: 'retry' }])
   expect(await (await watch.run({ maxPages: 1 })).doubts()).toEqual(['capped'])
 
-  const moved = await watch.run({ urls: ['/lamp', '/a', '/b', '/c', '/d', '/e'].map(site.url) })
+  const moved = await watch.run({ urls: ['/lamp', ...later].map(site.url) })
   expect(moved.job.reason).toMatchObject({
     code: 'partial',
     message: expect.stringContaining('may have moved'),

@@ -35,7 +35,7 @@ function NotThere({ job }: { job: Job }): ReactNode {
   )
   return (
     <Notice tone="neutral" title={`${counted(failed, 'page is', 'pages are')} not there`} action={action}>
-      The site says “not found”, as it does for a withdrawn product or a mistyped URL.
+      The site says “not found”, as it does for a withdrawn product or a broken link.
     </Notice>
   )
 }

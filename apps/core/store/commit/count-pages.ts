@@ -6,7 +6,17 @@ import { countersAt, announce, count, countRecords, noteReason, type JobUpdate }
 import { noteBrokenListing } from './listings.ts'
 import { fetchTimeOf, isWhole, type EndedPage } from './pages.ts'
 
-function countEnding(update: JobUpdate, { task, ending, url, wasPaged }: EndedPage): void {
+/** Whether "not found" is all there is to know of a failed page, so that the job has missed nothing. */
+function isWithdrawn({ task, ending, finding }: EndedPage): boolean {
+  if (ending.kind !== 'failed' || !isNotFound(ending.reason, ending.httpStatus)) return false
+  // A listing goes on behind a further page.
+  if ((task.state.paging?.pageNumber ?? 1) > 1) return false
+  // A start URL that was never there may be mistyped.
+  return (task.state.depth ?? 0) > 0 || finding?.change === 'gone' || ending.httpStatus === 410
+}
+
+function countEnding(update: JobUpdate, page: EndedPage): void {
+  const { task, ending, url, wasPaged } = page
   const host = hostOf(url)
   count(update, host, 'pending', -1)
   if (ending.kind === 'fetched' || ending.kind === 'reextracted') {
@@ -22,9 +32,7 @@ function countEnding(update: JobUpdate, { task, ending, url, wasPaged }: EndedPa
   noteReason(update, isWall ? hostOf(task.url) : host, reason)
   if (ending.kind === 'failed' && !isWall) {
     const counters = countersAt(update, host)
-    // A listing goes on behind a further page, so its absence does hide something.
-    const isAnswered = isNotFound(reason, ending.httpStatus) && (task.state.paging?.pageNumber ?? 1) === 1
-    counters.trouble = isAnswered ? (counters.trouble ?? { isNotFound: true, ...reason }) : reason
+    counters.trouble = isWithdrawn(page) ? (counters.trouble ?? { isNotFound: true, ...reason }) : reason
   }
   if (!wasPaged) noteBrokenListing(update, task, ending)
   if (ending.kind === 'skipped' && ending.httpStatus === null && !wasRequested(task))
