@@ -1,6 +1,7 @@
 import { type ReactNode } from 'react'
 import type { Job, Page } from '../../client/index.ts'
 import { hasFields } from '../jobs/job-facts.ts'
+import { searched } from '../records/filters.ts'
 import { useChoice, useParam } from '../shell/route.ts'
 import { StateBadge } from '../ui/badge.tsx'
 import { Card } from '../ui/card.tsx'
@@ -76,8 +77,7 @@ function columnsOf(jobId: string): Column<Page>[] {
 export function PagesTab({ job }: { job: Job }): ReactNode {
   const [outcome, setOutcome] = useChoice('outcome', OUTCOMES)
   const [typed, setTyped] = useParam('q')
-  // A long URL is printed cut short, with an ellipsis.
-  const q = useSettled(typed.trim().replace(/…$/, '').slice(0, LONGEST_SEARCH).toWellFormed()) || undefined
+  const q = searched(useSettled(typed), LONGEST_SEARCH)
   const paged = usePages(
     job,
     outcome === 'warned' ? { only: outcome, q } : { outcome: outcome === 'all' ? undefined : outcome, q },

@@ -34,8 +34,8 @@ export function endOfDay(day: string): string | undefined {
 }
 
 /** A long URL is printed with an ellipsis, which is copied with it. */
-export function searched(typed: string): string | undefined {
-  return typed.trim().replace(/…$/, '').slice(0, MOST_SEARCHED).toWellFormed() || undefined
+export function searched(typed: string, most = MOST_SEARCHED): string | undefined {
+  return typed.trim().replace(/…$/, '').slice(0, most).toWellFormed() || undefined
 }
 
 export function filtersIn(query: URLSearchParams, fields: string[]): Omit<Filters, 'state' | 'search'> {

@@ -3,11 +3,9 @@ import type { Series } from '../../client/index.ts'
 import { isMoving } from '../jobs/job-facts.ts'
 import { NextRun } from '../schedules/next-run.tsx'
 import { BUSY_MS, CALM_MS } from '../service/queries.ts'
-import { Badge, type Tone } from '../ui/badge.tsx'
+import { Badge, toneOf } from '../ui/badge.tsx'
 import { counted, whole } from '../words/numbers.ts'
 import { changeCounts, findingOf, isFirstRun, nextDue, stateOf } from './watch-facts.ts'
-
-const TONES: Record<string, Tone> = { changed: 'warn', gone: 'bad' }
 
 export function pollOfWatches(watches: Series[]): number {
   const busyMs = watches.length > 1 ? BUSY_MS * 2 : BUSY_MS
@@ -27,7 +25,7 @@ export function LastFinding({ watch }: { watch: Series }): ReactNode {
   return (
     <div className="row">
       {counts.map(([kind, count]) => (
-        <Badge key={kind} tone={TONES[kind] ?? 'info'}>
+        <Badge key={kind} tone={toneOf(kind)}>
           {fields.length > 0 ? whole(count) : counted(count, 'page')} {kind}
         </Badge>
       ))}
